@@ -1,0 +1,160 @@
+//! The map with its rulers, and the status and legend beside it.
+
+use super::map::{COLS, Cell, ENTRANCE, EXIT, ROWS, boom_count};
+use super::rules::{Expedition, LIVES};
+use crate::games::Variant;
+use crate::screen::{Grid, Point, Style};
+
+const PANEL_COL: usize = 56;
+pub const FREE_PANEL: Point = Point {
+    col: PANEL_COL,
+    row: 14,
+};
+
+/// Each number ends above its column.
+const RULER: &str = "+1---5---10---15---20---25---30---35---40---45---50+";
+
+type Symbol = (u8, Style);
+
+const PLAYER: Symbol = (b'@', Style::YELLOW.bold().reverse());
+const PLAYER_HURT: Symbol = (b'@', Style::RED.bold().reverse());
+const START: Symbol = (b'S', Style::GREEN.bold());
+const GOAL: Symbol = (b'E', Style::GREEN.bold().reverse());
+const MASKED: Symbol = (b'*', Style::DIM);
+const WALKED: Symbol = (b'.', Style::GREEN.bold());
+const HIT: Symbol = (b'X', Style::RED.bold().reverse());
+const MISSED: Symbol = (b'o', Style::RED.bold());
+
+const LEGEND: [[(Symbol, &str); 2]; 3] = [
+    [(PLAYER, "you"), (MASKED, "unknown")],
+    [(START, "start"), (WALKED, "walked")],
+    [(GOAL, "exit"), (HIT, "boom hit")],
+];
+
+pub fn draw(run: &Expedition, grid: &mut Grid) {
+    draw_frame(run.at, grid);
+    draw_cells(run, grid);
+    draw_status(run, grid);
+    draw_legend(run, grid);
+}
+
+/// Row numbers stand on the right, so that a map row starts its line.
+fn draw_frame(player: Cell, grid: &mut Grid) {
+    let marked = Style::YELLOW.bold();
+    grid.text(0, 0, RULER, Style::DIM);
+    let col = player.col + 1;
+    grid.put(col, 0, RULER.as_bytes()[col], marked.reverse());
+    for row in 1..=ROWS {
+        grid.put(0, row, b'|', Style::DIM);
+        grid.fill(1, row, COLS, MASKED.0, MASKED.1);
+        grid.put(COLS + 1, row, b'|', Style::DIM);
+        let style = if row == player.row + 1 {
+            marked
+        } else {
+            Style::DIM
+        };
+        if row >= 10 {
+            grid.put(COLS + 2, row, digit(row / 10), style);
+        }
+        grid.put(COLS + 3, row, digit(row % 10), style);
+    }
+}
+
+/// Later symbols cover earlier ones.
+fn draw_cells(run: &Expedition, grid: &mut Grid) {
+    let mut put = |cell: Cell, (glyph, style): Symbol| {
+        grid.put(cell.col + 1, cell.row + 1, glyph, style);
+    };
+    if run.is_over() {
+        run.map.booms.iter().for_each(|cell| put(cell, MISSED));
+    }
+    run.walked.iter().for_each(|cell| {
+        let symbol = match run.clue(cell) {
+            _ if run.map.booms.contains(cell) => HIT,
+            None | Some(0) => WALKED,
+            Some(near) => clue(near),
+        };
+        put(cell, symbol);
+    });
+    put(ENTRANCE, START);
+    put(EXIT, GOAL);
+    let hurt = run.map.booms.contains(run.at);
+    put(run.at, if hurt { PLAYER_HURT } else { PLAYER });
+}
+
+fn draw_status(run: &Expedition, grid: &mut Grid) {
+    let kind = run.kind;
+    let col = grid.text(PANEL_COL, 0, "FIND THE WAY", Style::YELLOW.bold());
+    let col = number(grid, col + 2, 0, boom_count(kind.difficulty), Style::PLAIN);
+    grid.text(col + 1, 0, "booms", Style::PLAIN);
+    let col = grid.text(PANEL_COL, 1, kind.difficulty.name(), Style::PLAIN);
+    grid.text(col + 1, 1, kind.variant.name(), Style::PLAIN);
+
+    let mut figure = |row: usize, label: &str, value: usize, style: Style| {
+        let col = grid.text(PANEL_COL, row, label, style);
+        number(grid, col, row, value, style);
+    };
+    let health = match run.lives {
+        LIVES => Style::GREEN,
+        2 => Style::YELLOW,
+        _ => Style::RED,
+    };
+    figure(3, "Lives: ", run.lives, health.bold());
+    figure(4, "Steps: ", run.steps, Style::BOLD);
+    let near = run.clue(run.at);
+    if let Some(near) = near {
+        figure(
+            5,
+            "Near: ",
+            near,
+            if near == 0 { Style::BOLD } else { clue(near).1 },
+        );
+    }
+    if run.is_over() {
+        let row = 5 + usize::from(near.is_some());
+        grid.text(PANEL_COL, row, run.rating(), Style::CYAN.bold());
+    }
+}
+
+fn draw_legend(run: &Expedition, grid: &mut Grid) {
+    let mut row = 8;
+    for pair in LEGEND {
+        for (col, ((glyph, style), meaning)) in [PANEL_COL, PANEL_COL + 10].into_iter().zip(pair) {
+            grid.put(col, row, glyph, style);
+            grid.text(col + 2, row, meaning, Style::PLAIN);
+        }
+        row += 1;
+    }
+    if run.kind.variant == Variant::Clues {
+        let col = grid.text(PANEL_COL, row, "1-8", clue(1).1);
+        grid.text(col + 1, row, "booms around it", Style::PLAIN);
+        row += 1;
+    }
+    if run.is_over() {
+        grid.put(PANEL_COL, row, MISSED.0, MISSED.1);
+        grid.text(PANEL_COL + 2, row, "a boom you missed", Style::PLAIN);
+    }
+}
+
+fn clue(near: usize) -> Symbol {
+    let colour = match near {
+        1 => Style::CYAN,
+        2 => Style::YELLOW,
+        _ => Style::MAGENTA,
+    };
+    (digit(near), colour.bold())
+}
+
+fn digit(value: usize) -> u8 {
+    b'0' + value as u8
+}
+
+/// Draws a number without making a string of it, and returns the next column.
+fn number(grid: &mut Grid, col: usize, row: usize, value: usize, style: Style) -> usize {
+    let col = match value {
+        0..10 => col,
+        _ => number(grid, col, row, value / 10, style),
+    };
+    grid.put(col, row, digit(value % 10), style);
+    col + 1
+}

@@ -1,0 +1,83 @@
+//! Tells whether a map is fair.
+
+use super::map::{Cell, Cells, ENTRANCE, EXIT, Map, ROWS, neighbours};
+
+/// Whether a boom-free path joins the entrance and the exit.
+pub fn has_path(map: &Map) -> bool {
+    let free = Cells(map.booms.0.map(|row| !row & Cells::WHOLE_ROW));
+    let mut reached = Cells::default();
+    reached.insert(ENTRANCE);
+    while !reached.contains(EXIT) {
+        if !spread(&mut reached, &free) {
+            return false;
+        }
+    }
+    true
+}
+
+/// Whether a player who reads one clue at a time, and steps only on cells that
+/// are proven safe, reaches the exit.
+///
+/// This is the weakest careful player, who does not even use that the exit is
+/// safe, so any better one gets across too.
+pub fn needs_no_guess(map: &Map) -> bool {
+    let mut known = Knowledge::default();
+    let mut walked = Cells::default();
+    // Walked cells whose clue has nothing more to say.
+    let mut spent = Cells::default();
+    known.safe.insert(ENTRANCE);
+    walked.insert(ENTRANCE);
+    while !walked.contains(EXIT) {
+        let mut progress = false;
+        let open = Cells(std::array::from_fn(|row| walked.0[row] & !spent.0[row]));
+        for cell in open.iter() {
+            if known.learn(cell, map.booms.around(cell)) {
+                progress |= spent.insert(cell);
+            }
+        }
+        if !(spread(&mut walked, &known.safe) || progress) {
+            return false;
+        }
+    }
+    true
+}
+
+/// What the clues have proven so far.
+#[derive(Default)]
+struct Knowledge {
+    safe: Cells,
+    booms: Cells,
+}
+
+impl Knowledge {
+    /// Settles all of a clue's neighbours if that clue alone can.
+    fn learn(&mut self, cell: Cell, clue: usize) -> bool {
+        let unknown = |known: &Self, row: usize| !(known.safe.0[row] | known.booms.0[row]);
+        let count = |(row, mask): (usize, u64)| (mask & unknown(self, row)).count_ones() as usize;
+        let missing = clue - self.booms.around(cell);
+        if missing > 0 && missing < neighbours(cell).map(count).sum() {
+            return false;
+        }
+        for (row, mask) in neighbours(cell) {
+            let settled = mask & unknown(self, row);
+            match missing {
+                0 => self.safe.0[row] |= settled,
+                _ => self.booms.0[row] |= settled,
+            }
+        }
+        true
+    }
+}
+
+/// Adds allowed cells that are a step from reached ones, and tells whether there were any.
+fn spread(reached: &mut Cells, allowed: &Cells) -> bool {
+    let mut grew = false;
+    for row in 0..ROWS {
+        let here = reached.0[row];
+        let above = reached.0[row.saturating_sub(1)];
+        let below = reached.0[(row + 1).min(ROWS - 1)];
+        reached.0[row] |= (here << 1 | here >> 1 | above | below) & allowed.0[row];
+        grew |= reached.0[row] != here;
+    }
+    grew
+}

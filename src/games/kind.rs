@@ -1,0 +1,125 @@
+//! What kind of run it is: game, difficulty and variant.
+
+use std::fmt;
+
+use super::{About, GAMES, Game};
+
+/// A game, by its place in the list. Stored data uses `About::id` instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GameId(u8);
+
+impl GameId {
+    /// The game that is meant when a player names only a difficulty.
+    pub const MAIN: Self = Self(0);
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..GAMES.len() as u8).map(Self)
+    }
+
+    pub fn named(id: &str) -> Option<Self> {
+        Self::all().find(|game| game.about().id == id)
+    }
+
+    pub fn rules(self) -> &'static dyn Game {
+        GAMES[usize::from(self.0)]
+    }
+
+    pub fn about(self) -> &'static About {
+        self.rules().about()
+    }
+
+    /// The game's variants, the default first.
+    pub fn variants(self) -> impl Iterator<Item = Variant> {
+        self.about().variants.iter().map(|&(variant, _)| variant)
+    }
+
+    pub fn variant_named(self, name: &str) -> Option<Variant> {
+        self.variants().find(|variant| variant.name() == name)
+    }
+
+    pub fn default_variant(self) -> Variant {
+        self.about().variants[0].0
+    }
+
+    /// Every way to play the game, in the menu's order.
+    pub fn kinds(self) -> impl Iterator<Item = Kind> {
+        self.variants().flat_map(move |variant| {
+            Difficulty::ALL.map(|difficulty| Kind {
+                game: self,
+                variant,
+                difficulty,
+            })
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Difficulty {
+    Beginner,
+    Intermediate,
+    Advance,
+}
+
+impl Difficulty {
+    pub const ALL: [Self; 3] = [Self::Beginner, Self::Intermediate, Self::Advance];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Beginner => "beginner",
+            Self::Intermediate => "intermediate",
+            Self::Advance => "advance",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        let name = if name == "advanced" { "advance" } else { name };
+        Self::ALL.into_iter().find(|level| level.name() == name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Variant {
+    Classic,
+    Clues,
+}
+
+impl Variant {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Classic => "classic",
+            Self::Clues => "clues",
+        }
+    }
+}
+
+/// Runs of one kind can be compared. Kinds sort in the menu's order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Kind {
+    pub game: GameId,
+    pub variant: Variant,
+    pub difficulty: Difficulty,
+}
+
+impl Kind {
+    /// The kind with these stored names, if this version has it.
+    pub fn named(game: &str, difficulty: &str, variant: &str) -> Option<Self> {
+        let game = GameId::named(game)?;
+        Some(Self {
+            game,
+            variant: game.variant_named(variant)?,
+            difficulty: Difficulty::named(difficulty)?,
+        })
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let game = self.game.about().id;
+        write!(
+            f,
+            "{game} {} {}",
+            self.difficulty.name(),
+            self.variant.name()
+        )
+    }
+}

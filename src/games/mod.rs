@@ -1,0 +1,102 @@
+//! The games. Each is a pure function of a seed and its events, with no
+//! socket, clock or thread.
+
+mod boom;
+mod event;
+mod kind;
+mod run;
+mod seed;
+
+pub use event::{Action, Event};
+pub use kind::{Difficulty, GameId, Kind, Variant};
+pub use run::Run;
+pub use seed::Seed;
+
+use crate::screen::{Grid, Key, Message, Point};
+
+/// Every game, in the menu's order. The first is the main one.
+const GAMES: &[&dyn Game] = &[&boom::Boom];
+
+/// What the rest of the server knows about a game.
+#[derive(Debug)]
+pub struct About {
+    /// What players type, and what the database stores.
+    pub id: &'static str,
+    pub title: &'static str,
+    /// One sentence for the menu.
+    pub pitch: &'static str,
+    /// Goes up whenever the same seed and events could give other points.
+    pub rules_version: u32,
+    /// Each variant with a sentence for the menu. The first is the default.
+    pub variants: &'static [(Variant, &'static str)],
+    /// The sentence that opens a run.
+    pub opening: &'static str,
+    /// A line that a player could type during a run.
+    pub example: &'static str,
+    /// The page that `help` shows during a run.
+    pub help: &'static str,
+    /// How to play by typing, for the side panel.
+    pub line_tips: &'static str,
+    /// How to play by keys, for the line under the picture.
+    pub key_tips: &'static str,
+    /// From here down and right, the picture leaves room for tips or the result.
+    pub panel: Point,
+}
+
+/// A game's rules, before any run of it.
+pub trait Game: Sync {
+    fn about(&self) -> &'static About;
+
+    /// A few words on what a difficulty means.
+    fn describe(&self, difficulty: Difficulty) -> String;
+
+    /// Derives from `entropy` a seed whose world is fair. Only that seed is
+    /// stored, so a replay never repeats the search.
+    fn choose_seed(&self, kind: Kind, entropy: Seed) -> Seed;
+
+    fn start(&self, kind: Kind, seed: Seed) -> Box<dyn World>;
+}
+
+/// The state of one run.
+pub trait World: Send {
+    /// The actions that a typed line stands for, or why it stands for none.
+    /// The line is in lower case, with single spaces.
+    fn read_line(&self, line: &str) -> Result<Vec<Action>, String>;
+
+    /// The action of a key that was pressed on an empty line.
+    fn read_key(&self, key: Key) -> Option<Action>;
+
+    /// Applies an event. The run is not over yet.
+    fn apply(&mut self, event: Event) -> Turn;
+
+    /// How the run ended, once it has.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// Draws the picture and the status: all that an onlooker may see.
+    fn draw(&self, grid: &mut Grid);
+}
+
+/// What came of one action.
+#[derive(Debug)]
+pub struct Turn {
+    pub flow: Flow,
+    pub message: Message,
+}
+
+/// Whether the actions typed after this one still make sense.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Continue,
+    /// Something happened that the player has to see first.
+    Stop,
+    /// Nothing changed, so the action is no part of the run.
+    Refused,
+}
+
+/// The end of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub won: bool,
+    pub points: i32,
+    pub text: &'static str,
+}

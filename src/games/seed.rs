@@ -1,0 +1,62 @@
+//! Seeds, and the random numbers that follow from them.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+/// All the chance in one run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seed(pub [u8; 32]);
+
+impl Seed {
+    /// A seed that nobody can guess.
+    pub fn random() -> Self {
+        Self(rand::random())
+    }
+
+    pub fn from_number(number: u64) -> Self {
+        let mut bytes = [0; 32];
+        bytes[..8].copy_from_slice(&number.to_le_bytes());
+        Self(bytes)
+    }
+
+    pub(super) fn dice(self) -> Dice {
+        Dice(ChaCha8Rng::from_seed(self.0))
+    }
+}
+
+/// Random numbers that are the same on every machine and in every release.
+///
+/// ChaCha's stream is fixed, but `rand`'s range helpers may change theirs, which
+/// would change the map of every stored run.
+pub(super) struct Dice(ChaCha8Rng);
+
+impl Dice {
+    /// A number from 0 to just under `bound`, each as likely as the next.
+    pub fn below(&mut self, bound: u32) -> u32 {
+        let unbiased = u32::MAX - u32::MAX % bound;
+        loop {
+            let value = self.0.next_u32();
+            if value < unbiased {
+                return value % bound;
+            }
+        }
+    }
+
+    pub fn seed(&mut self) -> Seed {
+        let mut bytes = [0; 32];
+        self.0.fill_bytes(&mut bytes);
+        Seed(bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stream_is_chacha8() {
+        // The ChaCha8 key stream for an all-zero key and nonce.
+        let start = [0x3e, 0x00, 0xef, 0x2f, 0x89, 0x5f, 0x40, 0xd6];
+        assert_eq!(Seed::from_number(0).dice().seed().0[..8], start);
+    }
+}

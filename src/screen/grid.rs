@@ -1,0 +1,223 @@
+//! The cell grid that games and pages draw on.
+
+use std::ops::Range;
+
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+use super::Style;
+
+/// Marks a cell whose text is in `Grid::clusters`.
+const CLUSTER: u8 = 0x80;
+/// Marks a cell that the wide cluster to its left covers.
+const COVERED: u8 = 0x81;
+
+/// A size in cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    pub cols: usize,
+    pub rows: usize,
+}
+
+/// A cell's place, counted from 0 at the top left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Point {
+    pub col: usize,
+    pub row: usize,
+}
+
+/// A screenful of cells. Drawing outside it is clipped.
+///
+/// Nearly every cell is ASCII, so a cell is a byte and a style, and a plain row
+/// goes out as one copy. Other text lives in a side table.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    size: Size,
+    glyphs: Vec<u8>,
+    styles: Vec<Style>,
+    clusters: Vec<(usize, Box<str>)>,
+}
+
+impl Grid {
+    pub fn new(size: Size) -> Self {
+        Self {
+            size,
+            glyphs: vec![b' '; size.cols * size.rows],
+            styles: vec![Style::PLAIN; size.cols * size.rows],
+            clusters: Vec::new(),
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Sets `len` cells of a row to one printable ASCII character.
+    pub fn fill(&mut self, col: usize, row: usize, len: usize, glyph: u8, style: Style) {
+        debug_assert!(is_printable(glyph));
+        let cells = self.cells(col, row, len);
+        self.glyphs[cells.clone()].fill(glyph);
+        self.styles[cells].fill(style);
+    }
+
+    /// Sets one cell to a printable ASCII character.
+    pub fn put(&mut self, col: usize, row: usize, glyph: u8, style: Style) {
+        debug_assert!(is_printable(glyph));
+        if col < self.size.cols && row < self.size.rows {
+            let index = row * self.size.cols + col;
+            self.glyphs[index] = glyph;
+            self.styles[index] = style;
+        }
+    }
+
+    /// Draws any text, and returns the column after it. What could steer a
+    /// terminal is drawn as `?`.
+    pub fn text(&mut self, mut col: usize, row: usize, text: &str, style: Style) -> usize {
+        if is_plain(text) {
+            let cells = self.cells(col, row, text.len());
+            self.glyphs[cells.clone()].copy_from_slice(&text.as_bytes()[..cells.len()]);
+            self.styles[cells].fill(style);
+            return col + text.len();
+        }
+        for cluster in text.graphemes(true).map(harmless) {
+            let width = cluster.width();
+            let cells = self.cells(col, row, width);
+            if cluster.is_ascii() {
+                self.put(col, row, cluster.as_bytes()[0], style);
+            } else if cells.len() == width {
+                self.glyphs[cells.clone()].fill(COVERED);
+                self.glyphs[cells.start] = CLUSTER;
+                self.clusters.push((cells.start, cluster.into()));
+                self.styles[cells].fill(style);
+            }
+            col += width;
+        }
+        col
+    }
+
+    /// Draws lines of text, one under the other.
+    pub fn paragraph(&mut self, at: Point, text: &str, style: Style) {
+        for (index, line) in text.lines().enumerate() {
+            self.text(at.col, at.row + index, line, style);
+        }
+    }
+
+    /// The rows down to the last one with text.
+    pub fn rows_used(&self) -> usize {
+        let last = (0..self.size.rows).rfind(|&row| self.cols_used(row) > 0);
+        last.map_or(0, |row| row + 1)
+    }
+
+    /// The columns of a row up to its last one with text.
+    pub(super) fn cols_used(&self, row: usize) -> usize {
+        let mut glyphs = self.glyphs(row);
+        while let Some(rest) = glyphs.strip_suffix(&[b' '; 8]) {
+            glyphs = rest;
+        }
+        glyphs.trim_ascii_end().len()
+    }
+
+    fn cells(&self, col: usize, row: usize, len: usize) -> Range<usize> {
+        if row >= self.size.rows {
+            return 0..0;
+        }
+        let Size { cols, .. } = self.size;
+        row * cols + col.min(cols)..row * cols + (col + len).min(cols)
+    }
+
+    pub(super) fn glyphs(&self, row: usize) -> &[u8] {
+        &self.glyphs[self.cells(0, row, self.size.cols)]
+    }
+
+    pub(super) fn styles(&self, row: usize) -> &[Style] {
+        &self.styles[self.cells(0, row, self.size.cols)]
+    }
+
+    /// The text beyond ASCII in a row.
+    pub(super) fn clusters(&self, row: usize) -> impl Iterator<Item = &(usize, Box<str>)> {
+        let cells = self.cells(0, row, self.size.cols);
+        self.clusters.iter().filter(move |c| cells.contains(&c.0))
+    }
+
+    /// Writes the text of some cells of a row as UTF-8.
+    pub(super) fn write(&self, row: usize, cols: Range<usize>, out: &mut Vec<u8>) {
+        let cells = self.cells(cols.start, row, cols.len());
+        if self.clusters.is_empty() {
+            return out.extend_from_slice(&self.glyphs[cells]);
+        }
+        for index in cells {
+            match self.glyphs[index] {
+                COVERED => {}
+                CLUSTER => {
+                    let latest = self.clusters.iter().rfind(|c| c.0 == index);
+                    out.extend(latest.into_iter().flat_map(|c| c.1.bytes()));
+                }
+                glyph => out.push(glyph),
+            }
+        }
+    }
+}
+
+/// The columns that [`Grid::text`] takes for this text.
+pub fn display_width(text: &str) -> usize {
+    if is_plain(text) {
+        return text.len();
+    }
+    text.graphemes(true).map(|c| harmless(c).width()).sum()
+}
+
+fn is_printable(byte: u8) -> bool {
+    (b' '..=b'~').contains(&byte)
+}
+
+fn is_plain(text: &str) -> bool {
+    // No early exit, so that the compiler can check many bytes at a time.
+    text.bytes().fold(true, |all, b| all & is_printable(b))
+}
+
+fn harmless(cluster: &str) -> &str {
+    use GeneralCategory::{Control, Format, LineSeparator, ParagraphSeparator};
+    let steers = |c: char| {
+        let category = c.general_category();
+        matches!(
+            category,
+            Control | Format | LineSeparator | ParagraphSeparator
+        )
+    };
+    if cluster.chars().any(steers) || cluster.width() == 0 {
+        "?"
+    } else {
+        cluster
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drawn(cols: usize, text: &str) -> String {
+        let mut grid = Grid::new(Size { cols, rows: 1 });
+        assert_eq!(grid.text(0, 0, text, Style::PLAIN), display_width(text));
+        let mut out = Vec::new();
+        grid.write(0, 0..cols, &mut out);
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn text_takes_its_display_width() {
+        assert_eq!(drawn(6, "李雷"), "李雷  ");
+        assert_eq!(drawn(6, "Jose\u{301}"), "Jose\u{301}  ");
+    }
+
+    #[test]
+    fn text_is_clipped_between_characters() {
+        assert_eq!(drawn(3, "李雷"), "李 ");
+        assert_eq!(drawn(3, "abcdef"), "abc");
+    }
+
+    #[test]
+    fn nothing_that_steers_a_terminal_is_drawn() {
+        assert_eq!(drawn(9, "a\x1b[m\u{202e}\u{9b}\r\n\u{2028}b"), "a?[m????b");
+    }
+}

@@ -1,0 +1,96 @@
+//! Sentences for the player.
+
+use super::{Style, TEXT_COLS, display_width};
+
+/// The longest piece of a player's input that a message repeats.
+const QUOTE_CHARS: usize = 14;
+
+/// A sentence about what happened, shown above the prompt.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Message {
+    pub text: String,
+    pub style: Style,
+}
+
+impl Message {
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self::styled(text, Style::PLAIN)
+    }
+
+    pub fn good(text: impl Into<String>) -> Self {
+        Self::styled(text, Style::GREEN.bold())
+    }
+
+    pub fn warning(text: impl Into<String>) -> Self {
+        Self::styled(text, Style::YELLOW.bold())
+    }
+
+    pub fn bad(text: impl Into<String>) -> Self {
+        Self::styled(text, Style::RED.bold())
+    }
+
+    pub fn styled(text: impl Into<String>, style: Style) -> Self {
+        let text = text.into();
+        Self { text, style }
+    }
+
+    /// The text, broken at spaces into lines that fit the standard screen.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.wrapped(TEXT_COLS)
+    }
+
+    /// The text, broken at spaces into lines of at most `cols` columns.
+    pub fn wrapped(&self, cols: usize) -> impl Iterator<Item = &str> {
+        let mut rest = self.text.as_str();
+        std::iter::from_fn(move || {
+            if rest.is_empty() {
+                return None;
+            }
+            let mut end = rest.len();
+            while display_width(&rest[..end]) > cols {
+                let Some(space) = rest[..end].rfind(' ') else {
+                    break;
+                };
+                end = space;
+            }
+            let line = &rest[..end];
+            rest = rest[end..].trim_start();
+            Some(line)
+        })
+    }
+}
+
+/// A number with its noun: `1 step`, `2 steps`.
+pub fn count(number: usize, noun: &str) -> String {
+    let plural = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{plural}")
+}
+
+/// A player's input made fit to repeat: short, ASCII, and unable to pass for a
+/// prompt, a map row or a status.
+pub fn quoted(input: &str) -> String {
+    let safe = |c: char| (c == ' ' || c.is_ascii_graphic()) && !">|:".contains(c);
+    let mut chars = input.chars().map(|c| if safe(c) { c } else { '?' });
+    let shown: String = chars.by_ref().take(QUOTE_CHARS).collect();
+    let more = if chars.next().is_some() { "..." } else { "" };
+    format!("\"{shown}{more}\"")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wraps_at_spaces_by_display_width() {
+        let message = Message::plain("one 李雷 three unbreakable");
+        let lines: Vec<_> = message.wrapped(8).collect();
+        assert_eq!(lines, ["one 李雷", "three", "unbreakable"]);
+        assert_eq!(Message::default().lines().count(), 0);
+    }
+
+    #[test]
+    fn quoted_input_cannot_pass_for_output() {
+        assert_eq!(quoted("a> é\x1b|b: 1"), r#""a? ???b? 1""#);
+        assert_eq!(quoted(&"x".repeat(99)), r#""xxxxxxxxxxxxxx...""#);
+    }
+}

@@ -1,0 +1,24 @@
+//! What a player sees and presses: the cell grid, its two outputs, and keys.
+
+mod ansi;
+mod grid;
+mod key;
+mod message;
+mod plain;
+mod style;
+
+pub use ansi::Terminal;
+pub use grid::{Grid, Point, Size, display_width};
+pub use key::Key;
+pub use message::{Message, count, quoted};
+pub use plain::{write_line, write_rows};
+pub use style::Style;
+
+/// The screen that every page is laid out for.
+pub const STANDARD: Size = Size { cols: 80, rows: 24 };
+
+/// The rows that a page may fill; messages and the prompt take the rest.
+pub const PAGE_ROWS: usize = 21;
+
+/// Text stays out of the last column, where some terminals wrap early.
+pub const TEXT_COLS: usize = STANDARD.cols - 1;
