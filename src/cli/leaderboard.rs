@@ -1,0 +1,66 @@
+//! `boomhall leaderboard`.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::hall::{BoardId, Leaderboard, Row};
+
+#[derive(Serialize)]
+struct JsonRow {
+    game: &'static str,
+    difficulty: &'static str,
+    variant: &'static str,
+    bot: bool,
+    rank: usize,
+    name: String,
+    points: i32,
+    run: String,
+}
+
+pub fn print(data: &Path, json: bool) -> Result<()> {
+    let leaderboard = Leaderboard::read(data)?.unwrap_or_else(|| {
+        let data = data.display();
+        super::complain(&format!(
+            "{data} has no database yet; --data names another folder"
+        ));
+        Leaderboard::default()
+    });
+    let mut out = BufWriter::new(io::stdout().lock());
+    match json {
+        true => write_json(&leaderboard, &mut out)?,
+        false => write_tables(&leaderboard, &mut out)?,
+    }
+    Ok(out.flush()?)
+}
+
+fn write_json(leaderboard: &Leaderboard, out: &mut impl Write) -> io::Result<()> {
+    let json_row = |BoardId { bot, kind }: BoardId, row: Row| JsonRow {
+        game: kind.game.about().id,
+        difficulty: kind.difficulty.name(),
+        variant: kind.variant.name(),
+        bot,
+        rank: row.rank,
+        name: row.name.to_string(),
+        points: row.points,
+        run: row.run.to_string(),
+    };
+    let boards = leaderboard.boards();
+    let rows = boards.flat_map(|(id, board)| board.rows().map(move |row| json_row(id, row)));
+    serde_json::to_writer_pretty(&mut *out, &rows.collect::<Vec<_>>())?;
+    writeln!(out)
+}
+
+fn write_tables(leaderboard: &Leaderboard, out: &mut impl Write) -> io::Result<()> {
+    if leaderboard.boards().len() == 0 {
+        return writeln!(out, "No results yet.");
+    }
+    for (index, (id, board)) in leaderboard.boards().enumerate() {
+        let gap = if index == 0 { "" } else { "\n" };
+        writeln!(out, "{gap}{id}\n{}", Row::heading())?;
+        board.rows().try_for_each(|row| writeln!(out, "{row}"))?;
+    }
+    Ok(())
+}

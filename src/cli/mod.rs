@@ -1,0 +1,149 @@
+//! The command line.
+
+mod invitation;
+mod leaderboard;
+mod serve;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::{Args, Parser, Subcommand};
+
+use crate::config::{self, Flag, Loaded};
+
+/// A text-game server for telnet and netcat. With no command, it serves.
+#[derive(Parser)]
+#[command(name = "boomhall", version)]
+struct Cli {
+    /// The settings file [default: config/boomhall.toml or /etc/boomhall/boomhall.toml, if there]
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+
+    /// The folder for the database [default: boomhall-data]
+    #[arg(long, global = true, value_name = "DIR")]
+    data: Option<String>,
+
+    /// Override any setting; may be repeated
+    #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    set: Vec<(String, String)>,
+
+    #[command(flatten)]
+    serve: ServeArgs,
+
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the games
+    Serve(ServeArgs),
+    /// Print the settings that would be in force
+    CheckConfig {
+        /// The settings file to check
+        file: Option<PathBuf>,
+    },
+    /// Print the leaderboards, whether or not a server is running
+    Leaderboard {
+        /// Print an array of rows as JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Args, Default, PartialEq)]
+struct ServeArgs {
+    /// Where players connect: a port, or an address with a port [default: 4000]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+
+    /// The web listener. This version has none
+    #[arg(long, value_name = "off", value_parser = ["off"], ignore_case = true)]
+    web: Option<String>,
+
+    /// The SSH listener. This version has none
+    #[arg(long, value_name = "off", value_parser = ["off"], ignore_case = true)]
+    ssh: Option<String>,
+
+    /// Give every run the same map, for demos and tests
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+/// Runs the `boomhall` program with the arguments of this process.
+pub fn main() -> ExitCode {
+    match Cli::parse().run() {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader, such as `head`, has seen enough.
+        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            complain(&format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+impl Cli {
+    fn run(&self) -> Result<()> {
+        ensure!(
+            self.command.is_none() || self.serve == ServeArgs::default(),
+            "--listen, --web, --ssh and --seed go after `serve`, and with no other command"
+        );
+        let file = self.config.as_deref();
+        let serve = |args: &ServeArgs| serve::run(self.load(file, args)?, args.seed);
+        match &self.command {
+            None => serve(&self.serve),
+            Some(Command::Serve(args)) => serve(args),
+            Some(Command::CheckConfig { file: named }) => {
+                let loaded = self.load(named.as_deref().or(file), &self.serve)?;
+                Ok(write!(io::stdout(), "{}", loaded.config)?)
+            }
+            Some(Command::Leaderboard { json }) => {
+                leaderboard::print(&self.load(file, &self.serve)?.config.data, *json)
+            }
+        }
+    }
+
+    fn load(&self, file: Option<&Path>, serve: &ServeArgs) -> Result<Loaded> {
+        let flag = |origin: &'static str, key: &str, value: &String| Flag {
+            origin,
+            key: key.into(),
+            value: value.clone(),
+        };
+        let flags: Vec<Flag> = (self
+            .set
+            .iter()
+            .map(|(key, value)| flag("--set", key, value)))
+        .chain(self.data.iter().map(|value| flag("--data", "data", value)))
+        .chain(
+            serve
+                .listen
+                .iter()
+                .map(|value| flag("--listen", "listen", value)),
+        )
+        .collect();
+        let env: Vec<_> = std::env::vars_os().collect();
+        let loaded = config::load(file, &env, &flags)?;
+        loaded.warnings.iter().for_each(|warning| complain(warning));
+        Ok(loaded)
+    }
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text
+        .split_once('=')
+        .ok_or("expected KEY=VALUE, like max_connections=50")?;
+    Ok((key.trim().into(), value.into()))
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<io::Error>();
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Unlike `eprintln!`, does not panic if standard error is closed.
+fn complain(text: &str) {
+    let _ = writeln!(io::stderr(), "boomhall: {text}");
+}

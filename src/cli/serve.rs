@@ -1,0 +1,84 @@
+//! `boomhall serve`.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+use tracing::level_filters::LevelFilter;
+use tracing::{info, warn};
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+
+use super::invitation;
+use crate::config::Loaded;
+use crate::hall::Hall;
+use crate::net;
+
+/// Log lines that may wait for a slow reader. More are dropped.
+const LOG_BACKLOG: usize = 16_384;
+
+pub fn run(settings: Loaded, seed: Option<u64>) -> Result<()> {
+    let _log = start_log(settings.config.log);
+    let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime")?;
+    runtime.block_on(serve(settings, seed))?;
+    // Dropping the last tasks drops the hall, which waits for the writer.
+    drop(runtime);
+    info!("stopped");
+    Ok(())
+}
+
+async fn serve(Loaded { config, file, .. }: Loaded, seed: Option<u64>) -> Result<()> {
+    let stop = stop_on_signal().context("cannot catch signals")?;
+    let listener = net::bind(config.listen)?;
+    let hall = Arc::new(Hall::open(&config.data, config.limits, seed)?);
+    let address = listener.local_addr()?;
+    let data = std::path::absolute(&config.data)?;
+    let settings = file.as_deref().unwrap_or(Path::new("none"));
+    info!(%address, data = %data.display(), settings = %settings.display(), "serving");
+    if let Some(seed) = seed {
+        warn!("--seed {seed} gives every run the same map, so scores prove nothing");
+    }
+    // Nobody has to be reading.
+    let _ = write!(
+        io::stdout(),
+        "listening telnet {address}\n{}",
+        invitation::text(address)
+    );
+    tokio::spawn(net::serve(listener, hall, stop)).await?;
+    Ok(())
+}
+
+fn stop_on_signal() -> io::Result<CancellationToken> {
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    // Once caught, a file-size limit is a failed write and not the end of the process.
+    drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
+    let stop = CancellationToken::new();
+    let trigger = stop.clone();
+    tokio::spawn(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+        info!("shutting down");
+        trigger.cancel();
+    });
+    Ok(stop)
+}
+
+/// Logs through a thread of its own, so that a paused terminal or a full pipe
+/// cannot stop the game.
+fn start_log(level: LevelFilter) -> WorkerGuard {
+    let builder = NonBlockingBuilder::default().buffered_lines_limit(LOG_BACKLOG);
+    let (writer, guard) = builder.thread_name("log").finish(io::stderr());
+    let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    tracing_subscriber::fmt()
+        .with_writer(writer)
+        .with_max_level(level)
+        .with_target(false)
+        .with_ansi(colour)
+        .init();
+    guard
+}

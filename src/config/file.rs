@@ -1,0 +1,64 @@
+//! Reads the settings file as editors really save it.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use toml::{Spanned, Value};
+
+use super::Config;
+
+const MAX_BYTES: u64 = 1 << 20;
+
+pub(super) fn apply(path: &Path, config: &mut Config) -> Result<()> {
+    let shown = path.display();
+    let text = read(path).with_context(|| format!("cannot read the settings file {shown}"))?;
+    let table: BTreeMap<Spanned<String>, Value> =
+        toml::from_str(&text).with_context(|| format!("{shown} is not valid TOML"))?;
+    for (key, value) in &table {
+        let line = text[..key.span().start].matches('\n').count() + 1;
+        let key = key.get_ref();
+        let applied = as_text(key, value).and_then(|value| config.set(key, &value));
+        applied.with_context(|| format!("{shown}, line {line}"))?;
+    }
+    Ok(())
+}
+
+/// Quotes never matter: `4000` and `"4000"` are the same value.
+fn as_text(key: &str, value: &Value) -> Result<String> {
+    match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Table(inner) => {
+            let first = inner.keys().next().map(|name| format!(", with `{name}`"));
+            let first = first.unwrap_or_default();
+            bail!("unknown section [{key}]{first}: this file has no sections")
+        }
+        Value::Array(_) | Value::Boolean(_) => {
+            super::check_key(key)?;
+            bail!("bad value {value} for `{key}`: expected a number or a text")
+        }
+        other => Ok(other.to_string()),
+    }
+}
+
+fn read(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(MAX_BYTES + 1)
+        .read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= MAX_BYTES, "it is larger than 1 MiB");
+    // Without a byte-order mark, text that is not UTF-8 is nearly always
+    // Windows-1252, from an accent in a comment.
+    let encoding = match std::str::from_utf8(&bytes) {
+        Ok(_) => encoding_rs::UTF_8,
+        Err(_) => encoding_rs::WINDOWS_1252,
+    };
+    let (text, _, damaged) = encoding.decode(&bytes);
+    ensure!(
+        !damaged && !text.contains('\0'),
+        "its encoding is unknown; save it as UTF-8"
+    );
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}

@@ -1,0 +1,231 @@
+//! Settings: their defaults, and how the file, the environment and flags override them.
+
+mod file;
+mod listen;
+#[cfg(test)]
+mod tests;
+
+use std::ffi::OsString;
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use tracing::level_filters::LevelFilter;
+
+pub use listen::Listen;
+
+const ENV_PREFIX: &str = "BOOMHALL_";
+/// The variable that names the file. It is no setting itself.
+const ENV_FILE: &str = "BOOMHALL_CONFIG";
+/// Where the file is looked for when none is named.
+const USUAL_FILES: [&str; 2] = ["config/boomhall.toml", "/etc/boomhall/boomhall.toml"];
+
+/// Declares each limit once, with its default and its allowed range.
+macro_rules! limits {
+    ($($key:ident = $default:literal in $range:expr;)*) => {
+        /// The sizes, rates and times that `config/boomhall.toml` explains.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Limits {
+            $(pub $key: usize,)*
+        }
+
+        impl Default for Limits {
+            fn default() -> Self {
+                Self { $($key: $default,)* }
+            }
+        }
+
+        impl Limits {
+            fn entries(&self) -> Vec<(&'static str, usize)> {
+                vec![$((stringify!($key), self.$key),)*]
+            }
+
+            fn entry(&mut self, key: &str) -> Option<(&mut usize, RangeInclusive<usize>)> {
+                match key {
+                    $(stringify!($key) => Some((&mut self.$key, $range)),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+limits! {
+    max_connections = 12_000 in 1..=1_000_000;
+    max_connections_per_address = 1_200 in 1..=1_000_000;
+    max_line_bytes = 1_024 in 32..=65_536;
+    max_subnegotiation_bytes = 256 in 16..=65_536;
+    max_moves_per_run = 20_000 in 10..=1_000_000;
+    lines_per_second = 200 in 1..=1_000_000;
+    bytes_per_second = 262_144 in 64..=1_000_000_000;
+    name_timeout_seconds = 300 in 1..=86_400;
+    idle_timeout_seconds = 1_800 in 1..=604_800;
+    idle_warning_seconds = 60 in 1..=3_600;
+    write_timeout_seconds = 30 in 1..=3_600;
+    resume_hours = 24 in 1..=8_760;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Config {
+    pub listen: Listen,
+    pub data: PathBuf,
+    pub log: LevelFilter,
+    pub limits: Limits,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            listen: Listen::Everywhere(4000),
+            data: "boomhall-data".into(),
+            log: LevelFilter::INFO,
+            limits: Limits::default(),
+        }
+    }
+}
+
+/// A setting given on the command line.
+#[derive(Clone, Debug)]
+pub struct Flag {
+    /// The flag as it was typed, for messages.
+    pub origin: &'static str,
+    pub key: String,
+    pub value: String,
+}
+
+/// The settings in force, and where they came from.
+#[derive(Debug)]
+pub struct Loaded {
+    pub config: Config,
+    pub file: Option<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+/// Applies the file, then the environment, then the flags.
+pub fn load(file: Option<&Path>, env: &[(OsString, OsString)], flags: &[Flag]) -> Result<Loaded> {
+    // An empty variable counts as unset, as `NAME=` does in a unit file.
+    let env = || env.iter().filter(|(_, value)| !value.is_empty());
+    let file = file
+        .map(PathBuf::from)
+        .or_else(|| {
+            env()
+                .find(|(name, _)| name == ENV_FILE)
+                .map(|v| (&v.1).into())
+        })
+        .or_else(|| USUAL_FILES.iter().map(PathBuf::from).find(|p| p.exists()));
+    let mut config = Config::default();
+    if let Some(path) = &file {
+        file::apply(path, &mut config)?;
+    }
+    let mut warnings = Vec::new();
+    for (name, value) in env().filter(|(name, _)| name != ENV_FILE) {
+        let name = name.to_string_lossy();
+        let Some(key) = name.strip_prefix(ENV_PREFIX).map(str::to_lowercase) else {
+            continue;
+        };
+        // Container platforms add variables named after the service, so a
+        // strange one must not stop the server.
+        if let Err(unknown) = check_key(&key) {
+            warnings.push(format!("ignoring {name}: {unknown}"));
+            continue;
+        }
+        let value = value.to_str().context("the value is not UTF-8");
+        let applied = value.and_then(|value| config.set(&key, value));
+        applied.with_context(|| format!("in the variable {name}"))?;
+    }
+    for Flag { origin, key, value } in flags {
+        let applied = config.set(key, value);
+        applied.with_context(|| format!("in the flag {origin}"))?;
+    }
+    Ok(Loaded {
+        config,
+        file,
+        warnings,
+    })
+}
+
+impl Config {
+    fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        check_key(key)?;
+        let bad = |expected: &str| anyhow!("bad value {value:?} for `{key}`: expected {expected}");
+        let text = value.trim();
+        if let Some((limit, range)) = self.limits.entry(key) {
+            let number = text.replace('_', "").parse().ok();
+            *limit = number.filter(|n| range.contains(n)).ok_or_else(|| {
+                bad(&format!(
+                    "a whole number from {} to {}",
+                    range.start(),
+                    range.end()
+                ))
+            })?;
+            return Ok(());
+        }
+        match key {
+            "listen" => self.listen = Listen::parse(text).ok_or_else(|| bad(Listen::FORMS))?,
+            "data" if text.is_empty() => return Err(bad("a folder")),
+            "data" => self.data = folder(text),
+            _ => {
+                let level = text
+                    .parse()
+                    .ok()
+                    .filter(|_| text.starts_with(char::is_alphabetic));
+                self.log = level.ok_or_else(|| bad("off, error, warn, info, debug or trace"))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn entries(&self) -> Vec<(&'static str, toml::Value)> {
+        let texts = [
+            ("listen", self.listen.to_string()),
+            ("data", self.data.display().to_string()),
+            ("log", self.log.to_string()),
+        ];
+        let numbers = self.limits.entries().into_iter();
+        let texts = texts.into_iter().map(|(key, text)| (key, text.into()));
+        texts
+            .chain(numbers.map(|(key, n)| (key, (n as i64).into())))
+            .collect()
+    }
+}
+
+/// The settings as a file that gives the same settings again.
+impl fmt::Display for Config {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut entries = self.entries().into_iter();
+        entries.try_for_each(|(key, value)| writeln!(f, "{key} = {value}"))
+    }
+}
+
+/// No shell reads the file, so `~` would otherwise become a folder of that name.
+fn folder(text: &str) -> PathBuf {
+    match (Path::new(text).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => text.into(),
+    }
+}
+
+fn check_key(key: &str) -> Result<()> {
+    let keys: Vec<_> = Config::default()
+        .entries()
+        .into_iter()
+        .map(|e| e.0)
+        .collect();
+    if keys.contains(&key) {
+        return Ok(());
+    }
+    let likeness = |known: &str| strsim::normalized_levenshtein(known, &key.to_lowercase());
+    match keys
+        .iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    {
+        Some(best) if likeness(best) > 0.55 => {
+            bail!("unknown setting `{key}`; did you mean `{best}`?")
+        }
+        _ => bail!(
+            "unknown setting `{key}`; the settings are {}",
+            keys.join(", ")
+        ),
+    }
+}

@@ -1,0 +1,265 @@
+//! Each player's best run on each board.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::path::Path;
+
+use super::Name;
+use crate::games::Kind;
+use crate::store::{self, RunId, Summary};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BoardId {
+    pub bot: bool,
+    pub kind: Kind,
+}
+
+impl BoardId {
+    pub fn people(kind: Kind) -> Self {
+        Self { bot: false, kind }
+    }
+}
+
+impl fmt::Display for BoardId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.kind, if self.bot { " (bots)" } else { "" })
+    }
+}
+
+/// The better score sorts first: more points, less play time, the earlier run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Score {
+    points: Reverse<i32>,
+    play_ms: i64,
+    run: RunId,
+}
+
+/// A line of a board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    pub rank: usize,
+    pub name: Name,
+    pub points: i32,
+    pub play_ms: i64,
+    pub run: RunId,
+}
+
+impl Row {
+    fn new(index: usize, name: &Name, score: &Score) -> Self {
+        Self {
+            rank: index + 1,
+            name: name.clone(),
+            points: score.points.0,
+            play_ms: score.play_ms,
+            run: score.run,
+        }
+    }
+
+    /// The heading for [`Row`]'s display.
+    pub fn heading() -> String {
+        let cols = Name::MAX_COLS;
+        format!(
+            "{:>5}  {:cols$} {:>7} {:>8} {:>8}",
+            "Rank", "Name", "Points", "Time", "Run"
+        )
+    }
+}
+
+/// The row in columns, lined up by the name's width on screen.
+impl fmt::Display for Row {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            rank, name, points, ..
+        } = self;
+        let pad = Name::MAX_COLS.saturating_sub(crate::screen::display_width(name.as_str()));
+        let tenths = self.play_ms / 100;
+        let time = format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10);
+        write!(
+            f,
+            "{rank:>5}  {name}{:pad$} {points:>7} {time:>8} {:>8}",
+            "", self.run
+        )
+    }
+}
+
+/// Where a player stands after a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Standing {
+    pub rank: usize,
+    pub players: usize,
+    pub best: i32,
+    /// Whether that run is now the player's best.
+    pub improved: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Board {
+    best: HashMap<Name, Score>,
+    /// A tree that counts, so that a rank needs no walk down the board.
+    order: indexset::BTreeMap<Score, Name>,
+}
+
+impl Board {
+    pub fn players(&self) -> usize {
+        self.best.len()
+    }
+
+    /// The rows from the top down.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        let rows = self.order.iter().enumerate();
+        rows.map(|(index, (score, name))| Row::new(index, name, score))
+    }
+
+    pub fn row_of(&self, name: &Name) -> Option<Row> {
+        let (name, score) = self.best.get_key_value(name)?;
+        Some(Row::new(self.order.rank(score), name, score))
+    }
+
+    fn record(&mut self, name: Name, score: Score) {
+        if self.best.get(&name).is_some_and(|best| *best < score) {
+            return;
+        }
+        if let Some(beaten) = self.best.insert(name.clone(), score) {
+            self.order.remove(&beaten);
+        }
+        self.order.insert(score, name);
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Leaderboard {
+    boards: BTreeMap<BoardId, Board>,
+}
+
+impl Leaderboard {
+    /// Reads the boards of a data folder, if it has a database.
+    pub fn read(data: &Path) -> anyhow::Result<Option<Self>> {
+        let mut leaderboard = Self::default();
+        let found = store::read(data, |summary| leaderboard.record(summary))?;
+        Ok(found.then_some(leaderboard))
+    }
+
+    /// The boards that have a result, in the menu's order.
+    pub fn boards(&self) -> impl ExactSizeIterator<Item = (BoardId, &Board)> {
+        self.boards.iter().map(|(&id, board)| (id, board))
+    }
+
+    pub fn board(&self, id: BoardId) -> Option<&Board> {
+        self.boards.get(&id)
+    }
+
+    pub(super) fn record(&mut self, run: Summary) {
+        self.enter(run);
+    }
+
+    /// Records a run, and tells where its player stands now.
+    pub(super) fn rank(&mut self, run: Summary) -> Option<Standing> {
+        let id = run.id;
+        let (board, name) = self.enter(run);
+        board.row_of(&name).map(|row| Standing {
+            rank: row.rank,
+            players: board.players(),
+            best: row.points,
+            improved: row.run == id,
+        })
+    }
+
+    fn enter(&mut self, run: Summary) -> (&Board, Name) {
+        let Summary { bot, kind, .. } = run;
+        let score = Score {
+            points: Reverse(run.points),
+            play_ms: run.play_ms,
+            run: run.id,
+        };
+        let name = Name::from_player(run.player);
+        let board = self.boards.entry(BoardId { bot, kind }).or_default();
+        board.record(name.clone(), score);
+        (board, name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::screen::display_width;
+    use crate::testing::{beginner, seeded};
+
+    fn summary(id: usize, name: &str, points: i32, play_ms: i64) -> Summary {
+        Summary {
+            id: RunId(id as i64),
+            player: Name::parse(name).unwrap().to_player(),
+            kind: beginner(),
+            bot: false,
+            points,
+            play_ms,
+        }
+    }
+
+    fn rows(leaderboard: &Leaderboard) -> Vec<Row> {
+        leaderboard
+            .board(BoardId::people(beginner()))
+            .unwrap()
+            .rows()
+            .collect()
+    }
+
+    #[test]
+    fn best_runs_rank_by_points_then_time_then_age() {
+        let mut leaderboard = Leaderboard::default();
+        let runs = [
+            ("slow", 9, 50),
+            ("early", 9, 10),
+            ("late", 9, 10),
+            ("李雷", 1, 1),
+            ("李雷", 10, 61_250),
+        ];
+        for (id, (name, points, time)) in runs.into_iter().enumerate() {
+            leaderboard.record(summary(id, name, points, time));
+        }
+        let standing = leaderboard.rank(summary(9, "SLOW", 8, 1)).unwrap();
+        assert_eq!(
+            (
+                standing.rank,
+                standing.players,
+                standing.best,
+                standing.improved
+            ),
+            (4, 4, 9, false)
+        );
+        let rows = rows(&leaderboard);
+        let names: Vec<_> = rows.iter().map(|row| row.name.as_str()).collect();
+        assert_eq!(names, ["李雷", "early", "late", "slow"]);
+        assert!(rows[0].to_string().ends_with(" 10   1:01.2        4"));
+        assert!(
+            rows.iter()
+                .all(|row| display_width(&row.to_string()) == Row::heading().len())
+        );
+    }
+
+    proptest! {
+        #![proptest_config(seeded(4))]
+
+        #[test]
+        fn a_large_board_agrees_with_sorting(
+            runs in prop::collection::vec((0..2500_u32, 0..40_i32, 0..3_i64), 6000),
+        ) {
+            let mut leaderboard = Leaderboard::default();
+            let mut sorted = Vec::new();
+            for (id, (player, points, time)) in runs.into_iter().enumerate() {
+                leaderboard.record(summary(id, &player.to_string(), points, time));
+                sorted.push((-points, time, id as i64, player));
+            }
+            sorted.sort();
+            let mut seen = std::collections::HashSet::new();
+            sorted.retain(|run| seen.insert(run.3));
+            let board = leaderboard.board(BoardId::people(beginner())).unwrap();
+            prop_assert!(board.rows().map(|row| row.run.0).eq(sorted.iter().map(|run| run.2)));
+            for row in board.rows() {
+                prop_assert_eq!(board.row_of(&row.name), Some(row));
+            }
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Players' names.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use caseless::Caseless;
+use unicode_normalization::UnicodeNormalization;
+use unicode_properties::{GeneralCategoryGroup as Group, UnicodeGeneralCategory};
+
+use crate::screen::display_width;
+use crate::store::Player;
+
+/// Marks on one letter. Tibetan and Burmese need about five; more spill over other rows.
+const MAX_MARKS: usize = 6;
+/// Spaces and the signs that names really have. `>`, `|` and `:` would let a
+/// name pass for a prompt, a map row or a status.
+const SIGNS: &str = " '-_.\u{b7}\u{30fb}\u{f0b}";
+
+/// A name that is safe on any screen and in the log. Names that differ only in
+/// case or in how they are encoded are equal.
+#[derive(Clone, Debug)]
+pub struct Name(Arc<Player>);
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NameError {
+    #[error("A name needs a letter or a digit, like: Ada")]
+    Empty,
+    #[error(
+        "That name is too long: the limit is {} columns. Try one like: Ada",
+        Name::MAX_COLS
+    )]
+    TooLong,
+    #[error("A name cannot hold {}. Use letters, digits and ' - _ . like: Ada", shown(*.0))]
+    Character(char),
+    #[error("That name has a stray accent. Type it again, like: Ada")]
+    Marks,
+}
+
+impl Name {
+    pub const MAX_COLS: usize = 32;
+
+    pub fn parse(typed: &str) -> Result<Self, NameError> {
+        let visible = typed.chars().filter(|&c| !is_invisible(c));
+        let text: String = visible.map(plain_sign).nfkc().map(plain_sign).collect();
+        let words: Vec<&str> = text.split([' ', '\t']).filter(|w| !w.is_empty()).collect();
+        let name = words.join(" ");
+        check(&name)?;
+        // Unicode's compatibility caseless match, recomposed.
+        let folded = name.nfd().default_case_fold().nfkd().default_case_fold();
+        let key = folded.nfkc().collect();
+        Ok(Self(Arc::new(Player { key, name })))
+    }
+
+    pub(super) fn from_player(player: Player) -> Self {
+        Self(Arc::new(player))
+    }
+
+    pub(super) fn to_player(&self) -> Player {
+        Player::clone(&self.0)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0.name
+    }
+}
+
+fn check(name: &str) -> Result<(), NameError> {
+    // `None` until there is a letter to carry a mark.
+    let mut marks: Option<usize> = None;
+    for c in name.chars() {
+        marks = match (c.general_category_group(), marks) {
+            (Group::Letter | Group::Number, _) => Some(0),
+            (Group::Mark, Some(count)) if count < MAX_MARKS => Some(count + 1),
+            (Group::Mark, _) => return Err(NameError::Marks),
+            _ if SIGNS.contains(c) => None,
+            _ => return Err(NameError::Character(c)),
+        };
+    }
+    if !name.chars().any(char::is_alphanumeric) {
+        Err(NameError::Empty)
+    } else if display_width(name) > Name::MAX_COLS || name.len() > 12 * Name::MAX_COLS {
+        Err(NameError::TooLong)
+    } else {
+        Ok(())
+    }
+}
+
+/// Characters that come along unseen with pasted text, and would make two
+/// names look alike: joiners, direction marks, fillers and variation selectors.
+fn is_invisible(c: char) -> bool {
+    matches!(c,
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}'
+        | '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{3164}'
+        | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{ffa0}' | '\u{e0100}'..='\u{e01ef}')
+}
+
+/// Phones and word processors type these for an apostrophe or a hyphen.
+fn plain_sign(c: char) -> char {
+    match c {
+        '`' | '\u{b4}' | '\u{2bc}' | '\u{2018}' | '\u{2019}' => '\'',
+        '\u{2010}'..='\u{2014}' => '-',
+        _ => c,
+    }
+}
+
+fn shown(c: char) -> String {
+    match c.is_ascii_graphic() {
+        true => format!("\"{c}\""),
+        false => format!("U+{:04X}", u32::from(c)),
+    }
+}
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.key == other.0.key
+    }
+}
+
+impl Eq for Name {}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.key.hash(state);
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    #[test]
+    fn any_script_is_fine() {
+        for name in [
+            "José",
+            "李雷",
+            "Siti Nur 2",
+            "O'Brien",
+            "محمد",
+            "प्रिया",
+            "สมศักดิ์",
+            "김민준",
+            "7",
+        ] {
+            assert_eq!(Name::parse(name).unwrap().as_str(), name);
+        }
+    }
+
+    #[test]
+    fn names_are_tidied() {
+        for (typed, expected) in [
+            ("  Siti \t Nur\u{a0}2 ", "Siti Nur 2"),
+            ("Jose\u{301}", "José"),
+            ("O\u{2019}Brien", "O'Brien"),
+            ("O\u{b4}Brien", "O'Brien"),
+            ("\u{feff}Ａｄａ\u{200e}", "Ada"),
+        ] {
+            assert_eq!(Name::parse(typed).unwrap().as_str(), expected);
+        }
+    }
+
+    #[test]
+    fn case_does_not_matter_and_accents_do() {
+        for (a, b) in [
+            ("JOSÉ", "jose\u{301}"),
+            ("Straße", "STRASSE"),
+            ("ΟΔΟΣ", "οδος"),
+        ] {
+            assert_eq!(Name::parse(a), Name::parse(b));
+        }
+        assert_ne!(Name::parse("José"), Name::parse("Jose"));
+    }
+
+    #[test]
+    fn a_bad_name_is_refused_with_its_cause() {
+        for (typed, error) in [
+            ("a\u{202e}b", NameError::Character('\u{202e}')),
+            ("a\u{2066}b", NameError::Character('\u{2066}')),
+            ("a\x1b[2J", NameError::Character('\x1b')),
+            ("a\u{85}b", NameError::Character('\u{85}')),
+            ("a> b", NameError::Character('>')),
+            ("...", NameError::Empty),
+            ("\u{3164}", NameError::Empty),
+            ("\u{301}a", NameError::Marks),
+            (&format!("x{}", "\u{300}".repeat(7)), NameError::Marks),
+            (&"a".repeat(33), NameError::TooLong),
+            (&"李".repeat(17), NameError::TooLong),
+        ] {
+            let text = error.to_string();
+            assert!(
+                text.is_ascii() && !text.contains("> ") && text.len() < 80,
+                "{text}"
+            );
+            assert_eq!(Name::parse(typed), Err(error));
+        }
+        assert!(Name::parse(&"李".repeat(16)).is_ok());
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn an_accepted_name_is_harmless_and_stable(typed in "[\\pL\\pM\\p{Cf}\\p{Cc}\\pZ'a-z]{1,4}") {
+            if let Ok(name) = Name::parse(&typed) {
+                let mut groups = name.as_str().chars().map(|c| c.general_category_group());
+                prop_assert!(groups.all(|group| group != Group::Other));
+                prop_assert_eq!(Name::parse(name.as_str()).unwrap().to_player(), name.to_player());
+            }
+        }
+    }
+}

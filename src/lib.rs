@@ -1,0 +1,18 @@
+//! Boomhall, a text-game server for telnet and netcat.
+//!
+//! Other programs use it through its commands and its line protocol, so the
+//! library's whole interface is [`main`]. `docs/architecture.md` is the guide to
+//! the code.
+
+mod cli;
+mod config;
+mod games;
+mod hall;
+mod net;
+mod screen;
+mod session;
+mod store;
+#[cfg(test)]
+mod testing;
+
+pub use cli::main;

@@ -1,0 +1,245 @@
+//! Joins one client's handshake and session, with no I/O: frames and time go
+//! in, and bytes come out.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use tracing::debug;
+
+use super::codec::{Frame, Typing};
+use super::handshake::Handshake;
+use super::telnet::option::TIMING_MARK;
+use super::telnet::{Command, Verb};
+use crate::hall::{Finished, Hall, Receipt};
+use crate::screen::{Key, STANDARD, Size, Terminal, write_line};
+use crate::session::{Effect, Event, Mode, Reply, Session};
+
+/// Why a connection ends.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Ending {
+    Quit,
+    /// The server ends it, with this explanation.
+    Dismissed(String),
+    /// The client stopped sending, or cannot be reached.
+    Gone,
+}
+
+/// What the client needs of its connection.
+#[derive(Debug)]
+pub enum Request {
+    Save(Finished),
+    Close(Ending),
+}
+
+pub struct Client {
+    session: Session,
+    handshake: Handshake,
+    /// Present in key mode.
+    terminal: Option<Box<Terminal>>,
+    /// The terminal's screen is behind. It is drawn once for a burst of keys.
+    stale: bool,
+    max_subnegotiation: usize,
+    out: Vec<u8>,
+}
+
+impl Client {
+    pub fn new(hall: Arc<Hall>, now: Instant) -> Self {
+        let max_subnegotiation = hall.limits.max_subnegotiation_bytes;
+        let session = Session::new(hall, now);
+        let mut out = Vec::new();
+        session.write_banner(&mut out);
+        Self {
+            session,
+            handshake: Handshake::new(now),
+            terminal: None,
+            stale: false,
+            max_subnegotiation,
+            out,
+        }
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.handshake.mode()
+    }
+
+    /// When [`Self::on_timer`] is due.
+    pub fn deadline(&self) -> Instant {
+        let session = self.session.deadline();
+        self.handshake
+            .deadline()
+            .map_or(session, |d| d.min(session))
+    }
+
+    pub fn output_len(&self) -> usize {
+        self.out.len()
+    }
+
+    /// Takes the bytes to send. No buffer is kept between answers, as most
+    /// connections are idle most of the time.
+    pub fn take_output(&mut self) -> Vec<u8> {
+        self.paint();
+        std::mem::take(&mut self.out)
+    }
+
+    pub fn on_timer(&mut self, now: Instant) -> Option<Request> {
+        self.shake(|handshake, out| handshake.on_timer(now, out));
+        self.send(Event::Timer, now)
+    }
+
+    pub fn on_saved(&mut self, receipt: Option<Receipt>, now: Instant) -> Option<Request> {
+        self.send(Event::Saved(receipt), now)
+    }
+
+    pub fn on_frame(&mut self, frame: Frame, typing: Typing, now: Instant) -> Option<Request> {
+        self.shake(|handshake, _| handshake.on_typing(typing, now));
+        match frame {
+            Frame::Line(line) => self.send(Event::Line(line), now),
+            Frame::LongLine => self.send(Event::LongLine, now),
+            Frame::Key(key) => self.on_key(key, now),
+            Frame::Cursor(size) if self.shake(|h, _| h.on_cursor(now)) => self.resize(size, now),
+            Frame::Telnet(command) => self.on_telnet(command, now),
+            Frame::Cursor(_) | Frame::Partial => None,
+        }
+    }
+
+    /// Sets the player's runs aside, gives the terminal back and says goodbye.
+    pub fn close(&mut self, ending: &Ending, now: Instant) {
+        let run_waits = self.session.leave(now);
+        let at_line_start = self.terminal.is_some() || self.handshake.is_listening();
+        if let Some(terminal) = self.terminal.take() {
+            terminal.leave(&mut self.out);
+        }
+        let farewell = match ending {
+            Ending::Gone => return,
+            Ending::Quit if run_waits => "Goodbye! Give the same name to go on with your run.",
+            Ending::Quit => "Goodbye!",
+            Ending::Dismissed(why) => &format!("! {why}"),
+        };
+        if !at_line_start {
+            write_line("", &mut self.out);
+        }
+        write_line(farewell, &mut self.out);
+    }
+
+    fn on_key(&mut self, key: Key, now: Instant) -> Option<Request> {
+        // A local echo of Enter has scrolled the screen.
+        let spoiled = key == Key::Enter && self.handshake.echoes_locally();
+        if let Some(terminal) = &mut self.terminal {
+            if spoiled || key == Key::Ctrl('l') {
+                terminal.forget();
+            }
+            if key == Key::Ctrl('l') || !self.session.window_fits() {
+                self.handshake.ask_size(&mut self.out);
+            }
+        }
+        self.send(Event::Key(key), now)
+    }
+
+    fn on_telnet(&mut self, command: Command, now: Instant) -> Option<Request> {
+        match command {
+            Command::Negotiate(verb, option) => {
+                self.shake(|handshake, out| handshake.on_negotiation(verb, option, out));
+                None
+            }
+            Command::TerminalType(name) => {
+                debug!(name, "terminal type");
+                self.shake(|handshake, out| handshake.on_terminal_type(&name, out));
+                None
+            }
+            Command::WindowSize(size) => self.resize(size, now),
+            Command::Interrupt => {
+                // A timing mark follows, and `telnet` hides the goodbye until it is answered.
+                self.handshake
+                    .on_negotiation(Verb::Do, TIMING_MARK, &mut self.out);
+                Some(Request::Close(Ending::Quit))
+            }
+            Command::Oversized => {
+                let limit = self.max_subnegotiation;
+                let text = format!("Ignored a telnet subnegotiation: the limit is {limit} bytes.");
+                self.send(Event::Notice(text), now)
+            }
+        }
+    }
+
+    fn resize(&mut self, size: Size, now: Instant) -> Option<Request> {
+        // Some clients report 0 for a size that they do not know.
+        let known = |reported: usize, usual: usize| if reported == 0 { usual } else { reported };
+        let size = Size {
+            cols: known(size.cols, STANDARD.cols),
+            rows: known(size.rows, STANDARD.rows),
+        };
+        if let Some(terminal) = &mut self.terminal {
+            terminal.forget();
+        }
+        self.send(Event::Resize(size), now)
+    }
+
+    /// Runs a step of the handshake, and follows up what it changed.
+    fn shake<T>(&mut self, step: impl FnOnce(&mut Handshake, &mut Vec<u8>) -> T) -> T {
+        let was_listening = self.handshake.is_listening();
+        let result = step(&mut self.handshake, &mut self.out);
+        if was_listening && !self.handshake.is_listening() {
+            self.prompt();
+        }
+        if self.adopt_mode() {
+            self.show(Reply::Screen);
+        }
+        result
+    }
+
+    /// Brings the terminal and the session into the handshake's mode, and tells
+    /// whether that was a change.
+    fn adopt_mode(&mut self) -> bool {
+        let mode = self.handshake.mode();
+        if (mode == Mode::Keys) == self.terminal.is_some() {
+            return false;
+        }
+        debug!(?mode, "mode");
+        self.session.set_mode(mode);
+        match self.terminal.take() {
+            Some(terminal) => terminal.leave(&mut self.out),
+            None => self.terminal = Some(Box::new(Terminal::enter(&mut self.out))),
+        }
+        true
+    }
+
+    fn send(&mut self, event: Event, now: Instant) -> Option<Request> {
+        match self.session.handle(event, now) {
+            Effect::Nothing => {}
+            Effect::Redraw => self.stale = true,
+            Effect::Show(reply) => self.show(reply),
+            Effect::Switch(mode) => {
+                self.handshake.choose(mode, &mut self.out);
+                self.adopt_mode();
+                self.show(Reply::Screen);
+            }
+            Effect::Save(finished) => return Some(Request::Save(finished)),
+            Effect::Quit => return Some(Request::Close(Ending::Quit)),
+            Effect::Dismiss(why) => return Some(Request::Close(Ending::Dismissed(why))),
+        }
+        None
+    }
+
+    fn show(&mut self, reply: Reply) {
+        if self.terminal.is_some() {
+            self.stale = true;
+            return self.paint();
+        }
+        self.session.write_reply(reply, &mut self.out);
+        if !self.handshake.is_listening() {
+            self.prompt();
+        }
+    }
+
+    fn prompt(&mut self) {
+        self.out.extend_from_slice(self.session.prompt().as_bytes());
+        self.handshake.mark_prompt(&mut self.out);
+    }
+
+    fn paint(&mut self) {
+        if let (true, Some(terminal)) = (std::mem::take(&mut self.stale), &mut self.terminal) {
+            let (grid, cursor) = self.session.frame();
+            terminal.show(grid, cursor, &mut self.out);
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! One connection's task: moves bytes between a socket and its [`Client`].
+
+#[cfg(test)]
+mod tests;
+
+use std::io;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures::StreamExt;
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::time::{sleep_until, timeout};
+use tokio_util::codec::FramedRead;
+use tokio_util::sync::CancellationToken;
+
+use super::client::{Client, Ending, Request};
+use super::codec::{Frame, LineCodec, READ_BYTES};
+use super::throttle::Throttle;
+use crate::hall::Hall;
+use crate::screen::Key;
+
+/// Answers to pasted lines are gathered up to this size before a write.
+const BATCH_BYTES: usize = 16 * 1024;
+/// No key's escape sequence has a pause this long inside it.
+const SEQUENCE_GAP: Duration = Duration::from_millis(500);
+/// How long a closed connection waits for the client to close its side.
+const LINGER: Duration = Duration::from_secs(1);
+
+pub trait Socket: AsyncRead + AsyncWrite + Unpin {}
+impl<S: AsyncRead + AsyncWrite + Unpin> Socket for S {}
+
+struct Connection<S> {
+    frames: FramedRead<S, LineCodec>,
+    client: Client,
+    throttle: Throttle,
+    hall: Arc<Hall>,
+}
+
+/// Serves a client until it leaves or `stop` is cancelled. An error means that
+/// the client cannot be reached.
+pub async fn serve(
+    socket: impl Socket,
+    hall: Arc<Hall>,
+    stop: CancellationToken,
+) -> io::Result<Ending> {
+    let mut connection = Connection {
+        frames: FramedRead::with_capacity(socket, LineCodec::new(&hall.limits), READ_BYTES),
+        client: Client::new(Arc::clone(&hall), now()),
+        throttle: Throttle::new(&hall.limits, now()),
+        hall,
+    };
+    let result = connection.converse(&stop).await;
+    connection
+        .client
+        .close(result.as_ref().unwrap_or(&Ending::Gone), now());
+    let ending = result?;
+    connection.flush().await?;
+    hang_up(connection.frames.get_mut()).await;
+    Ok(ending)
+}
+
+/// Closes the sending side and reads what is still coming. Closing with unread
+/// input would reset the connection, and could take the last words with it.
+pub async fn hang_up(socket: &mut impl Socket) {
+    let drain = async {
+        socket.shutdown().await?;
+        let mut unread = vec![0; 4096];
+        while socket.read(&mut unread).await? > 0 {}
+        io::Result::Ok(())
+    };
+    let _ = timeout(LINGER, drain).await;
+}
+
+/// Tokio's clock, which tests can pause.
+fn now() -> Instant {
+    tokio::time::Instant::now().into_std()
+}
+
+impl<S: Socket> Connection<S> {
+    async fn converse(&mut self, stop: &CancellationToken) -> io::Result<Ending> {
+        let mut stopped = pin!(stop.cancelled());
+        let mut timer = pin!(sleep_until(self.client.deadline().into()));
+        let mut throttled: Option<Instant> = None;
+        let mut sequence_ends: Option<Instant> = None;
+        loop {
+            let more_to_read = throttled.is_none() && !self.frames.read_buffer().is_empty();
+            if !more_to_read || self.client.output_len() >= BATCH_BYTES {
+                self.flush().await?;
+                if more_to_read {
+                    tokio::task::yield_now().await;
+                }
+            }
+            // Most input puts the deadline off. Letting the timer go off early
+            // is cheaper than setting it again for every line.
+            let waits = [throttled, sequence_ends].into_iter().flatten();
+            let deadline = waits.fold(self.client.deadline(), Instant::min).into();
+            if deadline < timer.deadline() || timer.is_elapsed() {
+                timer.as_mut().reset(deadline);
+            }
+            let mut request = tokio::select! {
+                biased;
+                () = &mut stopped => {
+                    let why = "The server is shutting down. Thank you for playing.";
+                    return Ok(Ending::Dismissed(why.into()));
+                }
+                frame = self.frames.next(), if throttled.is_none() => {
+                    let Some(frame) = frame.transpose()? else {
+                        return Ok(Ending::Gone);
+                    };
+                    let now = now();
+                    throttled = self.charge(&frame, now);
+                    let unfinished = throttled.is_none() && self.frames.decoder().in_sequence();
+                    sequence_ends = unfinished.then(|| now + SEQUENCE_GAP);
+                    self.on_frame(frame, now)
+                }
+                () = &mut timer => {
+                    let now = now();
+                    throttled.take_if(|until| *until <= now);
+                    if sequence_ends.take_if(|at| *at <= now).is_some() {
+                        self.frames.decoder_mut().drop_sequence();
+                    }
+                    self.client.on_timer(now)
+                }
+            };
+            while let Some(pending) = request {
+                request = match pending {
+                    Request::Close(ending) => return Ok(ending),
+                    Request::Save(finished) => {
+                        let receipt = self.hall.finish(finished).await;
+                        self.client.on_saved(receipt, now())
+                    }
+                };
+            }
+        }
+    }
+
+    /// Whatever can cause an answer or a redraw counts as a line.
+    fn charge(&mut self, frame: &Frame, now: Instant) -> Option<Instant> {
+        let line = match frame {
+            Frame::Partial => false,
+            Frame::Key(Key::Char(_)) => self.frames.read_buffer().is_empty(),
+            _ => true,
+        };
+        self.throttle
+            .charge(self.frames.decoder_mut().take_consumed(), line, now)
+    }
+
+    fn on_frame(&mut self, frame: Frame, now: Instant) -> Option<Request> {
+        let codec = self.frames.decoder_mut();
+        let typing = codec.typing();
+        let request = self.client.on_frame(frame, typing, now);
+        for typed in codec.set_mode(self.client.mode()).chars() {
+            self.client
+                .on_frame(Frame::Key(Key::Char(typed)), typing, now);
+        }
+        request
+    }
+
+    /// Nothing is read meanwhile, so a client that does not read can pile nothing up.
+    async fn flush(&mut self) -> io::Result<()> {
+        let output = self.client.take_output();
+        let patience = Duration::from_secs(self.hall.limits.write_timeout_seconds as u64);
+        match timeout(patience, self.frames.get_mut().write_all(&output)).await {
+            Ok(written) => written,
+            Err(_) => Err(io::Error::new(
+                io::ErrorKind::TimedOut,
+                "the client does not read",
+            )),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Finds out what kind of client has connected, without spoiling its screen.
+//!
+//! `docs/clients.md` has the steps and the client behaviour that they rest on.
+
+use std::time::{Duration, Instant};
+
+use super::codec::Typing;
+use super::telnet::option::{ECHO, EOR, NAWS, SGA, TTYPE};
+use super::telnet::{END_OF_RECORD, IAC, Options, SB, SE, Side, Verb};
+use crate::session::Mode;
+
+/// Text that comes within this time is a script's.
+const LISTEN: Duration = Duration::from_millis(100);
+/// Quiet for this long after a lone key means that no line end follows.
+const QUIET: Duration = Duration::from_millis(50);
+/// A terminal reports its cursor within this time, even over a slow link.
+const CURSOR_REPLY: Duration = Duration::from_secs(2);
+
+/// Saves the cursor, sends it to the far corner, asks where it is, and restores it.
+const ASK_SIZE: &[u8] = b"\x1b7\x1b[999;999H\x1b[6n\x1b8";
+/// Parts of terminal types that cannot show a full screen.
+const LINE_TYPES: [&str; 6] = ["MUD", "MUSH", "TINTIN", "TINYFUGUE", "DUMB", "EMACS"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    /// The banner is out, and the prompt is held back until then.
+    Listening { until: Instant },
+    /// No sign of telnet. After a lone key, the size is asked for at that time.
+    Netcat { probe: Option<Instant> },
+    /// The cursor's position has been asked for.
+    Probed { until: Instant },
+    /// Waiting for the answers about the terminal type and EOR.
+    Telnet,
+    /// A terminal that was offered a key at a time.
+    Terminal,
+    /// The mode is fixed: for a script, for raw netcat, or by the player.
+    Settled,
+}
+
+#[derive(Debug)]
+pub struct Handshake {
+    stage: Stage,
+    options: Options,
+    mode: Mode,
+    /// Whether the type names a full terminal, once the client has told it.
+    full_screen: Option<bool>,
+    /// Netcat on a raw terminal.
+    raw: bool,
+}
+
+impl Handshake {
+    pub fn new(now: Instant) -> Self {
+        Self {
+            stage: Stage::Listening {
+                until: now + LISTEN,
+            },
+            options: Options::new(),
+            mode: Mode::Lines,
+            full_screen: None,
+            raw: false,
+        }
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// Whether the first prompt is still held back.
+    pub fn is_listening(&self) -> bool {
+        matches!(self.stage, Stage::Listening { .. })
+    }
+
+    /// Whether the client prints what is typed by itself.
+    pub fn echoes_locally(&self) -> bool {
+        !self.raw && !self.options.is_on(Side::Server, ECHO)
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        match self.stage {
+            Stage::Listening { until } => Some(until),
+            Stage::Netcat { probe } => probe,
+            _ => None,
+        }
+    }
+
+    pub fn on_timer(&mut self, now: Instant, out: &mut Vec<u8>) {
+        if self.deadline().is_none_or(|deadline| now < deadline) {
+            return;
+        }
+        if self.is_listening() {
+            // Netcat prints these bytes, so the prompt goes over them.
+            self.options.request(Side::Client, NAWS, true, out);
+            out.push(b'\r');
+            self.stage = Stage::Netcat { probe: None };
+        } else {
+            out.extend_from_slice(ASK_SIZE);
+            self.stage = Stage::Probed {
+                until: now + CURSOR_REPLY,
+            };
+        }
+    }
+
+    pub fn on_typing(&mut self, typing: Typing, now: Instant) {
+        match &mut self.stage {
+            _ if typing == Typing::Nothing => {}
+            Stage::Listening { .. } => self.stage = Stage::Settled,
+            Stage::Netcat { probe } => *probe = (typing == Typing::LoneKey).then(|| now + QUIET),
+            _ => {}
+        }
+    }
+
+    /// Takes a report of the cursor's position, and tells whether it is the window's size.
+    pub fn on_cursor(&mut self, now: Instant) -> bool {
+        if matches!(self.stage, Stage::Probed { until } if now < until) {
+            (self.stage, self.mode, self.raw) = (Stage::Settled, Mode::Keys, true);
+        }
+        self.raw
+    }
+
+    /// Raw netcat tells of no resize, so it has to be asked.
+    pub fn ask_size(&self, out: &mut Vec<u8>) {
+        if self.raw && self.mode == Mode::Keys {
+            out.extend_from_slice(ASK_SIZE);
+        }
+    }
+
+    pub fn on_negotiation(&mut self, verb: Verb, option: u8, out: &mut Vec<u8>) {
+        let (side, positive) = verb.meaning();
+        let was_on = self.options.is_on(side, option);
+        let undecided = matches!(
+            self.stage,
+            Stage::Listening { .. } | Stage::Netcat { .. } | Stage::Probed { .. }
+        );
+        let welcome = match option {
+            ECHO | SGA => self.mode == Mode::Keys,
+            _ => self.stage != Stage::Settled || self.mode == Mode::Keys,
+        };
+        self.options.receive(verb, option, welcome, out);
+        if undecided && positive {
+            self.stage = Stage::Telnet;
+            for (side, option) in [
+                (Side::Client, TTYPE),
+                (Side::Server, EOR),
+                (Side::Client, NAWS),
+            ] {
+                self.options.request(side, option, true, out);
+            }
+        }
+        if !was_on && self.options.is_on(side, option) {
+            const SEND: u8 = 1;
+            match option {
+                TTYPE => out.extend_from_slice(&[IAC, SB, TTYPE, SEND, IAC, SE]),
+                // A prompt is on the screen already.
+                EOR => self.mark_prompt(out),
+                _ => {}
+            }
+        }
+        self.decide(out);
+    }
+
+    pub fn on_terminal_type(&mut self, name: &str, out: &mut Vec<u8>) {
+        self.full_screen = Some(!LINE_TYPES.iter().any(|part| name.contains(part)));
+        self.decide(out);
+    }
+
+    /// Sets the mode by hand, which ends all probing.
+    pub fn choose(&mut self, mode: Mode, out: &mut Vec<u8>) {
+        (self.stage, self.mode) = (Stage::Settled, mode);
+        if self.raw {
+            return;
+        }
+        let keys = mode == Mode::Keys;
+        if keys {
+            self.options.request(Side::Client, NAWS, true, out);
+        }
+        self.options.request(Side::Server, SGA, keys, out);
+        self.options.request(Side::Server, ECHO, keys, out);
+    }
+
+    /// Tells a MUD client that a prompt is complete.
+    pub fn mark_prompt(&self, out: &mut Vec<u8>) {
+        if self.options.is_on(Side::Server, EOR) {
+            out.extend_from_slice(&[IAC, END_OF_RECORD]);
+        }
+    }
+
+    fn decide(&mut self, out: &mut Vec<u8>) {
+        let typeless = self.options.get(Side::Client, TTYPE) == Some(false);
+        let full_screen = self.full_screen.or(typeless.then_some(true));
+        let server = |option: u8| self.options.get(Side::Server, option);
+        match (self.stage, self.mode) {
+            (Stage::Telnet, _) if server(EOR) == Some(false) && full_screen == Some(true) => {
+                self.options.request(Side::Server, SGA, true, out);
+                self.stage = Stage::Terminal;
+            }
+            // MUD clients take ECHO for a password, so it comes last, and only after SGA.
+            (Stage::Terminal, Mode::Lines) if server(SGA) == Some(true) => {
+                self.options.request(Side::Server, ECHO, true, out);
+                self.mode = Mode::Keys;
+            }
+            (Stage::Terminal, Mode::Keys) if server(ECHO) == Some(false) => {
+                self.choose(Mode::Lines, out);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Turns a terminal's bytes into key presses.
+
+use vte::{Params, Perform};
+
+use crate::screen::{Key, Size};
+
+const ESC: u8 = 0x1b;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    Key(Key),
+    /// The answer to a request for the cursor's position.
+    Cursor(Size),
+}
+
+#[derive(Default)]
+pub struct KeyDecoder {
+    /// No room for operating-system commands: keys never need them.
+    parser: vte::Parser<0>,
+    sink: Sink,
+    after_cr: bool,
+}
+
+#[derive(Default)]
+struct Sink {
+    /// A byte gives two inputs when it breaks off a UTF-8 character.
+    inputs: [Option<Input>; 2],
+    in_sequence: bool,
+    /// `ESC O` came, so the next letter names a key.
+    shifted: bool,
+}
+
+impl KeyDecoder {
+    /// Takes a byte. Call [`Self::next`] until it gives `None` before the next one.
+    pub fn push(&mut self, byte: u8) {
+        let is_tail = self.is_tail(byte);
+        self.after_cr = byte == b'\r';
+        if is_tail {
+            return;
+        }
+        // Half a sequence must never swallow Enter, Backspace or Ctrl-C.
+        if byte.is_ascii_control() || !byte.is_ascii() {
+            self.drop_sequence();
+        }
+        self.parser.advance(&mut self.sink, &[byte]);
+        self.sink.in_sequence |= byte == ESC;
+    }
+
+    pub fn next(&mut self) -> Option<Input> {
+        self.sink.inputs.iter_mut().find_map(Option::take)
+    }
+
+    /// Whether this byte would only complete a CR LF or a CR NUL.
+    pub fn is_tail(&self, byte: u8) -> bool {
+        self.after_cr && matches!(byte, b'\n' | 0)
+    }
+
+    pub fn in_sequence(&self) -> bool {
+        self.sink.in_sequence
+    }
+
+    /// Forgets an unfinished escape sequence.
+    pub fn drop_sequence(&mut self) {
+        if self.sink.in_sequence {
+            self.parser = vte::Parser::default();
+            (self.sink.in_sequence, self.sink.shifted) = (false, false);
+        }
+    }
+}
+
+impl Sink {
+    fn emit(&mut self, input: Option<Input>) {
+        self.in_sequence = false;
+        let free = usize::from(self.inputs[0].is_some());
+        self.inputs[free] = input;
+    }
+
+    fn key(&mut self, key: Option<Key>) {
+        self.emit(key.map(Input::Key));
+    }
+}
+
+impl Perform for Sink {
+    fn print(&mut self, c: char) {
+        let key = match c {
+            _ if std::mem::take(&mut self.shifted) => lettered(c),
+            '\x7f' => Some(Key::Backspace),
+            _ if c.is_control() => Some(Key::Char(char::REPLACEMENT_CHARACTER)),
+            _ => Some(Key::Char(c)),
+        };
+        self.key(key);
+    }
+
+    fn execute(&mut self, byte: u8) {
+        self.key(match byte {
+            b'\r' | b'\n' => Some(Key::Enter),
+            b'\t' => Some(Key::Char(' ')),
+            0x08 => Some(Key::Backspace),
+            1..=26 => Some(Key::Ctrl(char::from(b'a' + byte - 1))),
+            // `vte` reports some bytes that are not UTF-8 as controls.
+            0x80.. => Some(Key::Char(char::REPLACEMENT_CHARACTER)),
+            _ => None,
+        });
+    }
+
+    fn csi_dispatch(&mut self, params: &Params, intermediates: &[u8], ignore: bool, action: char) {
+        let mut numbers = params.iter().map(|param| usize::from(param[0]));
+        match (action, numbers.next(), numbers.next()) {
+            _ if ignore || !intermediates.is_empty() => self.key(None),
+            ('R', Some(rows), Some(cols)) => self.emit(Some(Input::Cursor(Size { cols, rows }))),
+            ('~', Some(1 | 7), _) => self.key(Some(Key::Home)),
+            ('~', Some(3), _) => self.key(Some(Key::Delete)),
+            ('~', Some(4 | 8), _) => self.key(Some(Key::End)),
+            _ => self.key(lettered(action)),
+        }
+    }
+
+    fn esc_dispatch(&mut self, intermediates: &[u8], _ignore: bool, byte: u8) {
+        match (intermediates, byte) {
+            ([], b'O') => self.shifted = true,
+            // The Escape key, and then a letter or a digit.
+            ([], _) if byte.is_ascii_alphanumeric() => self.key(Some(Key::Char(byte.into()))),
+            _ => self.key(None),
+        }
+    }
+}
+
+fn lettered(letter: char) -> Option<Key> {
+    match letter {
+        'A' => Some(Key::Up),
+        'B' => Some(Key::Down),
+        'C' => Some(Key::Right),
+        'D' => Some(Key::Left),
+        'F' => Some(Key::End),
+        'H' => Some(Key::Home),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::screen::Key::*;
+
+    fn keys(bytes: &[u8]) -> Vec<Key> {
+        let (mut decoder, mut keys) = (KeyDecoder::default(), Vec::new());
+        for &byte in bytes {
+            decoder.push(byte);
+            while let Some(Input::Key(key)) = decoder.next() {
+                keys.push(key);
+            }
+        }
+        keys
+    }
+
+    #[test]
+    fn reads_the_keys_of_common_terminals() {
+        assert_eq!(
+            keys(b"\x1b[A\x1bOB\x1b[1;5C\x1bOD"),
+            [Up, Down, Right, Left]
+        );
+        assert_eq!(
+            keys(b"\x1b[H\x1b[1~\x1bOF\x1b[4~\x1b[3~"),
+            [Home, Home, End, End, Delete]
+        );
+        assert_eq!(
+            keys(b"\x7f\x08\x03\t"),
+            [Backspace, Backspace, Ctrl('c'), Char(' ')]
+        );
+        assert_eq!(keys("é李".as_bytes()), [Char('é'), Char('李')]);
+    }
+
+    #[test]
+    fn each_line_end_is_one_enter() {
+        assert_eq!(keys(b"\r\n\r\0\n\r\r"), [Enter; 5]);
+    }
+
+    #[test]
+    fn unknown_keys_are_ignored() {
+        assert_eq!(keys(b"\x1bOP\x1b[15~\x1b[<0;1;1M\x1b[200~\0a"), [Char('a')]);
+    }
+
+    #[test]
+    fn half_a_sequence_never_swallows_enter() {
+        for half in [
+            &b"\x1b"[..],
+            b"\x1b[",
+            b"\x1b[1;",
+            b"\x1bO",
+            b"\x1b]0;title",
+            b"\x1bPq",
+        ] {
+            assert_eq!(keys(&[half, b"\ra"].concat()), [Enter, Char('a')]);
+        }
+        assert_eq!(keys(b"\x1br"), [Char('r')]);
+    }
+
+    #[test]
+    fn broken_utf8_is_marked() {
+        for broken in [
+            &b"\xe9"[..],
+            b"\x80",
+            b"\xff",
+            b"\xe6\x9d",
+            b"\xc2\x9b",
+            b"\xc3\x1b[Z",
+        ] {
+            assert_eq!(
+                keys(&[broken, b"\n"].concat()),
+                [Char('\u{fffd}'), Enter],
+                "{broken:x?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The telnet and netcat side: sockets, the protocol and its limits.
+
+mod client;
+mod codec;
+mod connection;
+mod gate;
+mod handshake;
+mod keys;
+mod listener;
+mod telnet;
+mod throttle;
+
+pub use listener::{bind, serve};

@@ -1,0 +1,80 @@
+//! How long the server waits for a player.
+
+use std::time::{Duration, Instant};
+
+use crate::config::Limits;
+use crate::screen::count;
+
+pub enum Lapse {
+    Warning(String),
+    Over(String),
+}
+
+#[derive(Debug)]
+pub struct Patience {
+    connected: Instant,
+    last_heard: Instant,
+    warned: bool,
+    for_name: Duration,
+    for_input: Duration,
+    warning: Duration,
+}
+
+impl Patience {
+    pub fn new(limits: &Limits, now: Instant) -> Self {
+        let seconds = |limit: usize| Duration::from_secs(limit as u64);
+        let for_input = seconds(limits.idle_timeout_seconds);
+        Self {
+            connected: now,
+            last_heard: now,
+            warned: false,
+            for_name: seconds(limits.name_timeout_seconds),
+            for_input,
+            warning: seconds(limits.idle_warning_seconds).min(for_input / 2),
+        }
+    }
+
+    /// Notes input, and tells whether it answers a warning.
+    pub fn heard(&mut self, now: Instant) -> bool {
+        self.last_heard = now;
+        std::mem::take(&mut self.warned)
+    }
+
+    /// Typing does not extend the time for a name, so a stranger cannot hold a
+    /// place by sending a byte now and then.
+    pub fn deadline(&self, greeting: bool) -> Instant {
+        match (greeting, self.warned) {
+            (true, _) => self.connected + self.for_name,
+            (false, false) => self.last_heard + (self.for_input - self.warning),
+            (false, true) => self.last_heard + self.for_input,
+        }
+    }
+
+    pub fn check(&mut self, greeting: bool, now: Instant) -> Option<Lapse> {
+        if now < self.deadline(greeting) {
+            None
+        } else if greeting {
+            let time = in_words(self.for_name);
+            Some(Lapse::Over(format!(
+                "No name was given in {time}. Connect again to play."
+            )))
+        } else if std::mem::replace(&mut self.warned, true) {
+            let time = in_words(self.for_input);
+            Some(Lapse::Over(format!(
+                "You were idle for {time}. Connect again to play."
+            )))
+        } else {
+            let time = in_words(self.warning);
+            let text =
+                format!("Still there? Press Enter within {time}, or be disconnected as idle.");
+            Some(Lapse::Warning(text))
+        }
+    }
+}
+
+fn in_words(time: Duration) -> String {
+    match time.as_millis().div_ceil(1000) as usize {
+        seconds if seconds % 60 == 0 => count(seconds / 60, "minute"),
+        seconds => count(seconds, "second"),
+    }
+}

@@ -1,0 +1,45 @@
+//! Helpers that the unit tests share.
+
+use std::sync::Arc;
+
+use proptest::test_runner::{Config, RngSeed};
+use tempfile::TempDir;
+
+use crate::config::Limits;
+use crate::games::{Action, Kind, Run, Seed};
+use crate::hall::Hall;
+use crate::screen::{Grid, STANDARD, write_rows};
+
+/// Property tests try the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(4000),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+pub fn plain(draw: impl FnOnce(&mut Grid)) -> String {
+    let (mut grid, mut out) = (Grid::new(STANDARD), Vec::new());
+    draw(&mut grid);
+    write_rows(&grid, &mut out);
+    String::from_utf8(out).unwrap()
+}
+
+pub fn beginner() -> Kind {
+    Kind::named("boom", "beginner", "classic").unwrap()
+}
+
+pub fn resigned_run() -> Run {
+    let mut run = Run::new(beginner(), Seed::from_number(1));
+    run.act(Action::Resign);
+    run
+}
+
+/// A hall with a fixed map, and the folder that must outlive it.
+pub fn hall(limits: Limits) -> (Arc<Hall>, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let hall = Hall::open(folder.path(), limits, Some(1)).unwrap();
+    (Arc::new(hall), folder)
+}
