@@ -62,6 +62,10 @@ impl Client {
         self.handshake.mode()
     }
 
+    pub fn is_script(&self) -> bool {
+        self.handshake.is_script()
+    }
+
     /// When [`Self::on_timer`] is due.
     pub fn deadline(&self) -> Instant {
         let session = self.session.deadline();
@@ -122,11 +126,12 @@ impl Client {
     }
 
     fn on_key(&mut self, key: Key, now: Instant) -> Option<Request> {
-        // A local echo of Enter has scrolled the screen.
-        let spoiled = key == Key::Enter && self.handshake.echoes_locally();
         if let Some(terminal) = &mut self.terminal {
-            if spoiled || key == Key::Ctrl('l') {
-                terminal.forget();
+            match (key, self.handshake.may_echo()) {
+                // An echo of Enter can scroll the whole screen.
+                (Key::Ctrl('l'), _) | (Key::Enter, true) => terminal.forget(),
+                (_, true) => terminal.erase_echo(&mut self.out),
+                (_, false) => {}
             }
             if key == Key::Ctrl('l') || !self.session.window_fits() {
                 self.handshake.ask_size(&mut self.out);

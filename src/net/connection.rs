@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::StreamExt;
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::time::{sleep_until, timeout};
 use tokio_util::codec::FramedRead;
 use tokio_util::sync::CancellationToken;
@@ -24,11 +24,13 @@ use crate::screen::Key;
 const BATCH_BYTES: usize = 16 * 1024;
 /// No key's escape sequence has a pause this long inside it.
 const SEQUENCE_GAP: Duration = Duration::from_millis(500);
-/// How long a closed connection waits for the client to close its side.
-const LINGER: Duration = Duration::from_secs(1);
 
-pub trait Socket: AsyncRead + AsyncWrite + Unpin {}
-impl<S: AsyncRead + AsyncWrite + Unpin> Socket for S {}
+/// A connection whose last words have been written.
+#[derive(Debug)]
+pub struct Closed {
+    pub ending: Ending,
+    pub script: bool,
+}
 
 struct Connection<S> {
     frames: FramedRead<S, LineCodec>,
@@ -40,10 +42,10 @@ struct Connection<S> {
 /// Serves a client until it leaves or `stop` is cancelled. An error means that
 /// the client cannot be reached.
 pub async fn serve(
-    socket: impl Socket,
+    socket: impl AsyncRead + AsyncWrite + Unpin,
     hall: Arc<Hall>,
     stop: CancellationToken,
-) -> io::Result<Ending> {
+) -> io::Result<Closed> {
     let mut connection = Connection {
         frames: FramedRead::with_capacity(socket, LineCodec::new(&hall.limits), READ_BYTES),
         client: Client::new(Arc::clone(&hall), now()),
@@ -56,20 +58,8 @@ pub async fn serve(
         .close(result.as_ref().unwrap_or(&Ending::Gone), now());
     let ending = result?;
     connection.flush().await?;
-    hang_up(connection.frames.get_mut()).await;
-    Ok(ending)
-}
-
-/// Closes the sending side and reads what is still coming. Closing with unread
-/// input would reset the connection, and could take the last words with it.
-pub async fn hang_up(socket: &mut impl Socket) {
-    let drain = async {
-        socket.shutdown().await?;
-        let mut unread = vec![0; 4096];
-        while socket.read(&mut unread).await? > 0 {}
-        io::Result::Ok(())
-    };
-    let _ = timeout(LINGER, drain).await;
+    let script = connection.client.is_script();
+    Ok(Closed { ending, script })
 }
 
 /// Tokio's clock, which tests can pause.
@@ -77,7 +67,7 @@ fn now() -> Instant {
     tokio::time::Instant::now().into_std()
 }
 
-impl<S: Socket> Connection<S> {
+impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
     async fn converse(&mut self, stop: &CancellationToken) -> io::Result<Ending> {
         let mut stopped = pin!(stop.cancelled());
         let mut timer = pin!(sleep_until(self.client.deadline().into()));

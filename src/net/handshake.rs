@@ -46,6 +46,7 @@ pub struct Handshake {
     full_screen: Option<bool>,
     /// Netcat on a raw terminal.
     raw: bool,
+    script: bool,
 }
 
 impl Handshake {
@@ -58,6 +59,7 @@ impl Handshake {
             mode: Mode::Lines,
             full_screen: None,
             raw: false,
+            script: false,
         }
     }
 
@@ -70,9 +72,15 @@ impl Handshake {
         matches!(self.stage, Stage::Listening { .. })
     }
 
-    /// Whether the client prints what is typed by itself.
-    pub fn echoes_locally(&self) -> bool {
-        !self.raw && !self.options.is_on(Side::Server, ECHO)
+    /// Whether the client began to send before it could have read the banner.
+    pub fn is_script(&self) -> bool {
+        self.script
+    }
+
+    /// Whether the client may print what is typed by itself, as netcat does
+    /// after `stty raw` without `-echo`.
+    pub fn may_echo(&self) -> bool {
+        !self.options.is_on(Side::Server, ECHO)
     }
 
     pub fn deadline(&self) -> Option<Instant> {
@@ -103,7 +111,7 @@ impl Handshake {
     pub fn on_typing(&mut self, typing: Typing, now: Instant) {
         match &mut self.stage {
             _ if typing == Typing::Nothing => {}
-            Stage::Listening { .. } => self.stage = Stage::Settled,
+            Stage::Listening { .. } => (self.stage, self.script) = (Stage::Settled, true),
             Stage::Netcat { probe } => *probe = (typing == Typing::LoneKey).then(|| now + QUIET),
             _ => {}
         }

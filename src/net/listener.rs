@@ -1,12 +1,11 @@
 //! Accepts connections, and gives each a task.
 
 use std::io;
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
-use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
+use socket2::SockRef;
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
@@ -15,19 +14,11 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing::{Instrument, debug, error_span, info, warn};
 
-use super::connection;
+use super::connection::{self, Closed};
 use super::gate::{Gate, Pass, Refusal};
-use crate::config::Listen;
+use super::socket;
 use crate::hall::Hall;
 
-/// A whole class presses Enter at once.
-const BACKLOG: i32 = 4096;
-/// Bounds what the kernel holds for a client that does not read.
-const SEND_BUFFER: usize = 64 * 1024;
-/// A client that vanished is noticed after a minute and a few probes.
-const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
-    .with_time(Duration::from_secs(60))
-    .with_interval(Duration::from_secs(10));
 /// File descriptors for the database, the log and the runtime.
 const OWN_FILES: usize = 20;
 /// Refused clients whose close is awaited. More are told and closed at once.
@@ -35,43 +26,6 @@ const LINGERING_REFUSALS: usize = 8;
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 /// How long a stop waits for players to be told.
 const GRACE: Duration = Duration::from_secs(3);
-
-pub fn bind(listen: Listen) -> Result<TcpListener> {
-    let bound = match listen {
-        Listen::At(address) => listen_at(address),
-        Listen::Everywhere(port) => match listen_at((Ipv6Addr::UNSPECIFIED, port).into()) {
-            // The machine may have no IPv6.
-            Err(error) if error.kind() != io::ErrorKind::AddrInUse => {
-                listen_at((Ipv4Addr::UNSPECIFIED, port).into())
-            }
-            bound => bound,
-        },
-    };
-    let place = match listen {
-        Listen::Everywhere(port) => format!("port {port}"),
-        Listen::At(address) => address.to_string(),
-    };
-    match bound {
-        Err(error) if error.kind() == io::ErrorKind::AddrInUse => bail!(
-            "{place} is already in use; stop the program that has it, or choose another with --listen"
-        ),
-        bound => bound.with_context(|| format!("cannot listen on {place}")),
-    }
-}
-
-fn listen_at(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
-    if address.is_ipv6() {
-        socket.set_only_v6(false)?;
-    }
-    // A restart need not wait for old connections to time out. On Windows the
-    // same option would let two servers share the port.
-    socket.set_reuse_address(cfg!(unix))?;
-    socket.set_nonblocking(true)?;
-    socket.bind(&address.into())?;
-    socket.listen(BACKLOG)?;
-    TcpListener::from_std(socket.into())
-}
 
 /// Serves until `stop` is cancelled and the players have been told.
 pub async fn serve(listener: TcpListener, hall: Arc<Hall>, stop: CancellationToken) {
@@ -85,9 +39,9 @@ pub async fn serve(listener: TcpListener, hall: Arc<Hall>, stop: CancellationTok
     let (mut accept_warning, mut full_warning) = (Occasional::default(), Occasional::default());
     let mut id: u64 = 0;
     while let Some(accepted) = stop.run_until_cancelled(listener.accept()).await {
-        let (socket, peer) = match accepted {
-            Ok((socket, peer)) => (
-                socket,
+        let (stream, peer) = match accepted {
+            Ok((stream, peer)) => (
+                stream,
                 SocketAddr::new(peer.ip().to_canonical(), peer.port()),
             ),
             Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => continue,
@@ -105,7 +59,7 @@ pub async fn serve(listener: TcpListener, hall: Arc<Hall>, stop: CancellationTok
                 id += 1;
                 // At the error level, the span is on every line that is logged.
                 let span = error_span!("connection", id, %peer);
-                let task = attend(socket, pass, Arc::clone(&hall), stop.child_token());
+                let task = attend(stream, pass, Arc::clone(&hall), stop.child_token());
                 tasks.spawn(task.instrument(span));
             }
             Err(refusal) => {
@@ -114,10 +68,10 @@ pub async fn serve(listener: TcpListener, hall: Arc<Hall>, stop: CancellationTok
                 }
                 match Arc::clone(&lingering).try_acquire_owned() {
                     Ok(permit) => drop(tasks.spawn(async move {
-                        refuse(socket, refusal).await;
+                        refuse(stream, refusal).await;
                         drop(permit);
                     })),
-                    Err(_) => drop(SockRef::from(&socket).send(words(refusal).as_bytes())),
+                    Err(_) => drop(SockRef::from(&stream).send(words(refusal).as_bytes())),
                 }
             }
         }
@@ -132,31 +86,27 @@ pub async fn serve(listener: TcpListener, hall: Arc<Hall>, stop: CancellationTok
     }
 }
 
-async fn attend(mut socket: TcpStream, _pass: Pass, hall: Arc<Hall>, stop: CancellationToken) {
+async fn attend(mut stream: TcpStream, pass: Pass, hall: Arc<Hall>, stop: CancellationToken) {
     info!("connected");
-    if let Err(error) = tune(&socket) {
+    if let Err(error) = socket::tune(&stream) {
         debug!(%error, "cannot set socket options");
     }
-    match connection::serve(&mut socket, hall, stop).await {
-        Ok(ending) => info!(?ending, "closed"),
+    match connection::serve(&mut stream, hall, stop).await {
+        Ok(Closed { ending, script }) => {
+            info!(?ending, "closed");
+            socket::hang_up(&mut stream, !script).await;
+        }
         Err(error) => {
             info!(%error, "dropped");
-            // A reset frees at once what the kernel still holds for it.
-            let _ = SockRef::from(&socket).set_linger(Some(Duration::ZERO));
+            socket::reset_on_close(&stream);
         }
     }
+    drop(pass);
 }
 
-fn tune(socket: &TcpStream) -> io::Result<()> {
-    let socket = SockRef::from(socket);
-    socket.set_tcp_nodelay(true)?;
-    socket.set_send_buffer_size(SEND_BUFFER)?;
-    socket.set_tcp_keepalive(&KEEPALIVE)
-}
-
-async fn refuse(mut socket: TcpStream, refusal: Refusal) {
-    if socket.write_all(words(refusal).as_bytes()).await.is_ok() {
-        connection::hang_up(&mut socket).await;
+async fn refuse(mut stream: TcpStream, refusal: Refusal) {
+    if stream.write_all(words(refusal).as_bytes()).await.is_ok() {
+        socket::hang_up(&mut stream, true).await;
     }
 }
 

@@ -7,7 +7,9 @@ mod gate;
 mod handshake;
 mod keys;
 mod listener;
+mod socket;
 mod telnet;
 mod throttle;
 
-pub use listener::{bind, serve};
+pub use listener::serve;
+pub use socket::bind;

@@ -38,6 +38,14 @@ impl Terminal {
         self.shown = None;
     }
 
+    /// Erases the cursor's row, where the terminal may have echoed a key by itself.
+    pub fn erase_echo(&mut self, out: &mut Vec<u8>) {
+        if let (Some(grid), Some(at)) = (&mut self.shown, self.cursor.take()) {
+            grid.fill(0, at.row, grid.size().cols, b' ', Style::PLAIN);
+            out.extend_from_slice(b"\r\x1b[K");
+        }
+    }
+
     /// Writes what turns the last frame into this one: nothing, if they are the same.
     pub fn show(&mut self, grid: Grid, cursor: Point, out: &mut Vec<u8>) {
         let kept = self.shown.take().filter(|old| old.size() == grid.size());
