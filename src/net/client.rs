@@ -8,8 +8,7 @@ use tracing::debug;
 
 use super::codec::{Frame, Typing};
 use super::handshake::Handshake;
-use super::telnet::option::TIMING_MARK;
-use super::telnet::{Command, Verb};
+use super::telnet::Command;
 use crate::hall::{Finished, Hall, Receipt};
 use crate::screen::{Key, STANDARD, Size, Terminal, write_line};
 use crate::session::{Effect, Event, Mode, Reply, Session};
@@ -134,7 +133,7 @@ impl Client {
                 (_, false) => {}
             }
             if key == Key::Ctrl('l') || !self.session.window_fits() {
-                self.handshake.ask_size(&mut self.out);
+                self.handshake.ask_size(now, &mut self.out);
             }
         }
         self.send(Event::Key(key), now)
@@ -154,8 +153,7 @@ impl Client {
             Command::WindowSize(size) => self.resize(size, now),
             Command::Interrupt => {
                 // A timing mark follows, and `telnet` hides the goodbye until it is answered.
-                self.handshake
-                    .on_negotiation(Verb::Do, TIMING_MARK, &mut self.out);
+                self.handshake.refuse_timing_mark(&mut self.out);
                 Some(Request::Close(Ending::Quit))
             }
             Command::Oversized => {

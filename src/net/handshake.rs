@@ -5,7 +5,7 @@
 use std::time::{Duration, Instant};
 
 use super::codec::Typing;
-use super::telnet::option::{ECHO, EOR, NAWS, SGA, TTYPE};
+use super::telnet::option::{ECHO, EOR, NAWS, SGA, TIMING_MARK, TTYPE};
 use super::telnet::{END_OF_RECORD, IAC, Options, SB, SE, Side, Verb};
 use crate::session::Mode;
 
@@ -28,7 +28,7 @@ enum Stage {
     /// No sign of telnet. After a lone key, the size is asked for at that time.
     Netcat { probe: Option<Instant> },
     /// The cursor's position has been asked for.
-    Probed { until: Instant },
+    Probed,
     /// Waiting for the answers about the terminal type and EOR.
     Telnet,
     /// A terminal that was offered a key at a time.
@@ -47,6 +47,8 @@ pub struct Handshake {
     /// Netcat on a raw terminal.
     raw: bool,
     script: bool,
+    /// Until when a report of the cursor is an answer.
+    size_due: Option<Instant>,
 }
 
 impl Handshake {
@@ -60,6 +62,7 @@ impl Handshake {
             full_screen: None,
             raw: false,
             script: false,
+            size_due: None,
         }
     }
 
@@ -101,10 +104,8 @@ impl Handshake {
             out.push(b'\r');
             self.stage = Stage::Netcat { probe: None };
         } else {
-            out.extend_from_slice(ASK_SIZE);
-            self.stage = Stage::Probed {
-                until: now + CURSOR_REPLY,
-            };
+            self.ask_size(now, out);
+            self.stage = Stage::Probed;
         }
     }
 
@@ -117,19 +118,24 @@ impl Handshake {
         }
     }
 
-    /// Takes a report of the cursor's position, and tells whether it is the window's size.
+    /// Takes a report of the cursor's position, and tells whether it is the
+    /// window's size. Shift-F3 looks the same, so only an answer counts.
     pub fn on_cursor(&mut self, now: Instant) -> bool {
-        if matches!(self.stage, Stage::Probed { until } if now < until) {
+        let answer = self.size_due.take().is_some_and(|due| now < due);
+        if answer && self.stage == Stage::Probed {
             (self.stage, self.mode, self.raw) = (Stage::Settled, Mode::Keys, true);
         }
-        self.raw
+        answer
     }
 
-    /// Raw netcat tells of no resize, so it has to be asked.
-    pub fn ask_size(&self, out: &mut Vec<u8>) {
-        if self.raw && self.mode == Mode::Keys {
-            out.extend_from_slice(ASK_SIZE);
-        }
+    /// For raw netcat and `busybox telnet`, which tell of no resize.
+    pub fn ask_size(&mut self, now: Instant, out: &mut Vec<u8>) {
+        out.extend_from_slice(ASK_SIZE);
+        self.size_due = Some(now + CURSOR_REPLY);
+    }
+
+    pub fn refuse_timing_mark(&mut self, out: &mut Vec<u8>) {
+        self.options.receive(Verb::Do, TIMING_MARK, false, out);
     }
 
     pub fn on_negotiation(&mut self, verb: Verb, option: u8, out: &mut Vec<u8>) {
@@ -137,7 +143,7 @@ impl Handshake {
         let was_on = self.options.is_on(side, option);
         let undecided = matches!(
             self.stage,
-            Stage::Listening { .. } | Stage::Netcat { .. } | Stage::Probed { .. }
+            Stage::Listening { .. } | Stage::Netcat { .. } | Stage::Probed
         );
         let welcome = match option {
             ECHO | SGA => self.mode == Mode::Keys,

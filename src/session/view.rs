@@ -128,7 +128,8 @@ impl Session {
             rows: rows.min(STANDARD.rows),
         };
         let message = Message::warning(format!(
-            "This window is too small: {cols} by {rows}. Make it at least {} by {}, or type: mode lines",
+            "This window is too small: {cols} by {rows}. Make it at least {} by {} \
+             and press a key, or type: mode lines",
             STANDARD.cols, STANDARD.rows
         ));
         let mut grid = Grid::new(size);

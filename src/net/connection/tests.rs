@@ -1,1 +1,388 @@
+//! The handshake, the terminal and every time limit, on virtual time.
 
+use futures::FutureExt;
+use tokio::io::{AsyncReadExt, DuplexStream};
+use tokio::task::JoinHandle;
+
+use super::*;
+use crate::config::Limits;
+use crate::testing::hall;
+
+const DO_NAWS: &[u8] = b"\xff\xfd\x1f";
+const WILL_NAWS: &[u8] = b"\xff\xfb\x1f";
+const WILL_ECHO: &[u8] = b"\xff\xfb\x01";
+const ASK_CURSOR: &[u8] = b"\x1b[6n";
+const START: &[u8] = b"ada\nboom\nbeginner\n";
+
+struct Peer {
+    stream: DuplexStream,
+    task: JoinHandle<io::Result<Closed>>,
+    stop: CancellationToken,
+    /// Everything received, telnet commands aside.
+    terminal: avt::Terminal,
+    _folder: tempfile::TempDir,
+}
+
+impl Peer {
+    fn connect(limits: Limits) -> Self {
+        let (hall, _folder) = hall(limits);
+        let (stream, theirs) = tokio::io::duplex(1 << 16);
+        let stop = CancellationToken::new();
+        let task = tokio::spawn(serve(theirs, hall, stop.clone()));
+        let terminal = avt::Terminal::new(80, 24).unwrap();
+        Self {
+            stream,
+            task,
+            stop,
+            terminal,
+            _folder,
+        }
+    }
+
+    /// A client that has said nothing, and has had its prompt.
+    async fn silent() -> Self {
+        let mut peer = Self::connect(Limits::default());
+        peer.wait(200).await;
+        peer
+    }
+
+    /// Answers as a telnet client of this type would, up to the offer of SGA.
+    async fn negotiated(kind: &str, eor: u8) -> (Self, Vec<u8>) {
+        let mut peer = Self::silent().await;
+        let asked = peer.send(&[WILL_NAWS, &size(80, 24)].concat()).await;
+        assert_eq!(asked, b"\xff\xfd\x18\xff\xfb\x19");
+        let mut got = peer.send(&[0xff, 0xfb, 24, 0xff, eor, 25]).await;
+        assert!(got.starts_with(b"\xff\xfa\x18\x01\xff\xf0"));
+        got.extend(
+            peer.send(&[b"\xff\xfa\x18\x00", kind.as_bytes(), b"\xff\xf0"].concat())
+                .await,
+        );
+        (peer, got)
+    }
+
+    /// A telnet terminal at the start of a run.
+    async fn playing() -> Self {
+        let (mut peer, got) = Self::negotiated("xterm", 0xfe).await;
+        assert!(got.ends_with(b"\xff\xfb\x03"));
+        assert!(peer.send(b"\xff\xfd\x03").await.starts_with(WILL_ECHO));
+        peer.send(b"\xff\xfd\x01ada\r\0boom\r\0beginner\r\0").await;
+        peer
+    }
+
+    async fn send(&mut self, bytes: &[u8]) -> Vec<u8> {
+        self.stream.write_all(bytes).await.unwrap();
+        self.wait(1).await
+    }
+
+    /// Lets virtual milliseconds pass, and returns what came.
+    async fn wait(&mut self, millis: u64) -> Vec<u8> {
+        tokio::time::sleep(Duration::from_millis(millis)).await;
+        let mut got = Vec::with_capacity(1 << 16);
+        self.stream.read_buf(&mut got).now_or_never();
+        let mut parser = crate::net::telnet::Parser::new(99);
+        let data = got.iter().filter_map(|&byte| match parser.push(byte) {
+            Some(crate::net::telnet::Item::Data(byte)) => Some(byte),
+            _ => None,
+        });
+        self.terminal
+            .feed(String::from_utf8(data.collect()).unwrap().as_str());
+        got
+    }
+
+    async fn text_after(&mut self, millis: u64) -> String {
+        String::from_utf8(self.wait(millis).await).unwrap()
+    }
+
+    fn screen(&self) -> String {
+        let rows = self.terminal.screen().visible_rows();
+        rows.map(|row| format!("{}\n", row.text().trim_end()))
+            .collect()
+    }
+
+    #[track_caller]
+    fn shows(&self, text: &str) {
+        assert!(
+            self.screen().contains(text),
+            "no {text:?} in\n{}",
+            self.screen()
+        );
+    }
+
+    fn is_full_screen(&self) -> bool {
+        self.terminal.active_screen_kind() == avt::ScreenKind::Alternate
+    }
+}
+
+fn size(cols: u8, rows: u8) -> [u8; 9] {
+    [0xff, 0xfa, 31, 0, cols, 0, rows, 0xff, 0xf0]
+}
+
+fn has(bytes: &[u8], part: &[u8]) -> bool {
+    bytes.windows(part.len()).any(|window| window == part)
+}
+
+fn prompts(bytes: &[u8]) -> usize {
+    bytes.windows(2).filter(|pair| pair == b"> ").count()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_script_gets_no_negotiation_and_no_probe() {
+    let mut peer = Peer::connect(Limits::default());
+    let mut got = peer.wait(90).await;
+    assert!(has(&got, b"Type your name") && prompts(&got) == 0);
+    got.extend(peer.send(b"a").await);
+    got.extend(peer.wait(5000).await);
+    got.extend(peer.send(b"da\n").await);
+    assert!(got.is_ascii() && !got.contains(&0x1b));
+    assert!(has(&got, b"Hello, ada") && prompts(&got) == 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_silent_client_is_asked_for_its_size_under_the_prompt() {
+    let mut peer = Peer::connect(Limits::default());
+    peer.wait(99).await;
+    assert_eq!(peer.wait(2).await, [DO_NAWS, b"\rYour name> "].concat());
+    let mut got = peer.send(b"\xff\xfc\x1fada\r\n").await;
+    got.extend(peer.wait(5000).await);
+    assert!(got.is_ascii() && !got.contains(&0x1b) && got.ends_with(b"Game> "));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_negotiates_first_is_answered_and_prompted_once() {
+    let mut peer = Peer::connect(Limits::default());
+    let mut got = peer.send(b"\xff\xfb\x1f\xff\xfd\x01").await;
+    got.extend(peer.wait(5000).await);
+    assert!(has(&got, DO_NAWS) && has(&got, b"\xff\xfc\x01"));
+    assert_eq!(prompts(&got), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_mud_client_gets_marked_prompts_and_never_echo() {
+    for (kind, eor, end) in [
+        ("xterm", 0xfd, &b"> \xff\xef"[..]),
+        ("Mudlet", 0xfe, b"> "),
+        ("dumb", 0xfe, b"> "),
+    ] {
+        let (mut peer, mut got) = Peer::negotiated(kind, eor).await;
+        got.extend(peer.send(b"\xff\xfd\x03\xff\xfd\x01ada\r\n").await);
+        assert!(
+            got.ends_with(end) && !has(&got, WILL_ECHO) && !got.contains(&0x1b),
+            "{kind}"
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_takes_back_echo_gets_lines_again() {
+    let mut peer = Peer::playing().await;
+    assert!(peer.send(b"\xff\xfe\x01").await.ends_with(b"Move> "));
+    assert!(!peer.is_full_screen());
+}
+
+#[tokio::test(start_paused = true)]
+async fn raw_netcat_is_found_by_a_lone_key_and_keeps_that_key() {
+    let mut peer = Peer::silent().await;
+    assert_eq!(peer.send(b"a").await, b"");
+    assert!(has(&peer.wait(60).await, ASK_CURSOR));
+    peer.send(b"\x1b[24;80Rda\r").await;
+    assert!(peer.is_full_screen());
+    peer.shows("Hello, ada");
+    assert_eq!(peer.send(b"\x1b[1;2R").await, b"", "Shift-F3 is no size");
+    assert!(has(&peer.send(b"\x0c").await, ASK_CURSOR));
+    peer.send(b"\x1b[10;40R").await;
+    peer.shows("too small: 40 by 10");
+    peer.send(b"\x03").await;
+    assert!(!peer.is_full_screen());
+    assert_eq!(peer.task.await.unwrap().unwrap().ending, Ending::Quit);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_terminal_is_probed_at_most_once_and_never_after_mode_lines() {
+    for (first, probes) in [(&b"help\n"[..], 1), (b"mode lines\n", 0)] {
+        let mut peer = Peer::silent().await;
+        peer.send(first).await;
+        let mut seen = 0;
+        for key in b"ada\nb" {
+            peer.send(&[*key]).await;
+            seen += usize::from(has(&peer.wait(100).await, ASK_CURSOR));
+        }
+        assert_eq!(seen, probes);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_mode_can_be_set_by_hand() {
+    let mut peer = Peer::connect(Limits::default());
+    assert!(has(&peer.send(b"mode keys\r\n").await, WILL_ECHO));
+    peer.send(b"\xff\xfd\x03\xff\xfd\x01ad").await;
+    assert!(peer.is_full_screen());
+    peer.shows("Your name> ad");
+    let got = peer.send(b"\x15MODE  Lines\r\0").await;
+    assert!(has(&got, b"\xff\xfc\x01") && has(&got, b"\xff\xfc\x03"));
+    assert!(!peer.is_full_screen() && got.ends_with(b"Your name> "));
+}
+
+#[tokio::test(start_paused = true)]
+async fn arrows_step_on_an_empty_line_and_edit_any_other() {
+    let mut peer = Peer::playing().await;
+    let got = peer.send(b"\x1b[C").await;
+    assert!(
+        got.len() < 400 && has(&got, b";33m"),
+        "a coloured difference"
+    );
+    peer.send(b"\x1bOBr3\x1b[Dight ").await;
+    peer.shows("Steps: 2");
+    peer.shows("Move> right 3");
+    assert_eq!(peer.terminal.cursor().col, "Move> right ".len());
+    peer.send(b"\r\0").await;
+    peer.shows("|*...@*");
+}
+
+#[tokio::test(start_paused = true)]
+async fn menus_take_arrows_and_enter() {
+    let mut peer = Peer::playing().await;
+    peer.send(b"menu\r").await;
+    peer.shows("Your run waits");
+    peer.send(b"\r").await;
+    peer.shows("Resumed");
+    let (mut peer, _) = Peer::negotiated("vt100", 0xfe).await;
+    peer.send(b"\xff\xfd\x03help\r\r").await;
+    peer.shows("Type your name");
+    peer.send(b"\r\r\x1b[A\x1b[A\r").await;
+    peer.shows("intermediate clues");
+}
+
+#[tokio::test(start_paused = true)]
+async fn half_an_escape_sequence_is_forgotten() {
+    let mut peer = Peer::playing().await;
+    peer.send(b"\x1b").await;
+    peer.wait(100).await;
+    peer.send(b"[C\x1b]").await;
+    peer.wait(600).await;
+    peer.send(b"r2\r").await;
+    peer.shows("Steps: 3");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_small_window_gets_a_message_and_a_resize_redraws() {
+    let mut peer = Peer::playing().await;
+    let before = peer.screen();
+    for (cols, rows) in [(79, 24), (80, 22), (20, 9), (2, 2), (1, 1)] {
+        peer.terminal.resize(cols.into(), rows.into());
+        peer.send(&[&size(cols, rows)[..], b"\x1b[Cx\x7f"].concat())
+            .await;
+        assert!(cols < 20 || peer.screen().replace('\n', " ").contains("too small"));
+    }
+    for (cols, rows) in [(200, 60), (0, 0)] {
+        peer.terminal.resize(80, 24);
+        peer.send(&size(cols, rows)).await;
+        assert_eq!(peer.screen(), before, "no step was taken blind");
+    }
+    peer.terminal.resize(80, 23);
+    peer.send(&size(80, 23)).await;
+    peer.shows("like: right 5\nMove>");
+    peer.shows("+1---5");
+}
+
+#[tokio::test(start_paused = true)]
+async fn every_ending_gives_the_terminal_back() {
+    for (input, millis, last_words) in [
+        (&b"quit\r"[..], 1, "Goodbye"),
+        (b"\x03", 1, "Goodbye"),
+        (b"\x04", 1, "Goodbye"),
+        (b"", 1_800_000, "! You were idle"),
+        (b"", 0, "! The server is shutting down"),
+    ] {
+        let mut peer = Peer::playing().await;
+        if millis == 0 {
+            peer.stop.cancel();
+        }
+        peer.send(input).await;
+        peer.wait(millis).await;
+        peer.shows(last_words);
+        assert!(!peer.is_full_screen() && peer.terminal.cursor().visible);
+        assert!(peer.task.is_finished());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_interrupt_answers_the_timing_mark_before_the_goodbye() {
+    let mut peer = Peer::silent().await;
+    assert_eq!(
+        peer.send(b"\xff\xf4").await,
+        b"\xff\xfc\x06\r\nGoodbye!\r\n"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn typing_does_not_extend_the_time_for_a_name() {
+    let mut peer = Peer::silent().await;
+    peer.wait(299_000).await;
+    assert!(peer.send(b"help\n").await.ends_with(b"> "));
+    let expected = "\r\n! No name was given in 5 minutes. Connect again to play.\r\n";
+    assert_eq!(peer.text_after(1000).await, expected);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_idle_player_is_warned_and_then_let_go() {
+    let mut peer = Peer::connect(Limits::default());
+    let warning =
+        "\r\n! Still there? Press Enter within 1 minute, or be disconnected as idle.\r\nMove> ";
+    for line in [START, b"\n"] {
+        peer.send(line).await;
+        assert_eq!(peer.text_after(1_739_000).await, "");
+        assert_eq!(peer.text_after(2000).await, warning);
+    }
+    peer.send(b"\xff\xf1").await;
+    assert_eq!(
+        peer.text_after(58_000).await,
+        "",
+        "a keep-alive is no input"
+    );
+    assert!(
+        peer.text_after(2000)
+            .await
+            .contains("! You were idle for 30 minutes")
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_fast_sender_is_slowed_and_loses_no_line() {
+    let mut peer = Peer::connect(Limits {
+        lines_per_second: 10,
+        ..Limits::default()
+    });
+    assert_eq!(
+        prompts(&peer.send("!\n".repeat(100).as_bytes()).await),
+        1 + 51
+    );
+    assert_eq!(prompts(&peer.wait(2050).await), 20);
+    assert_eq!(prompts(&peer.wait(9000).await), 29);
+}
+
+#[tokio::test(start_paused = true)]
+async fn bytes_that_make_no_line_are_slowed_too() {
+    let mut peer = Peer::connect(Limits {
+        bytes_per_second: 1000,
+        ..Limits::default()
+    });
+    let got = peer.send(&[&[b'x'; 9000][..], b"\nada\n"].concat()).await;
+    assert!(has(&got, b"the limit is 1024 bytes"));
+    assert_eq!(peer.text_after(3500).await, "");
+    assert!(peer.text_after(1000).await.contains("Hello, ada"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_never_reads_is_dropped() {
+    let mut peer = Peer::connect(Limits::default());
+    let began = now();
+    peer.stream
+        .write_all("help\n".repeat(500).as_bytes())
+        .await
+        .unwrap();
+    let error = peer.task.await.unwrap().unwrap_err();
+    assert_eq!(
+        (error.kind(), (now() - began).as_secs()),
+        (io::ErrorKind::TimedOut, 30)
+    );
+}

@@ -1,0 +1,12 @@
+//! Tests of the built program, through real sockets.
+//!
+//! Those that need an outside program are ignored unless asked for; `.ci/run`
+//! installs the programs and runs them.
+
+mod bad_input;
+mod command_line;
+mod limits;
+mod playing;
+mod real_clients;
+mod storage;
+mod support;

@@ -1,0 +1,135 @@
+//! Results that last, and results that cannot be saved.
+
+use std::sync::Arc;
+
+use rustix::process::Signal;
+
+use crate::support::{Server, boomhall, failure, figure, success};
+
+fn database(server: &Server) -> rusqlite::Connection {
+    rusqlite::Connection::open(server.folder.path().join("boomhall-data/boomhall.db")).unwrap()
+}
+
+#[test]
+fn every_result_that_was_shown_survives_kill_9() {
+    let mut server = Server::start(&[]);
+    let mut shown = Vec::new();
+    for round in 0..3 {
+        let names: Vec<_> = (0..10).map(|n| format!("p{round}-{n}")).collect();
+        let mut players: Vec<_> = names
+            .iter()
+            .map(|n| server.player(&[n, "beginner", "r4"]))
+            .collect();
+        players
+            .iter_mut()
+            .for_each(|player| player.send(b"resign\n"));
+        for (name, player) in names.iter().zip(&mut players).take(5) {
+            shown.push((name.clone(), figure(player.answer(), "Run").to_string()));
+        }
+        server.stop(Signal::KILL);
+        server = Server::start_in(Arc::clone(&server.folder), &[]);
+    }
+    let rows = server.leaderboard();
+    for (name, run) in shown {
+        let row = rows.iter().find(|row| row["name"] == name).expect(&name);
+        assert_eq!((&row["run"], &row["points"]), (&run.into(), &40.into()));
+        server
+            .player(&[&name, "scores"])
+            .sees(&[&format!("Your rank is {},", row["rank"])]);
+    }
+}
+
+#[test]
+fn a_signal_tells_the_players_and_stops_cleanly() {
+    for signal in [Signal::TERM, Signal::INT] {
+        let mut server = Server::start(&[]);
+        let mut players = [
+            server.player(&[]),
+            server.player(&["ada", "beginner", "r2", "resign", "again"]),
+        ];
+        assert!(server.stop(signal).success());
+        for player in &mut players {
+            assert!(
+                player
+                    .rest()
+                    .starts_with("\r\n! The server is shutting down.")
+            );
+        }
+        assert!(
+            server
+                .logs("stopped")
+                .contains("connection{id=2 peer=127.0.0.1:")
+        );
+        assert!(
+            !server
+                .folder
+                .path()
+                .join("boomhall-data/boomhall.db-wal")
+                .exists()
+        );
+        let table = success(&mut boomhall(server.folder.path(), &["leaderboard"]));
+        assert!(
+            table.starts_with("boom beginner classic\n") && table.contains("1  ada "),
+            "{table}"
+        );
+    }
+}
+
+/// Breaks the disk during one result, and checks what is told before and after.
+fn outage<T>(cause: &str, begin: impl FnOnce(&Server) -> T, end: impl FnOnce(&Server, T)) {
+    let server = Server::start(&[]);
+    let mut ada = server.player(&["ada", "beginner", "r1", "resign", "again", "r9"]);
+    let state = begin(&server);
+    ada.expect("resign", &["Points: 90", "This result was not saved"]);
+    assert!(!ada.screen.contains("Run:") && !ada.screen.contains("Rank:"));
+    assert!(server.logs("result not saved").contains(cause));
+    ada.expect("scores", &["with 10."]);
+    ada.expect("again", &["Steps: 0"]);
+    ada.say("r2");
+    end(&server, state);
+    ada.expect("resign", &["Run: 2", "Personal best: 20"]);
+    server.logs("being saved again");
+    assert_eq!(server.leaderboard()[0]["points"], 20);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_disk_that_takes_no_more_is_told_and_play_goes_on() {
+    use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
+
+    let set = |server: &Server, limit| prlimit(Some(server.pid()), Resource::Fsize, limit).unwrap();
+    let none = Rlimit {
+        current: Some(0),
+        ..getrlimit(Resource::Fsize)
+    };
+    outage(
+        "disk I/O error",
+        |server| set(server, none),
+        |server, before| _ = set(server, before),
+    );
+}
+
+#[test]
+fn a_locked_database_is_told_and_play_goes_on() {
+    let lock = |server: &Server| {
+        let other = database(server);
+        other.execute_batch("BEGIN IMMEDIATE").unwrap();
+        other
+    };
+    outage("database is locked", lock, |_, other| drop(other));
+}
+
+#[test]
+fn a_second_server_and_a_newer_database_are_refused() {
+    let mut server = Server::start(&[]);
+    let mut second = boomhall(server.folder.path(), &["--listen", "127.0.0.1:0"]);
+    assert!(failure(&mut second).contains("boomhall-data is already in use by another"));
+    server
+        .player(&["ada", "beginner", "resign"])
+        .sees(&["Run: 1"]);
+    server.stop(Signal::TERM);
+    database(&server)
+        .execute_batch("PRAGMA user_version = 999")
+        .unwrap();
+    assert!(failure(&mut second).contains("from a newer version of Boomhall"));
+}

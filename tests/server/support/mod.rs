@@ -1,0 +1,12 @@
+mod player;
+mod server;
+mod terminal;
+
+use std::time::Duration;
+
+pub use player::{Player, figure, map_of, safe_path};
+pub use server::{Server, boomhall, failure, success};
+pub use terminal::Terminal;
+
+/// Only a test that has already failed waits this long.
+const PATIENCE: Duration = Duration::from_secs(30);

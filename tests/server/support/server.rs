@@ -1,0 +1,144 @@
+use std::io::{BufRead, BufReader, Read};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::TempDir;
+
+use super::{PATIENCE, Player};
+
+/// The program, run in `folder` and shut off from this machine's settings.
+pub fn boomhall(folder: &Path, args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_boomhall"));
+    command.env_clear().env("BOOMHALL_CONFIG", "/dev/null");
+    command.current_dir(folder).args(args);
+    command
+}
+
+pub fn success(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+pub fn failure(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(
+        !output.status.success() && output.stdout.is_empty(),
+        "{output:?}"
+    );
+    String::from_utf8(output.stderr).unwrap()
+}
+
+pub struct Server {
+    child: Child,
+    pub address: SocketAddr,
+    pub folder: Arc<TempDir>,
+    pub stdout: Receiver<String>,
+    log: Receiver<String>,
+}
+
+impl Server {
+    /// A server whose runs all have the same map.
+    pub fn start(settings: &[&str]) -> Self {
+        Self::start_in(Arc::new(tempfile::tempdir().unwrap()), settings)
+    }
+
+    pub fn start_in(folder: Arc<TempDir>, settings: &[&str]) -> Self {
+        let args = [
+            "serve",
+            "--listen",
+            "127.0.0.1:0",
+            "--seed",
+            "1",
+            "--web",
+            "off",
+            "--ssh",
+            "off",
+        ];
+        let mut command = boomhall(folder.path(), &args);
+        command.args(settings.iter().flat_map(|setting| ["--set", setting]));
+        Self::spawn(folder, &mut command)
+    }
+
+    pub fn spawn(folder: Arc<TempDir>, command: &mut Command) -> Self {
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let stdout = lines(child.stdout.take().unwrap());
+        let log = lines(child.stderr.take().unwrap());
+        let Ok(ready) = stdout.recv_timeout(PATIENCE) else {
+            child.kill().unwrap();
+            panic!("{:?}: {:?}", child.wait(), log.iter().collect::<Vec<_>>());
+        };
+        let bound: SocketAddr = ready
+            .strip_prefix("listening telnet ")
+            .unwrap()
+            .parse()
+            .unwrap();
+        let address = (Ipv4Addr::LOCALHOST, bound.port()).into();
+        Self {
+            child,
+            address,
+            folder,
+            stdout,
+            log,
+        }
+    }
+
+    /// A player who has typed these lines.
+    pub fn player(&self, lines: &[&str]) -> Player {
+        let mut player = Player::connect(self.address);
+        for line in lines {
+            player.say(line);
+        }
+        player
+    }
+
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(&self.child)
+    }
+
+    pub fn stop(&mut self, signal: Signal) -> ExitStatus {
+        kill_process(self.pid(), signal).unwrap();
+        self.child.wait().unwrap()
+    }
+
+    /// Waits for a log line with this text, and returns the log up to it.
+    pub fn logs(&self, text: &str) -> String {
+        let mut log = String::new();
+        while !log.contains(text) {
+            let line = self.log.recv_timeout(PATIENCE);
+            log += &line.unwrap_or_else(|_| panic!("no {text:?} in the log:\n{log}"));
+            log.push('\n');
+        }
+        log
+    }
+
+    pub fn leaderboard(&self) -> Vec<serde_json::Value> {
+        let json = success(&mut boomhall(
+            self.folder.path(),
+            &["leaderboard", "--json"],
+        ));
+        serde_json::from_str(&json).unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn lines(pipe: impl Read + Send + 'static) -> Receiver<String> {
+    let (sender, lines) = channel();
+    let read = BufReader::new(pipe).lines().map_while(Result::ok);
+    std::thread::spawn(move || read.for_each(|line| drop(sender.send(line))));
+    lines
+}
