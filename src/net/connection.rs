@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::StreamExt;
+use futures::future::poll_immediate;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::time::{sleep_until, timeout};
 use tokio_util::codec::FramedRead;
@@ -150,13 +151,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
     /// Nothing is read meanwhile, so a client that does not read can pile nothing up.
     async fn flush(&mut self) -> io::Result<()> {
         let output = self.client.take_output();
-        let patience = Duration::from_secs(self.hall.limits.write_timeout_seconds as u64);
-        match timeout(patience, self.frames.get_mut().write_all(&output)).await {
-            Ok(written) => written,
-            Err(_) => Err(io::Error::new(
-                io::ErrorKind::TimedOut,
-                "the client does not read",
-            )),
+        let mut write = pin!(self.frames.get_mut().write_all(&output));
+        // Nearly every write is done at once, and needs no timer.
+        if let Some(written) = poll_immediate(&mut write).await {
+            return written;
         }
+        let patience = Duration::from_secs(self.hall.limits.write_timeout_seconds as u64);
+        let stalled = |_| io::Error::new(io::ErrorKind::TimedOut, "the client does not read");
+        timeout(patience, write).await.map_err(stalled)?
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use tracing::{info, warn};
+use tracing::{debug, warn};
 
 use super::playing::Playing;
 use super::{Next, Visitor};
@@ -45,7 +45,7 @@ impl Ended {
             let text = "This result was not saved: the server cannot store it. Tell the host.";
             return Message::warning(text);
         };
-        info!(name, %kind, points, %run, "a run ended");
+        debug!(name, %kind, points, %run, "a run ended");
         Message::default()
     }
 

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, TransactionBehavior};
@@ -13,6 +14,9 @@ use super::runs::{self, NewRun, Stored};
 
 /// Bounds how long the first run of a batch waits for the others.
 const MAX_BATCH: usize = 1024;
+/// The least time between commits. A commit costs far more than a row, so a busy
+/// server lets results gather. A quiet one commits at once.
+const COMMIT_GAP: Duration = Duration::from_millis(10);
 
 struct Job {
     run: NewRun,
@@ -82,6 +86,7 @@ fn work(mut database: Connection, path: &Path, queue: &Receiver<Job>) {
                 error!(runs, %database, "result not saved: {cause:#}");
             }
         }
+        thread::sleep(COMMIT_GAP);
     }
 }
 

@@ -83,10 +83,29 @@ impl Cells {
         })
     }
 
+    pub fn and(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|row| self.0[row] & other.0[row]))
+    }
+
+    /// The set, grown by a cell in all eight directions.
+    pub fn with_neighbours(&self) -> Self {
+        Self(std::array::from_fn(|row| {
+            let bits =
+                self.0[row.saturating_sub(1)] | self.0[row] | self.0[(row + 1).min(ROWS - 1)];
+            (bits << 1 | bits | bits >> 1) & Self::WHOLE_ROW
+        }))
+    }
+
     /// How many of a cell's eight neighbours are in the set.
     pub fn around(&self, cell: Cell) -> usize {
-        let count = |(row, mask): (usize, u64)| (self.0[row] & mask).count_ones() as usize;
-        neighbours(cell).map(count).sum()
+        const ONES: [usize; 8] = [0, 1, 1, 2, 1, 2, 2, 3];
+        let three = |row: usize| {
+            self.0
+                .get(row)
+                .map_or(0, |bits| ONES[(bits << 1 >> cell.col & 7) as usize])
+        };
+        let block = three(cell.row.wrapping_sub(1)) + three(cell.row) + three(cell.row + 1);
+        block - usize::from(self.contains(cell))
     }
 }
 

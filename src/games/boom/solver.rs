@@ -23,16 +23,19 @@ pub fn has_path(map: &Map) -> bool {
 pub fn needs_no_guess(map: &Map) -> bool {
     let mut known = Knowledge::default();
     let mut walked = Cells::default();
-    // Walked cells whose clue has nothing more to say.
-    let mut spent = Cells::default();
+    // Most cells have no boom around them, and are settled a row at a time.
+    let mut unread = map.booms.with_neighbours();
+    let quiet = Cells(unread.0.map(|row| !row));
     known.safe.insert(ENTRANCE);
     walked.insert(ENTRANCE);
     while !walked.contains(EXIT) {
+        let clear = walked.and(&quiet).with_neighbours();
+        known.safe = Cells(std::array::from_fn(|row| known.safe.0[row] | clear.0[row]));
         let mut progress = false;
-        let open = Cells(std::array::from_fn(|row| walked.0[row] & !spent.0[row]));
-        for cell in open.iter() {
+        for cell in walked.and(&unread).iter() {
             if known.learn(cell, map.booms.around(cell)) {
-                progress |= spent.insert(cell);
+                unread.0[cell.row] ^= 1 << cell.col;
+                progress = true;
             }
         }
         if !(spread(&mut walked, &known.safe) || progress) {
