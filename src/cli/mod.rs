@@ -2,6 +2,7 @@
 
 mod invitation;
 mod leaderboard;
+mod log;
 mod serve;
 
 use std::io::{self, Write};
@@ -101,7 +102,9 @@ impl Cli {
                 Ok(write!(io::stdout(), "{}", loaded.config)?)
             }
             Some(Command::Leaderboard { json }) => {
-                leaderboard::print(&self.load(file, &self.serve)?.config.data, *json)
+                let config = self.load(file, &self.serve)?.config;
+                let _log = log::start(config.log);
+                leaderboard::print(&config.data, *json)
             }
         }
     }

@@ -1,26 +1,21 @@
 //! `boomhall serve`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
-use tracing::level_filters::LevelFilter;
 use tracing::{info, warn};
-use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 
-use super::invitation;
+use super::{invitation, log};
 use crate::config::Loaded;
 use crate::hall::Hall;
 use crate::net;
 
-/// Log lines that may wait for a slow reader. More are dropped.
-const LOG_BACKLOG: usize = 16_384;
-
 pub fn run(settings: Loaded, seed: Option<u64>) -> Result<()> {
-    let _log = start_log(settings.config.log);
+    let _log = log::start(settings.config.log);
     let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime")?;
     runtime.block_on(serve(settings, seed))?;
     // Dropping the last tasks drops the hall, which waits for the writer.
@@ -66,19 +61,4 @@ fn stop_on_signal() -> io::Result<CancellationToken> {
         trigger.cancel();
     });
     Ok(stop)
-}
-
-/// Logs through a thread of its own, so that a paused terminal or a full pipe
-/// cannot stop the game.
-fn start_log(level: LevelFilter) -> WorkerGuard {
-    let builder = NonBlockingBuilder::default().buffered_lines_limit(LOG_BACKLOG);
-    let (writer, guard) = builder.thread_name("log").finish(io::stderr());
-    let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    tracing_subscriber::fmt()
-        .with_writer(writer)
-        .with_max_level(level)
-        .with_target(false)
-        .with_ansi(colour)
-        .init();
-    guard
 }

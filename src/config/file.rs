@@ -15,8 +15,11 @@ const MAX_BYTES: u64 = 1 << 20;
 pub(super) fn apply(path: &Path, config: &mut Config) -> Result<()> {
     let shown = path.display();
     let text = read(path).with_context(|| format!("cannot read the settings file {shown}"))?;
-    let table: BTreeMap<Spanned<String>, Value> =
-        toml::from_str(&text).with_context(|| format!("{shown} is not valid TOML"))?;
+    // Text copied from a web page has no-break spaces where TOML wants plain
+    // ones. Two spaces take as many bytes, so positions stay right.
+    let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
+        .or_else(|error| toml::from_str(&text.replace('\u{a0}', "  ")).map_err(|_| error))
+        .with_context(|| format!("{shown} is not valid TOML"))?;
     for (key, value) in &table {
         let line = text[..key.span().start].matches('\n').count() + 1;
         let key = key.get_ref();

@@ -62,7 +62,7 @@ limits! {
     name_timeout_seconds = 300 in 1..=86_400;
     idle_timeout_seconds = 1_800 in 1..=604_800;
     idle_warning_seconds = 60 in 1..=3_600;
-    write_timeout_seconds = 30 in 1..=3_600;
+    write_timeout_seconds = 30 in 1..=120;
     resume_hours = 24 in 1..=8_760;
 }
 

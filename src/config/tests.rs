@@ -55,6 +55,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         clean.replace('\n', "\r\n").into_bytes(),
         clean.replace('\n', "\r").into_bytes(),
         clean.replace("5000", "' 5000 '").into_bytes(),
+        clean.replace(" = ", "\u{a0}=\u{a0}").into_bytes(),
         clean.replace("5000", "5_000").into_bytes(),
         clean.chars().map(|c| c as u8).collect(),
         utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),

@@ -16,7 +16,10 @@ use crate::config::Listen;
 const BACKLOG: i32 = 4096;
 /// Bounds what the kernel holds for a client that does not read.
 const SEND_BUFFER: usize = 64 * 1024;
-/// A client that vanished is noticed after a minute and a few probes.
+/// A client that vanished is noticed within this time, by keep-alive probes or by
+/// output that it never acknowledges.
+#[cfg(target_os = "linux")]
+const VANISHED: Duration = Duration::from_secs(150);
 const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
     .with_time(Duration::from_secs(60))
     .with_interval(Duration::from_secs(10));
@@ -63,6 +66,8 @@ pub fn tune(stream: &TcpStream) -> io::Result<()> {
     let socket = SockRef::from(stream);
     socket.set_tcp_nodelay(true)?;
     socket.set_send_buffer_size(SEND_BUFFER)?;
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_user_timeout(Some(VANISHED))?;
     socket.set_tcp_keepalive(&KEEPALIVE)
 }
 

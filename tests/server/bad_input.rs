@@ -2,7 +2,7 @@
 
 use rustix::process::Signal;
 
-use crate::support::Server;
+use crate::support::{Player, Server};
 
 #[test]
 fn a_bad_move_costs_no_step_and_no_life() {
@@ -33,6 +33,50 @@ fn a_bad_move_costs_no_step_and_no_life() {
         );
     }
     ada.expect("r", &["Steps: 3"]);
+}
+
+#[test]
+fn a_stream_of_nonsense_ends_no_session_and_no_server() {
+    use rand_chacha::rand_core::{Rng, SeedableRng};
+
+    let pieces: [&[u8]; 24] = [
+        b"\n",
+        b"\r",
+        b"r5",
+        b"d,",
+        b"1\n",
+        b"resign\n",
+        b"again\n",
+        b"menu\n",
+        b"scores\n",
+        b"help\n",
+        b"mode keys\n",
+        b"mode lines\n",
+        b"\x1b[C",
+        b"\x1b[",
+        b"\x1b[1;1R",
+        b"\x0c",
+        b"\x7f",
+        b"\x17",
+        "李\u{301}\u{200d}".as_bytes(),
+        b"\xe6",
+        b"\xff\xfd\x01",
+        b"\xff\xfe\x01",
+        b"\xff\xfa\x1f\x00\x02\x00\x01\xff\xf0",
+        b"\xff\xfa\x1f\x7f\x00\x7f\x00\xff\xf0",
+    ];
+    let server = Server::start(&["lines_per_second=1000000"]);
+    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    for _ in 0..8 {
+        let mut input: Vec<u8> = (0..500)
+            .flat_map(|_| pieces[rng.next_u32() as usize % pieces.len()])
+            .copied()
+            .collect();
+        input.extend(b"\nquit\n");
+        let mut player = Player::knock(server.address);
+        player.send(&input);
+        assert!(player.rest().contains("Goodbye!"));
+    }
 }
 
 #[test]
