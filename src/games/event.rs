@@ -1,5 +1,9 @@
 //! A run's inputs, and the form in which they are stored.
 
+use super::Damage;
+
+/// No event of a real run is this late, so a sum of times cannot overflow.
+const MAX_TIME: u64 = 1 << 48;
 /// Codes below this are kept for actions that every game has.
 const FIRST_GAME_CODE: u64 = 8;
 const SLOT_BITS: u32 = 2;
@@ -53,27 +57,71 @@ impl Log {
     }
 }
 
+/// A place in stored events.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cursor {
+    offset: usize,
+    time: u64,
+}
+
+impl Cursor {
+    /// The time of the last event read.
+    pub fn time(self) -> u64 {
+        self.time
+    }
+
+    pub fn next(&mut self, bytes: &[u8]) -> Result<Option<Event>, Damage> {
+        if self.offset == bytes.len() {
+            return Ok(None);
+        }
+        let event = self.event(bytes).ok_or(Damage::Unreadable("moves"))?;
+        Ok(Some(event))
+    }
+
+    fn event(&mut self, bytes: &[u8]) -> Option<Event> {
+        self.time = Some(self.time + self.number(bytes)?).filter(|&time| time < MAX_TIME)?;
+        let word = self.number(bytes)?;
+        let action = match word >> SLOT_BITS {
+            0 => Action::Resign,
+            code => Action::Play(code.checked_sub(FIRST_GAME_CODE)?.try_into().ok()?),
+        };
+        Some(Event {
+            time: self.time,
+            slot: (word % (1 << SLOT_BITS)) as u8,
+            action,
+        })
+    }
+
+    fn number(&mut self, bytes: &[u8]) -> Option<u64> {
+        let rest = &bytes[self.offset..];
+        let last = rest.iter().take(8).position(|byte| byte & 0x80 == 0)?;
+        self.offset += last + 1;
+        let digits = rest[..=last].iter().map(|byte| u64::from(byte & 0x7f));
+        Some(digits.rfold(0, |number, digit| number << 7 | digit))
+    }
+}
+
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use super::*;
 
-    /// Reads stored inputs as `docs/architecture.md` describes them.
-    pub fn decode(bytes: &[u8]) -> Vec<Event> {
-        let numbers: Vec<u64> = bytes
-            .split_inclusive(|byte| byte & 0x80 == 0)
-            .map(|part| part.iter().rfold(0, |n, b| n << 7 | u64::from(b & 0x7f)))
-            .collect();
-        let mut time = 0;
-        let event = |pair: &[u64]| {
-            time += pair[0];
-            let action = match pair[1] >> 2 {
-                0 => Action::Resign,
-                code => Action::Play(code as u32 - 8),
-            };
-            let slot = pair[1] as u8 & 3;
-            Event { time, slot, action }
-        };
-        numbers.chunks(2).map(event).collect()
+    fn decode(bytes: &[u8]) -> Result<Vec<Event>, Damage> {
+        let mut cursor = Cursor::default();
+        std::iter::from_fn(|| cursor.next(bytes).transpose()).collect()
+    }
+
+    #[test]
+    fn cut_off_reserved_and_huge_numbers_are_damage() {
+        for bytes in [
+            &[5][..],
+            &[5, 0x80],
+            &[5, 4],
+            &[0xff; 30],
+            &[0, 0xff, 0xff, 0xff, 0xff, 0x7f],
+            &[0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f, 0],
+        ] {
+            assert_eq!(decode(bytes), Err(Damage::Unreadable("moves")), "{bytes:?}");
+        }
     }
 
     #[test]
@@ -83,6 +131,6 @@ pub(super) mod tests {
         let mut log = Log::default();
         events.into_iter().for_each(|event| log.push(event));
         assert_eq!(log.bytes, [5, 116, 0xac, 0x02, 3]);
-        assert_eq!(decode(&log.bytes), events);
+        assert_eq!(decode(&log.bytes).unwrap(), events);
     }
 }

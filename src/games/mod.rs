@@ -4,11 +4,13 @@
 mod boom;
 mod event;
 mod kind;
+mod record;
 mod run;
 mod seed;
 
 pub use event::{Action, Event};
 pub use kind::{Difficulty, GameId, Kind, Variant};
+pub use record::{Damage, Playback, Record};
 pub use run::Run;
 pub use seed::Seed;
 
@@ -74,6 +76,9 @@ pub trait World: Send {
 
     /// Draws the picture and the status: all that an onlooker may see.
     fn draw(&self, grid: &mut Grid);
+
+    /// What [`Self::draw`] shows and no more, as a JSON object.
+    fn view(&self) -> serde_json::Value;
 }
 
 /// What came of one action.
@@ -89,6 +94,8 @@ pub enum Flow {
     Continue,
     /// Something happened that the player has to see first.
     Stop,
+    /// The same, and it is a loss that a crash must not undo.
+    Setback,
     /// Nothing changed, so the action is no part of the run.
     Refused,
 }

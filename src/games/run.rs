@@ -3,27 +3,31 @@
 use std::time::Duration;
 
 use super::event::Log;
-use super::{Action, Event, Flow, Kind, Seed, Turn, World};
+use super::{Action, Event, Flow, Kind, Record, Seed, Turn, World};
 
 pub struct Run {
     kind: Kind,
     seed: Seed,
     log: Log,
     played: Duration,
+    milestones: usize,
     world: Box<dyn World>,
 }
 
 impl Run {
     /// Starts a run in a fair world that follows from `entropy`.
     pub fn new(kind: Kind, entropy: Seed) -> Self {
-        let rules = kind.game.rules();
-        let seed = rules.choose_seed(kind, entropy);
+        Self::at_start(kind, kind.game.rules().choose_seed(kind, entropy))
+    }
+
+    pub(super) fn at_start(kind: Kind, seed: Seed) -> Self {
         Self {
             kind,
             seed,
             log: Log::default(),
             played: Duration::ZERO,
-            world: rules.start(kind, seed),
+            milestones: 0,
+            world: kind.game.rules().start(kind, seed),
         }
     }
 
@@ -42,6 +46,9 @@ impl Run {
         let turn = self.world.apply(event);
         if turn.flow != Flow::Refused {
             self.log.push(event);
+        }
+        if turn.flow == Flow::Setback || self.world.outcome().is_some() {
+            self.milestones += 1;
         }
         turn
     }
@@ -67,50 +74,24 @@ impl Run {
         self.log.events
     }
 
+    /// How many of its turns must be stored before anybody sees them: the
+    /// setbacks and the end.
+    pub fn milestones(&self) -> usize {
+        self.milestones
+    }
+
+    pub fn record(&self) -> Record {
+        Record {
+            kind: self.kind,
+            rules: self.kind.game.about().rules_version,
+            seed: self.seed,
+            inputs: self.log.bytes.clone(),
+            play_ms: self.play_ms(),
+        }
+    }
+
     /// The events in their stored form.
     pub fn inputs(&self) -> &[u8] {
         &self.log.bytes
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::games::GameId;
-    use crate::games::event::tests::decode;
-    use crate::screen::Key;
-    use crate::testing::seeded;
-
-    proptest! {
-        #![proptest_config(seeded(64))]
-
-        #[test]
-        fn the_seed_and_inputs_give_the_same_outcome_again(
-            kind in prop::sample::select(GameId::all().flat_map(GameId::kinds).collect::<Vec<_>>()),
-            entropy: [u8; 32],
-            keys in prop::collection::vec(
-                prop::sample::select(vec![Key::Right, Key::Right, Key::Down, Key::Left, Key::Up]),
-                0..400,
-            ),
-        ) {
-            let mut run = Run::new(kind, Seed(entropy));
-            let mut actions: Vec<_> = keys.iter().filter_map(|&k| run.world().read_key(k)).collect();
-            actions.push(Action::Resign);
-            for action in actions {
-                if run.world().outcome().is_none() {
-                    run.advance(Duration::from_millis(130));
-                    run.act(action);
-                }
-            }
-            let events = decode(run.inputs());
-            prop_assert_eq!(events.last().unwrap().time, run.play_ms());
-            let mut again = kind.game.rules().start(kind, run.seed());
-            for event in events {
-                prop_assert_ne!(again.apply(event).flow, Flow::Refused);
-            }
-            prop_assert_eq!(again.outcome().unwrap(), run.world().outcome().unwrap());
-        }
     }
 }

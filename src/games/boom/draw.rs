@@ -33,7 +33,9 @@ const LEGEND: [[(Symbol, &str); 2]; 3] = [
 
 pub fn draw(run: &Expedition, grid: &mut Grid) {
     draw_frame(run.at, grid);
-    draw_cells(run, grid);
+    symbols(run, |cell, (glyph, style)| {
+        grid.put(cell.col + 1, cell.row + 1, glyph, style);
+    });
     draw_status(run, grid);
     draw_legend(run, grid);
 }
@@ -60,11 +62,15 @@ fn draw_frame(player: Cell, grid: &mut Grid) {
     }
 }
 
-/// Later symbols cover earlier ones.
-fn draw_cells(run: &Expedition, grid: &mut Grid) {
-    let mut put = |cell: Cell, (glyph, style): Symbol| {
-        grid.put(cell.col + 1, cell.row + 1, glyph, style);
-    };
+/// The map's rows as they are drawn, without the frame.
+pub fn rows(run: &Expedition) -> [String; ROWS] {
+    let mut rows = [[MASKED.0; COLS]; ROWS];
+    symbols(run, |cell, (glyph, _)| rows[cell.row][cell.col] = glyph);
+    rows.map(|row| String::from_utf8_lossy(&row).into())
+}
+
+/// Gives the symbol of each cell that is not masked. Later ones cover earlier ones.
+fn symbols(run: &Expedition, mut put: impl FnMut(Cell, Symbol)) {
     if run.is_over() {
         run.map.booms.iter().for_each(|cell| put(cell, MISSED));
     }

@@ -8,6 +8,7 @@ mod rules;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use self::map::{Map, boom_count};
 use self::moves::{Direction, Move};
@@ -98,7 +99,8 @@ impl World for Expedition {
         let flow = match halt {
             Halt::Arrived => Flow::Continue,
             Halt::OffMap { .. } => Flow::Refused,
-            Halt::Clue | Halt::Boom | Halt::Exit => Flow::Stop,
+            Halt::Clue | Halt::Exit => Flow::Stop,
+            Halt::Boom => Flow::Setback,
         };
         let message = narrate::sentence(self, wanted.direction, taken, halt);
         Turn { flow, message }
@@ -117,5 +119,9 @@ impl World for Expedition {
 
     fn draw(&self, grid: &mut Grid) {
         draw::draw(self, grid);
+    }
+
+    fn view(&self) -> serde_json::Value {
+        view::view(self)
     }
 }

@@ -79,7 +79,7 @@ fn a_move_off_the_map_is_refused_with_the_most_steps_possible() {
 fn a_boom_stops_the_move_costs_a_life_and_is_then_harmless() {
     let mut run = start(CLASSIC, &[(0, 3)]);
     let turn = play(&mut run, "r6");
-    assert_eq!(turn.flow, Flow::Stop);
+    assert_eq!(turn.flow, Flow::Setback);
     assert_eq!(
         turn.message.text,
         "BOOM! You hit one after 3 steps right. 2 lives left."
