@@ -8,11 +8,13 @@ mod cli;
 mod config;
 mod games;
 mod hall;
+mod host;
 mod net;
 mod screen;
 mod session;
 mod store;
 #[cfg(test)]
 mod testing;
+mod util;
 
 pub use cli::main;

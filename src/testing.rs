@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use crate::config::Limits;
 use crate::games::{Action, Kind, Run, Seed};
-use crate::hall::Hall;
+use crate::hall::{Hall, Name};
 use crate::screen::{Grid, STANDARD, write_rows};
 
 /// Property tests try the same cases on every run.
@@ -25,6 +25,10 @@ pub fn plain(draw: impl FnOnce(&mut Grid)) -> String {
     draw(&mut grid);
     write_rows(&grid, &mut out);
     String::from_utf8(out).unwrap()
+}
+
+pub fn name(text: &str) -> Name {
+    Name::parse(text).unwrap()
 }
 
 pub fn beginner() -> Kind {

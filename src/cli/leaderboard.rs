@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::hall::{BoardId, Leaderboard, Row};
+use crate::store;
 
 #[derive(Serialize)]
 struct JsonRow {
@@ -21,11 +22,8 @@ struct JsonRow {
 }
 
 pub fn print(data: &Path, json: bool) -> Result<()> {
-    let leaderboard = Leaderboard::read(data)?.unwrap_or_else(|| {
-        let data = data.display();
-        super::complain(&format!(
-            "{data} has no database yet; --data names another folder"
-        ));
+    let leaderboard = store::read(data, Leaderboard::load)?.unwrap_or_else(|| {
+        super::complain(&store::missing(data));
         Leaderboard::default()
     });
     let mut out = BufWriter::new(io::stdout().lock());
@@ -48,9 +46,8 @@ fn write_json(leaderboard: &Leaderboard, out: &mut impl Write) -> io::Result<()>
         run: row.run.to_string(),
     };
     let boards = leaderboard.boards();
-    let rows = boards.flat_map(|(id, board)| board.rows().map(move |row| json_row(id, row)));
-    serde_json::to_writer_pretty(&mut *out, &rows.collect::<Vec<_>>())?;
-    writeln!(out)
+    let rows = boards.flat_map(|(id, board)| board.rows(0).map(move |row| json_row(id, row)));
+    super::write_json(&rows.collect::<Vec<_>>(), out)
 }
 
 fn write_tables(leaderboard: &Leaderboard, out: &mut impl Write) -> io::Result<()> {
@@ -60,7 +57,7 @@ fn write_tables(leaderboard: &Leaderboard, out: &mut impl Write) -> io::Result<(
     for (index, (id, board)) in leaderboard.boards().enumerate() {
         let gap = if index == 0 { "" } else { "\n" };
         writeln!(out, "{gap}{id}\n{}", Row::heading())?;
-        board.rows().try_for_each(|row| writeln!(out, "{row}"))?;
+        board.rows(0).try_for_each(|row| writeln!(out, "{row}"))?;
     }
     Ok(())
 }

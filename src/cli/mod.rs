@@ -3,7 +3,10 @@
 mod invitation;
 mod leaderboard;
 mod log;
+mod player;
+mod replay;
 mod serve;
+mod verify;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -11,8 +14,10 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand};
+use serde::Serialize;
+use tracing::level_filters::LevelFilter;
 
-use crate::config::{self, Flag, Loaded};
+use crate::config::{self, Config, Flag, Loaded};
 
 /// A text-game server for telnet and netcat. With no command, it serves.
 #[derive(Parser)]
@@ -52,6 +57,19 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Play a finished run back: with keys in a terminal, or else frame by frame
+    Replay {
+        /// The run's number, from its end screen or a leaderboard
+        run: String,
+        /// Write an asciinema recording instead
+        #[arg(long, value_name = "FILE")]
+        cast: Option<PathBuf>,
+    },
+    /// Play every stored run again, and name any whose result differs
+    Verify,
+    /// Look after players' names and keys, whether or not a server is running
+    #[command(subcommand)]
+    Player(player::Command),
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -102,11 +120,23 @@ impl Cli {
                 Ok(write!(io::stdout(), "{}", loaded.config)?)
             }
             Some(Command::Leaderboard { json }) => {
-                let config = self.load(file, &self.serve)?.config;
-                let _log = log::start(config.log);
-                leaderboard::print(&config.data, *json)
+                self.with_config(|config| leaderboard::print(&config.data, *json))
+            }
+            Some(Command::Replay { run, cast }) => {
+                self.with_config(|config| replay::run(&config.data, run, cast.as_deref()))
+            }
+            Some(Command::Verify) => self.with_config(|config| verify::run(&config.data)),
+            Some(Command::Player(command)) => {
+                self.with_config(|config| player::run(command, config))
             }
         }
+    }
+
+    /// Runs a command that prints its own results, so only trouble is logged.
+    fn with_config(&self, command: impl FnOnce(&Config) -> Result<()>) -> Result<()> {
+        let config = self.load(self.config.as_deref(), &self.serve)?.config;
+        let _log = log::start(config.log.min(LevelFilter::WARN));
+        command(&config)
     }
 
     fn load(&self, file: Option<&Path>, serve: &ServeArgs) -> Result<Loaded> {
@@ -144,6 +174,11 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 fn is_broken_pipe(error: &anyhow::Error) -> bool {
     let cause = error.downcast_ref::<io::Error>();
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn write_json(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
 }
 
 /// Unlike `eprintln!`, does not panic if standard error is closed.

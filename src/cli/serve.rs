@@ -12,7 +12,9 @@ use tracing::{info, warn};
 use super::{invitation, log};
 use crate::config::Loaded;
 use crate::hall::Hall;
+use crate::host::Control;
 use crate::net;
+use crate::store::Door;
 
 pub fn run(settings: Loaded, seed: Option<u64>) -> Result<()> {
     let _log = log::start(settings.config.log);
@@ -27,7 +29,13 @@ pub fn run(settings: Loaded, seed: Option<u64>) -> Result<()> {
 async fn serve(Loaded { config, file, .. }: Loaded, seed: Option<u64>) -> Result<()> {
     let stop = stop_on_signal().context("cannot catch signals")?;
     let listener = net::bind(config.listen)?;
+    let door = Door::enter(&config.data);
     let hall = Arc::new(Hall::open(&config.data, config.limits, seed)?);
+    match Control::bind(&config.data, Arc::clone(&hall)) {
+        Ok(control) => drop(tokio::spawn(control.serve())),
+        Err(error) => warn!(%error, "cannot make the socket for the host's commands"),
+    }
+    drop(door);
     let address = listener.local_addr()?;
     let data = std::path::absolute(&config.data)?;
     let settings = file.as_deref().unwrap_or(Path::new("none"));

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
-use std::path::Path;
 
 use super::Name;
 use crate::games::Kind;
-use crate::store::{self, RunId, Summary};
+use crate::screen::{clock, padded};
+use crate::store::{Database, RunId, Summary};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BoardId {
@@ -72,14 +72,9 @@ impl fmt::Display for Row {
         let Self {
             rank, name, points, ..
         } = self;
-        let pad = Name::MAX_COLS.saturating_sub(crate::screen::display_width(name.as_str()));
-        let tenths = self.play_ms / 100;
-        let time = format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10);
-        write!(
-            f,
-            "{rank:>5}  {name}{:pad$} {points:>7} {time:>8} {:>8}",
-            "", self.run
-        )
+        let name = padded(name.as_str(), Name::MAX_COLS);
+        let (time, run) = (clock(self.play_ms), self.run);
+        write!(f, "{rank:>5}  {name} {points:>7} {time:>8} {run:>8}")
     }
 }
 
@@ -105,9 +100,9 @@ impl Board {
         self.best.len()
     }
 
-    /// The rows from the top down.
-    pub fn rows(&self) -> impl Iterator<Item = Row> {
-        let rows = self.order.iter().enumerate();
+    /// The rows from the top down, less the first `skip`, which cost nothing.
+    pub fn rows(&self, skip: usize) -> impl Iterator<Item = Row> {
+        let rows = (skip..self.players()).zip(self.order.range_idx(skip.min(self.players())..));
         rows.map(|(index, (score, name))| Row::new(index, name, score))
     }
 
@@ -133,11 +128,10 @@ pub struct Leaderboard {
 }
 
 impl Leaderboard {
-    /// Reads the boards of a data folder, if it has a database.
-    pub fn read(data: &Path) -> anyhow::Result<Option<Self>> {
+    pub fn load(database: &Database) -> rusqlite::Result<Self> {
         let mut leaderboard = Self::default();
-        let found = store::read(data, |summary| leaderboard.record(summary))?;
-        Ok(found.then_some(leaderboard))
+        database.summaries(|summary| leaderboard.record(summary))?;
+        Ok(leaderboard)
     }
 
     /// The boards that have a result, in the menu's order.
@@ -149,7 +143,24 @@ impl Leaderboard {
         self.boards.get(&id)
     }
 
-    pub(super) fn record(&mut self, run: Summary) {
+    /// A player's line on each board that has one.
+    pub fn rows_of(&self, name: &Name) -> impl Iterator<Item = (BoardId, Row)> {
+        let boards = self.boards();
+        boards.filter_map(|(id, board)| Some((id, board.row_of(name)?)))
+    }
+
+    /// Moves a player's lines to another name, or with `None` removes them.
+    pub(super) fn rename(&mut self, old: &Name, new: Option<&Name>) {
+        self.boards.retain(|_, board| {
+            if let Some(score) = board.best.remove(old) {
+                board.order.remove(&score);
+                new.inspect(|&new| board.record(new.clone(), score));
+            }
+            board.players() > 0
+        });
+    }
+
+    fn record(&mut self, run: Summary) {
         self.enter(run);
     }
 
@@ -190,7 +201,7 @@ mod tests {
     fn summary(id: usize, name: &str, points: i32, play_ms: i64) -> Summary {
         Summary {
             id: RunId(id as i64),
-            player: Name::parse(name).unwrap().to_player(),
+            player: Name::parse(name).unwrap().player().clone(),
             kind: beginner(),
             bot: false,
             points,
@@ -202,7 +213,7 @@ mod tests {
         leaderboard
             .board(BoardId::people(beginner()))
             .unwrap()
-            .rows()
+            .rows(0)
             .collect()
     }
 
@@ -256,8 +267,11 @@ mod tests {
             let mut seen = std::collections::HashSet::new();
             sorted.retain(|run| seen.insert(run.3));
             let board = leaderboard.board(BoardId::people(beginner())).unwrap();
-            prop_assert!(board.rows().map(|row| row.run.0).eq(sorted.iter().map(|run| run.2)));
-            for row in board.rows() {
+            prop_assert!(board.rows(0).map(|row| row.run.0).eq(sorted.iter().map(|run| run.2)));
+            for skip in (0..sorted.len() + 2).step_by(7).chain([sorted.len(), usize::MAX]) {
+                prop_assert!(board.rows(skip).take(9).eq(board.rows(0).skip(skip).take(9)));
+            }
+            for row in board.rows(0) {
                 prop_assert_eq!(board.row_of(&row.name), Some(row));
             }
         }

@@ -1,84 +1,81 @@
 //! The hall: all that connections share.
+//!
+//! Locks nest only in this order: the lobby, a visit, then a table or the list of
+//! live games, then the writer's queue. The leaderboard's is held alone.
 
+mod archive;
+mod key;
+mod keyring;
 mod leaderboard;
+mod lobby;
 mod name;
+mod pass;
+mod players;
+mod table;
+mod visit;
 mod waiting;
+mod watch;
 
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicI64, AtomicU64};
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use tokio::sync::oneshot;
-
+pub use archive::{Replay, ReplayError};
+pub use key::NameKey;
 pub use leaderboard::{Board, BoardId, Leaderboard, Row, Standing};
+pub use lobby::Denial;
 pub use name::Name;
+pub use pass::{Pass, ProtectError};
+pub use players::Listed;
+pub use table::{Receipt, Table};
+pub use watch::{Live, Presence, Target, Watch, WatchError};
 
+use self::keyring::Keyring;
+use self::lobby::Lobby;
+use self::visit::Visit;
 use self::waiting::WaitingRoom;
 use crate::config::Limits;
-use crate::games::{Kind, Outcome, Run, Seed};
-use crate::store::{self, NewRun, RunId, Writer};
+use crate::games::Seed;
+use crate::store::{self, Store};
+use crate::util::lock;
 
 pub struct Hall {
     pub limits: Limits,
     /// Gives every run the same map, for demos and tests.
     fixed_seed: Option<Seed>,
     leaderboard: Arc<Mutex<Leaderboard>>,
-    waiting: Mutex<WaitingRoom>,
-    writer: Writer,
-}
-
-/// A run that has ended and is not saved yet.
-#[derive(Debug)]
-pub struct Finished(Box<NewRun>);
-
-impl Finished {
-    pub fn new(name: Option<&Name>, run: &Run, outcome: Outcome) -> Self {
-        Self(Box::new(NewRun::new(
-            name.map(Name::to_player),
-            run,
-            outcome,
-        )))
-    }
-}
-
-/// Proof that a result is in the database.
-#[derive(Clone, Copy, Debug)]
-pub struct Receipt {
-    pub run: RunId,
-    /// A guest has none.
-    pub standing: Option<Standing>,
+    lobby: Mutex<Lobby>,
+    /// The visits that are in a run, by number.
+    live: Mutex<BTreeMap<u64, Arc<Visit>>>,
+    next_visit: AtomicU64,
+    next_table: AtomicI64,
+    store: Store,
 }
 
 impl Hall {
     pub fn open(data: &Path, limits: Limits, fixed_seed: Option<u64>) -> anyhow::Result<Self> {
-        let mut leaderboard = Leaderboard::default();
-        let writer = store::open(data, |summary| leaderboard.record(summary))?;
-        let patience = Duration::from_secs(limits.resume_hours as u64 * 3600);
+        let mut keyring = Keyring::default();
+        let (store, (leaderboard, unfinished, next_table)) = store::open(data, |database| {
+            database.keys(|player, hash| keyring.insert(Name::from_player(player), hash))?;
+            Ok((
+                Leaderboard::load(database)?,
+                database.unfinished()?,
+                database.next_unfinished_id()?,
+            ))
+        })?;
+        let mut waiting = WaitingRoom::new(limits.resume_hours);
+        unfinished.into_iter().for_each(|run| waiting.load(run));
         Ok(Self {
             limits,
             fixed_seed: fixed_seed.map(Seed::from_number),
             leaderboard: Arc::new(Mutex::new(leaderboard)),
-            waiting: Mutex::new(WaitingRoom::new(patience)),
-            writer,
+            lobby: Mutex::new(Lobby::new(keyring, waiting)),
+            live: Mutex::default(),
+            next_visit: AtomicU64::new(1),
+            next_table: AtomicI64::new(next_table.0),
+            store,
         })
-    }
-
-    pub fn start_run(&self, kind: Kind) -> Run {
-        Run::new(kind, self.fixed_seed.unwrap_or_else(Seed::random))
-    }
-
-    /// Commits a result and then ranks it. `None` means that it was not saved.
-    pub async fn finish(&self, finished: Finished) -> Option<Receipt> {
-        let (sender, receipt) = oneshot::channel();
-        let leaderboard = Arc::clone(&self.leaderboard);
-        // The writer does the ranking, so that the board matches the database
-        // even if the connection is gone by then.
-        self.writer.save(*finished.0, move |stored| {
-            let standing = stored.summary.and_then(|s| lock(&leaderboard).rank(s));
-            let run = stored.id;
-            let _ = sender.send(Receipt { run, standing });
-        });
-        receipt.await.ok()
     }
 
     /// Locks the leaderboard. The guard must not be held across an `await`.
@@ -86,19 +83,12 @@ impl Hall {
         lock(&self.leaderboard)
     }
 
-    /// Keeps a player's unfinished runs until they come back.
-    pub fn keep_runs(&self, name: Name, runs: Vec<Run>, now: Instant) {
-        lock(&self.waiting).keep(name, runs, now);
+    /// Blocks until the store's threads have done all that is queued.
+    #[cfg(test)]
+    pub fn settle(&self) {
+        let written = self.store.writer.after_all(|_| Ok(()));
+        let read = self.store.reader.ask(|_| Ok(()));
+        let wait = move || drop((written.blocking_recv(), read.blocking_recv()));
+        std::thread::spawn(wait).join().unwrap();
     }
-
-    /// Hands over a player's unfinished runs, the one played last at the end.
-    pub fn claim_runs(&self, name: &Name, now: Instant) -> Vec<Run> {
-        lock(&self.waiting).claim(name, now)
-    }
-}
-
-/// Locks a mutex even if a holder panicked: one broken session must not take the
-/// others with it.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use caseless::Caseless;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategoryGroup as Group, UnicodeGeneralCategory};
+use unicode_security::skeleton;
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::screen::display_width;
 use crate::store::Player;
@@ -35,6 +37,8 @@ pub enum NameError {
     Character(char),
     #[error("That name has a stray accent. Type it again, like: Ada")]
     Marks,
+    #[error("That is a command. Type a name, like: Ada")]
+    Command,
 }
 
 impl Name {
@@ -48,7 +52,10 @@ impl Name {
         check(&name)?;
         // Unicode's compatibility caseless match, recomposed.
         let folded = name.nfd().default_case_fold().nfkd().default_case_fold();
-        let key = folded.nfkc().collect();
+        let key: String = folded.nfkc().collect();
+        if key == "quit" || matches!(key.split(' ').next(), Some("help" | "scores" | "mode")) {
+            return Err(NameError::Command);
+        }
         Ok(Self(Arc::new(Player { key, name })))
     }
 
@@ -56,8 +63,28 @@ impl Name {
         Self(Arc::new(player))
     }
 
-    pub(super) fn to_player(&self) -> Player {
-        Player::clone(&self.0)
+    pub(super) fn player(&self) -> &Player {
+        &self.0
+    }
+
+    /// How the name looks, as it is spelt and in small letters. Names that share
+    /// a shape can be taken for each other (Unicode's UTS 39).
+    pub(super) fn shapes(&self) -> Vec<String> {
+        let shape = |text: &String| skeleton(text).default_case_fold().collect::<String>();
+        let mut shapes = vec![shape(&self.0.name), shape(&self.0.key)];
+        shapes.dedup();
+        shapes
+    }
+
+    /// The name with a number after it, and shortened if that does not fit.
+    pub(super) fn numbered(&self, number: u32) -> Option<Self> {
+        let text = self.as_str();
+        let cuts = text
+            .grapheme_indices(true)
+            .rev()
+            .map(|(at, last)| at + last.len());
+        let mut tries = cuts.map(|end| Self::parse(&format!("{}{number}", &text[..end])));
+        tries.find_map(Result::ok)
     }
 
     pub fn as_str(&self) -> &str {
@@ -189,6 +216,8 @@ mod tests {
             ("a\u{85}b", NameError::Character('\u{85}')),
             ("a> b", NameError::Character('>')),
             ("...", NameError::Empty),
+            ("QU\u{200b}IT", NameError::Command),
+            ("scores all", NameError::Command),
             ("\u{3164}", NameError::Empty),
             ("\u{301}a", NameError::Marks),
             (&format!("x{}", "\u{300}".repeat(7)), NameError::Marks),
@@ -205,6 +234,13 @@ mod tests {
         assert!(Name::parse(&"李".repeat(16)).is_ok());
     }
 
+    #[test]
+    fn a_numbered_name_still_fits() {
+        let numbered = |name: &str| Name::parse(name).unwrap().numbered(12).unwrap().to_string();
+        assert_eq!(numbered("Ada"), "Ada12");
+        assert_eq!(numbered(&"李".repeat(16)), format!("{}12", "李".repeat(15)));
+    }
+
     proptest! {
         #![proptest_config(seeded(2000))]
 
@@ -213,7 +249,8 @@ mod tests {
             if let Ok(name) = Name::parse(&typed) {
                 let mut groups = name.as_str().chars().map(|c| c.general_category_group());
                 prop_assert!(groups.all(|group| group != Group::Other));
-                prop_assert_eq!(Name::parse(name.as_str()).unwrap().to_player(), name.to_player());
+                let again = Name::parse(name.as_str()).unwrap();
+                prop_assert_eq!(again.player(), name.player());
             }
         }
     }

@@ -2,6 +2,7 @@
 //! in, and bytes come out.
 
 use std::sync::Arc;
+use std::task::{Context, Poll};
 use std::time::Instant;
 
 use tracing::debug;
@@ -9,9 +10,9 @@ use tracing::debug;
 use super::codec::{Frame, Typing};
 use super::handshake::Handshake;
 use super::telnet::Command;
-use crate::hall::{Finished, Hall, Receipt};
-use crate::screen::{Key, STANDARD, Size, Terminal, write_line};
-use crate::session::{Effect, Event, Mode, Reply, Session};
+use crate::hall::Hall;
+use crate::screen::{Key, Size, Terminal, write_line};
+use crate::session::{Answer, Effect, Event, Mode, Pending, Reply, Session};
 
 /// Why a connection ends.
 #[derive(Debug, PartialEq, Eq)]
@@ -24,9 +25,8 @@ pub enum Ending {
 }
 
 /// What the client needs of its connection.
-#[derive(Debug)]
 pub enum Request {
-    Save(Finished),
+    Wait(Pending),
     Close(Ending),
 }
 
@@ -65,6 +65,10 @@ impl Client {
         self.handshake.is_script()
     }
 
+    pub fn takes_input(&self) -> bool {
+        self.session.takes_input()
+    }
+
     /// When [`Self::on_timer`] is due.
     pub fn deadline(&self) -> Instant {
         let session = self.session.deadline();
@@ -85,21 +89,31 @@ impl Client {
     }
 
     pub fn on_timer(&mut self, now: Instant) -> Option<Request> {
-        self.shake(|handshake, out| handshake.on_timer(now, out));
+        self.shake(now, |handshake, out| handshake.on_timer(now, out));
         self.send(Event::Timer, now)
     }
 
-    pub fn on_saved(&mut self, receipt: Option<Receipt>, now: Instant) -> Option<Request> {
-        self.send(Event::Saved(receipt), now)
+    pub fn on_answer(&mut self, answer: Answer, now: Instant) -> Option<Request> {
+        self.send(Event::Answer(answer), now)
+    }
+
+    pub fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        self.session.poll_news(context)
+    }
+
+    pub fn on_news(&mut self, now: Instant) -> Option<Request> {
+        self.send(Event::News, now)
     }
 
     pub fn on_frame(&mut self, frame: Frame, typing: Typing, now: Instant) -> Option<Request> {
-        self.shake(|handshake, _| handshake.on_typing(typing, now));
+        self.shake(now, |handshake, _| handshake.on_typing(typing, now));
         match frame {
             Frame::Line(line) => self.send(Event::Line(line), now),
             Frame::LongLine => self.send(Event::LongLine, now),
             Frame::Key(key) => self.on_key(key, now),
-            Frame::Cursor(size) if self.shake(|h, _| h.on_cursor(now)) => self.resize(size, now),
+            Frame::Cursor(size) if self.shake(now, |h, _| h.on_cursor(now)) => {
+                self.resize(size, now)
+            }
             Frame::Telnet(command) => self.on_telnet(command, now),
             Frame::Cursor(_) | Frame::Partial => None,
         }
@@ -108,7 +122,7 @@ impl Client {
     /// Sets the player's runs aside, gives the terminal back and says goodbye.
     pub fn close(&mut self, ending: &Ending, now: Instant) {
         let run_waits = self.session.leave(now);
-        let at_line_start = self.terminal.is_some() || self.handshake.is_listening();
+        let at_line_start = self.mode() != Mode::Lines || self.handshake.is_listening();
         if let Some(terminal) = self.terminal.take() {
             terminal.leave(&mut self.out);
         }
@@ -116,12 +130,13 @@ impl Client {
             Ending::Gone => return,
             Ending::Quit if run_waits => "Goodbye! Give the same name to go on with your run.",
             Ending::Quit => "Goodbye!",
-            Ending::Dismissed(why) => &format!("! {why}"),
+            Ending::Dismissed(why) => why,
         };
         if !at_line_start {
             write_line("", &mut self.out);
         }
-        write_line(farewell, &mut self.out);
+        let asked = *ending == Ending::Quit;
+        self.session.write_farewell(farewell, asked, &mut self.out);
     }
 
     fn on_key(&mut self, key: Key, now: Instant) -> Option<Request> {
@@ -142,12 +157,14 @@ impl Client {
     fn on_telnet(&mut self, command: Command, now: Instant) -> Option<Request> {
         match command {
             Command::Negotiate(verb, option) => {
-                self.shake(|handshake, out| handshake.on_negotiation(verb, option, out));
+                self.shake(now, |handshake, out| {
+                    handshake.on_negotiation(verb, option, out)
+                });
                 None
             }
             Command::TerminalType(name) => {
                 debug!(name, "terminal type");
-                self.shake(|handshake, out| handshake.on_terminal_type(&name, out));
+                self.shake(now, |handshake, out| handshake.on_terminal_type(&name, out));
                 None
             }
             Command::WindowSize(size) => self.resize(size, now),
@@ -165,12 +182,7 @@ impl Client {
     }
 
     fn resize(&mut self, size: Size, now: Instant) -> Option<Request> {
-        // Some clients report 0 for a size that they do not know.
-        let known = |reported: usize, usual: usize| if reported == 0 { usual } else { reported };
-        let size = Size {
-            cols: known(size.cols, STANDARD.cols),
-            rows: known(size.rows, STANDARD.rows),
-        };
+        let size = Size::reported(size.cols, size.rows);
         if let Some(terminal) = &mut self.terminal {
             terminal.forget();
         }
@@ -178,13 +190,17 @@ impl Client {
     }
 
     /// Runs a step of the handshake, and follows up what it changed.
-    fn shake<T>(&mut self, step: impl FnOnce(&mut Handshake, &mut Vec<u8>) -> T) -> T {
+    fn shake<T>(
+        &mut self,
+        now: Instant,
+        step: impl FnOnce(&mut Handshake, &mut Vec<u8>) -> T,
+    ) -> T {
         let was_listening = self.handshake.is_listening();
         let result = step(&mut self.handshake, &mut self.out);
         if was_listening && !self.handshake.is_listening() {
             self.prompt();
         }
-        if self.adopt_mode() {
+        if self.adopt_mode(now) {
             self.show(Reply::Screen);
         }
         result
@@ -192,16 +208,21 @@ impl Client {
 
     /// Brings the terminal and the session into the handshake's mode, and tells
     /// whether that was a change.
-    fn adopt_mode(&mut self) -> bool {
+    fn adopt_mode(&mut self, now: Instant) -> bool {
         let mode = self.handshake.mode();
-        if (mode == Mode::Keys) == self.terminal.is_some() {
+        if mode == self.session.mode() {
             return false;
         }
         debug!(?mode, "mode");
-        self.session.set_mode(mode);
-        match self.terminal.take() {
-            Some(terminal) => terminal.leave(&mut self.out),
-            None => self.terminal = Some(Box::new(Terminal::enter(&mut self.out))),
+        self.session.set_mode(mode, now);
+        if let Some(terminal) = self.terminal.take() {
+            terminal.leave(&mut self.out);
+        }
+        match mode {
+            Mode::Keys => self.terminal = Some(Box::new(Terminal::enter(&mut self.out))),
+            // The first object must not share the prompt's line.
+            Mode::Json => write_line("", &mut self.out),
+            Mode::Lines => {}
         }
         true
     }
@@ -213,10 +234,10 @@ impl Client {
             Effect::Show(reply) => self.show(reply),
             Effect::Switch(mode) => {
                 self.handshake.choose(mode, &mut self.out);
-                self.adopt_mode();
+                self.adopt_mode(now);
                 self.show(Reply::Screen);
             }
-            Effect::Save(finished) => return Some(Request::Save(finished)),
+            Effect::Wait(pending) => return Some(Request::Wait(pending)),
             Effect::Quit => return Some(Request::Close(Ending::Quit)),
             Effect::Dismiss(why) => return Some(Request::Close(Ending::Dismissed(why))),
         }
@@ -229,7 +250,7 @@ impl Client {
             return self.paint();
         }
         self.session.write_reply(reply, &mut self.out);
-        if !self.handshake.is_listening() {
+        if !self.handshake.is_listening() && self.mode() != Mode::Json {
             self.prompt();
         }
     }

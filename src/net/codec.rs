@@ -74,7 +74,7 @@ impl LineCodec {
     /// Sets the mode, and hands over the unfinished line if the codec no longer keeps it.
     pub fn set_mode(&mut self, mode: Mode) -> String {
         self.mode = mode;
-        if mode == Mode::Lines {
+        if mode != Mode::Keys {
             return String::new();
         }
         self.discarding = false;
@@ -136,7 +136,7 @@ impl LineCodec {
         let key = match input {
             Input::Key(key) => key,
             // Followed by LF, it was typed into a line, so keys do not come singly.
-            Input::Cursor(_) if self.mode == Mode::Lines && src.contains(&b'\n') => return None,
+            Input::Cursor(_) if self.mode != Mode::Keys && src.contains(&b'\n') => return None,
             Input::Cursor(size) => return Some(Frame::Cursor(size)),
         };
         self.began_line = std::mem::replace(&mut self.fresh_line, key == Key::Enter);
@@ -146,7 +146,7 @@ impl LineCodec {
         }
         match self.mode {
             Mode::Keys => Some(Frame::Key(key)),
-            Mode::Lines => self.edit_line(key),
+            Mode::Lines | Mode::Json => self.edit_line(key),
         }
     }
 

@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod tests;
 
+use std::future::poll_fn;
 use std::io;
 use std::pin::pin;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use super::codec::{Frame, LineCodec, READ_BYTES};
 use super::throttle::Throttle;
 use crate::hall::Hall;
 use crate::screen::Key;
+use crate::util::now;
 
 /// Answers to pasted lines are gathered up to this size before a write.
 const BATCH_BYTES: usize = 16 * 1024;
@@ -63,11 +65,6 @@ pub async fn serve(
     Ok(Closed { ending, script })
 }
 
-/// Tokio's clock, which tests can pause.
-fn now() -> Instant {
-    tokio::time::Instant::now().into_std()
-}
-
 impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
     async fn converse(&mut self, stop: &CancellationToken) -> io::Result<Ending> {
         let mut stopped = pin!(stop.cancelled());
@@ -75,7 +72,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
         let mut throttled: Option<Instant> = None;
         let mut sequence_ends: Option<Instant> = None;
         loop {
-            let more_to_read = throttled.is_none() && !self.frames.read_buffer().is_empty();
+            let reading = throttled.is_none() && self.client.takes_input();
+            let more_to_read = reading && !self.frames.read_buffer().is_empty();
             if !more_to_read || self.client.output_len() >= BATCH_BYTES {
                 self.flush().await?;
                 if more_to_read {
@@ -95,7 +93,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
                     let why = "The server is shutting down. Thank you for playing.";
                     return Ok(Ending::Dismissed(why.into()));
                 }
-                frame = self.frames.next(), if throttled.is_none() => {
+                () = poll_fn(|context| self.client.poll_news(context)) => self.client.on_news(now()),
+                frame = self.frames.next(), if reading => {
                     let Some(frame) = frame.transpose()? else {
                         return Ok(Ending::Gone);
                     };
@@ -117,9 +116,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
             while let Some(pending) = request {
                 request = match pending {
                     Request::Close(ending) => return Ok(ending),
-                    Request::Save(finished) => {
-                        let receipt = self.hall.finish(finished).await;
-                        self.client.on_saved(receipt, now())
+                    Request::Wait(pending) => {
+                        let answer = pending.await;
+                        self.client.on_answer(answer, now())
                     }
                 };
             }

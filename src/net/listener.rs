@@ -3,7 +3,7 @@
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use socket2::SockRef;
 use tokio::io::AsyncWriteExt;
@@ -18,9 +18,10 @@ use super::connection::{self, Closed};
 use super::gate::{Gate, Pass, Refusal};
 use super::socket;
 use crate::hall::Hall;
+use crate::util::Occasional;
 
-/// File descriptors for the database, the log and the runtime.
-const OWN_FILES: usize = 20;
+/// File descriptors for the database, the log, the runtime and the host's commands.
+const OWN_FILES: usize = 24;
 /// Refused clients whose close is awaited. More are told and closed at once.
 const LINGERING_REFUSALS: usize = 8;
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
@@ -129,20 +130,4 @@ fn capacity(wanted: usize) -> usize {
         );
     }
     fit
-}
-
-/// Keeps a warning that could come with every connection to one in ten seconds.
-#[derive(Default)]
-struct Occasional(Option<Instant>);
-
-impl Occasional {
-    fn is_due(&mut self) -> bool {
-        let due = self
-            .0
-            .is_none_or(|last| last.elapsed() >= Duration::from_secs(10));
-        if due {
-            self.0 = Some(Instant::now());
-        }
-        due
-    }
 }

@@ -11,5 +11,6 @@ mod socket;
 mod telnet;
 mod throttle;
 
+pub use keys::{Input, KeyDecoder};
 pub use listener::serve;
 pub use socket::bind;

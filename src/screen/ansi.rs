@@ -8,7 +8,7 @@ use super::{Grid, Point, Style};
 const SHORT_GAP: usize = 6;
 
 /// What a terminal shows now.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Terminal {
     shown: Option<Grid>,
     cursor: Option<Point>,
@@ -20,11 +20,7 @@ impl Terminal {
     /// screen and scrollback safe.
     pub fn enter(out: &mut Vec<u8>) -> Self {
         out.extend_from_slice(b"\r\x1b[K\x1b[?1049h");
-        Self {
-            shown: None,
-            cursor: None,
-            pen: Style::PLAIN,
-        }
+        Self::default()
     }
 
     /// Gives the terminal back as it was found.

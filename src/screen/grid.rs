@@ -6,7 +6,7 @@ use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::Style;
+use super::{STANDARD, Style};
 
 /// Marks a cell whose text is in `Grid::clusters`.
 const CLUSTER: u8 = 0x80;
@@ -18,6 +18,21 @@ const COVERED: u8 = 0x81;
 pub struct Size {
     pub cols: usize,
     pub rows: usize,
+}
+
+impl Size {
+    /// A window's size as its terminal gives it. Some give 0 for one that they do not know.
+    pub fn reported(cols: usize, rows: usize) -> Self {
+        let known = |reported: usize, usual: usize| if reported == 0 { usual } else { reported };
+        Self {
+            cols: known(cols, STANDARD.cols),
+            rows: known(rows, STANDARD.rows),
+        }
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        self.cols >= other.cols && self.rows >= other.rows
+    }
 }
 
 /// A cell's place, counted from 0 at the top left.

@@ -66,6 +66,18 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{plural}")
 }
 
+/// A time in minutes, seconds and tenths: `1:01.2`.
+pub fn clock(millis: i64) -> String {
+    let tenths = millis / 100;
+    format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
+}
+
+/// The text with spaces after it, up to a width on screen.
+pub fn padded(text: &str, cols: usize) -> String {
+    let pad = cols.saturating_sub(display_width(text));
+    format!("{text}{:pad$}", "")
+}
+
 /// A player's input made fit to repeat: short, ASCII, and unable to pass for a
 /// prompt, a map row or a status.
 pub fn quoted(input: &str) -> String {

@@ -10,12 +10,18 @@ mod style;
 pub use ansi::Terminal;
 pub use grid::{Grid, Point, Size, display_width};
 pub use key::Key;
-pub use message::{Message, count, quoted};
+pub use message::{Message, clock, count, padded, quoted};
 pub use plain::{write_line, write_rows};
 pub use style::Style;
 
 /// The screen that every page is laid out for.
 pub const STANDARD: Size = Size { cols: 80, rows: 24 };
+
+/// The least that a terminal needs: one row less, as tmux takes one for its status bar.
+pub const MIN_WINDOW: Size = Size {
+    cols: STANDARD.cols,
+    rows: STANDARD.rows - 1,
+};
 
 /// The rows that a page may fill; messages and the prompt take the rest.
 pub const PAGE_ROWS: usize = 21;

@@ -3,10 +3,15 @@
 use std::time::Instant;
 
 use super::playing::Playing;
-use super::{Next, State, Visitor};
+use super::refusal::Code;
+use super::{Next, State};
 use crate::games::{Difficulty, GameId, Kind};
-use crate::hall::BoardId;
-use crate::screen::{Grid, Key, Message, Style, quoted};
+use crate::hall::{BoardId, Pass};
+use crate::screen::{Grid, Key, Message, Point, Style, quoted};
+
+const OPEN_NAME: &str = "\
+Yours is an open name: anybody can type it, and play your runs.
+To keep it to yourself, type: protect";
 
 pub struct ChooseDifficulty {
     game: Option<GameId>,
@@ -51,7 +56,7 @@ impl ChooseDifficulty {
         }
     }
 
-    pub fn on_line(&self, line: &str, visitor: &mut Visitor, now: Instant) -> Next {
+    pub fn on_line(&self, line: &str, pass: &Pass, now: Instant) -> Next {
         let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
         let numbered = || GameId::all().nth(first.parse::<usize>().ok()?.checked_sub(1)?);
         let (game, rest) = match (GameId::named(first), self.game) {
@@ -60,30 +65,30 @@ impl ChooseDifficulty {
             (None, None) => match numbered() {
                 Some(game) => (game, rest),
                 None if Difficulty::named(first).is_some() => (GameId::MAIN, line),
-                None => return Next::Stay(unknown_game(line)),
+                None => return unknown_game(line),
             },
         };
-        if let Some(run) = visitor.take_waiting(game) {
-            return Playing::resume(run, now);
+        if let Some(resumed) = Playing::resume(Some(game), pass, now) {
+            return resumed;
         }
         if rest.is_empty() && !line.is_empty() {
             return Next::Go(Self::asking(Some(game)), Message::default());
         }
         match parse_kind(game, rest) {
-            Ok(kind) => Playing::start(kind, visitor, now),
-            Err(why) => Next::Stay(Message::warning(why)),
+            Ok(kind) => Playing::start(kind, pass, false, now),
+            Err(why) => Code::UnknownGame.refuse(why),
         }
     }
 
     /// Only a terminal shows the highlight, as only it can move it.
-    pub fn draw(&self, visitor: &Visitor, grid: &mut Grid) {
+    pub fn draw(&self, pass: &Pass, grid: &mut Grid) {
         let entry_style = |index: usize| match index == self.highlight {
             true => Style::CYAN.bold().reverse(),
             false => Style::CYAN.bold(),
         };
         match self.game {
-            None => draw_games(visitor, entry_style, grid),
-            Some(game) => draw_kinds(game, visitor, entry_style, grid),
+            None => draw_games(pass, entry_style, grid),
+            Some(game) => draw_kinds(game, pass, entry_style, grid),
         }
     }
 }
@@ -131,19 +136,19 @@ fn variant_suffix(kind: Kind) -> String {
     }
 }
 
-fn unknown_game(line: &str) -> Message {
+fn unknown_game(line: &str) -> Next {
     let example = format!(
         "Type a game's name or number, like: {}",
         GameId::MAIN.about().id
     );
-    match line {
-        "" => Message::warning(example),
-        _ => Message::warning(format!("{} is not a game. {example}", quoted(line))),
-    }
+    Code::UnknownGame.refuse(match line {
+        "" => example,
+        _ => format!("{} is not a game. {example}", quoted(line)),
+    })
 }
 
-fn draw_games(visitor: &Visitor, entry_style: impl Fn(usize) -> Style, grid: &mut Grid) {
-    let name = visitor.name.as_ref().map_or("guest", |name| name.as_str());
+fn draw_games(pass: &Pass, entry_style: impl Fn(usize) -> Style, grid: &mut Grid) {
+    let name = pass.name().map_or("guest", |name| name.as_str());
     grid.text(
         0,
         0,
@@ -162,21 +167,28 @@ fn draw_games(visitor: &Visitor, entry_style: impl Fn(usize) -> Style, grid: &mu
         grid.text(17, row, about.title, Style::BOLD);
         grid.text(17, row + 1, about.pitch, Style::PLAIN);
         row += 3;
-        if visitor.waiting.iter().any(|run| run.kind().game == game) {
+        if pass.waiting(game).is_some() {
             let text = "Your run waits: choose it to go on, or type resign.";
             grid.text(17, row - 1, text, Style::GREEN.bold());
             row += 1;
         }
     }
     grid.text(0, row, "Type its name or number, like: 1", Style::PLAIN);
+    let others = "Or see who is playing, the scores, or your own runs: who, scores, me";
+    grid.text(0, row + 1, others, Style::PLAIN);
+    if pass.name().is_some() && !pass.is_protected() {
+        grid.paragraph(
+            Point {
+                col: 0,
+                row: row + 3,
+            },
+            OPEN_NAME,
+            Style::CYAN,
+        );
+    }
 }
 
-fn draw_kinds(
-    game: GameId,
-    visitor: &Visitor,
-    entry_style: impl Fn(usize) -> Style,
-    grid: &mut Grid,
-) {
+fn draw_kinds(game: GameId, pass: &Pass, entry_style: impl Fn(usize) -> Style, grid: &mut Grid) {
     let about = game.about();
     grid.text(
         0,
@@ -203,9 +215,8 @@ fn draw_kinds(
                 &game.rules().describe(kind.difficulty),
                 Style::PLAIN,
             );
-            let best = visitor.name.as_ref().and_then(|name| {
-                visitor
-                    .hall
+            let best = pass.name().and_then(|name| {
+                pass.hall()
                     .leaderboard()
                     .board(BoardId::people(kind))?
                     .row_of(name)

@@ -2,7 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Mode;
+use super::refusal::Code;
+use super::{Mode, Next};
 use crate::screen::{Message, quoted};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -13,38 +14,71 @@ pub enum Command<'a> {
     Quit,
     Menu,
     Resign,
+    Again,
+    Protect { anew: bool },
+    Me(&'a str),
+    Who(&'a str),
+    Watch(&'a str),
+    Replay(&'a str),
 }
 
 impl<'a> Command<'a> {
-    /// Reads a tidied line. At the name prompt, words that could do nothing
-    /// there are left to be names.
+    /// Reads a tidied line. At the name prompt only four words are commands: any
+    /// other may be a stored name.
     pub fn parse(line: &'a str, greeting: bool) -> Option<Self> {
         Some(match line.split_once(' ').unwrap_or((line, "")) {
             ("help", _) | ("?", "") => Self::Help,
             ("scores", rest) => Self::Scores(rest),
             ("mode", rest) => Self::Mode(rest),
             ("quit", "") => Self::Quit,
-            ("menu", "") if !greeting => Self::Menu,
-            ("resign", "") if !greeting => Self::Resign,
+            _ if greeting => return None,
+            ("menu", "") => Self::Menu,
+            ("resign", "") => Self::Resign,
+            ("again", "") => Self::Again,
+            ("protect", rest @ ("" | "new")) => Self::Protect {
+                anew: rest == "new",
+            },
+            ("me", rest) => Self::Me(rest),
+            ("who", rest) => Self::Who(rest),
+            ("watch", rest) => Self::Watch(rest),
+            ("replay", rest) => Self::Replay(rest),
             _ => return None,
         })
     }
 }
 
-/// The mode that `mode WHICH` asks for, with the message that confirms it.
-pub fn mode(which: &str, current: Mode) -> Result<(Mode, Message), Message> {
-    const KEYS: &str = "Mode keys: colour and arrow keys. For plain text, type: mode lines";
-    const LINES: &str = "Mode lines: plain text. For colour and arrow keys, type: mode keys";
-    match (which, current) {
-        ("keys" | "key", _) => Ok((Mode::Keys, Message::plain(KEYS))),
-        ("lines" | "line", _) => Ok((Mode::Lines, Message::plain(LINES))),
-        ("", Mode::Keys) => Err(Message::plain(KEYS)),
-        ("", Mode::Lines) => Err(Message::plain(LINES)),
-        (other, _) => Err(Message::warning(format!(
-            "{} is not a mode. Try mode lines, or mode keys.",
-            quoted(other)
-        ))),
+/// Whether a word for turning a page or a frame goes forward.
+pub fn turn(line: &str) -> Option<bool> {
+    match line {
+        "next" | "more" => Some(true),
+        "back" | "prev" | "previous" => Some(false),
+        _ => None,
     }
+}
+
+/// Carries out `mode WHICH`. With no word, it tells the current mode.
+pub(super) fn mode(which: &str, current: Mode) -> Next {
+    let about = |mode: Mode| {
+        Message::plain(match mode {
+            Mode::Keys => "Mode keys: colour and arrow keys. For plain text, type: mode lines",
+            Mode::Lines => "Mode lines: plain text. For colour and arrow keys, type: mode keys",
+            Mode::Json => "Mode json: an object on each line. For plain text, type: mode lines",
+        })
+    };
+    let mode = match which {
+        "" => return Next::Stay(about(current)),
+        "keys" | "key" => Mode::Keys,
+        "lines" | "line" => Mode::Lines,
+        "json" => Mode::Json,
+        other => {
+            let why = format!(
+                "{} is not a mode. Try mode lines, or mode keys.",
+                quoted(other)
+            );
+            return Code::BadRequest.refuse(why);
+        }
+    };
+    Next::Switch(mode, about(mode))
 }
 
 /// A line in lower case with single spaces. The wide letters that East Asian

@@ -1,5 +1,6 @@
 //! One player's visit, as a state machine that does no I/O:
-//! Welcome → ChooseDifficulty → Playing → Ended.
+//! Welcome → ChooseDifficulty → Playing → Ended, with Watching and Replaying
+//! beside them.
 //!
 //! Events go in, and each gives an [`Effect`] for the driver to carry out.
 
@@ -7,24 +8,40 @@ mod choose_difficulty;
 mod command;
 mod editor;
 mod ended;
+mod input;
+mod json;
+mod obey;
 mod pages;
+mod panel;
 mod patience;
 mod playing;
+mod projector;
+mod refusal;
+mod replaying;
 mod view;
+mod watching;
 mod welcome;
 
 use std::sync::Arc;
+use std::task::{Context, Poll};
 use std::time::Instant;
 
+use futures::future::BoxFuture;
+
+pub use projector::Projector;
+
 use self::choose_difficulty::ChooseDifficulty;
-use self::command::Command;
 use self::editor::Editor;
 use self::ended::Ended;
+use self::pages::Page;
 use self::patience::{Lapse, Patience};
 use self::playing::Playing;
-use crate::games::{Action, GameId, Kind, Run};
-use crate::hall::{Finished, Hall, Name, Receipt};
-use crate::screen::{Grid, Key, Message, STANDARD, Size};
+use self::refusal::Code;
+use self::watching::Watching;
+use self::welcome::Welcome;
+use crate::games::Kind;
+use crate::hall::{Hall, Pass};
+use crate::screen::{Key, Message, STANDARD, Size};
 
 /// How a client sends and shows things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,9 +50,10 @@ pub enum Mode {
     Lines,
     /// Single keys in, a screen redrawn in place out.
     Keys,
+    /// A JSON object on each line, both ways.
+    Json,
 }
 
-#[derive(Debug)]
 pub enum Event {
     Line(String),
     /// A line went past the length limit.
@@ -46,20 +64,20 @@ pub enum Event {
     Notice(String),
     /// The time from [`Session::deadline`] may have come.
     Timer,
-    /// The answer to [`Effect::Save`].
-    Saved(Option<Receipt>),
+    /// [`Session::poll_news`] was ready.
+    News,
+    /// What an [`Effect::Wait`] gave.
+    Answer(Answer),
 }
 
 /// What the driver has to do next.
-#[derive(Debug)]
 pub enum Effect {
     Nothing,
     /// Only a terminal has something new to show.
     Redraw,
     Show(Reply),
-    /// Have the hall commit this, then send [`Event::Saved`]. Nothing may be
-    /// shown in between.
-    Save(Finished),
+    /// Await the hall, then send [`Event::Answer`]. Nothing may be shown in between.
+    Wait(Pending),
     /// Change the mode, then show the screen.
     Switch(Mode),
     /// The player asked to leave.
@@ -68,49 +86,72 @@ pub enum Effect {
     Dismiss(String),
 }
 
+pub type Pending = BoxFuture<'static, Answer>;
+pub struct Answer(Next);
+
 /// How much a line client gets. A terminal always shows everything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reply {
     Screen,
     Message,
     Notice,
+    /// A watched game has moved on.
+    Frame,
 }
 
 enum State {
-    Welcome,
+    Welcome(Welcome),
     ChooseDifficulty(ChooseDifficulty),
     Playing(Playing),
     Ended(Ended),
+    Watching(Box<Watching>),
+    Replaying(Box<Projector>),
 }
 
-/// What a state makes of a line.
+/// What comes of an input.
 enum Next {
     Stay(Message),
+    Refuse(Code, String),
     Go(State, Message),
+    Open(Box<Page>),
+    /// The player is in.
+    Admit(Pass),
+    Wait(Pending),
+    /// The run is no longer held, so what came of the last input can be shown.
+    Released,
+    /// No answer is given, and no input taken, until then.
+    Later(Instant, Later),
+    Switch(Mode, Message),
+    Quit,
 }
 
-/// Who is here, and what they carry from state to state.
-struct Visitor {
-    hall: Arc<Hall>,
-    /// `None` for a guest.
-    name: Option<Name>,
-    /// Unfinished runs that are not being played, at most one per game.
-    waiting: Vec<Run>,
-}
+type Later = Box<dyn FnOnce(Instant) -> Next + Send>;
 
-impl Visitor {
-    fn take_waiting(&mut self, game: GameId) -> Option<Run> {
-        let index = self.waiting.iter().position(|r| r.kind().game == game)?;
-        Some(self.waiting.remove(index))
+impl Next {
+    fn wait(next: impl Future<Output = Self> + Send + 'static) -> Self {
+        Self::Wait(Box::pin(async { Answer(next.await) }))
+    }
+
+    fn not_before(self, time: Instant) -> Self {
+        Self::Later(time, Box::new(|_| self))
     }
 }
 
 pub struct Session {
-    visitor: Visitor,
+    hall: Arc<Hall>,
+    /// Present in every state but Welcome.
+    pass: Option<Pass>,
     state: State,
     message: Message,
-    /// Help or scores, shown over the state until the next input.
-    page: Option<Box<Grid>>,
+    /// Present if the message refuses the last input.
+    refused: Option<Code>,
+    /// Shown over the state until the next input.
+    page: Option<Box<Page>>,
+    later: Option<(Instant, Later)>,
+    /// What `again` starts.
+    last_kind: Option<Kind>,
+    /// The `id` of the JSON request that is being answered.
+    request_id: Option<Box<serde_json::Value>>,
     mode: Mode,
     window: Size,
     editor: Editor,
@@ -122,220 +163,129 @@ impl Session {
         Self {
             editor: Editor::new(hall.limits.max_line_bytes),
             patience: Patience::new(&hall.limits, now),
-            visitor: Visitor {
-                hall,
-                name: None,
-                waiting: Vec::new(),
-            },
-            state: State::Welcome,
+            hall,
+            pass: None,
+            state: State::Welcome(Welcome::Name),
             message: Message::default(),
+            refused: None,
             page: None,
+            later: None,
+            last_kind: None,
+            request_id: None,
             mode: Mode::Lines,
             window: STANDARD,
         }
     }
 
-    pub fn set_mode(&mut self, mode: Mode) {
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn set_mode(&mut self, mode: Mode, now: Instant) {
         self.mode = mode;
+        if let State::Watching(watching) = &mut self.state {
+            watching.redraw(&self.hall, mode, now);
+        }
+    }
+
+    /// Whether the driver may send input. While not, an answer is owed.
+    pub fn takes_input(&self) -> bool {
+        self.later.is_none()
     }
 
     /// When the session next needs an [`Event::Timer`].
     pub fn deadline(&self) -> Instant {
-        self.patience.deadline(self.is_greeting())
+        let patience = self.patience.deadline(self.pass.is_none());
+        let own = match (&self.later, &self.state) {
+            (Some((time, _)), _) => Some(*time),
+            (None, State::Watching(watching)) => watching.deadline(),
+            (None, State::Replaying(projector)) if self.is_animated() => projector.deadline(),
+            (None, _) => None,
+        };
+        own.map_or(patience, |own| own.min(patience))
+    }
+
+    /// Is ready when the session needs an [`Event::News`].
+    pub fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        let own = self.pass.as_ref().map(|pass| pass.poll_news(context));
+        match (own, &mut self.state) {
+            (Some(Poll::Ready(())), _) => Poll::Ready(()),
+            (_, State::Watching(watching)) => watching.poll_change(context),
+            _ => Poll::Pending,
+        }
     }
 
     pub fn handle(&mut self, event: Event, now: Instant) -> Effect {
-        if matches!(event, Event::Line(_) | Event::LongLine | Event::Key(_))
-            && self.patience.heard(now)
-        {
-            self.message = Message::default();
+        if matches!(event, Event::Line(_) | Event::LongLine | Event::Key(_)) {
+            self.request_id = None;
+            self.pass.as_ref().inspect(|pass| pass.heard(now));
+            if self.patience.heard(now) {
+                self.message = Message::default();
+            }
         }
-        match event {
+        let next = match event {
             Event::Line(line) => self.on_line(&line, now),
             Event::LongLine => self.refuse_long_line(),
-            Event::Key(key) => self.on_key(key, now),
+            Event::Key(key) => match self.on_key(key, now) {
+                Some(next) => next,
+                None => return Effect::Redraw,
+            },
             Event::Resize(size) => {
                 self.window = size;
-                Effect::Redraw
+                return Effect::Redraw;
             }
-            Event::Notice(text) => self.notify(text),
-            Event::Timer => match self.patience.check(self.is_greeting(), now) {
-                Some(Lapse::Warning(text)) => self.notify(text),
-                Some(Lapse::Over(text)) => Effect::Dismiss(text),
-                None => Effect::Nothing,
-            },
-            Event::Saved(receipt) => {
-                if let State::Ended(ended) = &mut self.state {
-                    self.message = ended.saved(receipt, self.visitor.name.as_ref());
-                }
-                Effect::Show(Reply::Screen)
-            }
-        }
+            Event::Notice(text) => return self.notify(text),
+            Event::Timer => return self.on_timer(now),
+            Event::News => return self.on_news(now),
+            Event::Answer(Answer(next)) => next,
+        };
+        self.follow(next, now)
     }
 
     /// Ends the visit, and tells whether a run now waits for the player.
     pub fn leave(&mut self, now: Instant) -> bool {
-        self.go(State::Welcome, now);
-        let runs = std::mem::take(&mut self.visitor.waiting);
-        let Some(name) = self.visitor.name.take() else {
-            return false;
+        self.state = State::Welcome(Welcome::Name);
+        self.pass.take().is_some_and(|pass| pass.leave(now))
+    }
+
+    /// Whether a replay may run by itself: only where it can be seen to.
+    fn is_animated(&self) -> bool {
+        self.mode == Mode::Keys && self.page.is_none() && self.window_fits()
+    }
+
+    fn on_timer(&mut self, now: Instant) -> Effect {
+        if let Some((_, later)) = self.later.take_if(|(time, _)| *time <= now) {
+            return self.follow(later(now), now);
+        }
+        match self.patience.check(self.pass.is_none(), now) {
+            Some(Lapse::Warning(text)) => return self.notify(text),
+            Some(Lapse::Over(text)) => return Effect::Dismiss(text),
+            None => {}
+        }
+        let animated = self.is_animated();
+        let moved = match &mut self.state {
+            State::Watching(watching) => watching.on_timer(&self.hall, self.mode, now),
+            State::Replaying(projector) => animated && projector.on_timer(now),
+            _ => false,
         };
-        let any = !runs.is_empty();
-        self.visitor.hall.keep_runs(name, runs, now);
-        any
+        Self::frame_if(moved)
     }
 
-    fn is_greeting(&self) -> bool {
-        matches!(self.state, State::Welcome)
-    }
-
-    fn on_key(&mut self, key: Key, now: Instant) -> Effect {
-        match key {
-            Key::Ctrl('c') => Effect::Quit,
-            Key::Ctrl('d') if self.editor.is_empty() => Effect::Quit,
-            Key::Enter => match self.editor.take() {
-                None => self.refuse_long_line(),
-                Some(line) if line.trim().is_empty() => self.on_bare_enter(now),
-                Some(line) => self.on_line(&line, now),
-            },
-            Key::Up | Key::Down | Key::Left | Key::Right if self.editor.is_empty() => {
-                self.on_arrow(key, now)
-            }
-            _ => {
-                self.editor.press(key);
-                Effect::Redraw
-            }
+    fn on_news(&mut self, now: Instant) -> Effect {
+        if let Some(why) = self.pass.as_ref().and_then(Pass::dismissal) {
+            return Effect::Dismiss(why);
         }
+        Self::frame_if(match &mut self.state {
+            State::Watching(watching) => watching.on_change(&self.hall, self.mode, now),
+            _ => false,
+        })
     }
 
-    fn on_bare_enter(&mut self, now: Instant) -> Effect {
-        if self.page.take().is_some() {
-            return Effect::Redraw;
+    fn frame_if(moved: bool) -> Effect {
+        match moved {
+            true => Effect::Show(Reply::Frame),
+            false => Effect::Nothing,
         }
-        let line = match &self.state {
-            State::ChooseDifficulty(menu) => menu.highlighted(),
-            _ => String::new(),
-        };
-        self.on_line(&line, now)
-    }
-
-    fn on_arrow(&mut self, key: Key, now: Instant) -> Effect {
-        // Nobody should walk into a boom while the map is hidden.
-        if self.page.take().is_some() || !self.window_fits() {
-            return Effect::Redraw;
-        }
-        match &mut self.state {
-            State::ChooseDifficulty(menu) => menu.move_highlight(key),
-            State::Playing(playing) => {
-                if let Some(message) = playing.on_key(key, &self.visitor, now) {
-                    return self.follow(Next::Stay(message), now);
-                }
-            }
-            State::Welcome | State::Ended(_) => {}
-        }
-        Effect::Redraw
-    }
-
-    fn on_line(&mut self, typed: &str, now: Instant) -> Effect {
-        if typed.contains(char::REPLACEMENT_CHARACTER) {
-            return self.refuse("That was not UTF-8 text.");
-        }
-        self.page = None;
-        let line = command::tidy(typed);
-        if let Some(command) = Command::parse(&line, self.is_greeting()) {
-            return self.on_command(command, now);
-        }
-        let visitor = &mut self.visitor;
-        let next = match &mut self.state {
-            State::Welcome => welcome::on_line(typed, visitor, now),
-            State::ChooseDifficulty(menu) => menu.on_line(&line, visitor, now),
-            State::Playing(playing) => Next::Stay(playing.on_line(&line, visitor, now)),
-            State::Ended(ended) => ended.on_line(&line, visitor, now),
-        };
-        self.follow(next, now)
-    }
-
-    fn on_command(&mut self, command: Command<'_>, now: Instant) -> Effect {
-        let playing = matches!(self.state, State::Playing(_));
-        let next = match command {
-            Command::Quit => return Effect::Quit,
-            Command::Help => {
-                let game = self.kind().filter(|_| playing).map(|kind| kind.game);
-                return self.open(pages::help(game));
-            }
-            Command::Scores(which) => match pages::scores(which, self.kind(), &self.visitor) {
-                Ok(page) => return self.open(page),
-                Err(message) => Next::Stay(message),
-            },
-            Command::Mode(which) => match command::mode(which, self.mode) {
-                Ok((mode, message)) => {
-                    self.message = message;
-                    return Effect::Switch(mode);
-                }
-                Err(message) => Next::Stay(message),
-            },
-            Command::Menu => Next::Go(ChooseDifficulty::enter(), Message::default()),
-            Command::Resign => self.resign(now),
-        };
-        self.follow(next, now)
-    }
-
-    /// Gives up the run being played or, at the menu, the one that was left last.
-    fn resign(&mut self, now: Instant) -> Next {
-        if let State::Playing(playing) = &mut self.state {
-            return Next::Stay(playing.act(&[Action::Resign], &self.visitor, now));
-        }
-        let Some(run) = self.visitor.waiting.pop() else {
-            return Next::Stay(Message::warning("You have no run to give up."));
-        };
-        let mut playing = Playing::new(run, now);
-        let message = playing.act(&[Action::Resign], &self.visitor, now);
-        Next::Go(State::Playing(playing), message)
-    }
-
-    /// Takes the step that a state asked for, and moves on if the run is over.
-    fn follow(&mut self, next: Next, now: Instant) -> Effect {
-        let moved = matches!(next, Next::Go(..));
-        self.message = match next {
-            Next::Stay(message) => message,
-            Next::Go(state, message) => {
-                self.go(state, now);
-                message
-            }
-        };
-        let State::Playing(playing) = &self.state else {
-            return self.answer(moved);
-        };
-        let Some(outcome) = playing.run().world().outcome() else {
-            return self.answer(moved);
-        };
-        let finished = Finished::new(self.visitor.name.as_ref(), playing.run(), outcome);
-        if let State::Playing(playing) = std::mem::replace(&mut self.state, State::Welcome) {
-            let last = std::mem::take(&mut self.message);
-            self.state = State::Ended(Ended::new(playing.pause(now), outcome, last));
-        }
-        Effect::Save(finished)
-    }
-
-    /// Changes state. A run that was being played is set aside.
-    fn go(&mut self, state: State, now: Instant) {
-        if let State::Playing(playing) = std::mem::replace(&mut self.state, state) {
-            self.visitor.waiting.push(playing.pause(now));
-        }
-    }
-
-    /// In a run every answer has the map; elsewhere a mistake gets only its message.
-    fn answer(&self, moved: bool) -> Effect {
-        match moved || matches!(self.state, State::Playing(_)) {
-            true => Effect::Show(Reply::Screen),
-            false => Effect::Show(Reply::Message),
-        }
-    }
-
-    fn open(&mut self, page: Grid) -> Effect {
-        self.page = Some(Box::new(page));
-        self.message = Message::default();
-        Effect::Show(Reply::Screen)
     }
 
     fn notify(&mut self, text: String) -> Effect {
@@ -343,32 +293,85 @@ impl Session {
         Effect::Show(Reply::Notice)
     }
 
-    fn refuse_long_line(&mut self) -> Effect {
-        let limit = self.visitor.hall.limits.max_line_bytes;
-        self.refuse(&format!(
-            "That line is too long: the limit is {limit} bytes."
-        ))
-    }
-
-    /// Refuses a line that no state could read.
-    fn refuse(&mut self, why: &str) -> Effect {
-        let example = match &self.state {
-            State::Welcome => "Ada".into(),
-            State::ChooseDifficulty(menu) => menu.highlighted(),
-            State::Playing(playing) => playing.run().kind().game.about().example.into(),
-            State::Ended(_) => "again".into(),
+    /// Takes the step that an input led to.
+    fn follow(&mut self, next: Next, now: Instant) -> Effect {
+        // In a run every answer has the map; elsewhere a mistake gets only its message.
+        let brief = matches!(next, Next::Stay(_) | Next::Refuse(..));
+        let reply = match &self.state {
+            State::Playing(_) => Reply::Screen,
+            State::Watching(_) | State::Replaying(_) if matches!(next, Next::Stay(_)) => {
+                Reply::Screen
+            }
+            _ if brief => Reply::Message,
+            _ => Reply::Screen,
         };
-        self.page = None;
-        self.message = Message::warning(format!("{why} Try: {example}"));
-        self.answer(false)
+        (self.message, self.refused) = match next {
+            Next::Stay(message) => (message, None),
+            Next::Refuse(code, text) => (Message::warning(text), Some(code)),
+            Next::Go(state, message) => {
+                self.go(state, now);
+                (message, None)
+            }
+            Next::Open(page) => {
+                self.page = Some(page);
+                (Message::default(), None)
+            }
+            Next::Admit(pass) => {
+                self.state = ChooseDifficulty::enter();
+                let next = welcome::greet(self.pass.insert(pass), now);
+                return match self.follow(next, now) {
+                    Effect::Show(_) => Effect::Show(Reply::Screen),
+                    effect => effect,
+                };
+            }
+            Next::Wait(pending) => return Effect::Wait(pending),
+            Next::Released => {
+                if let State::Playing(playing) = &self.state {
+                    playing.warn_if_unsaved(&mut self.message);
+                }
+                (std::mem::take(&mut self.message), self.refused)
+            }
+            Next::Later(time, later) => {
+                self.later = Some((time, later));
+                return Effect::Nothing;
+            }
+            Next::Switch(mode, message) => {
+                (self.message, self.refused) = (message, None);
+                return Effect::Switch(mode);
+            }
+            Next::Quit => return Effect::Quit,
+        };
+        self.settle().unwrap_or(Effect::Show(reply))
     }
 
-    /// The kind of run on screen.
-    fn kind(&self) -> Option<Kind> {
-        match &self.state {
-            State::Playing(playing) => Some(playing.run().kind()),
-            State::Ended(ended) => Some(ended.kind()),
-            State::Welcome | State::ChooseDifficulty(_) => None,
+    fn go(&mut self, state: State, now: Instant) {
+        let in_run = |state: &State| matches!(state, State::Playing(_) | State::Ended(_));
+        if let Some(pass) = self
+            .pass
+            .as_ref()
+            .filter(|_| in_run(&self.state) && !in_run(&state))
+        {
+            pass.set_aside(now);
         }
+        self.state = state;
+    }
+
+    /// Waits while the run is held. Once it is not, shows it to the watchers, and
+    /// moves on if it is over.
+    fn settle(&mut self) -> Option<Effect> {
+        let (State::Playing(playing), Some(pass)) = (&self.state, &self.pass) else {
+            return None;
+        };
+        if let Some(release) = playing.table.hold() {
+            return Some(Effect::Wait(Box::pin(async {
+                let _ = release.await;
+                Answer(Next::Released)
+            })));
+        }
+        pass.publish();
+        let ended = Ended::of(&playing.table, pass, &mut self.message)?;
+        self.last_kind = Some(ended.table.kind);
+        self.state = State::Ended(ended);
+        None
     }
 }

@@ -1,91 +1,124 @@
 //! The Playing state: turns lines and keys into the actions of a run.
 
+use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Next, State, Visitor};
-use crate::games::{Action, Flow, Kind, Run};
+use super::refusal::Code;
+use super::{Next, State};
+use crate::games::{Action, Damage, Flow, GameId, Kind, Run};
+use crate::hall::{Pass, Table};
 use crate::screen::{Grid, Key, Message, Style, count};
 
 pub const PROMPT: &str = "Move> ";
 
 pub struct Playing {
-    run: Run,
-    /// The run's clock is right up to this moment.
-    clocked: Instant,
+    pub table: Arc<Table>,
+    pub resumed: bool,
 }
 
 impl Playing {
-    pub fn new(run: Run, now: Instant) -> Self {
-        Self { run, clocked: now }
+    pub fn start(kind: Kind, pass: &Pass, bot: bool, now: Instant) -> Next {
+        let (table, resumed) = (pass.start(kind, bot, now), false);
+        let message = Message::plain(kind.game.about().opening);
+        Next::Go(State::Playing(Self { table, resumed }), message)
     }
 
-    pub fn start(kind: Kind, visitor: &Visitor, now: Instant) -> Next {
-        let playing = Self::new(visitor.hall.start_run(kind), now);
-        Next::Go(
-            State::Playing(playing),
-            Message::plain(kind.game.about().opening),
-        )
+    /// Goes on with the run that waits in a game, or in any, if there is one.
+    pub fn resume(game: Option<GameId>, pass: &Pass, now: Instant) -> Option<Next> {
+        // A player who comes back skips the menu, which would say that a name is open.
+        let text = match game.is_none() && !pass.is_protected() {
+            true => {
+                "Resumed. This is an open name, which anybody can use. To keep it, type: protect"
+            }
+            false => "Resumed your unfinished run. To give it up, type: resign",
+        };
+        Some(match Self::take_up(game, pass, now)? {
+            Ok(playing) => Next::Go(State::Playing(playing), Message::good(text)),
+            Err(damage) => damaged(&damage),
+        })
     }
 
-    pub fn resume(run: Run, now: Instant) -> Next {
-        let message = Message::good("Resumed your unfinished run. To give it up, type: resign");
-        Next::Go(State::Playing(Self::new(run, now)), message)
-    }
-
-    /// Stops the clock and hands the run back.
-    pub fn pause(mut self, now: Instant) -> Run {
-        self.clock(now);
-        self.run
-    }
-
-    pub fn run(&self) -> &Run {
-        &self.run
-    }
-
-    pub fn on_line(&mut self, line: &str, visitor: &Visitor, now: Instant) -> Message {
-        match self.run.world().read_line(line) {
-            Ok(actions) => self.act(&actions, visitor, now),
-            Err(why) => Message::warning(why),
+    /// Gives up the run that was left last.
+    pub fn resign_waiting(pass: &Pass, now: Instant) -> Next {
+        match Self::take_up(None, pass, now) {
+            None => Code::WrongState.refuse("You have no run to give up."),
+            Some(Err(damage)) => damaged(&damage),
+            Some(Ok(playing)) => match playing.resign(pass, now) {
+                Next::Stay(message) => Next::Go(State::Playing(playing), message),
+                refusal => refusal,
+            },
         }
     }
 
-    pub fn on_key(&mut self, key: Key, visitor: &Visitor, now: Instant) -> Option<Message> {
-        let action = self.run.world().read_key(key)?;
-        Some(self.act(&[action], visitor, now))
+    fn take_up(game: Option<GameId>, pass: &Pass, now: Instant) -> Option<Result<Self, Damage>> {
+        let (table, resumed) = (pass.resume(game, now)?, true);
+        Some(table.map(|table| Self { table, resumed }))
     }
 
-    /// Applies actions until one calls for a look, and tells of the last.
-    pub fn act(&mut self, actions: &[Action], visitor: &Visitor, now: Instant) -> Message {
-        self.clock(now);
-        let limit = visitor.hall.limits.max_moves_per_run;
-        let mut message = Message::default();
-        for (index, &action) in actions.iter().enumerate() {
-            if action != Action::Resign && self.run.events() >= limit {
-                let text = format!("A run holds at most {limit} moves. To end it, type: resign");
-                return Message::warning(text);
-            }
-            let turn = self.run.act(action);
-            message = turn.message;
-            if self.run.world().outcome().is_some() {
-                break;
-            }
-            let dropped = actions.len() - index - 1;
-            if turn.flow != Flow::Continue && dropped > 0 {
-                message.text += &format!(" ({} dropped)", count(dropped, "move"));
-                break;
-            }
+    pub fn on_line(&self, line: &str, pass: &Pass, bot: bool, now: Instant) -> Next {
+        let actions = self.table.state().run.world().read_line(line);
+        match actions {
+            Ok(actions) => act(&actions, pass, bot, now),
+            Err(why) => Code::BadMove.refuse(why),
         }
-        message
     }
 
-    fn clock(&mut self, now: Instant) {
-        self.run
-            .advance(now - std::mem::replace(&mut self.clocked, now));
+    pub fn on_key(&self, key: Key, pass: &Pass, now: Instant) -> Option<Next> {
+        let action = self.table.state().run.world().read_key(key)?;
+        Some(act(&[action], pass, false, now))
+    }
+
+    /// Giving up takes no skill, so it never makes a run a bot's.
+    pub fn resign(&self, pass: &Pass, now: Instant) -> Next {
+        act(&[Action::Resign], pass, false, now)
+    }
+
+    pub fn warn_if_unsaved(&self, message: &mut Message) {
+        let state = self.table.state();
+        if state.unsaved && state.run.world().outcome().is_none() {
+            message.text += " The server cannot save this run just now; tell the host.";
+        }
     }
 
     pub fn draw(&self, grid: &mut Grid) {
-        self.run.world().draw(grid);
-        let about = self.run.kind().game.about();
+        self.table.state().run.world().draw(grid);
+        let about = self.table.kind.game.about();
         grid.paragraph(about.panel, about.line_tips, Style::PLAIN);
     }
+}
+
+fn act(actions: &[Action], pass: &Pass, bot: bool, now: Instant) -> Next {
+    let limit = pass.hall().limits.max_moves_per_run;
+    let played = pass.play(bot, now, |run| apply(actions, run, limit));
+    played.unwrap_or_else(|| Code::WrongState.refuse("This run is no longer yours to play."))
+}
+
+/// Applies actions until one calls for a look, and tells of the last.
+fn apply(actions: &[Action], run: &mut Run, limit: usize) -> Next {
+    let (mut flow, mut message) = (Flow::Continue, Message::default());
+    for (index, &action) in actions.iter().enumerate() {
+        if action != Action::Resign && run.events() >= limit {
+            let why = format!("A run holds at most {limit} moves. To end it, type: resign");
+            return Code::TooManyMoves.refuse(why);
+        }
+        let turn = run.act(action);
+        (flow, message) = (turn.flow, turn.message);
+        if run.world().outcome().is_some() {
+            break;
+        }
+        let dropped = actions.len() - index - 1;
+        if flow != Flow::Continue && dropped > 0 {
+            message.text += &format!(" ({} dropped)", count(dropped, "move"));
+            break;
+        }
+    }
+    match flow {
+        Flow::Refused => Code::IllegalMove.refuse(message.text),
+        _ => Next::Stay(message),
+    }
+}
+
+fn damaged(damage: &Damage) -> Next {
+    let why = format!("Your unfinished run is damaged: {damage}. Please start another.");
+    Code::DamagedRun.refuse(why)
 }

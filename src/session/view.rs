@@ -1,20 +1,23 @@
 //! Puts a session's screen together: the page, the messages and the prompt.
 
-use super::{Reply, Session, State, ended, playing, welcome};
-use crate::screen::{
-    Grid, Message, PAGE_ROWS, Point, STANDARD, Size, Style, TEXT_COLS, write_line, write_rows,
-};
+use std::borrow::Cow;
 
-/// One row under the standard is enough, as tmux takes one for its status bar.
-const MIN_ROWS: usize = STANDARD.rows - 1;
+use super::welcome::Welcome;
+use super::{Mode, Projector, Reply, Session, State, ended, playing, replaying, watching};
+use crate::screen::{
+    Grid, MIN_WINDOW, Message, PAGE_ROWS, Point, STANDARD, Size, Style, TEXT_COLS, display_width,
+    write_line, write_rows,
+};
 
 impl Session {
     pub fn prompt(&self) -> &'static str {
         match &self.state {
-            State::Welcome => welcome::PROMPT,
+            State::Welcome(welcome) => welcome.prompt(),
             State::ChooseDifficulty(menu) => menu.prompt(),
             State::Playing(_) => playing::PROMPT,
             State::Ended(_) => ended::PROMPT,
+            State::Watching(_) => watching::PROMPT,
+            State::Replaying(_) => replaying::PROMPT,
         }
     }
 
@@ -24,18 +27,34 @@ impl Session {
         write_line("", out);
     }
 
-    /// Writes a reply as plain text, without its prompt.
+    /// Writes a reply for a client that is no terminal, without its prompt.
     pub fn write_reply(&self, reply: Reply, out: &mut Vec<u8>) {
-        if reply != Reply::Screen {
-            write_line("", out);
-            for line in self.message.lines() {
-                out.extend_from_slice(if reply == Reply::Notice { b"! " } else { b"" });
-                write_line(line, out);
+        match reply {
+            _ if self.mode == Mode::Json => self.write_json(reply, out),
+            Reply::Screen => self.write_screen(out),
+            Reply::Message => write_message("", &self.message, out),
+            Reply::Notice => write_message("! ", &self.message, out),
+            Reply::Frame => {
+                write_message("! ", &self.caption().unwrap_or_default(), out);
+                write_rows(&self.draw_state(), out);
             }
-            return;
         }
-        let page = self.draw_page();
-        let messages = self.message_lines();
+    }
+
+    /// Writes the last words, which have a mark unless the player asked to leave.
+    pub fn write_farewell(&self, text: &str, asked: bool, out: &mut Vec<u8>) {
+        if self.mode == Mode::Json {
+            return Self::write_json_farewell(text, out);
+        }
+        for line in Message::plain(text).wrapped(TEXT_COLS - 2) {
+            out.extend_from_slice(if asked { b"" } else { b"! " });
+            write_line(line, out);
+        }
+    }
+
+    fn write_screen(&self, out: &mut Vec<u8>) {
+        let (page, caption) = (self.draw_page(), self.caption());
+        let messages = self.message_lines(caption.as_deref());
         let spare = STANDARD
             .rows
             .saturating_sub(page.rows_used() + messages.len() + 1);
@@ -61,7 +80,8 @@ impl Session {
         let mut grid = self.draw_page();
         let first = (grid.rows_used() + 1).min(PAGE_ROWS);
         let prompt_row = (first + 2).min(self.window.rows - 1);
-        let mut lines = self.message_lines();
+        let caption = self.caption();
+        let mut lines = self.message_lines(caption.as_deref());
         let room = prompt_row - first;
         lines.drain(..lines.len().saturating_sub(room));
         lines.resize(lines.len().max(room - 1), ("", Style::PLAIN));
@@ -74,29 +94,45 @@ impl Session {
     }
 
     pub fn window_fits(&self) -> bool {
-        self.window.cols >= STANDARD.cols && self.window.rows >= MIN_ROWS
+        self.window.holds(MIN_WINDOW)
     }
 
     fn draw_page(&self) -> Grid {
-        if let Some(page) = &self.page {
-            return Grid::clone(page);
-        }
+        let Some(page) = &self.page else {
+            return self.draw_state();
+        };
         let mut grid = Grid::new(STANDARD);
-        match &self.state {
-            State::Welcome => welcome::draw(&mut grid),
-            State::ChooseDifficulty(menu) => menu.draw(&self.visitor, &mut grid),
-            State::Playing(playing) => playing.draw(&mut grid),
-            State::Ended(ended) => ended.draw(&mut grid),
+        page.draw(&mut grid);
+        grid
+    }
+
+    fn draw_state(&self) -> Grid {
+        let mut grid = Grid::new(STANDARD);
+        match (&self.state, &self.pass) {
+            (State::Welcome(welcome), _) => welcome.draw(&mut grid),
+            (State::ChooseDifficulty(menu), Some(pass)) => menu.draw(pass, &mut grid),
+            (State::ChooseDifficulty(_), None) => {}
+            (State::Playing(playing), _) => playing.draw(&mut grid),
+            (State::Ended(ended), _) => ended.draw(&mut grid),
+            (State::Watching(watching), _) => grid.clone_from(&watching.picture),
+            (State::Replaying(projector), _) => replaying::draw(projector, self.mode, &mut grid),
         }
         grid
     }
 
-    fn message_lines(&self) -> Vec<(&str, Style)> {
-        let verdict = match &self.state {
-            State::Ended(ended) if self.page.is_none() => Some(ended.verdict()),
+    /// The sentence that stays under the state's picture.
+    pub(super) fn caption(&self) -> Option<Cow<'_, Message>> {
+        match &self.state {
+            State::Ended(ended) => Some(Cow::Borrowed(&ended.verdict)),
+            State::Watching(watching) => Some(Cow::Borrowed(&watching.caption)),
+            State::Replaying(projector) => Some(Cow::Owned(projector.caption())),
             _ => None,
-        };
-        let messages = verdict.into_iter().chain([&self.message]);
+        }
+    }
+
+    fn message_lines<'a>(&'a self, caption: Option<&'a Message>) -> Vec<(&'a str, Style)> {
+        let caption = caption.filter(|_| self.page.is_none());
+        let messages = caption.into_iter().chain([&self.message]);
         messages
             .flat_map(|m| m.lines().map(|line| (line, m.style)))
             .collect()
@@ -104,11 +140,15 @@ impl Session {
 
     /// What the keys do here.
     fn hint(&self) -> &'static str {
-        match &self.state {
-            _ if self.page.is_some() => "Press Enter to go back.",
-            State::ChooseDifficulty(_) => "Or choose with the arrow keys and Enter.",
-            State::Playing(playing) => playing.run().kind().game.about().key_tips,
-            State::Welcome | State::Ended(_) => "",
+        match (&self.page, &self.state) {
+            (Some(page), _) if page.turned(true).is_some() => {
+                "The arrow keys turn the page. Press Enter to go back."
+            }
+            (Some(_), _) => "Press Enter to go back.",
+            (_, State::ChooseDifficulty(_)) => "Or choose with the arrow keys and Enter.",
+            (_, State::Playing(playing)) => playing.table.kind.game.about().key_tips,
+            (_, State::Replaying(_)) => Projector::KEYS,
+            _ => "",
         }
     }
 
@@ -116,7 +156,13 @@ impl Session {
         let cols = grid.size().cols.min(TEXT_COLS);
         let start = grid.text(0, row, prompt, Style::BOLD);
         let (text, offset) = self.editor.view(cols.saturating_sub(start));
-        grid.text(start, row, text, Style::PLAIN);
+        match self.state {
+            // The next seat can read the screen.
+            State::Welcome(Welcome::Key(_)) => {
+                grid.fill(start, row, display_width(text), b'*', Style::PLAIN);
+            }
+            _ => _ = grid.text(start, row, text, Style::PLAIN),
+        }
         let col = (start + offset).min(cols);
         Point { col, row }
     }
@@ -140,5 +186,14 @@ impl Session {
         }
         let cursor = self.draw_input("> ", row, &mut grid);
         (grid, cursor)
+    }
+}
+
+/// Ends the prompt's line, and writes a message with a mark before each line.
+fn write_message(mark: &str, message: &Message, out: &mut Vec<u8>) {
+    write_line("", out);
+    for line in message.wrapped(TEXT_COLS - mark.len()) {
+        out.extend_from_slice(mark.as_bytes());
+        write_line(line, out);
     }
 }

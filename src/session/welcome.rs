@@ -1,17 +1,23 @@
-//! The Welcome state: asks for a name.
+//! The Welcome state: asks for a name, and for its key if it has one.
 
-use std::time::Instant;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use tracing::info;
 
 use super::choose_difficulty::ChooseDifficulty;
 use super::command::{Command, tidy};
 use super::playing::Playing;
-use super::{Next, Visitor};
-use crate::hall::Name;
+use super::refusal::Code;
+use super::{Next, State};
+use crate::hall::{Denial, Hall, Name, NameKey, Pass};
 use crate::screen::{Grid, Message, Point, Style};
 
-pub const PROMPT: &str = "Your name> ";
+const WRONG_KEY_DELAY: Duration = Duration::from_secs(1);
+/// Somebody who reconnects at once can arrive before their old connection's end
+/// does, so a name in use is tried again for a moment.
+const RETRIES: usize = 6;
+const RETRY_GAP: Duration = Duration::from_millis(50);
 
 const LOGO: &str = "\
 ####    ###    ###   #   #  #   #   ###   #      #
@@ -25,38 +31,144 @@ const HALL_COL: usize = 28;
 const OTHER_WAYS: &str = "\
 Press Enter alone to play as a guest, with no place on the leaderboard.
 You can always type help, scores or quit.";
+const NO_KEY: &str = "\
+Press Enter alone to choose another name.
+If you have lost the key, the host can give you a new one.";
 
-pub fn on_line(typed: &str, visitor: &mut Visitor, now: Instant) -> Next {
-    if tidy(typed).is_empty() {
-        info!("a guest came in");
-        return Next::Go(ChooseDifficulty::enter(), Message::default());
+pub enum Welcome {
+    Name,
+    Key(Name),
+}
+
+/// A request to come in.
+pub struct Knock {
+    pub key: Option<String>,
+    /// Whether a missing key is asked for. If not, that is a refusal.
+    pub may_ask: bool,
+}
+
+impl Welcome {
+    pub fn prompt(&self) -> &'static str {
+        match self {
+            Self::Name => "Your name> ",
+            Self::Key(_) => "Key> ",
+        }
     }
-    let name = match Name::parse(typed) {
-        Ok(name) => name,
-        Err(error) => return Next::Stay(Message::warning(error.to_string())),
-    };
-    // A command gets here if invisible characters hid it.
-    if Command::parse(&tidy(name.as_str()), true).is_some() {
-        return Next::Stay(Message::warning(
-            "That is a command. Type a name, like: Ada",
-        ));
+
+    pub fn example(&self) -> &'static str {
+        match self {
+            Self::Name => "Ada",
+            Self::Key(_) => "the key again",
+        }
     }
-    info!(name = name.as_str(), "a player came in");
-    visitor.waiting = visitor.hall.claim_runs(&name, now);
-    visitor.name = Some(name);
-    match visitor.waiting.pop() {
-        Some(run) => Playing::resume(run, now),
-        None => Next::Go(ChooseDifficulty::enter(), Message::default()),
+
+    pub fn on_line(&self, typed: &str, hall: &Arc<Hall>, now: Instant) -> Next {
+        let knock = |key: Option<String>| Knock { key, may_ask: true };
+        match self {
+            Self::Name => knock(None).with_line(typed, hall, now),
+            Self::Key(_) if tidy(typed).is_empty() => {
+                Next::Go(State::Welcome(Self::Name), Message::default())
+            }
+            Self::Key(name) => {
+                knock(Some(typed.into())).with_name(name.clone(), RETRIES, hall, now)
+            }
+        }
+    }
+
+    pub fn draw(&self, grid: &mut Grid) {
+        for (row, line) in LOGO.lines().enumerate() {
+            let (boom, hall) = line.split_at(HALL_COL);
+            let col = grid.text(2, row + 1, boom, Style::RED.bold());
+            grid.text(col, row + 1, hall, Style::YELLOW.bold());
+        }
+        let (greeting, request, other_ways) = match self {
+            Self::Name => (
+                "Welcome to Boomhall. Watch your step.",
+                "Type your name and press Enter.",
+                OTHER_WAYS,
+            ),
+            Self::Key(name) => (
+                &*format!("The name {name} is protected."),
+                "Type its key and press Enter.",
+                NO_KEY,
+            ),
+        };
+        grid.text(2, 7, greeting, Style::PLAIN);
+        grid.text(2, 9, request, Style::BOLD);
+        grid.paragraph(Point { col: 2, row: 11 }, other_ways, Style::PLAIN);
     }
 }
 
-pub fn draw(grid: &mut Grid) {
-    for (row, line) in LOGO.lines().enumerate() {
-        let (boom, hall) = line.split_at(HALL_COL);
-        let col = grid.text(2, row + 1, boom, Style::RED.bold());
-        grid.text(col, row + 1, hall, Style::YELLOW.bold());
+impl Knock {
+    /// An empty name is a guest's.
+    pub fn with_line(self, typed: &str, hall: &Arc<Hall>, now: Instant) -> Next {
+        if tidy(typed).is_empty() {
+            return Next::Admit(hall.enter_as_guest(now));
+        }
+        match Name::parse(typed) {
+            Ok(name) => self.with_name(name, RETRIES, hall, now),
+            Err(error) => Code::BadName.refuse(error.to_string()),
+        }
     }
-    grid.text(2, 7, "Welcome to Boomhall. Watch your step.", Style::PLAIN);
-    grid.text(2, 9, "Type your name and press Enter.", Style::BOLD);
-    grid.paragraph(Point { col: 2, row: 11 }, OTHER_WAYS, Style::PLAIN);
+
+    fn with_name(self, name: Name, retries: usize, hall: &Arc<Hall>, now: Instant) -> Next {
+        match hall.enter(&name, self.key.as_deref(), now) {
+            Ok(pass) => Next::Admit(pass),
+            Err(Denial::NeedsKey) if self.may_ask => {
+                Next::Go(State::Welcome(Welcome::Key(name)), Message::default())
+            }
+            Err(Denial::NeedsKey) => {
+                Code::KeyRequired.refuse("That name is protected. Give its key too.")
+            }
+            Err(Denial::WrongKey) => {
+                info!(name = name.as_str(), "a wrong key was given");
+                let why = match self.key.as_deref().and_then(NameKey::parse) {
+                    Some(_) => "That is the wrong key for this name.".into(),
+                    None => format!("Wrong key: a key has {} letters and digits.", NameKey::LEN),
+                };
+                Code::WrongKey.refuse(why).not_before(now + WRONG_KEY_DELAY)
+            }
+            Err(Denial::LookAlike(other)) => look_alike(&other),
+            Err(Denial::IsKey) => {
+                Code::BadName.refuse("That is a key. Type the name first, and then its key.")
+            }
+            Err(Denial::InUse) if retries > 0 => {
+                let hall = Arc::clone(hall);
+                let again = move |now: Instant| self.with_name(name, retries - 1, &hall, now);
+                Next::Later(now + RETRY_GAP, Box::new(again))
+            }
+            Err(Denial::InUse) => {
+                let free = hall.suggest(&name, now);
+                Code::NameInUse.refuse(format!(
+                    "That name is in use. If that is you, wait a minute. Or try: {}",
+                    free.as_ref().map_or("another", Name::as_str)
+                ))
+            }
+        }
+    }
+}
+
+/// Takes a player who has come in to their run, or else to the menu.
+pub fn greet(pass: &Pass, now: Instant) -> Next {
+    let Some(name) = pass.name().map(Name::as_str) else {
+        info!("a guest came in");
+        return Next::Go(ChooseDifficulty::enter(), Message::default());
+    };
+    info!(name, "a player came in");
+    Playing::resume(None, pass, now).unwrap_or_else(|| {
+        let message = match Command::parse(&tidy(name), false) {
+            Some(_) => Message::warning("That was taken as your name. As a command, it works now."),
+            None => Message::default(),
+        };
+        Next::Go(ChooseDifficulty::enter(), message)
+    })
+}
+
+pub fn name_first() -> Next {
+    Code::WrongState.refuse("Give a name first. An empty one plays as a guest.")
+}
+
+pub fn look_alike(protected: &Name) -> Next {
+    let why = format!("That name looks too much like {protected}, which is protected.");
+    Code::NameLookalike.refuse(why)
 }

@@ -1,75 +1,97 @@
-//! The database: one SQLite file, and one thread that writes to it.
+//! The database: one SQLite file, with a thread that writes and one that reads.
 
+mod folder;
+mod players;
+mod reader;
 mod runs;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod unfinished;
 mod writer;
 
-use std::fs::{self, File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+use rusqlite::Connection;
 
-pub use runs::{NewRun, Player, RunId, Summary};
-pub use writer::Writer;
+pub use folder::Door;
+pub use players::{Account, Player};
+pub use reader::Reader;
+pub use runs::{History, NewRun, Past, RunId, Stored, Summary};
+pub use unfinished::{Progress, Unfinished, UnfinishedId, unix_ms};
+pub use writer::{Commit, Job, Writer};
 
 const DATABASE: &str = "boomhall.db";
-const LOCK: &str = "boomhall.lock";
 
-/// Opens a data folder for the one server that may write to it, making it if
-/// need be, and passes every ranked run to `each`.
-pub fn open(folder: &Path, each: impl FnMut(Summary)) -> Result<Writer> {
-    let lock = lock(folder)?;
-    let path = folder.join(DATABASE);
-    let load = || {
-        let database = schema::open_to_write(&path)?;
-        runs::read_summaries(&database, each)?;
-        anyhow::Ok(database)
-    };
-    let database = load().with_context(|| unusable(&path))?;
-    Writer::start(database, path, lock).context("cannot start the writer thread")
+/// The queries that read.
+#[derive(Debug)]
+pub struct Database(Connection);
+
+/// The changes of one transaction.
+pub struct Batch<'a>(&'a Connection);
+
+/// A data folder, held by the one process that may write to it. Dropping it
+/// waits for what is queued, closes the database and frees the folder.
+pub struct Store {
+    // The reader closes first, so that the writer can fold the log into the file.
+    pub reader: Reader,
+    pub writer: Writer,
+    _lock: File,
 }
 
-/// Passes every ranked run to `each`, whether or not a server runs. Returns
-/// false, and makes nothing, if the folder has no database.
-pub fn read(folder: &Path, each: impl FnMut(Summary)) -> Result<bool> {
-    let path: PathBuf = folder.join(DATABASE);
+/// Opens a data folder, making it if need be, and lets `load` read from it.
+pub fn open<T>(
+    folder: &Path,
+    load: impl FnOnce(&Database) -> rusqlite::Result<T>,
+) -> Result<(Store, T)> {
+    let lock = folder::lock(folder)?;
+    let path = folder.join(DATABASE);
+    let start = || {
+        let writing = schema::open_to_write(&path)?;
+        let reading = Database(schema::open_to_read(&path)?.context("it has no tables")?);
+        let loaded = load(&reading)?;
+        let store = Store {
+            reader: Reader::start(reading)?,
+            writer: Writer::start(writing, path.clone())?,
+            _lock: lock,
+        };
+        anyhow::Ok((store, loaded))
+    };
+    start().with_context(|| unusable(&path))
+}
+
+/// Reads from a data folder, whether or not a server runs. Gives `None`, and
+/// makes nothing, if it has no database.
+///
+/// Nothing is migrated, so the database may be of any released format.
+pub fn read<T>(
+    folder: &Path,
+    query: impl FnOnce(&Database) -> rusqlite::Result<T>,
+) -> Result<Option<T>> {
+    let path = folder.join(DATABASE);
+    if !exists(folder)? {
+        return Ok(None);
+    }
     let load = || {
-        if !path.try_exists()? {
-            return Ok(false);
-        }
-        if let Some(database) = schema::open_to_read(&path)? {
-            runs::read_summaries(&database, each)?;
-        }
-        anyhow::Ok(true)
+        let database = schema::open_to_read(&path)?.map(Database);
+        anyhow::Ok(database.as_ref().map(query).transpose()?)
     };
     load().with_context(|| unusable(&path))
 }
 
-fn unusable(path: &Path) -> String {
-    format!("cannot use the database {}", path.display())
+pub fn exists(folder: &Path) -> Result<bool> {
+    let path = folder.join(DATABASE);
+    path.try_exists().with_context(|| unusable(&path))
 }
 
-/// The system drops the lock with the process, so a crash leaves none behind.
-fn lock(folder: &Path) -> Result<File> {
-    let shown = folder.display();
-    let file = fs::create_dir_all(folder)
-        .and_then(|()| {
-            File::options()
-                .create(true)
-                .append(true)
-                .open(folder.join(LOCK))
-        })
-        .with_context(|| format!("cannot write to the data folder {shown}"))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => bail!(
-            "the data folder {shown} is already in use by another Boomhall server; \
-             stop that one, or choose another folder with --data"
-        ),
-        Err(TryLockError::Error(error)) => {
-            Err(error).with_context(|| format!("cannot lock the data folder {shown}"))
-        }
-    }
+/// What to tell somebody who names a folder with no database.
+pub fn missing(folder: &Path) -> String {
+    let folder = folder.display();
+    format!("{folder} has no database yet; --data names another folder")
+}
+
+fn unusable(path: &Path) -> String {
+    format!("cannot use the database {}", path.display())
 }

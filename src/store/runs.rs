@@ -1,15 +1,28 @@
 //! Finished runs, in and out of the database.
 
 use std::fmt;
+use std::ops::Range;
 
-use rusqlite::{Connection, OptionalExtension, Result, Row, params};
+use rusqlite::types::FromSql;
+use rusqlite::{OptionalExtension, Result, Row, params};
 use tracing::warn;
 
-use crate::games::{Kind, Outcome, Run, Seed};
+use super::{Batch, Database, Player};
+use crate::games::{Damage, Kind, Outcome, Record, Seed};
 
 /// A stored run's number. Later runs have higher ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RunId(pub i64);
+
+impl RunId {
+    /// Reads `12`, and `#12` or `Run: 12` as people copy it.
+    pub fn parse(typed: &str) -> Option<Self> {
+        let lower = typed.trim().to_lowercase();
+        let number = lower.strip_prefix("run").unwrap_or(&lower);
+        let number = number.trim_start_matches([':', ' ', '#']).parse().ok()?;
+        (number >= 0).then_some(Self(number))
+    }
+}
 
 impl fmt::Display for RunId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -17,35 +30,13 @@ impl fmt::Display for RunId {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Player {
-    /// What tells one player from another.
-    pub key: String,
-    pub name: String,
-}
-
 /// A finished run on its way to the database.
 #[derive(Debug)]
-pub struct NewRun {
-    player: Option<Player>,
-    kind: Kind,
-    seed: Seed,
-    inputs: Vec<u8>,
-    outcome: Outcome,
-    play_ms: i64,
-}
-
-impl NewRun {
-    pub fn new(player: Option<Player>, run: &Run, outcome: Outcome) -> Self {
-        Self {
-            player,
-            kind: run.kind(),
-            seed: run.seed(),
-            inputs: run.inputs().to_vec(),
-            outcome,
-            play_ms: run.play_ms() as i64,
-        }
-    }
+pub struct NewRun<'a> {
+    pub player: Option<&'a Player>,
+    pub bot: bool,
+    pub record: Record,
+    pub outcome: Outcome,
 }
 
 /// What a leaderboard needs of a run.
@@ -59,100 +50,206 @@ pub struct Summary {
     pub play_ms: i64,
 }
 
-/// A run that the database holds. A guest's has no summary.
+/// A run that the database has taken. A guest's has no summary.
 #[derive(Debug)]
 pub struct Stored {
     pub id: RunId,
     pub summary: Option<Summary>,
 }
 
-pub(super) fn insert(database: &Connection, run: &NewRun) -> Result<Stored> {
-    let player = run
-        .player
-        .as_ref()
-        .map(|p| enrol(database, p))
-        .transpose()?;
-    let (kind, about) = (run.kind, run.kind.game.about());
-    let mut statement = database.prepare_cached(
-        "INSERT INTO runs (player, game, difficulty, variant, rules, seed, inputs,
-                           won, points, play_ms, finished_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch())",
-    )?;
-    let id = RunId(statement.insert(params![
-        player.as_ref().map(|(id, _)| id),
-        about.id,
-        kind.difficulty.name(),
-        kind.variant.name(),
-        about.rules_version,
-        run.seed.0,
-        run.inputs,
-        run.outcome.won,
-        run.outcome.points,
-        run.play_ms,
-    ])?);
-    let summary = player.map(|(_, player)| Summary {
-        id,
-        player,
-        kind,
-        bot: false,
-        points: run.outcome.points,
-        play_ms: run.play_ms,
-    });
-    Ok(Stored { id, summary })
+/// A finished run, read back.
+#[derive(Debug)]
+pub struct StoredRun {
+    /// `None` for a guest.
+    pub name: Option<String>,
+    pub record: Record,
+    won: bool,
+    points: i32,
 }
 
-/// Finds or adds a player. A known one keeps the spelling that came first.
-fn enrol(database: &Connection, player: &Player) -> Result<(i64, Player)> {
-    let mut find = database.prepare_cached("SELECT id, name FROM players WHERE key = ?")?;
-    let (id, name) = match find
-        .query_row([&player.key], |row| row.try_into())
-        .optional()?
-    {
-        Some(known) => known,
-        None => {
-            let mut add =
-                database.prepare_cached("INSERT INTO players (key, name) VALUES (?, ?)")?;
-            (
-                add.insert([&player.key, &player.name])?,
-                player.name.clone(),
-            )
-        }
-    };
-    let key = player.key.clone();
-    Ok((id, Player { key, name }))
-}
-
-pub(super) fn read_summaries(database: &Connection, mut each: impl FnMut(Summary)) -> Result<()> {
-    let mut statement = database.prepare(
-        "SELECT runs.id, game, difficulty, variant, key, name, bot, points, play_ms
-         FROM runs JOIN players ON players.id = runs.player",
-    )?;
-    let mut rows = statement.query([])?;
-    while let Some(row) = rows.next()? {
-        let id = RunId(row.get(0)?);
-        match summary(id, row) {
-            Ok(Some(summary)) => each(summary),
-            Ok(None) => warn!(run = %id, "left off the leaderboards: unknown kind of game"),
-            Err(error) => warn!(run = %id, %error, "left off the leaderboards: damaged"),
+impl StoredRun {
+    /// Compares the stored result with what playing the run again gave.
+    pub fn check(&self, outcome: Outcome, play_ms: u64) -> Result<(), Damage> {
+        let (stored, played) = (self.points, outcome.points);
+        if stored != played {
+            Err(Damage::Points { stored, played })
+        } else if self.won != outcome.won {
+            Err(Damage::Differs("outcome"))
+        } else if self.record.play_ms != play_ms {
+            Err(Damage::Differs("time"))
+        } else {
+            Ok(())
         }
     }
-    Ok(())
 }
 
-fn summary(id: RunId, row: &Row<'_>) -> Result<Option<Summary>> {
-    let text = |column: usize| Ok::<_, rusqlite::Error>(row.get_ref(column)?.as_str()?);
-    let Some(kind) = Kind::named(text(1)?, text(2)?, text(3)?) else {
-        return Ok(None);
-    };
-    Ok(Some(Summary {
+/// A line of a player's history.
+#[derive(Debug)]
+pub struct Past {
+    pub id: RunId,
+    /// `None` if the row is damaged.
+    pub kind: Option<Kind>,
+    pub bot: bool,
+    pub won: bool,
+    pub points: i64,
+    pub play_ms: i64,
+    /// When it ended, as `2026-01-31` in UTC.
+    pub date: String,
+}
+
+#[derive(Debug)]
+pub struct History {
+    /// How many runs the player has in all.
+    pub total: usize,
+    pub runs: Vec<Past>,
+}
+
+const STORED_RUNS: &str = "
+    SELECT game, difficulty, variant, rules, seed, inputs, play_ms, won, points, name, runs.id
+    FROM runs LEFT JOIN players ON players.id = runs.player";
+
+impl Batch<'_> {
+    pub fn insert_run(&self, run: &NewRun<'_>) -> Result<Stored> {
+        let player = run.player.map(|p| self.enrol(p)).transpose()?;
+        let (record, kind) = (&run.record, run.record.kind);
+        let play_ms = record.play_ms as i64;
+        let mut statement = self.0.prepare_cached(
+            "INSERT INTO runs (player, game, difficulty, variant, rules, bot, seed, inputs,
+                               won, points, play_ms, finished_at)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch())",
+        )?;
+        let id = RunId(statement.insert(params![
+            player.as_ref().map(|(id, _)| id),
+            kind.game.about().id,
+            kind.difficulty.name(),
+            kind.variant.name(),
+            record.rules,
+            run.bot,
+            record.seed.0,
+            record.inputs,
+            run.outcome.won,
+            run.outcome.points,
+            play_ms,
+        ])?);
+        let summary = player.map(|(_, player)| Summary {
+            id,
+            player,
+            kind,
+            bot: run.bot,
+            points: run.outcome.points,
+            play_ms,
+        });
+        Ok(Stored { id, summary })
+    }
+}
+
+impl Database {
+    /// Passes every run that has a place on a board.
+    pub fn summaries(&self, mut each: impl FnMut(Summary)) -> Result<()> {
+        let mut statement = self.0.prepare(
+            "SELECT game, difficulty, variant, key, name, bot, points, play_ms, runs.id
+             FROM runs JOIN players ON players.id = runs.player",
+        )?;
+        let mut rows = statement.query([])?;
+        while let Some(row) = rows.next()? {
+            let id = RunId(row.get(8)?);
+            match summary(id, row) {
+                Ok(summary) => each(summary),
+                Err(damage) => warn!(run = %id, "left off the leaderboards: {damage}"),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn run(&self, id: RunId) -> Result<Option<Result<StoredRun, Damage>>> {
+        let query = format!("{STORED_RUNS} WHERE runs.id = ?");
+        let mut statement = self.0.prepare_cached(&query)?;
+        let found = statement.query_row([id.0], |row| Ok(stored_run(row)));
+        found.optional()
+    }
+
+    /// Passes every finished run, the oldest first.
+    pub fn runs(&self, mut each: impl FnMut(RunId, Result<StoredRun, Damage>)) -> Result<()> {
+        let mut statement = self.0.prepare(&format!("{STORED_RUNS} ORDER BY runs.id"))?;
+        let mut rows = statement.query([])?;
+        while let Some(row) = rows.next()? {
+            each(RunId(row.get(10)?), stored_run(row));
+        }
+        Ok(())
+    }
+
+    /// Some of a player's runs, the latest first. `window` chooses them from their number.
+    pub fn history(
+        &self,
+        player: &Player,
+        window: impl FnOnce(usize) -> Range<usize>,
+    ) -> Result<History> {
+        const OWN: &str = "FROM runs WHERE player = (SELECT id FROM players WHERE key = ?)";
+        let mut count = self.0.prepare_cached(&format!("SELECT count(*) {OWN}"))?;
+        let total = count.query_row([&player.key], |row| row.get::<_, u32>(0))? as usize;
+        let mut statement = self.0.prepare_cached(&format!(
+            "SELECT game, difficulty, variant, id, bot, won, points, play_ms,
+                    ifnull(date(finished_at, 'unixepoch'), '')
+             {OWN} ORDER BY id DESC LIMIT ? OFFSET ?"
+        ))?;
+        let window = window(total);
+        let window = params![player.key, window.len() as i64, window.start as i64];
+        let runs = statement.query_map(window, |row| {
+            Ok(Past {
+                kind: kind(row).ok(),
+                id: RunId(row.get(3)?),
+                bot: row.get(4)?,
+                won: row.get(5)?,
+                points: row.get(6)?,
+                play_ms: row.get(7)?,
+                date: row.get(8)?,
+            })
+        });
+        let runs = runs?.collect::<Result<_>>()?;
+        Ok(History { total, runs })
+    }
+}
+
+fn summary(id: RunId, row: &Row<'_>) -> Result<Summary, Damage> {
+    Ok(Summary {
         id,
-        player: Player {
-            key: row.get(4)?,
-            name: row.get(5)?,
-        },
-        kind,
-        bot: row.get(6)?,
-        points: row.get(7)?,
-        play_ms: row.get(8)?,
-    }))
+        kind: kind(row)?,
+        player: Player::from_row(row, 3).map_err(|_| Damage::Unreadable("player"))?,
+        bot: field(row, 5, "board")?,
+        points: field(row, 6, "points")?,
+        play_ms: field(row, 7, "time")?,
+    })
+}
+
+fn stored_run(row: &Row<'_>) -> Result<StoredRun, Damage> {
+    Ok(StoredRun {
+        record: record(row)?,
+        won: field(row, 7, "outcome")?,
+        points: field(row, 8, "points")?,
+        name: field(row, 9, "player")?,
+    })
+}
+
+/// Reads a row that starts with game, difficulty, variant, rules, seed, inputs
+/// and play time.
+pub(super) fn record(row: &Row<'_>) -> Result<Record, Damage> {
+    let play_ms = field::<i64>(row, 6, "time")?.try_into();
+    Ok(Record {
+        kind: kind(row)?,
+        rules: field(row, 3, "rules version")?,
+        seed: Seed(field(row, 4, "seed")?),
+        inputs: field(row, 5, "moves")?,
+        play_ms: play_ms.map_err(|_| Damage::Unreadable("time"))?,
+    })
+}
+
+/// Reads a row that starts with game, difficulty and variant.
+fn kind(row: &Row<'_>) -> Result<Kind, Damage> {
+    let text = |column: usize| row.get_ref(column).ok()?.as_str().ok();
+    let named = || Kind::named(text(0)?, text(1)?, text(2)?);
+    named().ok_or(Damage::Kind)
+}
+
+fn field<T: FromSql>(row: &Row<'_>, column: usize, what: &'static str) -> Result<T, Damage> {
+    row.get(column).map_err(|_| Damage::Unreadable(what))
 }

@@ -8,7 +8,10 @@ use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
 /// A released migration never changes: add the next one.
-const STEPS: &[M<'_>] = &[M::up(include_str!("migrations/01-runs.sql"))];
+const STEPS: &[M<'_>] = &[
+    M::up(include_str!("migrations/01-runs.sql")),
+    M::up(include_str!("migrations/02-resume.sql")),
+];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Boom");
 /// How long a player waits for another program to let go of the database.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);

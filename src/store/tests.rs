@@ -1,26 +1,39 @@
-use std::sync::mpsc;
+use std::fs;
 
 use rusqlite::Connection;
 
-use super::runs::Stored;
 use super::*;
-use crate::testing::resigned_run;
+use crate::games::{Action, Damage, Run, Seed};
+use crate::testing::{beginner, resigned_run};
 
-fn save(writer: &Writer, name: Option<&str>) -> Option<Stored> {
-    let player = name.map(|name| Player {
+fn player(name: &str) -> Player {
+    Player {
         key: name.to_lowercase(),
         name: name.into(),
+    }
+}
+
+fn start(folder: &Path) -> Result<Store> {
+    open(folder, |_| Ok(())).map(|(store, ())| store)
+}
+
+fn save(store: &Store, name: Option<&str>) -> Option<Stored> {
+    let (player, run) = (name.map(player), resigned_run());
+    let saved = store.writer.after_all(move |batch| {
+        batch.insert_run(&NewRun {
+            player: player.as_ref(),
+            bot: false,
+            record: run.record(),
+            outcome: run.world().outcome().unwrap(),
+        })
     });
-    let run = resigned_run();
-    let (done, result) = mpsc::channel();
-    let run = NewRun::new(player, &run, run.world().outcome().unwrap());
-    writer.save(run, move |stored| done.send(stored).unwrap());
-    result.recv().ok()
+    saved.blocking_recv().ok()
 }
 
 fn summaries(folder: &Path) -> Vec<Summary> {
     let mut all = Vec::new();
-    assert!(read(folder, |summary| all.push(summary)).unwrap());
+    let found = read(folder, |database| database.summaries(|run| all.push(run)));
+    found.unwrap().unwrap();
     all
 }
 
@@ -30,8 +43,11 @@ fn direct(folder: &Path) -> Connection {
 
 fn refusal(folder: &Path) -> String {
     let before = fs::read(folder.join(DATABASE)).unwrap();
-    let error = format!("{:#}", open(folder, drop).unwrap_err());
-    assert_eq!(format!("{:#}", read(folder, drop).unwrap_err()), error);
+    let error = format!("{:#}", start(folder).err().unwrap());
+    assert_eq!(
+        format!("{:#}", read(folder, |_| Ok(())).unwrap_err()),
+        error
+    );
     assert_eq!(fs::read(folder.join(DATABASE)).unwrap(), before);
     error
 }
@@ -39,8 +55,8 @@ fn refusal(folder: &Path) -> String {
 #[test]
 fn a_run_is_stored_with_its_seed_and_inputs() {
     let folder = tempfile::tempdir().unwrap();
-    let writer = open(folder.path(), drop).unwrap();
-    let stored = save(&writer, Some("Robert'); DROP TABLE runs;--")).unwrap();
+    let store = start(folder.path()).unwrap();
+    let stored = save(&store, Some("Robert'); DROP TABLE runs;--")).unwrap();
     assert_eq!(summaries(folder.path()), [stored.summary.unwrap()]);
     let query = "SELECT seed, inputs, rules, journal_mode FROM runs, pragma_journal_mode";
     let row: ([u8; 32], Vec<u8>, i64, String) = direct(folder.path())
@@ -53,8 +69,8 @@ fn a_run_is_stored_with_its_seed_and_inputs() {
 #[test]
 fn a_player_keeps_the_first_spelling_and_a_guest_is_not_ranked() {
     let folder = tempfile::tempdir().unwrap();
-    let writer = open(folder.path(), drop).unwrap();
-    let ids = [Some("Ada"), None, Some("ADA")].map(|name| save(&writer, name).unwrap().id.0);
+    let store = start(folder.path()).unwrap();
+    let ids = [Some("Ada"), None, Some("ADA")].map(|name| save(&store, name).unwrap().id.0);
     assert_eq!(ids, [1, 2, 3]);
     let names: Vec<_> = summaries(folder.path())
         .into_iter()
@@ -66,21 +82,21 @@ fn a_player_keeps_the_first_spelling_and_a_guest_is_not_ranked() {
 #[test]
 fn a_folder_has_one_server_at_a_time() {
     let folder = tempfile::tempdir().unwrap();
-    let first = open(folder.path(), drop).unwrap();
-    let error = open(folder.path(), drop).unwrap_err().to_string();
+    let first = start(folder.path()).unwrap();
+    let error = start(folder.path()).err().unwrap().to_string();
     assert!(
         error.contains("in use by another Boomhall server"),
         "{error}"
     );
     drop(first);
-    assert!(open(folder.path(), drop).is_ok());
+    assert!(start(folder.path()).is_ok());
 }
 
 #[test]
 fn a_newer_a_foreign_and_a_damaged_database_are_refused_untouched() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    drop(open(folder, drop).unwrap());
+    drop(start(folder).unwrap());
     direct(folder)
         .execute_batch("PRAGMA user_version = 99")
         .unwrap();
@@ -96,9 +112,9 @@ fn a_newer_a_foreign_and_a_damaged_database_are_refused_untouched() {
 #[test]
 fn a_damaged_row_costs_only_itself() {
     let folder = tempfile::tempdir().unwrap();
-    let writer = open(folder.path(), drop).unwrap();
+    let store = start(folder.path()).unwrap();
     for name in ["a", "b", "c"] {
-        save(&writer, Some(name)).unwrap();
+        save(&store, Some(name)).unwrap();
     }
     let damage = "UPDATE runs SET game = 'chess' WHERE id = 1;
                   UPDATE runs SET points = 1 << 40 WHERE id = 2";
@@ -110,7 +126,37 @@ fn a_damaged_row_costs_only_itself() {
 #[test]
 fn a_run_is_not_called_saved_once_the_database_is_deleted() {
     let folder = tempfile::tempdir().unwrap();
-    let writer = open(folder.path(), drop).unwrap();
+    let store = start(folder.path()).unwrap();
     fs::remove_file(folder.path().join(DATABASE)).unwrap();
-    assert!(save(&writer, Some("ada")).is_none());
+    assert!(save(&store, Some("ada")).is_none());
+}
+
+#[test]
+fn a_long_run_saved_bit_by_bit_comes_back_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = start(folder.path()).unwrap();
+    let (mut run, mut saved) = (Run::new(beginner(), Seed::from_number(1)), 0);
+    let unfinished = || {
+        let all = read(folder.path(), Database::unfinished).unwrap().unwrap();
+        all.into_iter().map(|run| run.record).collect::<Vec<_>>()
+    };
+    // A pair of moves takes four bytes, so these end before, on and past a part's end.
+    for pairs in [0, 63, 1, 1, 200, 0] {
+        for code in [5, 4].repeat(pairs) {
+            run.act(Action::Play(code));
+        }
+        let progress = Progress::new(UnfinishedId(7), &run, false, saved);
+        let save = move |batch: &Batch<'_>| batch.save_progress(&player("ada"), &progress);
+        store.writer.after_all(save).blocking_recv().unwrap();
+        saved = run.inputs().len();
+        assert_eq!(unfinished(), [Ok(run.record())]);
+    }
+    assert_eq!(saved, 4 * 265);
+    let lose_a_part = "DELETE FROM unfinished_parts WHERE part = 1";
+    direct(folder.path()).execute_batch(lose_a_part).unwrap();
+    assert_eq!(unfinished(), [Err(Damage::Unreadable("moves"))]);
+    let delete = |batch: &Batch<'_>| batch.delete_unfinished(UnfinishedId(7));
+    store.writer.after_all(delete).blocking_recv().unwrap();
+    let next = read(folder.path(), Database::next_unfinished_id).unwrap();
+    assert_eq!(next, Some(UnfinishedId(1)), "no part is left behind");
 }

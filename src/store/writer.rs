@@ -1,101 +1,245 @@
 //! The one thread that writes, committing whatever has queued up as one batch.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, TransactionBehavior};
+use tokio::sync::oneshot;
 use tracing::{error, info};
 
-use super::runs::{self, NewRun, Stored};
+use super::Batch;
+use crate::util::{Occasional, lock};
 
-/// Bounds how long the first run of a batch waits for the others.
-const MAX_BATCH: usize = 1024;
+/// How long a job that nobody waits for may queue. With the commit, that is
+/// within a second.
+const LAZY_DELAY: Duration = Duration::from_millis(700);
+/// Bounds how long such jobs hold up one that a player waits for.
+const MAX_LAZY_BATCH: usize = 1024;
+/// While the disk fails, a job is tried again only if fewer than this wait.
+const MAX_RETRIES: usize = 20_000;
 /// The least time between commits. A commit costs far more than a row, so a busy
 /// server lets results gather. A quiet one commits at once.
 const COMMIT_GAP: Duration = Duration::from_millis(10);
 
-struct Job {
-    run: NewRun,
-    done: Box<dyn FnOnce(Stored) + Send>,
+/// A change to the database. Both steps run on the writer thread.
+pub trait Job: Send {
+    /// Is skipped if the batch has failed already.
+    fn write(&mut self, batch: &Batch<'_>) -> rusqlite::Result<()>;
+
+    /// Takes the batch's fate, and tells whether to be tried again.
+    fn finish(&mut self, commit: Commit) -> bool;
 }
 
-/// The way to the writer thread. Dropping it waits for what is queued, closes
-/// the database and frees the data folder.
-///
-/// The queue needs no bound of its own: a connection waits for its one result.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Commit {
+    Done,
+    Failed { may_retry: bool },
+}
+
+/// The way to the writer thread. Dropping it waits for what is queued.
 pub struct Writer {
-    running: Option<(Sender<Job>, JoinHandle<()>)>,
-    _lock: File,
+    shared: Arc<Shared>,
+    thread: Option<JoinHandle<()>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    queue: Mutex<Queue>,
+    wake: Condvar,
+}
+
+#[derive(Default)]
+struct Queue {
+    /// Needs no bound of its own: a connection waits for its one job.
+    urgent: Vec<Box<dyn Job>>,
+    /// Each with the time that it is due.
+    lazy: VecDeque<(Instant, Box<dyn Job>)>,
+    /// The next batch takes every lazy job.
+    flush: bool,
+    closing: bool,
+    asleep: bool,
 }
 
 impl Writer {
-    pub(super) fn start(database: Connection, path: PathBuf, lock: File) -> std::io::Result<Self> {
-        let (jobs, queue) = mpsc::channel();
-        let work = move || work(database, &path, &queue);
-        let thread = thread::Builder::new().name("writer".into()).spawn(work)?;
-        Ok(Self {
-            running: Some((jobs, thread)),
-            _lock: lock,
-        })
+    pub(super) fn start(database: Connection, path: PathBuf) -> std::io::Result<Self> {
+        let shared = Arc::new(Shared::default());
+        let worker = Worker {
+            shared: Arc::clone(&shared),
+            database,
+            path,
+            failing: None,
+        };
+        let thread = thread::Builder::new().name("writer".into());
+        let thread = Some(thread.spawn(move || worker.run())?);
+        Ok(Self { shared, thread })
     }
 
-    /// Queues a run. `done` is called on the writer thread after the commit; if
-    /// the run cannot be saved, it is dropped instead and the log says why.
-    pub fn save(&self, run: NewRun, done: impl FnOnce(Stored) + Send + 'static) {
-        let done = Box::new(done);
-        if let Some((jobs, _)) = &self.running
-            && jobs.send(Job { run, done }).is_err()
-        {
-            error!("result not saved: the writer thread has stopped");
+    /// Commits a job as soon as it can.
+    pub fn now(&self, job: Box<dyn Job>) {
+        self.change(|queue| {
+            queue.urgent.push(job);
+            true
+        });
+    }
+
+    /// Commits a job within a second.
+    pub fn soon(&self, job: Box<dyn Job>) {
+        self.change(|queue| {
+            queue.lazy.push_back((Instant::now() + LAZY_DELAY, job));
+            queue.lazy.len() == 1
+        });
+    }
+
+    /// Commits a change together with, and after, all that is queued. If that
+    /// fails, the answer is an error and the log says why.
+    pub fn after_all<T: Send + 'static>(
+        &self,
+        change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
+    ) -> oneshot::Receiver<T> {
+        let (sender, answer) = oneshot::channel();
+        let job = Once {
+            change: Some(change),
+            result: None,
+            sender: Some(sender),
+        };
+        self.change(|queue| {
+            queue.urgent.push(Box::new(job));
+            queue.flush = true;
+            true
+        });
+        answer
+    }
+
+    /// Changes the queue, and wakes the thread if `change` asks for that.
+    fn change(&self, change: impl FnOnce(&mut Queue) -> bool) {
+        let mut queue = lock(&self.shared.queue);
+        if change(&mut queue) && std::mem::take(&mut queue.asleep) {
+            drop(queue);
+            self.shared.wake.notify_one();
         }
     }
 }
 
 impl Drop for Writer {
     fn drop(&mut self) {
-        if let Some((jobs, thread)) = self.running.take() {
-            drop(jobs);
-            // A panic there has been logged already.
-            let _ = thread.join();
-        }
+        self.change(|queue| {
+            queue.closing = true;
+            true
+        });
+        // A panic there has been logged already.
+        let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
-fn work(mut database: Connection, path: &Path, queue: &Receiver<Job>) {
-    let mut failing = false;
-    while let Ok(first) = queue.recv() {
-        let mut batch = vec![first];
-        batch.extend(queue.try_iter().take(MAX_BATCH - 1));
-        match commit(&mut database, path, &batch) {
-            Ok(stored) => {
-                if std::mem::take(&mut failing) {
-                    info!("results are being saved again");
-                }
-                for (job, stored) in batch.into_iter().zip(stored) {
-                    (job.done)(stored);
-                }
-            }
-            Err(cause) => {
-                failing = true;
-                let (runs, database) = (batch.len(), path.display());
-                error!(runs, %database, "result not saved: {cause:#}");
-            }
+/// A change that is tried once.
+struct Once<F, T> {
+    change: Option<F>,
+    result: Option<T>,
+    sender: Option<oneshot::Sender<T>>,
+}
+
+impl<F: FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send, T: Send> Job for Once<F, T> {
+    fn write(&mut self, batch: &Batch<'_>) -> rusqlite::Result<()> {
+        self.result = self.change.take().map(|change| change(batch)).transpose()?;
+        Ok(())
+    }
+
+    fn finish(&mut self, commit: Commit) -> bool {
+        if let (Commit::Done, Some(sender), Some(result)) =
+            (commit, self.sender.take(), self.result.take())
+        {
+            let _ = sender.send(result);
         }
-        thread::sleep(COMMIT_GAP);
+        false
     }
 }
 
-fn commit(database: &mut Connection, path: &Path, batch: &[Job]) -> Result<Vec<Stored>> {
-    // SQLite would go on committing to a deleted file.
-    ensure!(path.try_exists()?, "the database was moved or deleted");
-    let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let stored = batch.iter().map(|job| runs::insert(&transaction, &job.run));
-    let stored = stored.collect::<Result<_, _>>()?;
-    transaction.commit()?;
-    Ok(stored)
+struct Worker {
+    shared: Arc<Shared>,
+    database: Connection,
+    path: PathBuf,
+    /// Present from a failed commit until one succeeds.
+    failing: Option<Occasional>,
+}
+
+impl Worker {
+    fn run(mut self) {
+        while let Some(mut jobs) = self.next_batch() {
+            match self.commit(&mut jobs) {
+                Ok(()) => {
+                    if self.failing.take().is_some() {
+                        info!("results are being saved again");
+                    }
+                    for job in &mut jobs {
+                        job.finish(Commit::Done);
+                    }
+                }
+                Err(cause) => {
+                    if self.failing.get_or_insert_default().is_due() {
+                        let database = self.path.display();
+                        error!(%database, "result not saved: {cause:#}");
+                    }
+                    self.retry(jobs);
+                }
+            }
+            thread::sleep(COMMIT_GAP);
+        }
+    }
+
+    /// Waits until something is due. `None` means that the store is closed.
+    fn next_batch(&self) -> Option<Vec<Box<dyn Job>>> {
+        let mut queue = lock(&self.shared.queue);
+        loop {
+            let due = queue.lazy.front().map(|(due, _)| *due);
+            let wait = due.map(|due| due.saturating_duration_since(Instant::now()));
+            let lazy = if std::mem::take(&mut queue.flush) || queue.closing {
+                queue.lazy.len()
+            } else if wait == Some(Duration::ZERO) {
+                // Taking those that are not due yet lets rows share their pages.
+                queue.lazy.len().min(MAX_LAZY_BATCH)
+            } else {
+                0
+            };
+            let mut jobs: Vec<_> = queue.lazy.drain(..lazy).map(|(_, job)| job).collect();
+            jobs.append(&mut queue.urgent);
+            if !jobs.is_empty() {
+                queue.asleep = false;
+                return Some(jobs);
+            } else if queue.closing {
+                return None;
+            }
+            queue.asleep = true;
+            let wake = &self.shared.wake;
+            let woken = wake.wait_timeout(queue, wait.unwrap_or(Duration::MAX));
+            queue = woken.unwrap_or_else(PoisonError::into_inner).0;
+        }
+    }
+
+    fn commit(&mut self, jobs: &mut [Box<dyn Job>]) -> Result<()> {
+        // SQLite would go on committing to a deleted file.
+        ensure!(self.path.try_exists()?, "the database was moved or deleted");
+        let transaction =
+            (self.database).transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let batch = Batch(&transaction);
+        jobs.iter_mut().try_for_each(|job| job.write(&batch))?;
+        Ok(transaction.commit()?)
+    }
+
+    /// Puts failed jobs back ahead of later ones, to keep their order.
+    fn retry(&self, mut jobs: Vec<Box<dyn Job>>) {
+        let may_retry = {
+            let queue = lock(&self.shared.queue);
+            !queue.closing && queue.lazy.len() + jobs.len() < MAX_RETRIES
+        };
+        jobs.retain_mut(|job| job.finish(Commit::Failed { may_retry }) && may_retry);
+        let due = Instant::now() + LAZY_DELAY;
+        let mut queue = lock(&self.shared.queue);
+        for job in jobs.into_iter().rev() {
+            queue.lazy.push_front((due, job));
+        }
+    }
 }

@@ -4,9 +4,14 @@
 //! installs the programs and runs them.
 
 mod bad_input;
+mod bots;
 mod command_line;
 mod limits;
+mod lists;
+mod names;
 mod playing;
 mod real_clients;
+mod replay;
+mod resume;
 mod storage;
 mod support;

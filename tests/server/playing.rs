@@ -133,7 +133,7 @@ fn the_commands_work_at_every_prompt() {
         player.expect(" scores", &["Be the first!", prompt]);
         player.expect("scores nonsense", &["no such board", prompt]);
         player.expect("mode", &["Mode lines", prompt]);
-        player.expect("mode json", &["is not a mode", prompt]);
+        player.expect("mode morse", &["is not a mode", prompt]);
         player.expect(
             "menu",
             &[if state == 0 {
@@ -157,6 +157,7 @@ fn the_end_screen_gives_the_rank_and_the_personal_best() {
         "resign",
         &["Points: 30", "Rank: 2 of 2", "Personal best: 30"],
     );
+    drop(jose);
     let mut jose = server.player(&["JOSE\u{301}", "beginner", "r1"]);
     jose.expect(
         "resign",

@@ -1,14 +1,8 @@
 //! Results that last, and results that cannot be saved.
 
-use std::sync::Arc;
-
 use rustix::process::Signal;
 
 use crate::support::{Server, boomhall, failure, figure, success};
-
-fn database(server: &Server) -> rusqlite::Connection {
-    rusqlite::Connection::open(server.folder.path().join("boomhall-data/boomhall.db")).unwrap()
-}
 
 #[test]
 fn every_result_that_was_shown_survives_kill_9() {
@@ -26,8 +20,7 @@ fn every_result_that_was_shown_survives_kill_9() {
         for (name, player) in names.iter().zip(&mut players).take(5) {
             shown.push((name.clone(), figure(player.answer(), "Run").to_string()));
         }
-        server.stop(Signal::KILL);
-        server = Server::start_in(Arc::clone(&server.folder), &[]);
+        server.restart(Signal::KILL, &[]);
     }
     let rows = server.leaderboard();
     for (name, run) in shown {
@@ -75,7 +68,7 @@ fn a_signal_tells_the_players_and_stops_cleanly() {
     }
 }
 
-/// Breaks the disk during one result, and checks what is told before and after.
+/// Breaks the disk during one result, which is saved once the disk is back.
 fn outage<T>(cause: &str, begin: impl FnOnce(&Server) -> T, end: impl FnOnce(&Server, T)) {
     let server = Server::start(&[]);
     let mut ada = server.player(&["ada", "beginner", "r1", "resign", "again", "r9"]);
@@ -84,12 +77,15 @@ fn outage<T>(cause: &str, begin: impl FnOnce(&Server) -> T, end: impl FnOnce(&Se
     assert!(!ada.screen.contains("Run:") && !ada.screen.contains("Rank:"));
     assert!(server.logs("result not saved").contains(cause));
     ada.expect("scores", &["with 10."]);
+    ada.expect("protect", &["No key could be saved"]);
     ada.expect("again", &["Steps: 0"]);
     ada.say("r2");
     end(&server, state);
-    ada.expect("resign", &["Run: 2", "Personal best: 20"]);
     server.logs("being saved again");
-    assert_eq!(server.leaderboard()[0]["points"], 20);
+    server.until_stored("runs WHERE points = 90");
+    ada.expect("resign", &["Run: 3", "Personal best: 90"]);
+    assert_eq!(server.leaderboard()[0]["points"], 90);
+    assert_eq!(server.count("unfinished"), 0);
 }
 
 #[cfg(target_os = "linux")]
@@ -112,11 +108,26 @@ fn a_disk_that_takes_no_more_is_told_and_play_goes_on() {
 #[test]
 fn a_locked_database_is_told_and_play_goes_on() {
     let lock = |server: &Server| {
-        let other = database(server);
+        let other = server.database();
         other.execute_batch("BEGIN IMMEDIATE").unwrap();
         other
     };
     outage("database is locked", lock, |_, other| drop(other));
+}
+
+#[test]
+fn a_lost_life_that_cannot_be_saved_is_told_and_saved_later() {
+    let mut server = Server::start(&[]);
+    let mut ada = server.player(&["ada", "advance"]);
+    server.sql(
+        "CREATE TRIGGER full BEFORE INSERT ON unfinished BEGIN SELECT raise(FAIL, 'full'); END;
+                DELETE FROM unfinished",
+    );
+    ada.expect("r49", &["BOOM!", "Lives: 2", "cannot save"]);
+    server.sql("DROP TRIGGER full");
+    server.logs("being saved again");
+    server.restart(Signal::KILL, &[]);
+    server.player(&["ada"]).sees(&["Resumed", "Lives: 2"]);
 }
 
 #[test]
@@ -128,8 +139,6 @@ fn a_second_server_and_a_newer_database_are_refused() {
         .player(&["ada", "beginner", "resign"])
         .sees(&["Run: 1"]);
     server.stop(Signal::TERM);
-    database(&server)
-        .execute_batch("PRAGMA user_version = 999")
-        .unwrap();
+    server.sql("PRAGMA user_version = 999");
     assert!(failure(&mut second).contains("from a newer version of Boomhall"));
 }

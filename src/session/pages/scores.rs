@@ -1,111 +1,186 @@
-//! Pages that cover the screen for a moment: help and scores.
+//! The `scores` page: part of one board, or the top of each.
 
-use super::Visitor;
-use super::choose_difficulty::parse_kind;
-use crate::games::{GameId, Kind};
-use crate::hall::{Board, BoardId, Leaderboard, Name, Row};
-use crate::screen::{Grid, Message, PAGE_ROWS, STANDARD, Style, count};
+use serde_json::{Value, json};
 
-/// The rules of a game, or the general help.
-pub fn help(game: Option<GameId>) -> Grid {
-    let text = game.map_or(include_str!("help.txt"), |game| game.about().help);
-    let mut grid = Grid::new(STANDARD);
-    for (row, line) in text.lines().enumerate() {
-        let heading = !line.contains(char::is_lowercase);
-        grid.text(
-            0,
-            row,
-            line,
-            if heading {
-                Style::YELLOW.bold()
-            } else {
-                Style::PLAIN
-            },
-        );
-    }
-    grid
+use super::{Content, List, Paging, Place, place};
+use crate::games::GameId;
+use crate::hall::{Board, BoardId, Hall, Name, Row};
+use crate::screen::{Grid, PAGE_ROWS, Style, TEXT_COLS, count};
+use crate::session::Next;
+use crate::session::choose_difficulty::parse_kind;
+use crate::session::json::board;
+use crate::session::refusal::Code;
+
+const ROWS_PER_PAGE: usize = 15;
+const BOARDS_PER_PAGE: usize = 6;
+
+pub struct Scores {
+    only: Option<BoardId>,
+    named: bool,
+    excerpts: Vec<Excerpt>,
 }
 
-/// The board that `which` names, or else that of the run on screen, or else the
-/// top of every board.
-pub fn scores(which: &str, current: Option<Kind>, visitor: &Visitor) -> Result<Grid, Message> {
-    let (first, rest) = which.split_once(' ').unwrap_or((which, ""));
-    let (game, words) = match GameId::named(first) {
-        Some(game) => (game, rest),
-        None => (current.map_or(GameId::MAIN, |kind| kind.game), which),
-    };
-    let kind = match (which, words) {
-        ("", _) => current,
-        (_, "" | "all") => None,
-        _ => Some(parse_kind(game, words).map_err(|_| {
-            Message::warning("There is no such board. Try scores all, or scores beginner.")
-        })?),
-    };
-    let excerpts = excerpts(&visitor.hall.leaderboard(), kind, visitor.name.as_ref());
-    let mut grid = Grid::new(STANDARD);
-    let Some(first) = excerpts.first() else {
-        let board = kind.map_or("the leaderboards".into(), |kind| kind.to_string());
-        let text = format!("Nobody is on {board} yet. Be the first!");
-        grid.text(0, 0, &text, Style::BOLD);
-        return Ok(grid);
-    };
-    let footer = match kind {
-        Some(_) => "For every board, type: scores all",
-        None => &format!("For more of one board, type: scores {}", first.id.kind),
-    };
-    grid.text(0, 0, &Row::heading(), Style::DIM);
-    let mut row = 1;
-    for excerpt in &excerpts {
-        row = excerpt.draw(row, &mut grid);
-    }
-    grid.text(0, (row + 1).min(PAGE_ROWS - 1), footer, Style::PLAIN);
-    Ok(grid)
-}
-
-/// The top of a board, copied so that drawing needs no lock.
+/// Part of a board, copied so that drawing needs no lock.
 struct Excerpt {
     id: BoardId,
     players: usize,
-    top: Vec<Row>,
+    rows: Vec<Row>,
     own: Option<Row>,
 }
 
-fn excerpts(leaderboard: &Leaderboard, only: Option<Kind>, name: Option<&Name>) -> Vec<Excerpt> {
-    let wanted = |(id, _): &(BoardId, &Board)| only.is_none_or(|kind| *id == BoardId::people(kind));
-    // The heading and the footer take a row each, and so does each board's title.
-    let boards = leaderboard.boards().filter(wanted).count().max(1);
-    let rows = ((PAGE_ROWS - 2) / boards).clamp(2, 16) - 1;
-    let excerpt = |(id, board): (BoardId, &Board)| Excerpt {
+/// Reads the words after `scores`. Those that name no board mean the one that is
+/// `open`, or else that of the `current` run, or else all.
+pub(in crate::session) fn parse_scores(
+    words: &str,
+    current: Option<BoardId>,
+    open: Option<List>,
+) -> Result<(List, Place), Next> {
+    let (words, mut wanted) = match words.find("page") {
+        Some(at) => (&words[..at], Some(place(&words[at..])?)),
+        None => (words, None),
+    };
+    let (mut game, mut bot, mut all, mut rest) = (None, false, false, Vec::new());
+    for word in words.split_whitespace() {
+        match (word, GameId::named(word)) {
+            ("me", _) => wanted = Some(Place::Own),
+            ("bot" | "bots" | "(bots)", _) => bot = true,
+            ("all", _) => all = true,
+            (_, Some(named)) => game = Some(named),
+            (_, None) => rest.push(word),
+        }
+    }
+    let at_hand = match open {
+        Some(List::Scores(only)) if wanted.is_some() || bot => only,
+        _ => current,
+    };
+    let only = if !rest.is_empty() {
+        let game = game.or(current.map(|id| id.kind.game));
+        let kind = parse_kind(game.unwrap_or(GameId::MAIN), &rest.join(" ")).map_err(|_| {
+            Code::UnknownGame.refuse("There is no such board. Try scores all, or scores beginner.")
+        })?;
+        Some(BoardId { bot, kind })
+    } else if all || game.is_some() {
+        None
+    } else {
+        at_hand.map(|id| BoardId {
+            bot: bot || id.bot,
+            ..id
+        })
+    };
+    Ok((List::Scores(only), wanted.unwrap_or(Place::Page(1))))
+}
+
+pub(super) fn open(only: Option<BoardId>, place: Place, hall: &Hall, name: Option<&Name>) -> Next {
+    let (list, leaderboard) = (List::Scores(only), hall.leaderboard());
+    let excerpt = |id: BoardId, board: &Board, skip: usize, rows: usize| Excerpt {
         id,
         players: board.players(),
-        top: board.rows().take(rows).collect(),
+        rows: board.rows(skip).take(rows).collect(),
         own: name.and_then(|name| board.row_of(name)),
     };
-    leaderboard.boards().filter(wanted).map(excerpt).collect()
+    let (paging, excerpts) = if let Some(id) = only {
+        let board = leaderboard.board(id);
+        let own = name
+            .filter(|_| place == Place::Own)
+            .and_then(|name| board?.row_of(name));
+        let place = own.map_or(place, |own| Place::Page(own.rank.div_ceil(ROWS_PER_PAGE)));
+        let paging = Paging::new(list, place, board.map_or(0, Board::players), ROWS_PER_PAGE);
+        let found = board.map(|board| excerpt(id, board, paging.skip(), ROWS_PER_PAGE));
+        (paging, found.into_iter().collect())
+    } else {
+        let paging = Paging::new(list, place, leaderboard.boards().len(), BOARDS_PER_PAGE);
+        let boards = leaderboard
+            .boards()
+            .skip(paging.skip())
+            .take(BOARDS_PER_PAGE);
+        // The heading and the footer take a row each, and so does each board's title.
+        let rows = ((PAGE_ROWS - 2) / boards.len().max(1) - 1).min(ROWS_PER_PAGE);
+        let excerpts = boards.map(|(id, board)| excerpt(id, board, 0, rows));
+        (paging, excerpts.collect())
+    };
+    paging.open(Content::Scores(Scores {
+        only,
+        named: name.is_some(),
+        excerpts,
+    }))
+}
+
+impl Scores {
+    /// Returns a tip for the footer.
+    pub fn draw(&self, grid: &mut Grid) -> String {
+        let Some(first) = self.excerpts.first() else {
+            let board = self
+                .only
+                .map_or("the leaderboards".into(), |id| id.to_string());
+            let text = format!("Nobody is on {board} yet. Be the first!");
+            grid.text(0, 0, &text, Style::BOLD);
+            return String::new();
+        };
+        grid.text(0, 0, &Row::heading(), Style::DIM);
+        let mut row = 1;
+        for excerpt in &self.excerpts {
+            row = excerpt.draw(row, grid);
+        }
+        match (self.only, &first.own) {
+            (None, _) => return format!("Or: scores {}", first.id).replace(['(', ')'], ""),
+            (Some(_), Some(own)) if !first.rows.contains(own) => {
+                grid.text(0, row, "  ...", Style::DIM);
+                grid.text(0, row + 1, &own.to_string(), Style::GREEN.bold());
+                return "Or: scores me, scores all, replay RUN".into();
+            }
+            (Some(_), None) if self.named => {
+                grid.text(
+                    0,
+                    row + 1,
+                    "You have no result on this board yet.",
+                    Style::PLAIN,
+                );
+            }
+            _ => {}
+        }
+        "Or: scores all, replay RUN".into()
+    }
+
+    pub fn to_json(&self) -> Value {
+        let line = |row: &Row| {
+            json!({
+                "rank": row.rank,
+                "name": row.name.as_str(),
+                "points": row.points,
+                "play_ms": row.play_ms,
+                "run": row.run.to_string(),
+            })
+        };
+        let boards = self.excerpts.iter().map(|excerpt| {
+            let mut value = board(excerpt.id);
+            value["players"] = excerpt.players.into();
+            value["rows"] = excerpt.rows.iter().map(line).collect();
+            value["own"] = excerpt.own.as_ref().map(line).into();
+            value
+        });
+        json!({ "boards": boards.collect::<Value>() })
+    }
 }
 
 impl Excerpt {
     /// Returns the row after the last one drawn.
     fn draw(&self, mut row: usize, grid: &mut Grid) -> usize {
         let col = grid.text(0, row, &self.id.to_string(), Style::YELLOW.bold());
-        let col = grid.text(
-            col,
-            row,
-            &format!(", {}", count(self.players, "player")),
-            Style::PLAIN,
-        );
-        if let Some(own) = &self.own {
-            let text = format!("Your rank is {}, with {}.", own.rank, own.points);
+        let players = format!(", {}", count(self.players, "player"));
+        let col = grid.text(col, row, &players, Style::PLAIN);
+        if let Some(Row { rank, points, .. }) = &self.own {
             let col = grid.text(col, row, ". ", Style::PLAIN);
+            let mut text = format!("Your rank is {rank}, with {points}.");
+            if col + text.len() > TEXT_COLS {
+                text = format!("Your rank is {rank}.");
+            }
             grid.text(col, row, &text, Style::GREEN.bold());
         }
-        for entry in &self.top {
+        for entry in &self.rows {
             row += 1;
-            let is_own = self.own.as_ref() == Some(entry);
-            let style = if is_own {
-                Style::GREEN.bold()
-            } else {
-                Style::PLAIN
+            let style = match self.own.as_ref() == Some(entry) {
+                true => Style::GREEN.bold(),
+                false => Style::PLAIN,
             };
             grid.text(0, row, &entry.to_string(), style);
         }

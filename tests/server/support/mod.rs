@@ -1,10 +1,12 @@
+mod bot;
 mod player;
 mod server;
 mod terminal;
 
 use std::time::Duration;
 
-pub use player::{Player, figure, map_of, safe_path};
+pub use bot::Bot;
+pub use player::{Player, figure, key_in, map_of, safe_path};
 pub use server::{Server, boomhall, failure, success};
 pub use terminal::Terminal;
 

@@ -45,6 +45,12 @@ impl Player {
         self.answer()
     }
 
+    pub fn says(&mut self, lines: &[&str]) {
+        for line in lines {
+            self.say(line);
+        }
+    }
+
     pub fn answer(&mut self) -> &str {
         self.screen = String::from_utf8(self.until_prompt()).unwrap();
         let lines: Vec<_> = self.screen.split("\r\n").collect();
@@ -96,6 +102,12 @@ impl Player {
 pub fn figure(screen: &str, label: &str) -> i64 {
     let (_, rest) = screen.split_once(&format!("{label}: ")).expect(screen);
     rest.split_whitespace().next().unwrap().parse().unwrap()
+}
+
+#[track_caller]
+pub fn key_in(screen: &str) -> String {
+    let (_, rest) = screen.split_once("Key: ").expect(screen);
+    rest.lines().next().unwrap().into()
 }
 
 pub fn map_of(screen: &str) -> Vec<&[u8]> {

@@ -1,9 +1,10 @@
 use std::io::{BufRead, BufReader, Read};
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
+use std::time::Instant;
 
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
@@ -94,9 +95,7 @@ impl Server {
     /// A player who has typed these lines.
     pub fn player(&self, lines: &[&str]) -> Player {
         let mut player = Player::connect(self.address);
-        for line in lines {
-            player.say(line);
-        }
+        player.says(lines);
         player
     }
 
@@ -107,6 +106,63 @@ impl Server {
     pub fn stop(&mut self, signal: Signal) -> ExitStatus {
         kill_process(self.pid(), signal).unwrap();
         self.child.wait().unwrap()
+    }
+
+    /// Starts a server that has stopped again, on its data.
+    pub fn start_again(&mut self, settings: &[&str]) {
+        *self = Self::start_in(Arc::clone(&self.folder), settings);
+    }
+
+    pub fn restart(&mut self, signal: Signal, settings: &[&str]) {
+        self.stop(signal);
+        self.start_again(settings);
+    }
+
+    /// A command on this server's data.
+    pub fn command(&self, args: &[&str]) -> Command {
+        boomhall(self.folder.path(), args)
+    }
+
+    pub fn run(&self, args: &[&str]) -> String {
+        success(&mut self.command(args))
+    }
+
+    /// The same for a shell.
+    pub fn shell(&self, args: &str) -> String {
+        let (program, data) = (env!("CARGO_BIN_EXE_boomhall"), self.data());
+        format!(
+            "'{program}' --config /dev/null --data '{}' {args}",
+            data.display()
+        )
+    }
+
+    pub fn data(&self) -> PathBuf {
+        self.folder.path().join("boomhall-data")
+    }
+
+    pub fn database(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.data().join("boomhall.db")).unwrap()
+    }
+
+    pub fn sql(&self, statements: &str) {
+        self.database().execute_batch(statements).unwrap();
+    }
+
+    /// The rows of a table, with a condition if any.
+    pub fn count(&self, rows: &str) -> i64 {
+        let query = format!("SELECT count(*) FROM {rows}");
+        self.database()
+            .query_row(&query, [], |row| row.get(0))
+            .unwrap()
+    }
+
+    /// Waits until there are such rows.
+    pub fn until_stored(&self, rows: &str) {
+        let began = Instant::now();
+        while self.count(rows) == 0 {
+            assert!(began.elapsed() < PATIENCE, "no {rows}");
+            std::thread::yield_now();
+        }
     }
 
     /// Waits for a log line with this text, and returns the log up to it.
@@ -121,11 +177,7 @@ impl Server {
     }
 
     pub fn leaderboard(&self) -> Vec<serde_json::Value> {
-        let json = success(&mut boomhall(
-            self.folder.path(),
-            &["leaderboard", "--json"],
-        ));
-        serde_json::from_str(&json).unwrap()
+        serde_json::from_str(&self.run(&["leaderboard", "--json"])).unwrap()
     }
 }
 

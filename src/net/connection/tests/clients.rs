@@ -1,129 +1,17 @@
-//! The handshake, the terminal and every time limit, on virtual time.
+//! The handshake, the terminal and every time limit.
 
-use futures::FutureExt;
-use tokio::io::{AsyncReadExt, DuplexStream};
-use tokio::task::JoinHandle;
+use std::io;
 
-use super::*;
+use tokio::io::AsyncWriteExt;
+
+use super::peer::{Peer, WILL_ECHO, has, prompts, size};
 use crate::config::Limits;
-use crate::testing::hall;
+use crate::net::client::Ending;
+use crate::util::now;
 
 const DO_NAWS: &[u8] = b"\xff\xfd\x1f";
-const WILL_NAWS: &[u8] = b"\xff\xfb\x1f";
-const WILL_ECHO: &[u8] = b"\xff\xfb\x01";
 const ASK_CURSOR: &[u8] = b"\x1b[6n";
 const START: &[u8] = b"ada\nboom\nbeginner\n";
-
-struct Peer {
-    stream: DuplexStream,
-    task: JoinHandle<io::Result<Closed>>,
-    stop: CancellationToken,
-    /// Everything received, telnet commands aside.
-    terminal: avt::Terminal,
-    _folder: tempfile::TempDir,
-}
-
-impl Peer {
-    fn connect(limits: Limits) -> Self {
-        let (hall, _folder) = hall(limits);
-        let (stream, theirs) = tokio::io::duplex(1 << 16);
-        let stop = CancellationToken::new();
-        let task = tokio::spawn(serve(theirs, hall, stop.clone()));
-        let terminal = avt::Terminal::new(80, 24).unwrap();
-        Self {
-            stream,
-            task,
-            stop,
-            terminal,
-            _folder,
-        }
-    }
-
-    /// A client that has said nothing, and has had its prompt.
-    async fn silent() -> Self {
-        let mut peer = Self::connect(Limits::default());
-        peer.wait(200).await;
-        peer
-    }
-
-    /// Answers as a telnet client of this type would, up to the offer of SGA.
-    async fn negotiated(kind: &str, eor: u8) -> (Self, Vec<u8>) {
-        let mut peer = Self::silent().await;
-        let asked = peer.send(&[WILL_NAWS, &size(80, 24)].concat()).await;
-        assert_eq!(asked, b"\xff\xfd\x18\xff\xfb\x19");
-        let mut got = peer.send(&[0xff, 0xfb, 24, 0xff, eor, 25]).await;
-        assert!(got.starts_with(b"\xff\xfa\x18\x01\xff\xf0"));
-        got.extend(
-            peer.send(&[b"\xff\xfa\x18\x00", kind.as_bytes(), b"\xff\xf0"].concat())
-                .await,
-        );
-        (peer, got)
-    }
-
-    /// A telnet terminal at the start of a run.
-    async fn playing() -> Self {
-        let (mut peer, got) = Self::negotiated("xterm", 0xfe).await;
-        assert!(got.ends_with(b"\xff\xfb\x03"));
-        assert!(peer.send(b"\xff\xfd\x03").await.starts_with(WILL_ECHO));
-        peer.send(b"\xff\xfd\x01ada\r\0boom\r\0beginner\r\0").await;
-        peer
-    }
-
-    async fn send(&mut self, bytes: &[u8]) -> Vec<u8> {
-        self.stream.write_all(bytes).await.unwrap();
-        self.wait(1).await
-    }
-
-    /// Lets virtual milliseconds pass, and returns what came.
-    async fn wait(&mut self, millis: u64) -> Vec<u8> {
-        tokio::time::sleep(Duration::from_millis(millis)).await;
-        let mut got = Vec::with_capacity(1 << 16);
-        self.stream.read_buf(&mut got).now_or_never();
-        let mut parser = crate::net::telnet::Parser::new(99);
-        let data = got.iter().filter_map(|&byte| match parser.push(byte) {
-            Some(crate::net::telnet::Item::Data(byte)) => Some(byte),
-            _ => None,
-        });
-        self.terminal
-            .feed(String::from_utf8(data.collect()).unwrap().as_str());
-        got
-    }
-
-    async fn text_after(&mut self, millis: u64) -> String {
-        String::from_utf8(self.wait(millis).await).unwrap()
-    }
-
-    fn screen(&self) -> String {
-        let rows = self.terminal.screen().visible_rows();
-        rows.map(|row| format!("{}\n", row.text().trim_end()))
-            .collect()
-    }
-
-    #[track_caller]
-    fn shows(&self, text: &str) {
-        assert!(
-            self.screen().contains(text),
-            "no {text:?} in\n{}",
-            self.screen()
-        );
-    }
-
-    fn is_full_screen(&self) -> bool {
-        self.terminal.active_screen_kind() == avt::ScreenKind::Alternate
-    }
-}
-
-fn size(cols: u8, rows: u8) -> [u8; 9] {
-    [0xff, 0xfa, 31, 0, cols, 0, rows, 0xff, 0xf0]
-}
-
-fn has(bytes: &[u8], part: &[u8]) -> bool {
-    bytes.windows(part.len()).any(|window| window == part)
-}
-
-fn prompts(bytes: &[u8]) -> usize {
-    bytes.windows(2).filter(|pair| pair == b"> ").count()
-}
 
 #[tokio::test(start_paused = true)]
 async fn a_script_gets_no_negotiation_and_no_probe() {

@@ -1,0 +1,62 @@
+#!/usr/bin/env python3
+"""A Boomhall bot that walks blind. Make `choose_move` smarter.
+
+Run it with: python3 starter.py HOST PORT --name YOURNAME
+docs/bots.md has the protocol.
+"""
+
+import argparse
+import json
+import socket
+from typing import Any, Callable, Dict
+
+Json = Dict[str, Any]
+
+
+def choose_move(game: Json) -> str:
+    """Returns a move, like "right 5" or "d1, r2".
+
+    game["map"] is 20 strings of 50 symbols, and you stand at
+    game["map"][game["row"]][game["col"]], next to game["near"] booms.
+    """
+    return "right" if game["col"] < 49 else "down"
+
+
+def play(choose: Callable[[Json], str], difficulty: str) -> Json:
+    """Plays one run with clues, and returns its result."""
+    parser = argparse.ArgumentParser()
+    parser.add_argument("host", nargs="?", default="localhost")
+    parser.add_argument("port", nargs="?", type=int, default=4000)
+    parser.add_argument("--name", default="", help="without one, a guest")
+    parser.add_argument("--key", help="the key of a protected name")
+    parser.add_argument("--difficulty", default=difficulty)
+    args = parser.parse_args()
+
+    server = socket.create_connection((args.host, args.port), timeout=30)
+    server.sendall(b"mode json\n")
+    # The banner comes first, and is no JSON.
+    replies = (json.loads(x) for x in server.makefile("rb") if x[:1] == b"{")
+    next(replies, None)
+
+    def ask(**request: Any) -> Json:
+        server.sendall(json.dumps(request).encode() + b"\n")
+        for reply in replies:
+            if reply["type"] == "answer" and reply["ok"]:
+                return dict(reply)
+            if reply["type"] != "notice":
+                raise SystemExit(reply["message"])
+        raise SystemExit("The server closed the connection.")
+
+    if ask(cmd="name", name=args.name, key=args.key)["state"] == "playing":
+        ask(cmd="resign")  # a run that was left unfinished
+    reply = ask(cmd="start", difficulty=args.difficulty, variant="clues")
+    while reply["state"] == "playing":
+        reply = ask(cmd="move", move=choose(reply["game"]))
+    print("\n".join(reply["game"]["map"]))
+    print(reply["message"])
+    print("Points: {points}  Run: {run}".format(**reply["result"]))
+    return dict(reply["result"])
+
+
+if __name__ == "__main__":
+    play(choose_move, "beginner")

@@ -1,0 +1,51 @@
+//! Writes a replay as an asciinema recording, in version 2 of its format: a
+//! header, and then `[seconds, "o", text]` on each line.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use crate::screen::{PAGE_ROWS, Point, STANDARD, Terminal};
+use crate::session::Projector;
+
+/// A recording that loops would otherwise not show its last frame.
+const LAST_FRAME: Duration = Duration::from_secs(3);
+
+pub fn write(projector: Projector, path: &Path) -> Result<()> {
+    let written = File::create(path).and_then(|file| record(projector, BufWriter::new(file)));
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn record(mut projector: Projector, mut out: impl Write) -> io::Result<()> {
+    let replay = &projector.replay;
+    let header = json!({
+        "version": 2,
+        "width": STANDARD.cols,
+        "height": STANDARD.rows,
+        "title": format!("Boomhall run {}: {}", replay.id, replay.playback.kind()),
+    });
+    writeln!(out, "{header}")?;
+    let mut event = |time: Duration, bytes: &[u8]| {
+        let seconds = time.as_millis() as f64 / 1000.0;
+        writeln!(
+            out,
+            "{}",
+            json!([seconds, "o", String::from_utf8_lossy(bytes)])
+        )
+    };
+    let (mut terminal, mut time) = (Terminal::default(), Duration::ZERO);
+    loop {
+        let (mut bytes, row) = (Vec::new(), PAGE_ROWS + 1);
+        terminal.show(super::frame(&projector), Point { col: 0, row }, &mut bytes);
+        event(time, &bytes)?;
+        let Some(gap) = projector.gap() else { break };
+        time += gap;
+        projector.advance();
+    }
+    event(time + LAST_FRAME, b"\r")?;
+    out.flush()
+}

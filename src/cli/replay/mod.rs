@@ -1,0 +1,60 @@
+//! `boomhall replay`.
+
+mod cast;
+mod screen;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+
+use crate::hall::Replay;
+use crate::screen::{Grid, PAGE_ROWS, STANDARD, write_rows};
+use crate::session::Projector;
+use crate::store::{self, RunId};
+
+pub fn run(data: &Path, run: &str, cast: Option<&Path>) -> Result<()> {
+    let id = RunId::parse(run).with_context(|| {
+        format!("there is no run {run:?}; `boomhall leaderboard` shows run numbers")
+    })?;
+    let replay = store::read(data, |database| Replay::load(database, id))?;
+    let replay = replay.with_context(|| store::missing(data))??;
+    let projector = Projector::new(replay, Instant::now());
+    let dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+    match cast {
+        Some(file) => cast::write(projector, file),
+        None if io::stdin().is_terminal() && io::stdout().is_terminal() && !dumb => {
+            screen::show(projector)
+        }
+        None => print_frames(projector),
+    }
+}
+
+/// The picture with its caption, for somebody who has no keys to press.
+fn frame(projector: &Projector) -> Grid {
+    let mut grid = Grid::new(STANDARD);
+    projector.draw(&mut grid);
+    draw_caption(projector, &mut grid);
+    grid
+}
+
+fn draw_caption(projector: &Projector, grid: &mut Grid) {
+    let caption = projector.caption();
+    grid.text(0, PAGE_ROWS, &caption.text, caption.style);
+}
+
+fn print_frames(mut projector: Projector) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    loop {
+        let mut rows = Vec::new();
+        write_rows(&frame(&projector), &mut rows);
+        rows.retain(|&byte| byte != b'\r');
+        out.write_all(&rows)?;
+        if projector.gap().is_none() {
+            return Ok(out.flush()?);
+        }
+        writeln!(out)?;
+        projector.advance();
+    }
+}

@@ -1,0 +1,60 @@
+//! Finished runs, fetched from the database.
+
+use std::ops::Range;
+
+use super::{Hall, Name};
+use crate::games::{Damage, Playback};
+use crate::store::{Database, History, RunId};
+
+/// A finished run, ready to be shown.
+pub struct Replay {
+    pub id: RunId,
+    /// `None` for a guest.
+    pub name: Option<String>,
+    pub playback: Playback,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReplayError {
+    #[error("there is no run {0}")]
+    Unknown(RunId),
+    #[error("run {0} is damaged: {1}")]
+    Damaged(RunId, Damage),
+}
+
+impl Replay {
+    pub fn load(database: &Database, id: RunId) -> rusqlite::Result<Result<Self, ReplayError>> {
+        let Some(stored) = database.run(id)? else {
+            return Ok(Err(ReplayError::Unknown(id)));
+        };
+        let replay = stored.and_then(|stored| {
+            let playback = Playback::new(&stored.record)?;
+            stored.check(playback.outcome(), playback.play_ms())?;
+            let name = stored.name;
+            Ok(Self { id, name, playback })
+        });
+        Ok(replay.map_err(|damage| ReplayError::Damaged(id, damage)))
+    }
+}
+
+/// Each gives `None` if the database cannot be read.
+impl Hall {
+    pub fn replay(
+        &self,
+        id: RunId,
+    ) -> impl Future<Output = Option<Result<Replay, ReplayError>>> + use<> {
+        let answer = (self.store.reader).ask(move |database| Replay::load(database, id));
+        async { answer.await.ok() }
+    }
+
+    pub fn history<W: FnOnce(usize) -> Range<usize> + Send + 'static>(
+        &self,
+        name: &Name,
+        window: W,
+    ) -> impl Future<Output = Option<History>> + use<W> {
+        let name = name.clone();
+        let query = move |database: &Database| database.history(name.player(), window);
+        let answer = self.store.reader.ask(query);
+        async { answer.await.ok() }
+    }
+}

@@ -1,0 +1,166 @@
+//! Who holds which name, and who may come in under it.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::keyring::Keyring;
+use super::table::Discard;
+use super::visit::Visit;
+use super::waiting::WaitingRoom;
+use super::{Hall, Name, NameKey, Pass};
+use crate::store::unix_ms;
+use crate::util::lock;
+
+/// An open name is free again once its connection has been silent this long.
+const SILENCE: Duration = Duration::from_secs(60);
+
+pub(super) struct Lobby {
+    pub visits: HashMap<Name, Arc<Visit>>,
+    pub keyring: Keyring,
+    pub waiting: WaitingRoom,
+    /// Names that a change is on its way to the database for.
+    reserved: HashSet<Name>,
+}
+
+/// Why somebody may not come in.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Denial {
+    NeedsKey,
+    WrongKey,
+    /// It could be taken for this protected name.
+    LookAlike(Name),
+    InUse,
+    /// It is somebody's key, which must never be shown as a name.
+    IsKey,
+}
+
+/// Keeps everybody else from taking or changing some names.
+pub(super) struct Reservation {
+    hall: Arc<Hall>,
+    names: Vec<Name>,
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        let mut lobby = lock(&self.hall.lobby);
+        for name in &self.names {
+            lobby.reserved.remove(name);
+        }
+    }
+}
+
+impl Lobby {
+    pub fn new(keyring: Keyring, waiting: WaitingRoom) -> Self {
+        Self {
+            visits: HashMap::new(),
+            keyring,
+            waiting,
+            reserved: HashSet::new(),
+        }
+    }
+
+    /// Gives `None` if one of the names is reserved already. The reservation must
+    /// be dropped outside the lobby's lock.
+    pub fn reserve(&mut self, hall: &Arc<Hall>, names: &[&Name]) -> Option<Reservation> {
+        if names.iter().any(|&name| self.reserved.contains(name)) {
+            return None;
+        }
+        let names: Vec<Name> = names.iter().copied().cloned().collect();
+        self.reserved.extend(names.iter().cloned());
+        let hall = Arc::clone(hall);
+        Some(Reservation { hall, names })
+    }
+
+    /// Whether somebody is here under this name, or a run waits for it.
+    pub fn knows(&self, name: &Name) -> bool {
+        self.visits.contains_key(name) || self.waiting.has(name)
+    }
+
+    /// Ends the visit that holds a name, if any, and tells whether a run now
+    /// waits. With a reason, its connection is closed too.
+    pub fn end_visit(
+        &mut self,
+        hall: &Hall,
+        name: &Name,
+        why: Option<String>,
+        now: Instant,
+    ) -> bool {
+        let Some(visit) = self.visits.remove(name) else {
+            return false;
+        };
+        let runs = visit.end(hall, why, now);
+        let any = !runs.is_empty();
+        self.waiting.keep(name.clone(), runs, unix_ms());
+        any
+    }
+
+    /// Returns the name to use, and what to tell a connection that this replaces.
+    fn admit(
+        &self,
+        name: &Name,
+        key: Option<&str>,
+        now: Instant,
+    ) -> Result<(Name, &'static str), Denial> {
+        let admitted = if let Some(owner) = self.keyring.protected(name) {
+            let key = NameKey::parse(key.ok_or(Denial::NeedsKey)?);
+            if !key.is_some_and(|key| self.keyring.opens(name, &key)) {
+                return Err(Denial::WrongKey);
+            }
+            let why =
+                "Your name and key were given on another connection, which replaces this one.";
+            (owner.clone(), why)
+        } else if NameKey::parse(name.as_str()).is_some_and(|key| self.keyring.holds(&key)) {
+            return Err(Denial::IsKey);
+        } else if let Some(owner) = self.keyring.look_alikes(name).next() {
+            return Err(Denial::LookAlike(owner.clone()));
+        } else if (self.visits.get(name)).is_some_and(|visit| now < visit.last_heard() + SILENCE) {
+            return Err(Denial::InUse);
+        } else {
+            let why = "This open name was silent for a minute, and another connection took it.";
+            (name.clone(), why)
+        };
+        match self.reserved.contains(name) {
+            true => Err(Denial::InUse),
+            false => Ok(admitted),
+        }
+    }
+}
+
+impl Hall {
+    pub fn enter_as_guest(self: &Arc<Self>, now: Instant) -> Pass {
+        Pass::new(self, Visit::new(self, None, Vec::new(), now))
+    }
+
+    /// Lets a player in, with their unfinished runs. An open name ignores `key`.
+    pub fn enter(
+        self: &Arc<Self>,
+        name: &Name,
+        key: Option<&str>,
+        now: Instant,
+    ) -> Result<Pass, Denial> {
+        let mut lobby = lock(&self.lobby);
+        let (name, why) = lobby.admit(name, key, now)?;
+        lobby.end_visit(self, &name, Some(why.into()), now);
+        for id in lobby.waiting.expire(unix_ms()) {
+            self.store.writer.soon(Box::new(Discard(id)));
+        }
+        let runs = lobby.waiting.claim(&name);
+        let visit = Visit::new(self, Some(name.clone()), runs, now);
+        visit.set_protected(lobby.keyring.protected(&name).is_some());
+        lobby.visits.insert(name, Arc::clone(&visit));
+        Ok(Pass::new(self, visit))
+    }
+
+    /// A name like this one that nobody has used.
+    pub fn suggest(&self, name: &Name, now: Instant) -> Option<Name> {
+        let random = std::iter::repeat_with(|| rand::random_range(10..100_000));
+        let numbers = (2..10).chain(random.take(10));
+        let mut names = numbers.filter_map(|number| name.numbered(number));
+        names.find(|name| {
+            let ranked = self.leaderboard().rows_of(name).next().is_some();
+            let lobby = lock(&self.lobby);
+            !ranked && !lobby.knows(name) && lobby.admit(name, None, now).is_ok()
+        })
+    }
+}

@@ -1,0 +1,159 @@
+//! What a session may do once its player is in.
+
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::Instant;
+
+use tracing::{info, warn};
+
+use super::table::Discard;
+use super::visit::Visit;
+use super::{Hall, Name, NameKey, Table};
+use crate::games::{Damage, GameId, Kind, Run, Seed};
+use crate::util::{lock, now};
+
+/// A session's hold on its visit. Dropping it ends the visit, so that not even a
+/// panic leaves a name taken.
+pub struct Pass {
+    hall: Arc<Hall>,
+    pub(super) visit: Arc<Visit>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum ProtectError {
+    Guest,
+    /// It could be taken for this protected name.
+    LookAlike(Name),
+    NotSaved,
+}
+
+impl Pass {
+    pub(super) fn new(hall: &Arc<Hall>, visit: Arc<Visit>) -> Self {
+        let hall = Arc::clone(hall);
+        Self { hall, visit }
+    }
+
+    pub fn hall(&self) -> &Arc<Hall> {
+        &self.hall
+    }
+
+    /// `None` for a guest.
+    pub fn name(&self) -> Option<&Name> {
+        self.visit.name.as_ref()
+    }
+
+    pub fn is_protected(&self) -> bool {
+        self.visit.is_protected()
+    }
+
+    /// Notes input, which keeps an open name from being taken.
+    pub fn heard(&self, now: Instant) {
+        self.visit.stay().heard = now;
+    }
+
+    pub fn poll_news(&self, context: &mut Context<'_>) -> Poll<()> {
+        self.visit.poll_news(context)
+    }
+
+    /// Why the connection must close, if it must.
+    pub fn dismissal(&self) -> Option<String> {
+        self.visit.stay().dismissal.clone()
+    }
+
+    /// The kind of the run that waits in a game.
+    pub fn waiting(&self, game: GameId) -> Option<Kind> {
+        let stay = self.visit.stay();
+        let mut kinds = stay.shelf.iter().filter_map(|run| run.kind());
+        kinds.find(|kind| kind.game == game)
+    }
+
+    /// Starts a run. No run of its game may be waiting.
+    pub fn start(&self, kind: Kind, bot: bool, now: Instant) -> Arc<Table> {
+        let run = Run::new(kind, self.hall.fixed_seed.unwrap_or_else(Seed::random));
+        let table = Table::new(&self.hall, run, bot);
+        let mut stay = self.visit.stay();
+        (self.visit).sit(&self.hall, &mut stay, Some(Arc::clone(&table)), now);
+        table
+    }
+
+    /// Goes on with the run that waits in a game, or else with the one that was
+    /// played last. A damaged one is thrown away.
+    pub fn resume(&self, game: Option<GameId>, now: Instant) -> Option<Result<Arc<Table>, Damage>> {
+        let mut stay = self.visit.stay();
+        let wanted = |kind: Option<Kind>| game.is_none() || kind.map(|kind| kind.game) == game;
+        let index = stay.shelf.iter().rposition(|run| wanted(run.kind()))?;
+        let run = stay.shelf.remove(index);
+        let (id, opened) = (run.id(), run.open());
+        match &opened {
+            Ok(table) => (self.visit).sit(&self.hall, &mut stay, Some(Arc::clone(table)), now),
+            Err(damage) => {
+                warn!("dropped an unfinished run: {damage}");
+                self.hall.store.writer.soon(Box::new(Discard(id)));
+            }
+        }
+        Some(opened)
+    }
+
+    /// Leaves the run on the screen. If it is not over, it waits.
+    pub fn set_aside(&self, now: Instant) {
+        (self.visit).sit(&self.hall, &mut self.visit.stay(), None, now);
+    }
+
+    /// Makes moves in the run on the screen, unless it is over or another
+    /// connection has taken it. One move by a bot makes the whole run a bot's.
+    pub fn play<T>(&self, bot: bool, now: Instant, moves: impl FnOnce(&mut Run) -> T) -> Option<T> {
+        let stay = self.visit.stay();
+        let (result, over) = stay.table.as_ref()?.play(&self.hall, bot, now, moves)?;
+        if over {
+            lock(&self.hall.live).remove(&self.visit.number);
+        }
+        Some(result)
+    }
+
+    /// Lets the watchers see the run as it stands.
+    pub fn publish(&self) {
+        self.visit.changed.notify_waiters();
+    }
+
+    /// Gives the name a new key, which is committed before it is returned.
+    pub fn protect(&self) -> impl Future<Output = Result<NameKey, ProtectError>> + use<> {
+        let (hall, visit) = (Arc::clone(&self.hall), Arc::clone(&self.visit));
+        async move {
+            let name = visit.name.as_ref().ok_or(ProtectError::Guest)?;
+            let _reserved = {
+                let mut lobby = lock(&hall.lobby);
+                if let Some(other) = lobby.keyring.look_alikes(name).next()
+                    && !visit.is_protected()
+                {
+                    return Err(ProtectError::LookAlike(other.clone()));
+                }
+                let here = !visit.stay().over;
+                let reserved = here.then(|| lobby.reserve(&hall, &[name]));
+                reserved.flatten().ok_or(ProtectError::NotSaved)?
+            };
+            let key = NameKey::random();
+            let saved = hall.store_key(name, Some(&key)).await;
+            saved.ok_or(ProtectError::NotSaved)?;
+            visit.set_protected(true);
+            info!(name = name.as_str(), "a name got a key");
+            Ok(key)
+        }
+    }
+
+    /// Ends the visit, and tells whether a run now waits for the player.
+    pub fn leave(&self, now: Instant) -> bool {
+        let Some(name) = self.name() else {
+            self.visit.end(&self.hall, None, now);
+            return false;
+        };
+        let mut lobby = lock(&self.hall.lobby);
+        let here = !self.visit.stay().over;
+        here && lobby.end_visit(&self.hall, name, None, now)
+    }
+}
+
+impl Drop for Pass {
+    fn drop(&mut self) {
+        self.leave(now());
+    }
+}

@@ -1,0 +1,127 @@
+//! One player's stay, as the rest of the hall sees it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::task::{Context, Poll};
+use std::time::Instant;
+
+use futures::task::AtomicWaker;
+use tokio::sync::Notify;
+
+use super::waiting::Shelved;
+use super::{Hall, Name, Table};
+use crate::util::lock;
+
+pub(super) struct Visit {
+    pub number: u64,
+    /// `None` for a guest.
+    pub name: Option<Name>,
+    /// Wakes the watchers that are ready for another frame. One that is behind
+    /// is not waiting here, so it costs the player nothing.
+    pub changed: Arc<Notify>,
+    protected: AtomicBool,
+    /// There is news for the visit's own connection.
+    rung: AtomicBool,
+    waker: AtomicWaker,
+    stay: Mutex<Stay>,
+}
+
+pub(super) struct Stay {
+    pub heard: Instant,
+    /// The run on the player's screen, over or not.
+    pub table: Option<Arc<Table>>,
+    /// Unfinished runs that are not being played: at most one per game, and the
+    /// one played last at the end.
+    pub shelf: Vec<Shelved>,
+    pub over: bool,
+    /// Why the connection must close.
+    pub dismissal: Option<String>,
+}
+
+impl Visit {
+    pub fn new(hall: &Hall, name: Option<Name>, shelf: Vec<Shelved>, now: Instant) -> Arc<Self> {
+        Arc::new(Self {
+            number: hall.next_visit.fetch_add(1, Ordering::Relaxed),
+            name,
+            changed: Arc::default(),
+            protected: AtomicBool::new(false),
+            rung: AtomicBool::new(false),
+            waker: AtomicWaker::new(),
+            stay: Mutex::new(Stay {
+                heard: now,
+                table: None,
+                shelf,
+                over: false,
+                dismissal: None,
+            }),
+        })
+    }
+
+    pub fn stay(&self) -> MutexGuard<'_, Stay> {
+        lock(&self.stay)
+    }
+
+    pub fn last_heard(&self) -> Instant {
+        self.stay().heard
+    }
+
+    pub fn is_protected(&self) -> bool {
+        self.protected.load(Ordering::Relaxed)
+    }
+
+    pub fn set_protected(&self, protected: bool) {
+        self.protected.store(protected, Ordering::Relaxed);
+    }
+
+    /// What others call the player. No name has a `#`.
+    pub fn title(&self) -> String {
+        match &self.name {
+            Some(name) => name.to_string(),
+            None => format!("guest #{}", self.number),
+        }
+    }
+
+    pub fn poll_news(&self, context: &mut Context<'_>) -> Poll<()> {
+        self.waker.register(context.waker());
+        match self.rung.swap(false, Ordering::AcqRel) {
+            true => Poll::Ready(()),
+            false => Poll::Pending,
+        }
+    }
+
+    /// Puts a run on the screen in place of the one there, which goes on the
+    /// shelf unless it is over.
+    pub fn sit(
+        self: &Arc<Self>,
+        hall: &Hall,
+        stay: &mut Stay,
+        table: Option<Arc<Table>>,
+        now: Instant,
+    ) {
+        if let Some(left) = stay.table.take()
+            && left.pause(hall, now)
+        {
+            stay.shelf.push(Shelved::Open(left));
+        }
+        stay.table = table.filter(|_| !stay.over);
+        match &stay.table {
+            Some(table) => {
+                table.go_on(hall, self.name.as_ref(), now);
+                lock(&hall.live).insert(self.number, Arc::clone(self))
+            }
+            None => lock(&hall.live).remove(&self.number),
+        };
+        self.changed.notify_waiters();
+    }
+
+    /// Ends the visit, and hands over its unfinished runs. From here on its
+    /// connection can make no move, whether or not it has heard.
+    pub fn end(self: &Arc<Self>, hall: &Hall, why: Option<String>, now: Instant) -> Vec<Shelved> {
+        let mut stay = self.stay();
+        (stay.over, stay.dismissal) = (true, why);
+        self.sit(hall, &mut stay, None, now);
+        self.rung.store(true, Ordering::Release);
+        self.waker.wake();
+        std::mem::take(&mut stay.shelf)
+    }
+}

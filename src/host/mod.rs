@@ -1,0 +1,65 @@
+//! The host's commands. One set of them runs either in the server, reached over
+//! a Unix socket, or on the data folder itself.
+
+mod socket;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub use socket::Control;
+
+use crate::config::Config;
+use crate::hall::{Hall, Name, NameKey};
+use crate::store::{self, Door};
+
+/// A command, as it travels to the server. Names are as the host typed them.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    ListPlayers,
+    RenamePlayer { old: String, new: String },
+    ResetKey { name: String, open: bool },
+    RemovePlayer { name: String },
+}
+
+impl Order {
+    /// Has the server carry it out or, if none runs, does so itself.
+    pub fn give<T: DeserializeOwned>(self, config: &Config) -> Result<T> {
+        let data: &Path = &config.data;
+        let door = Door::enter(data);
+        let answer = if let Some(server) = socket::connect(data)? {
+            drop(door);
+            socket::ask(server, &self)?
+        } else {
+            ensure!(store::exists(data)?, store::missing(data));
+            let hall = Arc::new(Hall::open(data, config.limits, None)?);
+            let runtime = tokio::runtime::Builder::new_current_thread().build()?;
+            runtime.block_on(self.carry_out(&hall))?
+        };
+        serde_json::from_value(answer).context(socket::OTHER_VERSION)
+    }
+
+    async fn carry_out(self, hall: &Arc<Hall>) -> Result<Value> {
+        Ok(match self {
+            Self::ListPlayers => json!(hall.list_players().await?),
+            Self::RenamePlayer { old, new } => {
+                json!(hall.rename_player(&name(&old)?, &name(&new)?).await?)
+            }
+            Self::ResetKey { name: typed, open } => {
+                let key = (!open).then(NameKey::random);
+                hall.reset_key(&name(&typed)?, key.as_ref()).await?;
+                json!(key.map(|key| key.to_string()))
+            }
+            Self::RemovePlayer { name: typed } => json!(hall.remove_player(&name(&typed)?).await?),
+        })
+    }
+}
+
+fn name(typed: &str) -> Result<Name> {
+    Name::parse(typed).with_context(|| format!("{typed:?} is no name"))
+}

@@ -1,0 +1,147 @@
+//! The Unix socket in the data folder. A connection carries one order and its
+//! answer, each as JSON up to the end of its direction.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::net::Shutdown;
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::{SocketAddr, UnixStream as BlockingStream};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde_json::Value;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{UnixListener, UnixStream};
+use tokio::time::{sleep, timeout};
+use tracing::{debug, warn};
+
+use super::Order;
+use crate::hall::Hall;
+
+const FILE: &str = "boomhall.sock";
+const MAX_ORDER_BYTES: u64 = 1 << 20;
+/// How long either side waits for the other.
+const PATIENCE: Duration = Duration::from_secs(30);
+const ACCEPT_RETRY: Duration = Duration::from_millis(100);
+
+const WHO_MAY: &str = "only the server's user and root may give it commands";
+pub(super) const OTHER_VERSION: &str =
+    "the running server is another version of Boomhall; restart it";
+
+/// The server's end. Dropping it removes the socket.
+pub struct Control {
+    listener: UnixListener,
+    path: PathBuf,
+    hall: Arc<Hall>,
+}
+
+impl Control {
+    /// The hall holds the folder's lock, so a socket that is there is a dead one.
+    pub fn bind(folder: &Path, hall: Arc<Hall>) -> io::Result<Self> {
+        let path = folder.join(FILE);
+        let _ = fs::remove_file(&path);
+        let listener = by_short_path(folder, |path| UnixListener::bind(path))?;
+        fs::set_permissions(&path, Permissions::from_mode(0o600))?;
+        Ok(Self {
+            listener,
+            path,
+            hall,
+        })
+    }
+
+    pub async fn serve(self) {
+        loop {
+            let Ok((stream, _)) = self.listener.accept().await else {
+                sleep(ACCEPT_RETRY).await;
+                continue;
+            };
+            let hall = Arc::clone(&self.hall);
+            tokio::spawn(async move {
+                if let Err(error) = attend(stream, hall).await {
+                    debug!(%error, "a command did not get its answer");
+                }
+            });
+        }
+    }
+}
+
+impl Drop for Control {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+async fn attend(mut stream: UnixStream, hall: Arc<Hall>) -> Result<()> {
+    let answer = match receive(&mut stream).await {
+        Ok(order) => order.carry_out(&hall).await,
+        Err(error) => Err(error),
+    };
+    let answer = serde_json::to_vec(&answer.map_err(|error| format!("{error:#}")))?;
+    Ok(timeout(PATIENCE, stream.write_all(&answer)).await??)
+}
+
+async fn receive(stream: &mut UnixStream) -> Result<Order> {
+    // The file's mode says the same, but it is set only after the socket is made,
+    // and not every system heeds it.
+    let user = stream.peer_cred()?.uid();
+    if user != 0 && user != rustix::process::geteuid().as_raw() {
+        warn!(user, "refused a command from another user");
+        bail!(WHO_MAY);
+    }
+    let (mut order, mut bounded) = (Vec::new(), stream.take(MAX_ORDER_BYTES + 1));
+    timeout(PATIENCE, bounded.read_to_end(&mut order)).await??;
+    ensure!(
+        order.len() as u64 <= MAX_ORDER_BYTES,
+        "a command may take at most {MAX_ORDER_BYTES} bytes"
+    );
+    serde_json::from_slice(&order).context(OTHER_VERSION)
+}
+
+/// Gives `None` if no server runs on the folder.
+pub(super) fn connect(folder: &Path) -> Result<Option<BlockingStream>> {
+    let place = || format!("cannot reach the server of {}", folder.display());
+    match by_short_path(folder, |path| BlockingStream::connect(path)) {
+        Ok(stream) => Ok(Some(stream)),
+        Err(error) => match error.kind() {
+            ErrorKind::NotFound | ErrorKind::ConnectionRefused => Ok(None),
+            ErrorKind::PermissionDenied => bail!("{}: {WHO_MAY}", place()),
+            _ => Err(error).with_context(place),
+        },
+    }
+}
+
+pub(super) fn ask(mut server: BlockingStream, order: &Order) -> Result<Value> {
+    let mut answer = Vec::new();
+    let mut exchange = || {
+        server.set_read_timeout(Some(PATIENCE))?;
+        server.set_write_timeout(Some(PATIENCE))?;
+        server.write_all(&serde_json::to_vec(order)?)?;
+        server.shutdown(Shutdown::Write)?;
+        io::Result::Ok(())
+    };
+    // A refusal can come, and close the socket, before the order is all out.
+    let sent = exchange();
+    let received = server.read_to_end(&mut answer);
+    match serde_json::from_slice::<Result<Value, String>>(&answer) {
+        Ok(answer) => answer.map_err(|why| anyhow!(why)),
+        Err(_) => {
+            let cause = sent.and(received).err();
+            let cause = cause.map_or("it stopped".into(), |error| error.to_string());
+            bail!("the server gave no answer ({cause}); check whether the command took effect")
+        }
+    }
+}
+
+/// A socket's path holds only about 100 bytes. On Linux, a longer one is reached
+/// through the open folder.
+fn by_short_path<T>(folder: &Path, open: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
+    let path = folder.join(FILE);
+    if SocketAddr::from_pathname(&path).is_ok() || cfg!(not(target_os = "linux")) {
+        return open(&path);
+    }
+    let folder = File::open(folder)?;
+    open(format!("/proc/self/fd/{}/{FILE}", folder.as_raw_fd()).as_ref())
+}

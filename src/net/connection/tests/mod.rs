@@ -1,0 +1,6 @@
+//! Whole connections on virtual time.
+
+mod clients;
+mod names;
+mod onlookers;
+mod peer;

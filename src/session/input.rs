@@ -1,0 +1,111 @@
+//! Takes keys and lines to the command or the state that they are for.
+
+use std::time::Instant;
+
+use super::command::{self, Command};
+use super::refusal::Code;
+use super::{Mode, Next, Session, State, replaying};
+use crate::screen::{Key, Message};
+
+impl Session {
+    /// `None` means that the key only changed what a terminal shows.
+    pub(super) fn on_key(&mut self, key: Key, now: Instant) -> Option<Next> {
+        let steers = match key {
+            Key::Ctrl('c') => return Some(Next::Quit),
+            Key::Ctrl('d') if self.editor.is_empty() => return Some(Next::Quit),
+            Key::Enter => return self.on_enter(now),
+            Key::Up | Key::Down | Key::Left | Key::Right => true,
+            _ => matches!(self.state, State::Replaying(_)) && replaying::is_control(key),
+        };
+        if steers && self.editor.is_empty() {
+            return self.steer(key, now);
+        }
+        self.editor.press(key);
+        None
+    }
+
+    fn on_enter(&mut self, now: Instant) -> Option<Next> {
+        let Some(line) = self.editor.take() else {
+            return Some(self.refuse_long_line());
+        };
+        let bare = line.trim().is_empty();
+        let line = match &self.state {
+            _ if bare && self.page.take().is_some() => return None,
+            State::ChooseDifficulty(menu) if bare => menu.highlighted(),
+            _ => line,
+        };
+        Some(self.on_line(&line, now))
+    }
+
+    /// Takes a key that was pressed on an empty line.
+    fn steer(&mut self, key: Key, now: Instant) -> Option<Next> {
+        // Nobody should walk into a boom while the map is hidden.
+        if let Some(page) = &self.page {
+            let turned = page.turned(matches!(key, Key::Right | Key::Down));
+            self.page
+                .take_if(|page| turned.is_none() && !page.is_secret());
+            return turned.map(|(list, place)| self.list(list, place, now));
+        } else if !self.window_fits() {
+            return None;
+        }
+        match (&mut self.state, &self.pass) {
+            (State::ChooseDifficulty(menu), _) => menu.move_highlight(key),
+            (State::Playing(playing), Some(pass)) => return playing.on_key(key, pass, now),
+            (State::Replaying(projector), _) => {
+                return Some(replaying::on_key(projector, key, now));
+            }
+            _ => {}
+        }
+        None
+    }
+
+    pub(super) fn on_line(&mut self, typed: &str, now: Instant) -> Next {
+        if typed.contains(char::REPLACEMENT_CHARACTER) {
+            return self.refuse_line(Code::BadJson, "That was not UTF-8 text.");
+        }
+        let open = self.page.take();
+        if self.mode == Mode::Json {
+            return self.on_json(typed, now);
+        }
+        let line = command::tidy(typed);
+        let turned = command::turn(&line).and_then(|forward| open.as_ref()?.turned(forward));
+        if let Some((list, place)) = turned {
+            return self.list(list, place, now);
+        } else if let Some(command) = Command::parse(&line, self.pass.is_none()) {
+            return self.obey(command, open.and_then(|page| page.list()), now);
+        }
+        match (&mut self.state, &self.pass) {
+            (State::Welcome(welcome), _) => welcome.on_line(typed, &self.hall, now),
+            (State::ChooseDifficulty(menu), Some(pass)) => menu.on_line(&line, pass, now),
+            (State::Playing(playing), Some(pass)) => playing.on_line(&line, pass, false, now),
+            (State::Ended(_), _) if line == "a" => self.again(now),
+            (State::Ended(_), _) => {
+                Code::WrongState.refuse("This run is over. For another one, type: again")
+            }
+            _ if matches!(&*line, "q" | "stop") => self.obey(Command::Menu, None, now),
+            (State::Replaying(projector), _) => replaying::on_line(projector, &line, now),
+            _ if line.is_empty() => Next::Stay(Message::default()),
+            _ => Code::WrongState.refuse("You are only watching. To play, type: menu"),
+        }
+    }
+
+    pub(super) fn refuse_long_line(&mut self) -> Next {
+        let limit = self.hall.limits.max_line_bytes;
+        let why = format!("That line is too long: the limit is {limit} bytes.");
+        self.refuse_line(Code::LineTooLong, &why)
+    }
+
+    /// Refuses a line that no state could read.
+    fn refuse_line(&mut self, code: Code, why: &str) -> Next {
+        self.page = None;
+        let example = match &self.state {
+            _ if self.mode == Mode::Json => return code.refuse(why),
+            State::Welcome(welcome) => welcome.example().into(),
+            State::ChooseDifficulty(menu) => menu.highlighted(),
+            State::Playing(playing) => playing.table.kind.game.about().example.into(),
+            State::Ended(_) => "again".into(),
+            State::Watching(_) | State::Replaying(_) => "menu".into(),
+        };
+        code.refuse(format!("{why} Try: {example}"))
+    }
+}

@@ -1,0 +1,125 @@
+//! Writes what a program is told: what the screen would show, and no more.
+
+use serde_json::{Value, json};
+
+use super::VERSION;
+use crate::games::{Kind, World};
+use crate::hall::{BoardId, Name, Pass};
+use crate::screen::write_line;
+use crate::session::ended::Ended;
+use crate::session::{Reply, Session, State};
+
+impl Session {
+    pub(in crate::session) fn write_json(&self, reply: Reply, out: &mut Vec<u8>) {
+        let value = match reply {
+            Reply::Notice => aside("notice", &self.message.text),
+            Reply::Frame => self.state_json("frame"),
+            Reply::Screen | Reply::Message => self.answer_json(),
+        };
+        write_line(&value.to_string(), out);
+    }
+
+    pub(in crate::session) fn write_json_farewell(text: &str, out: &mut Vec<u8>) {
+        write_line(&aside("bye", text).to_string(), out);
+    }
+
+    fn answer_json(&self) -> Value {
+        let mut value = self.state_json("answer");
+        value["ok"] = self.refused.is_none().into();
+        if !self.message.text.is_empty() {
+            value["message"] = self.message.text.as_str().into();
+        }
+        if let Some(code) = self.refused {
+            value["error"] = json!({ "code": code, "message": self.message.text });
+        }
+        if let Some(id) = &self.request_id {
+            value["id"] = Value::clone(id);
+        }
+        if let Some(page) = &self.page {
+            let (field, page) = page.to_json();
+            value[field] = page;
+        }
+        value
+    }
+
+    fn state_json(&self, kind: &str) -> Value {
+        let caption = self.caption().map(|caption| caption.text.clone());
+        let mut value = aside(kind, &caption.unwrap_or_default());
+        value["name"] = self
+            .pass
+            .as_ref()
+            .and_then(Pass::name)
+            .map(Name::as_str)
+            .into();
+        value["protected"] = self.pass.as_ref().is_some_and(Pass::is_protected).into();
+        value["state"] = match &self.state {
+            State::Welcome(_) => "welcome",
+            State::ChooseDifficulty(_) => "menu",
+            State::Playing(playing) => {
+                value["game"] = game(playing.table.kind, playing.table.state().run.world());
+                value["resumed"] = playing.resumed.into();
+                "playing"
+            }
+            State::Ended(ended) => {
+                value["game"] = game(ended.table.kind, ended.table.state().run.world());
+                value["result"] = result(ended);
+                "ended"
+            }
+            State::Watching(watching) => {
+                value["game"] = watching.view.clone();
+                value["watching"] = watching.player().into();
+                "watching"
+            }
+            State::Replaying(projector) => {
+                let (replay, playback) = (&projector.replay, &projector.replay.playback);
+                value["game"] = game(playback.kind(), playback.world());
+                value["replay"] = json!({
+                    "run": replay.id.to_string(),
+                    "name": replay.name,
+                    "frame": playback.frame(),
+                    "last_frame": playback.last_frame(),
+                });
+                "replaying"
+            }
+        }
+        .into();
+        value
+    }
+}
+
+fn aside(kind: &str, message: &str) -> Value {
+    json!({ "v": VERSION, "type": kind, "message": message })
+}
+
+fn with_kind(mut value: Value, kind: Kind) -> Value {
+    value["game"] = kind.game.about().id.into();
+    value["difficulty"] = kind.difficulty.name().into();
+    value["variant"] = kind.variant.name().into();
+    value
+}
+
+pub(in crate::session) fn board(id: BoardId) -> Value {
+    with_kind(json!({ "bot": id.bot }), id.kind)
+}
+
+/// A run's picture and status.
+pub(in crate::session) fn game(kind: Kind, world: &dyn World) -> Value {
+    let mut value = with_kind(world.view(), kind);
+    value["won"] = world.outcome().map(|outcome| outcome.won).into();
+    value["points"] = world.outcome().map(|outcome| outcome.points).into();
+    value
+}
+
+fn result(ended: &Ended) -> Value {
+    let state = ended.table.state();
+    let standing = state.receipt.and_then(|receipt| receipt.standing);
+    json!({
+        "won": ended.outcome.won,
+        "points": ended.outcome.points,
+        "bot": state.bot,
+        "run": state.receipt.map(|receipt| receipt.run.to_string()),
+        "rank": standing.map(|standing| standing.rank),
+        "players": standing.map(|standing| standing.players),
+        "best": standing.map(|standing| standing.best),
+    })
+}

@@ -1,0 +1,150 @@
+//! The Watching state: follows another player's runs.
+//!
+//! A watcher takes a picture when it is ready for one, so a slow one skips frames.
+
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use super::panel::{Panel, verdict};
+use super::refusal::Code;
+use super::{Mode, Next, State, json};
+use crate::hall::{Hall, Name, Pass, Presence, Table, Target, Watch, WatchError};
+use crate::screen::{Grid, Message, STANDARD, Style};
+
+pub const PROMPT: &str = "Watching> ";
+
+/// The least time between frames.
+const GAP: Duration = Duration::from_millis(50);
+/// The same where each frame is a whole screen that scrolls past.
+const LINE_GAP: Duration = Duration::from_millis(200);
+/// How long a terminal shows an ending, though the player has gone on.
+const ENDING: Duration = Duration::from_secs(2);
+/// How often to look whether a player who left is back.
+const SEARCH_GAP: Duration = Duration::from_secs(1);
+
+pub struct Watching {
+    watch: Watch,
+    /// The run in the picture, and how many events it had then.
+    shown: Option<(Arc<Table>, usize)>,
+    pub picture: Grid,
+    /// The picture in JSON, only in that mode.
+    pub view: Value,
+    pub caption: Message,
+    rested: Instant,
+    due: Option<Instant>,
+}
+
+impl Watching {
+    pub fn start(whom: &str, pass: &Pass, mode: Mode, now: Instant) -> Next {
+        let refuse =
+            |why: &str| Code::NotPlaying.refuse(format!("{why} For the live games, type: who"));
+        let target = match whom.split_once('#') {
+            _ if whom.is_empty() => return refuse("Name a player, like: watch ada."),
+            Some(("" | "guest" | "guest ", number)) => {
+                number.trim().parse().ok().map(Target::Guest)
+            }
+            _ => Name::parse(whom).ok().map(Target::Named),
+        };
+        let watch = match target.map_or(Err(WatchError::Absent), |target| pass.watch(&target)) {
+            Ok(watch) => watch,
+            Err(WatchError::Absent) => return refuse("Nobody of that name is here."),
+            Err(WatchError::NotPlaying) => return refuse("That player is not in a run."),
+            Err(WatchError::Oneself) => return refuse("That is you."),
+        };
+        let mut watching = Box::new(Self {
+            watch,
+            shown: None,
+            picture: Grid::new(STANDARD),
+            view: Value::Null,
+            caption: Message::default(),
+            rested: now,
+            due: None,
+        });
+        watching.refresh(pass.hall(), mode, now);
+        Next::Go(State::Watching(watching), Message::default())
+    }
+
+    pub fn player(&self) -> String {
+        self.watch.player()
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.due
+    }
+
+    pub fn poll_change(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        self.watch.poll_change(context)
+    }
+
+    /// This and [`Self::on_timer`] tell whether there is a new frame.
+    pub fn on_change(&mut self, hall: &Hall, mode: Mode, now: Instant) -> bool {
+        self.due = Some(self.rested);
+        self.on_timer(hall, mode, now)
+    }
+
+    pub fn on_timer(&mut self, hall: &Hall, mode: Mode, now: Instant) -> bool {
+        self.due.is_some_and(|due| due <= now) && self.refresh(hall, mode, now)
+    }
+
+    /// Takes the picture again, for another mode.
+    pub fn redraw(&mut self, hall: &Hall, mode: Mode, now: Instant) {
+        self.shown = None;
+        self.refresh(hall, mode, now);
+    }
+
+    fn refresh(&mut self, hall: &Hall, mode: Mode, now: Instant) -> bool {
+        let presence = self.watch.look(hall);
+        self.due = None;
+        // The last moves of a run are shown before whatever came after it.
+        let behind = self.shown.as_ref().filter(|(table, events)| {
+            let current = matches!(&presence, Presence::At(at) if Arc::ptr_eq(at, table));
+            !current && table.state().run.events() != *events
+        });
+        if let Some((table, _)) = behind {
+            let taken = self.take_picture(Arc::clone(table), mode, now);
+            self.due = Some(self.rested.max(now + GAP));
+            return taken;
+        }
+        let whereabouts = match presence {
+            Presence::At(table) => return self.take_picture(table, mode, now),
+            Presence::Resting => "is not in a run just now",
+            Presence::Gone => {
+                self.due = Some(now + SEARCH_GAP);
+                "has left"
+            }
+        };
+        let caption = Message::warning(format!("{} {whereabouts}.", self.player()));
+        (self.shown, self.rested) = (None, now + GAP);
+        std::mem::replace(&mut self.caption, caption) != self.caption
+    }
+
+    fn take_picture(&mut self, table: Arc<Table>, mode: Mode, now: Instant) -> bool {
+        let (player, state) = (self.player(), table.state());
+        let (world, events) = (state.run.world(), state.run.events());
+        let same = |shown: &(Arc<Table>, usize)| Arc::ptr_eq(&shown.0, &table) && shown.1 == events;
+        if state.is_held() || self.shown.as_ref().is_some_and(same) {
+            return false;
+        }
+        self.picture = Grid::new(STANDARD);
+        let mut panel = Panel::beside(world, table.kind, &mut self.picture);
+        panel.line(" LIVE ", Style::RED.bold().reverse());
+        self.caption = Message::plain(format!("You are watching {player}."));
+        let mut gap = if mode == Mode::Lines { LINE_GAP } else { GAP };
+        if let Some(outcome) = world.outcome() {
+            panel.points(outcome);
+            self.caption = verdict(&format!("{player}:"), outcome);
+            gap = if mode == Mode::Keys { ENDING } else { gap };
+        }
+        panel.line("", Style::PLAIN);
+        panel.line("To stop, type: menu", Style::PLAIN);
+        if mode == Mode::Json {
+            self.view = json::game(table.kind, world);
+        }
+        drop(state);
+        (self.shown, self.rested) = (Some((table, events)), now + gap);
+        true
+    }
+}

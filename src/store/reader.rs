@@ -1,0 +1,50 @@
+//! The thread that reads, so that a query holds up neither a game nor a commit.
+
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+
+use tokio::sync::oneshot;
+use tracing::error;
+
+use super::Database;
+
+type Query = Box<dyn FnOnce(&Database) + Send>;
+
+/// The way to the reader thread. Its queue needs no bound of its own: a
+/// connection waits for its one answer.
+#[derive(Debug)]
+pub struct Reader(Option<(Sender<Query>, JoinHandle<()>)>);
+
+impl Reader {
+    pub(super) fn start(database: Database) -> std::io::Result<Self> {
+        let (queries, queue) = mpsc::channel::<Query>();
+        let work = move || queue.iter().for_each(|query| query(&database));
+        let thread = thread::Builder::new().name("reader".into()).spawn(work)?;
+        Ok(Self(Some((queries, thread))))
+    }
+
+    /// Queues a query at once. If it fails, the answer is an error and the log says why.
+    pub fn ask<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Database) -> rusqlite::Result<T> + Send + 'static,
+    ) -> oneshot::Receiver<T> {
+        let (sender, answer) = oneshot::channel();
+        if let Some((queries, _)) = &self.0 {
+            let _ = queries.send(Box::new(move |database| match query(database) {
+                Ok(found) => drop(sender.send(found)),
+                Err(error) => error!(%error, "cannot read the database"),
+            }));
+        }
+        answer
+    }
+}
+
+impl Drop for Reader {
+    fn drop(&mut self) {
+        if let Some((queries, thread)) = self.0.take() {
+            drop(queries);
+            // A panic there has been logged already.
+            let _ = thread.join();
+        }
+    }
+}

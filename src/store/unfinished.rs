@@ -1,0 +1,160 @@
+//! Unfinished runs, in and out of the database.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use rusqlite::{Result, params};
+
+use super::{Batch, Database, Player, runs};
+use crate::games::{Damage, Kind, Record, Run, Seed};
+
+/// Small, so that many runs share a page of the database.
+const PART_BYTES: usize = 256;
+
+/// An unfinished run's row. It has nothing to do with the number that the run
+/// gets when it ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct UnfinishedId(pub i64);
+
+/// An unfinished run, read back.
+#[derive(Debug)]
+pub struct Unfinished {
+    pub id: UnfinishedId,
+    pub player: Player,
+    pub bot: bool,
+    pub record: Result<Record, Damage>,
+    pub saved_at: i64,
+}
+
+/// What the database lacks of an unfinished run.
+#[derive(Debug)]
+pub struct Progress {
+    id: UnfinishedId,
+    kind: Kind,
+    seed: Seed,
+    bot: bool,
+    play_ms: u64,
+    first_part: usize,
+    /// From the start of that part.
+    inputs: Vec<u8>,
+}
+
+impl Progress {
+    /// `saved` is how many bytes of the inputs have been committed.
+    pub fn new(id: UnfinishedId, run: &Run, bot: bool, saved: usize) -> Self {
+        let first_part = saved / PART_BYTES;
+        Self {
+            id,
+            kind: run.kind(),
+            seed: run.seed(),
+            bot,
+            play_ms: run.play_ms(),
+            first_part,
+            inputs: run.inputs()[first_part * PART_BYTES..].into(),
+        }
+    }
+}
+
+/// The wall clock, which unlike an `Instant` still means something after a restart.
+pub fn unix_ms() -> i64 {
+    let since = SystemTime::now().duration_since(UNIX_EPOCH);
+    since.unwrap_or_default().as_millis() as i64
+}
+
+impl Batch<'_> {
+    pub fn save_progress(&self, player: &Player, run: &Progress) -> Result<()> {
+        let (parts, tail) = run.inputs.as_chunks::<PART_BYTES>();
+        let (id, play_ms) = (run.id.0, run.play_ms as i64);
+        let sealed = (run.first_part + parts.len()) as i64;
+        let mut update = self.0.prepare_cached(
+            "UPDATE unfinished SET bot = ?, parts = ?, tail = ?, play_ms = ?, saved_at = ?
+             WHERE id = ?",
+        )?;
+        if update.execute(params![run.bot, sealed, tail, play_ms, unix_ms(), id])? == 0 {
+            let about = run.kind.game.about();
+            let mut insert = self.0.prepare_cached(
+                "INSERT INTO unfinished (id, player, game, difficulty, variant, rules, bot, seed,
+                                         parts, tail, play_ms, saved_at)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            )?;
+            insert.execute(params![
+                id,
+                self.enrol(player)?.0,
+                about.id,
+                run.kind.difficulty.name(),
+                run.kind.variant.name(),
+                about.rules_version,
+                run.bot,
+                run.seed.0,
+                sealed,
+                tail,
+                play_ms,
+                unix_ms(),
+            ])?;
+        }
+        for (part, inputs) in (run.first_part as i64..).zip(parts) {
+            let seal = "REPLACE INTO unfinished_parts (run, part, inputs) VALUES (?, ?, ?)";
+            self.0
+                .prepare_cached(seal)?
+                .execute(params![id, part, inputs])?;
+        }
+        Ok(())
+    }
+
+    pub fn delete_unfinished(&self, id: UnfinishedId) -> Result<()> {
+        let delete = "DELETE FROM unfinished WHERE id = ?";
+        self.0.prepare_cached(delete)?.execute([id.0]).map(drop)
+    }
+}
+
+impl Database {
+    /// Every unfinished run, in the order in which they were saved.
+    pub fn unfinished(&self) -> Result<Vec<Unfinished>> {
+        let mut statement = self.0.prepare(
+            "SELECT game, difficulty, variant, rules, seed, tail, play_ms,
+                    unfinished.id, key, name, bot, saved_at, parts
+             FROM unfinished JOIN players ON players.id = unfinished.player
+             ORDER BY saved_at, unfinished.id",
+        )?;
+        let all = statement.query_map([], |row| {
+            let id = UnfinishedId(row.get(7)?);
+            let start = self.parts(id, row.get(12)?)?;
+            let record = runs::record(row).and_then(|mut record| {
+                record.inputs.splice(..0, start?);
+                Ok(record)
+            });
+            Ok(Unfinished {
+                id,
+                player: Player::from_row(row, 8)?,
+                bot: row.get(10)?,
+                record,
+                saved_at: row.get(11)?,
+            })
+        });
+        all?.collect()
+    }
+
+    /// A number that no row has, and none above it either.
+    pub fn next_unfinished_id(&self) -> Result<UnfinishedId> {
+        let query = "SELECT max((SELECT ifnull(max(id), 0) FROM unfinished),
+                                (SELECT ifnull(max(run), 0) FROM unfinished_parts)) + 1";
+        self.0
+            .query_row(query, [], |row| row.get(0).map(UnfinishedId))
+    }
+
+    fn parts(&self, id: UnfinishedId, count: i64) -> Result<Result<Vec<u8>, Damage>> {
+        let mut inputs = Vec::new();
+        if count != 0 {
+            let query = "SELECT inputs FROM unfinished_parts WHERE run = ? ORDER BY part";
+            let mut statement = self.0.prepare_cached(query)?;
+            for part in statement.query_map([id.0], |row| row.get::<_, Vec<u8>>(0))? {
+                inputs.extend(part?);
+            }
+        }
+        Ok(
+            match inputs.len() as i64 == count.saturating_mul(PART_BYTES as i64) {
+                true => Ok(inputs),
+                false => Err(Damage::Unreadable("moves")),
+            },
+        )
+    }
+}

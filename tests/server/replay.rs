@@ -1,0 +1,197 @@
+//! Replays, recordings, `verify`, and the data of earlier releases.
+
+use std::sync::Arc;
+
+use rustix::process::Signal;
+use serde_json::Value;
+
+use crate::support::{Server, Terminal, boomhall, failure, figure, map_of, success};
+
+/// A server with run 1, and the screens that its player saw.
+fn recorded() -> (Server, Vec<String>) {
+    let server = Server::start(&[]);
+    let mut ada = server.player(&["ada"]);
+    let mut screens = Vec::new();
+    for line in ["beginner clues", "r3", "d2", "r1", "resign"] {
+        screens.push(ada.say(line).to_owned());
+        ada.say("up 40");
+    }
+    (server, screens)
+}
+
+#[test]
+fn a_line_client_steps_through_what_the_player_saw() {
+    let (server, screens) = recorded();
+    let mut guest = server.player(&["", "beginner", "r1"]);
+    let steps = [
+        ("replay 1", 0),
+        ("", 1),
+        ("next", 2),
+        ("back", 1),
+        ("end", 4),
+        ("", 4),
+        ("3", 3),
+        ("start", 0),
+    ];
+    for (line, frame) in steps {
+        guest.expect(line, &[&format!("REPLAY {frame} of 4"), "ada", "Replay> "]);
+        assert_eq!(map_of(&guest.screen), map_of(&screens[frame]));
+        assert_eq!(guest.screen.contains("Points: 60"), frame == 4);
+        assert!(!guest.screen.contains("You walk") && !guest.screen.contains("Rank"));
+    }
+    guest.expect("right 5", &["Press Enter for the next frame"]);
+    for unknown in [
+        "replay 2",
+        "replay -1",
+        "replay x",
+        "replay 99999999999999999999",
+    ] {
+        guest.expect(unknown, &["There is no run", "Replay> "]);
+    }
+    guest.expect("replay", &["Name a run"]);
+    guest.expect("menu", &["Your run waits"]);
+    guest.expect("boom", &["Resumed", "Steps: 1"]);
+    guest.say("resign");
+    guest.expect("replay", &["Run 2, played by a guest"]);
+}
+
+#[test]
+fn the_command_prints_every_frame() {
+    let (server, screens) = recorded();
+    let output = server.run(&["replay", "#1"]);
+    let frames: Vec<_> = output.split("\n\n").map(map_of).collect();
+    assert_eq!(
+        frames,
+        screens.iter().map(|s| map_of(s)).collect::<Vec<_>>()
+    );
+    assert!(!output.contains(['\r', '\x1b']));
+    assert_eq!((figure(&output, "Points"), figure(&output, "Run")), (60, 1));
+    for (args, cause) in [
+        (&["replay", "7"][..], "there is no run 7"),
+        (&["replay", "seven"], "there is no run \"seven\""),
+        (
+            &["replay", "1", "--cast", "no/such.cast"],
+            "cannot write no/such.cast",
+        ),
+        (
+            &["replay", "1", "--data", "elsewhere"],
+            "has no database yet",
+        ),
+        (&["verify", "--data", "elsewhere"], "has no database yet"),
+    ] {
+        assert!(
+            failure(&mut server.command(args)).contains(cause),
+            "{args:?}"
+        );
+    }
+}
+
+#[test]
+fn the_command_takes_keys_in_a_terminal_and_puts_it_back() {
+    let (server, _) = recorded();
+    let replay = server.shell("replay 1");
+    let mut terminal = Terminal::run(&format!(
+        "was=$(stty -g); {replay} && [ \"$was\" = \"$(stty -g)\" ] && echo as it was"
+    ));
+    terminal.wait_for("Points: 60");
+    terminal.type_in("\x1b[H\x1b[C+");
+    terminal.wait_for("Paused, speed 2x");
+    assert!(terminal.screen().contains("Steps: 3") && terminal.is_full_screen());
+    terminal.type_in("q");
+    terminal.wait_for("as it was");
+    assert!(!terminal.is_full_screen());
+}
+
+#[test]
+fn a_recording_shows_every_frame_in_a_terminal() {
+    let (server, screens) = recorded();
+    server.run(&["replay", "1", "--cast", "run.cast"]);
+    let cast = std::fs::read_to_string(server.folder.path().join("run.cast")).unwrap();
+    let (header, events) = cast.split_once('\n').unwrap();
+    let header: Value = serde_json::from_str(header).unwrap();
+    assert_eq!(
+        ["version", "width", "height"].map(|field| &header[field]),
+        [2, 80, 24]
+    );
+    let (mut terminal, mut last) = (avt::Terminal::new(80, 24).unwrap(), -1.0);
+    assert_eq!(events.lines().count(), screens.len() + 1);
+    for (event, screen) in events.lines().zip(screens.iter().chain(screens.last())) {
+        let (time, code, text): (f64, String, String) = serde_json::from_str(event).unwrap();
+        assert!(time > std::mem::replace(&mut last, time) && code == "o");
+        terminal.feed(text.as_str());
+        assert_eq!(map_of(&terminal.screen().text().join("\n")), map_of(screen));
+    }
+}
+
+#[test]
+fn verify_and_replay_name_each_damaged_run_and_spare_the_rest() {
+    let mut server = Server::start(&[]);
+    let faults = [
+        (
+            "points = 3932",
+            "stored with 3932 points, but its moves give 30",
+        ),
+        ("won = 1", "its stored outcome is not"),
+        ("play_ms = play_ms + 1", "its stored time is not"),
+        ("inputs = x'ffff'", "its moves cannot be read"),
+        ("inputs = x''", "its moves stop before the end"),
+        ("seed = x'0102'", "its seed cannot be read"),
+        ("rules = 9", "lacks version 9 of its rules"),
+        ("variant = 'odd'", "no such game"),
+    ];
+    let mut ada = server.player(&["ada", "beginner"]);
+    for _ in 0..=faults.len() {
+        ada.says(&["r3", "resign", "again"]);
+    }
+    assert!(server.run(&["verify"]).contains("Played 9 runs again"));
+    server.stop(Signal::TERM);
+    for (id, (damage, _)) in (1..).zip(faults) {
+        server.sql(&format!("UPDATE runs SET {damage} WHERE id = {id}"));
+    }
+    server.start_again(&[]);
+    let verdict = server.command(&["verify"]).output().unwrap();
+    let named = String::from_utf8(verdict.stdout).unwrap();
+    assert!(String::from_utf8_lossy(&verdict.stderr).contains("8 of 9 runs"));
+    assert!(!verdict.status.success() && named.lines().count() == faults.len());
+    let mut ada = server.player(&["ada"]);
+    for ((id, (_, cause)), line) in (1..).zip(faults).zip(named.lines()) {
+        assert!(
+            line.starts_with(&format!("run {id}: ")) && line.contains(cause),
+            "{line}"
+        );
+        assert!(failure(&mut server.command(&["replay", &id.to_string()])).contains(cause));
+        ada.expect(&format!("replay {id}"), &["is damaged", cause, "Move> "]);
+    }
+    ada.expect("me", &["9 runs", "damaged"]);
+    ada.expect("replay 9", &["REPLAY 0 of 2"]);
+}
+
+#[test]
+fn recorded_runs_of_format_1_keep_their_points_before_and_after_migration() {
+    let folder = Arc::new(tempfile::tempdir().unwrap());
+    let data = folder.path().join("boomhall-data");
+    std::fs::create_dir(&data).unwrap();
+    let database = rusqlite::Connection::open(data.join("boomhall.db")).unwrap();
+    database
+        .execute_batch(include_str!("../data/format-1.sql"))
+        .unwrap();
+    drop(database);
+    let read = || {
+        [
+            &["verify"][..],
+            &["leaderboard", "--json"],
+            &["replay", "12"],
+        ]
+        .map(|args| success(&mut boomhall(folder.path(), args)))
+    };
+    let before = read();
+    assert!(before[0].contains("Played 18 runs again"));
+    assert_eq!(figure(&before[2], "Points"), 1816);
+
+    let server = Server::start_in(Arc::clone(&folder), &[]);
+    assert_eq!(read(), before);
+    let mut jose = server.player(&["josé", "protect"]);
+    jose.expect("me", &["a protected name", "4 runs", "3932"]);
+    jose.say("beginner");
+    jose.expect("resign", &["Run: 19"]);
+}
