@@ -4,13 +4,12 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{Instant, sleep_until};
+
+use crate::line::Line;
 
 const KINDS: [&str; 6] = ["1", "2", "3", "1 clues", "2 clues", "3 clues"];
 const EXIT: (usize, usize) = (19, 49);
-const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
 pub struct Tally {
@@ -29,8 +28,7 @@ impl Tally {
 }
 
 pub struct Player {
-    stream: TcpStream,
-    answer: Vec<u8>,
+    line: Line,
     /// The floor gets the same moves, but its answers mean nothing.
     real: bool,
     at: (usize, usize),
@@ -39,20 +37,16 @@ pub struct Player {
 
 impl Player {
     pub async fn join(address: SocketAddr, number: usize, real: bool) -> Result<Self> {
-        let stream = TcpStream::connect(address).await?;
-        stream.set_nodelay(true)?;
-        let answer = Vec::with_capacity(4096);
         let mut player = Self {
-            stream,
-            answer,
+            line: Line::connect(address).await?,
             real,
             at: (0, 0),
             ended: false,
         };
         let opening = format!("player {number}\nboom\n{}\n", KINDS[number % KINDS.len()]);
         match real {
-            true => player.ask(&opening, "Move> ").await?,
-            false => player.ask("hello\n", "> ").await?,
+            true => player.line.ask(&opening, "Move> ").await?,
+            false => player.line.ask("hello\n", "> ").await?,
         }
         Ok(player)
     }
@@ -66,7 +60,7 @@ impl Player {
             let sent = Instant::now();
             self.take_turn().await?;
             tally.waits.push(sent.elapsed());
-            tally.bytes += self.answer.len();
+            tally.bytes += self.line.screen().len();
             tally.runs += usize::from(self.ended);
             due += pause;
         }
@@ -85,20 +79,18 @@ impl Player {
         } else {
             (format!("right {}\n", wish.min(cols_left)), 0, 1)
         };
-        self.ask(&line, "> ").await?;
+        self.line.ask(&line, "> ").await?;
         match self.real {
             true => self
                 .check(down, right)
-                .with_context(|| self.screen().to_owned()),
+                .with_context(|| self.line.screen().to_owned()),
             false => Ok(()),
         }
     }
 
     /// The player only ever nears the exit, so the steps tell where they must be drawn.
     fn check(&mut self, down: usize, right: usize) -> Result<()> {
-        let screen = self.screen();
-        let (_, steps) = screen.split_once("Steps: ").context("no steps")?;
-        let steps: usize = steps.lines().next().unwrap_or("").parse()?;
+        let (screen, steps) = (self.line.screen(), self.line.steps()?);
         let taken = steps
             .checked_sub(self.at.0 + self.at.1)
             .context("steps went down")?;
@@ -119,23 +111,5 @@ impl Player {
         ensure!(!ended || screen.contains("Run: "), "the run was not saved");
         (self.at, self.ended) = (at, ended);
         Ok(())
-    }
-
-    async fn ask(&mut self, lines: &str, prompt: &str) -> Result<()> {
-        self.answer.clear();
-        self.stream.write_all(lines.as_bytes()).await?;
-        while !self.answer.ends_with(prompt.as_bytes()) {
-            let read = timeout(PATIENCE, self.stream.read_buf(&mut self.answer)).await??;
-            ensure!(
-                read > 0,
-                "the server closed the connection: {}",
-                self.screen()
-            );
-        }
-        Ok(())
-    }
-
-    fn screen(&self) -> &str {
-        std::str::from_utf8(&self.answer).unwrap_or("not UTF-8")
     }
 }

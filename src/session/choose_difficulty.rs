@@ -174,7 +174,7 @@ fn draw_games(pass: &Pass, entry_style: impl Fn(usize) -> Style, grid: &mut Grid
         }
     }
     grid.text(0, row, "Type its name or number, like: 1", Style::PLAIN);
-    let others = "Or see who is playing, the scores, or your own runs: who, scores, me";
+    let others = "To look around first, type who, scores, me or help.";
     grid.text(0, row + 1, others, Style::PLAIN);
     if pass.name().is_some() && !pass.is_protected() {
         grid.paragraph(

@@ -158,7 +158,7 @@ impl Page {
         let row = (grid.rows_used() + 1).min(PAGE_ROWS - 1);
         let mut col = 0;
         if let Some(Paging { number, pages, .. }) = self.paging.filter(|paging| paging.pages > 1) {
-            let text = format!("Page {number} of {pages}: next or back. ");
+            let text = format!("Page {number} of {pages}: type next or back. ");
             col = grid.text(0, row, &text, Style::CYAN.bold());
         }
         grid.text(col, row, &tip, Style::PLAIN);

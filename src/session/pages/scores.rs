@@ -122,11 +122,11 @@ impl Scores {
             row = excerpt.draw(row, grid);
         }
         match (self.only, &first.own) {
-            (None, _) => return format!("Or: scores {}", first.id).replace(['(', ')'], ""),
+            (None, _) => return format!("Try: scores {}", first.id).replace(['(', ')'], ""),
             (Some(_), Some(own)) if !first.rows.contains(own) => {
                 grid.text(0, row, "  ...", Style::DIM);
                 grid.text(0, row + 1, &own.to_string(), Style::GREEN.bold());
-                return "Or: scores me, scores all, replay RUN".into();
+                return "Try: scores me, scores all, replay RUN".into();
             }
             (Some(_), None) if self.named => {
                 grid.text(
@@ -138,7 +138,7 @@ impl Scores {
             }
             _ => {}
         }
-        "Or: scores all, replay RUN".into()
+        "Try: scores all, replay RUN".into()
     }
 
     pub fn to_json(&self) -> Value {
