@@ -21,9 +21,10 @@ const LAZY_DELAY: Duration = Duration::from_millis(700);
 const MAX_LAZY_BATCH: usize = 1024;
 /// While the disk fails, a job is tried again only if fewer than this wait.
 const MAX_RETRIES: usize = 20_000;
-/// The least time between commits. A commit costs far more than a row, so a busy
-/// server lets results gather. A quiet one commits at once.
-const COMMIT_GAP: Duration = Duration::from_millis(10);
+/// The rest after a commit. A commit costs far more than a row, so a busy server
+/// lets results gather. A quiet one commits at once.
+const GAP_PER_JOB: Duration = Duration::from_millis(3);
+const MAX_GAP: Duration = Duration::from_millis(25);
 
 /// A change to the database. Both steps run on the writer thread.
 pub trait Job: Send {
@@ -169,6 +170,7 @@ struct Worker {
 impl Worker {
     fn run(mut self) {
         while let Some(mut jobs) = self.next_batch() {
+            let gap = MAX_GAP.min(GAP_PER_JOB * jobs.len() as u32);
             match self.commit(&mut jobs) {
                 Ok(()) => {
                     if self.failing.take().is_some() {
@@ -186,7 +188,7 @@ impl Worker {
                     self.retry(jobs);
                 }
             }
-            thread::sleep(COMMIT_GAP);
+            thread::sleep(gap);
         }
     }
 
