@@ -325,12 +325,7 @@ impl Session {
                 };
             }
             Next::Wait(pending) => return Effect::Wait(pending),
-            Next::Released => {
-                if let State::Playing(playing) = &self.state {
-                    playing.warn_if_unsaved(&mut self.message);
-                }
-                (std::mem::take(&mut self.message), self.refused)
-            }
+            Next::Released => (std::mem::take(&mut self.message), self.refused),
             Next::Later(time, later) => {
                 self.later = Some((time, later));
                 return Effect::Nothing;
@@ -369,6 +364,7 @@ impl Session {
             })));
         }
         pass.publish();
+        playing.warn_if_unsaved(&mut self.message);
         let ended = Ended::of(&playing.table, pass, &mut self.message)?;
         self.last_kind = Some(ended.table.kind);
         self.state = State::Ended(ended);

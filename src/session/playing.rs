@@ -76,7 +76,8 @@ impl Playing {
     pub fn warn_if_unsaved(&self, message: &mut Message) {
         let state = self.table.state();
         if state.unsaved && state.run.world().outcome().is_none() {
-            message.text += " The server cannot save this run just now; tell the host.";
+            let gap = if message.text.is_empty() { "" } else { " " };
+            message.text += &format!("{gap}The server cannot save this run; tell the host.");
         }
     }
 

@@ -82,7 +82,7 @@ pub fn draw(projector: &Projector, mode: Mode, grid: &mut Grid) {
         Mode::Lines | Mode::Json => {
             let mut panel = projector.draw(grid);
             panel.line("Enter: the next frame", Style::PLAIN);
-            panel.line("back  start  end  12", Style::PLAIN);
+            panel.line("Or: back, start, end", Style::PLAIN);
             panel
         }
     };

@@ -22,8 +22,8 @@ fn a_protected_name_asks_for_its_key_even_after_kill_9() {
     let key = key_in(ada.say("protect"));
     ada.expect("protect", &["protected already"]);
     assert!(!ada.say("menu").contains("open name"));
-    server.stop(Signal::KILL);
     let mut kept = server.logs("got a key").into_bytes();
+    server.stop(Signal::KILL);
     for file in std::fs::read_dir(server.data()).unwrap() {
         kept.extend(std::fs::read(file.unwrap().path()).unwrap_or_default());
     }

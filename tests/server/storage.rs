@@ -123,7 +123,8 @@ fn a_lost_life_that_cannot_be_saved_is_told_and_saved_later() {
         "CREATE TRIGGER full BEFORE INSERT ON unfinished BEGIN SELECT raise(FAIL, 'full'); END;
                 DELETE FROM unfinished",
     );
-    ada.expect("r49", &["BOOM!", "Lives: 2", "cannot save"]);
+    ada.expect("r49", &["BOOM!", "Lives: 2", "tell the host"]);
+    ada.expect("l1", &["cannot save this run"]);
     server.sql("DROP TRIGGER full");
     server.logs("being saved again");
     server.restart(Signal::KILL, &[]);
