@@ -13,11 +13,7 @@ pub fn run(data: &Path) -> Result<()> {
     let checked = store::read(data, |database| {
         database.runs(|id, stored| {
             runs += 1;
-            let checked = stored.and_then(|stored| {
-                let (run, outcome) = stored.record.conclude()?;
-                stored.check(outcome, run.play_ms())
-            });
-            if let Err(damage) = checked {
+            if let Err(damage) = stored.and_then(|stored| stored.replay()) {
                 faults += 1;
                 // The exit status must tell, whether or not anybody reads this.
                 let _ = writeln!(io::stdout(), "run {id}: {damage}");

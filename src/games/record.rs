@@ -48,13 +48,6 @@ impl Record {
         Ok(run)
     }
 
-    /// The run at its end, and how it ended.
-    pub fn conclude(&self) -> Result<(Run, Outcome), Damage> {
-        let run = self.play()?;
-        let outcome = run.world().outcome().ok_or(Damage::Unfinished)?;
-        Ok((run, outcome))
-    }
-
     fn play(&self) -> Result<Run, Damage> {
         if self.rules != self.kind.game.about().rules_version {
             return Err(Damage::Rules(self.rules));
@@ -87,7 +80,8 @@ pub struct Playback {
 impl Playback {
     /// Plays the whole run first, so that damage never shows halfway through.
     pub fn new(record: &Record) -> Result<Self, Damage> {
-        let (whole, outcome) = record.conclude()?;
+        let whole = record.play()?;
+        let outcome = whole.world().outcome().ok_or(Damage::Unfinished)?;
         Ok(Self {
             world: record.kind.game.rules().start(record.kind, record.seed),
             whole,

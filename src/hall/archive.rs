@@ -28,8 +28,7 @@ impl Replay {
             return Ok(Err(ReplayError::Unknown(id)));
         };
         let replay = stored.and_then(|stored| {
-            let playback = Playback::new(&stored.record)?;
-            stored.check(playback.outcome(), playback.play_ms())?;
+            let playback = stored.replay()?;
             let name = stored.name;
             Ok(Self { id, name, playback })
         });

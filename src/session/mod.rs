@@ -296,13 +296,10 @@ impl Session {
     /// Takes the step that an input led to.
     fn follow(&mut self, next: Next, now: Instant) -> Effect {
         // In a run every answer has the map; elsewhere a mistake gets only its message.
-        let brief = matches!(next, Next::Stay(_) | Next::Refuse(..));
-        let reply = match &self.state {
-            State::Playing(_) => Reply::Screen,
-            State::Watching(_) | State::Replaying(_) if matches!(next, Next::Stay(_)) => {
-                Reply::Screen
-            }
-            _ if brief => Reply::Message,
+        let reply = match (&self.state, &next) {
+            (State::Playing(_), _) => Reply::Screen,
+            (State::Watching(_) | State::Replaying(_), Next::Stay(_)) => Reply::Screen,
+            (_, Next::Stay(_) | Next::Refuse(..)) => Reply::Message,
             _ => Reply::Screen,
         };
         (self.message, self.refused) = match next {

@@ -46,10 +46,7 @@ impl Session {
         if self.mode == Mode::Json {
             return Self::write_json_farewell(text, out);
         }
-        for line in Message::plain(text).wrapped(TEXT_COLS - 2) {
-            out.extend_from_slice(if asked { b"" } else { b"! " });
-            write_line(line, out);
-        }
+        write_marked(if asked { "" } else { "! " }, &Message::plain(text), out);
     }
 
     fn write_screen(&self, out: &mut Vec<u8>) {
@@ -189,9 +186,14 @@ impl Session {
     }
 }
 
-/// Ends the prompt's line, and writes a message with a mark before each line.
+/// Ends the prompt's line first.
 fn write_message(mark: &str, message: &Message, out: &mut Vec<u8>) {
     write_line("", out);
+    write_marked(mark, message, out);
+}
+
+/// Writes a message with a mark before each line.
+fn write_marked(mark: &str, message: &Message, out: &mut Vec<u8>) {
     for line in message.wrapped(TEXT_COLS - mark.len()) {
         out.extend_from_slice(mark.as_bytes());
         write_line(line, out);

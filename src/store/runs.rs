@@ -8,7 +8,7 @@ use rusqlite::{OptionalExtension, Result, Row, params};
 use tracing::warn;
 
 use super::{Batch, Database, Player};
-use crate::games::{Damage, Kind, Outcome, Record, Seed};
+use crate::games::{Damage, Kind, Outcome, Playback, Record, Seed};
 
 /// A stored run's number. Later runs have higher ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,23 +62,25 @@ pub struct Stored {
 pub struct StoredRun {
     /// `None` for a guest.
     pub name: Option<String>,
-    pub record: Record,
+    record: Record,
     won: bool,
     points: i32,
 }
 
 impl StoredRun {
-    /// Compares the stored result with what playing the run again gave.
-    pub fn check(&self, outcome: Outcome, play_ms: u64) -> Result<(), Damage> {
+    /// Plays the run again, and checks that this gives the stored result.
+    pub fn replay(&self) -> Result<Playback, Damage> {
+        let playback = Playback::new(&self.record)?;
+        let outcome = playback.outcome();
         let (stored, played) = (self.points, outcome.points);
         if stored != played {
             Err(Damage::Points { stored, played })
         } else if self.won != outcome.won {
             Err(Damage::Differs("outcome"))
-        } else if self.record.play_ms != play_ms {
+        } else if self.record.play_ms != playback.play_ms() {
             Err(Damage::Differs("time"))
         } else {
-            Ok(())
+            Ok(playback)
         }
     }
 }
