@@ -10,6 +10,7 @@ mod games;
 mod hall;
 mod host;
 mod net;
+mod roster;
 mod screen;
 mod session;
 mod store;

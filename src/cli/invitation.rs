@@ -7,11 +7,14 @@ const VIRTUAL: [&str; 11] = [
     "docker", "br-", "veth", "virbr", "vmnet", "vbox", "lxc", "lxd", "tun", "utun", "wg",
 ];
 
-pub fn text(listening: SocketAddr) -> String {
+pub fn host(listening: SocketAddr) -> IpAddr {
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
     let up = interfaces.iter().filter(|interface| interface.is_oper_up());
-    let host = best_host(listening.ip(), up.map(|i| (i.name.as_str(), i.ip())));
-    let port = listening.port();
+    best_host(listening.ip(), up.map(|i| (i.name.as_str(), i.ip())))
+}
+
+pub fn text(listening: SocketAddr) -> String {
+    let (host, port) = (host(listening), listening.port());
     let who = if host.is_loopback() {
         "Players on this machine"
     } else {

@@ -1,14 +1,16 @@
 //! The command line.
 
+mod fullscreen;
 mod invitation;
 mod leaderboard;
 mod log;
 mod player;
 mod replay;
 mod serve;
+mod tournament;
 mod verify;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -70,6 +72,9 @@ enum Command {
     /// Look after players' names and keys, whether or not a server is running
     #[command(subcommand)]
     Player(player::Command),
+    /// Hold a class tournament, from the roster to the gradebook
+    #[command(subcommand)]
+    Tournament(tournament::Command),
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -86,7 +91,7 @@ struct ServeArgs {
     #[arg(long, value_name = "off", value_parser = ["off"], ignore_case = true)]
     ssh: Option<String>,
 
-    /// Give every run the same map, for demos and tests
+    /// Give every practice run the same map, for demos and tests
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
@@ -128,6 +133,9 @@ impl Cli {
             Some(Command::Verify) => self.with_config(|config| verify::run(&config.data)),
             Some(Command::Player(command)) => {
                 self.with_config(|config| player::run(command, config))
+            }
+            Some(Command::Tournament(command)) => {
+                self.with_config(|config| tournament::run(command.clone(), config))
             }
         }
     }
@@ -184,4 +192,15 @@ fn write_json(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
 /// Unlike `eprintln!`, does not panic if standard error is closed.
 fn complain(text: &str) {
     let _ = writeln!(io::stderr(), "boomhall: {text}");
+}
+
+/// A script is not asked.
+fn confirm(question: &str) -> io::Result<bool> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        return Ok(true);
+    }
+    write!(io::stderr(), "{question} [y/N] ")?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(matches!(&*answer.trim().to_lowercase(), "y" | "yes"))
 }

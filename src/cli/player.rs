@@ -1,6 +1,6 @@
 //! `boomhall player`.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 
 use anyhow::{Result, ensure};
 use clap::Subcommand;
@@ -66,23 +66,12 @@ pub fn run(command: &Command, config: &Config) -> Result<()> {
         }
         Command::Remove { name, yes } => {
             let question = format!("Delete {name:?} with all their runs, for good?");
-            ensure!(*yes || confirm(&question)?, "nothing was removed");
+            ensure!(*yes || super::confirm(&question)?, "nothing was removed");
             Order::RemovePlayer { name: name.clone() }.give::<()>(config)?;
             writeln!(out, "Removed {name}.")?;
         }
     }
     Ok(out.flush()?)
-}
-
-/// A script is not asked.
-fn confirm(question: &str) -> io::Result<bool> {
-    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
-        return Ok(true);
-    }
-    write!(io::stderr(), "{question} [y/N] ")?;
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
-    Ok(matches!(&*answer.trim().to_lowercase(), "y" | "yes"))
 }
 
 fn write_table(players: &[Listed], out: &mut impl Write) -> io::Result<()> {

@@ -31,17 +31,18 @@ async fn serve(Loaded { config, file, .. }: Loaded, seed: Option<u64>) -> Result
     let listener = net::bind(config.listen)?;
     let door = Door::enter(&config.data);
     let hall = Arc::new(Hall::open(&config.data, config.limits, seed)?);
+    let address = listener.local_addr()?;
+    hall.address.get_or_init(|| address);
     match Control::bind(&config.data, Arc::clone(&hall)) {
         Ok(control) => drop(tokio::spawn(control.serve())),
         Err(error) => warn!(%error, "cannot make the socket for the host's commands"),
     }
     drop(door);
-    let address = listener.local_addr()?;
     let data = std::path::absolute(&config.data)?;
     let settings = file.as_deref().unwrap_or(Path::new("none"));
     info!(%address, data = %data.display(), settings = %settings.display(), "serving");
     if let Some(seed) = seed {
-        warn!("--seed {seed} gives every run the same map, so scores prove nothing");
+        warn!("--seed {seed} gives every practice run the same map, so scores prove nothing");
     }
     // Nobody has to be reading.
     let _ = write!(
@@ -49,7 +50,9 @@ async fn serve(Loaded { config, file, .. }: Loaded, seed: Option<u64>) -> Result
         "listening telnet {address}\n{}",
         invitation::text(address)
     );
+    let timekeeper = tokio::spawn(Arc::clone(&hall).keep_time(stop.clone()));
     tokio::spawn(net::serve(listener, hall, stop)).await?;
+    timekeeper.await?;
     Ok(())
 }
 

@@ -13,6 +13,8 @@ const SLOT_BITS: u32 = 2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Resign,
+    /// The time is up, and the run ends where it stands.
+    Deadline,
     /// An action whose meaning the game defines.
     Play(u32),
 }
@@ -40,6 +42,7 @@ impl Log {
         debug_assert!(event.slot < 1 << SLOT_BITS);
         let code = match event.action {
             Action::Resign => 0,
+            Action::Deadline => 1,
             Action::Play(code) => FIRST_GAME_CODE + u64::from(code),
         };
         self.push_number(event.time - self.last_time);
@@ -83,6 +86,7 @@ impl Cursor {
         let word = self.number(bytes)?;
         let action = match word >> SLOT_BITS {
             0 => Action::Resign,
+            1 => Action::Deadline,
             code => Action::Play(code.checked_sub(FIRST_GAME_CODE)?.try_into().ok()?),
         };
         Some(Event {
@@ -115,7 +119,7 @@ mod tests {
         for bytes in [
             &[5][..],
             &[5, 0x80],
-            &[5, 4],
+            &[5, 8],
             &[0xff; 30],
             &[0, 0xff, 0xff, 0xff, 0xff, 0x7f],
             &[0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f, 0],
@@ -126,11 +130,15 @@ mod tests {
 
     #[test]
     fn the_stored_form_is_pinned() {
-        let events = [(5, 0, Action::Play(21)), (305, 3, Action::Resign)]
-            .map(|(time, slot, action)| Event { time, slot, action });
+        let events = [
+            (5, 0, Action::Play(21)),
+            (305, 3, Action::Resign),
+            (305, 0, Action::Deadline),
+        ]
+        .map(|(time, slot, action)| Event { time, slot, action });
         let mut log = Log::default();
         events.into_iter().for_each(|event| log.push(event));
-        assert_eq!(log.bytes, [5, 116, 0xac, 0x02, 3]);
+        assert_eq!(log.bytes, [5, 116, 0xac, 0x02, 3, 0, 4]);
         assert_eq!(decode(&log.bytes).unwrap(), events);
     }
 }

@@ -31,13 +31,18 @@ pub struct About {
     pub rules_version: u32,
     /// Each variant with a sentence for the menu. The first is the default.
     pub variants: &'static [(Variant, &'static str)],
+    /// The variant of a tournament's round that names none.
+    pub round_variant: Variant,
+    /// The points of a perfect run, if the game has one. A round is scored
+    /// against them, or else against its best run.
+    pub perfect: Option<i32>,
     /// The sentence that opens a run.
     pub opening: &'static str,
     /// A line that a player could type during a run.
     pub example: &'static str,
     /// The page that `help` shows during a run.
     pub help: &'static str,
-    /// How to play by typing, for the side panel.
+    /// How to play by typing, in up to four lines of the side panel.
     pub line_tips: &'static str,
     /// How to play by keys, for the line under the picture.
     pub key_tips: &'static str,
@@ -56,6 +61,11 @@ pub trait Game: Sync {
     /// stored, so a replay never repeats the search.
     fn choose_seed(&self, kind: Kind, entropy: Seed) -> Seed;
 
+    /// The same, but the worlds of one kind are also about equally hard.
+    fn matched_seed(&self, kind: Kind, entropy: Seed) -> Seed {
+        self.choose_seed(kind, entropy)
+    }
+
     fn start(&self, kind: Kind, seed: Seed) -> Box<dyn World>;
 }
 
@@ -73,6 +83,9 @@ pub trait World: Send {
 
     /// How the run ended, once it has.
     fn outcome(&self) -> Option<Outcome>;
+
+    /// Makes the end give nothing away that the player has not found.
+    fn keep_secrets(&mut self) {}
 
     /// Draws the picture and the status: all that an onlooker may see.
     fn draw(&self, grid: &mut Grid);

@@ -20,7 +20,8 @@ impl Run {
         Self::at_start(kind, kind.game.rules().choose_seed(kind, entropy))
     }
 
-    pub(super) fn at_start(kind: Kind, seed: Seed) -> Self {
+    /// Starts a run from a seed that has been chosen already.
+    pub fn at_start(kind: Kind, seed: Seed) -> Self {
         Self {
             kind,
             seed,
@@ -51,6 +52,10 @@ impl Run {
             self.milestones += 1;
         }
         turn
+    }
+
+    pub fn keep_secrets(&mut self) {
+        self.world.keep_secrets();
     }
 
     pub fn kind(&self) -> Kind {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Hall, Name};
 use crate::games::{Damage, Playback};
+use crate::screen::fitted;
 use crate::store::{Database, History, RunId};
 
 /// A finished run, ready to be shown.
@@ -27,9 +28,12 @@ impl Replay {
         let Some(stored) = database.run(id)? else {
             return Ok(Err(ReplayError::Unknown(id)));
         };
+        let student = database.student_of(id)?;
         let replay = stored.and_then(|stored| {
             let playback = stored.replay()?;
-            let name = stored.name;
+            let name = stored
+                .name
+                .or(student.map(|name| fitted(&name, Name::MAX_COLS)));
             Ok(Self { id, name, playback })
         });
         Ok(replay.map_err(|damage| ReplayError::Damaged(id, damage)))
@@ -38,11 +42,18 @@ impl Replay {
 
 /// Each gives `None` if the database cannot be read.
 impl Hall {
+    /// A tournament's run is unknown unless it is the asker's `own`.
     pub fn replay(
         &self,
         id: RunId,
+        own: bool,
     ) -> impl Future<Output = Option<Result<Replay, ReplayError>>> + use<> {
-        let answer = (self.store.reader).ask(move |database| Replay::load(database, id));
+        let answer = self.store.reader.ask(move |database| {
+            match own || database.student_of(id)?.is_none() {
+                true => Replay::load(database, id),
+                false => Ok(Err(ReplayError::Unknown(id))),
+            }
+        });
         async { answer.await.ok() }
     }
 

@@ -152,15 +152,18 @@ impl Hall {
         Ok(Pass::new(self, visit))
     }
 
+    /// Whether a name has a result, a key or an unfinished run, or is in use.
+    pub fn knows(&self, name: &Name) -> bool {
+        let ranked = self.leaderboard().rows_of(name).next().is_some();
+        let lobby = lock(&self.lobby);
+        ranked || lobby.knows(name) || lobby.keyring.protected(name).is_some()
+    }
+
     /// A name like this one that nobody has used.
     pub fn suggest(&self, name: &Name, now: Instant) -> Option<Name> {
         let random = std::iter::repeat_with(|| rand::random_range(10..100_000));
         let numbers = (2..10).chain(random.take(10));
         let mut names = numbers.filter_map(|number| name.numbered(number));
-        names.find(|name| {
-            let ranked = self.leaderboard().rows_of(name).next().is_some();
-            let lobby = lock(&self.lobby);
-            !ranked && !lobby.knows(name) && lobby.admit(name, None, now).is_ok()
-        })
+        names.find(|name| !self.knows(name) && lock(&self.lobby).admit(name, None, now).is_ok())
     }
 }

@@ -1,9 +1,11 @@
 //! The hall: all that connections share.
 //!
-//! Locks nest only in this order: the lobby, a visit, then a table or the list of
-//! live games, then the writer's queue. The leaderboard's is held alone.
+//! Locks nest only in this order: the lobby, a visit or a tournament, then a table or
+//! the list of live games, then the writer's queue. The leaderboard's is held
+//! alone, and so is that of the list of tournaments.
 
 mod archive;
+mod bell;
 mod key;
 mod keyring;
 mod leaderboard;
@@ -12,14 +14,16 @@ mod name;
 mod pass;
 mod players;
 mod table;
+pub mod tournament;
 mod visit;
 mod waiting;
 mod watch;
 
 use std::collections::BTreeMap;
+use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::atomic::{AtomicI64, AtomicU64};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 pub use archive::{Replay, ReplayError};
 pub use key::NameKey;
@@ -33,6 +37,7 @@ pub use watch::{Live, Presence, Target, Watch, WatchError};
 
 use self::keyring::Keyring;
 use self::lobby::Lobby;
+use self::tournament::Tournaments;
 use self::visit::Visit;
 use self::waiting::WaitingRoom;
 use crate::config::Limits;
@@ -42,12 +47,15 @@ use crate::util::lock;
 
 pub struct Hall {
     pub limits: Limits,
-    /// Gives every run the same map, for demos and tests.
+    /// Where players connect, once a server is serving them.
+    pub address: OnceLock<SocketAddr>,
+    /// Gives every practice run the same map, for demos and tests.
     fixed_seed: Option<Seed>,
     leaderboard: Arc<Mutex<Leaderboard>>,
     lobby: Mutex<Lobby>,
     /// The visits that are in a run, by number.
     live: Mutex<BTreeMap<u64, Arc<Visit>>>,
+    tournaments: Tournaments,
     next_visit: AtomicU64,
     next_table: AtomicI64,
     store: Store,
@@ -56,22 +64,26 @@ pub struct Hall {
 impl Hall {
     pub fn open(data: &Path, limits: Limits, fixed_seed: Option<u64>) -> anyhow::Result<Self> {
         let mut keyring = Keyring::default();
-        let (store, (leaderboard, unfinished, next_table)) = store::open(data, |database| {
-            database.keys(|player, hash| keyring.insert(Name::from_player(player), hash))?;
-            Ok((
-                Leaderboard::load(database)?,
-                database.unfinished()?,
-                database.next_unfinished_id()?,
-            ))
-        })?;
+        let (store, (leaderboard, unfinished, tournaments, next_table)) =
+            store::open(data, |database| {
+                database.keys(|player, hash| keyring.insert(Name::from_player(player), hash))?;
+                Ok((
+                    Leaderboard::load(database)?,
+                    database.unfinished()?,
+                    database.tournaments()?,
+                    database.next_unfinished_id()?,
+                ))
+            })?;
         let mut waiting = WaitingRoom::new(limits.resume_hours);
         unfinished.into_iter().for_each(|run| waiting.load(run));
         Ok(Self {
             limits,
+            address: OnceLock::new(),
             fixed_seed: fixed_seed.map(Seed::from_number),
             leaderboard: Arc::new(Mutex::new(leaderboard)),
             lobby: Mutex::new(Lobby::new(keyring, waiting)),
             live: Mutex::default(),
+            tournaments: Tournaments::load(tournaments, &store.writer),
             next_visit: AtomicU64::new(1),
             next_table: AtomicI64::new(next_table.0),
             store,

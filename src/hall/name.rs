@@ -10,7 +10,7 @@ use unicode_properties::{GeneralCategoryGroup as Group, UnicodeGeneralCategory};
 use unicode_security::skeleton;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::screen::display_width;
+use crate::screen::{display_width, is_invisible};
 use crate::store::Player;
 
 /// Marks on one letter. Tibetan and Burmese need about five; more spill over other rows.
@@ -111,15 +111,6 @@ fn check(name: &str) -> Result<(), NameError> {
     } else {
         Ok(())
     }
-}
-
-/// Characters that come along unseen with pasted text, and would make two
-/// names look alike: joiners, direction marks, fillers and variation selectors.
-fn is_invisible(c: char) -> bool {
-    matches!(c,
-        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}'
-        | '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{3164}'
-        | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{ffa0}' | '\u{e0100}'..='\u{e01ef}')
 }
 
 /// Phones and word processors type these for an apostrophe or a hyphen.

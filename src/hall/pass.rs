@@ -52,7 +52,7 @@ impl Pass {
     }
 
     pub fn poll_news(&self, context: &mut Context<'_>) -> Poll<()> {
-        self.visit.poll_news(context)
+        self.visit.bell.poll(context)
     }
 
     /// Why the connection must close, if it must.

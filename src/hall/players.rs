@@ -15,7 +15,7 @@ use super::{Hall, Name, NameKey};
 use crate::store::{Account, Batch};
 use crate::util::{lock, now};
 
-const NOT_SAVED: &str = "the change could not be saved; the log says why";
+pub(super) const NOT_SAVED: &str = "the change could not be saved; the log says why";
 
 /// A line of the host's list of players.
 #[derive(Debug, Default, Serialize, Deserialize)]

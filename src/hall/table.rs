@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 
+use super::tournament::Slip;
 use super::{Hall, Leaderboard, Name, Standing};
 use crate::games::{Kind, Run};
-use crate::store::{Batch, Commit, Job, NewRun, Progress, RunId, Stored, UnfinishedId};
+use crate::store::{Batch, Care, Commit, Job, Mark, NewRun, Progress, RunId, Stored, UnfinishedId};
 use crate::util::lock;
 
 /// A run, shared by its player, its watchers and the writer.
@@ -25,8 +26,7 @@ pub struct State {
     pub receipt: Option<Receipt>,
     /// The last try to save the run failed.
     pub unsaved: bool,
-    /// `None` for a guest, of whose run only the result is stored.
-    owner: Option<Name>,
+    owner: Owner,
     /// While the run is played, its clock is right up to this moment.
     clocked: Option<Instant>,
     /// It has changed since the writer last copied it.
@@ -38,6 +38,21 @@ pub struct State {
     /// The milestones that may be shown.
     released: usize,
     waiters: Vec<oneshot::Sender<()>>,
+}
+
+/// Whose run it is.
+#[derive(Clone)]
+pub(super) enum Owner {
+    /// Only the result is stored.
+    Guest,
+    Player(Name),
+    Seat(Arc<Slip>),
+}
+
+impl Owner {
+    fn is_guest(&self) -> bool {
+        matches!(self, Self::Guest)
+    }
 }
 
 /// Proof that a result is in the database.
@@ -90,7 +105,7 @@ impl Table {
                 bot,
                 receipt: None,
                 unsaved: false,
-                owner: None,
+                owner: Owner::Guest,
                 clocked: None,
                 dirty: false,
                 queued: false,
@@ -114,10 +129,17 @@ impl Table {
         })
     }
 
-    /// Starts the clock. The host may have renamed the owner since it stopped.
-    pub(super) fn go_on(self: &Arc<Self>, hall: &Hall, owner: Option<&Name>, now: Instant) {
+    pub(super) fn give_to(&self, owner: Owner) {
+        self.state().owner = owner;
+    }
+
+    /// Starts the clock.
+    pub(super) fn go_on(self: &Arc<Self>, hall: &Hall, now: Instant) {
         let mut state = self.state();
-        (state.owner, state.clocked) = (owner.cloned(), Some(now));
+        if state.is_over() {
+            return;
+        }
+        state.clocked = Some(now);
         self.save_soon(hall, &mut state);
     }
 
@@ -152,7 +174,7 @@ impl Table {
         state.bot |= bot && state.run.events() > events;
         if state.run.milestones() == milestones {
             self.save_soon(hall, &mut state);
-        } else if over || state.owner.is_some() {
+        } else if over || !state.owner.is_guest() {
             state.dirty = true;
             hall.store.writer.now(Save::new(hall, self, false));
         } else {
@@ -162,7 +184,7 @@ impl Table {
     }
 
     fn save_soon(self: &Arc<Self>, hall: &Hall, state: &mut State) {
-        state.dirty = state.owner.is_some();
+        state.dirty = !state.owner.is_guest();
         if state.dirty && !std::mem::replace(&mut state.queued, true) {
             hall.store.writer.soon(Save::new(hall, self, true));
         }
@@ -191,6 +213,22 @@ impl Save {
             result: None,
         })
     }
+
+    /// Gives a tournament its result, even an unsaved one: a teacher must be
+    /// able to leave with marks while the disk is full.
+    fn hand_in(&self, receipt: Option<Receipt>) {
+        let state = self.table.state();
+        if let (Owner::Seat(slip), Some(outcome)) =
+            (state.owner.clone(), state.run.world().outcome())
+        {
+            let (points, run) = (
+                outcome.points,
+                receipt.or(state.receipt).map(|receipt| receipt.run),
+            );
+            drop(state);
+            slip.hand_in(Mark { points, run });
+        }
+    }
 }
 
 impl Job for Save {
@@ -201,21 +239,29 @@ impl Job for Save {
             return Ok(());
         }
         self.copied = Some((state.run.milestones(), state.run.inputs().len()));
-        let (owner, bot) = (state.owner.clone(), state.bot);
+        let (owner, bot, id) = (state.owner.clone(), state.bot, self.table.id);
+        let player = match &owner {
+            Owner::Player(name) => Some(name.player()),
+            Owner::Guest | Owner::Seat(_) => None,
+        };
         if let Some(outcome) = state.run.world().outcome() {
             let record = state.run.record();
             drop(state);
             self.result = Some(batch.insert_run(&NewRun {
-                player: owner.as_ref().map(Name::player),
+                player,
                 bot,
                 record,
                 outcome,
             })?);
-            batch.delete_unfinished(self.table.id)?;
-        } else if let Some(owner) = owner {
-            let progress = Progress::new(self.table.id, &state.run, bot, state.saved);
+            batch.delete_unfinished(id)?;
+        } else if !owner.is_guest() {
+            let progress = Progress::new(id, &state.run, bot, state.saved);
             drop(state);
-            batch.save_progress(owner.player(), &progress)?;
+            batch.save_progress(player, &progress)?;
+        }
+        if let Owner::Seat(slip) = owner {
+            let run = self.result.as_ref().map(|stored| stored.id);
+            batch.link_attempt(slip.tournament, slip.key, id, run)?;
         }
         Ok(())
     }
@@ -228,6 +274,9 @@ impl Job for Save {
             run: id,
             standing: summary.and_then(|summary| lock(&self.leaderboard).rank(summary)),
         });
+        if receipt.is_some() || commit != Commit::Done {
+            self.hand_in(receipt);
+        }
         let mut state = self.table.state();
         match (commit, self.copied.take()) {
             (Commit::Done, None) => return false,
@@ -249,6 +298,13 @@ impl Job for Save {
             state.waiters = Vec::new();
         }
         self.lazy
+    }
+
+    fn care(&self) -> Care {
+        match self.table.state().owner {
+            Owner::Seat(_) => Care::Synced,
+            Owner::Guest | Owner::Player(_) => Care::Usual,
+        }
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::task::{Context, Poll};
 use std::time::Instant;
 
-use futures::task::AtomicWaker;
 use tokio::sync::Notify;
 
+use super::bell::Bell;
+use super::table::Owner;
 use super::waiting::Shelved;
 use super::{Hall, Name, Table};
 use crate::util::lock;
@@ -20,9 +20,7 @@ pub(super) struct Visit {
     /// is not waiting here, so it costs the player nothing.
     pub changed: Arc<Notify>,
     protected: AtomicBool,
-    /// There is news for the visit's own connection.
-    rung: AtomicBool,
-    waker: AtomicWaker,
+    pub bell: Bell,
     stay: Mutex<Stay>,
 }
 
@@ -45,8 +43,7 @@ impl Visit {
             name,
             changed: Arc::default(),
             protected: AtomicBool::new(false),
-            rung: AtomicBool::new(false),
-            waker: AtomicWaker::new(),
+            bell: Bell::default(),
             stay: Mutex::new(Stay {
                 heard: now,
                 table: None,
@@ -81,14 +78,6 @@ impl Visit {
         }
     }
 
-    pub fn poll_news(&self, context: &mut Context<'_>) -> Poll<()> {
-        self.waker.register(context.waker());
-        match self.rung.swap(false, Ordering::AcqRel) {
-            true => Poll::Ready(()),
-            false => Poll::Pending,
-        }
-    }
-
     /// Puts a run on the screen in place of the one there, which goes on the
     /// shelf unless it is over.
     pub fn sit(
@@ -106,7 +95,9 @@ impl Visit {
         stay.table = table.filter(|_| !stay.over);
         match &stay.table {
             Some(table) => {
-                table.go_on(hall, self.name.as_ref(), now);
+                // The host may have renamed the player since the run was left.
+                table.give_to(self.name.clone().map_or(Owner::Guest, Owner::Player));
+                table.go_on(hall, now);
                 lock(&hall.live).insert(self.number, Arc::clone(self))
             }
             None => lock(&hall.live).remove(&self.number),
@@ -120,8 +111,7 @@ impl Visit {
         let mut stay = self.stay();
         (stay.over, stay.dismissal) = (true, why);
         self.sit(hall, &mut stay, None, now);
-        self.rung.store(true, Ordering::Release);
-        self.waker.wake();
+        self.bell.ring();
         std::mem::take(&mut stay.shelf)
     }
 }

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 pub use socket::Control;
 
 use crate::config::Config;
+use crate::hall::tournament::{Deed, Draft};
 use crate::hall::{Hall, Name, NameKey};
 use crate::store::{self, Door};
 
@@ -25,6 +26,23 @@ pub enum Order {
     RenamePlayer { old: String, new: String },
     ResetKey { name: String, open: bool },
     RemovePlayer { name: String },
+    ListTournaments,
+    CreateTournament(Draft),
+    DeleteTournament { name: String },
+    ChangeTournament { name: String, deed: Deed },
+    ReadTournament { name: String, query: Query },
+}
+
+/// What is asked of a tournament.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Query {
+    Seats,
+    Status,
+    Board,
+    Standings,
+    Gradebook { out_of: Option<f64> },
+    Picture { student: String },
 }
 
 impl Order {
@@ -36,12 +54,23 @@ impl Order {
             drop(door);
             socket::ask(server, &self)?
         } else {
-            ensure!(store::exists(data)?, store::missing(data));
+            let creates = matches!(self, Self::CreateTournament(_));
+            ensure!(creates || store::exists(data)?, store::missing(data));
             let hall = Arc::new(Hall::open(data, config.limits, None)?);
             let runtime = tokio::runtime::Builder::new_current_thread().build()?;
             runtime.block_on(self.carry_out(&hall))?
         };
         serde_json::from_value(answer).context(socket::OTHER_VERSION)
+    }
+
+    /// The same, but without a server it does nothing, and gives `None`.
+    pub fn give_to_server<T: DeserializeOwned>(self, config: &Config) -> Result<Option<T>> {
+        let Some(server) = socket::connect(&config.data)? else {
+            return Ok(None);
+        };
+        serde_json::from_value(socket::ask(server, &self)?)
+            .map(Some)
+            .context(socket::OTHER_VERSION)
     }
 
     async fn carry_out(self, hall: &Arc<Hall>) -> Result<Value> {
@@ -56,6 +85,25 @@ impl Order {
                 json!(key.map(|key| key.to_string()))
             }
             Self::RemovePlayer { name: typed } => json!(hall.remove_player(&name(&typed)?).await?),
+            Self::ListTournaments => json!(hall.list_tournaments()),
+            Self::CreateTournament(draft) => {
+                json!(hall.create_tournament(draft).await?.listing(hall))
+            }
+            Self::DeleteTournament { name } => json!(hall.delete_tournament(&name).await?),
+            Self::ChangeTournament { name, deed } => {
+                json!(hall.tournament(&name)?.carry_out(hall, deed).await?)
+            }
+            Self::ReadTournament { name, query } => {
+                let tournament = hall.tournament(&name)?;
+                match query {
+                    Query::Seats => json!(tournament.slips(hall).await?),
+                    Query::Status => json!(tournament.status(hall).await),
+                    Query::Board => json!(tournament.board(hall)),
+                    Query::Standings => json!(tournament.standings(hall).await),
+                    Query::Gradebook { out_of } => json!(tournament.gradebook(hall, out_of).await?),
+                    Query::Picture { student } => json!(tournament.picture(hall, &student)?),
+                }
+            }
         })
     }
 }

@@ -22,7 +22,8 @@ use super::Order;
 use crate::hall::Hall;
 
 const FILE: &str = "boomhall.sock";
-const MAX_ORDER_BYTES: u64 = 1 << 20;
+/// Holds the largest roster.
+const MAX_ORDER_BYTES: u64 = 32 << 20;
 /// How long either side waits for the other.
 const PATIENCE: Duration = Duration::from_secs(30);
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);

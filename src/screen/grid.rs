@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
@@ -14,7 +15,7 @@ const CLUSTER: u8 = 0x80;
 const COVERED: u8 = 0x81;
 
 /// A size in cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {
     pub cols: usize,
     pub rows: usize,
@@ -46,7 +47,7 @@ pub struct Point {
 ///
 /// Nearly every cell is ASCII, so a cell is a byte and a style, and a plain row
 /// goes out as one copy. Other text lives in a side table.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Grid {
     size: Size,
     glyphs: Vec<u8>,

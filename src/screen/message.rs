@@ -1,5 +1,7 @@
 //! Sentences for the player.
 
+use std::time::Duration;
+
 use super::{Style, TEXT_COLS, display_width};
 
 /// The longest piece of a player's input that a message repeats.
@@ -72,6 +74,24 @@ pub fn clock(millis: i64) -> String {
     format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
 }
 
+/// A time that is running out, in minutes and seconds: `4:59`. It reads `0:00`
+/// only once it is up.
+pub fn countdown(left: Duration) -> String {
+    let seconds = left.as_millis().div_ceil(1000);
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// Any text as a player may be shown it: cut to a width, and unable to pass for
+/// a prompt, a map row or a status.
+pub fn fitted(text: &str, cols: usize) -> String {
+    let mut text = text.replace(['>', '|', ':'], "?");
+    if display_width(&text) > cols {
+        while display_width(&text) + 2 > cols && text.pop().is_some() {}
+        text += "..";
+    }
+    text
+}
+
 /// The text with spaces after it, up to a width on screen.
 pub fn padded(text: &str, cols: usize) -> String {
     let pad = cols.saturating_sub(display_width(text));
@@ -88,6 +108,15 @@ pub fn quoted(input: &str) -> String {
     format!("\"{shown}{more}\"")
 }
 
+/// Characters that come along unseen with pasted text, and would make two
+/// names look alike: joiners, direction marks, fillers and variation selectors.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c,
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}'
+        | '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{3164}'
+        | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{ffa0}' | '\u{e0100}'..='\u{e01ef}')
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -98,6 +127,12 @@ mod tests {
         let lines: Vec<_> = message.wrapped(8).collect();
         assert_eq!(lines, ["one 李雷", "three", "unbreakable"]);
         assert_eq!(Message::default().lines().count(), 0);
+    }
+
+    #[test]
+    fn any_text_is_made_to_fit() {
+        assert_eq!(fitted("a> |Lives: 3", 12), "a? ?Lives? 3");
+        assert_eq!(fitted("李雷李雷李雷", 7), "李雷..");
     }
 
     #[test]

@@ -10,7 +10,7 @@ mod style;
 pub use ansi::Terminal;
 pub use grid::{Grid, Point, Size, display_width};
 pub use key::Key;
-pub use message::{Message, clock, count, padded, quoted};
+pub use message::{Message, clock, count, countdown, fitted, is_invisible, padded, quoted};
 pub use plain::{write_line, write_rows};
 pub use style::Style;
 

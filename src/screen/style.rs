@@ -1,10 +1,12 @@
 //! The look of a cell.
 
+use serde::{Deserialize, Serialize};
+
 /// A colour and emphasis, in one byte.
 ///
 /// Only the eight basic colours are used, so the player's own theme decides
 /// how they look on a light or a dark background.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Style(u8);
 
 const COLOUR: u8 = 0b111;

@@ -20,10 +20,14 @@ pub enum Command<'a> {
     Who(&'a str),
     Watch(&'a str),
     Replay(&'a str),
+    Join(&'a str),
+    Play,
+    Code,
+    Leave,
 }
 
 impl<'a> Command<'a> {
-    /// Reads a tidied line. At the name prompt only four words are commands: any
+    /// Reads a tidied line. At the name prompt only five words are commands: any
     /// other may be a stored name.
     pub fn parse(line: &'a str, greeting: bool) -> Option<Self> {
         Some(match line.split_once(' ').unwrap_or((line, "")) {
@@ -31,6 +35,7 @@ impl<'a> Command<'a> {
             ("scores", rest) => Self::Scores(rest),
             ("mode", rest) => Self::Mode(rest),
             ("quit", "") => Self::Quit,
+            ("join", rest) => Self::Join(rest),
             _ if greeting => return None,
             ("menu", "") => Self::Menu,
             ("resign", "") => Self::Resign,
@@ -38,6 +43,9 @@ impl<'a> Command<'a> {
             ("protect", rest @ ("" | "new")) => Self::Protect {
                 anew: rest == "new",
             },
+            ("play", "") => Self::Play,
+            ("code", "") => Self::Code,
+            ("leave", "") => Self::Leave,
             ("me", rest) => Self::Me(rest),
             ("who", rest) => Self::Who(rest),
             ("watch", rest) => Self::Watch(rest),

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use tracing::{debug, warn};
 
 use super::panel::{Panel, verdict};
+use super::seat::Seated;
 use crate::games::Outcome;
-use crate::hall::{Name, Pass, Receipt, Table};
+use crate::hall::{Name, Receipt, Table};
 use crate::screen::{Grid, Message, Style};
 
 pub const PROMPT: &str = "Type again, menu, scores or quit> ";
@@ -21,13 +22,17 @@ pub struct Ended {
 impl Ended {
     /// If the run is over, takes the last move's message for the verdict, and
     /// leaves in its place what the player must know about saving.
-    pub fn of(table: &Arc<Table>, pass: &Pass, message: &mut Message) -> Option<Self> {
+    pub fn of(table: &Arc<Table>, name: Option<&Name>, message: &mut Message) -> Option<Self> {
         let (outcome, receipt) = {
             let state = table.state();
-            (state.run.world().outcome()?, state.receipt)
+            // A tournament's deadline can end a run at any moment.
+            (
+                state.run.world().outcome().filter(|_| !state.is_held())?,
+                state.receipt,
+            )
         };
         let last = std::mem::take(message);
-        let (name, kind, points) = (pass.name().map(Name::as_str), table.kind, outcome.points);
+        let (name, kind, points) = (name.map(Name::as_str), table.kind, outcome.points);
         if let Some(Receipt { run, .. }) = receipt {
             debug!(name, %kind, points, %run, "a run ended");
         } else {
@@ -42,13 +47,18 @@ impl Ended {
         })
     }
 
-    pub fn draw(&self, grid: &mut Grid) {
+    pub fn draw(&self, seat: Option<&Seated>, grid: &mut Grid) {
         let state = self.table.state();
         let mut panel = Panel::beside(state.run.world(), self.table.kind, grid);
         panel.points(self.outcome);
         let Some(receipt) = state.receipt else {
             return panel.line("NOT SAVED", Style::RED.bold());
         };
+        if seat.is_some() {
+            panel.line(&format!("Run: {}", receipt.run), Style::PLAIN);
+            panel.line("", Style::PLAIN);
+            return panel.clock(seat);
+        }
         match receipt.standing {
             None => panel.line("Guests are not ranked.", Style::PLAIN),
             Some(standing) => {

@@ -3,8 +3,10 @@
 use std::time::Instant;
 
 use super::command::{self, Command};
+use super::playing::Hand;
 use super::refusal::Code;
-use super::{Mode, Next, Session, State, replaying};
+use super::{Mode, Next, Session, State, hand, replaying, welcome};
+use crate::hall::tournament::Input;
 use crate::screen::{Key, Message};
 
 impl Session {
@@ -48,9 +50,9 @@ impl Session {
         } else if !self.window_fits() {
             return None;
         }
-        match (&mut self.state, &self.pass) {
+        match (&mut self.state, hand(&self.pass, &self.seat)) {
             (State::ChooseDifficulty(menu), _) => menu.move_highlight(key),
-            (State::Playing(playing), Some(pass)) => return playing.on_key(key, pass, now),
+            (State::Playing(playing), Some(hand)) => return playing.on_key(key, hand, now),
             (State::Replaying(projector), _) => {
                 return Some(replaying::on_key(projector, key, now));
             }
@@ -71,13 +73,28 @@ impl Session {
         let turned = command::turn(&line).and_then(|forward| open.as_ref()?.turned(forward));
         if let Some((list, place)) = turned {
             return self.list(list, place, now);
-        } else if let Some(command) = Command::parse(&line, self.pass.is_none()) {
-            return self.obey(command, open.and_then(|page| page.list()), now);
         }
-        match (&mut self.state, &self.pass) {
+        let greeting = self.is_greeting();
+        match Command::parse(&line, greeting) {
+            Some(Command::Join(_)) if greeting && welcome::is_player(typed, &self.hall) => {}
+            Some(command) => return self.obey(command, open.and_then(|page| page.list()), now),
+            None => {}
+        }
+        match (&self.state, &self.seat) {
+            (State::Ended(_), Some(_)) if line.is_empty() => {
+                return self.obey(Command::Menu, None, now);
+            }
+            (State::Lobby | State::Ended(_), Some(seat)) => {
+                return seat.on_line(&line, self.mode, now);
+            }
+            _ => {}
+        }
+        match (&mut self.state, hand(&self.pass, &self.seat)) {
             (State::Welcome(welcome), _) => welcome.on_line(typed, &self.hall, now),
-            (State::ChooseDifficulty(menu), Some(pass)) => menu.on_line(&line, pass, now),
-            (State::Playing(playing), Some(pass)) => playing.on_line(&line, pass, false, now),
+            (State::ChooseDifficulty(menu), Some(Hand::Practice(pass))) => {
+                menu.on_line(&line, pass, now)
+            }
+            (State::Playing(playing), Some(hand)) => playing.on_line(&line, hand, Input::Line, now),
             (State::Ended(_), _) if line == "a" => self.again(now),
             (State::Ended(_), _) => {
                 Code::WrongState.refuse("This run is over. For another one, type: again")
@@ -103,7 +120,8 @@ impl Session {
             State::Welcome(welcome) => welcome.example().into(),
             State::ChooseDifficulty(menu) => menu.highlighted(),
             State::Playing(playing) => playing.table.kind.game.about().example.into(),
-            State::Ended(_) => "again".into(),
+            State::Ended(_) if self.seat.is_none() => "again".into(),
+            State::Ended(_) | State::Lobby => "help".into(),
             State::Watching(_) | State::Replaying(_) => "menu".into(),
         };
         code.refuse(format!("{why} Try: {example}"))

@@ -1,6 +1,6 @@
 //! One player's visit, as a state machine that does no I/O:
-//! Welcome → ChooseDifficulty → Playing → Ended, with Watching and Replaying
-//! beside them.
+//! Welcome → ChooseDifficulty → Playing → Ended, with Watching, Replaying and a
+//! tournament's Lobby beside them.
 //!
 //! Events go in, and each gives an [`Effect`] for the driver to carry out.
 
@@ -18,6 +18,7 @@ mod playing;
 mod projector;
 mod refusal;
 mod replaying;
+mod seat;
 mod view;
 mod watching;
 mod welcome;
@@ -27,19 +28,23 @@ use std::task::{Context, Poll};
 use std::time::Instant;
 
 use futures::future::BoxFuture;
+use tokio::sync::oneshot;
 
 pub use projector::Projector;
+pub use seat::StandingsTable;
 
 use self::choose_difficulty::ChooseDifficulty;
 use self::editor::Editor;
 use self::ended::Ended;
 use self::pages::Page;
 use self::patience::{Lapse, Patience};
-use self::playing::Playing;
+use self::playing::{Hand, Playing};
 use self::refusal::Code;
+use self::seat::Seated;
 use self::watching::Watching;
 use self::welcome::Welcome;
 use crate::games::Kind;
+use crate::hall::tournament::SeatPass;
 use crate::hall::{Hall, Pass};
 use crate::screen::{Key, Message, STANDARD, Size};
 
@@ -86,6 +91,16 @@ pub enum Effect {
     Dismiss(String),
 }
 
+impl Effect {
+    /// Waits until a run is no longer held.
+    fn wait_for(release: oneshot::Receiver<()>, then: Next) -> Self {
+        Self::Wait(Box::pin(async {
+            let _ = release.await;
+            Answer(then)
+        }))
+    }
+}
+
 pub type Pending = BoxFuture<'static, Answer>;
 pub struct Answer(Next);
 
@@ -97,6 +112,10 @@ pub enum Reply {
     Notice,
     /// A watched game has moved on.
     Frame,
+    /// A tournament has moved on, and its lobby may be worth showing.
+    News {
+        lobby: bool,
+    },
 }
 
 enum State {
@@ -106,6 +125,7 @@ enum State {
     Ended(Ended),
     Watching(Box<Watching>),
     Replaying(Box<Projector>),
+    Lobby,
 }
 
 /// What comes of an input.
@@ -116,9 +136,15 @@ enum Next {
     Open(Box<Page>),
     /// The player is in.
     Admit(Pass),
+    /// The student has a seat, which may be a new one.
+    Seat(SeatPass, bool),
+    /// Gives up the name or the seat.
+    StartOver(Welcome, Message),
     Wait(Pending),
     /// The run is no longer held, so what came of the last input can be shown.
     Released,
+    /// The same for a run that a tournament has ended.
+    CatchUp,
     /// No answer is given, and no input taken, until then.
     Later(Instant, Later),
     Switch(Mode, Message),
@@ -139,8 +165,9 @@ impl Next {
 
 pub struct Session {
     hall: Arc<Hall>,
-    /// Present in every state but Welcome.
+    /// Every state but Welcome has one of these two.
     pass: Option<Pass>,
+    seat: Option<Box<Seated>>,
     state: State,
     message: Message,
     /// Present if the message refuses the last input.
@@ -165,6 +192,7 @@ impl Session {
             patience: Patience::new(&hall.limits, now),
             hall,
             pass: None,
+            seat: None,
             state: State::Welcome(Welcome::Name),
             message: Message::default(),
             refused: None,
@@ -195,19 +223,23 @@ impl Session {
 
     /// When the session next needs an [`Event::Timer`].
     pub fn deadline(&self) -> Instant {
-        let patience = self.patience.deadline(self.pass.is_none());
+        let patience = self.patience.deadline(self.is_greeting());
         let own = match (&self.later, &self.state) {
             (Some((time, _)), _) => Some(*time),
             (None, State::Watching(watching)) => watching.deadline(),
             (None, State::Replaying(projector)) if self.is_animated() => projector.deadline(),
             (None, _) => None,
         };
-        own.map_or(patience, |own| own.min(patience))
+        let seat = self.seat.as_ref().and_then(|seat| seat.deadline(self.mode));
+        own.into_iter().chain(seat).fold(patience, Instant::min)
     }
 
     /// Is ready when the session needs an [`Event::News`].
     pub fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        let own = self.pass.as_ref().map(|pass| pass.poll_news(context));
+        let own = hand(&self.pass, &self.seat).map(|hand| match hand {
+            Hand::Practice(pass) => pass.poll_news(context),
+            Hand::Seat(pass) => pass.poll_news(context),
+        });
         match (own, &mut self.state) {
             (Some(Poll::Ready(())), _) => Poll::Ready(()),
             (_, State::Watching(watching)) => watching.poll_change(context),
@@ -222,6 +254,9 @@ impl Session {
             if self.patience.heard(now) {
                 self.message = Message::default();
             }
+        }
+        if let Some(seat) = &mut self.seat {
+            seat.refresh(now);
         }
         let next = match event {
             Event::Line(line) => self.on_line(&line, now),
@@ -244,8 +279,18 @@ impl Session {
 
     /// Ends the visit, and tells whether a run now waits for the player.
     pub fn leave(&mut self, now: Instant) -> bool {
-        self.state = State::Welcome(Welcome::Name);
+        (self.state, self.seat) = (State::Welcome(Welcome::Name), None);
         self.pass.take().is_some_and(|pass| pass.leave(now))
+    }
+
+    fn start_over(&mut self, welcome: Welcome, now: Instant) {
+        self.leave(now);
+        (self.state, self.last_kind) = (State::Welcome(welcome), None);
+        self.patience = Patience::new(&self.hall.limits, now);
+    }
+
+    fn is_greeting(&self) -> bool {
+        matches!(self.state, State::Welcome(_))
     }
 
     /// Whether a replay may run by itself: only where it can be seen to.
@@ -257,7 +302,10 @@ impl Session {
         if let Some((_, later)) = self.later.take_if(|(time, _)| *time <= now) {
             return self.follow(later(now), now);
         }
-        match self.patience.check(self.pass.is_none(), now) {
+        if self.seat.as_ref().is_some_and(|seat| seat.is_waiting()) {
+            self.patience.heard(now);
+        }
+        match self.patience.check(self.is_greeting(), now) {
             Some(Lapse::Warning(text)) => return self.notify(text),
             Some(Lapse::Over(text)) => return Effect::Dismiss(text),
             None => {}
@@ -268,17 +316,22 @@ impl Session {
             State::Replaying(projector) => animated && projector.on_timer(now),
             _ => false,
         };
-        Self::frame_if(moved)
+        match self.catch_up() {
+            Effect::Nothing => Self::frame_if(moved),
+            effect => effect,
+        }
     }
 
     fn on_news(&mut self, now: Instant) -> Effect {
         if let Some(why) = self.pass.as_ref().and_then(Pass::dismissal) {
             return Effect::Dismiss(why);
         }
-        Self::frame_if(match &mut self.state {
-            State::Watching(watching) => watching.on_change(&self.hall, self.mode, now),
-            _ => false,
-        })
+        match &mut self.state {
+            State::Watching(watching) => {
+                Self::frame_if(watching.on_change(&self.hall, self.mode, now))
+            }
+            _ => self.catch_up(),
+        }
     }
 
     fn frame_if(moved: bool) -> Effect {
@@ -316,11 +369,17 @@ impl Session {
             Next::Admit(pass) => {
                 self.state = ChooseDifficulty::enter();
                 let next = welcome::greet(self.pass.insert(pass), now);
-                return match self.follow(next, now) {
-                    Effect::Show(_) => Effect::Show(Reply::Screen),
-                    effect => effect,
-                };
+                return self.arrive(next, now);
             }
+            Next::Seat(pass, new) => {
+                let next = self.take_seat(pass, new, now);
+                return self.arrive(next, now);
+            }
+            Next::StartOver(welcome, message) => {
+                self.start_over(welcome, now);
+                (message, None)
+            }
+            Next::CatchUp => return self.catch_up(),
             Next::Wait(pending) => return Effect::Wait(pending),
             Next::Released => (std::mem::take(&mut self.message), self.refused),
             Next::Later(time, later) => {
@@ -336,6 +395,14 @@ impl Session {
         self.settle().unwrap_or(Effect::Show(reply))
     }
 
+    /// The same for somebody who has just come in, and has seen nothing yet.
+    fn arrive(&mut self, next: Next, now: Instant) -> Effect {
+        match self.follow(next, now) {
+            Effect::Show(_) => Effect::Show(Reply::Screen),
+            effect => effect,
+        }
+    }
+
     fn go(&mut self, state: State, now: Instant) {
         let in_run = |state: &State| matches!(state, State::Playing(_) | State::Ended(_));
         if let Some(pass) = self
@@ -345,26 +412,36 @@ impl Session {
         {
             pass.set_aside(now);
         }
+        if let (Some(seat), State::Playing(playing)) = (&mut self.seat, &state) {
+            seat.sit(&playing.table, now);
+        }
         self.state = state;
     }
 
     /// Waits while the run is held. Once it is not, shows it to the watchers, and
     /// moves on if it is over.
     fn settle(&mut self) -> Option<Effect> {
-        let (State::Playing(playing), Some(pass)) = (&self.state, &self.pass) else {
+        let State::Playing(playing) = &self.state else {
             return None;
         };
         if let Some(release) = playing.table.hold() {
-            return Some(Effect::Wait(Box::pin(async {
-                let _ = release.await;
-                Answer(Next::Released)
-            })));
+            return Some(Effect::wait_for(release, Next::Released));
         }
-        pass.publish();
+        self.pass.as_ref().inspect(|pass| pass.publish());
         playing.warn_if_unsaved(&mut self.message);
-        let ended = Ended::of(&playing.table, pass, &mut self.message)?;
+        let name = self.pass.as_ref().and_then(Pass::name);
+        let ended = Ended::of(&playing.table, name, &mut self.message)?;
+        if let Some(seat) = &mut self.seat {
+            seat.run = None;
+        }
         self.last_kind = Some(ended.table.kind);
         self.state = State::Ended(ended);
         None
     }
+}
+
+/// Takes the fields and not the session, so that its state can be changed meanwhile.
+fn hand<'a>(pass: &'a Option<Pass>, seat: &'a Option<Box<Seated>>) -> Option<Hand<'a>> {
+    let seat = seat.as_ref().map(|seat| Hand::Seat(&seat.pass));
+    pass.as_ref().map(Hand::Practice).or(seat)
 }

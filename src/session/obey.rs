@@ -5,16 +5,20 @@ use std::time::Instant;
 use super::choose_difficulty::ChooseDifficulty;
 use super::command::{self, Command};
 use super::pages::{self, List, Page, Place};
-use super::playing::Playing;
+use super::playing::{Hand, Playing};
 use super::refusal::Code;
 use super::watching::Watching;
-use super::{Mode, Next, Session, State, replaying, welcome};
-use crate::hall::{BoardId, Pass, ProtectError};
+use super::{Mode, Next, Session, State, replaying, seat, welcome};
+use crate::hall::{BoardId, Name, Pass, ProtectError};
 use crate::screen::Message;
 
 impl Session {
     /// `open` is the list that was on the screen.
     pub(super) fn obey(&self, command: Command<'_>, open: Option<List>, now: Instant) -> Next {
+        let seated = (self.seat.as_ref()).and_then(|seat| self.obey_seated(&command, seat, now));
+        if let Some(next) = seated {
+            return next;
+        }
         let listed = |list: List, words: &str| match pages::place(words) {
             Ok(place) => self.list(list, place, now),
             Err(refusal) => refusal,
@@ -30,13 +34,18 @@ impl Session {
                 Ok((list, place)) => self.list(list, place, now),
                 Err(refusal) => refusal,
             },
+            (Command::Join(code), pass) => {
+                let name = pass.as_ref().and_then(Pass::name).map(Name::as_str);
+                seat::join(code, name, true, &self.hall, now)
+            }
+            (Command::Play | Command::Code | Command::Leave, _) => seat::no_seat(),
             (_, None) => welcome::name_first(),
             (Command::Menu, _) => Next::Go(ChooseDifficulty::enter(), Message::default()),
             (Command::Again, _) => self.again(now),
             (Command::Who(words), _) => listed(List::Who, words),
             (Command::Me(words), _) => listed(List::Me, words),
             (Command::Resign, Some(pass)) => match &self.state {
-                State::Playing(playing) => playing.resign(pass, now),
+                State::Playing(playing) => playing.resign(Hand::Practice(pass), now),
                 _ => Playing::resign_waiting(pass, now),
             },
             (Command::Protect { anew }, Some(pass)) => protect(pass, anew),
@@ -52,7 +61,10 @@ impl Session {
     }
 
     pub(super) fn list(&self, list: List, place: Place, now: Instant) -> Next {
-        list.open(place, &self.hall, self.pass.as_ref(), now)
+        match (list, &self.seat) {
+            (List::Standings, Some(seat)) => pages::standings::open(place, &seat.pass, now),
+            _ => list.open(place, &self.hall, self.pass.as_ref(), now),
+        }
     }
 
     pub(super) fn again(&self, now: Instant) -> Next {

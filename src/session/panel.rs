@@ -1,5 +1,6 @@
 //! What stands beside and under a game's picture once it is only looked at.
 
+use super::seat::Seated;
 use crate::games::{Kind, Outcome, World};
 use crate::screen::{Grid, Message, Point, Style};
 
@@ -20,6 +21,17 @@ impl<'a> Panel<'a> {
     pub fn line(&mut self, text: &str, style: Style) {
         self.grid.text(self.at.col, self.at.row, text, style);
         self.at.row += 1;
+    }
+
+    pub fn lines(&mut self, text: &str) {
+        text.lines().for_each(|line| self.line(line, Style::PLAIN));
+    }
+
+    /// The round and its time, if the run is a tournament's.
+    pub fn clock(&mut self, seat: Option<&Seated>) {
+        for (text, style) in seat.into_iter().flat_map(Seated::clock_lines) {
+            self.line(&text, style);
+        }
     }
 
     pub fn points(&mut self, outcome: Outcome) {

@@ -3,17 +3,27 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::panel::Panel;
 use super::refusal::Code;
+use super::seat::{self, Seated};
 use super::{Next, State};
 use crate::games::{Action, Damage, Flow, GameId, Kind, Run};
-use crate::hall::{Pass, Table};
-use crate::screen::{Grid, Key, Message, Style, count};
+use crate::hall::tournament::{Input, SeatPass};
+use crate::hall::{Hall, Pass, Table};
+use crate::screen::{Grid, Key, Message, count};
 
 pub const PROMPT: &str = "Move> ";
 
 pub struct Playing {
     pub table: Arc<Table>,
     pub resumed: bool,
+}
+
+/// What a run is played through.
+#[derive(Clone, Copy)]
+pub enum Hand<'a> {
+    Practice(&'a Pass),
+    Seat(&'a SeatPass),
 }
 
 impl Playing {
@@ -43,7 +53,7 @@ impl Playing {
         match Self::take_up(None, pass, now) {
             None => Code::WrongState.refuse("You have no run to give up."),
             Some(Err(damage)) => damaged(&damage),
-            Some(Ok(playing)) => match playing.resign(pass, now) {
+            Some(Ok(playing)) => match playing.resign(Hand::Practice(pass), now) {
                 Next::Stay(message) => Next::Go(State::Playing(playing), message),
                 refusal => refusal,
             },
@@ -55,22 +65,35 @@ impl Playing {
         Some(table.map(|table| Self { table, resumed }))
     }
 
-    pub fn on_line(&self, line: &str, pass: &Pass, bot: bool, now: Instant) -> Next {
+    pub fn on_line(&self, line: &str, hand: Hand<'_>, by: Input, now: Instant) -> Next {
         let actions = self.table.state().run.world().read_line(line);
         match actions {
-            Ok(actions) => act(&actions, pass, bot, now),
+            Ok(actions) => self.act(&actions, hand, by, now),
             Err(why) => Code::BadMove.refuse(why),
         }
     }
 
-    pub fn on_key(&self, key: Key, pass: &Pass, now: Instant) -> Option<Next> {
+    pub fn on_key(&self, key: Key, hand: Hand<'_>, now: Instant) -> Option<Next> {
         let action = self.table.state().run.world().read_key(key)?;
-        Some(act(&[action], pass, false, now))
+        Some(self.act(&[action], hand, Input::Key, now))
     }
 
     /// Giving up takes no skill, so it never makes a run a bot's.
-    pub fn resign(&self, pass: &Pass, now: Instant) -> Next {
-        act(&[Action::Resign], pass, false, now)
+    pub fn resign(&self, hand: Hand<'_>, now: Instant) -> Next {
+        self.act(&[Action::Resign], hand, Input::Line, now)
+    }
+
+    fn act(&self, actions: &[Action], hand: Hand<'_>, by: Input, now: Instant) -> Next {
+        let moves = |hall: &Hall| {
+            let limit = hall.limits.max_moves_per_run;
+            move |run: &mut Run| apply(actions, run, limit)
+        };
+        match hand {
+            Hand::Practice(pass) => (pass.play(by == Input::Json, now, moves(pass.hall())))
+                .unwrap_or_else(|| Code::WrongState.refuse("This run is no longer yours to play.")),
+            Hand::Seat(pass) => (pass.play(&self.table, by, now, moves(pass.hall())))
+                .unwrap_or_else(|barred| seat::barred(&barred)),
+        }
     }
 
     pub fn warn_if_unsaved(&self, message: &mut Message) {
@@ -81,17 +104,16 @@ impl Playing {
         }
     }
 
-    pub fn draw(&self, grid: &mut Grid) {
-        self.table.state().run.world().draw(grid);
-        let about = self.table.kind.game.about();
-        grid.paragraph(about.panel, about.line_tips, Style::PLAIN);
+    pub fn draw(&self, seat: Option<&Seated>, grid: &mut Grid) {
+        let kind = self.table.kind;
+        let mut panel = Panel::beside(self.table.state().run.world(), kind, grid);
+        panel.clock(seat);
+        panel.lines(kind.game.about().line_tips);
+        panel.lines(match seat {
+            Some(_) => "help  scores  resign",
+            None => "\nhelp  scores  resign\nmenu  quit",
+        });
     }
-}
-
-fn act(actions: &[Action], pass: &Pass, bot: bool, now: Instant) -> Next {
-    let limit = pass.hall().limits.max_moves_per_run;
-    let played = pass.play(bot, now, |run| apply(actions, run, limit));
-    played.unwrap_or_else(|| Code::WrongState.refuse("This run is no longer yours to play."))
 }
 
 /// Applies actions until one calls for a look, and tells of the last.

@@ -31,6 +31,11 @@ pub enum Code {
     DamagedRun,
     NotPlaying,
     StorageFailed,
+    UnknownSeat,
+    SeatRefused,
+    NoAttempt,
+    Paused,
+    NotAllowed,
 }
 
 impl Code {

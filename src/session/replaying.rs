@@ -10,6 +10,7 @@ use crate::store::RunId;
 
 pub const PROMPT: &str = "Replay> ";
 const STEPS: &str = "Press Enter for the next frame, or type back, start, end or a frame's number.";
+const WHERE: &str = "For run numbers, type scores or me.";
 
 /// An answer waits this long for each event that it took to make, so that
 /// jumping about in a long run cannot eat the server's time.
@@ -18,7 +19,6 @@ const FREE_EVENTS: usize = 500;
 
 /// `last` is the run that has just ended, if any.
 pub fn start(which: &str, last: Option<RunId>, hall: &Hall, now: Instant) -> Next {
-    const WHERE: &str = "For run numbers, type scores or me.";
     let id = match (RunId::parse(which), last) {
         (Some(id), _) => id,
         (None, Some(last)) if which.is_empty() => last,
@@ -27,7 +27,12 @@ pub fn start(which: &str, last: Option<RunId>, hall: &Hall, now: Instant) -> Nex
         }
         _ => return Code::UnknownRun.refuse(format!("There is no run {}. {WHERE}", quoted(which))),
     };
-    let replay = hall.replay(id);
+    open(id, false, hall, now)
+}
+
+/// A tournament's run opens only as the player's `own`.
+pub fn open(id: RunId, own: bool, hall: &Hall, now: Instant) -> Next {
+    let replay = hall.replay(id, own);
     Next::wait(async move {
         match replay.await {
             Some(Ok(replay)) => {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::welcome::Welcome;
-use super::{Mode, Projector, Reply, Session, State, ended, playing, replaying, watching};
+use super::{Mode, Projector, Reply, Session, State, ended, playing, replaying, seat, watching};
 use crate::screen::{
     Grid, MIN_WINDOW, Message, PAGE_ROWS, Point, STANDARD, Size, Style, TEXT_COLS, display_width,
     write_line, write_rows,
@@ -15,7 +15,9 @@ impl Session {
             State::Welcome(welcome) => welcome.prompt(),
             State::ChooseDifficulty(menu) => menu.prompt(),
             State::Playing(_) => playing::PROMPT,
+            State::Ended(_) if self.seat.is_some() => seat::ENDED_PROMPT,
             State::Ended(_) => ended::PROMPT,
+            State::Lobby => seat::LOBBY_PROMPT,
             State::Watching(_) => watching::PROMPT,
             State::Replaying(_) => replaying::PROMPT,
         }
@@ -34,6 +36,16 @@ impl Session {
             Reply::Screen => self.write_screen(out),
             Reply::Message => write_message("", &self.message, out),
             Reply::Notice => write_message("! ", &self.message, out),
+            Reply::News { lobby } => {
+                write_message("! ", &self.message, out);
+                let mut rows = Vec::new();
+                if lobby {
+                    write_rows(&self.draw_state(), &mut rows);
+                }
+                for row in rows.split_inclusive(|&byte| byte == b'\n') {
+                    out.extend([b"! ", row].concat());
+                }
+            }
             Reply::Frame => {
                 write_message("! ", &self.caption().unwrap_or_default(), out);
                 write_rows(&self.draw_state(), out);
@@ -100,21 +112,34 @@ impl Session {
         };
         let mut grid = Grid::new(STANDARD);
         page.draw(&mut grid);
+        self.seat
+            .as_ref()
+            .inspect(|seat| seat.draw_clock(&mut grid));
         grid
     }
 
     fn draw_state(&self) -> Grid {
         let mut grid = Grid::new(STANDARD);
+        let seat = self.seat.as_deref();
         match (&self.state, &self.pass) {
+            (State::Playing(_) | State::Ended(_), _) if self.is_paused() => {
+                seat.inspect(|seat| seat.draw_pause(&mut grid));
+            }
+            (State::Lobby, _) => _ = seat.inspect(|seat| seat.draw_lobby(&mut grid)),
             (State::Welcome(welcome), _) => welcome.draw(&mut grid),
             (State::ChooseDifficulty(menu), Some(pass)) => menu.draw(pass, &mut grid),
             (State::ChooseDifficulty(_), None) => {}
-            (State::Playing(playing), _) => playing.draw(&mut grid),
-            (State::Ended(ended), _) => ended.draw(&mut grid),
+            (State::Playing(playing), _) => playing.draw(seat, &mut grid),
+            (State::Ended(ended), _) => ended.draw(seat, &mut grid),
             (State::Watching(watching), _) => grid.clone_from(&watching.picture),
             (State::Replaying(projector), _) => replaying::draw(projector, self.mode, &mut grid),
         }
         grid
+    }
+
+    /// Whether a tournament's pause hides the run.
+    pub(super) fn is_paused(&self) -> bool {
+        self.seat.as_ref().is_some_and(|seat| seat.is_paused())
     }
 
     /// The sentence that stays under the state's picture.
@@ -143,6 +168,10 @@ impl Session {
             }
             (Some(_), _) => "Press Enter to go back.",
             (_, State::ChooseDifficulty(_)) => "Or choose with the arrow keys and Enter.",
+            _ if self.is_paused() => "",
+            (_, State::Lobby) if self.seat.as_ref().is_some_and(|seat| seat.can_play()) => {
+                "Or just press Enter."
+            }
             (_, State::Playing(playing)) => playing.table.kind.game.about().key_tips,
             (_, State::Replaying(_)) => Projector::KEYS,
             _ => "",

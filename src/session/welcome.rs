@@ -9,11 +9,11 @@ use super::choose_difficulty::ChooseDifficulty;
 use super::command::{Command, tidy};
 use super::playing::Playing;
 use super::refusal::Code;
-use super::{Next, State};
-use crate::hall::{Denial, Hall, Name, NameKey, Pass};
+use super::{Next, State, seat};
+use crate::hall::{Denial, Hall, Name, NameKey, Pass, tournament};
 use crate::screen::{Grid, Message, Point, Style};
 
-const WRONG_KEY_DELAY: Duration = Duration::from_secs(1);
+pub const WRONG_KEY_DELAY: Duration = Duration::from_secs(1);
 /// Somebody who reconnects at once can arrive before their old connection's end
 /// does, so a name in use is tried again for a moment.
 const RETRIES: usize = 6;
@@ -30,6 +30,7 @@ const HALL_COL: usize = 28;
 
 const OTHER_WAYS: &str = "\
 Press Enter alone to play as a guest, with no place on the leaderboard.
+In a class tournament, type join and your code instead.
 You can always type help, scores or quit.";
 const NO_KEY: &str = "\
 Press Enter alone to choose another name.
@@ -38,6 +39,8 @@ If you have lost the key, the host can give you a new one.";
 pub enum Welcome {
     Name,
     Key(Name),
+    /// Asks who has given a class's code.
+    Student(tournament::Code),
 }
 
 /// A request to come in.
@@ -50,14 +53,14 @@ pub struct Knock {
 impl Welcome {
     pub fn prompt(&self) -> &'static str {
         match self {
-            Self::Name => "Your name> ",
+            Self::Name | Self::Student(_) => "Your name> ",
             Self::Key(_) => "Key> ",
         }
     }
 
     pub fn example(&self) -> &'static str {
         match self {
-            Self::Name => "Ada",
+            Self::Name | Self::Student(_) => "Ada",
             Self::Key(_) => "the key again",
         }
     }
@@ -65,6 +68,9 @@ impl Welcome {
     pub fn on_line(&self, typed: &str, hall: &Arc<Hall>, now: Instant) -> Next {
         let knock = |key: Option<String>| Knock { key, may_ask: true };
         match self {
+            // A code must never be shown as a name.
+            _ if is_code(typed, hall) => seat::join(typed, None, true, hall, now),
+            Self::Student(code) => seat::student_name(typed, *code, hall, now),
             Self::Name => knock(None).with_line(typed, hall, now),
             Self::Key(_) if tidy(typed).is_empty() => {
                 Next::Go(State::Welcome(Self::Name), Message::default())
@@ -92,6 +98,11 @@ impl Welcome {
                 "Type its key and press Enter.",
                 NO_KEY,
             ),
+            Self::Student(_) => (
+                "You are joining a tournament.",
+                "Type your full name, as your teacher knows it, and press Enter.",
+                "Press Enter alone to go back.",
+            ),
         };
         grid.text(2, 7, greeting, Style::PLAIN);
         grid.text(2, 9, request, Style::BOLD);
@@ -106,6 +117,7 @@ impl Knock {
             return Next::Admit(hall.enter_as_guest(now));
         }
         match Name::parse(typed) {
+            _ if is_code(typed, hall) => Code::BadName.refuse("That is a code. Join with it."),
             Ok(name) => self.with_name(name, RETRIES, hall, now),
             Err(error) => Code::BadName.refuse(error.to_string()),
         }
@@ -162,6 +174,15 @@ pub fn greet(pass: &Pass, now: Instant) -> Next {
         };
         Next::Go(ChooseDifficulty::enter(), message)
     })
+}
+
+fn is_code(typed: &str, hall: &Hall) -> bool {
+    tournament::Code::parse(typed).is_some_and(|code| hall.is_code(code))
+}
+
+/// Whether a line that starts with `join` is the name of a player, and no command.
+pub fn is_player(typed: &str, hall: &Hall) -> bool {
+    Name::parse(typed).is_ok_and(|name| hall.knows(&name))
 }
 
 pub fn name_first() -> Next {

@@ -1,7 +1,8 @@
 //! Who may use the data folder. The system drops a lock with its process, so a
 //! crash leaves none behind.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{DirBuilder, File, TryLockError};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -26,7 +27,8 @@ impl Door {
 /// Makes the folder if need be, and keeps every other writer out of it.
 pub(super) fn lock(folder: &Path) -> Result<File> {
     let shown = folder.display();
-    let file = fs::create_dir_all(folder)
+    // It holds maps, seat codes and rosters, so a new one is its owner's alone.
+    let file = (DirBuilder::new().recursive(true).mode(0o700).create(folder))
         .and_then(|()| {
             File::options()
                 .create(true)

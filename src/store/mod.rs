@@ -7,6 +7,7 @@ mod runs;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod tournaments;
 mod unfinished;
 mod writer;
 
@@ -20,8 +21,12 @@ pub use folder::Door;
 pub use players::{Account, Player};
 pub use reader::Reader;
 pub use runs::{History, NewRun, Past, RunId, Stored, Summary};
+pub use tournaments::{
+    AttemptKey, AttemptRow, Course, Mark, Phase, Plan, Round, SeatRow, StoredTournament,
+    TournamentId,
+};
 pub use unfinished::{Progress, Unfinished, UnfinishedId, unix_ms};
-pub use writer::{Commit, Job, Writer};
+pub use writer::{Care, Commit, Job, Writer};
 
 const DATABASE: &str = "boomhall.db";
 

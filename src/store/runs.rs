@@ -246,7 +246,7 @@ pub(super) fn record(row: &Row<'_>) -> Result<Record, Damage> {
 }
 
 /// Reads a row that starts with game, difficulty and variant.
-fn kind(row: &Row<'_>) -> Result<Kind, Damage> {
+pub(super) fn kind(row: &Row<'_>) -> Result<Kind, Damage> {
     let text = |column: usize| row.get_ref(column).ok()?.as_str().ok();
     let named = || Kind::named(text(0)?, text(1)?, text(2)?);
     named().ok_or(Damage::Kind)

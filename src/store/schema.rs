@@ -11,6 +11,7 @@ use rusqlite_migration::{M, Migrations};
 const STEPS: &[M<'_>] = &[
     M::up(include_str!("migrations/01-runs.sql")),
     M::up(include_str!("migrations/02-resume.sql")),
+    M::up(include_str!("migrations/03-tournaments.sql")),
 ];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Boom");
 /// How long a player waits for another program to let go of the database.

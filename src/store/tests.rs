@@ -146,7 +146,7 @@ fn a_long_run_saved_bit_by_bit_comes_back_whole() {
             run.act(Action::Play(code));
         }
         let progress = Progress::new(UnfinishedId(7), &run, false, saved);
-        let save = move |batch: &Batch<'_>| batch.save_progress(&player("ada"), &progress);
+        let save = move |batch: &Batch<'_>| batch.save_progress(Some(&player("ada")), &progress);
         store.writer.after_all(save).blocking_recv().unwrap();
         saved = run.inputs().len();
         assert_eq!(unfinished(), [Ok(run.record())]);

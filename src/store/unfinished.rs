@@ -2,7 +2,7 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use rusqlite::{Result, params};
+use rusqlite::{Result, Row, params};
 
 use super::{Batch, Database, Player, runs};
 use crate::games::{Damage, Kind, Record, Run, Seed};
@@ -61,7 +61,8 @@ pub fn unix_ms() -> i64 {
 }
 
 impl Batch<'_> {
-    pub fn save_progress(&self, player: &Player, run: &Progress) -> Result<()> {
+    /// A tournament's run has no player.
+    pub fn save_progress(&self, player: Option<&Player>, run: &Progress) -> Result<()> {
         let (parts, tail) = run.inputs.as_chunks::<PART_BYTES>();
         let (id, play_ms) = (run.id.0, run.play_ms as i64);
         let sealed = (run.first_part + parts.len()) as i64;
@@ -71,6 +72,7 @@ impl Batch<'_> {
         )?;
         if update.execute(params![run.bot, sealed, tail, play_ms, unix_ms(), id])? == 0 {
             let about = run.kind.game.about();
+            let player = player.map(|player| self.enrol(player)).transpose()?;
             let mut insert = self.0.prepare_cached(
                 "INSERT INTO unfinished (id, player, game, difficulty, variant, rules, bot, seed,
                                          parts, tail, play_ms, saved_at)
@@ -78,7 +80,7 @@ impl Batch<'_> {
             )?;
             insert.execute(params![
                 id,
-                self.enrol(player)?.0,
+                player.map(|(id, _)| id),
                 about.id,
                 run.kind.difficulty.name(),
                 run.kind.variant.name(),
@@ -107,7 +109,7 @@ impl Batch<'_> {
 }
 
 impl Database {
-    /// Every unfinished run, in the order in which they were saved.
+    /// Every unfinished run of a player, in the order in which they were saved.
     pub fn unfinished(&self) -> Result<Vec<Unfinished>> {
         let mut statement = self.0.prepare(
             "SELECT game, difficulty, variant, rules, seed, tail, play_ms,
@@ -117,16 +119,11 @@ impl Database {
         )?;
         let all = statement.query_map([], |row| {
             let id = UnfinishedId(row.get(7)?);
-            let start = self.parts(id, row.get(12)?)?;
-            let record = runs::record(row).and_then(|mut record| {
-                record.inputs.splice(..0, start?);
-                Ok(record)
-            });
             Ok(Unfinished {
                 id,
                 player: Player::from_row(row, 8)?,
                 bot: row.get(10)?,
-                record,
+                record: self.whole_record(id, row, 12)?,
                 saved_at: row.get(11)?,
             })
         });
@@ -139,6 +136,20 @@ impl Database {
                                 (SELECT ifnull(max(run), 0) FROM unfinished_parts)) + 1";
         self.0
             .query_row(query, [], |row| row.get(0).map(UnfinishedId))
+    }
+
+    /// Puts a run together from its row, whose `column` counts its parts.
+    pub(super) fn whole_record(
+        &self,
+        id: UnfinishedId,
+        row: &Row<'_>,
+        column: usize,
+    ) -> Result<Result<Record, Damage>> {
+        let start = self.parts(id, row.get(column)?)?;
+        Ok(runs::record(row).and_then(|mut record| {
+            record.inputs.splice(..0, start?);
+            Ok(record)
+        }))
     }
 
     fn parts(&self, id: UnfinishedId, count: i64) -> Result<Result<Vec<u8>, Damage>> {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::oneshot;
-use tracing::{error, info};
+use tracing::{error, info, warn};
 
 use super::Batch;
 use crate::util::{Occasional, lock};
@@ -33,6 +33,21 @@ pub trait Job: Send {
 
     /// Takes the batch's fate, and tells whether to be tried again.
     fn finish(&mut self, commit: Commit) -> bool;
+
+    fn care(&self) -> Care {
+        Care::Usual
+    }
+}
+
+/// What a change needs beyond a commit. A batch gets the most that any job asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Care {
+    /// It survives a killed process.
+    Usual,
+    /// It survives a power cut too.
+    Synced,
+    /// What it deletes leaves no trace in the files. That rewrites the database.
+    Scrubbed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +88,7 @@ impl Writer {
             database,
             path,
             failing: None,
+            syncing: false,
         };
         let thread = thread::Builder::new().name("writer".into());
         let thread = Some(thread.spawn(move || worker.run())?);
@@ -101,8 +117,17 @@ impl Writer {
         &self,
         change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
     ) -> oneshot::Receiver<T> {
+        self.after_all_with(Care::Usual, change)
+    }
+
+    pub fn after_all_with<T: Send + 'static>(
+        &self,
+        care: Care,
+        change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
+    ) -> oneshot::Receiver<T> {
         let (sender, answer) = oneshot::channel();
         let job = Once {
+            care,
             change: Some(change),
             result: None,
             sender: Some(sender),
@@ -138,6 +163,7 @@ impl Drop for Writer {
 
 /// A change that is tried once.
 struct Once<F, T> {
+    care: Care,
     change: Option<F>,
     result: Option<T>,
     sender: Option<oneshot::Sender<T>>,
@@ -157,6 +183,10 @@ impl<F: FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send, T: Send> Job for Once<
         }
         false
     }
+
+    fn care(&self) -> Care {
+        self.care
+    }
 }
 
 struct Worker {
@@ -165,6 +195,7 @@ struct Worker {
     path: PathBuf,
     /// Present from a failed commit until one succeeds.
     failing: Option<Occasional>,
+    syncing: bool,
 }
 
 impl Worker {
@@ -224,11 +255,32 @@ impl Worker {
     fn commit(&mut self, jobs: &mut [Box<dyn Job>]) -> Result<()> {
         // SQLite would go on committing to a deleted file.
         ensure!(self.path.try_exists()?, "the database was moved or deleted");
+        let care = jobs.iter().map(|job| job.care()).max();
+        let syncing = care > Some(Care::Usual);
+        if syncing != self.syncing {
+            let level = if syncing { "FULL" } else { "NORMAL" };
+            self.database.pragma_update(None, "synchronous", level)?;
+            self.syncing = syncing;
+        }
         let transaction =
             (self.database).transaction_with_behavior(TransactionBehavior::Immediate)?;
         let batch = Batch(&transaction);
         jobs.iter_mut().try_for_each(|job| job.write(&batch))?;
-        Ok(transaction.commit()?)
+        transaction.commit()?;
+        if care == Some(Care::Scrubbed)
+            && let Err(cause) = self.scrub()
+        {
+            warn!("deleted data may linger in the database's files: {cause:#}");
+        }
+        Ok(())
+    }
+
+    fn scrub(&self) -> Result<()> {
+        self.database.execute_batch("VACUUM")?;
+        let empty_log = "PRAGMA wal_checkpoint(TRUNCATE)";
+        let busy: bool = self.database.query_row(empty_log, [], |row| row.get(0))?;
+        ensure!(!busy, "another program is reading it");
+        Ok(())
     }
 
     /// Puts failed jobs back ahead of later ones, to keep their order.

@@ -3,14 +3,15 @@
 mod cast;
 mod screen;
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 
+use super::fullscreen::{self, Screen};
 use crate::hall::Replay;
-use crate::screen::{Grid, PAGE_ROWS, STANDARD, write_rows};
+use crate::screen::{Grid, PAGE_ROWS, STANDARD};
 use crate::session::Projector;
 use crate::store::{self, RunId};
 
@@ -21,12 +22,9 @@ pub fn run(data: &Path, run: &str, cast: Option<&Path>) -> Result<()> {
     let replay = store::read(data, |database| Replay::load(database, id))?;
     let replay = replay.with_context(|| store::missing(data))??;
     let projector = Projector::new(replay, Instant::now());
-    let dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     match cast {
         Some(file) => cast::write(projector, file),
-        None if io::stdin().is_terminal() && io::stdout().is_terminal() && !dumb => {
-            screen::show(projector)
-        }
+        None if Screen::is_possible() => screen::show(projector),
         None => print_frames(projector),
     }
 }
@@ -47,10 +45,7 @@ fn draw_caption(projector: &Projector, grid: &mut Grid) {
 fn print_frames(mut projector: Projector) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     loop {
-        let mut rows = Vec::new();
-        write_rows(&frame(&projector), &mut rows);
-        rows.retain(|&byte| byte != b'\r');
-        out.write_all(&rows)?;
+        fullscreen::print(&frame(&projector), &mut out)?;
         if projector.gap().is_none() {
             return Ok(out.flush()?);
         }

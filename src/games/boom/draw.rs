@@ -71,7 +71,7 @@ pub fn rows(run: &Expedition) -> [String; ROWS] {
 
 /// Gives the symbol of each cell that is not masked. Later ones cover earlier ones.
 fn symbols(run: &Expedition, mut put: impl FnMut(Cell, Symbol)) {
-    if run.is_over() {
+    if run.shows_booms() {
         run.map.booms.iter().for_each(|cell| put(cell, MISSED));
     }
     run.walked.iter().for_each(|cell| {
@@ -136,7 +136,7 @@ fn draw_legend(run: &Expedition, grid: &mut Grid) {
         grid.text(col + 1, row, "booms around it", Style::PLAIN);
         row += 1;
     }
-    if run.is_over() {
+    if run.shows_booms() {
         grid.put(PANEL_COL, row, MISSED.0, MISSED.1);
         grid.text(PANEL_COL + 2, row, "a boom you missed", Style::PLAIN);
     }

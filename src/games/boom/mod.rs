@@ -9,6 +9,7 @@ mod solver;
 #[cfg(test)]
 mod tests;
 mod view;
+mod walker;
 
 use self::map::{Map, boom_count};
 use self::moves::{Direction, Move};
@@ -32,11 +33,13 @@ const ABOUT: About = About {
             "Clues: numbers warn of booms nearby. You never have to guess.",
         ),
     ],
+    round_variant: Variant::Clues,
+    // Three lives left, and the 68 steps that no way can beat.
+    perfect: Some(3932),
     opening: "You are the @ at the top left. Get to E. Type a move, like: right 5",
     example: "right 5",
     help: include_str!("help.txt"),
-    line_tips: "Type a move:\n  right 5    down 3\n  left 2     up 1\nor several: r5, d3\n\n\
-                help  scores  resign\nmenu  quit",
+    line_tips: "Type a move:\n  right 5    down 3\n  left 2     up 1\nor several: r5, d3",
     key_tips: "The arrow keys take one step at a time.",
     panel: draw::FREE_PANEL,
 };
@@ -66,6 +69,22 @@ impl Game for Boom {
         }
     }
 
+    /// A blind walk is all luck, so only maps with clues can be matched.
+    fn matched_seed(&self, kind: Kind, entropy: Seed) -> Seed {
+        if kind.variant != Variant::Clues {
+            return self.choose_seed(kind, entropy);
+        }
+        let (mut dice, band) = (entropy.dice(), walker::band(kind.difficulty));
+        // Even of the densest maps, about one in twelve passes.
+        loop {
+            let seed = dice.seed();
+            let steps = walker::steps(&Map::generate(kind, seed), *band.end());
+            if steps.is_some_and(|steps| band.contains(&steps)) {
+                return seed;
+            }
+        }
+    }
+
     fn start(&self, kind: Kind, seed: Seed) -> Box<dyn World> {
         Box::new(Expedition::new(kind, Map::generate(kind, seed)))
     }
@@ -89,8 +108,11 @@ impl World for Expedition {
 
     fn apply(&mut self, event: Event) -> Turn {
         let Action::Play(code) = event.action else {
-            self.resigned = true;
-            let message = Message::plain("You give up.");
+            self.stopped = true;
+            let message = Message::plain(match event.action {
+                Action::Deadline => "Time is up.",
+                _ => "You give up.",
+            });
             let flow = Flow::Stop;
             return Turn { flow, message };
         };
@@ -115,6 +137,10 @@ impl World for Expedition {
                 false => "You do not make it to the finish line",
             },
         })
+    }
+
+    fn keep_secrets(&mut self) {
+        self.secretive = true;
     }
 
     fn draw(&self, grid: &mut Grid) {

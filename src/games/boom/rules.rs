@@ -15,7 +15,9 @@ pub struct Expedition {
     pub at: Cell,
     pub lives: usize,
     pub steps: usize,
-    pub resigned: bool,
+    /// It was given up, or ran out of time.
+    pub stopped: bool,
+    pub secretive: bool,
     /// The least distance to the exit so far.
     closest: usize,
 }
@@ -44,7 +46,8 @@ impl Expedition {
             at: ENTRANCE,
             lives: LIVES,
             steps: 0,
-            resigned: false,
+            stopped: false,
+            secretive: false,
             closest: ENTRANCE.distance_to_exit(),
         }
     }
@@ -89,7 +92,11 @@ impl Expedition {
     }
 
     pub fn is_over(&self) -> bool {
-        self.has_won() || self.lives == 0 || self.resigned
+        self.has_won() || self.lives == 0 || self.stopped
+    }
+
+    pub fn shows_booms(&self) -> bool {
+        self.is_over() && !self.secretive
     }
 
     pub fn points(&self) -> i32 {

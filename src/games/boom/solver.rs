@@ -47,14 +47,14 @@ pub fn needs_no_guess(map: &Map) -> bool {
 
 /// What the clues have proven so far.
 #[derive(Default)]
-struct Knowledge {
-    safe: Cells,
+pub struct Knowledge {
+    pub safe: Cells,
     booms: Cells,
 }
 
 impl Knowledge {
     /// Settles all of a clue's neighbours if that clue alone can.
-    fn learn(&mut self, cell: Cell, clue: usize) -> bool {
+    pub fn learn(&mut self, cell: Cell, clue: usize) -> bool {
         let unknown = |known: &Self, row: usize| !(known.safe.0[row] | known.booms.0[row]);
         let count = |(row, mask): (usize, u64)| (mask & unknown(self, row)).count_ones() as usize;
         let missing = clue - self.booms.around(cell);

@@ -14,6 +14,11 @@ impl Session {
         let value = match reply {
             Reply::Notice => aside("notice", &self.message.text),
             Reply::Frame => self.state_json("frame"),
+            Reply::News { .. } => {
+                let mut value = self.state_json("notice");
+                value["message"] = self.message.text.as_str().into();
+                value
+            }
             Reply::Screen | Reply::Message => self.answer_json(),
         };
         write_line(&value.to_string(), out);
@@ -55,6 +60,7 @@ impl Session {
         value["state"] = match &self.state {
             State::Welcome(_) => "welcome",
             State::ChooseDifficulty(_) => "menu",
+            State::Lobby => "lobby",
             State::Playing(playing) => {
                 value["game"] = game(playing.table.kind, playing.table.state().run.world());
                 value["resumed"] = playing.resumed.into();
@@ -83,6 +89,12 @@ impl Session {
             }
         }
         .into();
+        if let Some(seat) = &self.seat {
+            value["tournament"] = seat.to_json();
+        }
+        if self.is_paused() && matches!(self.state, State::Playing(_) | State::Ended(_)) {
+            value["game"] = Value::Null;
+        }
         value
     }
 }

@@ -8,14 +8,15 @@ use serde_json::{Map, Value};
 use super::VERSION;
 use crate::games::GameId;
 use crate::hall::BoardId;
+use crate::hall::tournament::Input;
 use crate::screen::{Message, quoted};
 use crate::session::choose_difficulty::parse_kind;
 use crate::session::command::{Command, tidy};
 use crate::session::pages::{List, Place};
-use crate::session::playing::Playing;
+use crate::session::playing::{Hand, Playing};
 use crate::session::refusal::Code;
 use crate::session::welcome::{self, Knock};
-use crate::session::{Next, Session, State, replaying};
+use crate::session::{Next, Session, State, hand, replaying, seat};
 
 /// An unknown field is refused, so that a misspelt one never passes unnoticed.
 #[derive(Deserialize)]
@@ -63,6 +64,12 @@ enum Request {
         #[serde(default)]
         new: bool,
     },
+    Join {
+        code: String,
+        name: Option<String>,
+    },
+    Play {},
+    Leave {},
     Help {},
     Mode {
         mode: String,
@@ -95,12 +102,13 @@ impl Session {
         let place = |page: Option<usize>| Place::Page(page.unwrap_or(1));
         let obey = |session: &Self, command: Command<'_>| session.obey(command, None, now);
         let wrong_state = |why: &str| Code::WrongState.refuse(why);
-        Ok(match (request, &mut self.state, &self.pass) {
+        Ok(match (request, &mut self.state, hand(&self.pass, &self.seat)) {
             (Request::Name { name, key }, _, None) => {
                 let may_ask = false;
                 Knock { key, may_ask }.with_line(&name, &self.hall, now)
             }
             (Request::Name { .. }, ..) => wrong_state("A name has been given already."),
+            (Request::Start { .. }, _, Some(Hand::Seat(_))) => wrong_state("A round begins with play."),
             (
                 Request::Start {
                     game,
@@ -109,8 +117,8 @@ impl Session {
                 },
                 ..,
             ) => self.start(game_named(game)?, &words(difficulty, variant), now)?,
-            (Request::Move { r#move }, State::Playing(playing), Some(pass)) => {
-                playing.on_line(&tidy(&r#move), pass, true, now)
+            (Request::Move { r#move }, State::Playing(playing), Some(hand)) => {
+                playing.on_line(&tidy(&r#move), hand, Input::Json, now)
             }
             (Request::Move { .. }, ..) => wrong_state("No run is being played. Start one first."),
             (Request::Frame { frame }, State::Replaying(projector), _) => {
@@ -133,12 +141,13 @@ impl Session {
                     .transpose()
                     .map_err(|why| Code::UnknownGame.refuse(why))?;
                 let bot = bot.unwrap_or(true);
-                self.list(
-                    List::Scores(kind.map(|kind| BoardId { bot, kind })),
-                    place(page),
-                    now,
-                )
+                let list = match kind {
+                    None if self.seat.is_some() => List::Standings,
+                    _ => List::Scores(kind.map(|kind| BoardId { bot, kind })),
+                };
+                self.list(list, place(page), now)
             }
+            (Request::Me { .. } | Request::Who { .. }, _, Some(Hand::Seat(_))) => obey(self, Command::Who("")),
             (Request::Me { page }, ..) => self.list(List::Me, place(page), now),
             (Request::Who { page }, ..) => self.list(List::Who, place(page), now),
             (Request::Replay { run }, ..) => {
@@ -148,6 +157,9 @@ impl Session {
             (Request::Watch { name }, ..) => obey(self, Command::Watch(&tidy(&name))),
             (Request::Protect { new }, ..) => obey(self, Command::Protect { anew: new }),
             (Request::Mode { mode }, ..) => obey(self, Command::Mode(&tidy(&mode))),
+            (Request::Join { code, name }, ..) => seat::join(&code, name.as_deref(), false, &self.hall, now),
+            (Request::Play {}, ..) => obey(self, Command::Play),
+            (Request::Leave {}, ..) => obey(self, Command::Leave),
             (Request::Resign {}, ..) => obey(self, Command::Resign),
             (Request::Again {}, ..) => obey(self, Command::Again),
             (Request::Menu {}, ..) => obey(self, Command::Menu),
@@ -156,7 +168,7 @@ impl Session {
             (Request::State {}, ..) => Next::Stay(Message::default()),
             (Request::Unknown, ..) => Code::UnknownCommand.refuse(
                 "There is no such cmd. There are name, start, move, state, resign, again, menu, \
-                 scores, me, who, watch, replay, frame, protect, help, mode and quit.",
+                 scores, me, who, watch, replay, frame, protect, join, play, leave, help, mode and quit.",
             ),
         })
     }

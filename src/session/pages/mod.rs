@@ -2,6 +2,7 @@
 
 mod me;
 mod scores;
+pub(super) mod standings;
 mod who;
 
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use serde_json::{Value, json};
 pub(super) use scores::parse_scores;
 
 use super::refusal::Code;
-use super::{Next, welcome};
+use super::{Next, seat, welcome};
 use crate::games::GameId;
 use crate::hall::{BoardId, Hall, NameKey, Pass};
 use crate::screen::{Grid, PAGE_ROWS, Point, Style};
@@ -24,6 +25,12 @@ From now on your name asks for this key. Case and hyphens do not matter.
 If somebody has seen it, type: protect new
 If you lose it, the host can give you another.";
 
+const CODE_ADVICE: &str = "\
+Write it down, and keep it to yourself: whoever has it can play as you.
+If you lose your connection, connect again and type join and this code.
+
+Press Enter for the lobby.";
+
 pub struct Page {
     content: Content,
     paging: Option<Paging>,
@@ -32,6 +39,8 @@ pub struct Page {
 enum Content {
     Help(&'static str),
     Key(NameKey),
+    Code(String),
+    Standings(standings::Standings),
     Scores(scores::Scores),
     Who(who::Who),
     Me(me::Me),
@@ -44,6 +53,8 @@ pub enum List {
     Scores(Option<BoardId>),
     Who,
     Me,
+    /// Of the tournament that the session has a seat in.
+    Standings,
 }
 
 /// Which page of a list is wanted.
@@ -100,6 +111,7 @@ impl List {
         match (self, pass) {
             (Self::Scores(only), _) => scores::open(only, place, hall, pass.and_then(Pass::name)),
             (_, None) => welcome::name_first(),
+            (Self::Standings, _) => seat::no_seat(),
             (Self::Who, _) => who::open(place, hall, now),
             (Self::Me, Some(pass)) => me::open(place, pass),
         }
@@ -118,8 +130,16 @@ pub(super) fn place(words: &str) -> Result<Place, Next> {
 impl Page {
     /// The rules of a game, or the general help.
     pub fn help(game: Option<GameId>) -> Box<Self> {
-        let text = game.map_or(include_str!("help.txt"), |game| game.about().help);
+        Self::text(game.map_or(include_str!("help.txt"), |game| game.about().help))
+    }
+
+    /// Lines in capitals are its headings.
+    pub fn text(text: &'static str) -> Box<Self> {
         Self::single(Content::Help(text))
+    }
+
+    pub fn code(code: String) -> Box<Self> {
+        Self::single(Content::Code(code))
     }
 
     pub fn key(key: NameKey) -> Box<Self> {
@@ -131,9 +151,9 @@ impl Page {
         Box::new(Self { content, paging })
     }
 
-    /// Whether it is shown only once, so that no stray key may close it.
+    /// Whether it has something to write down, so that no stray key may close it.
     pub fn is_secret(&self) -> bool {
-        matches!(self.content, Content::Key(_))
+        matches!(self.content, Content::Key(_) | Content::Code(_))
     }
 
     pub fn list(&self) -> Option<List> {
@@ -151,6 +171,8 @@ impl Page {
         let tip = match &self.content {
             Content::Help(text) => return draw_help(text, grid),
             Content::Key(key) => return draw_key(key, grid),
+            Content::Code(code) => return draw_code(code, grid),
+            Content::Standings(standings) => standings.draw(grid),
             Content::Scores(scores) => scores.draw(grid),
             Content::Who(who) => who.draw(grid),
             Content::Me(me) => me.draw(grid),
@@ -169,6 +191,8 @@ impl Page {
         let (field, mut value) = match &self.content {
             Content::Help(text) => ("help", json!(text)),
             Content::Key(key) => ("key", json!(key.to_string())),
+            Content::Code(code) => ("code", json!(code)),
+            Content::Standings(standings) => ("standings", standings.to_json()),
             Content::Scores(scores) => ("scores", scores.to_json()),
             Content::Who(who) => ("who", who.to_json()),
             Content::Me(me) => ("me", me.to_json()),
@@ -195,4 +219,10 @@ fn draw_key(key: &NameKey, grid: &mut Grid) {
     grid.text(0, 0, "Your name is protected.", Style::GREEN.bold());
     grid.text(4, 2, &format!("Key: {key}"), Style::YELLOW.bold());
     grid.paragraph(Point { col: 0, row: 4 }, KEY_ADVICE, Style::PLAIN);
+}
+
+fn draw_code(code: &str, grid: &mut Grid) {
+    grid.text(0, 0, "You have a seat.", Style::GREEN.bold());
+    grid.text(4, 2, &format!("Seat code: {code}"), Style::YELLOW.bold());
+    grid.paragraph(Point { col: 0, row: 4 }, CODE_ADVICE, Style::PLAIN);
 }

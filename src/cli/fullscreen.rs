@@ -1,0 +1,118 @@
+//! The terminal that a command runs in, as a whole screen.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::Errno;
+use rustix::termios::{OptionalActions, Termios, tcgetattr, tcgetwinsize, tcsetattr};
+
+use crate::net::{Input, KeyDecoder};
+use crate::screen::{Grid, Key, MIN_WINDOW, Point, STANDARD, Size, Terminal, write_rows};
+
+/// The terminal in raw mode. Dropping it puts the terminal back.
+pub struct Screen {
+    terminal: Terminal,
+    settings: Termios,
+    keys: KeyDecoder,
+    size: Size,
+}
+
+impl Screen {
+    pub fn is_possible() -> bool {
+        let dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        io::stdin().is_terminal() && io::stdout().is_terminal() && !dumb
+    }
+
+    /// `what` is for the message that the window is too small.
+    pub fn take(what: &str) -> Result<Self> {
+        let size = window();
+        ensure!(
+            size.holds(MIN_WINDOW),
+            "this window is {} by {}, and {what} needs {} by {}",
+            size.cols,
+            size.rows,
+            STANDARD.cols,
+            STANDARD.rows
+        );
+        let settings = tcgetattr(io::stdin())?;
+        let mut raw = settings.clone();
+        raw.make_raw();
+        tcsetattr(io::stdin(), OptionalActions::Now, &raw)?;
+        let mut out = Vec::new();
+        let screen = Self {
+            terminal: Terminal::enter(&mut out),
+            settings,
+            keys: KeyDecoder::default(),
+            size,
+        };
+        send(&out)?;
+        Ok(screen)
+    }
+
+    /// The window's size now, unless it has become too small.
+    pub fn size(&mut self) -> Option<Size> {
+        if std::mem::replace(&mut self.size, window()) != self.size {
+            self.terminal.forget();
+        }
+        Some(self.size).filter(|size| size.holds(MIN_WINDOW))
+    }
+
+    pub fn show(&mut self, grid: Grid, cursor: Point) -> io::Result<()> {
+        let mut out = Vec::new();
+        self.terminal.show(grid, cursor, &mut out);
+        send(&out)
+    }
+
+    /// The keys that are pressed within a time. `None` means that the user has
+    /// seen enough, or that the terminal is gone.
+    pub fn keys(&mut self, wait: Duration) -> Result<Option<Vec<Key>>> {
+        let (stdin, mut bytes, mut keys) = (io::stdin(), [0; 256], Vec::new());
+        let mut watched = [PollFd::new(&stdin, PollFlags::IN)];
+        match poll(&mut watched, Some(&Timespec::try_from(wait)?)) {
+            Ok(0) | Err(Errno::INTR) => return Ok(Some(keys)),
+            ready => ready?,
+        };
+        let read = rustix::io::read(&stdin, &mut bytes)?;
+        for &byte in &bytes[..read] {
+            self.keys.push(byte);
+            while let Some(input) = self.keys.next() {
+                match input {
+                    Input::Key(Key::Char('q' | 'Q') | Key::Ctrl('c' | 'd')) => return Ok(None),
+                    Input::Key(Key::Ctrl('l')) => self.terminal.forget(),
+                    Input::Key(key) => keys.push(key),
+                    Input::Cursor(_) => {}
+                }
+            }
+        }
+        Ok((read > 0).then_some(keys))
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        let mut out = Vec::new();
+        std::mem::take(&mut self.terminal).leave(&mut out);
+        let _ = send(&out);
+        let _ = tcsetattr(io::stdin(), OptionalActions::Now, &self.settings);
+    }
+}
+
+/// Prints a picture as plain lines, where there is no screen to take.
+pub fn print(grid: &Grid, out: &mut impl Write) -> io::Result<()> {
+    let mut rows = Vec::new();
+    write_rows(grid, &mut rows);
+    rows.retain(|&byte| byte != b'\r');
+    out.write_all(&rows)
+}
+
+fn window() -> Size {
+    let size = tcgetwinsize(io::stdout()).map_or((0, 0), |size| (size.ws_col, size.ws_row));
+    Size::reported(size.0.into(), size.1.into())
+}
+
+fn send(bytes: &[u8]) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes).and_then(|()| out.flush())
+}

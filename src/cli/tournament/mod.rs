@@ -1,0 +1,136 @@
+//! `boomhall tournament`.
+
+mod args;
+mod board;
+mod create;
+mod live;
+mod reports;
+
+use std::io::{self, BufWriter, Write};
+
+use anyhow::{Result, ensure};
+use serde::de::DeserializeOwned;
+
+pub use args::Command;
+
+use super::invitation;
+use crate::config::Config;
+use crate::hall::tournament::{Deed, Listing, StudentDeed};
+use crate::host::{Order, Query};
+use crate::screen::{display_width, padded};
+
+pub fn run(command: Command, config: &Config) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    carry_out(command, config, &mut out)?;
+    Ok(out.flush()?)
+}
+
+fn carry_out(command: Command, config: &Config, out: &mut impl Write) -> Result<()> {
+    let (name, deed) = match command {
+        Command::Create(args) => return create::run(args, config, out),
+        Command::List => return reports::list(config, out),
+        Command::Seats { name, csv } => return reports::seats(&name, csv, config, out),
+        Command::Status { name, json } => return reports::status(&name, json, config, out),
+        Command::Standings { name, csv, json } => {
+            return reports::standings(&name, csv, json, config, out);
+        }
+        Command::Gradebook { name, out_of, xlsx } => {
+            return reports::gradebook(&name, out_of, xlsx.as_deref(), config, out);
+        }
+        Command::Board { name } => return live::board(&name, config, out),
+        Command::Watch { name, student } => return live::watch(&name, &student, config, out),
+        Command::Delete { name, yes } => {
+            let question = format!("Delete {name:?} with its roster and its marks, for good?");
+            ensure!(yes || super::confirm(&question)?, "nothing was deleted");
+            Order::DeleteTournament { name: name.clone() }.give::<()>(config)?;
+            return Ok(writeln!(
+                out,
+                "Deleted {name}, with its roster and its runs."
+            )?);
+        }
+        Command::Start { name } => (name, Deed::Start),
+        Command::Pause { name } => (name, Deed::Pause),
+        Command::Resume { name } => (name, Deed::Resume),
+        Command::Next { name } => (name, Deed::Next),
+        Command::End { name } => (name, Deed::End),
+        Command::Freeze { name } => (name, Deed::Freeze),
+        Command::Reveal { name } => (name, Deed::Reveal),
+        Command::Auto { name, rest, off } => (name, Deed::Auto((!off).then_some(rest))),
+        Command::Admit { name, student } => (name, Deed::Admit(student)),
+        Command::AddTime {
+            name,
+            minutes: more,
+            student,
+            every_round,
+        } => {
+            let for_one =
+                |who: String| Deed::Student(who, StudentDeed::AddTime { more, every_round });
+            (name, student.map_or(Deed::AddTime(more), for_one))
+        }
+        Command::ResetCode { name, student } => {
+            let for_one = |who: String| Deed::Student(who, StudentDeed::ResetCode);
+            (name, student.map_or(Deed::ResetJoinCode, for_one))
+        }
+        Command::Rename { name, student, new } => {
+            (name, Deed::Student(student, StudentDeed::Rename(new)))
+        }
+        Command::Remove { name, student } => (name, Deed::Student(student, StudentDeed::Remove)),
+        Command::Restore { name, student } => (name, Deed::Student(student, StudentDeed::Restore)),
+        Command::MakeUp {
+            name,
+            student,
+            round,
+        } => (name, Deed::Student(student, StudentDeed::MakeUp(round))),
+    };
+    let said: String = Order::ChangeTournament { name, deed }.give(config)?;
+    Ok(writeln!(out, "{said}")?)
+}
+
+fn order(name: &str, query: Query) -> Order {
+    let name = name.into();
+    Order::ReadTournament { name, query }
+}
+
+fn read<T: DeserializeOwned>(name: &str, query: Query, config: &Config) -> Result<T> {
+    order(name, query).give(config)
+}
+
+/// What students type to connect, if a server runs.
+fn telnet(listing: &Listing) -> Option<String> {
+    let address = listing.address?;
+    Some(format!(
+        "telnet {} {}",
+        invitation::host(address),
+        address.port()
+    ))
+}
+
+fn how_to_join(listing: &Listing) -> String {
+    let code = listing.join_code.as_deref().unwrap_or("THEIR-CODE");
+    match telnet(listing) {
+        Some(telnet) => format!("Students connect with `{telnet}`, and type: join {code}"),
+        None => format!("Once a server runs, students connect and type: join {code}"),
+    }
+}
+
+/// Writes rows under their titles. A title that ends in a space is for numbers,
+/// which are aligned to the right.
+fn write_table(titles: &[&str], rows: &[Vec<String>], out: &mut impl Write) -> io::Result<()> {
+    let header: Vec<String> = titles.iter().map(|title| title.trim().into()).collect();
+    let all = || [&header].into_iter().chain(rows);
+    let width = |column: usize| {
+        all()
+            .map(|row| display_width(&row[column]))
+            .max()
+            .unwrap_or(0)
+    };
+    let widths: Vec<_> = (0..titles.len()).map(width).collect();
+    all().try_for_each(|row| {
+        let cells = row.iter().zip(titles).zip(&widths);
+        let cells = cells.map(|((cell, title), &width)| match title.ends_with(' ') {
+            true => format!("{cell:>width$}"),
+            false => padded(&cell.replace('\n', " "), width),
+        });
+        writeln!(out, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())
+    })
+}

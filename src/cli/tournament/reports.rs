@@ -1,0 +1,208 @@
+//! The commands that print what a tournament holds.
+
+use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use super::{how_to_join, read, write_table};
+use crate::cli::{complain, write_json};
+use crate::config::Config;
+use crate::hall::tournament::{
+    Activity, Listing, Placing, SeatSlip, Stage, Standings, Status, StudentStatus,
+};
+use crate::host::{Order, Query};
+use crate::roster::{Cell, Sheet};
+use crate::screen::countdown;
+use crate::store;
+
+pub fn list(config: &Config, out: &mut impl Write) -> Result<()> {
+    let all: Vec<Listing> = match store::exists(&config.data)? {
+        true => Order::ListTournaments.give(config)?,
+        false => Vec::new(),
+    };
+    if all.is_empty() {
+        return Ok(writeln!(out, "No tournaments yet.")?);
+    }
+    let row = |one: &Listing| {
+        vec![
+            one.name.clone(),
+            one.seats.to_string(),
+            one.headline.to_string(),
+        ]
+    };
+    let rows: Vec<_> = all.iter().map(row).collect();
+    Ok(write_table(&["Name", "Seats ", "State"], &rows, out)?)
+}
+
+pub fn seats(name: &str, csv: bool, config: &Config, out: &mut impl Write) -> Result<()> {
+    let (listing, slips): (Listing, Vec<SeatSlip>) = read(name, Query::Seats, config)?;
+    if csv {
+        let rows = slips
+            .into_iter()
+            .map(|slip| [slip.name, slip.code, slip.seat.to_string(), slip.id]);
+        let rows = [["name", "code", "seat", "id"].map(String::from)]
+            .into_iter()
+            .chain(rows);
+        return Ok(Sheet(rows.map(|row| row.map(Cell::Text).into()).collect()).write_csv(out)?);
+    }
+    let row = |slip: SeatSlip| vec![slip.seat.to_string(), slip.name, slip.code, slip.id];
+    let rows: Vec<_> = slips.into_iter().map(row).collect();
+    write_table(&["Seat ", "Name", "Code", "ID"], &rows, out)?;
+    Ok(writeln!(out, "\n{}", how_to_join(&listing))?)
+}
+
+pub fn status(name: &str, json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
+    let status: Status = read(name, Query::Status, config)?;
+    if json {
+        return Ok(write_json(&status, out)?);
+    }
+    let (listing, time) = (&status.listing, |ms: u64| {
+        countdown(Duration::from_millis(ms))
+    });
+    writeln!(out, "{}: {}.", listing.name, listing.headline)?;
+    if listing.headline.stage == Stage::Waiting {
+        writeln!(out, "{}", how_to_join(listing))?;
+    }
+    if let Some(rest) = status
+        .break_ms
+        .filter(|_| listing.headline.stage != Stage::Ended)
+    {
+        writeln!(
+            out,
+            "Rounds follow by themselves, with a break of {}.",
+            time(rest)
+        )?;
+    }
+    if listing.headline.frozen {
+        writeln!(out, "The class sees frozen standings.")?;
+    }
+    let states = [
+        Activity::Playing,
+        Activity::Done,
+        Activity::Waiting,
+        Activity::Absent,
+    ];
+    let tally = states.map(|state| {
+        let students = status
+            .students
+            .iter()
+            .filter(|student| student.state == state);
+        format!("{} {}", students.count(), state.name())
+    });
+    writeln!(out, "{}\n", tally.join(", "))?;
+    let row = |student: &StudentStatus| {
+        let cells = [
+            Some(student.seat.to_string()),
+            Some(student.name.clone()),
+            Some(student.state.name().into()),
+            student.moves.map(|moves| moves.to_string()),
+            student.left_ms.map(time),
+            student.points.map(|points| points.to_string()),
+            student.run.clone(),
+            Some(notes(student)),
+        ];
+        cells.map(Option::unwrap_or_default).into()
+    };
+    let rows: Vec<_> = status.students.iter().map(row).collect();
+    let titles = [
+        "Seat ", "Name", "State", "Moves ", "Left ", "Points ", "Run ", "Notes",
+    ];
+    Ok(write_table(&titles, &rows, out)?)
+}
+
+fn notes(student: &StudentStatus) -> String {
+    let rounds = |lead: &str, rounds: &[usize]| {
+        let numbers: Vec<_> = rounds.iter().map(usize::to_string).collect();
+        (!rounds.is_empty()).then(|| format!("{lead} round {}", numbers.join(", ")))
+    };
+    let dropped = student.state == Activity::Playing && !student.connected;
+    let notes = [
+        dropped.then(|| "not connected".into()),
+        rounds("make-up for", &student.make_ups),
+        rounds("INHUMAN TIMING in", &student.inhuman_timing),
+        student.unsaved.then(|| "NOT SAVED yet".into()),
+    ];
+    notes.into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
+
+pub fn standings(
+    name: &str,
+    csv: bool,
+    json: bool,
+    config: &Config,
+    out: &mut impl Write,
+) -> Result<()> {
+    let (listing, standings): (Listing, Standings) = read(name, Query::Standings, config)?;
+    if json {
+        let rows: Value = standings.rows.iter().map(Placing::to_json).collect();
+        return Ok(write_json(&rows, out)?);
+    } else if csv {
+        let rounds = (1..=standings.rounds).map(|round| Cell::text(format!("round{round}")));
+        let header = ["rank", "name", "total"]
+            .map(Cell::text)
+            .into_iter()
+            .chain(rounds);
+        let rows = standings.rows.iter().map(|row| {
+            let scores = row
+                .scores
+                .iter()
+                .map(|score| Cell::Score(score.unwrap_or(0.0)));
+            let lead = [
+                Cell::text(row.rank),
+                Cell::text(&row.name),
+                Cell::Score(row.total),
+            ];
+            lead.into_iter().chain(scores).collect()
+        });
+        return Ok(Sheet([header.collect()].into_iter().chain(rows).collect()).write_csv(out)?);
+    }
+    writeln!(out, "{}: {}.\n", listing.name, listing.headline)?;
+    let opened = listing.headline.round;
+    let rounds: Vec<_> = (1..=opened).map(|round| format!("R{round} ")).collect();
+    let lead = ["Rank ", "Name", "Seat ", "Total "].into_iter();
+    let titles: Vec<_> = lead.chain(rounds.iter().map(String::as_str)).collect();
+    let row = |row: &Placing| {
+        let shown = |score: &Option<f64>| score.map_or("-".into(), |score| format!("{score:.2}"));
+        let total = shown(&row.present.then_some(row.total));
+        let lead = [
+            row.rank.to_string(),
+            row.name.clone(),
+            row.seat.to_string(),
+            total,
+        ];
+        lead.into_iter()
+            .chain(row.scores[..opened].iter().map(shown))
+            .collect()
+    };
+    Ok(write_table(
+        &titles,
+        &standings.rows.iter().map(row).collect::<Vec<_>>(),
+        out,
+    )?)
+}
+
+pub fn gradebook(
+    name: &str,
+    out_of: Option<f64>,
+    xlsx: Option<&Path>,
+    config: &Config,
+    out: &mut impl Write,
+) -> Result<()> {
+    ensure!(
+        out_of.is_none_or(|full| full > 0.0 && full <= 1e6),
+        "--out-of is a number above 0, up to a million"
+    );
+    let (listing, sheet): (Listing, Sheet) = read(name, Query::Gradebook { out_of }, config)?;
+    if !matches!(listing.headline.stage, Stage::Played | Stage::Ended) {
+        complain(&format!("these marks are not final. {}.", listing.headline));
+    }
+    let Some(file) = xlsx else {
+        return Ok(sheet.write_csv(out)?);
+    };
+    let shown = file.display();
+    std::fs::write(file, sheet.to_xlsx()?).with_context(|| format!("cannot write {shown}"))?;
+    Ok(writeln!(out, "Wrote {shown}.")?)
+}

@@ -1,0 +1,88 @@
+//! The codes that take a seat.
+
+use std::fmt;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// No two of them pass for each other, and without vowels they spell no word.
+const SYMBOLS: &[u8; 24] = b"3479BCDFGHJKMNPQRSTVWXYZ";
+/// What people read for a symbol, and the symbol.
+const MISREAD: [(u8, u8); 5] = [
+    (b'8', b'B'),
+    (b'6', b'G'),
+    (b'5', b'S'),
+    (b'2', b'Z'),
+    (b'U', b'V'),
+];
+
+/// 45 random bits. It has no `Debug`, so that it cannot slip into the log.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Code([u8; Self::LEN]);
+
+impl Code {
+    pub const LEN: usize = 10;
+
+    pub(super) fn random() -> Self {
+        Self(std::array::from_fn(|_| {
+            SYMBOLS[rand::random_range(..SYMBOLS.len())]
+        }))
+    }
+
+    /// Reads a code in any case, with any signs or spaces between its symbols.
+    pub fn parse(typed: &str) -> Option<Self> {
+        let symbols = typed.nfkc().filter(|c| c.is_alphanumeric()).map(|c| {
+            let byte = u8::try_from(c).ok()?.to_ascii_uppercase();
+            let meant = MISREAD.iter().find(|(seen, _)| *seen == byte);
+            Some(meant.map_or(byte, |(_, symbol)| *symbol)).filter(|byte| SYMBOLS.contains(byte))
+        });
+        symbols
+            .collect::<Option<Vec<u8>>>()?
+            .try_into()
+            .ok()
+            .map(Self)
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = String::from_utf8_lossy(&self.0);
+        let (first, second) = text.split_at(Self::LEN / 2);
+        write!(f, "{first}-{second}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn a_code_is_read_as_people_copy_it() {
+        for typed in [
+            "BGSZV-3479X",
+            " bgszv3479x ",
+            "8652u 3479x",
+            "\"ＢＧＳＺＶ\u{2013}3479X\".",
+        ] {
+            assert_eq!(Code::parse(typed).expect(typed).to_string(), "BGSZV-3479X");
+        }
+        for typed in ["", "BGSZV-3479", "BGSZV-3479XX", "BGSZV-3479O"] {
+            assert!(Code::parse(typed).is_none(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn every_place_takes_every_symbol_and_no_look_alike() {
+        let codes = (0..2000).map(|_| Code::random());
+        let seen: HashSet<_> = codes
+            .flat_map(|code| code.0.into_iter().enumerate())
+            .collect();
+        assert_eq!(seen.len(), 10 * 24);
+        assert!(
+            !seen
+                .iter()
+                .any(|(_, symbol)| b"0O1IL8652U".contains(symbol))
+        );
+    }
+}

@@ -1,0 +1,153 @@
+//! A tournament, locked and brought up to date: how rounds open and close.
+
+use std::sync::{Arc, MutexGuard};
+use std::time::{Duration, Instant};
+
+use tracing::info;
+
+use super::seat::Seat;
+use super::{State, Tournament};
+use crate::games::Action;
+use crate::hall::{Hall, Table};
+use crate::store::Phase;
+use crate::util::lock;
+
+pub(super) struct Desk<'a> {
+    pub hall: &'a Hall,
+    pub tournament: &'a Arc<Tournament>,
+    pub state: MutexGuard<'a, State>,
+    pub now: Instant,
+    /// `now`, by the tournament's clock.
+    pub time: Duration,
+}
+
+impl Tournament {
+    pub(super) fn desk<'a>(self: &'a Arc<Self>, hall: &'a Hall, now: Instant) -> Desk<'a> {
+        let state = lock(&self.state);
+        let mut desk = Desk {
+            hall,
+            tournament: self,
+            time: state.clock.read(now),
+            state,
+            now,
+        };
+        if desk.state.due.is_some_and(|due| due <= desk.time) && desk.settle() {
+            drop(desk.announce());
+        }
+        desk
+    }
+}
+
+impl Desk<'_> {
+    /// A seat to change. It will be saved.
+    pub fn seat_mut(&mut self, number: usize) -> &mut Seat {
+        self.state.dirty.insert(number);
+        self.state.public = None;
+        &mut self.state.seats[number]
+    }
+
+    pub fn has_next_round(&self) -> bool {
+        self.state.course.opened < self.tournament.plan.rounds.len()
+    }
+
+    /// Does what is due, finds when more will be, and tells whether the class
+    /// has anything to hear.
+    pub fn settle(&mut self) -> bool {
+        if self.state.deleted {
+            return false;
+        }
+        let (time, before) = (self.time, self.state.course.phase);
+        match before {
+            Phase::Open { closes } if self.is_round_over(closes) => self.close_round(),
+            Phase::Between { opens: Some(opens) } if opens <= time && !self.state.paused => {
+                self.open_round();
+            }
+            _ => {}
+        }
+        let State { course, seats, .. } = &*self.state;
+        let mut news = course.phase != before;
+        let mut coming: Vec<_> = seats
+            .iter()
+            .filter_map(|seat| seat.window(course, time))
+            .collect();
+        for seat in seats {
+            let Some((key, table)) = seat.running() else {
+                continue;
+            };
+            match seat
+                .deadline(key, course)
+                .filter(|&deadline| time < deadline)
+            {
+                Some(deadline) => coming.push(deadline),
+                None => news |= self.cut_short(table),
+            }
+        }
+        coming.extend(match course.phase {
+            Phase::Open { closes } => Some(closes).filter(|&closes| time < closes),
+            Phase::Between { opens } => opens,
+            Phase::Waiting | Phase::Ended => None,
+        });
+        self.state.due = coming.into_iter().min();
+        news
+    }
+
+    /// A round waits for those who have more time. One that closes by itself
+    /// does not wait when everybody is done.
+    fn is_round_over(&self, closes: Duration) -> bool {
+        let State { course, seats, .. } = &*self.state;
+        let early = course.auto.is_some() && !self.state.paused && !seats.is_empty();
+        (closes <= self.time || early)
+            && !seats
+                .iter()
+                .any(|seat| seat.window(course, self.time).is_some())
+    }
+
+    /// Ends a run where it stands, and tells whether it was still going.
+    pub fn cut_short(&self, table: &Arc<Table>) -> bool {
+        let ended = table.play(self.hall, false, self.now, |run| run.act(Action::Deadline));
+        ended.is_some()
+    }
+
+    /// Runs of the round before are ended by the next [`Self::settle`].
+    pub fn open_round(&mut self) {
+        let course = &mut self.state.course;
+        let closes = self.time + self.tournament.plan.rounds[course.opened].length;
+        (course.phase, course.opened) = (Phase::Open { closes }, course.opened + 1);
+        let (tournament, round) = (self.tournament.name(), course.opened);
+        info!(tournament, round, "a round opened");
+        for number in 0..self.state.seats.len() {
+            let seat = self.seat_mut(number);
+            seat.row.extra = Duration::ZERO;
+            seat.row.came |= seat.holder.is_some();
+        }
+    }
+
+    pub fn close_round(&mut self) {
+        let (tournament, round) = (self.tournament.name(), self.state.course.opened);
+        info!(tournament, round, "a round closed");
+        self.take_break();
+    }
+
+    pub fn take_break(&mut self) {
+        let rest = self.state.course.auto.filter(|_| self.has_next_round());
+        let opens = rest.map(|rest| self.time + rest);
+        self.state.course.phase = Phase::Between { opens };
+    }
+
+    /// Stops or starts the tournament's clock, and those of its runs.
+    pub fn set_paused(&mut self, paused: bool) {
+        match paused {
+            true => self.state.clock.stop(self.now),
+            false => self.state.clock.run(self.now),
+        }
+        if std::mem::replace(&mut self.state.paused, paused) == paused {
+            return;
+        }
+        for (_, table) in self.state.seats.iter().filter_map(Seat::running) {
+            match paused {
+                true => _ = table.pause(self.hall, self.now),
+                false => table.go_on(self.hall, self.now),
+            }
+        }
+    }
+}

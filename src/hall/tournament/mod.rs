@@ -1,0 +1,152 @@
+//! Class tournaments. `docs/tournaments.md` has their rules.
+//!
+//! Memory is the truth. All access goes through a [`desk::Desk`], which first does
+//! whatever has fallen due, so a deadline holds however late a timer is.
+
+mod clock;
+mod code;
+mod control;
+mod desk;
+mod draft;
+mod maps;
+mod pace;
+mod pass;
+mod registry;
+mod report;
+mod save;
+mod seat;
+mod standings;
+mod students;
+mod timekeeper;
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
+
+use tokio::sync::Notify;
+use tracing::warn;
+
+pub use code::Code;
+pub use control::Deed;
+pub use draft::{DEFAULT_ROUNDS, Draft, parse_minutes};
+pub use pass::{Barred, Chance, Input, JoinError, SeatPass, Situation};
+pub(super) use registry::Tournaments;
+pub use report::{Activity, Board, Headline, Listing, SeatSlip, Stage, Status, StudentStatus};
+pub use standings::{Placing, Standings};
+pub use students::StudentDeed;
+
+use self::clock::Clock;
+use self::maps::Maps;
+use self::seat::{Attempt, Seat};
+use super::Table;
+use super::table::{Discard, Owner};
+use crate::store::{AttemptKey, Course, Mark, Phase, Plan, StoredTournament, TournamentId, Writer};
+use crate::util::lock;
+
+pub struct Tournament {
+    id: TournamentId,
+    plan: Plan,
+    maps: Maps,
+    /// Wakes the timekeeper.
+    alarm: Arc<Notify>,
+    state: Mutex<State>,
+}
+
+struct State {
+    course: Course,
+    clock: Clock,
+    paused: bool,
+    seats: Vec<Seat>,
+    /// When something may next fall due, by the clock.
+    due: Option<Duration>,
+    /// What the class sees, until a change makes it stale.
+    public: Option<Arc<Standings>>,
+    /// The seats that have changed since the writer last copied them.
+    dirty: BTreeSet<usize>,
+    /// A lazy save is queued.
+    queued: bool,
+    deleted: bool,
+}
+
+/// Says which attempt a run is, and takes its result there.
+pub(super) struct Slip {
+    pub tournament: TournamentId,
+    pub key: AttemptKey,
+    owner: Weak<Tournament>,
+}
+
+impl Tournament {
+    /// One that was under way comes back paused.
+    fn load(stored: StoredTournament, alarm: &Arc<Notify>, writer: &Writer) -> Arc<Self> {
+        let tournament = Arc::new(Self {
+            id: stored.id,
+            plan: stored.plan,
+            maps: Maps::default(),
+            alarm: Arc::clone(alarm),
+            state: Mutex::new(State {
+                paused: !matches!(stored.course.phase, Phase::Waiting | Phase::Ended),
+                course: stored.course,
+                clock: Clock::stopped_at(stored.clock),
+                seats: stored.seats.into_iter().map(Seat::new).collect(),
+                due: Some(Duration::ZERO),
+                public: None,
+                dirty: BTreeSet::new(),
+                queued: false,
+                deleted: false,
+            }),
+        });
+        let mut state = lock(&tournament.state);
+        for stored in stored.attempts {
+            let (key, mut attempt) = (stored.row.key, Attempt::new(stored.row));
+            attempt.mark = stored.mark;
+            if let Some((id, record, bot)) = stored.unfinished {
+                match record.and_then(|record| record.resume()) {
+                    Ok(run) => {
+                        attempt.table = Some(tournament.adopt(key, Table::stored(id, run, bot)))
+                    }
+                    Err(damage) => {
+                        warn!(
+                            tournament = tournament.name(),
+                            "dropped a seat's run: {damage}"
+                        );
+                        writer.soon(Box::new(Discard(id)));
+                    }
+                }
+            }
+            state.paused |= attempt.table.is_some();
+            state.seats[key.seat].attempts.push(attempt);
+        }
+        drop(state);
+        tournament
+    }
+
+    pub fn name(&self) -> &str {
+        &self.plan.name
+    }
+
+    /// Makes a run the one of an attempt.
+    fn adopt(self: &Arc<Self>, key: AttemptKey, table: Arc<Table>) -> Arc<Table> {
+        table.state().run.keep_secrets();
+        table.give_to(Owner::Seat(Arc::new(Slip {
+            tournament: self.id,
+            key,
+            owner: Arc::downgrade(self),
+        })));
+        table
+    }
+}
+
+impl Slip {
+    pub fn hand_in(&self, mark: Mark) {
+        let Some(tournament) = self.owner.upgrade() else {
+            return;
+        };
+        let mut state = lock(&tournament.state);
+        if let Some(attempt) = state.seats[self.key.seat].attempt_mut(self.key) {
+            (attempt.mark, attempt.table) = (Some(mark), None);
+        }
+        // It may be the last result that the round was waiting for.
+        (state.public, state.due) = (None, Some(Duration::ZERO));
+        tournament.alarm.notify_one();
+    }
+}

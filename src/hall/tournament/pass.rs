@@ -1,0 +1,318 @@
+//! What a session may do with a seat.
+
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
+
+use tracing::info;
+
+use super::desk::Desk;
+use super::seat::Holder;
+use super::{Activity, Code, Headline, Standings, Tournament};
+use crate::games::{Kind, Run};
+use crate::hall::{Hall, Table};
+use crate::roster::StudentName;
+use crate::store::{Phase, RunId};
+use crate::util::lock;
+
+/// A session's hold on a seat. Dropping it frees the seat, but stops no clock.
+pub struct SeatPass {
+    hall: Arc<Hall>,
+    tournament: Arc<Tournament>,
+    number: usize,
+    holder: Arc<Holder>,
+}
+
+/// What a code opens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Door {
+    Seat(usize),
+    Class,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum JoinError {
+    WrongCode,
+    Removed,
+    /// It is the class's code.
+    NeedsName,
+    /// The same, and the tournament has started.
+    Closed,
+    NameTaken,
+    Full,
+}
+
+/// How a move was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    Line,
+    Key,
+    Json,
+}
+
+/// Why a student cannot play just now.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Barred {
+    Paused,
+    NoAttempt,
+}
+
+/// A tournament as one student has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Situation {
+    pub headline: Headline,
+    /// What `play` leads to.
+    pub chance: Option<Chance>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chance {
+    /// Counted from 1.
+    pub round: usize,
+    /// 0 for the round's own attempt.
+    pub make_up: usize,
+    pub kind: Kind,
+    pub begun: bool,
+    pub left: Duration,
+    /// Changes only when the host adds time, or a make-up is begun.
+    pub deadline: Option<Duration>,
+}
+
+impl Desk<'_> {
+    pub fn door(&self, code: Code) -> Option<Door> {
+        let code = code.to_string();
+        let seat = self
+            .state
+            .seats
+            .iter()
+            .position(|seat| seat.row.code == code);
+        let class = (self.state.course.join_code == Some(code)).then_some(Door::Class);
+        seat.map(Door::Seat)
+            .or(class)
+            .filter(|_| !self.state.deleted)
+    }
+
+    fn enrol(&mut self, name: Option<&StudentName>, code: Code) -> Result<usize, JoinError> {
+        match name {
+            _ if self.state.course.phase != Phase::Waiting => Err(JoinError::Closed),
+            None => Err(JoinError::NeedsName),
+            Some(name) if self.namesake(name).is_some() => Err(JoinError::NameTaken),
+            Some(name) => self.add_seat(name, code).ok_or(JoinError::Full),
+        }
+    }
+}
+
+impl Hall {
+    /// Whether a code opens anything.
+    pub fn is_code(&self, code: Code) -> bool {
+        self.tournaments.with_code(code).is_some()
+    }
+
+    /// Takes a seat from whoever has it, or with the class's code and a name
+    /// makes one. A new seat comes with something that ends once it is saved.
+    pub fn join(
+        self: &Arc<Self>,
+        code: Code,
+        name: Option<&StudentName>,
+        now: Instant,
+    ) -> Result<(SeatPass, Option<impl Future<Output = ()> + use<>>), JoinError> {
+        let tournament = self
+            .tournaments
+            .with_code(code)
+            .ok_or(JoinError::WrongCode)?;
+        let own_code = self.tournaments.unused_code();
+        let mut desk = tournament.desk(self, now);
+        let (number, saved) = match desk.door(code).ok_or(JoinError::WrongCode)? {
+            Door::Seat(number) if desk.state.seats[number].row.removed => {
+                return Err(JoinError::Removed);
+            }
+            Door::Seat(number) => (number, None),
+            Door::Class => (desk.enrol(name, own_code)?, Some(desk.announce())),
+        };
+        let (holder, seat) = (Arc::<Holder>::default(), &mut desk.state.seats[number]);
+        seat.dismiss("Your seat code was given on another connection, which replaces this one.");
+        seat.holder = Some(Arc::clone(&holder));
+        if !seat.row.came && matches!(desk.state.course.phase, Phase::Open { .. }) {
+            desk.seat_mut(number).row.came = true;
+            desk.save_soon();
+        }
+        drop(desk);
+        if saved.is_some() {
+            self.tournaments.register(own_code, &tournament);
+        }
+        info!(
+            tournament = tournament.name(),
+            seat = number + 1,
+            "a student came in"
+        );
+        let hall = Arc::clone(self);
+        let saved = saved.map(|saved| async { drop(saved.await) });
+        Ok((
+            SeatPass {
+                hall,
+                tournament,
+                number,
+                holder,
+            },
+            saved,
+        ))
+    }
+}
+
+impl SeatPass {
+    fn desk(&self, now: Instant) -> Desk<'_> {
+        self.tournament.desk(&self.hall, now)
+    }
+
+    /// Locks the tournament for a move, if this connection may make one.
+    fn desk_to_play(&self, now: Instant) -> Result<Desk<'_>, Barred> {
+        let desk = self.desk(now);
+        match (self.dismissal(), desk.state.paused) {
+            (Some(_), _) => Err(Barred::NoAttempt),
+            (None, true) => Err(Barred::Paused),
+            (None, false) => Ok(desk),
+        }
+    }
+
+    pub fn hall(&self) -> &Arc<Hall> {
+        &self.hall
+    }
+
+    pub fn tournament(&self) -> &str {
+        self.tournament.name()
+    }
+
+    pub fn allows_bots(&self) -> bool {
+        self.tournament.plan.bots
+    }
+
+    /// Counted from 1.
+    pub fn seat(&self) -> usize {
+        self.number + 1
+    }
+
+    pub fn name(&self) -> String {
+        lock(&self.tournament.state).seats[self.number]
+            .row
+            .name
+            .clone()
+    }
+
+    /// `None` once the seat is no longer this connection's, as its code may be new.
+    pub fn code(&self) -> Option<String> {
+        let state = lock(&self.tournament.state);
+        (self.dismissal().is_none()).then(|| state.seats[self.number].row.code.clone())
+    }
+
+    pub fn poll_news(&self, context: &mut Context<'_>) -> Poll<()> {
+        self.holder.bell.poll(context)
+    }
+
+    /// Why the connection must close, if it must.
+    pub fn dismissal(&self) -> Option<&'static str> {
+        self.holder.dismissal.get().copied()
+    }
+
+    pub fn situation(&self, now: Instant) -> Situation {
+        let desk = self.desk(now);
+        let (seat, course) = (&desk.state.seats[self.number], &desk.state.course);
+        let chance = seat.chance(self.number, course, desk.time).map(|key| {
+            let (round, deadline) = (
+                self.tournament.plan.rounds[key.round],
+                seat.deadline(key, course),
+            );
+            let whole = round.length + seat.row.allowance;
+            Chance {
+                round: key.round + 1,
+                make_up: key.make_up,
+                kind: round.kind,
+                begun: seat.running().is_some(),
+                left: deadline.map_or(whole, |deadline| deadline.saturating_sub(desk.time)),
+                deadline,
+            }
+        });
+        let headline = desk.headline();
+        Situation { headline, chance }
+    }
+
+    /// The kind of a round that is counted from 1, and its length.
+    pub fn round(&self, round: usize) -> Option<(Kind, Duration)> {
+        let round = self.tournament.plan.rounds.get(round.checked_sub(1)?)?;
+        Some((round.kind, round.length))
+    }
+
+    /// The public standings, and what each seat is doing.
+    pub fn class(&self, now: Instant) -> (Arc<Standings>, Vec<Activity>) {
+        let mut desk = self.desk(now);
+        (desk.public_standings(), desk.activities())
+    }
+
+    /// The student's runs whose rounds have closed, the latest last.
+    pub fn replayable(&self, now: Instant) -> Vec<RunId> {
+        let desk = self.desk(now);
+        let course = &desk.state.course;
+        let closed = course.opened - usize::from(matches!(course.phase, Phase::Open { .. }));
+        let attempts = desk.state.seats[self.number].attempts.iter();
+        let done = attempts.filter(|attempt| attempt.row.key.round < closed);
+        let mut runs: Vec<_> = done.filter_map(|attempt| attempt.mark?.run).collect();
+        runs.sort_unstable();
+        runs
+    }
+
+    /// Begins the attempt that is due, or goes on with it, and tells which it did.
+    pub fn sit(&self, bot: bool, now: Instant) -> Result<(Arc<Table>, bool), Barred> {
+        let mut desk = self.desk_to_play(now)?;
+        let (seat, time) = (&desk.state.seats[self.number], desk.time);
+        if let Some((_, table)) = seat.running() {
+            return Ok((Arc::clone(table), true));
+        }
+        let key = (seat.chance(self.number, &desk.state.course, time)).ok_or(Barred::NoAttempt)?;
+        let round = self.tournament.plan.rounds[key.round];
+        let deadline = time + round.length + seat.row.allowance;
+        let run = Run::at_start(round.kind, self.tournament.seed(key));
+        let table = self.tournament.adopt(key, Table::new(&self.hall, run, bot));
+        table.go_on(&self.hall, now);
+        desk.state.seats[self.number].ensure_attempt(key).table = Some(Arc::clone(&table));
+        if key.make_up > 0 {
+            let attempt = desk.seat_mut(self.number).ensure_attempt(key);
+            attempt.row.deadline.get_or_insert(deadline);
+            // After a restart, the clock of a tournament that has ended stands still.
+            desk.set_paused(false);
+            desk.settle();
+            drop(desk.announce());
+        }
+        Ok((table, false))
+    }
+
+    /// Makes moves in a run, if it is still the one to play.
+    pub fn play<T>(
+        &self,
+        table: &Arc<Table>,
+        by: Input,
+        now: Instant,
+        moves: impl FnOnce(&mut Run) -> T,
+    ) -> Result<T, Barred> {
+        let mut desk = self.desk_to_play(now)?;
+        let (result, _) = table
+            .play(&self.hall, by == Input::Json, now, moves)
+            .ok_or(Barred::NoAttempt)?;
+        let mut attempts = desk.state.seats[self.number].attempts.iter_mut();
+        if let Some(attempt) = attempts.find(|attempt| attempt.table.is_some())
+            && !self.allows_bots()
+            && attempt.pace.note(by == Input::Key, now)
+            && !std::mem::replace(&mut attempt.row.hasty, true)
+        {
+            desk.seat_mut(self.number);
+            desk.save_soon();
+        }
+        Ok(result)
+    }
+}
+
+impl Drop for SeatPass {
+    fn drop(&mut self) {
+        let seat = &mut lock(&self.tournament.state).seats[self.number];
+        seat.holder
+            .take_if(|holder| Arc::ptr_eq(holder, &self.holder));
+    }
+}

@@ -1,0 +1,179 @@
+//! From points to scores, totals and ranks.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::desk::Desk;
+use crate::roster::StudentName;
+use crate::screen::fitted;
+use crate::store::{Mark, RunId};
+
+/// The score of a round's perfect or best run.
+pub(super) const FULL_SCORE: f64 = 100.0;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Standings {
+    /// How many rounds are planned.
+    pub rounds: usize,
+    /// The first rank first. Removed students are left out.
+    pub rows: Vec<Placing>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Placing {
+    pub rank: usize,
+    /// Counted from 1.
+    pub seat: usize,
+    pub name: String,
+    /// Another student has that name too.
+    pub namesake: bool,
+    /// The student has a result, or was there while a round was open.
+    pub present: bool,
+    pub total: f64,
+    /// One for each round, or `None` where there is no result.
+    pub scores: Vec<Option<f64>>,
+}
+
+impl Placing {
+    /// The name as the class may be shown it.
+    pub fn label(&self, cols: usize) -> String {
+        let seat = match self.namesake {
+            true => format!(" #{}", self.seat),
+            false => String::new(),
+        };
+        fitted(&self.name, cols.saturating_sub(seat.len())) + &seat
+    }
+
+    /// The row as programs get it, with two decimals.
+    pub fn to_json(&self) -> Value {
+        let scores: Vec<_> = self.scores.iter().map(|score| score.map(rounded)).collect();
+        json!({
+            "rank": self.rank,
+            "seat": self.seat,
+            "name": self.name,
+            "present": self.present,
+            "total": rounded(self.total),
+            "rounds": scores,
+        })
+    }
+}
+
+fn rounded(score: f64) -> f64 {
+    (score * 100.0).round() / 100.0
+}
+
+/// Scores one round. With no perfect run to go by, the best one gets full marks.
+fn scores(points: &[Option<i32>], perfect: Option<i32>) -> Vec<Option<f64>> {
+    let best = points.iter().flatten().copied().max();
+    let full = f64::from(perfect.or(best).unwrap_or(0).max(1));
+    let score = |points: i32| FULL_SCORE * f64::from(points.max(0)) / full;
+    points.iter().map(|points| points.map(score)).collect()
+}
+
+/// Totals that are shown as equal share a rank.
+fn rank(rows: &mut [Placing]) {
+    let shown = |row: &Placing| (row.total * 100.0).round() as i64;
+    rows.sort_by_key(|row| (-shown(row), !row.present, row.seat));
+    for index in 0..rows.len() {
+        let tied = index > 0 && shown(&rows[index - 1]) == shown(&rows[index]);
+        rows[index].rank = if tied {
+            rows[index - 1].rank
+        } else {
+            index + 1
+        };
+    }
+}
+
+impl Desk<'_> {
+    /// What the class sees.
+    pub fn public_standings(&mut self) -> Arc<Standings> {
+        let kept = self.state.public.take();
+        let public = kept.unwrap_or_else(|| Arc::new(self.standings(self.state.course.frozen_at)));
+        Arc::clone(self.state.public.insert(public))
+    }
+
+    /// Counts every result, or with `up_to` no later run than that.
+    pub fn standings(&self, up_to: Option<RunId>) -> Standings {
+        let seats: Vec<_> = (1..)
+            .zip(&self.state.seats)
+            .filter(|(_, seat)| !seat.row.removed)
+            .collect();
+        let counts = |mark: Mark| up_to.is_none_or(|last| mark.run.is_some_and(|run| run <= last));
+        let rounds = self.tournament.plan.rounds.iter().enumerate();
+        let columns: Vec<_> = rounds
+            .map(|(index, round)| {
+                let points = seats
+                    .iter()
+                    .map(|(_, seat)| Some(seat.mark(index, counts)?.points));
+                scores(&points.collect::<Vec<_>>(), round.kind.game.about().perfect)
+            })
+            .collect();
+        let keys: Vec<_> = seats
+            .iter()
+            .map(|(_, seat)| StudentName::key(&seat.row.name))
+            .collect();
+        let mut bearers: HashMap<&str, usize> = HashMap::new();
+        keys.iter()
+            .for_each(|key| *bearers.entry(key).or_default() += 1);
+        let mut rows: Vec<_> = (seats.iter().enumerate())
+            .map(|(index, &(number, seat))| {
+                let scores: Vec<_> = columns.iter().map(|column| column[index]).collect();
+                Placing {
+                    rank: 0,
+                    seat: number,
+                    name: seat.row.name.clone(),
+                    namesake: bearers[&*keys[index]] > 1,
+                    present: seat.row.came || scores.iter().any(Option::is_some),
+                    // An empty sum would be a negative zero.
+                    total: scores
+                        .iter()
+                        .flatten()
+                        .fold(0.0, |total, score| total + score),
+                    scores,
+                }
+            })
+            .collect();
+        rank(&mut rows);
+        let rounds = columns.len();
+        Standings { rounds, rows }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_round_is_scored_against_a_perfect_run_or_else_the_best() {
+        let points = [Some(983), Some(1966), Some(-4), None];
+        assert_eq!(
+            scores(&points, Some(3932)),
+            [Some(25.0), Some(50.0), Some(0.0), None]
+        );
+        assert_eq!(
+            scores(&points, None),
+            [Some(50.0), Some(100.0), Some(0.0), None]
+        );
+        assert_eq!(scores(&[Some(0), Some(-3)], None), [Some(0.0); 2]);
+    }
+
+    #[test]
+    fn ties_share_a_rank() {
+        let row = |(seat, total)| Placing {
+            rank: 0,
+            seat,
+            name: String::new(),
+            namesake: false,
+            present: true,
+            total,
+            scores: Vec::new(),
+        };
+        let mut rows: Vec<_> = (1..).zip([0.3, 9.0, 0.1 + 0.2, 0.29]).map(row).collect();
+        rank(&mut rows);
+        let order: Vec<_> = rows.iter().map(|row| (row.rank, row.seat)).collect();
+        assert_eq!(order, [(1, 2), (2, 1), (2, 3), (4, 4)]);
+    }
+}

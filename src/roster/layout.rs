@@ -1,0 +1,274 @@
+//! Finds the header, the names and the students among a file's rows.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::headers::{self, Meaning, is_called, meaning, plain};
+use super::name::{is_email, is_id};
+use super::{Hints, Import, Line, MAX_STUDENTS, Role, Roster, Row, StudentName};
+
+const SETTLE: &str = "say where the names are with --name-column, by header or number";
+/// What gradebooks write in place of a name, as [`plain`] spells it.
+const MAXIMUM: &str = "pointspossible points maxpoints";
+const NO_STUDENT: &str = "date total totals sum count average averages classaverage overallaverage mean median \
+     studenttest teststudent";
+/// Words that give a title away, in a list that has no header.
+const TITLE_WORDS: &str =
+    "class classlist roster list period grade section course export exported generated report";
+
+pub(super) fn understand(mut lines: Vec<Line>, hints: Hints<'_>) -> Result<Import> {
+    ensure!(!lines.is_empty(), "it is empty");
+    let mut notes = Vec::new();
+    let header = find_header(&lines, hints).map(|index| {
+        let titles = lines.drain(..index);
+        notes.extend(titles.map(|line| format!("Left out {}, above the header.", line.excerpt())));
+        lines.remove(0)
+    });
+    let names = match (&header, hints.name_columns) {
+        (Some(header), []) => name_columns(header, &lines)?,
+        (None, []) => vec![only_column(&lines)?],
+        (_, chosen) => chosen_columns(chosen, header.as_ref(), &lines)?,
+    };
+    let header = match header {
+        Some(header) => {
+            let titles: Vec<_> = names
+                .iter()
+                .map(|&n| format!("{:?}", header.cell(n)))
+                .collect();
+            let (row, titles) = (header.number, titles.join(" and "));
+            notes.push(format!(
+                "The header is row {row}, and the names are under {titles}."
+            ));
+            header
+        }
+        None => made_up_header(&names, &lines),
+    };
+    let mut rows = Vec::new();
+    for line in &lines {
+        let after_student = rows
+            .iter()
+            .any(|row: &Row| matches!(row.role, Role::Student(_)));
+        let role = role(line, &header, &names, after_student).with_context(|| line.excerpt())?;
+        if !matches!(role, Role::Student(_)) {
+            notes.push(format!(
+                "No student: {}. The gradebook keeps it.",
+                line.excerpt()
+            ));
+        }
+        let cells = line.cells.clone();
+        rows.push(Row { role, cells });
+    }
+    let roster = assemble(&header, names, rows);
+    match roster.students().count() {
+        0 => bail!(
+            "it has no student under its header in row {}",
+            header.number
+        ),
+        1..=MAX_STUDENTS => Ok(Import { roster, notes }),
+        _ => bail!("it has more than {MAX_STUDENTS} students"),
+    }
+}
+
+/// With the names' column given by number, the first row is a header if it has
+/// words where all the others have IDs or addresses.
+fn find_header(lines: &[Line], hints: Hints<'_>) -> Option<usize> {
+    let is_data = |cell: &str| cell.contains(|c: char| c.is_ascii_digit() || c == '@');
+    let stands_out = |(column, cell): (usize, &str)| {
+        !is_data(cell) && lines[1..].iter().all(|line| is_data(line.cell(column)))
+    };
+    let unknown =
+        !hints.name_columns.is_empty() && lines.len() > 1 && lines[0].filled().any(stands_out);
+    let known = headers::find(lines, hints.name_columns).map(|(index, _)| index);
+    known.or(unknown.then_some(0))
+}
+
+fn name_columns(header: &Line, lines: &[Line]) -> Result<Vec<usize>> {
+    // A column called `Student` may well hold numbers.
+    let has_names = |column: usize| {
+        let mut cells = lines.iter().map(|line| line.cell(column));
+        lines.is_empty() || cells.any(|cell| !is_id(cell) && !is_email(cell))
+    };
+    let under = |wanted: Meaning| -> Vec<usize> {
+        let columns = header
+            .filled()
+            .filter(|&(_, cell)| meaning(cell) == Some(wanted));
+        columns
+            .map(|(column, _)| column)
+            .filter(|&column| has_names(column))
+            .collect()
+    };
+    let [name, full, first, last] =
+        [Meaning::Name, Meaning::Full, Meaning::First, Meaning::Last].map(under);
+    Ok(match (&name[..], &full[..], &first[..], &last[..]) {
+        (_, _, &[first], &[last]) => vec![first, last],
+        (&[], &[full], ..) => vec![full],
+        (&[name], [], &[first], []) if !repeats(name, first, lines) => vec![first, name],
+        (&[name], [], [], &[last]) if !repeats(name, last, lines) => vec![name, last],
+        (&[name], [], ..) | ([], [], &[name], []) | ([], [], [], &[name]) => vec![name],
+        ([], [], [], []) => bail!("{} has no column of names; {SETTLE}", header.excerpt()),
+        _ => bail!(
+            "{} has several columns of names; {SETTLE}",
+            header.excerpt()
+        ),
+    })
+}
+
+/// Whether one column always holds the other's text too.
+fn repeats(whole: usize, part: usize, lines: &[Line]) -> bool {
+    lines
+        .iter()
+        .all(|line| line.cell(whole).contains(line.cell(part)))
+}
+
+/// The column of a list that has no header.
+fn only_column(lines: &[Line]) -> Result<usize> {
+    let column = lines[0].filled().next().map_or(0, |(column, _)| column);
+    for line in lines {
+        ensure!(
+            line.filled().all(|(other, _)| other == column),
+            "{} has several columns, and no header above it says which has the name; {SETTLE}",
+            line.excerpt()
+        );
+        let text = line.cell(column).to_lowercase();
+        let mut words = text.split(|c: char| !c.is_alphanumeric());
+        ensure!(
+            !(text.contains(':') || text.starts_with('#') || words.any(|w| has(TITLE_WORDS, w))),
+            "{} looks like a title; delete it, put a row that says Name above the first student, \
+             or give --name-column {} to take every row for a student",
+            line.excerpt(),
+            column + 1
+        );
+    }
+    Ok(column)
+}
+
+fn chosen_columns(chosen: &[String], header: Option<&Line>, lines: &[Line]) -> Result<Vec<usize>> {
+    let width = header
+        .into_iter()
+        .chain(lines)
+        .map(|line| line.cells.len())
+        .max();
+    let find = |name: &String| {
+        let titled =
+            header.and_then(|header| header.filled().find(|(_, cell)| is_called(cell, name)));
+        let placed = match name.trim().to_ascii_uppercase().as_bytes() {
+            &[letter @ b'A'..=b'Z'] => Some(usize::from(letter - b'A')),
+            _ => name
+                .trim()
+                .parse::<usize>()
+                .ok()
+                .and_then(|number| number.checked_sub(1)),
+        };
+        let column = titled.map(|(column, _)| column).or(placed);
+        column
+            .filter(|&column| Some(column) < width)
+            .with_context(|| {
+                let top = header.unwrap_or_else(|| &lines[0]);
+                let cells: Vec<_> = top.filled().take(20).map(|(_, cell)| cell).collect();
+                format!(
+                    "it has no column {name:?}; row {} has {cells:?}",
+                    top.number
+                )
+            })
+    };
+    chosen.iter().map(find).collect()
+}
+
+fn made_up_header(names: &[usize], lines: &[Line]) -> Line {
+    let width = lines.iter().map(|line| line.cells.len()).max().unwrap_or(0);
+    let mut cells = vec![String::new(); width];
+    names
+        .iter()
+        .for_each(|&column| cells[column] = "Name".into());
+    Line { number: 0, cells }
+}
+
+fn role(line: &Line, header: &Line, names: &[usize], after_student: bool) -> Result<Role> {
+    let runs_on = |(column, cell): (usize, &str)| {
+        let stray = cell.matches('"').count() % 2 == 1;
+        cell.contains('\n') && (stray || names.contains(&column) && cell.lines().count() > 2)
+    };
+    ensure!(
+        !line.filled().any(runs_on),
+        "a cell runs on over several rows; a quote may be missing"
+    );
+    let width = header.cells.len();
+    ensure!(
+        line.filled().all(|(column, _)| column < width),
+        "it has more columns than the header; a cell with a separator in it needs quotes"
+    );
+    let parts: Vec<_> = names.iter().map(|&column| line.cell(column)).collect();
+    let name = parts.join(" ");
+    let lead = line.filled().next().map_or("", |(_, cell)| cell);
+    let nameless = name.trim().is_empty();
+    let label = plain(if nameless { lead } else { &name });
+    let identified = line.filled().any(|(column, _)| {
+        matches!(
+            meaning(header.cell(column)),
+            Some(Meaning::Id | Meaning::Email)
+        )
+    });
+    // Canvas has a row like that for each assignment's posting policy.
+    let is_preamble = nameless && !after_student && !identified;
+    // Like `Total: 30 students`, or `Exported on 2026-01-31`.
+    let is_remark = header.number > 0
+        && line.filled().count() == 1
+        && (lead.starts_with('#')
+            || lead.contains(": ")
+            || lead.contains(|c: char| c.is_ascii_digit())
+                && lead
+                    .split(' ')
+                    .map(plain)
+                    .any(|w| has(TITLE_WORDS, &w) || has(NO_STUDENT, &w) || w == "students"));
+    let is_header = names
+        .iter()
+        .all(|&column| meaning(line.cell(column)).is_some());
+    if has(MAXIMUM, &label) {
+        return Ok(Role::Maximum);
+    } else if has(NO_STUDENT, &label) || is_preamble || is_remark || is_header {
+        return Ok(Role::Other);
+    }
+    Ok(Role::Student(match parts[..] {
+        [whole] => StudentName::from_cell(whole)?,
+        _ => StudentName::new(&name)?,
+    }))
+}
+
+/// Leaves out the columns that are empty from top to bottom.
+fn assemble(header: &Line, names: Vec<usize>, mut rows: Vec<Row>) -> Roster {
+    let is_filled = |cells: &[String], column: usize| {
+        cells
+            .get(column)
+            .is_some_and(|cell| !cell.trim().is_empty())
+    };
+    let has_data = |column: usize| rows.iter().any(|row| is_filled(&row.cells, column));
+    let kept: Vec<usize> = (0..header.cells.len())
+        .filter(|&column| is_filled(&header.cells, column) || has_data(column))
+        .collect();
+    let under = |wanted: Meaning| {
+        (kept.iter())
+            .position(|&column| meaning(header.cell(column)) == Some(wanted) && has_data(column))
+    };
+    let id = under(Meaning::Id).or_else(|| under(Meaning::Email));
+    let pick = |cells: &[String], trim: fn(&str) -> &str| -> Vec<String> {
+        let cell = |&column: &usize| cells.get(column).map_or("", |cell| trim(cell)).into();
+        kept.iter().map(cell).collect()
+    };
+    for row in &mut rows {
+        // Canvas indents its own rows.
+        let is_student = matches!(row.role, Role::Student(_));
+        row.cells = pick(&row.cells, if is_student { str::trim } else { str::trim_end });
+    }
+    let names = names
+        .iter()
+        .filter_map(|name| kept.binary_search(name).ok());
+    Roster {
+        header: pick(&header.cells, str::trim),
+        names: names.collect(),
+        id,
+        rows,
+    }
+}
+
+fn has(words: &str, word: &str) -> bool {
+    words.split(' ').any(|known| known == word)
+}

@@ -1,0 +1,141 @@
+//! Class lists: reading one as a school has it, and writing it back with marks.
+
+mod export;
+mod headers;
+mod layout;
+mod name;
+#[cfg(test)]
+mod tests;
+mod text;
+mod workbook;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+pub use export::{Cell, Sheet};
+pub use name::StudentName;
+
+pub const MAX_STUDENTS: usize = 2_000;
+/// For the file, and for the text in its cells.
+pub const MAX_BYTES: usize = 4 << 20;
+const MAX_ROWS: usize = 2 * MAX_STUDENTS;
+const MAX_COLUMNS: usize = 500;
+
+/// A class list from its header down, without its empty rows. Its JSON is a
+/// stored format.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Roster {
+    header: Vec<String>,
+    /// The columns that make a name, in the order in which it is spoken.
+    names: Vec<usize>,
+    /// The column that best tells two students of one name apart.
+    id: Option<usize>,
+    rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Row {
+    role: Role,
+    cells: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Role {
+    Student(StudentName),
+    /// Holds each assignment's highest mark.
+    Maximum,
+    Other,
+}
+
+/// A roster, with what a teacher should know of how it was read.
+#[derive(Debug)]
+pub struct Import {
+    pub roster: Roster,
+    pub notes: Vec<String>,
+}
+
+/// A row of the file that is not empty.
+#[derive(Clone, Debug)]
+struct Line {
+    /// As a spreadsheet or an editor counts, from 1.
+    number: usize,
+    cells: Vec<String>,
+}
+
+/// What the teacher has said about a file.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hints<'a> {
+    /// Each a header, a number or a letter.
+    pub name_columns: &'a [String],
+    pub sheet: Option<&'a str>,
+}
+
+/// Goes by the content, as a file's ending is often wrong.
+pub fn read(bytes: &[u8], hints: Hints<'_>) -> Result<Import> {
+    ensure!(bytes.len() <= MAX_BYTES, "it is larger than 4 MiB");
+    let (lines, form) = match workbook::is_one(bytes)? {
+        true => workbook::read(bytes, hints)?,
+        false => text::read(bytes, hints)?,
+    };
+    let mut import = layout::understand(lines, hints)?;
+    import.notes.insert(0, form);
+    Ok(import)
+}
+
+impl Roster {
+    /// The roster of a class that has none.
+    pub fn blank() -> Self {
+        Self {
+            header: vec!["Name".into()],
+            names: vec![0],
+            id: None,
+            rows: Vec::new(),
+        }
+    }
+
+    /// Each student with their ID, which may be empty.
+    pub fn students(&self) -> impl Iterator<Item = (&StudentName, &str)> {
+        self.rows.iter().filter_map(|row| match &row.role {
+            Role::Student(name) => {
+                let id = self.id.and_then(|column| row.cells.get(column));
+                Some((name, id.map_or("", String::as_str)))
+            }
+            _ => None,
+        })
+    }
+}
+
+impl Line {
+    fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell.trim())
+    }
+
+    fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+        let cells = self.cells.iter().map(|cell| cell.trim()).enumerate();
+        cells.filter(|(_, cell)| !cell.is_empty())
+    }
+
+    /// The row's start, for a message.
+    fn excerpt(&self) -> String {
+        let cells: Vec<_> = self.filled().take(3).map(|(_, cell)| cell).collect();
+        let text: String = cells.join(", ").chars().take(50).collect();
+        format!("row {} ({text:?})", self.number)
+    }
+}
+
+/// Refuses a cell that lies past the limits. Its place is counted from 0.
+fn check_place(lines: usize, number: usize, column: usize) -> Result<()> {
+    ensure!(lines < MAX_ROWS, "it has more than {MAX_ROWS} rows");
+    ensure!(
+        column < MAX_COLUMNS,
+        "row {number} has more than {MAX_COLUMNS} columns"
+    );
+    Ok(())
+}
+
+/// A cell without what could steer the terminal that a gradebook is printed on.
+fn clean(cell: &str) -> String {
+    let cell = cell.replace("\r\n", "\n").replace('\u{feff}', "");
+    cell.replace(|c: char| c.is_control() && c != '\n', " ")
+}

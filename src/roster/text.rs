@@ -1,0 +1,180 @@
+//! Reads a text file into rows, finding its encoding and its separator.
+
+use anyhow::{Result, bail, ensure};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::{Hints, Line, check_place, clean, headers};
+
+const SEPARATORS: [(u8, &str); 4] = [
+    (b',', "commas"),
+    (b';', "semicolons"),
+    (b'\t', "tabs"),
+    (b'|', "bars"),
+];
+/// No text holds it, so a line stays one cell.
+const NONE: u8 = 0;
+/// A last row, which an open quote would swallow.
+const END: &str = "\u{1}";
+
+/// Also returns a sentence on the file's form.
+pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<(Vec<Line>, String)> {
+    ensure!(
+        hints.sheet.is_none(),
+        "it is no workbook, so it has no sheets"
+    );
+    let (text, encoding) = decode(bytes)?;
+    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
+    // Excel's way to name the separator. Its line stays, for the rows' numbers.
+    let first = text.lines().next().unwrap_or_default();
+    if first.len() < 10 && first.trim_start_matches('"').starts_with("sep=") {
+        text.replace_range(..first.len(), "");
+    }
+    // DOS ends a text with Ctrl-Z.
+    let text = text.trim_end_matches('\u{1a}');
+    let (separator, form) = match separator(text, hints) {
+        Some((separator, name)) => (separator, format!("with {name} between the columns")),
+        None => (NONE, "with one name on each line".into()),
+    };
+    let (lines, fault) = split(text, separator);
+    fault?;
+    Ok((lines, format!("It is {} text, {form}.", encoding.name())))
+}
+
+fn decode(bytes: &[u8]) -> Result<(String, &'static Encoding)> {
+    let zeros = |from: usize| {
+        bytes
+            .iter()
+            .skip(from)
+            .step_by(2)
+            .filter(|&&b| b == 0)
+            .count()
+    };
+    let encoding = match Encoding::for_bom(bytes) {
+        Some((encoding, _)) => encoding,
+        None if zeros(1) > bytes.len() / 8 => UTF_16LE,
+        None if zeros(0) > bytes.len() / 8 => UTF_16BE,
+        None if str::from_utf8(bytes).is_ok() => UTF_8,
+        None => {
+            check_western(bytes)?;
+            WINDOWS_1252
+        }
+    };
+    let (text, _) = encoding.decode_with_bom_removal(bytes);
+    let is_junk = |c: char| c == char::REPLACEMENT_CHARACTER || matches!(c, '\0'..='\u{8}');
+    if let Some(row) = text.lines().position(|line| line.contains(is_junk)) {
+        bail!(
+            "row {} is not readable as {} text; save the file as CSV UTF-8 or .xlsx",
+            row + 1,
+            encoding.name()
+        );
+    }
+    Ok((text.into(), encoding))
+}
+
+/// Any bytes pass for Windows-1252, so this looks for what its text never has:
+/// whole lines of UTF-8, runs of accents, and signs or capitals inside a word.
+fn check_western(bytes: &[u8]) -> Result<()> {
+    for (row, line) in (1..).zip(bytes.split(|&byte| byte == b'\n')) {
+        let (text, _) = WINDOWS_1252.decode_without_bom_handling(line);
+        let chars: Vec<char> = text.chars().collect();
+        let mixed = !line.is_ascii() && str::from_utf8(line).is_ok();
+        let accent = |c: &char| !c.is_ascii() && !c.is_whitespace();
+        let run = chars.windows(4).any(|run| run.iter().all(accent));
+        let stray = chars.windows(2).any(|pair| {
+            let sign = !pair[1].is_alphabetic() && !"’‘´–—·\u{ad}”“»…€°®™".contains(pair[1]);
+            pair[0].is_lowercase() && accent(&pair[1]) && (sign || pair[1].is_uppercase())
+        });
+        ensure!(
+            !(mixed || run || stray),
+            "row {row} is neither UTF-8 nor Windows-1252 like the rest; \
+             save the file as CSV UTF-8 or .xlsx"
+        );
+    }
+    Ok(())
+}
+
+/// The separator that brings out a header, or else the one that most rows have.
+fn separator(text: &str, hints: Hints<'_>) -> Option<(u8, &'static str)> {
+    let weigh = |separator: u8| {
+        let (lines, _) = split(text, separator);
+        let header = headers::find(&lines, hints.name_columns);
+        let header = header.filter(|&(row, _)| separator == NONE || lines[row].cells.len() > 1);
+        let parted = lines.iter().filter(|line| line.cells.len() > 1).count();
+        let parted = match separator {
+            NONE => lines.len() / 2,
+            b',' if text.lines().all(is_one_name) => 0,
+            _ => parted,
+        };
+        (header.map_or(0, |(_, known)| known), parted)
+    };
+    // Of equals the last wins, and a comma is the likeliest to be mere text.
+    let best = (SEPARATORS.into_iter().chain([(NONE, "")])).max_by_key(|&(byte, _)| weigh(byte));
+    best.filter(|&(byte, _)| byte != NONE)
+}
+
+/// Whether each comma of a line is as in `Last, First`.
+fn is_one_name(line: &str) -> bool {
+    let rest = line.trim_end_matches([' ', ',']).split(',').skip(1);
+    rest.enumerate().all(|(index, part)| {
+        index < 2
+            && part.starts_with([' ', '\u{a0}'])
+            && !part.contains(|c: char| c.is_ascii_digit() || c == '@')
+    })
+}
+
+/// Returns the rows up to the first fault, and that fault.
+fn split(text: &str, separator: u8) -> (Vec<Line>, Result<()>) {
+    let text = format!("{}\n{END}", tighten(text, separator));
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let mut lines = Vec::new();
+    let mut gather = || {
+        for record in reader.records() {
+            let record = record?;
+            // The reader's position is ahead of the empty lines that it skips.
+            let (line, byte) = record
+                .position()
+                .map_or((1, 0), |at| (at.line(), at.byte()));
+            let skipped = text[byte as usize..].bytes().take_while(|&b| b == b'\n');
+            let number = line as usize + skipped.count();
+            let swallowed = |cell: &str| cell.ends_with(END) && cell != END;
+            ensure!(
+                !record.iter().any(swallowed),
+                "row {number} opens a quote that is never closed"
+            );
+            // A row of bare separators or dashes is an empty one.
+            let is_content = |c: char| !c.is_whitespace() && !c.is_ascii_punctuation();
+            if record.iter().any(|cell| clean(cell).contains(is_content)) {
+                check_place(lines.len(), number, record.len() - 1)?;
+                let cells = record.iter().map(clean).collect();
+                lines.push(Line { number, cells });
+            }
+        }
+        Ok(())
+    };
+    let fault = gather();
+    (lines, fault)
+}
+
+/// Drops the spaces between a separator and an opening quote, which would
+/// otherwise make that quote mere text.
+fn tighten(text: &str, separator: u8) -> String {
+    let (mut tight, mut quoted) = (String::with_capacity(text.len()), false);
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        if c == '"' && quoted {
+            quoted = chars.next_if_eq(&'"').inspect(|&c| tight.push(c)).is_some();
+        } else if c == '"' {
+            let before = tight.trim_end_matches([' ', '\u{a0}']);
+            quoted = before.is_empty() || before.ends_with(['\n', char::from(separator)]);
+            if quoted {
+                tight.truncate(before.len());
+            }
+        }
+        tight.push(c);
+    }
+    tight
+}

@@ -1,0 +1,144 @@
+//! Tells a student what has happened without them.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::{LAST_MINUTE, Seated};
+use crate::hall::Table;
+use crate::hall::tournament::{Chance, Situation, Stage};
+use crate::screen::{Message, countdown};
+use crate::session::{Effect, Mode, Next, Reply, Session, State};
+
+impl Session {
+    pub(in crate::session) fn catch_up(&mut self) -> Effect {
+        let Some(seat) = &mut self.seat else {
+            return Effect::Nothing;
+        };
+        if let Some(why) = seat.pass.dismissal() {
+            return Effect::Dismiss(why.into());
+        }
+        // Read before the hold, so that a run which ends just now waits for the next look.
+        let over =
+            (seat.run.as_ref()).is_some_and(|run| run.state().run.world().outcome().is_some());
+        if let Some(release) = seat.run.as_ref().and_then(|run| run.hold()) {
+            return Effect::wait_for(release, Next::CatchUp);
+        }
+        let (old, new) = (std::mem::replace(&mut seat.told, seat.seen).0, seat.seen.0);
+        let mut news: Vec<String> = over.then(|| seat.result()).flatten().into_iter().collect();
+        let milestone = !news.is_empty() || is_milestone(&old, &new);
+        news.extend(sentences(&old, &new, self.mode));
+        if news.is_empty() {
+            return Effect::Redraw;
+        }
+        self.message = Message::warning(news.join(" "));
+        let in_run = matches!(self.state, State::Playing(_)) && seat.run.is_some();
+        if in_run || !(milestone || is_offer(&old, &new)) {
+            return Effect::Show(Reply::News { lobby: false });
+        }
+        self.page.take_if(|page| !page.is_secret());
+        self.state = State::Lobby;
+        Effect::Show(Reply::News { lobby: milestone })
+    }
+}
+
+impl Seated {
+    /// Notes that the student has just been shown their run, which is news enough.
+    pub fn sit(&mut self, table: &Arc<Table>, now: Instant) {
+        self.run = Some(Arc::clone(table));
+        self.refresh(now);
+        self.told = self.seen;
+    }
+
+    /// What to say of a run that something other than a move has ended.
+    fn result(&mut self) -> Option<String> {
+        let table = self.run.take()?;
+        let state = table.state();
+        let points = state.run.world().outcome()?.points;
+        Some(match state.receipt {
+            Some(receipt) => format!("Time is up. Points: {points}  Run: {}.", receipt.run),
+            None => format!("Time is up. Points: {points}  That is not saved yet; tell the host."),
+        })
+    }
+}
+
+fn has_closed(old: &Situation, new: &Situation) -> bool {
+    let (old, new) = (old.headline, new.headline);
+    old.stage == Stage::Open && (new.stage != Stage::Open || new.round != old.round)
+}
+
+fn has_ended(old: &Situation, new: &Situation) -> bool {
+    old.headline.stage != Stage::Ended && new.headline.stage == Stage::Ended
+}
+
+/// Whether the standings are worth a look.
+fn is_milestone(old: &Situation, new: &Situation) -> bool {
+    has_closed(old, new) || has_ended(old, new) || old.headline.frozen && !new.headline.frozen
+}
+
+fn is_same(old: &Chance, new: &Chance) -> bool {
+    (old.round, old.make_up) == (new.round, new.make_up)
+}
+
+/// Whether there is something new to play.
+fn is_offer(old: &Situation, new: &Situation) -> bool {
+    (new.chance).is_some_and(|new| !new.begun && old.chance.is_none_or(|old| !is_same(&old, &new)))
+}
+
+fn sentences(old: &Situation, new: &Situation, mode: Mode) -> Vec<String> {
+    let (was, is) = (old.headline, new.headline);
+    let mut news = Vec::new();
+    if has_ended(old, new) {
+        news.push("The tournament has ended.".into());
+    } else if has_closed(old, new) {
+        news.push(format!("Round {} is over.", was.round));
+    }
+    match (was.paused, is.paused) {
+        (false, true) => news.push("The host has paused the tournament.".into()),
+        (true, false) if news.is_empty() => news.push("The pause is over.".into()),
+        _ => {}
+    }
+    let begin = "Type play to begin.";
+    match (old.chance, new.chance) {
+        (_, Some(chance)) if is_offer(old, new) => {
+            news.push(match (chance.make_up, countdown(chance.left)) {
+                (0, left) => format!(
+                    "Round {} of {} is open, for {left}. {begin}",
+                    is.round, is.rounds
+                ),
+                (_, left) => format!(
+                    "You have a make-up for round {}, of {left}. {begin}",
+                    chance.round
+                ),
+            })
+        }
+        (Some(before), Some(chance)) if is_same(&before, &chance) => {
+            let left = countdown(chance.left);
+            if before.deadline.is_some() && chance.deadline > before.deadline {
+                news.push(format!("The host has added time: you have {left} left."));
+            } else if was.paused && !is.paused {
+                let go_on = if mode == Mode::Keys {
+                    ""
+                } else {
+                    " Type play to go on."
+                };
+                news.push(format!("You have {left} left.{go_on}"));
+            } else if mode != Mode::Keys && before.left > LAST_MINUTE && chance.left <= LAST_MINUTE
+            {
+                news.push("One minute is left.".into());
+            }
+            if is.stage == Stage::Open && is.round != was.round {
+                news.push(format!(
+                    "Round {} is open too, and its clock is running.",
+                    is.round
+                ));
+            }
+        }
+        _ => {}
+    }
+    match (was.frozen, is.frozen) {
+        (false, true) => news.push("The standings are frozen until the reveal.".into()),
+        (true, false) => news.push("The standings are revealed!".into()),
+        _ => {}
+    }
+    news
+}

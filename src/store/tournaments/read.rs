@@ -1,0 +1,171 @@
+//! Tournaments, out of the database.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use rusqlite::{OptionalExtension, Row};
+use tracing::warn;
+
+use super::{
+    AttemptKey, AttemptRow, Course, Mark, Phase, Plan, Round, SeatRow, StoredAttempt,
+    StoredTournament, TournamentId,
+};
+use crate::store::{Database, RunId, UnfinishedId, runs};
+
+impl Database {
+    /// Every tournament, the oldest first. A damaged one costs only itself.
+    pub fn tournaments(&self) -> rusqlite::Result<Vec<StoredTournament>> {
+        let mut statement = self.0.prepare(
+            "SELECT id, name, secret, same_map, bots, join_code, phase, due_ms, opened,
+                    clock_ms, break_ms, frozen_at
+             FROM tournaments ORDER BY id",
+        )?;
+        let (mut rows, mut all) = (statement.query([])?, Vec::new());
+        while let Some(row) = rows.next()? {
+            let id = TournamentId(row.get(0)?);
+            match self.tournament(id, row) {
+                Ok(tournament) => all.push(tournament),
+                Err(cause) => warn!(id = id.0, "left out a damaged tournament: {cause:#}"),
+            }
+        }
+        Ok(all)
+    }
+
+    pub fn roster(&self, id: TournamentId) -> rusqlite::Result<Option<String>> {
+        let query = "SELECT roster FROM rosters WHERE tournament = ?";
+        self.0.query_row(query, [id.0], |row| row.get(0)).optional()
+    }
+
+    /// The student whose run it is, if it is a tournament's.
+    pub fn student_of(&self, run: RunId) -> rusqlite::Result<Option<String>> {
+        // A database that is only read is not migrated.
+        if !self.0.table_exists(None, "attempts")? {
+            return Ok(None);
+        }
+        let mut statement = self.0.prepare_cached(
+            "SELECT ifnull(name, '') FROM attempts LEFT JOIN seats USING (tournament, seat)
+             WHERE run = ?",
+        )?;
+        statement.query_row([run.0], |row| row.get(0)).optional()
+    }
+
+    fn tournament(&self, id: TournamentId, row: &Row<'_>) -> Result<StoredTournament> {
+        let rounds = self.each(
+            "SELECT game, difficulty, variant, length_ms FROM rounds
+             WHERE tournament = ? ORDER BY round",
+            id,
+            |row| {
+                let (kind, length) = (runs::kind(row)?, time(row, 3)?.unwrap_or_default());
+                Ok(Round { kind, length })
+            },
+        )?;
+        let course = Course {
+            join_code: row.get(5)?,
+            phase: match (&*row.get::<_, String>(6)?, time(row, 7)?) {
+                ("waiting", _) => Phase::Waiting,
+                ("open", Some(closes)) => Phase::Open { closes },
+                ("between", opens) => Phase::Between { opens },
+                ("ended", _) => Phase::Ended,
+                _ => bail!("its phase is unknown"),
+            },
+            opened: index(row, 8)?,
+            auto: time(row, 10)?,
+            frozen_at: row.get::<_, Option<i64>>(11)?.map(RunId),
+        };
+        let begun = !matches!(course.phase, Phase::Waiting | Phase::Ended);
+        ensure!(
+            (usize::from(begun)..=rounds.len()).contains(&course.opened) && !rounds.is_empty(),
+            "it lacks a round"
+        );
+        let (seats, mut attempts) = (self.seats(id)?, self.attempts(id)?);
+        attempts.retain(|StoredAttempt { row, .. }| {
+            row.key.seat < seats.len() && row.key.round < rounds.len()
+        });
+        Ok(StoredTournament {
+            id,
+            plan: Plan {
+                name: row.get(1)?,
+                secret: row.get(2)?,
+                same_map: row.get(3)?,
+                bots: row.get(4)?,
+                rounds,
+            },
+            course,
+            clock: time(row, 9)?.unwrap_or_default(),
+            seats,
+            attempts,
+        })
+    }
+
+    fn seats(&self, id: TournamentId) -> Result<Vec<SeatRow>> {
+        let query = "SELECT seat, name, code, removed, came, extra_ms, allowance_ms FROM seats
+                     WHERE tournament = ? ORDER BY seat";
+        let mut numbers = 0..;
+        self.each(query, id, |row| {
+            ensure!(Some(index(row, 0)?) == numbers.next(), "it lacks a seat");
+            Ok(SeatRow {
+                name: row.get(1)?,
+                code: row.get(2)?,
+                removed: row.get(3)?,
+                came: row.get(4)?,
+                extra: time(row, 5)?.unwrap_or_default(),
+                allowance: time(row, 6)?.unwrap_or_default(),
+            })
+        })
+    }
+
+    fn attempts(&self, id: TournamentId) -> Result<Vec<StoredAttempt>> {
+        let query = "
+            SELECT u.game, u.difficulty, u.variant, u.rules, u.seed, tail, u.play_ms, u.id, parts,
+                   u.bot, seat, round, make_up, deadline_ms, hasty, runs.id, points
+            FROM attempts LEFT JOIN unfinished u ON u.id = attempts.unfinished AND u.player IS NULL
+                          LEFT JOIN runs ON runs.id = attempts.run
+            WHERE tournament = ? ORDER BY seat, round, make_up";
+        self.each(query, id, |row| {
+            let unfinished = match row.get::<_, Option<i64>>(7)?.map(UnfinishedId) {
+                Some(id) => Some((id, self.whole_record(id, row, 8)?, row.get(9)?)),
+                None => None,
+            };
+            let run = row.get::<_, Option<i64>>(15)?.map(RunId);
+            let mark = row
+                .get::<_, Option<i32>>(16)?
+                .map(|points| Mark { points, run });
+            let row = AttemptRow {
+                key: AttemptKey {
+                    seat: index(row, 10)?,
+                    round: index(row, 11)?,
+                    make_up: index(row, 12)?,
+                },
+                deadline: time(row, 13)?,
+                hasty: row.get(14)?,
+            };
+            Ok(StoredAttempt {
+                row,
+                mark,
+                unfinished,
+            })
+        })
+    }
+
+    fn each<T>(
+        &self,
+        query: &str,
+        id: TournamentId,
+        read: impl FnMut(&Row<'_>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut statement = self.0.prepare_cached(query)?;
+        statement.query_and_then([id.0], read)?.collect()
+    }
+}
+
+fn index(row: &Row<'_>, column: usize) -> Result<usize> {
+    Ok(row.get::<_, u32>(column)? as usize)
+}
+
+fn time(row: &Row<'_>, column: usize) -> Result<Option<Duration>> {
+    let ms = row.get::<_, Option<i64>>(column)?.map(u64::try_from);
+    Ok(ms
+        .transpose()
+        .context("a time is negative")?
+        .map(Duration::from_millis))
+}

@@ -1,0 +1,125 @@
+//! Tournaments, into the database.
+
+use std::time::Duration;
+
+use rusqlite::{Result, params};
+
+use super::{AttemptKey, AttemptRow, Course, Phase, Plan, SeatRow, TournamentId};
+use crate::store::{Batch, RunId, UnfinishedId};
+
+fn ms(time: Duration) -> i64 {
+    time.as_millis() as i64
+}
+
+impl Batch<'_> {
+    pub fn insert_tournament(&self, plan: &Plan, roster: Option<&str>) -> Result<TournamentId> {
+        let insert = "INSERT INTO tournaments (name, secret, same_map, bots) VALUES (?, ?, ?, ?)";
+        let values = params![plan.name, plan.secret, plan.same_map, plan.bots];
+        let id = self.0.prepare(insert)?.insert(values)?;
+        if let Some(roster) = roster {
+            let insert = "INSERT INTO rosters (tournament, roster) VALUES (?, ?)";
+            self.0.execute(insert, params![id, roster])?;
+        }
+        let mut insert = self.0.prepare(
+            "INSERT INTO rounds (tournament, round, game, difficulty, variant, length_ms)
+             VALUES (?, ?, ?, ?, ?, ?)",
+        )?;
+        for (number, round) in (0_i64..).zip(&plan.rounds) {
+            let kind = round.kind;
+            let (game, variant) = (kind.game.about().id, kind.variant.name());
+            let (difficulty, length) = (kind.difficulty.name(), ms(round.length));
+            insert.execute(params![id, number, game, difficulty, variant, length])?;
+        }
+        Ok(TournamentId(id))
+    }
+
+    pub fn save_course(&self, id: TournamentId, course: &Course, clock: Duration) -> Result<()> {
+        let (phase, due) = match course.phase {
+            Phase::Waiting => ("waiting", None),
+            Phase::Open { closes } => ("open", Some(closes)),
+            Phase::Between { opens } => ("between", opens),
+            Phase::Ended => ("ended", None),
+        };
+        let mut update = self.0.prepare_cached(
+            "UPDATE tournaments SET join_code = ?, phase = ?, due_ms = ?, opened = ?,
+                                    clock_ms = ?, break_ms = ?, frozen_at = ?
+             WHERE id = ?",
+        )?;
+        let values = params![
+            course.join_code,
+            phase,
+            due.map(ms),
+            course.opened as i64,
+            ms(clock),
+            course.auto.map(ms),
+            course.frozen_at.map(|run| run.0),
+            id.0,
+        ];
+        update.execute(values).map(drop)
+    }
+
+    pub fn save_seat(&self, id: TournamentId, number: usize, seat: &SeatRow) -> Result<()> {
+        let mut replace = self.0.prepare_cached(
+            "REPLACE INTO seats (tournament, seat, name, code, removed, came, extra_ms, allowance_ms)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        )?;
+        let values = params![
+            id.0,
+            number as i64,
+            seat.name,
+            seat.code,
+            seat.removed,
+            seat.came,
+            ms(seat.extra),
+            ms(seat.allowance),
+        ];
+        replace.execute(values).map(drop)
+    }
+
+    /// This and [`Self::link_attempt`] may come in either order.
+    pub fn save_attempt(&self, id: TournamentId, attempt: &AttemptRow) -> Result<()> {
+        let mut upsert = self.0.prepare_cached(
+            "INSERT INTO attempts (tournament, seat, round, make_up, deadline_ms, hasty)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET deadline_ms = ?5, hasty = ?6",
+        )?;
+        let ([seat, round, make_up], deadline) = (attempt.key.columns(), attempt.deadline.map(ms));
+        let values = params![id.0, seat, round, make_up, deadline, attempt.hasty];
+        upsert.execute(values).map(drop)
+    }
+
+    /// Points an attempt to its run: the finished one if any, or else the unfinished.
+    pub fn link_attempt(
+        &self,
+        id: TournamentId,
+        key: AttemptKey,
+        unfinished: UnfinishedId,
+        run: Option<RunId>,
+    ) -> Result<()> {
+        let mut upsert = self.0.prepare_cached(
+            "INSERT INTO attempts (tournament, seat, round, make_up, unfinished, run)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET unfinished = ?5, run = ?6",
+        )?;
+        let [seat, round, make_up] = key.columns();
+        let (unfinished, run) = (run.is_none().then_some(unfinished.0), run.map(|run| run.0));
+        let values = params![id.0, seat, round, make_up, unfinished, run];
+        upsert.execute(values).map(drop)
+    }
+
+    pub fn delete_tournament(&self, id: TournamentId) -> Result<()> {
+        for delete in [
+            "DELETE FROM runs WHERE id IN (SELECT run FROM attempts WHERE tournament = ?)",
+            "DELETE FROM unfinished WHERE player IS NULL
+             AND id IN (SELECT unfinished FROM attempts WHERE tournament = ?)",
+            "DELETE FROM tournaments WHERE id = ?",
+        ] {
+            self.0.execute(delete, [id.0])?;
+        }
+        Ok(())
+    }
+}
+
+impl AttemptKey {
+    fn columns(self) -> [i64; 3] {
+        [self.seat, self.round, self.make_up].map(|number| number as i64)
+    }
+}
