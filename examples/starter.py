@@ -29,6 +29,7 @@ def play(choose: Callable[[Json], str], difficulty: str) -> Json:
     parser.add_argument("port", nargs="?", type=int, default=4000)
     parser.add_argument("--name", default="", help="without one, a guest")
     parser.add_argument("--key", help="the key of a protected name")
+    parser.add_argument("--join", help="a seat code: plays one round")
     parser.add_argument("--difficulty", default=difficulty)
     args = parser.parse_args()
 
@@ -47,9 +48,17 @@ def play(choose: Callable[[Json], str], difficulty: str) -> Json:
                 raise SystemExit(reply["message"])
         raise SystemExit("The server closed the connection.")
 
-    if ask(cmd="name", name=args.name, key=args.key)["state"] == "playing":
-        ask(cmd="resign")  # a run that was left unfinished
-    reply = ask(cmd="start", difficulty=args.difficulty, variant="clues")
+    if args.join:
+        server.settimeout(None)
+        reply = ask(cmd="join", code=args.join)
+        while not reply.get("tournament", {}).get("can_play"):
+            print(reply["message"] or "Waiting for a round.", flush=True)
+            reply = next(replies, {}) or ask(cmd="state")
+        reply = ask(cmd="play")
+    else:
+        if ask(cmd="name", name=args.name, key=args.key)["state"] == "playing":
+            ask(cmd="resign")  # a run that was left unfinished
+        reply = ask(cmd="start", difficulty=args.difficulty, variant="clues")
     while reply["state"] == "playing":
         reply = ask(cmd="move", move=choose(reply["game"]))
     print("\n".join(reply["game"]["map"]))

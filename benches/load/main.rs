@@ -1,7 +1,7 @@
 //! Measures Boomhall, and prints the tables of `docs/performance.md`.
 //!
 //! `cargo bench` runs every part. `cargo bench -- PART` runs one: `archive`,
-//! `watchers`, or `moves`, for which a number of players may stand instead. It
+//! `watchers`, `tournament`, or `moves`, for which a number of players may stand instead. It
 //! needs Linux, for `/proc`.
 
 mod archive;
@@ -10,6 +10,7 @@ mod line;
 mod moves;
 mod player;
 mod process;
+mod tournament;
 mod watchers;
 
 use anyhow::{Context, Result};
@@ -21,7 +22,7 @@ fn main() -> Result<()> {
     rlimit::increase_nofile_limit(u64::MAX)?;
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["floor", bytes] => floor::serve(bytes.parse()?),
-        ["--bench"] => ["moves", "archive", "watchers"]
+        ["--bench"] => ["moves", "archive", "watchers", "tournament"]
             .into_iter()
             .try_for_each(run),
         [part, "--bench"] => run(part),
@@ -35,6 +36,7 @@ fn run(part: &str) -> Result<()> {
     match part {
         "archive" => archive::run(),
         "watchers" => watchers::run(),
+        "tournament" => tournament::run(),
         "moves" => moves::run(1000),
         players => moves::run(
             players

@@ -17,9 +17,8 @@ pub struct Server {
 impl Server {
     /// Boomhall with its defaults, except that all players may share an address.
     pub fn boomhall(folder: &Path) -> Result<Self> {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_boomhall"));
-        command.env_clear().current_dir(folder);
-        command.args(["--config", "/dev/null", "--listen", "127.0.0.1:0"]);
+        let mut command = program(folder);
+        command.args(["--listen", "127.0.0.1:0"]);
         command.args(["--set", "max_connections_per_address=1000000"]);
         Self::start(command.stderr(fs::File::create(folder.join("log"))?))
     }
@@ -60,6 +59,14 @@ impl Drop for Server {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// The program, on the data in a folder and with no settings.
+pub fn program(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_boomhall"));
+    command.env_clear().current_dir(folder);
+    command.args(["--config", "/dev/null"]);
+    command
 }
 
 fn first_number(text: &str) -> Result<u64> {

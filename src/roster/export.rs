@@ -12,6 +12,7 @@ use super::{Role, Roster};
 const MAX_CELL_CHARS: usize = 32_767;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
 pub enum Cell {
     Text(String),
     /// It is written with two decimals.

@@ -12,8 +12,10 @@ const MAXIMUM: &str = "pointspossible points maxpoints";
 const NO_STUDENT: &str = "date total totals sum count average averages classaverage overallaverage mean median \
      studenttest teststudent";
 /// Words that give a title away, in a list that has no header.
-const TITLE_WORDS: &str =
-    "class classlist roster list period grade section course export exported generated report";
+const TITLE_WORDS: &str = "class classlist roster list period grade section course export report";
+
+const REMARK_WORDS: &str =
+    "total count average students pupils exported generated printed downloaded";
 
 pub(super) fn understand(mut lines: Vec<Line>, hints: Hints<'_>) -> Result<Import> {
     ensure!(!lines.is_empty(), "it is empty");
@@ -128,16 +130,15 @@ fn only_column(lines: &[Line]) -> Result<usize> {
             "{} has several columns, and no header above it says which has the name; {SETTLE}",
             line.excerpt()
         );
-        let text = line.cell(column).to_lowercase();
-        let mut words = text.split(|c: char| !c.is_alphanumeric());
-        ensure!(
-            !(text.contains(':') || text.starts_with('#') || words.any(|w| has(TITLE_WORDS, w))),
-            "{} looks like a title; delete it, put a row that says Name above the first student, \
-             or give --name-column {} to take every row for a student",
-            line.excerpt(),
-            column + 1
-        );
     }
+    let top = lines[0].cell(column);
+    ensure!(
+        !(top.contains(": ") || top.ends_with(':') || mentions(TITLE_WORDS, top)) || is_remark(top),
+        "{} looks like a title; delete it, put a row that says Name above the first student, \
+         or give --name-column {} to take it for a student",
+        lines[0].excerpt(),
+        column + 1
+    );
     Ok(column)
 }
 
@@ -183,8 +184,10 @@ fn made_up_header(names: &[usize], lines: &[Line]) -> Line {
 }
 
 fn role(line: &Line, header: &Line, names: &[usize], after_student: bool) -> Result<Role> {
+    let stray = line
+        .filled()
+        .any(|(_, cell)| cell.matches('"').count() % 2 == 1);
     let runs_on = |(column, cell): (usize, &str)| {
-        let stray = cell.matches('"').count() % 2 == 1;
         cell.contains('\n') && (stray || names.contains(&column) && cell.lines().count() > 2)
     };
     ensure!(
@@ -209,16 +212,7 @@ fn role(line: &Line, header: &Line, names: &[usize], after_student: bool) -> Res
     });
     // Canvas has a row like that for each assignment's posting policy.
     let is_preamble = nameless && !after_student && !identified;
-    // Like `Total: 30 students`, or `Exported on 2026-01-31`.
-    let is_remark = header.number > 0
-        && line.filled().count() == 1
-        && (lead.starts_with('#')
-            || lead.contains(": ")
-            || lead.contains(|c: char| c.is_ascii_digit())
-                && lead
-                    .split(' ')
-                    .map(plain)
-                    .any(|w| has(TITLE_WORDS, &w) || has(NO_STUDENT, &w) || w == "students"));
+    let is_remark = line.filled().count() == 1 && is_remark(lead);
     let is_header = names
         .iter()
         .all(|&column| meaning(line.cell(column)).is_some());
@@ -256,7 +250,10 @@ fn assemble(header: &Line, names: Vec<usize>, mut rows: Vec<Row>) -> Roster {
     for row in &mut rows {
         // Canvas indents its own rows.
         let is_student = matches!(row.role, Role::Student(_));
-        row.cells = pick(&row.cells, if is_student { str::trim } else { str::trim_end });
+        row.cells = pick(
+            &row.cells,
+            if is_student { str::trim } else { str::trim_end },
+        );
     }
     let names = names
         .iter()
@@ -271,4 +268,15 @@ fn assemble(header: &Line, names: Vec<usize>, mut rows: Vec<Row>) -> Roster {
 
 fn has(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known == word)
+}
+
+fn mentions(words: &str, text: &str) -> bool {
+    text.split(|c: char| !c.is_alphanumeric())
+        .any(|word| has(words, &plain(word)))
+}
+
+/// Like `Total: 30 students`, or `Exported on 2026-01-31`.
+fn is_remark(text: &str) -> bool {
+    let has_figure = text.contains(|c: char| c.is_ascii_digit() || c == ':');
+    text.starts_with("# ") || has_figure && mentions(REMARK_WORDS, text)
 }

@@ -78,6 +78,7 @@ fn names_are_found_in_every_usual_layout() {
     for file in [
         "Ada Lind\n\n  José   Nu\u{301}n\u{303}ez\u{200b} ",
         "Lind, Ada\nNúñez, José",
+        "# Exported: 2026\nAda Lind\nJosé Núñez\n2 students",
         "Lind, Ada,\n,,\nNúñez, José,",
         "NAME\nLind, Ada\nJosé Núñez",
         "My class\nStudents\nAda Lind <a@school.example>\n\"Núñez, José\"",

@@ -6,7 +6,7 @@ use std::process::Command;
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use crate::support::{Bot, Server, figure, key_in, map_of, success};
+use crate::support::{Bot, Server, code_in, figure, key_in, map_of, success};
 
 fn named(server: &Server, name: &str) -> Bot {
     let mut bot = Bot::connect(server.address);
@@ -224,6 +224,30 @@ fn every_documented_error_has_its_code_and_harms_nothing() {
         assert_eq!(answer["ok"], code.is_empty());
         seen.insert(answer["error"]["code"].as_str().map(str::to_owned));
     }
+    let mut refusal = |bot: &mut Bot, request: Value, code: &str| {
+        assert_eq!(bot.send(request)["error"]["code"], code);
+        seen.insert(Some(code.into()));
+    };
+    let mut student = Bot::connect(server.address);
+    refusal(
+        &mut student,
+        json!({"cmd": "join", "code": "x"}),
+        "unknown_seat",
+    );
+    let class = code_in(&server.run(&["tournament", "create", "t", "--bots"]));
+    student.ask(json!({"cmd": "join", "code": class, "name": "Ada"}));
+    refusal(&mut student, json!({"cmd": "play"}), "no_attempt");
+    refusal(&mut student, json!({"cmd": "who"}), "not_allowed");
+    for command in ["start", "pause"] {
+        server.run(&["tournament", command, "t"]);
+        assert_eq!(student.next()["type"], "notice");
+    }
+    refusal(&mut student, json!({"cmd": "play"}), "paused");
+    refusal(
+        &mut student,
+        json!({"cmd": "join", "code": class}),
+        "seat_refused",
+    );
     server.sql("ALTER TABLE runs RENAME TO gone");
     for mut bot in [named(&server, ""), named(&server, "bob")] {
         seen.insert(

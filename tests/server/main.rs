@@ -15,3 +15,4 @@ mod replay;
 mod resume;
 mod storage;
 mod support;
+mod tournament;

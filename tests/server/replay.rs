@@ -166,16 +166,48 @@ fn verify_and_replay_name_each_damaged_run_and_spare_the_rest() {
     ada.expect("replay 9", &["REPLAY 0 of 2"]);
 }
 
-#[test]
-fn recorded_runs_of_format_1_keep_their_points_before_and_after_migration() {
+fn folder_with(dump: &str) -> Arc<tempfile::TempDir> {
     let folder = Arc::new(tempfile::tempdir().unwrap());
     let data = folder.path().join("boomhall-data");
     std::fs::create_dir(&data).unwrap();
     let database = rusqlite::Connection::open(data.join("boomhall.db")).unwrap();
-    database
-        .execute_batch(include_str!("../data/format-1.sql"))
-        .unwrap();
-    drop(database);
+    database.execute_batch(dump).unwrap();
+    folder
+}
+
+#[test]
+fn format_2_keeps_its_runs_its_keys_and_its_unfinished_runs() {
+    let folder = folder_with(include_str!("../data/format-2.sql"));
+    let read = || {
+        [
+            &["verify"][..],
+            &["leaderboard", "--json"],
+            &["replay", "1"],
+        ]
+        .map(|args| success(&mut boomhall(folder.path(), args)))
+    };
+    let before = read();
+    assert!(before[0].contains("Played 3 runs again"));
+    let database = rusqlite::Connection::open(folder.path().join("boomhall-data/boomhall.db"));
+    let unexpired = "UPDATE unfinished SET saved_at = unixepoch() * 1000";
+    database.unwrap().execute_batch(unexpired).unwrap();
+
+    let server = Server::start_in(Arc::clone(&folder), &[]);
+    assert_eq!(read(), before);
+    server
+        .player(&["josé", "V54V-DRKN-DQC2-388R"])
+        .sees(&["Hello, José"]);
+    server
+        .player(&["bob"])
+        .sees(&["Resumed", "Lives: 2", "Steps: 27"]);
+    server
+        .player(&["李雷"])
+        .expect("resign", &["Steps: 201", "Run: 4"]);
+}
+
+#[test]
+fn recorded_runs_of_format_1_keep_their_points_before_and_after_migration() {
+    let folder = folder_with(include_str!("../data/format-1.sql"));
     let read = || {
         [
             &["verify"][..],

@@ -36,7 +36,7 @@ pub enum Command {
         /// Like 2, 0.5 or 90s
         #[arg(value_parser = parse_minutes)]
         minutes: Duration,
-        /// Only for this student: a name, a part of one, or a seat's number
+        /// Only for this student: a name, a word of one, or a seat's number
         #[arg(long)]
         student: Option<String>,
         /// In every round, and not only the open one

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use tracing::info;
 
 use super::desk::Desk;
+use super::seat::Seat;
 use super::{Code, Stage, StudentDeed, Tournament};
 use crate::hall::Hall;
 use crate::hall::players::NOT_SAVED;
@@ -31,7 +32,7 @@ pub enum Deed {
     Reveal,
     ResetJoinCode,
     Admit(String),
-    /// The student is a name, a part of one, or a seat's number.
+    /// The student is a name, a word of one, or a seat's number.
     Student(String, StudentDeed),
 }
 
@@ -68,7 +69,10 @@ impl Tournament {
             "`{command}` needs a server, and none runs on this data folder; \
              start one with `boomhall serve`"
         );
-        let code = hall.tournaments.unused_code();
+        let (code, brings_results) = (
+            hall.tournaments.unused_code(),
+            matches!(deed, Deed::Next | Deed::End),
+        );
         let (said, saved, issued) = {
             let mut desk = self.desk(hall, now());
             ensure!(!desk.state.deleted, "that tournament is being deleted");
@@ -81,11 +85,18 @@ impl Tournament {
             hall.tournaments.register(code, self);
         }
         info!(tournament = self.name(), command, "the host gave a command");
-        if saved.await.is_err() {
+        let lacks_results = || {
+            self.desk(hall, now())
+                .state
+                .seats
+                .iter()
+                .any(Seat::is_unsaved)
+        };
+        if saved.await.is_err() || brings_results && lacks_results() {
             // A lesson must go on without the disk.
             ensure!(serving, NOT_SAVED);
             return Err(anyhow!(
-                "{said}\nThat is in force, but it could not be saved, and a restart would undo it. \
+                "{said}\nThat is in force, but it could not be saved, and a restart could undo it. \
                  The server keeps trying; its log says why."
             ));
         }

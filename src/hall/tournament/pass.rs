@@ -4,42 +4,20 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
-use tracing::info;
-
 use super::desk::Desk;
 use super::seat::Holder;
-use super::{Activity, Code, Headline, Standings, Tournament};
+use super::{Activity, Headline, Standings, Tournament};
 use crate::games::{Kind, Run};
 use crate::hall::{Hall, Table};
-use crate::roster::StudentName;
 use crate::store::{Phase, RunId};
 use crate::util::lock;
 
 /// A session's hold on a seat. Dropping it frees the seat, but stops no clock.
 pub struct SeatPass {
-    hall: Arc<Hall>,
-    tournament: Arc<Tournament>,
-    number: usize,
-    holder: Arc<Holder>,
-}
-
-/// What a code opens.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Door {
-    Seat(usize),
-    Class,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub enum JoinError {
-    WrongCode,
-    Removed,
-    /// It is the class's code.
-    NeedsName,
-    /// The same, and the tournament has started.
-    Closed,
-    NameTaken,
-    Full,
+    pub(super) hall: Arc<Hall>,
+    pub(super) tournament: Arc<Tournament>,
+    pub(super) number: usize,
+    pub(super) holder: Arc<Holder>,
 }
 
 /// How a move was made.
@@ -76,87 +54,6 @@ pub struct Chance {
     pub left: Duration,
     /// Changes only when the host adds time, or a make-up is begun.
     pub deadline: Option<Duration>,
-}
-
-impl Desk<'_> {
-    pub fn door(&self, code: Code) -> Option<Door> {
-        let code = code.to_string();
-        let seat = self
-            .state
-            .seats
-            .iter()
-            .position(|seat| seat.row.code == code);
-        let class = (self.state.course.join_code == Some(code)).then_some(Door::Class);
-        seat.map(Door::Seat)
-            .or(class)
-            .filter(|_| !self.state.deleted)
-    }
-
-    fn enrol(&mut self, name: Option<&StudentName>, code: Code) -> Result<usize, JoinError> {
-        match name {
-            _ if self.state.course.phase != Phase::Waiting => Err(JoinError::Closed),
-            None => Err(JoinError::NeedsName),
-            Some(name) if self.namesake(name).is_some() => Err(JoinError::NameTaken),
-            Some(name) => self.add_seat(name, code).ok_or(JoinError::Full),
-        }
-    }
-}
-
-impl Hall {
-    /// Whether a code opens anything.
-    pub fn is_code(&self, code: Code) -> bool {
-        self.tournaments.with_code(code).is_some()
-    }
-
-    /// Takes a seat from whoever has it, or with the class's code and a name
-    /// makes one. A new seat comes with something that ends once it is saved.
-    pub fn join(
-        self: &Arc<Self>,
-        code: Code,
-        name: Option<&StudentName>,
-        now: Instant,
-    ) -> Result<(SeatPass, Option<impl Future<Output = ()> + use<>>), JoinError> {
-        let tournament = self
-            .tournaments
-            .with_code(code)
-            .ok_or(JoinError::WrongCode)?;
-        let own_code = self.tournaments.unused_code();
-        let mut desk = tournament.desk(self, now);
-        let (number, saved) = match desk.door(code).ok_or(JoinError::WrongCode)? {
-            Door::Seat(number) if desk.state.seats[number].row.removed => {
-                return Err(JoinError::Removed);
-            }
-            Door::Seat(number) => (number, None),
-            Door::Class => (desk.enrol(name, own_code)?, Some(desk.announce())),
-        };
-        let (holder, seat) = (Arc::<Holder>::default(), &mut desk.state.seats[number]);
-        seat.dismiss("Your seat code was given on another connection, which replaces this one.");
-        seat.holder = Some(Arc::clone(&holder));
-        if !seat.row.came && matches!(desk.state.course.phase, Phase::Open { .. }) {
-            desk.seat_mut(number).row.came = true;
-            desk.save_soon();
-        }
-        drop(desk);
-        if saved.is_some() {
-            self.tournaments.register(own_code, &tournament);
-        }
-        info!(
-            tournament = tournament.name(),
-            seat = number + 1,
-            "a student came in"
-        );
-        let hall = Arc::clone(self);
-        let saved = saved.map(|saved| async { drop(saved.await) });
-        Ok((
-            SeatPass {
-                hall,
-                tournament,
-                number,
-                holder,
-            },
-            saved,
-        ))
-    }
 }
 
 impl SeatPass {

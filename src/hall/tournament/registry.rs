@@ -9,11 +9,11 @@ use tokio::sync::Notify;
 use tracing::info;
 
 use super::draft::{Draft, key};
-use super::{Code, Tournament};
+use super::{Code, Stage, Tournament};
 use crate::hall::Hall;
 use crate::hall::players::NOT_SAVED;
 use crate::roster::Roster;
-use crate::store::{Care, Course, Phase, SeatRow, StoredTournament, Writer};
+use crate::store::{Care, Course, SeatRow, StoredTournament, Writer};
 use crate::util::{lock, now};
 
 const MAX_TOURNAMENTS: usize = 1_000;
@@ -159,7 +159,7 @@ impl Hall {
         let tournament = self.tournament(name)?;
         {
             let mut desk = tournament.desk(self, now());
-            if matches!(desk.state.course.phase, Phase::Open { .. }) {
+            if matches!(desk.headline().stage, Stage::Open | Stage::Between) {
                 return Err(desk.wrong_state("be deleted"));
             }
             // From here on nothing is played or saved, so nothing can bring a row back.

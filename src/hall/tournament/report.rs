@@ -1,57 +1,20 @@
 //! What the host can read of a tournament.
 
-use std::fmt;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::desk::Desk;
-use super::seat::{Attempt, Seat};
+use super::seat::Attempt;
 use super::standings::FULL_SCORE;
-use super::{Standings, Tournament};
+use super::{Activity, Headline, Standings, Tournament};
 use crate::hall::Hall;
 use crate::roster::{Roster, Sheet};
-use crate::screen::{Grid, PAGE_ROWS, STANDARD, Style, countdown, fitted};
+use crate::screen::{Grid, PAGE_ROWS, STANDARD, Style, fitted};
 use crate::store::Phase;
 use crate::util::now;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Stage {
-    Waiting,
-    Open,
-    Between,
-    /// Every round is, but the host has not ended it.
-    Played,
-    Ended,
-}
-
-/// Where a tournament stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Headline {
-    pub stage: Stage,
-    /// The round that was opened last, counted from 1.
-    pub round: usize,
-    pub rounds: usize,
-    pub paused: bool,
-    pub frozen: bool,
-    /// Until the open round closes, or the next opens by itself.
-    pub left_ms: Option<u64>,
-}
-
-/// What a student is doing about the round that was opened last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Activity {
-    Absent,
-    Waiting,
-    Playing,
-    Done,
-    Removed,
-}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Listing {
@@ -111,89 +74,7 @@ pub struct SeatSlip {
     pub id: String,
 }
 
-impl Headline {
-    pub fn left(&self) -> Option<Duration> {
-        self.left_ms.map(Duration::from_millis)
-    }
-}
-
-impl fmt::Display for Headline {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { round, rounds, .. } = self;
-        match (self.stage, self.left().map(countdown)) {
-            (Stage::Waiting, _) => write!(f, "It has not started"),
-            (Stage::Open, left) => {
-                let state = if self.paused { "paused" } else { "open" };
-                let left = left.unwrap_or_default();
-                return write!(f, "Round {round} of {rounds} is {state}, with {left} left");
-            }
-            (Stage::Between, Some(left)) => {
-                write!(f, "Round {} of {rounds} opens in {left}", round + 1)
-            }
-            (Stage::Between, None) => write!(f, "Round {round} of {rounds} is over"),
-            (Stage::Played, _) => write!(f, "The last round is over"),
-            (Stage::Ended, _) => write!(f, "The tournament has ended"),
-        }?;
-        f.write_str(if self.paused { " (paused)" } else { "" })
-    }
-}
-
-impl Activity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Absent => "absent",
-            Self::Waiting => "waiting",
-            Self::Playing => "playing",
-            Self::Done => "done",
-            Self::Removed => "removed",
-        }
-    }
-}
-
 impl Desk<'_> {
-    pub fn headline(&self) -> Headline {
-        let (course, time) = (&self.state.course, self.time);
-        let (stage, until) = match course.phase {
-            Phase::Waiting => (Stage::Waiting, None),
-            Phase::Open { closes } if time < closes => (Stage::Open, Some(closes)),
-            Phase::Open { .. } => {
-                let windows = self
-                    .state
-                    .seats
-                    .iter()
-                    .filter_map(|seat| seat.window(course, time));
-                (Stage::Open, windows.max())
-            }
-            Phase::Between { opens } if self.has_next_round() => (Stage::Between, opens),
-            Phase::Between { .. } => (Stage::Played, None),
-            Phase::Ended => (Stage::Ended, None),
-        };
-        Headline {
-            stage,
-            round: course.opened,
-            rounds: self.tournament.plan.rounds.len(),
-            paused: self.state.paused,
-            frozen: course.frozen_at.is_some(),
-            left_ms: until.map(|until| self.ms_until(until)),
-        }
-    }
-
-    fn ms_until(&self, deadline: Duration) -> u64 {
-        deadline.saturating_sub(self.time).as_millis() as u64
-    }
-
-    pub fn activities(&self) -> Vec<Activity> {
-        let round = self.state.course.opened.wrapping_sub(1);
-        let activity = |seat: &Seat| match () {
-            () if seat.row.removed => Activity::Removed,
-            () if seat.running().is_some() => Activity::Playing,
-            () if seat.mark(round, |_| true).is_some() => Activity::Done,
-            () if seat.holder.is_some() => Activity::Waiting,
-            () => Activity::Absent,
-        };
-        self.state.seats.iter().map(activity).collect()
-    }
-
     fn listing(&self) -> Listing {
         let course = &self.state.course;
         Listing {
@@ -216,7 +97,8 @@ impl Desk<'_> {
     fn student(&self, number: usize, state: Activity) -> StudentStatus {
         let (seat, course) = (&self.state.seats[number], &self.state.course);
         let mark = seat.mark(course.opened.wrapping_sub(1), |_| true);
-        let chance = seat.chance(number, course, self.time);
+        let chance =
+            (seat.chance(number, course, self.time)).filter(|_| state != Activity::Removed);
         let rounds = |fits: &dyn Fn(&Attempt) -> bool| {
             let fitting = seat.attempts.iter().filter(|attempt| fits(attempt));
             fitting.map(|attempt| attempt.row.key.round + 1).collect()
@@ -234,7 +116,7 @@ impl Desk<'_> {
                 a.is_granted(self.time) || a.row.key.make_up > 0 && a.table.is_some()
             }),
             inhuman_timing: rounds(&|attempt| attempt.row.hasty),
-            unsaved: (seat.attempts.iter()).any(|a| a.mark.is_some_and(|mark| mark.run.is_none())),
+            unsaved: seat.is_unsaved(),
         }
     }
 }
@@ -331,7 +213,8 @@ impl Tournament {
     ) -> Result<(Listing, Sheet)> {
         let roster = self.roster(hall).await?;
         let (listing, standings) = self.standings(hall).await;
-        let full = FULL_SCORE * listing.headline.round.max(1) as f64;
+        let Headline { round, rounds, .. } = listing.headline;
+        let full = FULL_SCORE * if round == 0 { rounds } else { round } as f64;
         let out_of = out_of.unwrap_or(full);
         let seats = standings.rows.iter().map(|row| row.seat).max().unwrap_or(0);
         let mut marks = vec![(None, None); seats];

@@ -133,6 +133,12 @@ impl Seat {
         marked.max_by_key(|attempt| attempt.row.key.make_up)?.mark
     }
 
+    /// Whether a result is counted, but not in the database.
+    pub fn is_unsaved(&self) -> bool {
+        let mut marks = self.attempts.iter().filter_map(|attempt| attempt.mark);
+        marks.any(|mark| mark.run.is_none())
+    }
+
     pub fn dismiss(&mut self, why: &'static str) {
         if let Some(holder) = self.holder.take() {
             holder.dismissal.get_or_init(|| why);

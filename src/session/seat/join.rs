@@ -33,6 +33,8 @@ pub(in crate::session) fn join(
         true => Next::StartOver(Welcome::Student(code), Message::warning(why)),
         false => refusal.refuse(why),
     };
+    // Slows guessing, and the refusals that take a search of the whole class.
+    let later = now + WRONG_KEY_DELAY;
     match hall.join(code, name.as_ref().ok().and_then(Option::as_ref), now) {
         Ok((pass, None)) => Next::Seat(pass, false),
         Ok((pass, Some(saved))) => Next::wait(async {
@@ -42,16 +44,16 @@ pub(in crate::session) fn join(
         Err(JoinError::WrongCode) => {
             info!("a wrong seat code was given");
             let why = "No seat has that code. Check it, or ask the host.";
-            Code::UnknownSeat
-                .refuse(why)
-                .not_before(now + WRONG_KEY_DELAY)
+            Code::UnknownSeat.refuse(why).not_before(later)
         }
         Err(JoinError::Removed) => Code::SeatRefused.refuse("The host has removed that seat."),
         Err(JoinError::Closed) => Code::SeatRefused.refuse(
             "The tournament has started, so the class's code is closed. Join with your own seat \
              code, or ask the host for a seat.",
         ),
-        Err(JoinError::Full) => Code::SeatRefused.refuse("Every seat of the tournament is taken."),
+        Err(JoinError::Full) => Code::SeatRefused
+            .refuse("Every seat of the tournament is taken.")
+            .not_before(later),
         Err(JoinError::NeedsName) => match name {
             Err(error) => ask(Code::BadName, format!("That will not do: {error}.")),
             Ok(_) if may_ask => ask(Code::NameRequired, String::new()),
@@ -62,7 +64,8 @@ pub(in crate::session) fn join(
             "That name has a seat. If it is yours, join with your own seat code, or ask the \
              host. If not, add an initial."
                 .into(),
-        ),
+        )
+        .not_before(later),
     }
 }
 

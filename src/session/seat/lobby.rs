@@ -55,7 +55,7 @@ impl Seated {
             }
             table.draw(rows, Point { col: 0, row: TOP }, grid);
         }
-        let commands = "Commands: play, scores, replay, code, help, leave, quit";
+        let commands = "Commands: play, rules, scores, replay, code, help, leave, quit";
         grid.text(0, grid.rows_used() + 1, commands, Style::DIM);
     }
 
@@ -75,7 +75,10 @@ impl Seated {
         let Situation { headline, chance } = *self.situation();
         let coming = |round: usize| match self.pass.round(round) {
             Some((kind, length)) => {
-                format!("Round {round} will be {kind}, for {}.", countdown(length))
+                format!(
+                    "Next: {kind}, for {}. To prepare, type: rules",
+                    countdown(length)
+                )
             }
             None => String::new(),
         };

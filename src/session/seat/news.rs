@@ -55,7 +55,7 @@ impl Seated {
         let state = table.state();
         let points = state.run.world().outcome()?.points;
         Some(match state.receipt {
-            Some(receipt) => format!("Time is up. Points: {points}  Run: {}.", receipt.run),
+            Some(receipt) => format!("Time is up. Points: {points}  Run: {} ", receipt.run),
             None => format!("Time is up. Points: {points}  That is not saved yet; tell the host."),
         })
     }

@@ -3,7 +3,8 @@
 use std::time::Instant;
 
 use super::{Seated, barred};
-use crate::hall::tournament::{Barred, SeatPass, Stage};
+use crate::games::GameId;
+use crate::hall::tournament::{Barred, SeatPass, Situation, Stage};
 use crate::screen::Message;
 use crate::session::command::{self, Command};
 use crate::session::pages::{self, List, Page};
@@ -96,6 +97,7 @@ impl Seated {
         match line {
             "" if mode == Mode::Keys && self.can_play() => self.play(mode, now),
             "" => Next::Go(State::Lobby, Message::default()),
+            "rules" => Next::Open(Page::help(self.coming_game())),
             _ if command::turn(line).is_some() => {
                 Code::WrongState.refuse("For all the standings, type: scores")
             }
@@ -103,6 +105,15 @@ impl Seated {
             _ if self.is_paused() => barred(&Barred::Paused),
             _ => Code::NoAttempt.refuse(self.why_not()),
         }
+    }
+
+    fn coming_game(&self) -> Option<GameId> {
+        let Situation { headline, chance } = self.situation();
+        let next = self.pass.round(headline.rounds.min(headline.round + 1));
+        let kind = chance
+            .map(|chance| chance.kind)
+            .or(next.map(|(kind, _)| kind));
+        kind.map(|kind| kind.game)
     }
 
     fn why_not(&self) -> &'static str {
@@ -122,6 +133,9 @@ impl Seated {
     }
 
     fn replay(&self, which: &str, now: Instant) -> Next {
+        if (self.situation().chance).is_some_and(|chance| chance.deadline.is_some()) {
+            return Code::NotAllowed.refuse("No replay while your clock is running. Type: play");
+        }
         let own = self.pass.replayable(now);
         let wanted = match which {
             "" => own.last().copied(),

@@ -6,7 +6,7 @@ mod terminal;
 use std::time::Duration;
 
 pub use bot::Bot;
-pub use player::{Player, figure, key_in, map_of, safe_path};
+pub use player::{Player, code_in, figure, key_in, map_of, safe_path};
 pub use server::{Server, boomhall, failure, success};
 pub use terminal::Terminal;
 

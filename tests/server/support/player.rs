@@ -69,6 +69,19 @@ impl Player {
         self.sees(texts);
     }
 
+    /// Waits for output that was not asked for, and checks that it holds each text.
+    #[track_caller]
+    pub fn hears(&mut self, texts: &[&str]) {
+        let lines: Vec<_> = self.answer().lines().map(str::to_owned).collect();
+        let marked = |line: &String| line.starts_with("! ");
+        assert!(
+            lines.len() > 2 && lines[1..lines.len() - 1].iter().all(marked),
+            "{lines:#?}"
+        );
+        self.screen = self.screen.replace("\r\n! ", " ");
+        self.sees(texts);
+    }
+
     #[track_caller]
     pub fn sees(&self, texts: &[&str]) {
         for text in texts {
@@ -108,6 +121,17 @@ pub fn figure(screen: &str, label: &str) -> i64 {
 pub fn key_in(screen: &str) -> String {
     let (_, rest) = screen.split_once("Key: ").expect(screen);
     rest.lines().next().unwrap().into()
+}
+
+/// The first seat code or join code in a text.
+#[track_caller]
+pub fn code_in(text: &str) -> String {
+    let words = text
+        .split_whitespace()
+        .map(|word| word.trim_end_matches('.'));
+    let is_code =
+        |word: &&str| word.len() == 11 && word.find('-') == Some(5) && *word == word.to_uppercase();
+    { words }.find(is_code).expect(text).into()
 }
 
 pub fn map_of(screen: &str) -> Vec<&[u8]> {

@@ -4,3 +4,4 @@ mod clients;
 mod names;
 mod onlookers;
 mod peer;
+mod tournament;

@@ -23,7 +23,7 @@ pub struct Peer {
     pub stop: CancellationToken,
     /// Everything received, telnet commands aside.
     pub terminal: avt::Terminal,
-    hall: Arc<Hall>,
+    pub hall: Arc<Hall>,
     folder: Arc<tempfile::TempDir>,
 }
 

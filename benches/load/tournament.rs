@@ -1,0 +1,92 @@
+//! A tournament's rounds opening for a very large class.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use futures::future::try_join_all;
+use tokio::task::spawn_blocking;
+use tokio::time::Instant;
+
+use crate::line::Line;
+use crate::process::{Server, program};
+use crate::{ROUNDS, median};
+
+const STUDENTS: usize = 1000;
+
+#[tokio::main(flavor = "current_thread")]
+pub async fn run() -> Result<()> {
+    let mut lessons = Vec::new();
+    for _ in 0..ROUNDS {
+        lessons.push(lesson().await?);
+    }
+    println!("A tournament of {STUDENTS} students\n");
+    println!("| Measure | Median | Slowest |\n|---|---|---|");
+    let labels = [
+        "`create`, ms",
+        "From `start` until the last student has a map, ms",
+        "The same from `next`, which also ends and syncs every run, ms",
+    ];
+    for (index, label) in labels.into_iter().enumerate() {
+        let times: Vec<_> = lessons
+            .iter()
+            .map(|times| times[index].as_secs_f64() * 1e3)
+            .collect();
+        let slowest = times.iter().copied().fold(0.0, f64::max);
+        println!("| {label} | {:.0} | {slowest:.0} |", median(times));
+    }
+    Ok(())
+}
+
+async fn lesson() -> Result<[Duration; 3]> {
+    let folder = tempfile::tempdir()?;
+    let (folder, server) = (folder.path(), Server::boomhall(folder.path())?);
+    let names: Vec<_> = (0..STUDENTS)
+        .map(|number| format!("Student {number}"))
+        .collect();
+    std::fs::write(folder.join("class"), names.join("\n"))?;
+    let began = Instant::now();
+    host(folder.into(), "create t --roster class")?;
+    let created = began.elapsed();
+    let mut class = Vec::new();
+    for seat in host(folder.into(), "seats t --csv")?.lines().skip(1) {
+        let code = seat.split(',').nth(1).context("no code")?;
+        let mut line = Line::connect(server.address).await?;
+        line.ask(&format!("join {code}\n"), "Lobby> ").await?;
+        class.push(line);
+    }
+    let started = open_round(folder, "start t", &mut class).await?;
+    let next = open_round(folder, "next t", &mut class).await?;
+    let standings = host(folder.into(), "standings t --csv")?;
+    ensure!(
+        standings.matches(",0.25,0.25,").count() == STUDENTS,
+        "a mark is missing"
+    );
+    Ok([created, started, next])
+}
+
+/// Every student types `play` on being told, and then takes a step.
+async fn open_round(folder: &Path, command: &'static str, class: &mut [Line]) -> Result<Duration> {
+    let (began, folder) = (Instant::now(), folder.to_owned());
+    let host = spawn_blocking(move || host(folder, command));
+    try_join_all(class.iter_mut().map(async |line| {
+        line.until("", "is open").await?;
+        line.ask("play\n", "Move> ").await?;
+        ensure!(line.steps()? == 0, "{}", line.screen());
+        Ok(())
+    }))
+    .await?;
+    let time = began.elapsed();
+    host.await??;
+    try_join_all(class.iter_mut().map(|line| line.ask("r\n", "Move> "))).await?;
+    Ok(time)
+}
+
+fn host(folder: PathBuf, command: &str) -> Result<String> {
+    let output = program(&folder)
+        .arg("tournament")
+        .args(command.split(' '))
+        .output()?;
+    ensure!(output.status.success(), "{output:?}");
+    Ok(String::from_utf8(output.stdout)?)
+}

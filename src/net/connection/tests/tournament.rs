@@ -1,0 +1,261 @@
+//! A tournament's clocks, on virtual time.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::FutureExt;
+
+use super::peer::Peer;
+use crate::hall::Hall;
+use crate::hall::tournament::{Deed, Draft, Stage, StudentDeed, Tournament};
+use crate::roster::{self, Hints};
+
+const MINUTE: Duration = Duration::from_secs(60);
+
+/// Two rounds of two minutes, for Ada and Bob.
+struct Lesson {
+    hall: Arc<Hall>,
+    tournament: Arc<Tournament>,
+    codes: Vec<String>,
+}
+
+/// Awaits the store's threads without letting virtual time pass.
+fn finish<T>(hall: &Hall, future: impl Future<Output = T>) -> T {
+    let mut future = pin!(tokio::task::unconstrained(future));
+    loop {
+        match future.as_mut().now_or_never() {
+            Some(done) => return done,
+            None => hall.settle(),
+        }
+    }
+}
+
+impl Lesson {
+    fn at(peer: &Peer) -> Self {
+        let hall = Arc::clone(&peer.hall);
+        hall.address.get_or_init(|| ([127, 0, 0, 1], 0).into());
+        tokio::spawn(Arc::clone(&hall).keep_time(peer.stop.clone()));
+        let draft = Draft {
+            name: "t".into(),
+            rounds: vec!["boom:beginner:2".into(); 2],
+            roster: Some(roster::read(b"Ada\nBob", Hints::default()).unwrap().roster),
+            ..Draft::default()
+        };
+        let tournament = finish(&hall, hall.create_tournament(draft)).unwrap();
+        let (_, slips) = finish(&hall, tournament.slips(&hall)).unwrap();
+        let codes = slips
+            .iter()
+            .map(|slip| format!("join {}\r\n", slip.code))
+            .collect();
+        Self {
+            hall,
+            tournament,
+            codes,
+        }
+    }
+
+    /// With both students in the lobby, as line clients.
+    async fn begin() -> (Self, Peer, Peer) {
+        let first = Peer::silent().await;
+        let lesson = Self::at(&first);
+        let (ada, bob) = (
+            first.beside(&lesson.codes[0]).await,
+            first.beside(&lesson.codes[1]).await,
+        );
+        (lesson, ada, bob)
+    }
+
+    fn host(&self, deed: Deed) -> String {
+        finish(&self.hall, self.tournament.carry_out(&self.hall, deed)).unwrap()
+    }
+
+    /// Lets seconds pass, and returns what a student heard, on one line.
+    async fn after(&self, seconds: u64, peer: &mut Peer) -> String {
+        let mut heard = peer.text_after(seconds * 1000).await;
+        self.hall.settle();
+        heard += &peer.text_after(1).await;
+        heard.replace("\r\n! ", " ")
+    }
+
+    fn stage(&self) -> (Stage, usize) {
+        let headline = self.tournament.listing(&self.hall).headline;
+        (headline.stage, headline.round)
+    }
+
+    /// Ada's and Bob's points in round 1.
+    fn points(&self) -> Vec<Option<i32>> {
+        let (_, mut standings) = finish(&self.hall, self.tournament.standings(&self.hall));
+        standings.rows.sort_by_key(|row| row.seat);
+        let points = |score: f64| (score * 39.32).round() as i32;
+        standings
+            .rows
+            .iter()
+            .map(|row| row.scores[0].map(points))
+            .collect()
+    }
+}
+
+fn student(name: &str, deed: StudentDeed) -> Deed {
+    Deed::Student(name.into(), deed)
+}
+
+#[track_caller]
+fn holds(text: String, part: &str) {
+    assert!(text.contains(part), "no {part:?} in\n{text}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_deadline_ends_a_run_where_it_stands_and_reconnecting_gives_no_time() {
+    let (lesson, mut ada, mut bob) = Lesson::begin().await;
+    lesson.host(Deed::Start);
+    holds(ada.say("play\nr\n").await, "Time left: 2:00");
+    bob.say("play\nr\nd\n").await;
+    assert_eq!(lesson.after(30, &mut ada).await, "");
+    drop((ada, bob.say("quit\n").await));
+    let mut ada = bob.beside("mode lines\n").await;
+    let back = ada.say(&lesson.codes[0]).await;
+    for part in ["Resumed", "Steps: 1", "Time left: 1:30"] {
+        holds(back.clone(), part);
+    }
+    holds(lesson.after(89, &mut ada).await, "One minute is left.");
+    assert_eq!(lesson.points(), [None, None]);
+    holds(lesson.after(1, &mut ada).await, "Time is up. Points: 10");
+    holds(ada.say("r\n").await, "The round is over");
+    assert_eq!(
+        (lesson.points(), lesson.stage()),
+        (vec![Some(10), Some(20)], (Stage::Between, 1))
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_terminals_clock_ticks_and_a_pause_stops_it_and_hides_the_map() {
+    let mut ada = Peer::playing().await;
+    let lesson = Lesson::at(&ada);
+    ada.say(&lesson.codes[0]).await;
+    ada.say("pl").await;
+    lesson.host(Deed::Start);
+    lesson.after(10, &mut ada).await;
+    ada.shows("Lobby> pl");
+    ada.say("ay\r\0\x1b[C").await;
+    lesson.after(5, &mut ada).await;
+    ada.shows("Time left: 1:45");
+    lesson.host(Deed::Pause);
+    lesson.after(600, &mut ada).await;
+    ada.say("\x1b[B").await;
+    ada.shows("PAUSED");
+    assert!(!ada.screen().contains('*'), "{}", ada.screen());
+    ada.say("help\r\0").await;
+    ada.shows("Time left: 1:45");
+    ada.say("\r\0").await;
+    lesson.host(Deed::Resume);
+    lesson.after(1, &mut ada).await;
+    ada.shows("Steps: 1");
+    ada.shows("Time left: 1:44");
+    lesson.after(104, &mut ada).await;
+    ada.shows("Points: 10");
+    ada.shows("Round 1 of 2 is over");
+}
+
+#[tokio::test(start_paused = true)]
+async fn added_time_counts_for_all_or_keeps_the_round_open_for_one() {
+    let (lesson, mut ada, mut bob) = Lesson::begin().await;
+    let more = |every_round| {
+        student(
+            "bob",
+            StudentDeed::AddTime {
+                more: MINUTE,
+                every_round,
+            },
+        )
+    };
+    lesson.host(more(true));
+    lesson.host(Deed::Start);
+    ada.say("play\n").await;
+    holds(bob.say("play\n").await, "Time left: 3:00");
+    lesson.host(Deed::AddTime(MINUTE));
+    holds(lesson.host(more(false)), "has 5:00 left");
+    holds(
+        lesson.after(0, &mut ada).await,
+        "added time: you have 3:00 left",
+    );
+    holds(lesson.after(180, &mut ada).await, "Time is up");
+    holds(ada.say("play\n").await, "one attempt per round");
+    holds(ada.say("replay\n").await, "once their round has closed");
+    lesson.after(118, &mut bob).await;
+    holds(bob.say("r\n").await, "Steps: 1");
+    holds(lesson.after(2, &mut ada).await, "Round 1 is over");
+    assert_eq!(lesson.points(), [Some(0), Some(10)]);
+    lesson.host(Deed::Next);
+    holds(
+        lesson.after(0, &mut bob).await,
+        "Round 2 of 2 is open, for 3:00",
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn rounds_follow_by_themselves_and_do_not_wait_once_all_are_done() {
+    let (lesson, mut ada, mut bob) = Lesson::begin().await;
+    lesson.host(Deed::Auto(Some(MINUTE)));
+    lesson.host(Deed::Start);
+    ada.ask("play\nresign\n").await;
+    assert_eq!(lesson.stage(), (Stage::Open, 1));
+    bob.ask("play\nresign\n").await;
+    holds(
+        lesson.after(0, &mut ada).await,
+        "Round 2 of 2 opens in 1:00",
+    );
+    assert_eq!(lesson.after(59, &mut ada).await, "");
+    holds(lesson.after(1, &mut ada).await, "Round 2 of 2 is open");
+    lesson.after(600, &mut ada).await;
+    assert_eq!(lesson.stage(), (Stage::Played, 2));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_make_up_has_its_own_clock_even_after_the_end_and_replaces_the_result() {
+    let (lesson, mut ada, mut bob) = Lesson::begin().await;
+    lesson.host(Deed::Start);
+    ada.say("play\nr\nd\n").await;
+    lesson.host(student("bob", StudentDeed::MakeUp(None)));
+    holds(lesson.host(Deed::End), "Withdrew 1 make-up");
+    holds(bob.say("play\n").await, "has ended");
+    lesson.host(student("ada", StudentDeed::MakeUp(Some(1))));
+    holds(
+        lesson.after(900, &mut ada).await,
+        "make-up for round 1, of 2:00",
+    );
+    holds(ada.say("play\n").await, "Time left: 2:00");
+    holds(ada.say("r\n").await, "Steps: 1");
+    lesson.host(student(
+        "ada",
+        StudentDeed::AddTime {
+            more: MINUTE,
+            every_round: false,
+        },
+    ));
+    lesson.after(179, &mut ada).await;
+    assert_eq!(lesson.points(), [Some(20), None]);
+    holds(lesson.after(1, &mut ada).await, "Time is up");
+    assert_eq!(lesson.points(), [Some(10), None]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn waiting_for_the_host_is_not_idling_and_a_wrong_code_slows_only_its_sender() {
+    let (lesson, mut ada, _bob) = Lesson::begin().await;
+    assert_eq!(lesson.after(7200, &mut ada).await, "");
+    let mut guesser = ada.beside("mode lines\n").await;
+    assert_eq!(guesser.say(&"join BBBBB-BBBBB\n".repeat(50)).await, "");
+    let mut bob = ada.beside("mode lines\n").await;
+    holds(bob.say(&lesson.codes[1]).await, "Lobby> ");
+    assert_eq!(
+        guesser
+            .text_after(3000)
+            .await
+            .matches("No seat has")
+            .count(),
+        3
+    );
+    lesson.host(Deed::Start);
+    lesson.host(Deed::End);
+    holds(lesson.after(3600, &mut ada).await, "You were idle");
+}
