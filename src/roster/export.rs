@@ -77,7 +77,9 @@ impl Sheet {
                         sheet.write_string_with_format(row, column, cell, text)?
                     }
                     Cell::Score(cell) => {
-                        sheet.write_number_with_format(row, column, *cell, &score)?
+                        // The same value as in CSV, and not just shown the same.
+                        let rounded = format!("{cell:.2}").parse().unwrap_or(*cell);
+                        sheet.write_number_with_format(row, column, rounded, &score)?
                     }
                 };
             }

@@ -260,7 +260,7 @@ fn the_gradebook_keeps_the_roster_and_no_text_becomes_a_formula() {
             text("@x"),
             text("007"),
             text("-"),
-            Data::Float(7.125_01)
+            Data::Float(7.13)
         ]
     );
     assert_eq!(cells[3][4], Data::Empty);
