@@ -15,6 +15,7 @@ use super::{Hall, Name, NameKey};
 use crate::store::{Account, Batch};
 use crate::util::{lock, now};
 
+pub(super) const NOT_READ: &str = "cannot read the database; the log says why";
 pub(super) const NOT_SAVED: &str = "the change could not be saved; the log says why";
 
 /// A line of the host's list of players.
@@ -31,9 +32,7 @@ impl Hall {
     /// Everybody who is stored or connected, by name.
     pub async fn list_players(&self) -> Result<Vec<Listed>> {
         let accounts = self.store.reader.ask(|database| database.accounts()).await;
-        let accounts = accounts
-            .ok()
-            .context("cannot read the database; the log says why")?;
+        let accounts = accounts.ok().context(NOT_READ)?;
         let line = |account: Account| {
             let listed = Listed {
                 name: account.player.name.clone(),

@@ -76,7 +76,7 @@ impl State {
         Duration::from_millis(self.run.play_ms()) + thinking
     }
 
-    fn is_over(&self) -> bool {
+    pub fn is_over(&self) -> bool {
         self.run.world().outcome().is_some()
     }
 

@@ -109,7 +109,8 @@ impl Desk<'_> {
     fn perform(&mut self, deed: Deed, code: Code) -> Result<String> {
         let (phase, paused) = (self.state.course.phase, self.state.paused);
         let under_way = matches!(phase, Phase::Open { .. } | Phase::Between { .. });
-        let make_ups = self.state.seats.iter().any(|seat| self.has_make_up(seat));
+        let mut attempts = self.state.seats.iter().flat_map(|seat| &seat.attempts);
+        let make_ups = attempts.any(|attempt| attempt.is_open_make_up(self.time));
         match (deed, phase) {
             (Deed::Start, Phase::Waiting) => Ok(self.next_round()),
             (Deed::Start, _) => Err(self.wrong_state("be started")),

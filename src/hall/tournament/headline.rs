@@ -117,11 +117,10 @@ impl Desk<'_> {
     }
 
     pub fn activities(&self) -> Vec<Activity> {
-        let round = self.state.course.opened.wrapping_sub(1);
         let activity = |seat: &Seat| match () {
             () if seat.row.removed => Activity::Removed,
             () if seat.running().is_some() => Activity::Playing,
-            () if seat.mark(round, |_| true).is_some() => Activity::Done,
+            () if seat.latest_mark(&self.state.course).is_some() => Activity::Done,
             () if seat.holder.is_some() => Activity::Waiting,
             () => Activity::Absent,
         };

@@ -11,6 +11,7 @@ use super::seat::Attempt;
 use super::standings::FULL_SCORE;
 use super::{Activity, Headline, Standings, Tournament};
 use crate::hall::Hall;
+use crate::hall::players::NOT_READ;
 use crate::roster::{Roster, Sheet};
 use crate::screen::{Grid, PAGE_ROWS, STANDARD, Style, fitted};
 use crate::store::Phase;
@@ -96,7 +97,7 @@ impl Desk<'_> {
 
     fn student(&self, number: usize, state: Activity) -> StudentStatus {
         let (seat, course) = (&self.state.seats[number], &self.state.course);
-        let mark = seat.mark(course.opened.wrapping_sub(1), |_| true);
+        let mark = seat.latest_mark(course);
         let chance =
             (seat.chance(number, course, self.time)).filter(|_| state != Activity::Removed);
         let rounds = |fits: &dyn Fn(&Attempt) -> bool| {
@@ -112,9 +113,7 @@ impl Desk<'_> {
             left_ms: chance.and_then(|key| Some(self.ms_until(seat.deadline(key, course)?))),
             points: mark.map(|mark| mark.points),
             run: mark.and_then(|mark| Some(mark.run?.to_string())),
-            make_ups: rounds(&|a| {
-                a.is_granted(self.time) || a.row.key.make_up > 0 && a.table.is_some()
-            }),
+            make_ups: rounds(&|attempt| attempt.is_open_make_up(self.time)),
             inhuman_timing: rounds(&|attempt| attempt.row.hasty),
             unsaved: seat.is_unsaved(),
         }
@@ -146,10 +145,7 @@ impl Tournament {
             .reader
             .ask(move |database| database.roster(id))
             .await;
-        match stored
-            .ok()
-            .context("cannot read the database; the log says why")?
-        {
+        match stored.ok().context(NOT_READ)? {
             Some(json) => serde_json::from_str(&json).context("the stored roster is damaged"),
             None => Ok(Roster::blank()),
         }

@@ -41,6 +41,11 @@ impl Attempt {
         }
     }
 
+    /// Whether it is a make-up that is granted or running.
+    pub fn is_open_make_up(&self, time: Duration) -> bool {
+        self.is_granted(time) || self.row.key.make_up > 0 && self.table.is_some()
+    }
+
     /// Whether it is a make-up that can still be begun.
     pub fn is_granted(&self, time: Duration) -> bool {
         let untouched = self.row.key.make_up > 0 && self.table.is_none() && self.mark.is_none();
@@ -131,6 +136,11 @@ impl Seat {
             .iter()
             .filter(|attempt| attempt.row.key.round == round && attempt.mark.is_some_and(&counts));
         marked.max_by_key(|attempt| attempt.row.key.make_up)?.mark
+    }
+
+    /// The mark for the round that was opened last.
+    pub fn latest_mark(&self, course: &Course) -> Option<Mark> {
+        self.mark(course.opened.checked_sub(1)?, |_| true)
     }
 
     /// Whether a result is counted, but not in the database.

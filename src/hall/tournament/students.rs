@@ -161,29 +161,20 @@ impl Desk<'_> {
         ))
     }
 
-    pub fn has_make_up(&self, seat: &Seat) -> bool {
-        let running = seat.running().is_some_and(|(key, _)| key.make_up > 0);
-        running
-            || seat
-                .attempts
-                .iter()
-                .any(|attempt| attempt.is_granted(self.time))
-    }
-
     /// Finds a seat by its number, its whole name, or some words of that.
     pub fn find(&self, who: &str, removed: bool) -> Result<usize> {
         let (seats, typed) = (&self.state.seats, words(who));
-        let all = |fits: &dyn Fn(usize, &[String]) -> bool| -> Vec<usize> {
+        let all = |fits: &dyn Fn(&[String]) -> bool| -> Vec<usize> {
             (0..seats.len())
-                .filter(|&n| fits(n, &words(&seats[n].row.name)))
+                .filter(|&n| fits(&words(&seats[n].row.name)))
                 .collect()
         };
         let mut found = match who.trim().trim_start_matches('#').parse::<usize>() {
-            Ok(shown) => all(&|number, _| number + 1 == shown),
-            Err(_) => all(&|_, name| *name == typed),
+            Ok(shown) => (0..seats.len()).filter(|n| n + 1 == shown).collect(),
+            Err(_) => all(&|name| *name == typed),
         };
         if found.is_empty() && who.contains(char::is_alphabetic) {
-            found = all(&|_, name| typed.iter().all(|word| name.contains(word)));
+            found = all(&|name| typed.iter().all(|word| name.contains(word)));
         }
         let (fitting, others): (Vec<_>, Vec<_>) = found
             .iter()

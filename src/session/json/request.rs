@@ -168,7 +168,8 @@ impl Session {
             (Request::State {}, ..) => Next::Stay(Message::default()),
             (Request::Unknown, ..) => Code::UnknownCommand.refuse(
                 "There is no such cmd. There are name, start, move, state, resign, again, menu, \
-                 scores, me, who, watch, replay, frame, protect, join, play, leave, help, mode and quit.",
+                 scores, me, who, watch, replay, frame, protect, join, play, leave, help, mode \
+                 and quit.",
             ),
         })
     }

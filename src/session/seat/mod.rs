@@ -19,7 +19,7 @@ use super::refusal::Code;
 use super::{Mode, Next};
 use crate::hall::Table;
 use crate::hall::tournament::{Barred, SeatPass, Situation, Stage};
-use crate::screen::{Grid, Style, TEXT_COLS, countdown};
+use crate::screen::{Grid, Style, countdown};
 
 pub const LOBBY_PROMPT: &str = "Lobby> ";
 pub const ENDED_PROMPT: &str = "Press Enter for the standings> ";
@@ -123,7 +123,7 @@ impl Seated {
     /// Puts the clock in the top right corner of a page.
     pub fn draw_clock(&self, grid: &mut Grid) {
         if let Some((text, style)) = self.clock() {
-            grid.text(lobby::COLS.min(TEXT_COLS) - text.len(), 0, &text, style);
+            grid.text(lobby::COLS - text.len(), 0, &text, style);
         }
     }
 

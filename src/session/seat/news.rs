@@ -18,8 +18,7 @@ impl Session {
             return Effect::Dismiss(why.into());
         }
         // Read before the hold, so that a run which ends just now waits for the next look.
-        let over =
-            (seat.run.as_ref()).is_some_and(|run| run.state().run.world().outcome().is_some());
+        let over = (seat.run.as_ref()).is_some_and(|run| run.state().is_over());
         if let Some(release) = seat.run.as_ref().and_then(|run| run.hold()) {
             return Effect::wait_for(release, Next::CatchUp);
         }
