@@ -21,7 +21,7 @@ pub enum Action {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
-    /// Milliseconds of play since the run began.
+    /// Milliseconds of play since the run began. In real time, that of the last tick.
     pub time: u64,
     /// Which of up to four players acted.
     pub slot: u8,

@@ -1,8 +1,9 @@
 //! What kind of run it is: game, difficulty and variant.
 
 use std::fmt;
+use std::time::Duration;
 
-use super::{About, GAMES, Game};
+use super::{About, GAMES, Game, SLOTS};
 
 /// A game, by its place in the list. Stored data uses `About::id` instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +42,24 @@ impl GameId {
         self.about().variants[0].0
     }
 
-    /// Every way to play the game, in the menu's order.
+    /// The variant for a client that sends whole lines.
+    pub fn line_variant(self) -> Variant {
+        match self.about().real_time {
+            Some(_) => Variant::Step,
+            None => self.default_variant(),
+        }
+    }
+
+    /// The difficulty is that of its computer players.
+    pub fn battle(self, difficulty: Difficulty) -> Option<Kind> {
+        self.about().battles.as_ref().map(|_| Kind {
+            game: self,
+            variant: Variant::Battle,
+            difficulty,
+        })
+    }
+
+    /// Every way to play the game alone, in the menu's order.
     pub fn kinds(self) -> impl Iterator<Item = Kind> {
         self.variants().flat_map(move |variant| {
             Difficulty::ALL.map(|difficulty| Kind {
@@ -81,6 +99,10 @@ impl Difficulty {
 pub enum Variant {
     Classic,
     Clues,
+    /// A real-time game in turns.
+    Step,
+    /// It is on no game's list, so no board or round has it.
+    Battle,
 }
 
 impl Variant {
@@ -88,6 +110,8 @@ impl Variant {
         match self {
             Self::Classic => "classic",
             Self::Clues => "clues",
+            Self::Step => "step",
+            Self::Battle => "battle",
         }
     }
 }
@@ -103,12 +127,34 @@ pub struct Kind {
 impl Kind {
     /// The kind with these stored names, if this version has it.
     pub fn named(game: &str, difficulty: &str, variant: &str) -> Option<Self> {
-        let game = GameId::named(game)?;
+        let (game, difficulty) = (GameId::named(game)?, Difficulty::named(difficulty)?);
+        if variant == Variant::Battle.name() {
+            return game.battle(difficulty);
+        }
+        let variant = game.variant_named(variant)?;
         Some(Self {
             game,
-            variant: game.variant_named(variant)?,
-            difficulty: Difficulty::named(difficulty)?,
+            variant,
+            difficulty,
         })
+    }
+
+    /// The length of a tick, if time passes by itself.
+    pub fn tick(self) -> Option<Duration> {
+        let real_time = self.game.about().real_time.as_ref();
+        (real_time.filter(|_| self.variant != Variant::Step)).map(|real_time| real_time.tick)
+    }
+
+    pub fn is_real_time(self) -> bool {
+        self.tick().is_some()
+    }
+
+    pub fn is_battle(self) -> bool {
+        self.variant == Variant::Battle
+    }
+
+    pub(super) fn slots(self) -> usize {
+        if self.is_battle() { SLOTS } else { 1 }
     }
 }
 

@@ -1,23 +1,32 @@
 //! The games. Each is a pure function of a seed and its events, with no
 //! socket, clock or thread.
 
+mod bomberman;
 mod boom;
 mod event;
 mod kind;
+mod playback;
 mod record;
 mod run;
 mod seed;
+mod step;
+
+use std::time::Duration;
 
 pub use event::{Action, Event};
 pub use kind::{Difficulty, GameId, Kind, Variant};
-pub use record::{Damage, Playback, Record};
+pub use playback::Playback;
+pub use record::{Damage, Record};
 pub use run::Run;
 pub use seed::Seed;
 
-use crate::screen::{Grid, Key, Message, Point};
+use crate::screen::{Grid, Key, Message, Point, Style};
 
 /// Every game, in the menu's order. The first is the main one.
-const GAMES: &[&dyn Game] = &[&boom::Boom];
+const GAMES: &[&dyn Game] = &[&boom::Boom, &bomberman::Bomberman];
+
+/// The most players in one run.
+pub const SLOTS: usize = 4;
 
 /// What the rest of the server knows about a game.
 #[derive(Debug)]
@@ -36,7 +45,7 @@ pub struct About {
     /// The points of a perfect run, if the game has one. A round is scored
     /// against them, or else against its best run.
     pub perfect: Option<i32>,
-    /// The sentence that opens a run.
+    /// The sentence that opens a run that is played in turns.
     pub opening: &'static str,
     /// A line that a player could type during a run.
     pub example: &'static str,
@@ -48,6 +57,26 @@ pub struct About {
     pub key_tips: &'static str,
     /// From here down and right, the picture leaves room for tips or the result.
     pub panel: Point,
+    /// Present if time passes by itself in every variant but `step`.
+    pub real_time: Option<RealTime>,
+    pub battles: Option<Battles>,
+}
+
+#[derive(Debug)]
+pub struct RealTime {
+    /// A whole number of milliseconds.
+    pub tick: Duration,
+    /// The game's own keys, for the line under the picture.
+    pub key_tips: &'static str,
+}
+
+/// How several players meet in one real-time run.
+#[derive(Debug)]
+pub struct Battles {
+    /// One sentence for the menu.
+    pub pitch: &'static str,
+    /// How each slot's player looks.
+    pub badges: [(&'static str, Style); SLOTS],
 }
 
 /// A game's rules, before any run of it.
@@ -67,6 +96,9 @@ pub trait Game: Sync {
     }
 
     fn start(&self, kind: Kind, seed: Seed) -> Box<dyn World>;
+
+    /// Draws the page that stands before a real-time run.
+    fn draw_title(&self, _kind: Kind, _grid: &mut Grid) {}
 }
 
 /// The state of one run.
@@ -80,6 +112,31 @@ pub trait World: Send {
 
     /// Applies an event. The run is not over yet.
     fn apply(&mut self, event: Event) -> Turn;
+
+    /// Lets one tick of real time pass. The run is not over yet.
+    fn tick(&mut self) {}
+
+    /// In how many ticks the picture may next change, if no event comes first.
+    /// Nobody has to look before then.
+    fn lull(&self) -> u32 {
+        1
+    }
+
+    /// What the computer would do now in a player's place.
+    fn advise(&self, _slot: u8) -> Option<Action> {
+        None
+    }
+
+    /// Whether a player is still in the run. Once it is over, whether they won.
+    fn stands(&self, _slot: u8) -> bool {
+        self.outcome().is_none_or(|outcome| outcome.won)
+    }
+
+    /// Gives the players of a battle their names, which change only its picture.
+    fn name_players(&mut self, _names: &[String; SLOTS]) {}
+
+    /// What the run would get if it ended now.
+    fn points(&self) -> i32;
 
     /// How the run ended, once it has.
     fn outcome(&self) -> Option<Outcome>;
@@ -99,6 +156,14 @@ pub trait World: Send {
 pub struct Turn {
     pub flow: Flow,
     pub message: Message,
+}
+
+impl Turn {
+    /// One that needs no words.
+    fn silent(flow: Flow) -> Self {
+        let message = Message::default();
+        Self { flow, message }
+    }
 }
 
 /// Whether the actions typed after this one still make sense.

@@ -3,14 +3,19 @@
 use std::time::Duration;
 
 use super::event::Log;
-use super::{Action, Event, Flow, Kind, Record, Seed, Turn, World};
+use super::{Action, Event, Flow, Kind, Record, SLOTS, Seed, Turn, World};
 
 pub struct Run {
     kind: Kind,
     seed: Seed,
     log: Log,
     played: Duration,
+    ticks: u32,
     milestones: usize,
+    /// The slots that the computer plays. Its actions are logged like anybody's,
+    /// so it can get better without changing a stored run.
+    computers: [bool; SLOTS],
+    cut_short: bool,
     world: Box<dyn World>,
 }
 
@@ -27,31 +32,63 @@ impl Run {
             seed,
             log: Log::default(),
             played: Duration::ZERO,
+            ticks: 0,
             milestones: 0,
+            computers: [false; SLOTS],
+            cut_short: false,
             world: kind.game.rules().start(kind, seed),
         }
     }
 
-    /// Lets play time pass.
+    /// Lets play time pass, and in real time its ticks, up to the run's end.
     pub fn advance(&mut self, elapsed: Duration) {
         self.played += elapsed;
+        let Some(tick) = self.kind.tick() else { return };
+        while tick * (self.ticks + 1) <= self.played && !self.is_over() {
+            self.world.tick();
+            self.ticks += 1;
+            self.milestones += usize::from(self.is_over());
+            for slot in 0..SLOTS as u8 {
+                while self.computers[usize::from(slot)]
+                    && !self.is_over()
+                    && let Some(action) = self.world.advise(slot)
+                    && self.act_as(slot, action).flow != Flow::Refused
+                {}
+            }
+        }
+    }
+
+    /// The play time until the picture may next change by itself.
+    pub fn lull(&self) -> Option<Duration> {
+        let next = self.kind.tick()? * (self.ticks + self.world.lull());
+        Some(next.saturating_sub(self.played))
     }
 
     /// Applies the player's action, and records it unless it was refused.
     pub fn act(&mut self, action: Action) -> Turn {
-        let event = Event {
-            time: self.play_ms(),
-            slot: 0,
-            action,
-        };
+        self.act_as(0, action)
+    }
+
+    pub fn act_as(&mut self, slot: u8, action: Action) -> Turn {
+        let time = self.play_ms();
+        let event = Event { time, slot, action };
         let turn = self.world.apply(event);
         if turn.flow != Flow::Refused {
             self.log.push(event);
+            self.cut_short = action == Action::Deadline;
         }
-        if turn.flow == Flow::Setback || self.world.outcome().is_some() {
+        if turn.flow == Flow::Setback || self.is_over() {
             self.milestones += 1;
         }
         turn
+    }
+
+    pub fn give_to_computer(&mut self, slot: u8) {
+        self.computers[usize::from(slot)] = true;
+    }
+
+    pub fn name_players(&mut self, names: &[String; SLOTS]) {
+        self.world.name_players(names);
     }
 
     pub fn keep_secrets(&mut self) {
@@ -70,8 +107,28 @@ impl Run {
         self.world.as_ref()
     }
 
+    pub fn is_over(&self) -> bool {
+        self.world.outcome().is_some()
+    }
+
+    /// Whether a deadline ended it.
+    pub fn was_cut_short(&self) -> bool {
+        self.cut_short
+    }
+
+    /// In real time, only whole ticks count.
     pub fn play_ms(&self) -> u64 {
-        self.played.as_millis() as u64
+        let played = (self.kind.tick()).map_or(self.played, |tick| tick * self.ticks);
+        played.as_millis() as u64
+    }
+
+    pub fn ticks(&self) -> usize {
+        self.ticks as usize
+    }
+
+    /// Its events and ticks. The picture cannot change unless this does.
+    pub fn age(&self) -> usize {
+        self.events() + self.ticks()
     }
 
     /// How many actions the run holds.

@@ -42,6 +42,12 @@ impl Dice {
         }
     }
 
+    /// One of the items, if there are any.
+    pub fn pick<T>(&mut self, mut items: impl Iterator<Item = T> + Clone) -> Option<T> {
+        let count = Some(items.clone().count() as u32).filter(|&count| count > 0)?;
+        items.nth(self.below(count) as usize)
+    }
+
     pub fn seed(&mut self) -> Seed {
         let mut bytes = [0; 32];
         self.0.fill_bytes(&mut bytes);

@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::{Hall, Name};
 use crate::games::{Damage, Playback};
 use crate::screen::fitted;
-use crate::store::{Database, History, RunId};
+use crate::store::{Battler, Database, History, RunId};
 
 /// A finished run, ready to be shown.
 pub struct Replay {
     pub id: RunId,
-    /// `None` for a guest.
+    /// `None` for a guest or a battle.
     pub name: Option<String>,
     pub playback: Playback,
 }
@@ -28,15 +28,24 @@ impl Replay {
         let Some(stored) = database.run(id)? else {
             return Ok(Err(ReplayError::Unknown(id)));
         };
+        let played = stored.and_then(|stored| Ok((stored.replay()?, stored.name)));
+        let (mut playback, name) = match played {
+            Ok(played) => played,
+            Err(damage) => return Ok(Err(ReplayError::Damaged(id, damage))),
+        };
+        if playback.kind().is_battle() {
+            let battlers = database.battlers(id)?;
+            playback.name_players(std::array::from_fn(|slot| {
+                match battlers.iter().find(|(taken, _)| *taken == slot as i64) {
+                    Some((_, Battler::Player(player))) => player.name.clone(),
+                    Some((_, Battler::Computer)) => "computer".into(),
+                    Some((_, Battler::Guest)) | None => "guest".into(),
+                }
+            }));
+        }
         let student = database.student_of(id)?;
-        let replay = stored.and_then(|stored| {
-            let playback = stored.replay()?;
-            let name = stored
-                .name
-                .or(student.map(|name| fitted(&name, Name::MAX_COLS)));
-            Ok(Self { id, name, playback })
-        });
-        Ok(replay.map_err(|damage| ReplayError::Damaged(id, damage)))
+        let name = name.or(student.map(|name| fitted(&name, Name::MAX_COLS)));
+        Ok(Ok(Self { id, name, playback }))
     }
 }
 

@@ -114,10 +114,12 @@ impl Lobby {
             return Err(Denial::IsKey);
         } else if let Some(owner) = self.keyring.look_alikes(name).next() {
             return Err(Denial::LookAlike(owner.clone()));
-        } else if (self.visits.get(name)).is_some_and(|visit| now < visit.last_heard() + SILENCE) {
+        } else if (self.visits.get(name).and_then(|visit| visit.last_heard()))
+            .is_some_and(|heard| now < heard + SILENCE)
+        {
             return Err(Denial::InUse);
         } else {
-            let why = "This open name was silent for a minute, and another connection took it.";
+            let why = "This open name fell silent, and another connection took it.";
             (name.clone(), why)
         };
         match self.reserved.contains(name) {

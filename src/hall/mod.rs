@@ -1,10 +1,11 @@
 //! The hall: all that connections share.
 //!
-//! Locks nest only in this order: the lobby, a visit or a tournament, then a table or
-//! the list of live games, then the writer's queue. The leaderboard's is held
+//! Locks nest only in this order: the lobby or the list of rooms, then a visit, a
+//! room or a tournament, then a table or the list of live games, then the writer's queue. The leaderboard's is held
 //! alone, and so is that of the list of tournaments.
 
 mod archive;
+pub mod battle;
 mod bell;
 mod key;
 mod keyring;
@@ -32,9 +33,10 @@ pub use lobby::Denial;
 pub use name::Name;
 pub use pass::{Pass, ProtectError};
 pub use players::Listed;
-pub use table::{Receipt, Table};
+pub use table::{Motion, Receipt, Table};
 pub use watch::{Live, Presence, Target, Watch, WatchError};
 
+use self::battle::Rooms;
 use self::keyring::Keyring;
 use self::lobby::Lobby;
 use self::tournament::Tournaments;
@@ -55,6 +57,7 @@ pub struct Hall {
     lobby: Mutex<Lobby>,
     /// The visits that are in a run, by number.
     live: Mutex<BTreeMap<u64, Arc<Visit>>>,
+    rooms: Mutex<Rooms>,
     tournaments: Tournaments,
     next_visit: AtomicU64,
     next_table: AtomicI64,
@@ -83,6 +86,7 @@ impl Hall {
             leaderboard: Arc::new(Mutex::new(leaderboard)),
             lobby: Mutex::new(Lobby::new(keyring, waiting)),
             live: Mutex::default(),
+            rooms: Mutex::default(),
             tournaments: Tournaments::load(tournaments, &store.writer),
             next_visit: AtomicU64::new(1),
             next_table: AtomicI64::new(next_table.0),

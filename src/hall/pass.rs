@@ -48,7 +48,13 @@ impl Pass {
 
     /// Notes input, which keeps an open name from being taken.
     pub fn heard(&self, now: Instant) {
-        self.visit.stay().heard = now;
+        self.visit.stay().heard = Some(now);
+    }
+
+    /// Frees an open name until the next input, so that its player can come back
+    /// on a new connection before this one is known to be dead.
+    pub fn fall_silent(&self) {
+        self.visit.stay().heard = None;
     }
 
     pub fn poll_news(&self, context: &mut Context<'_>) -> Poll<()> {
@@ -103,11 +109,31 @@ impl Pass {
     /// connection has taken it. One move by a bot makes the whole run a bot's.
     pub fn play<T>(&self, bot: bool, now: Instant, moves: impl FnOnce(&mut Run) -> T) -> Option<T> {
         let stay = self.visit.stay();
-        let (result, over) = stay.table.as_ref()?.play(&self.hall, bot, now, moves)?;
-        if over {
-            lock(&self.hall.live).remove(&self.visit.number);
+        stay.table.as_ref()?.play(&self.hall, bot, now, moves)
+    }
+
+    /// Starts or stops the clock of the real-time run on the screen.
+    pub fn set_running(&self, running: bool, now: Instant) {
+        match &self.visit.stay().table {
+            Some(table) if running => table.go_on(&self.hall, now),
+            Some(table) => _ = table.pause(&self.hall, now),
+            None => {}
         }
-        Some(result)
+    }
+
+    /// Puts a battle on the screen, where it can be watched.
+    pub fn attend(&self, battle: &Arc<Table>, now: Instant) {
+        (self.visit).sit(
+            &self.hall,
+            &mut self.visit.stay(),
+            Some(Arc::clone(battle)),
+            now,
+        );
+    }
+
+    /// Takes a run that is over off the list of live games.
+    pub fn retire(&self) {
+        lock(&self.hall.live).remove(&self.visit.number);
     }
 
     /// Lets the watchers see the run as it stands.

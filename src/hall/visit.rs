@@ -25,7 +25,8 @@ pub(super) struct Visit {
 }
 
 pub(super) struct Stay {
-    pub heard: Instant,
+    /// `None` while the connection seems to be dead.
+    pub heard: Option<Instant>,
     /// The run on the player's screen, over or not.
     pub table: Option<Arc<Table>>,
     /// Unfinished runs that are not being played: at most one per game, and the
@@ -45,7 +46,7 @@ impl Visit {
             protected: AtomicBool::new(false),
             bell: Bell::default(),
             stay: Mutex::new(Stay {
-                heard: now,
+                heard: Some(now),
                 table: None,
                 shelf,
                 over: false,
@@ -58,7 +59,7 @@ impl Visit {
         lock(&self.stay)
     }
 
-    pub fn last_heard(&self) -> Instant {
+    pub fn last_heard(&self) -> Option<Instant> {
         self.stay().heard
     }
 
@@ -79,7 +80,8 @@ impl Visit {
     }
 
     /// Puts a run on the screen in place of the one there, which goes on the
-    /// shelf unless it is over.
+    /// shelf unless it is over or was never begun. A battle is its room's, and is
+    /// here only to be watched.
     pub fn sit(
         self: &Arc<Self>,
         hall: &Hall,
@@ -88,16 +90,23 @@ impl Visit {
         now: Instant,
     ) {
         if let Some(left) = stay.table.take()
+            && !left.kind.is_battle()
             && left.pause(hall, now)
+            && !left.state().is_untouched()
         {
             stay.shelf.push(Shelved::Open(left));
         }
         stay.table = table.filter(|_| !stay.over);
         match &stay.table {
             Some(table) => {
-                // The host may have renamed the player since the run was left.
-                table.give_to(self.name.clone().map_or(Owner::Guest, Owner::Player));
-                table.go_on(hall, now);
+                if !table.kind.is_battle() {
+                    // The host may have renamed the player since the run was left.
+                    table.give_to(self.name.clone().map_or(Owner::Guest, Owner::Player));
+                }
+                // A real-time run waits until its player is ready.
+                if !table.kind.is_real_time() {
+                    table.go_on(hall, now);
+                }
                 lock(&hall.live).insert(self.number, Arc::clone(self))
             }
             None => lock(&hall.live).remove(&self.number),

@@ -69,6 +69,15 @@ impl Client {
         self.session.takes_input()
     }
 
+    pub fn is_steering(&self) -> bool {
+        self.session.is_steering()
+    }
+
+    /// Whether [`Self::paint`] has anything to do.
+    pub fn is_stale(&self) -> bool {
+        self.stale && self.terminal.is_some()
+    }
+
     /// When [`Self::on_timer`] is due.
     pub fn deadline(&self) -> Instant {
         let session = self.session.deadline();
@@ -84,13 +93,16 @@ impl Client {
     /// Takes the bytes to send. No buffer is kept between answers, as most
     /// connections are idle most of the time.
     pub fn take_output(&mut self) -> Vec<u8> {
-        self.paint();
         std::mem::take(&mut self.out)
     }
 
     pub fn on_timer(&mut self, now: Instant) -> Option<Request> {
         self.shake(now, |handshake, out| handshake.on_timer(now, out));
         self.send(Event::Timer, now)
+    }
+
+    pub fn on_stall(&mut self, now: Instant) {
+        self.send(Event::Stall, now);
     }
 
     pub fn on_answer(&mut self, answer: Answer, now: Instant) -> Option<Request> {
@@ -247,7 +259,11 @@ impl Client {
     fn show(&mut self, reply: Reply) {
         if self.terminal.is_some() {
             self.stale = true;
-            return self.paint();
+            // Any answer may have to be read, but a frame can be skipped.
+            if reply != Reply::Frame {
+                self.paint();
+            }
+            return;
         }
         self.session.write_reply(reply, &mut self.out);
         if !self.handshake.is_listening() && self.mode() != Mode::Json {
@@ -260,9 +276,11 @@ impl Client {
         self.handshake.mark_prompt(&mut self.out);
     }
 
-    fn paint(&mut self) {
-        if let (true, Some(terminal)) = (std::mem::take(&mut self.stale), &mut self.terminal) {
-            let (grid, cursor) = self.session.frame();
+    pub fn paint(&mut self) {
+        if let (true, Some(terminal)) = (std::mem::take(&mut self.stale), &mut self.terminal)
+            && let Some((grid, cursor)) = self.session.frame()
+        {
+            terminal.hide_cursor(self.session.is_steering(), &mut self.out);
             terminal.show(grid, cursor, &mut self.out);
         }
     }

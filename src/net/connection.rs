@@ -18,6 +18,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::client::{Client, Ending, Request};
 use super::codec::{Frame, LineCodec, READ_BYTES};
+use super::pacer::Pacer;
 use super::throttle::Throttle;
 use crate::hall::Hall;
 use crate::screen::Key;
@@ -35,22 +36,31 @@ pub struct Closed {
     pub script: bool,
 }
 
-struct Connection<S> {
+struct Connection<S, B> {
     frames: FramedRead<S, LineCodec>,
+    backlog: B,
+    pacer: Pacer,
+    /// The session knows that the link has stalled.
+    stalled: bool,
     client: Client,
     throttle: Throttle,
     hall: Arc<Hall>,
 }
 
 /// Serves a client until it leaves or `stop` is cancelled. An error means that
-/// the client cannot be reached.
-pub async fn serve(
-    socket: impl AsyncRead + AsyncWrite + Unpin,
+/// the client cannot be reached. `backlog` gives the bytes that the socket has
+/// taken and not yet delivered.
+pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
+    socket: S,
+    backlog: impl Fn(&S) -> usize,
     hall: Arc<Hall>,
     stop: CancellationToken,
 ) -> io::Result<Closed> {
     let mut connection = Connection {
         frames: FramedRead::with_capacity(socket, LineCodec::new(&hall.limits), READ_BYTES),
+        backlog,
+        pacer: Pacer::default(),
+        stalled: false,
         client: Client::new(Arc::clone(&hall), now()),
         throttle: Throttle::new(&hall.limits, now()),
         hall,
@@ -65,7 +75,7 @@ pub async fn serve(
     Ok(Closed { ending, script })
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
+impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
     async fn converse(&mut self, stop: &CancellationToken) -> io::Result<Ending> {
         let mut stopped = pin!(stop.cancelled());
         let mut timer = pin!(sleep_until(self.client.deadline().into()));
@@ -75,6 +85,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
             let reading = throttled.is_none() && self.client.takes_input();
             let more_to_read = reading && !self.frames.read_buffer().is_empty();
             if !more_to_read || self.client.output_len() >= BATCH_BYTES {
+                self.paint()?;
                 self.flush().await?;
                 if more_to_read {
                     tokio::task::yield_now().await;
@@ -82,7 +93,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
             }
             // Most input puts the deadline off. Letting the timer go off early
             // is cheaper than setting it again for every line.
-            let waits = [throttled, sequence_ends].into_iter().flatten();
+            let waits = [throttled, sequence_ends, self.pacer.deadline()]
+                .into_iter()
+                .flatten();
             let deadline = waits.fold(self.client.deadline(), Instant::min).into();
             if deadline < timer.deadline() || timer.is_elapsed() {
                 timer.as_mut().reset(deadline);
@@ -129,7 +142,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
     fn charge(&mut self, frame: &Frame, now: Instant) -> Option<Instant> {
         let line = match frame {
             Frame::Partial => false,
-            Frame::Key(Key::Char(_)) => self.frames.read_buffer().is_empty(),
+            Frame::Key(key) if matches!(key, Key::Char(_)) || self.client.is_steering() => {
+                self.frames.read_buffer().is_empty()
+            }
             _ => true,
         };
         self.throttle
@@ -147,16 +162,45 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Connection<S> {
         request
     }
 
+    /// Brings a terminal's screen up to date, unless its link is behind.
+    fn paint(&mut self) -> io::Result<()> {
+        if !self.client.is_stale() && !self.pacer.is_behind() {
+            return Ok(());
+        }
+        let now = now();
+        if self
+            .pacer
+            .allows(now, || (self.backlog)(self.frames.get_ref()))
+        {
+            self.client.paint();
+            if self.client.output_len() > 0 {
+                self.pacer.sent(self.client.output_len(), now);
+            }
+        }
+        match self.pacer.stall() {
+            Some(stall) if stall >= self.write_timeout() => return Err(does_not_read()),
+            Some(_) if !std::mem::replace(&mut self.stalled, true) => self.client.on_stall(now),
+            stall => self.stalled = stall.is_some(),
+        }
+        Ok(())
+    }
+
+    fn write_timeout(&self) -> Duration {
+        Duration::from_secs(self.hall.limits.write_timeout_seconds as u64)
+    }
+
     /// Nothing is read meanwhile, so a client that does not read can pile nothing up.
     async fn flush(&mut self) -> io::Result<()> {
-        let output = self.client.take_output();
+        let (output, patience) = (self.client.take_output(), self.write_timeout());
         let mut write = pin!(self.frames.get_mut().write_all(&output));
         // Nearly every write is done at once, and needs no timer.
         if let Some(written) = poll_immediate(&mut write).await {
             return written;
         }
-        let patience = Duration::from_secs(self.hall.limits.write_timeout_seconds as u64);
-        let stalled = |_| io::Error::new(io::ErrorKind::TimedOut, "the client does not read");
-        timeout(patience, write).await.map_err(stalled)?
+        (timeout(patience, write).await).map_err(|_| does_not_read())?
     }
+}
+
+fn does_not_read() -> io::Error {
+    io::Error::new(io::ErrorKind::TimedOut, "the client does not read")
 }

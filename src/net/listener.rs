@@ -92,7 +92,7 @@ async fn attend(mut stream: TcpStream, pass: Pass, hall: Arc<Hall>, stop: Cancel
     if let Err(error) = socket::tune(&stream) {
         debug!(%error, "cannot set socket options");
     }
-    match connection::serve(&mut stream, hall, stop).await {
+    match connection::serve(&mut stream, |stream| socket::backlog(stream), hall, stop).await {
         Ok(Closed { ending, script }) => {
             info!(?ending, "closed");
             socket::hang_up(&mut stream, !script).await;

@@ -7,6 +7,7 @@ mod gate;
 mod handshake;
 mod keys;
 mod listener;
+mod pacer;
 mod socket;
 mod telnet;
 mod throttle;

@@ -85,7 +85,7 @@ pub async fn hang_up(stream: &mut TcpStream, evict: bool) {
         io::Result::Ok(())
     };
     let stays = timeout(LINGER, drain).await.is_err();
-    if stays && evict && all_delivered(stream) {
+    if stays && evict && unacknowledged(stream) == Some(0) {
         reset_on_close(stream);
     }
 }
@@ -95,17 +95,22 @@ pub fn reset_on_close(stream: &TcpStream) {
     let _ = SockRef::from(stream).set_linger(Some(Duration::ZERO));
 }
 
+/// The bytes that were written and have not reached the client, as far as is known.
+pub fn backlog(stream: &TcpStream) -> usize {
+    unacknowledged(stream).unwrap_or(0)
+}
+
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "no crate that we use wraps SIOCOUTQ")]
-fn all_delivered(stream: &TcpStream) -> bool {
+fn unacknowledged(stream: &TcpStream) -> Option<usize> {
     use std::os::fd::AsRawFd;
     let mut unacknowledged: libc::c_int = 0;
     // SAFETY: the descriptor is open, and this request writes one `int` to the pointer.
     let status = unsafe { libc::ioctl(stream.as_raw_fd(), libc::TIOCOUTQ, &mut unacknowledged) };
-    status == 0 && unacknowledged == 0
+    usize::try_from(unacknowledged).ok().filter(|_| status == 0)
 }
 
 #[cfg(not(target_os = "linux"))]
-fn all_delivered(_: &TcpStream) -> bool {
-    false
+fn unacknowledged(_: &TcpStream) -> Option<usize> {
+    None
 }

@@ -6,6 +6,8 @@ use super::{Grid, Point, Style};
 
 /// Writing this many unchanged cells again is shorter than jumping over them.
 const SHORT_GAP: usize = 6;
+/// Room for most differences, so that the output seldom has to grow.
+const USUAL_BYTES: usize = 512;
 
 /// What a terminal shows now.
 #[derive(Debug, Default)]
@@ -13,6 +15,7 @@ pub struct Terminal {
     shown: Option<Grid>,
     cursor: Option<Point>,
     pen: Style,
+    cursor_hidden: bool,
 }
 
 impl Terminal {
@@ -24,9 +27,17 @@ impl Terminal {
     }
 
     /// Gives the terminal back as it was found.
-    pub fn leave(self, out: &mut Vec<u8>) {
+    pub fn leave(mut self, out: &mut Vec<u8>) {
+        self.hide_cursor(false, out);
         // Clearing first is for terminals that have no alternate screen.
         out.extend_from_slice(b"\x1b[0m\x1b[H\x1b[J\x1b[?1049l");
+    }
+
+    /// In a moving picture, the cursor would flicker from change to change.
+    pub fn hide_cursor(&mut self, hidden: bool, out: &mut Vec<u8>) {
+        if std::mem::replace(&mut self.cursor_hidden, hidden) != hidden {
+            out.extend_from_slice(if hidden { b"\x1b[?25l" } else { b"\x1b[?25h" });
+        }
     }
 
     /// Makes the next frame a whole one, after something else changed the screen.
@@ -50,6 +61,7 @@ impl Terminal {
             (self.cursor, self.pen) = (None, Style::PLAIN);
             Grid::new(grid.size())
         });
+        out.reserve(USUAL_BYTES);
         for row in 0..grid.size().rows {
             self.update_row(&old, &grid, row, out);
         }
@@ -61,12 +73,20 @@ impl Terminal {
     fn update_row(&mut self, old: &Grid, new: &Grid, row: usize, out: &mut Vec<u8>) {
         let (glyphs, styles) = (new.glyphs(row), new.styles(row));
         let (old_glyphs, old_styles) = (old.glyphs(row), old.styles(row));
-        if glyphs == old_glyphs && styles == old_styles && new.clusters(row).eq(old.clusters(row)) {
+        let is_same_from = |col: usize| {
+            glyphs[col..] == old_glyphs[col..]
+                && Style::all_eq(&styles[col..], &old_styles[col..])
+                && new.clusters(row).eq(old.clusters(row))
+        };
+        if is_same_from(0) {
             return;
         }
-        // Terminals disagree on the width of some scripts, so such a row is
-        // never patched: it is erased and written again.
-        let erased = !glyphs.is_ascii() || !old_glyphs.is_ascii();
+        // Terminals disagree on the width of some scripts, so a row is patched only
+        // to the left of them. Otherwise it is erased and written again.
+        let foreign = |col: &usize| !(glyphs[*col] | old_glyphs[*col]).is_ascii();
+        let patched = glyphs.is_ascii() && old_glyphs.is_ascii()
+            || (0..glyphs.len()).find(foreign).is_some_and(is_same_from);
+        let erased = !patched;
         if erased {
             self.erase_from(Point { col: 0, row }, out);
         }
@@ -110,15 +130,27 @@ impl Terminal {
 
     fn go_to(&mut self, at: Point, out: &mut Vec<u8>) {
         if self.cursor.replace(at) != Some(at) {
-            out.extend_from_slice(format!("\x1b[{};{}H", at.row + 1, at.col + 1).as_bytes());
+            out.extend_from_slice(b"\x1b[");
+            write_number(at.row + 1, out);
+            out.push(b';');
+            write_number(at.col + 1, out);
+            out.push(b'H');
         }
     }
 
     fn set_pen(&mut self, style: Style, out: &mut Vec<u8>) {
-        if std::mem::replace(&mut self.pen, style) != style {
-            style.select(out);
+        let old = std::mem::replace(&mut self.pen, style);
+        if old != style {
+            style.select(old, out);
         }
     }
+}
+
+fn write_number(number: usize, out: &mut Vec<u8>) {
+    if number >= 10 {
+        write_number(number / 10, out);
+    }
+    out.push(b'0' + (number % 10) as u8);
 }
 
 #[cfg(test)]

@@ -47,7 +47,7 @@ pub struct Point {
 ///
 /// Nearly every cell is ASCII, so a cell is a byte and a style, and a plain row
 /// goes out as one copy. Other text lives in a side table.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grid {
     size: Size,
     glyphs: Vec<u8>,
@@ -85,6 +85,50 @@ impl Grid {
             self.glyphs[index] = glyph;
             self.styles[index] = style;
         }
+    }
+
+    /// Sets some cells of a row to printable ASCII characters, unless they do not all fit.
+    pub fn put_all<const N: usize>(
+        &mut self,
+        col: usize,
+        row: usize,
+        glyphs: &[u8; N],
+        style: Style,
+    ) {
+        debug_assert!(glyphs.iter().copied().all(is_printable));
+        if col + N <= self.size.cols && row < self.size.rows {
+            let index = row * self.size.cols + col;
+            self.glyphs[index..index + N].copy_from_slice(glyphs);
+            self.styles[index..index + N].fill(style);
+        }
+    }
+
+    /// Draws a label and a number, without making a string of it, and returns the
+    /// column after them.
+    pub fn figure(
+        &mut self,
+        col: usize,
+        row: usize,
+        label: &str,
+        value: usize,
+        style: Style,
+    ) -> usize {
+        let col = match value {
+            0..10 => self.text(col, row, label, style),
+            _ => self.figure(col, row, label, value / 10, style),
+        };
+        self.put(col, row, b'0' + (value % 10) as u8, style);
+        col + 1
+    }
+
+    /// Draws text with its middle at a column.
+    pub fn centred(&mut self, middle: usize, row: usize, text: &str, style: Style) {
+        self.text(
+            middle.saturating_sub(display_width(text) / 2),
+            row,
+            text,
+            style,
+        );
     }
 
     /// Draws any text, and returns the column after it. What could steer a

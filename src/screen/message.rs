@@ -36,19 +36,23 @@ impl Message {
         Self { text, style }
     }
 
+    pub fn is_bad(&self) -> bool {
+        self.style == Self::bad("").style
+    }
+
     /// The text, broken at spaces into lines that fit the standard screen.
     pub fn lines(&self) -> impl Iterator<Item = &str> {
         self.wrapped(TEXT_COLS)
     }
 
-    /// The text, broken at spaces into lines of at most `cols` columns.
+    /// The text, broken at its line ends, and at spaces into lines of at most `cols` columns.
     pub fn wrapped(&self, cols: usize) -> impl Iterator<Item = &str> {
         let mut rest = self.text.as_str();
         std::iter::from_fn(move || {
             if rest.is_empty() {
                 return None;
             }
-            let mut end = rest.len();
+            let mut end = rest.find('\n').unwrap_or(rest.len());
             while display_width(&rest[..end]) > cols {
                 let Some(space) = rest[..end].rfind(' ') else {
                     break;

@@ -19,6 +19,7 @@ impl Style {
     pub const RED: Self = Self(1);
     pub const GREEN: Self = Self(2);
     pub const YELLOW: Self = Self(3);
+    pub const BLUE: Self = Self(4);
     pub const MAGENTA: Self = Self(5);
     pub const CYAN: Self = Self(6);
     pub const BOLD: Self = Self(BOLD);
@@ -32,17 +33,32 @@ impl Style {
         Self(self.0 | REVERSE)
     }
 
-    /// Writes the sequence that selects this style, whatever came before.
-    pub(super) fn select(self, out: &mut Vec<u8>) {
-        out.extend_from_slice(b"\x1b[0");
-        for (flag, code) in [(BOLD, b";1"), (DIM, b";2"), (REVERSE, b";7")] {
-            if self.0 & flag != 0 {
+    /// Compares two rows of equal length. It has no early exit, so that the
+    /// compiler can check many cells at a time.
+    pub(super) fn all_eq(these: &[Self], those: &[Self]) -> bool {
+        these
+            .iter()
+            .zip(those)
+            .fold(0, |any, (a, b)| any | a.0 ^ b.0)
+            == 0
+    }
+
+    /// Writes the sequence that turns a terminal from the `old` style to this one.
+    pub(super) fn select(self, old: Self, out: &mut Vec<u8>) {
+        out.extend_from_slice(b"\x1b[");
+        let start = out.len();
+        let mut write = |wanted: bool, code: &[u8]| {
+            if wanted {
+                out.extend((out.len() > start).then_some(b';'));
                 out.extend_from_slice(code);
             }
+        };
+        // With no parameter at all, the sequence is a reset already.
+        write(old != Self::PLAIN && self != Self::PLAIN, b"0");
+        for (flag, code) in [(BOLD, b"1"), (DIM, b"2"), (REVERSE, b"7")] {
+            write(self.0 & flag != 0, code);
         }
-        if self.0 & COLOUR != 0 {
-            out.extend_from_slice(&[b';', b'3', b'0' + (self.0 & COLOUR)]);
-        }
+        write(self.0 & COLOUR != 0, &[b'3', b'0' + (self.0 & COLOUR)]);
         out.push(b'm');
     }
 }

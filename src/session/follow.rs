@@ -31,7 +31,7 @@ impl Session {
             }
             Next::Admit(pass) => {
                 self.state = ChooseDifficulty::enter();
-                let next = welcome::greet(self.pass.insert(pass), now);
+                let next = welcome::greet(self.pass.insert(pass), self.mode, now);
                 return self.arrive(next, now);
             }
             Next::Seat(pass, new) => {
@@ -53,7 +53,12 @@ impl Session {
                 (self.message, self.refused) = (message, None);
                 return Effect::Switch(mode);
             }
-            Next::Quit => return Effect::Quit,
+            Next::Quit => {
+                if let State::Battling(battling) = &self.state {
+                    battling.pass.leave(now);
+                }
+                return Effect::Quit;
+            }
         };
         self.settle().unwrap_or(Effect::Show(reply))
     }
@@ -66,13 +71,14 @@ impl Session {
         }
     }
 
-    fn go(&mut self, state: State, now: Instant) {
+    pub(super) fn go(&mut self, state: State, now: Instant) {
         let in_run = |state: &State| matches!(state, State::Playing(_) | State::Ended(_));
-        if let Some(pass) = self
-            .pass
-            .as_ref()
-            .filter(|_| in_run(&self.state) && !in_run(&state))
-        {
+        let mut had_table = in_run(&self.state);
+        if let State::Battling(battling) = &self.state {
+            battling.pass.leave(now);
+            had_table = true;
+        }
+        if let Some(pass) = self.pass.as_ref().filter(|_| had_table && !in_run(&state)) {
             pass.set_aside(now);
         }
         if let (Some(seat), State::Playing(playing)) = (&mut self.seat, &state) {
@@ -94,6 +100,7 @@ impl Session {
         playing.warn_if_unsaved(&mut self.message);
         let name = self.pass.as_ref().and_then(Pass::name);
         let ended = Ended::of(&playing.table, name, &mut self.message)?;
+        self.pass.as_ref().inspect(|pass| pass.retire());
         if let Some(seat) = &mut self.seat {
             seat.run = None;
         }

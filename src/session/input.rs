@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::battling::Battling;
 use super::command::{self, Command};
 use super::playing::Hand;
 use super::refusal::Code;
@@ -17,7 +18,11 @@ impl Session {
             Key::Ctrl('d') if self.editor.is_empty() => return Some(Next::Quit),
             Key::Enter => return self.on_enter(now),
             Key::Up | Key::Down | Key::Left | Key::Right => true,
-            _ => matches!(self.state, State::Replaying(_)) && replaying::is_control(key),
+            _ => match self.state {
+                State::Replaying(_) => replaying::is_control(key),
+                State::Battling(_) => Battling::is_control(key),
+                _ => false,
+            },
         };
         if steers && self.editor.is_empty() {
             return self.steer(key, now);
@@ -33,7 +38,7 @@ impl Session {
         let bare = line.trim().is_empty();
         let line = match &self.state {
             _ if bare && self.page.take().is_some() => return None,
-            State::ChooseDifficulty(menu) if bare => menu.highlighted(),
+            State::ChooseDifficulty(menu) if bare => menu.highlighted(self.mode),
             _ => line,
         };
         Some(self.on_line(&line, now))
@@ -51,7 +56,8 @@ impl Session {
             return None;
         }
         match (&mut self.state, hand(&self.pass, &self.seat)) {
-            (State::ChooseDifficulty(menu), _) => menu.move_highlight(key),
+            (State::ChooseDifficulty(menu), _) => menu.move_highlight(key, self.mode),
+            (State::Battling(battling), _) => battling.on_key(key),
             (State::Playing(playing), Some(hand)) => return playing.on_key(key, hand, now),
             (State::Replaying(projector), _) => {
                 return Some(replaying::on_key(projector, key, now));
@@ -92,7 +98,10 @@ impl Session {
         match (&mut self.state, hand(&self.pass, &self.seat)) {
             (State::Welcome(welcome), _) => welcome.on_line(typed, &self.hall, now),
             (State::ChooseDifficulty(menu), Some(Hand::Practice(pass))) => {
-                menu.on_line(&line, pass, now)
+                menu.on_line(&line, pass, self.mode, now)
+            }
+            (State::Playing(playing), Some(hand)) if playing.table.kind.is_real_time() => {
+                playing.on_pause_line(&line, hand, self.mode, now)
             }
             (State::Playing(playing), Some(hand)) => playing.on_line(&line, hand, Input::Line, now),
             (State::Ended(_), _) if line == "a" => self.again(now),
@@ -100,6 +109,7 @@ impl Session {
                 Code::WrongState.refuse("This run is over. For another one, type: again")
             }
             _ if matches!(&*line, "q" | "stop") => self.obey(Command::Menu, None, now),
+            (State::Battling(battling), _) => battling.on_line(&line, now),
             (State::Replaying(projector), _) => replaying::on_line(projector, &line, now),
             _ if line.is_empty() => Next::Stay(Message::default()),
             _ => Code::WrongState.refuse("You are only watching. To play, type: menu"),
@@ -118,11 +128,11 @@ impl Session {
         let example = match &self.state {
             _ if self.mode == Mode::Json => return code.refuse(why),
             State::Welcome(welcome) => welcome.example().into(),
-            State::ChooseDifficulty(menu) => menu.highlighted(),
+            State::ChooseDifficulty(menu) => menu.highlighted(self.mode),
             State::Playing(playing) => playing.table.kind.game.about().example.into(),
             State::Ended(_) if self.seat.is_none() => "again".into(),
             State::Ended(_) | State::Lobby => "help".into(),
-            State::Watching(_) | State::Replaying(_) => "menu".into(),
+            State::Battling(_) | State::Watching(_) | State::Replaying(_) => "menu".into(),
         };
         code.refuse(format!("{why} Try: {example}"))
     }

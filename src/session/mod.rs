@@ -1,11 +1,13 @@
 //! One player's visit, as a state machine that does no I/O:
-//! Welcome → ChooseDifficulty → Playing → Ended, with Watching, Replaying and a
-//! tournament's Lobby beside them.
+//! Welcome → ChooseDifficulty → Playing → Ended, with Battling, Watching,
+//! Replaying and a tournament's Lobby beside them.
 //!
 //! Events go in, and each gives an [`Effect`] for the driver to carry out.
 
+mod battling;
 mod choose_difficulty;
 mod command;
+mod driver;
 mod editor;
 mod ended;
 mod follow;
@@ -17,6 +19,7 @@ mod panel;
 mod patience;
 mod playing;
 mod projector;
+mod real_time;
 mod refusal;
 mod replaying;
 mod seat;
@@ -28,18 +31,18 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Instant;
 
-use futures::future::BoxFuture;
-use tokio::sync::oneshot;
-
+pub use driver::{Answer, Effect, Event, Mode, Pending, Reply};
 pub use projector::Projector;
 pub use seat::StandingsTable;
 
+use self::battling::Battling;
 use self::choose_difficulty::ChooseDifficulty;
 use self::editor::Editor;
 use self::ended::Ended;
 use self::pages::Page;
 use self::patience::{Lapse, Patience};
 use self::playing::{Hand, Playing};
+use self::real_time::Controls;
 use self::refusal::Code;
 use self::seat::Seated;
 use self::watching::Watching;
@@ -47,83 +50,14 @@ use self::welcome::Welcome;
 use crate::games::Kind;
 use crate::hall::tournament::SeatPass;
 use crate::hall::{Hall, Pass};
-use crate::screen::{Key, Message, STANDARD, Size};
-
-/// How a client sends and shows things.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    /// Whole lines in, plain text out.
-    Lines,
-    /// Single keys in, a screen redrawn in place out.
-    Keys,
-    /// A JSON object on each line, both ways.
-    Json,
-}
-
-pub enum Event {
-    Line(String),
-    /// A line went past the length limit.
-    LongLine,
-    Key(Key),
-    Resize(Size),
-    /// Something to tell the player that they did not ask for.
-    Notice(String),
-    /// The time from [`Session::deadline`] may have come.
-    Timer,
-    /// [`Session::poll_news`] was ready.
-    News,
-    /// What an [`Effect::Wait`] gave.
-    Answer(Answer),
-}
-
-/// What the driver has to do next.
-pub enum Effect {
-    Nothing,
-    /// Only a terminal has something new to show.
-    Redraw,
-    Show(Reply),
-    /// Await the hall, then send [`Event::Answer`]. Nothing may be shown in between.
-    Wait(Pending),
-    /// Change the mode, then show the screen.
-    Switch(Mode),
-    /// The player asked to leave.
-    Quit,
-    /// Close the connection, and say why.
-    Dismiss(String),
-}
-
-impl Effect {
-    /// Waits until a run is no longer held.
-    fn wait_for(release: oneshot::Receiver<()>, then: Next) -> Self {
-        Self::Wait(Box::pin(async {
-            let _ = release.await;
-            Answer(then)
-        }))
-    }
-}
-
-pub type Pending = BoxFuture<'static, Answer>;
-pub struct Answer(Next);
-
-/// How much a line client gets. A terminal always shows everything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reply {
-    Screen,
-    Message,
-    Notice,
-    /// A watched game has moved on.
-    Frame,
-    /// A tournament has moved on, and its lobby may be worth showing.
-    News {
-        lobby: bool,
-    },
-}
+use crate::screen::{Message, STANDARD, Size};
 
 enum State {
     Welcome(Welcome),
     ChooseDifficulty(ChooseDifficulty),
     Playing(Playing),
     Ended(Ended),
+    Battling(Box<Battling>),
     Watching(Box<Watching>),
     Replaying(Box<Projector>),
     Lobby,
@@ -183,6 +117,7 @@ pub struct Session {
     mode: Mode,
     window: Size,
     editor: Editor,
+    controls: Controls,
     patience: Patience,
 }
 
@@ -190,6 +125,7 @@ impl Session {
     pub fn new(hall: Arc<Hall>, now: Instant) -> Self {
         Self {
             editor: Editor::new(hall.limits.max_line_bytes),
+            controls: Controls::default(),
             patience: Patience::new(&hall.limits, now),
             hall,
             pass: None,
@@ -212,9 +148,13 @@ impl Session {
 
     pub fn set_mode(&mut self, mode: Mode, now: Instant) {
         self.mode = mode;
-        if let State::Watching(watching) = &mut self.state {
-            watching.redraw(&self.hall, mode, now);
+        match &mut self.state {
+            State::Watching(watching) => watching.redraw(&self.hall, mode, now),
+            State::Battling(_) => self.go(ChooseDifficulty::enter(), now),
+            State::ChooseDifficulty(menu) => menu.reset_highlight(),
+            _ => {}
         }
+        self.feel_pulse(false, now);
     }
 
     /// Whether the driver may send input. While not, an answer is owed.
@@ -232,7 +172,10 @@ impl Session {
             (None, _) => None,
         };
         let seat = self.seat.as_ref().and_then(|seat| seat.deadline(self.mode));
-        own.into_iter().chain(seat).fold(patience, Instant::min)
+        [own, seat, self.controls.due]
+            .into_iter()
+            .flatten()
+            .fold(patience, Instant::min)
     }
 
     /// Is ready when the session needs an [`Event::News`].
@@ -249,6 +192,21 @@ impl Session {
     }
 
     pub fn handle(&mut self, event: Event, now: Instant) -> Effect {
+        let effect = self.dispatch(event, now);
+        if let (State::Battling(battling), Some(pass)) = (&mut self.state, &self.pass)
+            && let Some(news) = battling.refresh(pass, now)
+            // News must not take the place of a question that is being answered.
+            && !self.controls.quitting
+        {
+            self.message = news;
+            self.feel_pulse(true, now);
+        } else {
+            self.feel_pulse(matches!(effect, Effect::Show(_)), now);
+        }
+        effect
+    }
+
+    fn dispatch(&mut self, event: Event, now: Instant) -> Effect {
         if matches!(event, Event::Line(_) | Event::LongLine | Event::Key(_)) {
             self.request_id = None;
             self.pass.as_ref().inspect(|pass| pass.heard(now));
@@ -258,6 +216,11 @@ impl Session {
         }
         if let Some(seat) = &mut self.seat {
             seat.refresh(now);
+        }
+        if let Event::Key(key) = event
+            && let Some(effect) = self.on_live_key(key, now)
+        {
+            return effect;
         }
         let next = match event {
             Event::Line(line) => self.on_line(&line, now),
@@ -271,6 +234,7 @@ impl Session {
                 return Effect::Redraw;
             }
             Event::Notice(text) => return self.notify(text),
+            Event::Stall => return self.on_stall(now),
             Event::Timer => return self.on_timer(now),
             Event::News => return self.on_news(now),
             Event::Answer(Answer(next)) => next,
@@ -288,6 +252,10 @@ impl Session {
         self.leave(now);
         (self.state, self.last_kind) = (State::Welcome(welcome), None);
         self.patience = Patience::new(&self.hall.limits, now);
+    }
+
+    fn to_menu() -> Next {
+        Next::Go(ChooseDifficulty::enter(), Message::default())
     }
 
     fn is_greeting(&self) -> bool {
@@ -311,6 +279,9 @@ impl Session {
             Some(Lapse::Over(text)) => return Effect::Dismiss(text),
             None => {}
         }
+        if let Some(effect) = self.on_tick(now) {
+            return effect;
+        }
         let animated = self.is_animated();
         let moved = match &mut self.state {
             State::Watching(watching) => watching.on_timer(&self.hall, self.mode, now),
@@ -331,6 +302,7 @@ impl Session {
             State::Watching(watching) => {
                 Self::frame_if(watching.on_change(&self.hall, self.mode, now))
             }
+            State::Battling(_) => Effect::Redraw,
             _ => self.catch_up(),
         }
     }

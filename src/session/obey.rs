@@ -2,13 +2,14 @@
 
 use std::time::Instant;
 
-use super::choose_difficulty::ChooseDifficulty;
+use super::battling::Battling;
 use super::command::{self, Command};
 use super::pages::{self, List, Page, Place};
 use super::playing::{Hand, Playing};
 use super::refusal::Code;
 use super::watching::Watching;
-use super::{Mode, Next, Session, State, replaying, seat, welcome};
+use super::{Next, Session, State, replaying, seat, welcome};
+use crate::hall::battle::RoomCode;
 use crate::hall::{BoardId, Name, Pass, ProtectError};
 use crate::screen::Message;
 
@@ -28,33 +29,48 @@ impl Session {
             (Command::Mode(which), _) => command::mode(which, self.mode),
             (Command::Help, _) => Next::Open(Page::help(match &self.state {
                 State::Playing(playing) => Some(playing.table.kind.game),
+                State::Battling(battling) => Some(battling.view.kind.game),
                 _ => None,
             })),
-            (Command::Scores(words), _) => match pages::parse_scores(words, self.board(), open) {
-                Ok((list, place)) => self.list(list, place, now),
-                Err(refusal) => refusal,
-            },
+            (Command::Scores(words), _) => {
+                match pages::parse_scores(words, self.board(), open, self.mode) {
+                    Ok((list, place)) => self.list(list, place, now),
+                    Err(refusal) => refusal,
+                }
+            }
+            (Command::Join(code), _) if RoomCode::parse(code).is_some() => {
+                self.obey(Command::Battle(code), open, now)
+            }
             (Command::Join(code), pass) => {
                 let name = pass.as_ref().and_then(Pass::name).map(Name::as_str);
                 seat::join(code, name, true, &self.hall, now)
             }
             (Command::Play | Command::Code | Command::Leave, _) => seat::no_seat(),
             (_, None) => welcome::name_first(),
-            (Command::Menu, _) => Next::Go(ChooseDifficulty::enter(), Message::default()),
+            (Command::Menu, _) => Self::to_menu(),
+            (Command::Battle(words), Some(pass)) => match &self.state {
+                State::Battling(battling) if RoomCode::parse(words) == Some(battling.view.code) => {
+                    Next::Stay(Message::plain("You are in that room."))
+                }
+                _ => Battling::start(words, None, pass, self.mode, now),
+            },
             (Command::Again, _) => self.again(now),
             (Command::Who(words), _) => listed(List::Who, words),
             (Command::Me(words), _) => listed(List::Me, words),
             (Command::Resign, Some(pass)) => match &self.state {
                 State::Playing(playing) => playing.resign(Hand::Practice(pass), now),
+                State::Battling(_) => Self::to_menu(),
                 _ => Playing::resign_waiting(pass, now),
             },
             (Command::Protect { anew }, Some(pass)) => protect(pass, anew),
             (Command::Watch(whom), Some(pass)) => Watching::start(whom, pass, self.mode, now),
             (Command::Replay(which), _) => {
                 let last = match &self.state {
-                    State::Ended(ended) => ended.table.state().receipt.map(|receipt| receipt.run),
+                    State::Ended(ended) => ended.table.state().receipt,
+                    State::Battling(_) => self.live_table().and_then(|table| table.state().receipt),
                     _ => None,
                 };
+                let last = last.map(|receipt| receipt.run);
                 replaying::start(which, last, &self.hall, now)
             }
         }
@@ -72,8 +88,9 @@ impl Session {
             (State::Playing(_), ..) => {
                 Code::WrongState.refuse("This run is not over. To give it up, type: resign")
             }
-            (_, Some(kind), Some(pass)) => Playing::resume(Some(kind.game), pass, now)
-                .unwrap_or_else(|| Playing::start(kind, pass, self.mode == Mode::Json, now)),
+            (State::Battling(battling), ..) => battling.on_line("", now),
+            (_, Some(kind), Some(pass)) => Playing::resume(Some(kind.game), pass, self.mode, now)
+                .unwrap_or_else(|| Playing::start(kind, pass, self.mode, now)),
             _ => Code::WrongState.refuse("You have played no run yet. To choose one, type: menu"),
         }
     }

@@ -2,12 +2,16 @@
 
 use super::seat::Seated;
 use crate::games::{Kind, Outcome, World};
+use crate::hall::Motion;
 use crate::screen::{Grid, Message, Point, Style};
+
+const COUNTDOWN_ROW: usize = 9;
 
 /// The room that a game's picture leaves free, filled from the top.
 pub struct Panel<'a> {
     grid: &'a mut Grid,
     at: Point,
+    kind: Kind,
 }
 
 impl<'a> Panel<'a> {
@@ -15,12 +19,44 @@ impl<'a> Panel<'a> {
     pub fn beside(world: &dyn World, kind: Kind, grid: &'a mut Grid) -> Self {
         world.draw(grid);
         let at = kind.game.about().panel;
-        Self { grid, at }
+        Self { grid, at, kind }
     }
 
     pub fn line(&mut self, text: &str, style: Style) {
         self.grid.text(self.at.col, self.at.row, text, style);
         self.at.row += 1;
+    }
+
+    /// A line after the look of a battle's player.
+    pub fn badged(&mut self, (badge, look): (&str, Style), text: &str, style: Style) {
+        let col = self.grid.text(self.at.col, self.at.row, badge, look);
+        self.grid.text(col + 1, self.at.row, text, style);
+        self.at.row += 1;
+    }
+
+    /// Before a run moves, puts the seconds that are left on its picture, with the
+    /// player's own badge in a battle.
+    pub fn countdown(&mut self, motion: Motion, own: Option<(&str, Style)>) {
+        let Motion::Starting(seconds) = motion else {
+            return;
+        };
+        let (middle, style) = (self.at.col / 2 - 3, Style::YELLOW.bold().reverse());
+        let last = COUNTDOWN_ROW + 1 + usize::from(own.is_some());
+        for row in COUNTDOWN_ROW - 1..=last {
+            self.grid.fill(middle - 9, row, 18, b' ', style);
+        }
+        self.grid.centred(
+            middle,
+            COUNTDOWN_ROW,
+            &format!("GET READY: {seconds}"),
+            style,
+        );
+        if let Some((badge, look)) = own {
+            let col = self
+                .grid
+                .text(middle - 5, COUNTDOWN_ROW + 1, "You are ", style);
+            self.grid.text(col, COUNTDOWN_ROW + 1, badge, look);
+        }
     }
 
     pub fn lines(&mut self, text: &str) {
@@ -34,14 +70,26 @@ impl<'a> Panel<'a> {
         }
     }
 
+    /// A battle has none.
     pub fn points(&mut self, outcome: Outcome) {
-        self.line(&format!("Points: {}", outcome.points), Style::YELLOW.bold());
+        if !self.kind.is_battle() {
+            self.line(&format!("Points: {}", outcome.points), Style::YELLOW.bold());
+        }
+    }
+}
+
+/// The outcome's sentence for an onlooker. That of a battle names its winner.
+pub fn verdict_on(player: &str, kind: Kind, outcome: Outcome) -> Message {
+    match kind.is_battle() {
+        true => verdict("", outcome),
+        false => verdict(&format!("{player}:"), outcome),
     }
 }
 
 /// The outcome's sentence, after some other words.
 pub fn verdict(lead: &str, outcome: Outcome) -> Message {
     let text = format!("{lead} {}", outcome.text);
+    let text = text.trim_start();
     match outcome.won {
         true => Message::good(text),
         false => Message::bad(text),

@@ -6,13 +6,13 @@ use std::time::Instant;
 use super::panel::Panel;
 use super::refusal::Code;
 use super::seat::{self, Seated};
-use super::{Next, State};
+use super::{Mode, Next, Session, State, real_time};
 use crate::games::{Action, Damage, Flow, GameId, Kind, Run};
 use crate::hall::tournament::{Input, SeatPass};
-use crate::hall::{Hall, Pass, Table};
-use crate::screen::{Grid, Key, Message, count};
+use crate::hall::{Hall, Motion, Pass, Table};
+use crate::screen::{Grid, Key, Message, Style, count};
 
-pub const PROMPT: &str = "Move> ";
+const NEEDS_KEYS: &str = "This run is in real time. To start one in steps, first type: resign";
 
 pub struct Playing {
     pub table: Arc<Table>,
@@ -27,14 +27,25 @@ pub enum Hand<'a> {
 }
 
 impl Playing {
-    pub fn start(kind: Kind, pass: &Pass, bot: bool, now: Instant) -> Next {
-        let (table, resumed) = (pass.start(kind, bot, now), false);
-        let message = Message::plain(kind.game.about().opening);
+    /// A client that cannot play a kind in real time gets it in steps.
+    pub fn start(mut kind: Kind, pass: &Pass, mode: Mode, now: Instant) -> Next {
+        let about = kind.game.about();
+        if kind.is_real_time() && mode != Mode::Keys {
+            kind.variant = kind.game.line_variant();
+        }
+        let (table, resumed) = (pass.start(kind, mode == Mode::Json, now), false);
+        let message = match mode {
+            _ if kind.is_real_time() => Message::default(),
+            Mode::Lines if about.real_time.is_some() => {
+                Message::plain(format!("{}\n{}", about.opening, real_time::TIP))
+            }
+            _ => Message::plain(about.opening),
+        };
         Next::Go(State::Playing(Self { table, resumed }), message)
     }
 
     /// Goes on with the run that waits in a game, or in any, if there is one.
-    pub fn resume(game: Option<GameId>, pass: &Pass, now: Instant) -> Option<Next> {
+    pub fn resume(game: Option<GameId>, pass: &Pass, mode: Mode, now: Instant) -> Option<Next> {
         // A player who comes back skips the menu, which would say that a name is open.
         let text = match game.is_none() && !pass.is_protected() {
             true => {
@@ -43,6 +54,10 @@ impl Playing {
             false => "Resumed your unfinished run. To give it up, type: resign",
         };
         Some(match Self::take_up(game, pass, now)? {
+            Ok(playing) if playing.table.kind.is_real_time() && mode != Mode::Keys => {
+                let text = format!("Resumed. {NEEDS_KEYS}\n{}", real_time::TIP);
+                Next::Go(State::Playing(playing), Message::warning(text))
+            }
             Ok(playing) => Next::Go(State::Playing(playing), Message::good(text)),
             Err(damage) => damaged(&damage),
         })
@@ -66,6 +81,13 @@ impl Playing {
     }
 
     pub fn on_line(&self, line: &str, hand: Hand<'_>, by: Input, now: Instant) -> Next {
+        if self.table.kind.is_real_time() {
+            let why = match hand {
+                Hand::Practice(_) => NEEDS_KEYS,
+                Hand::Seat(_) => "This round is in real time, and your run goes on.",
+            };
+            return Code::RealTime.refuse(format!("{why}\n{}", real_time::TIP));
+        }
         let actions = self.table.state().run.world().read_line(line);
         match actions {
             Ok(actions) => self.act(&actions, hand, by, now),
@@ -73,9 +95,38 @@ impl Playing {
         }
     }
 
+    /// Takes a line that is no command, while a real-time run is not being steered.
+    pub fn on_pause_line(&self, line: &str, hand: Hand<'_>, mode: Mode, now: Instant) -> Next {
+        match (line, hand) {
+            _ if mode != Mode::Keys => self.on_line(line, hand, Input::Line, now),
+            ("", Hand::Seat(_)) => Next::Stay(Message::default()),
+            (_, Hand::Seat(_)) => {
+                Code::WrongState.refuse("That is no command. For those, type: help")
+            }
+            ("" | "p", Hand::Practice(pass)) => {
+                pass.set_running(true, now);
+                Next::Stay(Message::default())
+            }
+            ("q", _) if self.table.state().is_untouched() => Session::to_menu(),
+            ("q", _) => self.resign(hand, now),
+            _ => Code::WrongState.refuse("That is no command. To play, press Enter alone."),
+        }
+    }
+
+    /// Takes an arrow key at the prompt, where it moves only in a game of turns.
     pub fn on_key(&self, key: Key, hand: Hand<'_>, now: Instant) -> Option<Next> {
         let action = self.table.state().run.world().read_key(key)?;
-        Some(self.act(&[action], hand, Input::Key, now))
+        (!self.table.kind.is_real_time()).then(|| self.act(&[action], hand, Input::Key, now))
+    }
+
+    /// Makes a move in real time, and tells whether there may be more to see.
+    pub fn steer(&self, action: Action, hand: Hand<'_>, now: Instant) -> bool {
+        let act = |run: &mut Run| run.act(action).flow != Flow::Refused;
+        let changed = match hand {
+            Hand::Practice(pass) => pass.play(false, now, act),
+            Hand::Seat(pass) => pass.play(&self.table, Input::Key, now, act).ok(),
+        };
+        changed.unwrap_or(true)
     }
 
     /// Giving up takes no skill, so it never makes a run a bot's.
@@ -85,7 +136,11 @@ impl Playing {
 
     fn act(&self, actions: &[Action], hand: Hand<'_>, by: Input, now: Instant) -> Next {
         let moves = |hall: &Hall| {
-            let limit = hall.limits.max_moves_per_run;
+            // A game with a clock of its own cannot go on for ever.
+            let limit = match self.table.kind.game.about().real_time {
+                Some(_) => usize::MAX,
+                None => hall.limits.max_moves_per_run,
+            };
             move |run: &mut Run| apply(actions, run, limit)
         };
         match hand {
@@ -104,11 +159,31 @@ impl Playing {
         }
     }
 
-    pub fn draw(&self, seat: Option<&Seated>, grid: &mut Grid) {
-        let kind = self.table.kind;
-        let mut panel = Panel::beside(self.table.state().run.world(), kind, grid);
+    pub fn prompt(&self, motion: Motion) -> &'static str {
+        match motion {
+            Motion::Still if self.table.kind.is_real_time() => {
+                match self.table.state().is_untouched() {
+                    true => "Press Enter to start> ",
+                    false => "Paused> ",
+                }
+            }
+            _ => "Move> ",
+        }
+    }
+
+    pub fn draw(&self, seat: Option<&Seated>, motion: Motion, grid: &mut Grid) {
+        let (kind, state) = (self.table.kind, self.table.state());
+        if state.is_untouched() {
+            return kind.game.rules().draw_title(kind, grid);
+        }
+        let mut panel = Panel::beside(state.run.world(), kind, grid);
+        drop(state);
         panel.clock(seat);
-        panel.lines(kind.game.about().line_tips);
+        match motion {
+            _ if !kind.is_real_time() => panel.lines(kind.game.about().line_tips),
+            Motion::Still => panel.line("  PAUSED  ", Style::YELLOW.bold().reverse()),
+            _ => return panel.countdown(motion, None),
+        }
         panel.lines(match seat {
             Some(_) => "help  scores  resign",
             None => "\nhelp  scores  resign\nmenu  quit",
@@ -116,7 +191,8 @@ impl Playing {
     }
 }
 
-/// Applies actions until one calls for a look, and tells of the last.
+/// Applies actions until one calls for a look, and tells the last news, or bad
+/// news if there was any.
 fn apply(actions: &[Action], run: &mut Run, limit: usize) -> Next {
     let (mut flow, mut message) = (Flow::Continue, Message::default());
     for (index, &action) in actions.iter().enumerate() {
@@ -125,8 +201,12 @@ fn apply(actions: &[Action], run: &mut Run, limit: usize) -> Next {
             return Code::TooManyMoves.refuse(why);
         }
         let turn = run.act(action);
-        (flow, message) = (turn.flow, turn.message);
-        if run.world().outcome().is_some() {
+        let is_news = !turn.message.text.is_empty() && (turn.message.is_bad() || !message.is_bad());
+        if is_news || run.is_over() {
+            message = turn.message;
+        }
+        flow = turn.flow;
+        if run.is_over() {
             break;
         }
         let dropped = actions.len() - index - 1;

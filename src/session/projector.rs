@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::panel::{Panel, verdict};
+use super::panel::{Panel, verdict_on};
 use crate::hall::Replay;
 use crate::screen::{Grid, Key, Message, Style};
 
@@ -21,6 +21,7 @@ const NORMAL: usize = 2;
 /// A bot's moves are slowed until they can be seen, and long thought is cut short.
 const MIN_GAP: Duration = Duration::from_millis(120);
 const MAX_GAP: Duration = Duration::from_millis(1500);
+const SLACK: Duration = Duration::from_millis(20);
 const BAR_COLS: usize = 20;
 
 pub struct Projector {
@@ -46,8 +47,20 @@ impl Projector {
 
     /// How long this frame is shown, unless it is the last.
     pub fn gap(&self) -> Option<Duration> {
-        let gap = self.replay.playback.gap()?.clamp(MIN_GAP, MAX_GAP);
+        let playback = &self.replay.playback;
+        let gap = match playback.kind().is_real_time() {
+            true => playback.gap()? * self.leap(),
+            false => playback.gap()?.clamp(MIN_GAP, MAX_GAP),
+        };
         Some(gap * SPEEDS[NORMAL].1 / SPEEDS[self.speed].1)
+    }
+
+    /// The frames that pass at once. Real time is sped up by leaving some out.
+    fn leap(&self) -> u32 {
+        match self.replay.playback.kind().is_real_time() {
+            true => (SPEEDS[self.speed].1 / SPEEDS[NORMAL].1).max(1),
+            false => 1,
+        }
     }
 
     pub fn deadline(&self) -> Option<Instant> {
@@ -58,17 +71,18 @@ impl Projector {
 
     /// Tells whether the next frame came up.
     pub fn on_timer(&mut self, now: Instant) -> bool {
-        let due = self.deadline().is_some_and(|deadline| deadline <= now);
-        if due {
-            self.since = now;
+        let due = self.deadline().filter(|&deadline| deadline <= now);
+        if let Some(due) = due {
+            // Timers are a little late, which must not add up.
+            self.since = if now < due + SLACK { due } else { now };
             self.advance();
         }
-        due
+        due.is_some()
     }
 
     pub fn advance(&mut self) {
-        let playback = &mut self.replay.playback;
-        playback.seek(playback.frame() + 1);
+        let frame = self.replay.playback.frame() + self.leap() as usize;
+        self.replay.playback.seek(frame);
     }
 
     /// Pauses on a frame, and returns how many events it took to get there.
@@ -79,10 +93,10 @@ impl Projector {
 
     /// Returns how many events the key made it play.
     pub fn press(&mut self, key: Key, now: Instant) -> usize {
-        let frame = self.replay.playback.frame();
+        let (frame, stride) = (self.replay.playback.frame(), self.replay.playback.stride());
         match key {
-            Key::Left => return self.stop_at(frame.saturating_sub(1)),
-            Key::Right => return self.stop_at(frame + 1),
+            Key::Left => return self.stop_at(frame.saturating_sub(stride)),
+            Key::Right => return self.stop_at(frame + stride),
             Key::Home => return self.stop_at(0),
             Key::End => return self.stop_at(usize::MAX),
             Key::Char('+' | '=') | Key::Up => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
@@ -129,8 +143,11 @@ impl Projector {
         let Replay { id, name, playback } = &self.replay;
         let name = name.as_deref().unwrap_or("a guest");
         match playback.gap() {
+            Some(_) if playback.kind().is_battle() => {
+                Message::plain(format!("Run {id}, a battle."))
+            }
             Some(_) => Message::plain(format!("Run {id}, played by {name}.")),
-            None => verdict(&format!("{name}:"), playback.outcome()),
+            None => verdict_on(name, playback.kind(), playback.outcome()),
         }
     }
 }

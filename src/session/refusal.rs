@@ -36,6 +36,7 @@ pub enum Code {
     NoAttempt,
     Paused,
     NotAllowed,
+    RealTime,
 }
 
 impl Code {

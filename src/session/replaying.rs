@@ -36,7 +36,7 @@ pub fn open(id: RunId, own: bool, hall: &Hall, now: Instant) -> Next {
     Next::wait(async move {
         match replay.await {
             Some(Ok(replay)) => {
-                let events = replay.playback.last_frame();
+                let events = replay.playback.cost(replay.playback.last_frame());
                 let state = State::Replaying(Box::new(Projector::new(replay, now)));
                 paid(Next::Go(state, Message::default()), events, now)
             }
@@ -62,10 +62,11 @@ pub fn on_key(projector: &mut Projector, key: Key, now: Instant) -> Next {
 }
 
 pub fn on_line(projector: &mut Projector, line: &str, now: Instant) -> Next {
-    let frame = projector.replay.playback.frame();
+    let playback = &projector.replay.playback;
+    let (frame, stride) = (playback.frame(), playback.stride());
     let wanted = match (command::turn(line), line) {
-        (Some(true), _) | (_, "") => frame + 1,
-        (Some(false), _) => frame.saturating_sub(1),
+        (Some(true), _) | (_, "") => frame + stride,
+        (Some(false), _) => frame.saturating_sub(stride),
         (_, "start" | "first") => 0,
         (_, "end" | "last") => usize::MAX,
         _ => match line.parse() {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::welcome::Welcome;
-use super::{Mode, Projector, Reply, Session, State, ended, playing, replaying, seat, watching};
+use super::{Mode, Projector, Reply, Session, State, battling, ended, replaying, seat, watching};
 use crate::screen::{
     Grid, MIN_WINDOW, Message, PAGE_ROWS, Point, STANDARD, Size, Style, TEXT_COLS, display_width,
     write_line, write_rows,
@@ -14,7 +14,8 @@ impl Session {
         match &self.state {
             State::Welcome(welcome) => welcome.prompt(),
             State::ChooseDifficulty(menu) => menu.prompt(),
-            State::Playing(_) => playing::PROMPT,
+            State::Playing(playing) => playing.prompt(self.controls.motion),
+            State::Battling(_) => battling::PROMPT,
             State::Ended(_) if self.seat.is_some() => seat::ENDED_PROMPT,
             State::Ended(_) => ended::PROMPT,
             State::Lobby => seat::LOBBY_PROMPT,
@@ -81,16 +82,27 @@ impl Session {
         }
     }
 
-    /// The whole screen for a terminal, and where its cursor goes.
-    pub fn frame(&self) -> (Grid, Point) {
+    /// The whole screen for a terminal, and where its cursor goes. There is none
+    /// while a result is on its way to the database.
+    pub fn frame(&self) -> Option<(Grid, Point)> {
         if !self.window_fits() {
-            return self.too_small();
+            return Some(self.too_small());
         }
         let mut grid = self.draw_page();
-        let first = (grid.rows_used() + 1).min(PAGE_ROWS);
+        // Asked after drawing, as another task's tick can end the run at any moment.
+        if self.is_held() {
+            return None;
+        }
+        let first = match (self.live_table(), &self.page) {
+            (Some(_), None) => PAGE_ROWS,
+            _ => (grid.rows_used() + 1).min(PAGE_ROWS),
+        };
         let prompt_row = (first + 2).min(self.window.rows - 1);
         let caption = self.caption();
         let mut lines = self.message_lines(caption.as_deref());
+        if self.is_steering() {
+            return Some(self.steering_frame(grid, &lines, prompt_row));
+        }
         let room = prompt_row - first;
         lines.drain(..lines.len().saturating_sub(room));
         lines.resize(lines.len().max(room - 1), ("", Style::PLAIN));
@@ -99,7 +111,30 @@ impl Session {
             grid.text(0, row, line, style);
         }
         let cursor = self.draw_input(self.prompt(), prompt_row, &mut grid);
-        (grid, cursor)
+        Some((grid, cursor))
+    }
+
+    /// The keys stand where the prompt would.
+    fn steering_frame(
+        &self,
+        mut grid: Grid,
+        lines: &[(&str, Style)],
+        last: usize,
+    ) -> (Grid, Point) {
+        for (row, &(line, style)) in (PAGE_ROWS..last).zip(lines) {
+            grid.text(0, row, line, style);
+        }
+        let real_time = self
+            .live_table()
+            .and_then(|table| table.kind.game.about().real_time.as_ref());
+        let col = grid.text(0, last, real_time.map_or("", |it| it.key_tips), Style::DIM);
+        let more = match (&self.state, &self.seat) {
+            (State::Battling(_), _) => "   q: leave",
+            (_, Some(_)) => "   q: give up",
+            (_, None) => "   p: pause   q: give up",
+        };
+        grid.text(col, last, more, Style::DIM);
+        (grid, Point { col: 0, row: last })
     }
 
     pub fn window_fits(&self) -> bool {
@@ -125,11 +160,12 @@ impl Session {
             (State::Playing(_) | State::Ended(_), _) if self.is_paused() => {
                 seat.inspect(|seat| seat.draw_pause(&mut grid));
             }
-            (State::Lobby, _) => _ = seat.inspect(|seat| seat.draw_lobby(&mut grid)),
+            (State::Lobby, _) => _ = seat.inspect(|seat| seat.draw_lobby(self.mode, &mut grid)),
             (State::Welcome(welcome), _) => welcome.draw(&mut grid),
-            (State::ChooseDifficulty(menu), Some(pass)) => menu.draw(pass, &mut grid),
+            (State::ChooseDifficulty(menu), Some(pass)) => menu.draw(pass, self.mode, &mut grid),
             (State::ChooseDifficulty(_), None) => {}
-            (State::Playing(playing), _) => playing.draw(seat, &mut grid),
+            (State::Playing(playing), _) => playing.draw(seat, self.controls.motion, &mut grid),
+            (State::Battling(battling), _) => battling.draw(self.controls.motion, &mut grid),
             (State::Ended(ended), _) => ended.draw(seat, &mut grid),
             (State::Watching(watching), _) => grid.clone_from(&watching.picture),
             (State::Replaying(projector), _) => replaying::draw(projector, self.mode, &mut grid),
@@ -146,6 +182,7 @@ impl Session {
     pub(super) fn caption(&self) -> Option<Cow<'_, Message>> {
         match &self.state {
             State::Ended(ended) => Some(Cow::Borrowed(&ended.verdict)),
+            State::Battling(battling) => battling.caption(),
             State::Watching(watching) => Some(Cow::Borrowed(&watching.caption)),
             State::Replaying(projector) => Some(Cow::Owned(projector.caption())),
             _ => None,
@@ -172,7 +209,12 @@ impl Session {
             (_, State::Lobby) if self.seat.as_ref().is_some_and(|seat| seat.can_play()) => {
                 "Or just press Enter."
             }
-            (_, State::Playing(playing)) => playing.table.kind.game.about().key_tips,
+            (_, State::Playing(playing)) => match playing.table.kind.is_real_time() {
+                true if playing.table.state().is_untouched() => "To go back, type: menu",
+                true => "Press Enter to go on.",
+                false => playing.table.kind.game.about().key_tips,
+            },
+            (_, State::Battling(battling)) => battling.hint(),
             (_, State::Replaying(_)) => Projector::KEYS,
             _ => "",
         }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::panel::{Panel, verdict};
+use super::panel::{Panel, verdict_on};
 use super::refusal::Code;
 use super::{Mode, Next, State, json};
 use crate::hall::{Hall, Name, Pass, Presence, Table, Target, Watch, WatchError};
@@ -27,7 +27,7 @@ const SEARCH_GAP: Duration = Duration::from_secs(1);
 
 pub struct Watching {
     watch: Watch,
-    /// The run in the picture, and how many events it had then.
+    /// The run in the picture, and its age then.
     shown: Option<(Arc<Table>, usize)>,
     pub picture: Grid,
     /// The picture in JSON, only in that mode.
@@ -99,9 +99,9 @@ impl Watching {
         let presence = self.watch.look(hall);
         self.due = None;
         // The last moves of a run are shown before whatever came after it.
-        let behind = self.shown.as_ref().filter(|(table, events)| {
+        let behind = self.shown.as_ref().filter(|(table, age)| {
             let current = matches!(&presence, Presence::At(at) if Arc::ptr_eq(at, table));
-            !current && table.state().run.events() != *events
+            !current && table.state().run.age() != *age
         });
         if let Some((table, _)) = behind {
             let taken = self.take_picture(Arc::clone(table), mode, now);
@@ -123,19 +123,23 @@ impl Watching {
 
     fn take_picture(&mut self, table: Arc<Table>, mode: Mode, now: Instant) -> bool {
         let (player, state) = (self.player(), table.state());
-        let (world, events) = (state.run.world(), state.run.events());
-        let same = |shown: &(Arc<Table>, usize)| Arc::ptr_eq(&shown.0, &table) && shown.1 == events;
-        if state.is_held() || self.shown.as_ref().is_some_and(same) {
+        let (world, age) = (state.run.world(), state.run.age());
+        let shown = self
+            .shown
+            .as_ref()
+            .filter(|(shown, _)| Arc::ptr_eq(shown, &table));
+        let shown_age = shown.map(|&(_, age)| age);
+        if state.is_held() || shown_age == Some(age) {
             return false;
         }
-        self.picture = Grid::new(STANDARD);
+        let before = std::mem::replace(&mut self.picture, Grid::new(STANDARD));
         let mut panel = Panel::beside(world, table.kind, &mut self.picture);
         panel.line(" LIVE ", Style::RED.bold().reverse());
         self.caption = Message::plain(format!("You are watching {player}."));
         let mut gap = if mode == Mode::Lines { LINE_GAP } else { GAP };
         if let Some(outcome) = world.outcome() {
             panel.points(outcome);
-            self.caption = verdict(&format!("{player}:"), outcome);
+            self.caption = verdict_on(&player, table.kind, outcome);
             gap = if mode == Mode::Keys { ENDING } else { gap };
         }
         panel.line("", Style::PLAIN);
@@ -144,7 +148,8 @@ impl Watching {
             self.view = json::game(table.kind, world);
         }
         drop(state);
-        (self.shown, self.rested) = (Some((table, events)), now + gap);
-        true
+        (self.shown, self.rested) = (Some((table, age)), now + gap);
+        // Most ticks change nothing.
+        shown_age.is_none() || before != self.picture
     }
 }

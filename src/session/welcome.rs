@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use tracing::info;
 
+use super::battling::Battling;
 use super::choose_difficulty::ChooseDifficulty;
 use super::command::{Command, tidy};
 use super::playing::Playing;
 use super::refusal::Code;
-use super::{Next, State, seat};
+use super::{Mode, Next, State, seat};
 use crate::hall::{Denial, Hall, Name, NameKey, Pass, tournament};
 use crate::screen::{Grid, Message, Point, Style};
 
@@ -160,20 +161,26 @@ impl Knock {
     }
 }
 
-/// Takes a player who has come in to their run, or else to the menu.
-pub fn greet(pass: &Pass, now: Instant) -> Next {
+/// Takes a player who has come in to their room or their run, or else to the menu.
+pub fn greet(pass: &Pass, mode: Mode, now: Instant) -> Next {
     let Some(name) = pass.name().map(Name::as_str) else {
         info!("a guest came in");
         return Next::Go(ChooseDifficulty::enter(), Message::default());
     };
     info!(name, "a player came in");
-    Playing::resume(None, pass, now).unwrap_or_else(|| {
-        let message = match Command::parse(&tidy(name), false) {
-            Some(_) => Message::warning("That was taken as your name. As a command, it works now."),
-            None => Message::default(),
-        };
-        Next::Go(ChooseDifficulty::enter(), message)
-    })
+    let room = (mode == Mode::Keys)
+        .then(|| Battling::resume(pass))
+        .flatten();
+    room.or_else(|| Playing::resume(None, pass, mode, now))
+        .unwrap_or_else(|| {
+            let message = match Command::parse(&tidy(name), false) {
+                Some(_) => {
+                    Message::warning("That was taken as your name. As a command, it works now.")
+                }
+                None => Message::default(),
+            };
+            Next::Go(ChooseDifficulty::enter(), message)
+        })
 }
 
 fn is_code(typed: &str, hall: &Hall) -> bool {

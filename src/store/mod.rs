@@ -1,5 +1,6 @@
 //! The database: one SQLite file, with a thread that writes and one that reads.
 
+mod battles;
 mod folder;
 mod players;
 mod reader;
@@ -17,6 +18,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use rusqlite::Connection;
 
+pub use battles::Battler;
 pub use folder::Door;
 pub use players::{Account, Player};
 pub use reader::Reader;

@@ -180,19 +180,25 @@ impl Database {
         Ok(())
     }
 
-    /// Some of a player's runs, the latest first. `window` chooses them from their number.
+    /// Some of a player's runs and battles, the latest first. `window` chooses them from their number.
     pub fn history(
         &self,
         player: &Player,
         window: impl FnOnce(usize) -> Range<usize>,
     ) -> Result<History> {
-        const OWN: &str = "FROM runs WHERE player = (SELECT id FROM players WHERE key = ?)";
-        let mut count = self.0.prepare_cached(&format!("SELECT count(*) {OWN}"))?;
+        const OWN: &str = "
+            WITH me AS (SELECT id FROM players WHERE key = ?), own (id, won) AS (
+                SELECT id, NULL FROM runs WHERE player = (SELECT id FROM me)
+                UNION ALL SELECT run, won FROM battlers WHERE player = (SELECT id FROM me))";
+        let mut count = self
+            .0
+            .prepare_cached(&format!("{OWN} SELECT count(*) FROM own"))?;
         let total = count.query_row([&player.key], |row| row.get::<_, u32>(0))? as usize;
         let mut statement = self.0.prepare_cached(&format!(
-            "SELECT game, difficulty, variant, id, bot, won, points, play_ms,
-                    ifnull(date(finished_at, 'unixepoch'), '')
-             {OWN} ORDER BY id DESC LIMIT ? OFFSET ?"
+            "{OWN} SELECT game, difficulty, variant, id, bot, ifnull(page.won, runs.won), points,
+                          play_ms, ifnull(date(finished_at, 'unixepoch'), '')
+             FROM (SELECT * FROM own ORDER BY id DESC LIMIT ? OFFSET ?) AS page
+             JOIN runs USING (id) ORDER BY id DESC"
         ))?;
         let window = window(total);
         let window = params![player.key, window.len() as i64, window.start as i64];

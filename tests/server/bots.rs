@@ -202,6 +202,10 @@ fn every_documented_error_has_its_code_and_harms_nothing() {
         (r#"{"cmd":"protect"}"#, "already_protected"),
         (r#"{"cmd":"start"}"#, "unknown_game"),
         (r#"{"cmd":"start","game":"chess"}"#, "unknown_game"),
+        (
+            r#"{"cmd":"start","game":"bomberman","difficulty":"1","variant":"classic"}"#,
+            "real_time",
+        ),
         (r#"{"cmd":"start","difficulty":"beginner"}"#, ""),
         (
             r#"{"cmd":"start","difficulty":"advance"}"#,

@@ -4,6 +4,7 @@
 //! installs the programs and runs them.
 
 mod bad_input;
+mod bomberman;
 mod bots;
 mod command_line;
 mod limits;

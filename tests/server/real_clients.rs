@@ -80,6 +80,14 @@ fn plays_with_keys(client: &str, kind: Client) {
         terminal.wait_for(expected);
     }
 
+    terminal.type_in("menu\rbomberman 1\r\r\x1b[C p");
+    terminal.wait_for("##..@3..");
+    terminal.type_in("p");
+    terminal.wait_for("Time: 11");
+    terminal.type_in("p");
+    terminal.wait_for("Paused>");
+    assert_clean(&terminal);
+
     terminal.type_in("quit\r");
     terminal.wait_for("the terminal is as it was");
     assert!(!terminal.is_full_screen() && terminal.emulator.cursor().visible);

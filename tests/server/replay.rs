@@ -227,3 +227,39 @@ fn recorded_runs_of_format_1_keep_their_points_before_and_after_migration() {
     jose.say("beginner");
     jose.expect("resign", &["Run: 19"]);
 }
+
+#[test]
+fn format_3_keeps_its_tournament_and_goes_on_with_the_round() {
+    let folder = folder_with(include_str!("../data/format-3.sql"));
+    assert!(success(&mut boomhall(folder.path(), &["verify"])).contains("Played 3 runs again"));
+    let server = Server::start_in(folder, &[]);
+    let marks = server.run(&["tournament", "gradebook", "7b"]);
+    assert!(
+        marks.contains("008,José Ruiz,jose@example.org,1.27"),
+        "{marks}"
+    );
+    server.run(&["tournament", "resume", "7b"]);
+    server
+        .player(&["join ZWS7Z-7CWGP"])
+        .sees(&["Resumed", "Round 2 of 2", "Steps: 2"]);
+    assert_eq!(server.leaderboard()[0]["points"], 70);
+}
+
+#[test]
+fn format_4_keeps_its_battles_and_a_whole_climb_to_the_surface() {
+    let folder = folder_with(include_str!("../data/format-4.sql"));
+    let database = rusqlite::Connection::open(folder.path().join("boomhall-data/boomhall.db"));
+    let unexpired = "UPDATE unfinished SET saved_at = unixepoch() * 1000";
+    database.unwrap().execute_batch(unexpired).unwrap();
+    let server = Server::start_in(folder, &[]);
+    assert!(server.run(&["verify"]).contains("Played 4 runs again"));
+    let mut ada = server.player(&["ada"]);
+    ada.sees(&["Resumed", "Score: 20", "Time: 117"]);
+    ada.say("replay 3");
+    ada.expect(
+        "end",
+        &["Floor: 50 of 50", "YOU REACH THE SURFACE", "Points: 50190"],
+    );
+    ada.say("replay 4");
+    ada.expect("end", &["Ada", "BB computer", "Time: 90"]);
+}

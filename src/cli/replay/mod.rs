@@ -50,6 +50,7 @@ fn print_frames(mut projector: Projector) -> Result<()> {
             return Ok(out.flush()?);
         }
         writeln!(out)?;
-        projector.advance();
+        let playback = &projector.replay.playback;
+        projector.stop_at(playback.frame() + playback.stride());
     }
 }

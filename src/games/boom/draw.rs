@@ -91,14 +91,13 @@ fn symbols(run: &Expedition, mut put: impl FnMut(Cell, Symbol)) {
 fn draw_status(run: &Expedition, grid: &mut Grid) {
     let kind = run.kind;
     let col = grid.text(PANEL_COL, 0, "FIND THE WAY", Style::YELLOW.bold());
-    let col = number(grid, col + 2, 0, boom_count(kind.difficulty), Style::PLAIN);
+    let col = grid.figure(col + 2, 0, "", boom_count(kind.difficulty), Style::PLAIN);
     grid.text(col + 1, 0, "booms", Style::PLAIN);
     let col = grid.text(PANEL_COL, 1, kind.difficulty.name(), Style::PLAIN);
     grid.text(col + 1, 1, kind.variant.name(), Style::PLAIN);
 
     let mut figure = |row: usize, label: &str, value: usize, style: Style| {
-        let col = grid.text(PANEL_COL, row, label, style);
-        number(grid, col, row, value, style);
+        grid.figure(PANEL_COL, row, label, value, style);
     };
     let health = match run.lives {
         LIVES => Style::GREEN,
@@ -153,14 +152,4 @@ fn clue(near: usize) -> Symbol {
 
 fn digit(value: usize) -> u8 {
     b'0' + value as u8
-}
-
-/// Draws a number without making a string of it, and returns the next column.
-fn number(grid: &mut Grid, col: usize, row: usize, value: usize, style: Style) -> usize {
-    let col = match value {
-        0..10 => col,
-        _ => number(grid, col, row, value / 10, style),
-    };
-    grid.put(col, row, digit(value % 10), style);
-    col + 1
 }

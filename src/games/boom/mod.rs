@@ -42,6 +42,8 @@ const ABOUT: About = About {
     line_tips: "Type a move:\n  right 5    down 3\n  left 2     up 1\nor several: r5, d3",
     key_tips: "The arrow keys take one step at a time.",
     panel: draw::FREE_PANEL,
+    real_time: None,
+    battles: None,
 };
 
 impl Game for Boom {
@@ -126,6 +128,10 @@ impl World for Expedition {
         };
         let message = narrate::sentence(self, wanted.direction, taken, halt);
         Turn { flow, message }
+    }
+
+    fn points(&self) -> i32 {
+        Expedition::points(self)
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -134,6 +134,14 @@ impl Desk<'_> {
         self.state.course.phase = Phase::Between { opens };
     }
 
+    /// Keeps the real-time runs going whose students are not there to see them.
+    pub fn tick_runs(&self) {
+        let running = self.state.seats.iter().filter_map(Seat::running);
+        for (_, table) in running.filter(|(_, table)| table.kind.is_real_time()) {
+            table.tick(self.hall, self.now);
+        }
+    }
+
     /// Stops or starts the tournament's clock, and those of its runs.
     pub fn set_paused(&mut self, paused: bool) {
         match paused {
@@ -146,7 +154,7 @@ impl Desk<'_> {
         for (_, table) in self.state.seats.iter().filter_map(Seat::running) {
             match paused {
                 true => _ = table.pause(self.hall, self.now),
-                false => table.go_on(self.hall, self.now),
+                false => table.go_on_with_warning(self.hall, self.now),
             }
         }
     }

@@ -43,7 +43,8 @@ impl Draft {
         );
         let round = |typed: &String| {
             let like = DEFAULT_ROUNDS[0];
-            parse_round(typed).with_context(|| format!("{typed:?} is no round like {like}"))
+            parse_round(typed, self.bots)
+                .with_context(|| format!("{typed:?} is no round like {like}"))
         };
         Ok(Plan {
             name,
@@ -66,7 +67,7 @@ pub(super) fn key(name: &str) -> String {
 }
 
 /// Reads `GAME:DIFFICULTY[:VARIANT]:MINUTES`.
-fn parse_round(typed: &str) -> Result<Round> {
+fn parse_round(typed: &str, bots: bool) -> Result<Round> {
     let typed = key(typed);
     let (game, difficulty, variant, minutes) =
         match typed.split(':').map(str::trim).collect::<Vec<_>>()[..] {
@@ -89,9 +90,15 @@ fn parse_round(typed: &str) -> Result<Round> {
             Some(name) => game
                 .variant_named(name)
                 .with_context(|| unknown("variant", name, variants))?,
+            None if bots && game.about().real_time.is_some() => game.line_variant(),
             None => game.about().round_variant,
         },
     };
+    ensure!(
+        !(bots && kind.is_real_time()),
+        "bots cannot play in real time; choose the variant {}",
+        game.line_variant().name()
+    );
     let length = parse_minutes(minutes)?;
     Ok(Round { kind, length })
 }
@@ -127,16 +134,22 @@ mod tests {
             (" Boom : ADVANCED : 2,5 ", "boom advance clues", 150),
             ("boom:beginner:classic:90s", "boom beginner classic", 90),
             ("boom:beginner:0.05", "boom beginner clues", 3),
+            ("bomberman:beginner:5", "bomberman beginner classic", 300),
+            ("bomberman:advance:step:5", "bomberman advance step", 300),
         ] {
-            let round = parse_round(typed).unwrap();
+            let round = parse_round(typed, false).unwrap();
             assert_eq!(
                 (&*round.kind.to_string(), round.length),
                 (kind, Duration::from_secs(seconds))
             );
         }
+        let for_bots = parse_round("bomberman:beginner:5", true).unwrap();
+        assert_eq!(for_bots.kind.to_string(), "bomberman beginner step");
         for (typed, cause) in [
             ("boom", "it needs a game"),
             ("chess:beginner:5", "\"chess\" is no game; choose from boom"),
+            ("bomberman:beginner:battle:5", "no variant"),
+            ("bomberman:beginner:classic:5", "bots cannot play in real"),
             ("boom:easy:5", "no difficulty"),
             (
                 "boom:beginner:step:5",
@@ -148,7 +161,7 @@ mod tests {
             ("boom:beginner:1e99", "no time"),
             ("boom:beginner:5h", "no time"),
         ] {
-            let error = parse_round(typed).unwrap_err().to_string();
+            let error = parse_round(typed, true).unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");
         }
     }

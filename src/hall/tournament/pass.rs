@@ -168,7 +168,7 @@ impl SeatPass {
         let deadline = time + round.length + seat.row.allowance;
         let run = Run::at_start(round.kind, self.tournament.seed(key));
         let table = self.tournament.adopt(key, Table::new(&self.hall, run, bot));
-        table.go_on(&self.hall, now);
+        table.go_on_with_warning(&self.hall, now);
         desk.state.seats[self.number].ensure_attempt(key).table = Some(Arc::clone(&table));
         if key.make_up > 0 {
             let attempt = desk.seat_mut(self.number).ensure_attempt(key);
@@ -190,7 +190,7 @@ impl SeatPass {
         moves: impl FnOnce(&mut Run) -> T,
     ) -> Result<T, Barred> {
         let mut desk = self.desk_to_play(now)?;
-        let (result, _) = table
+        let result = table
             .play(&self.hall, by == Input::Json, now, moves)
             .ok_or(Barred::NoAttempt)?;
         let mut attempts = desk.state.seats[self.number].attempts.iter_mut();

@@ -55,6 +55,7 @@ impl Tournament {
             .state
             .due
             .filter(|_| !desk.state.paused && !desk.state.deleted)?;
+        desk.tick_runs();
         desk.save_soon();
         Some(now + due.saturating_sub(desk.time).min(HEARTBEAT))
     }

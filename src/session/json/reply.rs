@@ -59,7 +59,8 @@ impl Session {
         value["protected"] = self.pass.as_ref().is_some_and(Pass::is_protected).into();
         value["state"] = match &self.state {
             State::Welcome(_) => "welcome",
-            State::ChooseDifficulty(_) => "menu",
+            // Only a terminal can be in a room.
+            State::ChooseDifficulty(_) | State::Battling(_) => "menu",
             State::Lobby => "lobby",
             State::Playing(playing) => {
                 value["game"] = game(playing.table.kind, playing.table.state().run.world());

@@ -16,7 +16,7 @@ use crate::session::pages::{List, Place};
 use crate::session::playing::{Hand, Playing};
 use crate::session::refusal::Code;
 use crate::session::welcome::{self, Knock};
-use crate::session::{Next, Session, State, hand, replaying, seat};
+use crate::session::{Mode, Next, Session, State, hand, replaying, seat};
 
 /// An unknown field is refused, so that a misspelt one never passes unnoticed.
 #[derive(Deserialize)]
@@ -136,7 +136,7 @@ impl Session {
                 ..,
             ) => {
                 let (game, words) = (game_named(game)?, words(difficulty, variant));
-                let kind = (!words.is_empty()).then(|| parse_kind(game, &words));
+                let kind = (!words.is_empty()).then(|| parse_kind(game, &words, Mode::Json));
                 let kind = kind
                     .transpose()
                     .map_err(|why| Code::UnknownGame.refuse(why))?;
@@ -178,22 +178,25 @@ impl Session {
     /// a program would not notice.
     fn start(&self, game: GameId, words: &str, now: Instant) -> Result<Next, Next> {
         let pass = self.pass.as_ref().ok_or_else(welcome::name_first)?;
-        let kind = parse_kind(game, words);
+        let kind = parse_kind(game, words, Mode::Json);
         let unfinished = match &self.state {
             State::Playing(playing) if playing.table.kind.game == game => Some(playing.table.kind),
             _ => pass.waiting(game),
         };
         match (unfinished, kind) {
-            (None, Ok(kind)) => Ok(Playing::start(kind, pass, true, now)),
+            (None, Ok(kind)) if kind.is_real_time() => Err(Code::RealTime.refuse(format!(
+                "Bots cannot play in real time. Choose the variant {}.",
+                game.line_variant().name()
+            ))),
+            (None, Ok(kind)) => Ok(Playing::start(kind, pass, Mode::Json, now)),
             (Some(other), Ok(kind)) if other != kind => Err(Code::UnfinishedRun.refuse(format!(
                 "A run of {other} is unfinished. Finish it, or resign."
             ))),
             (_, Err(why)) if unfinished.is_none() || !words.is_empty() => {
                 Err(Code::UnknownGame.refuse(why))
             }
-            _ => Ok(
-                Playing::resume(Some(game), pass, now).unwrap_or(Next::Stay(Message::default()))
-            ),
+            _ => Ok(Playing::resume(Some(game), pass, Mode::Json, now)
+                .unwrap_or(Next::Stay(Message::default()))),
         }
     }
 }

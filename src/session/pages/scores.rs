@@ -6,10 +6,10 @@ use super::{Content, List, Paging, Place, place};
 use crate::games::GameId;
 use crate::hall::{Board, BoardId, Hall, Name, Row};
 use crate::screen::{Grid, PAGE_ROWS, Style, TEXT_COLS, count};
-use crate::session::Next;
 use crate::session::choose_difficulty::parse_kind;
 use crate::session::json::board;
 use crate::session::refusal::Code;
+use crate::session::{Mode, Next};
 
 const ROWS_PER_PAGE: usize = 15;
 const BOARDS_PER_PAGE: usize = 6;
@@ -34,6 +34,7 @@ pub(in crate::session) fn parse_scores(
     words: &str,
     current: Option<BoardId>,
     open: Option<List>,
+    mode: Mode,
 ) -> Result<(List, Place), Next> {
     let (words, mut wanted) = match words.find("page") {
         Some(at) => (&words[..at], Some(place(&words[at..])?)),
@@ -55,9 +56,11 @@ pub(in crate::session) fn parse_scores(
     };
     let only = if !rest.is_empty() {
         let game = game.or(current.map(|id| id.kind.game));
-        let kind = parse_kind(game.unwrap_or(GameId::MAIN), &rest.join(" ")).map_err(|_| {
-            Code::UnknownGame.refuse("There is no such board. Try scores all, or scores beginner.")
-        })?;
+        let kind =
+            parse_kind(game.unwrap_or(GameId::MAIN), &rest.join(" "), mode).map_err(|_| {
+                Code::UnknownGame
+                    .refuse("There is no such board. Try scores all, or scores beginner.")
+            })?;
         Some(BoardId { bot, kind })
     } else if all || game.is_some() {
         None

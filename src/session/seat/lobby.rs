@@ -3,6 +3,7 @@
 use super::{Seated, StandingsTable};
 use crate::hall::tournament::{Activity, Placing, Situation, Stage, Standings};
 use crate::screen::{Grid, Point, Style, TEXT_COLS, count, countdown, fitted};
+use crate::session::{Mode, real_time};
 
 /// Leaves room for the mark that a line client gets before unasked output.
 pub const COLS: usize = TEXT_COLS - 2;
@@ -12,7 +13,7 @@ const LIST_ROWS: usize = 12;
 const NAME_COLUMNS: usize = 3;
 
 impl Seated {
-    pub fn draw_lobby(&self, grid: &mut Grid) {
+    pub fn draw_lobby(&self, mode: Mode, grid: &mut Grid) {
         let (standings, activities) = self.pass.class(self.seen.1);
         let own = standings
             .rows
@@ -36,6 +37,13 @@ impl Seated {
         grid.text(0, 2, &state, colour.bold());
         grid.text(0, 3, &advice, Style::PLAIN);
         let headline = self.situation().headline;
+        let is_to_come = self.can_play() || headline.round < headline.rounds && self.is_waiting();
+        if mode != Mode::Keys
+            && is_to_come
+            && self.coming_kind().is_some_and(|kind| kind.is_real_time())
+        {
+            grid.text(0, 4, real_time::TIP, Style::YELLOW.bold());
+        }
         let scored = |row: &Placing| row.scores.iter().any(Option::is_some);
         if matches!(headline.stage, Stage::Waiting | Stage::Open)
             && !standings.rows.iter().any(scored)

@@ -53,9 +53,14 @@ impl Seated {
         let table = self.run.take()?;
         let state = table.state();
         let points = state.run.world().outcome()?.points;
+        let why = if state.run.was_cut_short() {
+            "Time is up."
+        } else {
+            "Your run is over."
+        };
         Some(match state.receipt {
-            Some(receipt) => format!("Time is up. Points: {points}  Run: {} ", receipt.run),
-            None => format!("Time is up. Points: {points}  That is not saved yet; tell the host."),
+            Some(receipt) => format!("{why} Points: {points}  Run: {} ", receipt.run),
+            None => format!("{why} Points: {points}  That is not saved yet; tell the host."),
         })
     }
 }

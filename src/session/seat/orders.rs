@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::{Seated, barred};
-use crate::games::GameId;
+use crate::games::Kind;
 use crate::hall::tournament::{Barred, SeatPass, Situation, Stage};
 use crate::screen::Message;
 use crate::session::command::{self, Command};
@@ -11,7 +11,7 @@ use crate::session::pages::{self, List, Page};
 use crate::session::playing::{Hand, Playing};
 use crate::session::refusal::Code;
 use crate::session::welcome::Welcome;
-use crate::session::{Mode, Next, Session, State, replaying};
+use crate::session::{Mode, Next, Session, State, real_time, replaying};
 use crate::store::RunId;
 
 const NO_JSON: &str =
@@ -45,25 +45,39 @@ impl Session {
     ) -> Option<Next> {
         let in_run = matches!(self.state, State::Playing(_));
         Some(match (command, &self.state) {
-            (Command::Mode("json"), _) if self.mode != Mode::Json && seat.bars_json() => Code::NotAllowed.refuse(NO_JSON),
+            (Command::Mode("json"), _) if self.mode != Mode::Json && seat.bars_json() => {
+                Code::NotAllowed.refuse(NO_JSON)
+            }
             (Command::Quit | Command::Mode(_) | Command::Join(_), _) => return None,
             (Command::Help, _) if in_run => return None,
             (Command::Help, _) => Next::Open(Page::text(include_str!("help.txt"))),
-            (Command::Scores(words), _) => self.list(List::Standings, pages::place(words).ok()?, now),
+            (Command::Scores(words), _) => {
+                self.list(List::Standings, pages::place(words).ok()?, now)
+            }
             (Command::Menu, _) => Next::Go(State::Lobby, Message::default()),
             (Command::Play | Command::Again, _) if in_run => Next::Stay(Message::default()),
             (Command::Play | Command::Again, _) => seat.play(self.mode, now),
-            (Command::Resign, State::Playing(playing)) => playing.resign(Hand::Seat(&seat.pass), now),
-            (Command::Resign, _) => Code::WrongState.refuse("You are not in a run. To go to one, type: play"),
+            (Command::Resign, State::Playing(playing)) => {
+                playing.resign(Hand::Seat(&seat.pass), now)
+            }
+            (Command::Resign, _) => {
+                Code::WrongState.refuse("You are not in a run. To go to one, type: play")
+            }
             (Command::Code, _) => seat.show_code(),
             (Command::Leave, _) => {
                 let text = "You have left your seat. To come back, join with your seat code.";
                 Next::StartOver(Welcome::Name, Message::plain(text))
             }
             (Command::Replay(which), _) => seat.replay(which, now),
-            (Command::Watch(_), _) => Code::NotAllowed.refuse("In a tournament, only the host may watch."),
-            (Command::Who(_) | Command::Me(_) | Command::Protect { .. }, _) => Code::NotAllowed
-                .refuse("That is for practice, and you are in a tournament. For the class, type: scores"),
+            (Command::Watch(_), _) => {
+                Code::NotAllowed.refuse("In a tournament, only the host may watch.")
+            }
+            (
+                Command::Who(_) | Command::Me(_) | Command::Battle(_) | Command::Protect { .. },
+                _,
+            ) => Code::NotAllowed.refuse(
+                "That is for practice, and you are in a tournament. For the class, type: scores",
+            ),
         })
     }
 }
@@ -75,14 +89,25 @@ impl Seated {
         open && !self.pass.allows_bots()
     }
 
+    /// A round is one variant for everybody, or its marks would not compare.
+    fn needs_keys(&self, mode: Mode) -> Option<String> {
+        let real_time = self.situation().chance?.kind.is_real_time();
+        (real_time && mode != Mode::Keys)
+            .then(|| format!("This round is in real time.\n{}", real_time::TIP))
+    }
+
     pub(in crate::session) fn play(&self, mode: Mode, now: Instant) -> Next {
         if mode == Mode::Json && self.bars_json() {
             return Code::NotAllowed.refuse(NO_JSON);
+        }
+        if let Some(why) = self.needs_keys(mode).filter(|_| self.can_play()) {
+            return Code::RealTime.refuse(why);
         }
         match self.pass.sit(mode == Mode::Json, now) {
             Ok((table, resumed)) => {
                 let message = match resumed {
                     true => Message::good("Resumed. The round's clock has not waited for you."),
+                    false if table.kind.is_real_time() => Message::default(),
                     false => Message::plain(table.kind.game.about().opening),
                 };
                 Next::Go(State::Playing(Playing { table, resumed }), message)
@@ -97,7 +122,7 @@ impl Seated {
         match line {
             "" if mode == Mode::Keys && self.can_play() => self.play(mode, now),
             "" => Next::Go(State::Lobby, Message::default()),
-            "rules" => Next::Open(Page::help(self.coming_game())),
+            "rules" => Next::Open(Page::help(self.coming_kind().map(|kind| kind.game))),
             _ if command::turn(line).is_some() => {
                 Code::WrongState.refuse("For all the standings, type: scores")
             }
@@ -107,13 +132,10 @@ impl Seated {
         }
     }
 
-    fn coming_game(&self) -> Option<GameId> {
+    pub(super) fn coming_kind(&self) -> Option<Kind> {
         let Situation { headline, chance } = self.situation();
         let next = self.pass.round(headline.rounds.min(headline.round + 1));
-        let kind = chance
-            .map(|chance| chance.kind)
-            .or(next.map(|(kind, _)| kind));
-        kind.map(|kind| kind.game)
+        (chance.map(|chance| chance.kind)).or(next.map(|(kind, _)| kind))
     }
 
     fn why_not(&self) -> &'static str {

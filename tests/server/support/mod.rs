@@ -1,4 +1,5 @@
 mod bot;
+mod keyboard;
 mod player;
 mod server;
 mod terminal;
@@ -6,6 +7,7 @@ mod terminal;
 use std::time::Duration;
 
 pub use bot::Bot;
+pub use keyboard::Keyboard;
 pub use player::{Player, code_in, figure, key_in, map_of, safe_path};
 pub use server::{Server, boomhall, failure, success};
 pub use terminal::Terminal;

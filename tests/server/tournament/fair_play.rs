@@ -5,7 +5,7 @@ use std::process::Command;
 use rustix::process::Signal;
 use serde_json::json;
 
-use super::{column, create, host, join};
+use super::{column, create, host, join, rows};
 use crate::support::{Bot, Server, code_in, figure, map_of, success};
 
 const ROSTER: &str = "Name,ID,Email\nAda,90417,ada@school.example\nBob,90418,bob@school.example";
@@ -221,4 +221,29 @@ fn the_solver_wins_a_round_of_a_bot_contest() {
     ]));
     assert_eq!(column(&server, "points")[0], figure(&output, "Points"));
     assert_eq!(column(&server, "inhuman_timing"), json!([[], []]));
+}
+
+#[test]
+fn a_game_with_no_perfect_run_is_scored_against_the_rounds_best() {
+    let mut server = Server::start(&[]);
+    let codes = create(
+        &server,
+        ROSTER,
+        "--round bomberman:beginner:step:5 --same-map",
+    );
+    server.sql("UPDATE tournaments SET secret = zeroblob(32)");
+    server.restart(Signal::TERM, &[]);
+    host(&server, "start");
+    let lines = ["ddssbwwa......", "ddssbwwa......dssddbaaww....."];
+    let points = [0, 1].map(|seat| {
+        let mut student = join(&server, &codes[seat]);
+        student.expect("play", &["beginner step", "Round 1 of 1"]);
+        student.expect("help", &["IN STEPS"]);
+        student.say(lines[seat]);
+        figure(student.say("resign"), "Points")
+    });
+    assert_eq!(points, [110, 120]);
+    let standings = rows(&host(&server, "standings --csv"));
+    assert_eq!(standings[1][1..3], ["Bob", "100.00"]);
+    assert_eq!(standings[2][1..3], ["Ada", "91.67"]);
 }

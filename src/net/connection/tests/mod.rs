@@ -1,7 +1,9 @@
 //! Whole connections on virtual time.
 
+mod battles;
 mod clients;
 mod names;
 mod onlookers;
 mod peer;
+mod real_time;
 mod tournament;

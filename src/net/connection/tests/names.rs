@@ -29,7 +29,7 @@ async fn an_open_name_is_held_until_its_connection_is_silent_for_a_minute() {
     assert!(
         ada.text_after(1)
             .await
-            .contains("! This open name was silent for a minute")
+            .contains("! This open name fell silent")
     );
     assert!(ada.task.is_finished());
     assert!(other.say("r1\n").await.contains("Steps: 4"));

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use futures::FutureExt;
@@ -24,6 +25,8 @@ pub struct Peer {
     /// Everything received, telnet commands aside.
     pub terminal: avt::Terminal,
     pub hall: Arc<Hall>,
+    /// What the server takes to be unacknowledged.
+    backlog: Arc<AtomicUsize>,
     folder: Arc<tempfile::TempDir>,
 }
 
@@ -43,7 +46,10 @@ impl Peer {
     fn join(hall: Arc<Hall>, folder: Arc<tempfile::TempDir>) -> Self {
         let (stream, theirs) = tokio::io::duplex(1 << 16);
         let stop = CancellationToken::new();
-        let task = tokio::spawn(serve(theirs, Arc::clone(&hall), stop.clone()));
+        let backlog = Arc::<AtomicUsize>::default();
+        let shared = Arc::clone(&backlog);
+        let unsent = move |_: &DuplexStream| shared.load(Ordering::Relaxed);
+        let task = tokio::spawn(serve(theirs, unsent, Arc::clone(&hall), stop.clone()));
         let terminal = avt::Terminal::new(80, 24).unwrap();
         Self {
             stream,
@@ -51,6 +57,7 @@ impl Peer {
             stop,
             terminal,
             hall,
+            backlog,
             folder,
         }
     }
@@ -83,6 +90,18 @@ impl Peer {
         assert!(peer.send(b"\xff\xfd\x03").await.starts_with(WILL_ECHO));
         peer.send(b"\xff\xfd\x01ada\r\0boom\r\0beginner\r\0").await;
         peer
+    }
+
+    /// A terminal on the same server, which has typed these keys.
+    pub async fn terminal(&self, keys: &str) -> Self {
+        let mut peer = self.beside("mode keys\n").await;
+        peer.send(&[b"\xff\xfd\x03\xff\xfd\x01", keys.as_bytes()].concat())
+            .await;
+        peer
+    }
+
+    pub fn clog(&self, bytes: usize) {
+        self.backlog.store(bytes, Ordering::Relaxed);
     }
 
     pub async fn send(&mut self, bytes: &[u8]) -> Vec<u8> {

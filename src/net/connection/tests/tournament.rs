@@ -33,12 +33,16 @@ fn finish<T>(hall: &Hall, future: impl Future<Output = T>) -> T {
 
 impl Lesson {
     fn at(peer: &Peer) -> Self {
+        Self::of("boom:beginner:2", peer)
+    }
+
+    fn of(round: &str, peer: &Peer) -> Self {
         let hall = Arc::clone(&peer.hall);
         hall.address.get_or_init(|| ([127, 0, 0, 1], 0).into());
         tokio::spawn(Arc::clone(&hall).keep_time(peer.stop.clone()));
         let draft = Draft {
             name: "t".into(),
-            rounds: vec!["boom:beginner:2".into(); 2],
+            rounds: vec![round.into(); 2],
             roster: Some(roster::read(b"Ada\nBob", Hints::default()).unwrap().roster),
             ..Draft::default()
         };
@@ -258,4 +262,75 @@ async fn waiting_for_the_host_is_not_idling_and_a_wrong_code_slows_only_its_send
     lesson.host(Deed::Start);
     lesson.host(Deed::End);
     holds(lesson.after(3600, &mut ada).await, "You were idle");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_real_time_round_has_no_pause_but_the_hosts_and_tells_a_line_client_how_to_switch() {
+    let first = Peer::silent().await;
+    let lesson = Lesson::of("bomberman:beginner:10s", &first);
+    let mut ada = first.terminal(&lesson.codes[0]).await;
+    let mut bob = first.beside(&lesson.codes[1]).await;
+    bob.shows("For real time, use telnet");
+    lesson.host(Deed::Start);
+    holds(bob.say("play\n").await, "This round is in real time.");
+    ada.say("\r").await;
+    ada.shows("GET READY: 3");
+    ada.wait(4000).await;
+    ada.say("p").await;
+    ada.shows("only the host can pause");
+    ada.wait(1000).await;
+    lesson.host(Deed::Pause);
+    ada.say("d\x7f").await;
+    ada.wait(60_000).await;
+    ada.shows("Your run is hidden");
+    lesson.host(Deed::Resume);
+    ada.wait(2900).await;
+    ada.shows("GET READY: 1");
+    ada.shows("Time: 118");
+    ada.wait(1200).await;
+    ada.shows("Time: 117");
+    ada.wait(600).await;
+    ada.say("w").await;
+    lesson.after(0, &mut ada).await;
+    ada.wait(300).await;
+    lesson.after(0, &mut ada).await;
+    ada.say("wd").await;
+    ada.shows("Time is up. Points: 0  Run: 1");
+    ada.shows("Lobby>\n");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_real_time_run_goes_on_and_ends_without_its_student() {
+    let first = Peer::silent().await;
+    let lesson = Lesson::of("bomberman:beginner:5", &first);
+    lesson.host(Deed::Start);
+    let join = format!("{}play\r", lesson.codes[0]);
+    drop(first.terminal(&join).await);
+    let mut bob = first.beside("").await;
+    bob.wait(5010).await;
+    let back = first.terminal(&lesson.codes[0]).await;
+    back.shows("Time: 118");
+    drop(back);
+    assert_eq!(lesson.points(), [None, None]);
+    lesson.after(120, &mut bob).await;
+    assert_eq!(
+        (lesson.points(), lesson.stage()),
+        (vec![Some(0), None], (Stage::Open, 1))
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_student_who_went_to_lines_hears_the_end_of_a_real_time_run_as_news() {
+    let first = Peer::silent().await;
+    let lesson = Lesson::of("bomberman:beginner:5", &first);
+    lesson.host(Deed::Start);
+    let mut ada = first.terminal(&format!("{}play\r", lesson.codes[0])).await;
+    lesson.host(Deed::Pause);
+    ada.wait(1).await;
+    ada.send(b"mode lines\r").await;
+    lesson.host(Deed::Resume);
+    holds(ada.say("d\n").await, "For real time, use telnet");
+    let heard = lesson.after(125, &mut ada).await;
+    assert!(!heard.contains("GAME OVER"), "{heard}");
+    holds(heard, "Your run is over. Points: 0");
 }

@@ -1,0 +1,254 @@
+//! The game for one: floor after floor, up to the surface.
+
+use super::arena::{Arena, Bomber, Fate, Kit};
+use super::floors::{self, FLOORS, START};
+use super::orders::Order;
+use super::{TICK, Ticks, computer, pages, seconds, view};
+use crate::games::seed::Dice;
+use crate::games::{Action, Event, Flow, Kind, Outcome, Seed, Turn, World, step};
+use crate::screen::{Grid, Key, Message};
+
+pub const LIVES: usize = 3;
+pub const BRICK_POINTS: usize = 10;
+pub const ENEMY_POINTS: usize = 100;
+pub const SHIELD: Ticks = seconds(3.0);
+/// After a death, so that a key which is still held does not run off with the next life.
+const DAZE: Ticks = seconds(0.5);
+/// How long a cleared floor is shown.
+pub const REST: Ticks = seconds(3.0);
+/// How long news is shown.
+const NEWS: Ticks = seconds(3.0);
+const KEY: Ticks = step::ticks(TICK);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Fighting,
+    /// With the ticks until the next floor.
+    Cleared(Ticks),
+    Surfaced,
+    /// With the cause.
+    Lost(&'static str),
+}
+
+pub struct Climb {
+    pub kind: Kind,
+    pub floor: usize,
+    pub lives: usize,
+    pub score: usize,
+    pub arena: Arena,
+    pub phase: Phase,
+    /// The last thing worth telling, and for how many more ticks.
+    pub news: Option<(Message, Ticks)>,
+    /// Gives each floor its seed, so that no move changes a later floor.
+    dice: Dice,
+    kit: Kit,
+}
+
+impl Climb {
+    pub fn new(kind: Kind, seed: Seed) -> Self {
+        let mut dice = seed.dice();
+        Self {
+            kind,
+            floor: 1,
+            lives: LIVES,
+            score: 0,
+            arena: floors::floor(1, kind.difficulty, Kit::FIRST, dice.seed()),
+            phase: Phase::Fighting,
+            news: None,
+            dice,
+            kit: Kit::FIRST,
+        }
+    }
+
+    pub fn bomber(&self) -> &Bomber {
+        &self.arena.bombers[0]
+    }
+
+    pub fn enter(&mut self, floor: usize) {
+        self.arena = floors::floor(floor, self.kind.difficulty, self.kit, self.dice.seed());
+        (self.floor, self.phase) = (floor, Phase::Fighting);
+    }
+
+    fn obey(&mut self, order: Order) -> bool {
+        let changed = self.phase == Phase::Fighting && self.arena.obey(0, order);
+        if changed {
+            self.reckon();
+        }
+        changed
+    }
+
+    /// Scores what has happened in the arena, and draws the consequences.
+    fn reckon(&mut self) {
+        let tally = std::mem::take(&mut self.arena.tally);
+        self.score += BRICK_POINTS * tally.bricks + ENEMY_POINTS * tally.kills;
+        let (left, Bomber { kit, fate, .. }) = (self.arena.horde.enemies.len(), *self.bomber());
+        let old = std::mem::replace(&mut self.kit, kit);
+        if kit.bombs > old.bombs {
+            self.tell(Message::good(format!(
+                "You can lay {} bombs at once now.",
+                kit.bombs
+            )));
+        } else if kit.reach > old.reach {
+            self.tell(Message::good(format!(
+                "Your blasts reach {} cells now.",
+                kit.reach
+            )));
+        } else if tally.kills > 0 {
+            let got = if tally.kills == 1 {
+                "one".into()
+            } else {
+                tally.kills.to_string()
+            };
+            self.tell(Message::good(format!("Got {got}! {left} to go.")));
+        }
+        if let Some(fate) = fate {
+            self.die(fate);
+        }
+        if self.phase != Phase::Fighting {
+            self.news = None;
+        } else if left == 0 && self.floor == FLOORS {
+            (self.phase, self.news) = (Phase::Surfaced, None);
+        } else if left == 0 {
+            self.phase = Phase::Cleared(if self.kind.is_real_time() { REST } else { KEY });
+            self.tell(Message::good(format!("Floor {} is clear!", self.floor)));
+        } else if self.arena.time_left() == 0 {
+            self.lose("The floor's time is up.");
+        }
+    }
+
+    fn die(&mut self, fate: Fate) {
+        let cause = match fate {
+            Fate::Caught => "An enemy caught you.",
+            _ => "Your own bomb got you.",
+        };
+        self.lives -= 1;
+        if self.lives == 0 {
+            return self.lose(cause);
+        }
+        let (mut bomber, now) = (Bomber::new(START, self.kit), self.arena.now);
+        bomber.shield = now + SHIELD;
+        bomber.ready = now + if self.kind.is_real_time() { DAZE } else { 0 };
+        self.arena.bombers[0] = bomber;
+        let lives = if self.lives == 1 {
+            "one life"
+        } else {
+            "two lives"
+        };
+        self.tell(Message::bad(format!(
+            "{cause} Back to the corner, with {lives} left."
+        )));
+    }
+
+    fn lose(&mut self, cause: &'static str) {
+        (self.phase, self.news) = (Phase::Lost(cause), None);
+    }
+
+    fn tell(&mut self, message: Message) {
+        self.news = Some((message, NEWS));
+    }
+
+    /// One key of the step variant. Its news goes to the answer, not the picture.
+    fn step(&mut self, order: Order) -> Turn {
+        self.obey(order);
+        for _ in 0..KEY {
+            if self.outcome().is_none() {
+                self.tick();
+            }
+        }
+        let mut turn = Turn::silent(Flow::Continue);
+        if let Some((message, _)) = self.news.take() {
+            turn.message = message;
+        }
+        self.with_cause(turn)
+    }
+
+    fn with_cause(&self, mut turn: Turn) -> Turn {
+        if let Phase::Lost(cause) = self.phase {
+            turn.message = Message::bad(cause);
+        }
+        turn
+    }
+}
+
+impl World for Climb {
+    fn read_line(&self, line: &str) -> Result<Vec<Action>, String> {
+        let keys = "w a s d to move, b to bomb, . to wait";
+        step::read_line(line, keys, |key| Order::from_letter(key).map(Action::from))
+    }
+
+    fn read_key(&self, key: Key) -> Option<Action> {
+        Order::from_key(key).map(Action::from)
+    }
+
+    fn apply(&mut self, event: Event) -> Turn {
+        let order = match event.action {
+            Action::Play(code) => Order::from_code(code),
+            end => {
+                self.lose(if end == Action::Resign {
+                    "You give up."
+                } else {
+                    "Time is up."
+                });
+                return self.with_cause(Turn::silent(Flow::Stop));
+            }
+        };
+        match order {
+            Some(order) if !self.kind.is_real_time() => self.step(order),
+            Some(order) if self.obey(order) => Turn::silent(Flow::Continue),
+            _ => Turn::silent(Flow::Refused),
+        }
+    }
+
+    fn tick(&mut self) {
+        self.news.take_if(|(_, ticks)| {
+            *ticks -= 1;
+            *ticks == 0
+        });
+        match self.phase {
+            Phase::Cleared(1) => self.enter(self.floor + 1),
+            Phase::Cleared(rest) => self.phase = Phase::Cleared(rest - 1),
+            _ => {
+                self.arena.tick();
+                self.reckon();
+            }
+        }
+    }
+
+    fn lull(&self) -> Ticks {
+        let lull = match self.phase {
+            Phase::Cleared(rest) => rest,
+            _ => self.arena.next_change() - self.arena.now,
+        };
+        self.news
+            .iter()
+            .fold(lull, |lull, (_, ticks)| lull.min(*ticks))
+    }
+
+    fn advise(&self, _slot: u8) -> Option<Action> {
+        let fighting = self.phase == Phase::Fighting;
+        let order = fighting.then(|| computer::advise(&self.arena, 0, computer::Skill::BEST));
+        order.flatten().map(Action::from)
+    }
+
+    fn points(&self) -> i32 {
+        self.score as i32
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let (won, text) = match self.phase {
+            Phase::Fighting | Phase::Cleared(_) => return None,
+            Phase::Surfaced => (true, "You reach the surface. Daylight at last!"),
+            Phase::Lost(_) => (false, "GAME OVER"),
+        };
+        let points = self.points();
+        Some(Outcome { won, points, text })
+    }
+
+    fn draw(&self, grid: &mut Grid) {
+        pages::climb(self, grid);
+    }
+
+    fn view(&self) -> serde_json::Value {
+        view::climb(self)
+    }
+}

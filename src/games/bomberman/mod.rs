@@ -1,0 +1,97 @@
+//! Bomberman: a climb of fifty floors for one player, and battles for up to four.
+
+mod arena;
+mod battle;
+mod board;
+mod cells;
+mod climb;
+mod computer;
+mod enemies;
+mod floors;
+mod orders;
+mod pages;
+mod picture;
+mod scenes;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::time::Duration;
+
+use self::battle::Battle;
+use self::climb::Climb;
+use super::{About, Battles, Difficulty, Game, Kind, RealTime, Seed, Variant, World};
+use crate::screen::Grid;
+
+/// A time in the game, or a length of it.
+type Ticks = u32;
+
+const SECOND: Ticks = 20;
+const TICK: Duration = Duration::from_millis(1000 / SECOND as u64);
+
+const fn seconds(seconds: f64) -> Ticks {
+    (seconds * SECOND as f64 + 0.5) as Ticks
+}
+
+pub struct Bomberman;
+
+const ABOUT: About = About {
+    id: "bomberman",
+    title: "Bomberman",
+    pitch: "Blast your way up 50 floors, or battle your friends.",
+    rules_version: 1,
+    variants: &[
+        (Variant::Classic, "Classic: in real time."),
+        (
+            Variant::Step,
+            "Step: time passes only with the keys that you type.",
+        ),
+    ],
+    round_variant: Variant::Classic,
+    perfect: None,
+    opening: "You are the @@. Bomb every enemy. Type some keys, like: bdds......",
+    example: "dd",
+    help: include_str!("help.txt"),
+    line_tips: "Type keys, each a quarter second:\n  w up   a left   s down   d right\n  b bomb   . wait   like: bdds......",
+    key_tips: "The arrow keys take one step at a time.",
+    panel: pages::FREE_PANEL,
+    real_time: Some(RealTime {
+        tick: TICK,
+        key_tips: "w a s d or arrows: move   b or Space: bomb",
+    }),
+    battles: Some(Battles {
+        pitch: "2 to 4 players or computers. The last one alive wins.",
+        badges: picture::BADGES,
+    }),
+};
+
+impl Game for Bomberman {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn describe(&self, difficulty: Difficulty) -> String {
+        match difficulty {
+            Difficulty::Beginner => "slow enemies ",
+            Difficulty::Intermediate => "brisk enemies",
+            Difficulty::Advance => "fast enemies ",
+        }
+        .into()
+    }
+
+    /// Every floor is fair by the way it is made.
+    fn choose_seed(&self, _kind: Kind, entropy: Seed) -> Seed {
+        entropy
+    }
+
+    fn start(&self, kind: Kind, seed: Seed) -> Box<dyn World> {
+        match kind.is_battle() {
+            true => Box::new(Battle::new(kind, seed)),
+            false => Box::new(Climb::new(kind, seed)),
+        }
+    }
+
+    fn draw_title(&self, kind: Kind, grid: &mut Grid) {
+        scenes::title(kind, grid);
+    }
+}

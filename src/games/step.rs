@@ -1,0 +1,30 @@
+//! The `step` variant of a real-time game: a line is a string of keys, and time
+//! passes only with them.
+
+use std::time::Duration;
+
+use super::Action;
+use crate::screen::quoted;
+
+const KEY_TIME: Duration = Duration::from_millis(250);
+
+/// How many ticks a key lasts.
+pub const fn ticks(tick: Duration) -> u32 {
+    (KEY_TIME.as_millis() / tick.as_millis()) as u32
+}
+
+/// `keys` names them all, for the message about one that is unknown.
+pub fn read_line(
+    line: &str,
+    keys: &str,
+    read: impl Fn(char) -> Option<Action>,
+) -> Result<Vec<Action>, String> {
+    let unknown = |key: char| {
+        let key = quoted(&key.to_string());
+        format!("{key} is no key, so nothing was played. Type {keys}.")
+    };
+    let typed = line.chars().filter(|&key| key != ' ');
+    typed
+        .map(|key| read(key).ok_or_else(|| unknown(key)))
+        .collect()
+}

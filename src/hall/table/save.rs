@@ -1,0 +1,158 @@
+//! How a run reaches the database.
+
+use std::sync::{Arc, Mutex};
+
+use super::{Lineup, Owner, Receipt, Table};
+use crate::games::SLOTS;
+use crate::hall::{Hall, Leaderboard};
+use crate::store::{Batch, Care, Commit, Job, Mark, NewRun, Progress, Stored, UnfinishedId};
+use crate::util::lock;
+
+/// Saves a run as it stands when the writer gets to it, so one job covers every
+/// move until then.
+pub(super) struct Save {
+    table: Arc<Table>,
+    leaderboard: Arc<Mutex<Leaderboard>>,
+    /// This is the job that [`State::queued`] stands for.
+    lazy: bool,
+    /// The run's milestones and bytes of input, if this job copied it.
+    copied: Option<(usize, usize)>,
+    result: Option<Stored>,
+}
+
+impl Save {
+    pub fn new(hall: &Hall, table: &Arc<Table>, lazy: bool) -> Box<Self> {
+        Box::new(Self {
+            table: Arc::clone(table),
+            leaderboard: Arc::clone(&hall.leaderboard),
+            lazy,
+            copied: None,
+            result: None,
+        })
+    }
+
+    /// Gives a tournament its result, even an unsaved one: a teacher must be
+    /// able to leave with marks while the disk is full.
+    fn hand_in(&self, receipt: Option<Receipt>) {
+        let state = self.table.state();
+        if let (Owner::Seat(slip), Some(outcome)) =
+            (state.owner.clone(), state.run.world().outcome())
+        {
+            let (points, run) = (
+                outcome.points,
+                receipt.or(state.receipt).map(|receipt| receipt.run),
+            );
+            drop(state);
+            slip.hand_in(Mark { points, run });
+        }
+    }
+}
+
+impl Job for Save {
+    fn write(&mut self, batch: &Batch<'_>) -> rusqlite::Result<()> {
+        let mut state = self.table.state();
+        state.queued &= !std::mem::take(&mut self.lazy);
+        if !std::mem::take(&mut state.dirty) {
+            return Ok(());
+        }
+        self.copied = Some((state.run.milestones(), state.run.inputs().len()));
+        let (owner, bot, id) = (state.owner.clone(), state.bot, self.table.id);
+        let player = match &owner {
+            Owner::Player(name) => Some(name.player()),
+            Owner::Guest | Owner::Seat(_) | Owner::Room(_) => None,
+        };
+        if let Some(outcome) = state.run.world().outcome() {
+            let (record, world) = (state.run.record(), state.run.world());
+            let won: [bool; SLOTS] = std::array::from_fn(|slot| world.stands(slot as u8));
+            drop(state);
+            let stored = self.result.insert(batch.insert_run(&NewRun {
+                player,
+                bot,
+                record,
+                outcome,
+            })?);
+            if let Owner::Room(lineup) = &owner {
+                for (slot, battler) in lineup.iter() {
+                    batch.insert_battler(stored.id, *slot, battler, won[usize::from(*slot)])?;
+                }
+            }
+            batch.delete_unfinished(id)?;
+        } else if owner.can_resume() {
+            let progress = Progress::new(id, &state.run, bot, state.saved);
+            drop(state);
+            batch.save_progress(player, &progress)?;
+        }
+        if let Owner::Seat(slip) = owner {
+            let run = self.result.as_ref().map(|stored| stored.id);
+            batch.link_attempt(slip.tournament, slip.key, id, run)?;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, commit: Commit) -> bool {
+        // The writer does the ranking, so that the board matches the database
+        // even if the connection is gone by then.
+        let result = self.result.take().filter(|_| commit == Commit::Done);
+        let receipt = result.map(|Stored { id, summary }| Receipt {
+            run: id,
+            standing: summary.and_then(|summary| lock(&self.leaderboard).rank(summary)),
+        });
+        if receipt.is_some() || commit != Commit::Done {
+            self.hand_in(receipt);
+        }
+        let mut state = self.table.state();
+        match (commit, self.copied.take()) {
+            (Commit::Done, None) => return false,
+            (Commit::Done, Some((milestones, saved))) => {
+                (state.saved, state.unsaved, state.receipt) = (saved, false, receipt);
+                state.released = state.released.max(milestones);
+            }
+            // Play goes on without the disk, and the player is told.
+            (Commit::Failed { may_retry }, copied) => {
+                state.dirty |= copied.is_some();
+                state.unsaved = state.dirty;
+                state.released = state.run.milestones();
+                state.queued &= !self.lazy;
+                self.lazy = may_retry && state.dirty && !state.queued;
+                state.queued |= self.lazy;
+            }
+        }
+        if !state.is_held() {
+            state.waiters = Vec::new();
+        }
+        self.lazy
+    }
+
+    fn care(&self) -> Care {
+        match self.table.state().owner {
+            Owner::Seat(_) => Care::Synced,
+            Owner::Guest | Owner::Player(_) | Owner::Room(_) => Care::Usual,
+        }
+    }
+}
+
+/// Deletes an unfinished run that has expired or is damaged.
+pub(in crate::hall) struct Discard(pub UnfinishedId);
+
+impl Job for Discard {
+    fn write(&mut self, batch: &Batch<'_>) -> rusqlite::Result<()> {
+        batch.delete_unfinished(self.0)
+    }
+
+    fn finish(&mut self, commit: Commit) -> bool {
+        commit != Commit::Done
+    }
+}
+
+/// Stores the names of those who begin a battle.
+pub(in crate::hall) struct Enrol(pub Lineup);
+
+impl Job for Enrol {
+    fn write(&mut self, batch: &Batch<'_>) -> rusqlite::Result<()> {
+        (self.0.iter()).try_for_each(|(_, battler)| batch.enrol_battler(battler))
+    }
+
+    fn finish(&mut self, commit: Commit) -> bool {
+        commit != Commit::Done
+    }
+}

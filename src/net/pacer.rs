@@ -1,0 +1,76 @@
+//! Holds a terminal's frames back while its link is behind.
+//!
+//! The kernel would take a minute of frames without complaint, and the player
+//! would see them all, ever later. A frame that is held back is never sent: the
+//! next one is the difference from what the terminal has.
+
+use std::time::{Duration, Instant};
+
+/// A frame that is not acknowledged within this time is late.
+const LATE: Duration = Duration::from_millis(500);
+/// How often a link that is behind is looked at.
+const GLANCE: Duration = Duration::from_millis(100);
+/// A link that is behind, and takes nothing for this long, has stalled.
+const STALL: Duration = Duration::from_millis(1500);
+
+#[derive(Debug, Default)]
+pub struct Pacer {
+    /// When the first frame since the last look was sent, and the bytes sent after it.
+    mark: Option<(Instant, usize)>,
+    behind: Option<Behind>,
+}
+
+#[derive(Debug)]
+struct Behind {
+    backlog: usize,
+    /// When the backlog last shrank.
+    since: Instant,
+    looked: Instant,
+}
+
+impl Pacer {
+    pub fn sent(&mut self, bytes: usize, now: Instant) {
+        match &mut self.mark {
+            Some((_, after)) => *after += bytes,
+            None => self.mark = Some((now, 0)),
+        }
+    }
+
+    /// Whether a frame may go out. `backlog` gives the bytes that are not acknowledged.
+    pub fn allows(&mut self, now: Instant, backlog: impl FnOnce() -> usize) -> bool {
+        let Some((_, after)) = self.mark.filter(|&(at, _)| at + LATE <= now) else {
+            return true;
+        };
+        let (backlog, before) = (backlog(), self.behind.take());
+        // Once behind, it has to catch up altogether.
+        if backlog <= if before.is_some() { 0 } else { after } {
+            self.mark = None;
+            return true;
+        }
+        let stuck = before.filter(|before| before.backlog <= backlog);
+        self.behind = Some(Behind {
+            backlog,
+            since: stuck.map_or(now, |stuck| stuck.since),
+            looked: now,
+        });
+        false
+    }
+
+    pub fn is_behind(&self) -> bool {
+        self.behind.is_some()
+    }
+
+    /// When to ask again.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.behind.as_ref().map(|behind| behind.looked + GLANCE)
+    }
+
+    /// For how long the link has taken nothing, if that is a stall.
+    pub fn stall(&self) -> Option<Duration> {
+        let stuck = self
+            .behind
+            .as_ref()
+            .map(|behind| behind.looked - behind.since);
+        stuck.filter(|&stuck| stuck >= STALL)
+    }
+}

@@ -1,0 +1,57 @@
+//! Who played in a battle, in and out of the database.
+
+use rusqlite::{Result, params};
+
+use super::{Batch, Database, Player, RunId};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Battler {
+    Guest,
+    Computer,
+    Player(Player),
+}
+
+impl Batch<'_> {
+    /// Comes at a battle's start. Its end then finds no player whom the host has
+    /// removed meanwhile, and does not bring the name back.
+    pub fn enrol_battler(&self, battler: &Battler) -> Result<()> {
+        match battler {
+            Battler::Player(player) => self.enrol(player).map(drop),
+            Battler::Guest | Battler::Computer => Ok(()),
+        }
+    }
+
+    pub fn insert_battler(&self, run: RunId, slot: u8, battler: &Battler, won: bool) -> Result<()> {
+        let key = match battler {
+            Battler::Player(player) => Some(&player.key),
+            Battler::Guest | Battler::Computer => None,
+        };
+        let mut statement = self.0.prepare_cached(
+            "INSERT INTO battlers (run, slot, player, computer, won)
+             VALUES (?, ?, (SELECT id FROM players WHERE key = ?), ?, ?)",
+        )?;
+        let computer = *battler == Battler::Computer;
+        statement
+            .execute(params![run.0, slot, key, computer, won])
+            .map(drop)
+    }
+}
+
+impl Database {
+    /// Each with its slot.
+    pub fn battlers(&self, run: RunId) -> Result<Vec<(i64, Battler)>> {
+        let mut statement = self.0.prepare_cached(
+            "SELECT slot, computer != 0, key IS NULL, key, name
+             FROM battlers LEFT JOIN players ON players.id = battlers.player WHERE run = ?",
+        )?;
+        let battlers = statement.query_map([run.0], |row| {
+            let battler = match (row.get(1)?, row.get(2)?) {
+                (true, _) => Battler::Computer,
+                (false, true) => Battler::Guest,
+                (false, false) => Battler::Player(Player::from_row(row, 3)?),
+            };
+            Ok((row.get(0)?, battler))
+        });
+        battlers?.collect()
+    }
+}
