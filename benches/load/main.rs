@@ -1,8 +1,8 @@
 //! Measures Boomhall, and prints the tables of `docs/performance.md`.
 //!
 //! `cargo bench` runs every part. `cargo bench -- PART` runs one: `archive`,
-//! `watchers`, `tournament`, or `moves`, for which a number of players may stand instead. It
-//! needs Linux, for `/proc`.
+//! `watchers`, `tournament`, `bomberman` or `moves`. A number alone runs `moves` for that
+//! many players, and `bomberman=N` that many games. It needs Linux, for `/proc`.
 
 mod archive;
 mod floor;
@@ -10,6 +10,7 @@ mod line;
 mod moves;
 mod player;
 mod process;
+mod real_time;
 mod tournament;
 mod watchers;
 
@@ -22,7 +23,7 @@ fn main() -> Result<()> {
     rlimit::increase_nofile_limit(u64::MAX)?;
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["floor", bytes] => floor::serve(bytes.parse()?),
-        ["--bench"] => ["moves", "archive", "watchers", "tournament"]
+        ["--bench"] => ["moves", "archive", "watchers", "tournament", "bomberman"]
             .into_iter()
             .try_for_each(run),
         [part, "--bench"] => run(part),
@@ -33,7 +34,11 @@ fn main() -> Result<()> {
 
 fn run(part: &str) -> Result<()> {
     println!();
+    if let Some(games) = part.strip_prefix("bomberman=") {
+        return real_time::run(games.parse().context("no number of games")?);
+    }
     match part {
+        "bomberman" => real_time::run(1000),
         "archive" => archive::run(),
         "watchers" => watchers::run(),
         "tournament" => tournament::run(),
