@@ -4,6 +4,7 @@
 //! room or a tournament, then a table or the list of live games, then the writer's queue. The leaderboard's is held
 //! alone, and so is that of the list of tournaments.
 
+mod alphabet;
 mod archive;
 pub mod battle;
 mod bell;
@@ -43,7 +44,7 @@ use self::tournament::Tournaments;
 use self::visit::Visit;
 use self::waiting::WaitingRoom;
 use crate::config::Limits;
-use crate::games::Seed;
+use crate::games::{Kind, Run, Seed};
 use crate::store::{self, Store};
 use crate::util::lock;
 
@@ -92,6 +93,11 @@ impl Hall {
             next_table: AtomicI64::new(next_table.0),
             store,
         })
+    }
+
+    /// A new run outside a tournament.
+    fn practice_run(&self, kind: Kind) -> Run {
+        Run::new(kind, self.fixed_seed.unwrap_or_else(Seed::random))
     }
 
     /// Locks the leaderboard. The guard must not be held across an `await`.

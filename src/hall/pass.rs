@@ -9,7 +9,7 @@ use tracing::{info, warn};
 use super::table::Discard;
 use super::visit::Visit;
 use super::{Hall, Name, NameKey, Table};
-use crate::games::{Damage, GameId, Kind, Run, Seed};
+use crate::games::{Damage, GameId, Kind, Run};
 use crate::util::{lock, now};
 
 /// A session's hold on its visit. Dropping it ends the visit, so that not even a
@@ -75,8 +75,7 @@ impl Pass {
 
     /// Starts a run. No run of its game may be waiting.
     pub fn start(&self, kind: Kind, bot: bool, now: Instant) -> Arc<Table> {
-        let run = Run::new(kind, self.hall.fixed_seed.unwrap_or_else(Seed::random));
-        let table = Table::new(&self.hall, run, bot);
+        let table = Table::new(&self.hall, self.hall.practice_run(kind), bot);
         let mut stay = self.visit.stay();
         (self.visit).sit(&self.hall, &mut stay, Some(Arc::clone(&table)), now);
         table

@@ -153,7 +153,7 @@ impl Playing {
 
     pub fn warn_if_unsaved(&self, message: &mut Message) {
         let state = self.table.state();
-        if state.unsaved && state.run.world().outcome().is_none() {
+        if state.unsaved && !state.is_over() {
             let gap = if message.text.is_empty() { "" } else { " " };
             message.text += &format!("{gap}The server cannot save this run; tell the host.");
         }

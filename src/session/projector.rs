@@ -91,12 +91,20 @@ impl Projector {
         self.replay.playback.seek(frame)
     }
 
+    /// The same for one step by hand.
+    pub fn step(&mut self, forward: bool) -> usize {
+        let (frame, stride) = (self.replay.playback.frame(), self.replay.playback.stride());
+        self.stop_at(match forward {
+            true => frame + stride,
+            false => frame.saturating_sub(stride),
+        })
+    }
+
     /// Returns how many events the key made it play.
     pub fn press(&mut self, key: Key, now: Instant) -> usize {
-        let (frame, stride) = (self.replay.playback.frame(), self.replay.playback.stride());
         match key {
-            Key::Left => return self.stop_at(frame.saturating_sub(stride)),
-            Key::Right => return self.stop_at(frame + stride),
+            Key::Left => return self.step(false),
+            Key::Right => return self.step(true),
             Key::Home => return self.stop_at(0),
             Key::End => return self.stop_at(usize::MAX),
             Key::Char('+' | '=') | Key::Up => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),

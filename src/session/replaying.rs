@@ -62,13 +62,12 @@ pub fn on_key(projector: &mut Projector, key: Key, now: Instant) -> Next {
 }
 
 pub fn on_line(projector: &mut Projector, line: &str, now: Instant) -> Next {
-    let playback = &projector.replay.playback;
-    let (frame, stride) = (playback.frame(), playback.stride());
-    let wanted = match (command::turn(line), line) {
-        (Some(true), _) | (_, "") => frame + stride,
-        (Some(false), _) => frame.saturating_sub(stride),
-        (_, "start" | "first") => 0,
-        (_, "end" | "last") => usize::MAX,
+    if let Some(forward) = command::turn(line).or(line.is_empty().then_some(true)) {
+        return paid(Next::Stay(Message::default()), projector.step(forward), now);
+    }
+    let wanted = match line {
+        "start" | "first" => 0,
+        "end" | "last" => usize::MAX,
         _ => match line.parse() {
             Ok(number) => number,
             Err(_) => return Code::WrongState.refuse(STEPS),

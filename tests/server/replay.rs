@@ -175,6 +175,13 @@ fn folder_with(dump: &str) -> Arc<tempfile::TempDir> {
     folder
 }
 
+/// A recorded run has long since waited its time.
+fn renew_unfinished(folder: &tempfile::TempDir) {
+    let database = rusqlite::Connection::open(folder.path().join("boomhall-data/boomhall.db"));
+    let unexpired = "UPDATE unfinished SET saved_at = unixepoch() * 1000";
+    database.unwrap().execute_batch(unexpired).unwrap();
+}
+
 #[test]
 fn format_2_keeps_its_runs_its_keys_and_its_unfinished_runs() {
     let folder = folder_with(include_str!("../data/format-2.sql"));
@@ -188,9 +195,7 @@ fn format_2_keeps_its_runs_its_keys_and_its_unfinished_runs() {
     };
     let before = read();
     assert!(before[0].contains("Played 3 runs again"));
-    let database = rusqlite::Connection::open(folder.path().join("boomhall-data/boomhall.db"));
-    let unexpired = "UPDATE unfinished SET saved_at = unixepoch() * 1000";
-    database.unwrap().execute_batch(unexpired).unwrap();
+    renew_unfinished(&folder);
 
     let server = Server::start_in(Arc::clone(&folder), &[]);
     assert_eq!(read(), before);
@@ -248,9 +253,7 @@ fn format_3_keeps_its_tournament_and_goes_on_with_the_round() {
 #[test]
 fn format_4_keeps_its_battles_and_a_whole_climb_to_the_surface() {
     let folder = folder_with(include_str!("../data/format-4.sql"));
-    let database = rusqlite::Connection::open(folder.path().join("boomhall-data/boomhall.db"));
-    let unexpired = "UPDATE unfinished SET saved_at = unixepoch() * 1000";
-    database.unwrap().execute_batch(unexpired).unwrap();
+    renew_unfinished(&folder);
     let server = Server::start_in(folder, &[]);
     assert!(server.run(&["verify"]).contains("Played 4 runs again"));
     let mut ada = server.player(&["ada"]);

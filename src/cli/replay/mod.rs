@@ -50,7 +50,6 @@ fn print_frames(mut projector: Projector) -> Result<()> {
             return Ok(out.flush()?);
         }
         writeln!(out)?;
-        let playback = &projector.replay.playback;
-        projector.stop_at(playback.frame() + playback.stride());
+        projector.step(true);
     }
 }

@@ -105,8 +105,9 @@ impl Climb {
             self.die(fate);
         }
         if self.phase != Phase::Fighting {
-            self.news = None;
-        } else if left == 0 && self.floor == FLOORS {
+            return;
+        }
+        if left == 0 && self.floor == FLOORS {
             (self.phase, self.news) = (Phase::Surfaced, None);
         } else if left == 0 {
             self.phase = Phase::Cleared(if self.kind.is_real_time() { REST } else { KEY });

@@ -48,10 +48,10 @@ impl Order {
 
 impl From<Order> for Action {
     fn from(order: Order) -> Self {
-        Self::Play(match order {
-            Order::Go(way) => way as u32,
-            Order::Bomb => 4,
-            Order::Wait => 5,
-        })
+        let code = ORDERS
+            .iter()
+            .take_while(|(other, _)| *other != order)
+            .count();
+        Self::Play(code as u32)
     }
 }

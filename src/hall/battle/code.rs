@@ -2,10 +2,13 @@
 
 use std::fmt;
 
-use unicode_normalization::UnicodeNormalization;
+use crate::hall::alphabet::Alphabet;
 
 /// Without vowels they spell no word, and no command or difficulty is a code.
-const LETTERS: &[u8; 19] = b"BCDFGHJKMNPQRSTVWXZ";
+const ALPHABET: Alphabet = Alphabet {
+    symbols: b"BCDFGHJKMNPQRSTVWXZ",
+    misread: &[],
+};
 
 /// Short enough to call across a classroom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,22 +18,11 @@ impl RoomCode {
     pub const LEN: usize = 4;
 
     pub(super) fn random() -> Self {
-        Self(std::array::from_fn(|_| {
-            LETTERS[rand::random_range(..LETTERS.len())]
-        }))
+        Self(ALPHABET.random())
     }
 
-    /// Reads a code in any case, with any signs or spaces between its letters.
     pub fn parse(typed: &str) -> Option<Self> {
-        let letters = typed.nfkc().filter(|c| c.is_alphanumeric()).map(|c| {
-            let byte = u8::try_from(c).ok()?.to_ascii_uppercase();
-            LETTERS.contains(&byte).then_some(byte)
-        });
-        letters
-            .collect::<Option<Vec<u8>>>()?
-            .try_into()
-            .ok()
-            .map(Self)
+        ALPHABET.parse(typed).map(Self)
     }
 }
 

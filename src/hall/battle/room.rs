@@ -7,7 +7,7 @@ use tokio::sync::Notify;
 use tokio::time::timeout_at;
 
 use super::{RoomCode, RoomError};
-use crate::games::{Action, Kind, Run, SLOTS, Seed};
+use crate::games::{Action, Flow, Kind, Run, SLOTS};
 use crate::hall::table::{Enrol, Owner};
 use crate::hall::visit::Visit;
 use crate::hall::{Hall, Name, Table};
@@ -157,13 +157,9 @@ impl State {
 
     /// Tells whether the action changed anything.
     pub fn act(&self, slot: usize, action: Action, hall: &Hall, now: Instant) -> bool {
-        let act = |run: &mut Run| {
-            let before = run.events();
-            run.act_as(slot as u8, action);
-            run.events() > before
-        };
-        let played = (self.table.as_ref()).and_then(|table| table.play(hall, false, now, act));
-        played.is_some_and(|changed| changed)
+        let act = |run: &mut Run| run.act_as(slot as u8, action).flow;
+        let flow = (self.table.as_ref()).and_then(|table| table.play(hall, false, now, act));
+        flow.is_some_and(|flow| flow != Flow::Refused)
     }
 
     /// Whether a slot's present player is alive in a battle that is not over.
@@ -195,7 +191,7 @@ impl State {
         if self.taken().count() == 1 {
             (self.corners.iter_mut()).for_each(|corner| _ = corner.get_or_insert_default());
         }
-        let mut run = Run::new(self.kind, hall.fixed_seed.unwrap_or_else(Seed::random));
+        let mut run = hall.practice_run(self.kind);
         let (mut names, mut battlers) = (<[String; SLOTS]>::default(), Vec::new());
         for ((slot, corner), name) in (0..).zip(&mut self.corners).zip(&mut names) {
             let Some(corner) = corner else {

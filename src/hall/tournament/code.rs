@@ -2,18 +2,20 @@
 
 use std::fmt;
 
-use unicode_normalization::UnicodeNormalization;
+use crate::hall::alphabet::Alphabet;
 
 /// No two of them pass for each other, and without vowels they spell no word.
 const SYMBOLS: &[u8; 24] = b"3479BCDFGHJKMNPQRSTVWXYZ";
-/// What people read for a symbol, and the symbol.
-const MISREAD: [(u8, u8); 5] = [
-    (b'8', b'B'),
-    (b'6', b'G'),
-    (b'5', b'S'),
-    (b'2', b'Z'),
-    (b'U', b'V'),
-];
+const ALPHABET: Alphabet = Alphabet {
+    symbols: SYMBOLS,
+    misread: &[
+        (b'8', b'B'),
+        (b'6', b'G'),
+        (b'5', b'S'),
+        (b'2', b'Z'),
+        (b'U', b'V'),
+    ],
+};
 
 /// 45 random bits. It has no `Debug`, so that it cannot slip into the log.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,23 +25,11 @@ impl Code {
     pub const LEN: usize = 10;
 
     pub(super) fn random() -> Self {
-        Self(std::array::from_fn(|_| {
-            SYMBOLS[rand::random_range(..SYMBOLS.len())]
-        }))
+        Self(ALPHABET.random())
     }
 
-    /// Reads a code in any case, with any signs or spaces between its symbols.
     pub fn parse(typed: &str) -> Option<Self> {
-        let symbols = typed.nfkc().filter(|c| c.is_alphanumeric()).map(|c| {
-            let byte = u8::try_from(c).ok()?.to_ascii_uppercase();
-            let meant = MISREAD.iter().find(|(seen, _)| *seen == byte);
-            Some(meant.map_or(byte, |(_, symbol)| *symbol)).filter(|byte| SYMBOLS.contains(byte))
-        });
-        symbols
-            .collect::<Option<Vec<u8>>>()?
-            .try_into()
-            .ok()
-            .map(Self)
+        ALPHABET.parse(typed).map(Self)
     }
 }
 
