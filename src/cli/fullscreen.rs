@@ -9,7 +9,9 @@ use rustix::io::Errno;
 use rustix::termios::{OptionalActions, Termios, tcgetattr, tcgetwinsize, tcsetattr};
 
 use crate::net::{Input, KeyDecoder};
-use crate::screen::{Grid, Key, MIN_WINDOW, Point, STANDARD, Size, Terminal, write_rows};
+use crate::screen::{
+    Abilities, Grid, Key, MIN_WINDOW, Point, STANDARD, Size, Terminal, write_rows,
+};
 
 /// The terminal in raw mode. Dropping it puts the terminal back.
 pub struct Screen {
@@ -59,7 +61,9 @@ impl Screen {
         Some(self.size).filter(|size| size.holds(MIN_WINDOW))
     }
 
-    pub fn show(&mut self, grid: Grid, cursor: Point) -> io::Result<()> {
+    pub fn show(&mut self, mut grid: Grid, cursor: Point) -> io::Result<()> {
+        // A signal would leave the title behind.
+        grid.set_title("");
         let mut out = Vec::new();
         self.terminal.show(grid, cursor, &mut out);
         send(&out)
@@ -107,7 +111,15 @@ pub fn print(grid: &Grid, out: &mut impl Write) -> io::Result<()> {
     out.write_all(&rows)
 }
 
-fn window() -> Size {
+/// Whether the terminal's type and the locale allow for half blocks.
+pub fn has_pixels() -> bool {
+    let set = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(set);
+    let is_utf8 = |locale: String| locale.to_lowercase().replace('-', "").contains("utf8");
+    locale.is_some_and(is_utf8) && Abilities::of(&set("TERM").unwrap_or_default()).pixels
+}
+
+pub fn window() -> Size {
     let size = tcgetwinsize(io::stdout()).map_or((0, 0), |size| (size.ws_col, size.ws_row));
     Size::reported(size.0.into(), size.1.into())
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{About, GAMES, Game, SLOTS};
+use super::{About, GAMES, Game, Layout, SLOTS};
 
 /// A game, by its place in the list. Stored data uses `About::id` instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -147,6 +147,10 @@ impl Kind {
 
     pub fn is_real_time(self) -> bool {
         self.tick().is_some()
+    }
+
+    pub fn fills_window(self) -> bool {
+        self.game.about().layout == Layout::Window
     }
 
     pub fn is_battle(self) -> bool {

@@ -3,23 +3,29 @@
 
 mod bomberman;
 mod boom;
+mod camera;
 mod event;
 mod kind;
+mod plane;
 mod playback;
 mod record;
 mod run;
 mod seed;
 mod step;
+mod viewport;
 
 use std::time::Duration;
 
+pub use camera::Camera;
 pub use event::{Action, Event};
 pub use kind::{Difficulty, GameId, Kind, Variant};
 pub use playback::Playback;
 pub use record::{Damage, Record};
 pub use run::Run;
 pub use seed::Seed;
+pub use viewport::{Foot, Viewport};
 
+use self::plane::Vec2;
 use crate::screen::{Grid, Key, Message, Point, Style};
 
 /// Every game, in the menu's order. The first is the main one.
@@ -55,17 +61,28 @@ pub struct About {
     pub line_tips: &'static str,
     /// How to play by keys, for the line under the picture.
     pub key_tips: &'static str,
-    /// From here down and right, the picture leaves room for tips or the result.
-    pub panel: Point,
+    pub layout: Layout,
     /// Present if time passes by itself in every variant but `step`.
     pub real_time: Option<RealTime>,
     pub battles: Option<Battles>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// The picture fits a standard page. From `panel` down and right, it leaves
+    /// room for tips or the result.
+    Page { panel: Point },
+    /// The picture fills any grid, and is seen through a [`Camera`]. Tips or the
+    /// result cover its top right corner.
+    Window,
 }
 
 #[derive(Debug)]
 pub struct RealTime {
     /// A whole number of milliseconds.
     pub tick: Duration,
+    /// Whether an action may change the picture before the next tick.
+    pub shows_at_once: bool,
     /// The game's own keys, for the line under the picture.
     pub key_tips: &'static str,
 }
@@ -110,6 +127,11 @@ pub trait World: Send {
     /// The action of a key that was pressed on an empty line.
     fn read_key(&self, key: Key) -> Option<Action>;
 
+    /// The action of holding the mouse on a place of the world.
+    fn read_pointer(&self, _place: Vec2) -> Option<Action> {
+        None
+    }
+
     /// Applies an event. The run is not over yet.
     fn apply(&mut self, event: Event) -> Turn;
 
@@ -147,7 +169,12 @@ pub trait World: Send {
     /// Draws the picture and the status: all that an onlooker may see.
     fn draw(&self, grid: &mut Grid);
 
-    /// What [`Self::draw`] shows and no more, as a JSON object.
+    /// The same through a viewer's camera, for [`Layout::Window`].
+    fn film(&self, _camera: &mut Camera, grid: &mut Grid) {
+        self.draw(grid);
+    }
+
+    /// What the picture can show and no more, as a JSON object.
     fn view(&self) -> serde_json::Value;
 }
 

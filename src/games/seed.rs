@@ -42,6 +42,11 @@ impl Dice {
         }
     }
 
+    /// A number from `low` to just under `high`.
+    pub fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * f64::from(self.0.next_u32()) / 4_294_967_296.0
+    }
+
     /// One of the items, if there are any.
     pub fn pick<T>(&mut self, mut items: impl Iterator<Item = T> + Clone) -> Option<T> {
         let count = Some(items.clone().count() as u32).filter(|&count| count > 0)?;

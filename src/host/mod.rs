@@ -14,8 +14,10 @@ use serde_json::{Value, json};
 pub use socket::Control;
 
 use crate::config::Config;
+use crate::games::Viewport;
 use crate::hall::tournament::{Deed, Draft};
 use crate::hall::{Hall, Name, NameKey};
+use crate::screen::Size;
 use crate::store::{self, Door};
 
 /// A command, as it travels to the server. Names are as the host typed them.
@@ -41,8 +43,14 @@ pub enum Query {
     Status,
     Board,
     Standings,
-    Gradebook { out_of: Option<f64> },
-    Picture { student: String },
+    Gradebook {
+        out_of: Option<f64>,
+    },
+    Picture {
+        student: String,
+        window: Option<Size>,
+        pixels: bool,
+    },
 }
 
 impl Order {
@@ -101,7 +109,14 @@ impl Order {
                     Query::Board => json!(tournament.board(hall)),
                     Query::Standings => json!(tournament.standings(hall).await),
                     Query::Gradebook { out_of } => json!(tournament.gradebook(hall, out_of).await?),
-                    Query::Picture { student } => json!(tournament.picture(hall, &student)?),
+                    Query::Picture {
+                        student,
+                        window,
+                        pixels,
+                    } => {
+                        let viewport = window.map(|window| Viewport::terminal(window, pixels));
+                        json!(tournament.picture(hall, &student, &viewport.unwrap_or_default())?)
+                    }
                 }
             }
         })

@@ -8,6 +8,7 @@ use std::time::Instant;
 use tracing::debug;
 
 use super::codec::{Frame, Typing};
+use super::glyphs::Glyphs;
 use super::handshake::Handshake;
 use super::telnet::Command;
 use crate::hall::Hall;
@@ -33,6 +34,7 @@ pub enum Request {
 pub struct Client {
     session: Session,
     handshake: Handshake,
+    glyphs: Glyphs,
     /// Present in key mode.
     terminal: Option<Box<Terminal>>,
     /// The terminal's screen is behind. It is drawn once for a burst of keys.
@@ -44,12 +46,14 @@ pub struct Client {
 impl Client {
     pub fn new(hall: Arc<Hall>, now: Instant) -> Self {
         let max_subnegotiation = hall.limits.max_subnegotiation_bytes;
-        let session = Session::new(hall, now);
+        let (mut session, handshake) = (Session::new(hall, now), Handshake::new(now));
+        session.handle(Event::Pixels(handshake.abilities().pixels), now);
         let mut out = Vec::new();
         session.write_banner(&mut out);
         Self {
             session,
-            handshake: Handshake::new(now),
+            handshake,
+            glyphs: Glyphs::default(),
             terminal: None,
             stale: false,
             max_subnegotiation,
@@ -80,10 +84,8 @@ impl Client {
 
     /// When [`Self::on_timer`] is due.
     pub fn deadline(&self) -> Instant {
-        let session = self.session.deadline();
-        self.handshake
-            .deadline()
-            .map_or(session, |d| d.min(session))
+        let own = [self.handshake.deadline(), self.glyphs.deadline()];
+        (own.into_iter().flatten()).fold(self.session.deadline(), Instant::min)
     }
 
     pub fn output_len(&self) -> usize {
@@ -98,6 +100,7 @@ impl Client {
 
     pub fn on_timer(&mut self, now: Instant) -> Option<Request> {
         self.shake(now, |handshake, out| handshake.on_timer(now, out));
+        self.glyphs.on_timer(now);
         self.send(Event::Timer, now)
     }
 
@@ -123,6 +126,11 @@ impl Client {
             Frame::Line(line) => self.send(Event::Line(line), now),
             Frame::LongLine => self.send(Event::LongLine, now),
             Frame::Key(key) => self.on_key(key, now),
+            Frame::Cursor(at) if self.glyphs.on_cursor(at, &mut self.out) => {
+                self.terminal.as_mut()?.forget();
+                self.stale = true;
+                None
+            }
             Frame::Cursor(size) if self.shake(now, |h, _| h.on_cursor(now)) => {
                 self.resize(size, now)
             }
@@ -177,7 +185,7 @@ impl Client {
             Command::TerminalType(name) => {
                 debug!(name, "terminal type");
                 self.shake(now, |handshake, out| handshake.on_terminal_type(&name, out));
-                None
+                self.send(Event::Pixels(self.handshake.abilities().pixels), now)
             }
             Command::WindowSize(size) => self.resize(size, now),
             Command::Interrupt => {
@@ -213,7 +221,7 @@ impl Client {
             self.prompt();
         }
         if self.adopt_mode(now) {
-            self.show(Reply::Screen);
+            self.show(Reply::Screen, now);
         }
         result
     }
@@ -243,11 +251,11 @@ impl Client {
         match self.session.handle(event, now) {
             Effect::Nothing => {}
             Effect::Redraw => self.stale = true,
-            Effect::Show(reply) => self.show(reply),
+            Effect::Show(reply) => self.show(reply, now),
             Effect::Switch(mode) => {
                 self.handshake.choose(mode, &mut self.out);
                 self.adopt_mode(now);
-                self.show(Reply::Screen);
+                self.show(Reply::Screen, now);
             }
             Effect::Wait(pending) => return Some(Request::Wait(pending)),
             Effect::Quit => return Some(Request::Close(Ending::Quit)),
@@ -256,12 +264,12 @@ impl Client {
         None
     }
 
-    fn show(&mut self, reply: Reply) {
+    fn show(&mut self, reply: Reply, now: Instant) {
         if self.terminal.is_some() {
             self.stale = true;
             // Any answer may have to be read, but a frame can be skipped.
             if reply != Reply::Frame {
-                self.paint();
+                self.paint(now);
             }
             return;
         }
@@ -276,12 +284,29 @@ impl Client {
         self.handshake.mark_prompt(&mut self.out);
     }
 
-    pub fn paint(&mut self) {
-        if let (true, Some(terminal)) = (std::mem::take(&mut self.stale), &mut self.terminal)
-            && let Some((grid, cursor)) = self.session.frame()
-        {
-            terminal.hide_cursor(self.session.is_steering(), &mut self.out);
-            terminal.show(grid, cursor, &mut self.out);
+    pub fn paint(&mut self, now: Instant) {
+        let (true, Some(terminal)) = (std::mem::take(&mut self.stale), &mut self.terminal) else {
+            return;
+        };
+        let Some((mut grid, cursor)) = self.session.frame() else {
+            return;
+        };
+        match (grid.has_pixels()).then(|| self.glyphs.show(now, &mut self.out)) {
+            None | Some(Some(true)) => {}
+            Some(Some(false)) => {
+                self.send(Event::Pixels(false), now);
+                return self.paint(now);
+            }
+            Some(None) => {
+                self.stale = true;
+                return terminal.forget();
+            }
         }
+        match self.handshake.abilities().window {
+            true => terminal.report_mouse(self.session.wants_mouse(), &mut self.out),
+            false => grid.set_title(""),
+        }
+        terminal.hide_cursor(self.session.is_steering(), &mut self.out);
+        terminal.show(grid, cursor, &mut self.out);
     }
 }

@@ -172,7 +172,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
             .pacer
             .allows(now, || (self.backlog)(self.frames.get_ref()))
         {
-            self.client.paint();
+            self.client.paint(now);
             if self.client.output_len() > 0 {
                 self.pacer.sent(self.client.output_len(), now);
             }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::codec::Typing;
 use super::telnet::option::{ECHO, EOR, NAWS, SGA, TIMING_MARK, TTYPE};
 use super::telnet::{END_OF_RECORD, IAC, Options, SB, SE, Side, Verb};
+use crate::screen::Abilities;
 use crate::session::Mode;
 
 /// Text that comes within this time is a script's.
@@ -44,6 +45,8 @@ pub struct Handshake {
     mode: Mode,
     /// Whether the type names a full terminal, once the client has told it.
     full_screen: Option<bool>,
+    /// By its type. One that tells none is taken to have them all.
+    abilities: Abilities,
     /// Netcat on a raw terminal.
     raw: bool,
     script: bool,
@@ -60,6 +63,7 @@ impl Handshake {
             options: Options::new(),
             mode: Mode::Lines,
             full_screen: None,
+            abilities: Abilities::ALL,
             raw: false,
             script: false,
             size_due: None,
@@ -68,6 +72,10 @@ impl Handshake {
 
     pub fn mode(&self) -> Mode {
         self.mode
+    }
+
+    pub fn abilities(&self) -> Abilities {
+        self.abilities
     }
 
     /// Whether the first prompt is still held back.
@@ -173,6 +181,7 @@ impl Handshake {
     }
 
     pub fn on_terminal_type(&mut self, name: &str, out: &mut Vec<u8>) {
+        self.abilities = Abilities::of(name);
         self.full_screen = Some(!LINE_TYPES.iter().any(|part| name.contains(part)));
         self.decide(out);
     }

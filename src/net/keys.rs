@@ -2,9 +2,11 @@
 
 use vte::{Params, Perform};
 
-use crate::screen::{Key, Size};
+use crate::screen::{Key, Mouse, Point, Size};
 
 const ESC: u8 = 0x1b;
+/// The bits of a mouse button's number for Shift, Alt and Ctrl.
+const MODIFIERS: usize = 4 | 8 | 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -28,6 +30,8 @@ struct Sink {
     in_sequence: bool,
     /// `ESC O` came, so the next letter names a key.
     shifted: bool,
+    /// `ESC [ M` came, and so far this many of a mouse report's three bytes.
+    report: Option<(usize, [u8; 3])>,
 }
 
 impl KeyDecoder {
@@ -36,6 +40,9 @@ impl KeyDecoder {
         let is_tail = self.is_tail(byte);
         self.after_cr = byte == b'\r';
         if is_tail {
+            return;
+        }
+        if self.sink.take_report_byte(byte) {
             return;
         }
         // Half a sequence must never swallow Enter, Backspace or Ctrl-C.
@@ -63,7 +70,7 @@ impl KeyDecoder {
     pub fn drop_sequence(&mut self) {
         if self.sink.in_sequence {
             self.parser = vte::Parser::default();
-            (self.sink.in_sequence, self.sink.shifted) = (false, false);
+            (self.sink.in_sequence, self.sink.shifted, self.sink.report) = (false, false, None);
         }
     }
 }
@@ -77,6 +84,22 @@ impl Sink {
 
     fn key(&mut self, key: Option<Key>) {
         self.emit(key.map(Input::Key));
+    }
+
+    /// A terminal without the newer form of mouse report sends three numbers as bytes,
+    /// which must not be taken for keys. Each is 32 too high, or 0 if it does not fit.
+    fn take_report_byte(&mut self, byte: u8) -> bool {
+        let Some((count, bytes)) = self.report.as_mut().filter(|_| !(1..32).contains(&byte)) else {
+            return false;
+        };
+        bytes[*count] = byte.wrapping_sub(32);
+        *count += 1;
+        if let Some((_, bytes)) = self.report.take_if(|(count, _)| *count == 3) {
+            let [button, col, row] = bytes.map(usize::from);
+            let released = button & !MODIFIERS == 3;
+            self.key(mouse(if released { 0 } else { button }, col, row, released));
+        }
+        true
     }
 }
 
@@ -106,7 +129,15 @@ impl Perform for Sink {
     fn csi_dispatch(&mut self, params: &Params, intermediates: &[u8], ignore: bool, action: char) {
         let mut numbers = params.iter().map(|param| usize::from(param[0]));
         match (action, numbers.next(), numbers.next()) {
+            ('M' | 'm', Some(button), Some(col)) if intermediates == b"<" && params.len() == 3 => {
+                self.key(
+                    numbers
+                        .next()
+                        .and_then(|row| mouse(button, col, row, action == 'm')),
+                );
+            }
             _ if ignore || !intermediates.is_empty() => self.key(None),
+            ('M', Some(0), None) => self.report = Some((0, [0; 3])),
             ('R', Some(rows), Some(cols)) => self.emit(Some(Input::Cursor(Size { cols, rows }))),
             ('~', Some(1 | 7), _) => self.key(Some(Key::Home)),
             ('~', Some(3), _) => self.key(Some(Key::Delete)),
@@ -122,6 +153,22 @@ impl Perform for Sink {
             ([], _) if byte.is_ascii_alphanumeric() => self.key(Some(Key::Char(byte.into()))),
             _ => self.key(None),
         }
+    }
+}
+
+/// Columns and rows count from 1 here.
+fn mouse(button: usize, col: usize, row: usize, released: bool) -> Option<Key> {
+    // Only a drag can leave the window.
+    let is_inside = col > 0 && row > 0;
+    let (col, row) = (col.saturating_sub(1), row.saturating_sub(1));
+    let at = Point { col, row };
+    match (button & !MODIFIERS, released) {
+        (0, true) => Some(Key::Mouse(Mouse::Release, at)),
+        (0, false) if is_inside => Some(Key::Mouse(Mouse::Press, at)),
+        (32, false) => Some(Key::Mouse(Mouse::Drag, at)),
+        (64, false) => Some(Key::WheelUp),
+        (65, false) => Some(Key::WheelDown),
+        _ => None,
     }
 }
 
@@ -177,7 +224,47 @@ mod tests {
 
     #[test]
     fn unknown_keys_are_ignored() {
-        assert_eq!(keys(b"\x1bOP\x1b[15~\x1b[<0;1;1M\x1b[200~\0a"), [Char('a')]);
+        assert_eq!(keys(b"\x1bOP\x1b[15~\x1b[<2;1;1M\x1b[200~\0a"), [Char('a')]);
+    }
+
+    #[test]
+    fn reads_both_forms_of_mouse_report() {
+        let at = |mouse, col, row| Mouse(mouse, Point { col, row });
+        use crate::screen::Mouse::*;
+        let expected = [
+            at(Press, 80, 1),
+            at(Drag, 199, 0),
+            at(Release, 0, 4),
+            WheelUp,
+            WheelDown,
+        ];
+        let newer = b"\x1b[<0;81;2M\x1b[<48;200;1M\x1b[<0;0;5m\x1b[<64;1;1M\x1b[<69;1;1M";
+        assert_eq!(keys(newer), expected);
+        assert_eq!(
+            keys(b"\x1b[M q\"\x1b[M@\xe8!\x1b[M#!%\x1b[M`!!\x1b[Ma\0\0"),
+            expected
+        );
+    }
+
+    #[test]
+    fn a_broken_mouse_report_is_no_key() {
+        for broken in [
+            "<M",
+            "<0;1M",
+            "<;;M",
+            "<0;1;2;3M",
+            "<999999999999;1;1M",
+            "<0;-1;1M",
+            "<64;1;1m",
+            "M\"pq",
+            "32;1;1M",
+        ] {
+            assert_eq!(
+                keys(format!("\x1b[{broken}a").as_bytes()),
+                [Char('a')],
+                "{broken}"
+            );
+        }
     }
 
     #[test]
@@ -187,6 +274,8 @@ mod tests {
             b"\x1b[",
             b"\x1b[1;",
             b"\x1bO",
+            b"\x1b[<0;1",
+            b"\x1b[M q",
             b"\x1b]0;title",
             b"\x1bPq",
         ] {

@@ -4,6 +4,7 @@ mod client;
 mod codec;
 mod connection;
 mod gate;
+mod glyphs;
 mod handshake;
 mod keys;
 mod listener;

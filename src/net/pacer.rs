@@ -8,6 +8,9 @@ use std::time::{Duration, Instant};
 
 /// A frame that is not acknowledged within this time is late.
 const LATE: Duration = Duration::from_millis(500);
+/// A link with more bytes waiting than this is behind at once. A few more large frames would
+/// fill the socket, and no key is read while a write is stuck.
+const CROWD: usize = 32 * 1024;
 /// How often a link that is behind is looked at.
 const GLANCE: Duration = Duration::from_millis(100);
 /// A link that is behind, and takes nothing for this long, has stalled.
@@ -38,13 +41,18 @@ impl Pacer {
 
     /// Whether a frame may go out. `backlog` gives the bytes that are not acknowledged.
     pub fn allows(&mut self, now: Instant, backlog: impl FnOnce() -> usize) -> bool {
-        let Some((_, after)) = self.mark.filter(|&(at, _)| at + LATE <= now) else {
+        let may_lag = |&(at, after): &(Instant, usize)| at + LATE <= now || after >= CROWD;
+        let Some((at, after)) = self.mark.filter(may_lag) else {
             return true;
         };
-        let (backlog, before) = (backlog(), self.behind.take());
-        // Once behind, it has to catch up altogether.
-        if backlog <= if before.is_some() { 0 } else { after } {
-            self.mark = None;
+        let (backlog, before, is_due) = (backlog(), self.behind.take(), at + LATE <= now);
+        let most = match before {
+            // Once behind, it has to catch up altogether.
+            Some(_) => 0,
+            None => after.min(CROWD),
+        };
+        if backlog <= most {
+            self.mark.take_if(|_| is_due || backlog == 0);
             return true;
         }
         let stuck = before.filter(|before| before.backlog <= backlog);

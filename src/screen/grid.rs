@@ -7,7 +7,7 @@ use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::{STANDARD, Style};
+use super::{Canvas, Colour, STANDARD, Style};
 
 /// Marks a cell whose text is in `Grid::clusters`.
 const CLUSTER: u8 = 0x80;
@@ -46,13 +46,18 @@ pub struct Point {
 /// A screenful of cells. Drawing outside it is clipped.
 ///
 /// Nearly every cell is ASCII, so a cell is a byte and a style, and a plain row
-/// goes out as one copy. Other text lives in a side table.
+/// goes out as one copy. Other text lives in a side table, and a picture's pixels
+/// lie behind the text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grid {
     size: Size,
     glyphs: Vec<u8>,
     styles: Vec<Style>,
     clusters: Vec<(usize, Box<str>)>,
+    /// Two rows for each row of cells, if the output can show them.
+    pixels: Box<[Colour]>,
+    /// For the window's title bar.
+    title: Box<str>,
 }
 
 impl Grid {
@@ -62,7 +67,63 @@ impl Grid {
             glyphs: vec![b' '; size.cols * size.rows],
             styles: vec![Style::PLAIN; size.cols * size.rows],
             clusters: Vec::new(),
+            pixels: Box::default(),
+            title: Box::default(),
         }
+    }
+
+    /// A grid for an output that can show a [`Canvas`].
+    pub fn with_pixels(size: Size) -> Self {
+        Self {
+            pixels: vec![Colour::NONE; 2 * size.cols * size.rows].into(),
+            ..Self::new(size)
+        }
+    }
+
+    pub fn has_pixels(&self) -> bool {
+        !self.pixels.is_empty()
+    }
+
+    /// The pixels behind some rows, if the grid has any. All of them must be painted.
+    pub fn canvas(&mut self, rows: Range<usize>) -> Option<Canvas<'_>> {
+        let width = self.size.cols;
+        let pixels = (self.pixels).get_mut(2 * width * rows.start..2 * width * rows.end)?;
+        Some(Canvas { pixels, width })
+    }
+
+    /// Makes room for text: takes away what is there, and darkens a picture behind it.
+    pub fn shade(&mut self, col: usize, row: usize, len: usize) {
+        self.fill(col, row, len, b' ', Style::PLAIN);
+        if let Some(mut canvas) = self.canvas(row..row + 1) {
+            (0..2).for_each(|y| canvas.span(col as i32, (col + len) as i32, y, Colour::grey(3)));
+        }
+    }
+
+    /// Takes away a row's text and pixels.
+    pub fn clear_row(&mut self, row: usize) {
+        self.fill(0, row, self.size.cols, b' ', Style::PLAIN);
+        if let Some(canvas) = self.canvas(row..row + 1) {
+            canvas.pixels.fill(Colour::NONE);
+        }
+    }
+
+    /// Adds empty rows at the bottom.
+    pub fn add_rows(&mut self, rows: usize) {
+        self.size.rows += rows;
+        let cells = self.size.cols * self.size.rows;
+        self.glyphs.reserve_exact(cells - self.glyphs.len());
+        self.glyphs.resize(cells, b' ');
+        self.styles.reserve_exact(cells - self.styles.len());
+        self.styles.resize(cells, Style::PLAIN);
+    }
+
+    /// Only printable ASCII is kept, as anything else might end the title's sequence.
+    pub fn set_title(&mut self, title: &str) {
+        self.title = title.replace(|c| !(' '..='~').contains(&c), "?").into();
+    }
+
+    pub(super) fn title(&self) -> &str {
+        &self.title
     }
 
     pub fn size(&self) -> Size {
@@ -192,6 +253,13 @@ impl Grid {
 
     pub(super) fn styles(&self, row: usize) -> &[Style] {
         &self.styles[self.cells(0, row, self.size.cols)]
+    }
+
+    /// A row's upper pixels and then its lower ones, or none if it is not painted.
+    pub(super) fn pixels(&self, row: usize) -> &[Colour] {
+        let len = 2 * self.size.cols;
+        let pixels = self.pixels.get(row * len..(row + 1) * len);
+        (pixels.filter(|pixels| pixels.first() != Some(&Colour::NONE))).unwrap_or_default()
     }
 
     /// The text beyond ASCII in a row.

@@ -1,5 +1,7 @@
 //! Key presses, whatever bytes or browser event carried them.
 
+use super::Point;
+
 /// One key press.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
@@ -16,4 +18,22 @@ pub enum Key {
     Right,
     Home,
     End,
+    /// A turn of the mouse wheel.
+    WheelUp,
+    WheelDown,
+    /// The left button, at a cell that may be outside the window.
+    Mouse(Mouse, Point),
+}
+
+impl Key {
+    pub fn is_arrow(self) -> bool {
+        matches!(self, Self::Up | Self::Down | Self::Left | Self::Right)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mouse {
+    Press,
+    Drag,
+    Release,
 }

@@ -1,16 +1,20 @@
 //! What a player sees and presses: the cell grid, its two outputs, and keys.
 
+mod abilities;
 mod ansi;
 mod grid;
 mod key;
 mod message;
+mod pixels;
 mod plain;
 mod style;
 
+pub use abilities::Abilities;
 pub use ansi::Terminal;
 pub use grid::{Grid, Point, Size, display_width};
-pub use key::Key;
+pub use key::{Key, Mouse};
 pub use message::{Message, clock, count, countdown, fitted, is_invisible, padded, quoted};
+pub use pixels::{Canvas, Colour};
 pub use plain::{write_line, write_rows};
 pub use style::Style;
 
@@ -21,6 +25,12 @@ pub const STANDARD: Size = Size { cols: 80, rows: 24 };
 pub const MIN_WINDOW: Size = Size {
     cols: STANDARD.cols,
     rows: STANDARD.rows - 1,
+};
+
+/// The most that a picture fills of a larger window.
+pub const MAX_PICTURE: Size = Size {
+    cols: 250,
+    rows: 80,
 };
 
 /// The rows that a page may fill; messages and the prompt take the rest.

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Colour;
+
 /// A colour and emphasis, in one byte.
 ///
 /// Only the eight basic colours are used, so the player's own theme decides
@@ -31,6 +33,24 @@ impl Style {
 
     pub const fn reverse(self) -> Self {
         Self(self.0 | REVERSE)
+    }
+
+    pub(super) fn is_reverse(self) -> bool {
+        self.0 & REVERSE != 0
+    }
+
+    /// Its colour on a picture, where the theme's might not show.
+    pub(super) fn ink(self) -> Colour {
+        match Self(self.0 & (COLOUR | DIM)) {
+            Self::RED => Colour::rgb(5, 1, 1),
+            Self::GREEN => Colour::rgb(2, 5, 1),
+            Self::YELLOW => Colour::rgb(5, 5, 1),
+            Self::BLUE => Colour::rgb(2, 3, 5),
+            Self::MAGENTA => Colour::rgb(5, 2, 5),
+            Self::CYAN => Colour::rgb(2, 5, 5),
+            Self::DIM => Colour::grey(17),
+            _ => Colour::WHITE,
+        }
     }
 
     /// Compares two rows of equal length. It has no early exit, so that the

@@ -23,6 +23,8 @@ pub enum Event {
     LongLine,
     Key(Key),
     Resize(Size),
+    /// Whether the terminal can show pixels. Until this comes, it gets none.
+    Pixels(bool),
     /// Something to tell the player that they did not ask for.
     Notice(String),
     /// What is sent no longer reaches the client.

@@ -6,7 +6,7 @@ use tracing::{debug, warn};
 
 use super::panel::{Panel, verdict};
 use super::seat::Seated;
-use crate::games::Outcome;
+use crate::games::{Outcome, Viewport};
 use crate::hall::{Name, Receipt, Table};
 use crate::screen::{Grid, Message, Style};
 
@@ -47,9 +47,9 @@ impl Ended {
         })
     }
 
-    pub fn draw(&self, seat: Option<&Seated>, grid: &mut Grid) {
+    pub fn draw(&self, seat: Option<&Seated>, viewport: &Viewport, grid: &mut Grid) {
         let state = self.table.state();
-        let mut panel = Panel::beside(state.run.world(), self.table.kind, grid);
+        let mut panel = Panel::beside(state.run.world(), self.table.kind, viewport, grid);
         panel.points(self.outcome);
         let Some(receipt) = state.receipt else {
             return panel.line("NOT SAVED", Style::RED.bold());

@@ -84,6 +84,7 @@ impl Session {
         if let (Some(seat), State::Playing(playing)) = (&mut self.seat, &state) {
             seat.sit(&playing.table, now);
         }
+        self.viewport.camera().reset();
         self.state = state;
     }
 

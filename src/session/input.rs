@@ -17,7 +17,7 @@ impl Session {
             Key::Ctrl('c') => return Some(Next::Quit),
             Key::Ctrl('d') if self.editor.is_empty() => return Some(Next::Quit),
             Key::Enter => return self.on_enter(now),
-            Key::Up | Key::Down | Key::Left | Key::Right => true,
+            _ if key.is_arrow() => true,
             _ => match self.state {
                 State::Replaying(_) => replaying::is_control(key),
                 State::Battling(_) => Battling::is_control(key),

@@ -22,6 +22,7 @@ mod projector;
 mod real_time;
 mod refusal;
 mod replaying;
+mod scenery;
 mod seat;
 mod view;
 mod watching;
@@ -47,7 +48,7 @@ use self::refusal::Code;
 use self::seat::Seated;
 use self::watching::Watching;
 use self::welcome::Welcome;
-use crate::games::Kind;
+use crate::games::{Kind, Viewport};
 use crate::hall::tournament::SeatPass;
 use crate::hall::{Hall, Pass};
 use crate::screen::{Message, STANDARD, Size};
@@ -116,6 +117,7 @@ pub struct Session {
     request_id: Option<Box<serde_json::Value>>,
     mode: Mode,
     window: Size,
+    viewport: Viewport,
     editor: Editor,
     controls: Controls,
     patience: Patience,
@@ -139,6 +141,7 @@ impl Session {
             request_id: None,
             mode: Mode::Lines,
             window: STANDARD,
+            viewport: Viewport::default(),
         }
     }
 
@@ -148,8 +151,9 @@ impl Session {
 
     pub fn set_mode(&mut self, mode: Mode, now: Instant) {
         self.mode = mode;
+        self.refit();
         match &mut self.state {
-            State::Watching(watching) => watching.redraw(&self.hall, mode, now),
+            State::Watching(watching) => watching.redraw(&self.hall, mode, &self.viewport, now),
             State::Battling(_) => self.go(ChooseDifficulty::enter(), now),
             State::ChooseDifficulty(menu) => menu.reset_highlight(),
             _ => {}
@@ -168,7 +172,7 @@ impl Session {
         let own = match (&self.later, &self.state) {
             (Some((time, _)), _) => Some(*time),
             (None, State::Watching(watching)) => watching.deadline(),
-            (None, State::Replaying(projector)) if self.is_animated() => projector.deadline(),
+            (None, State::Replaying(projector)) if self.shows_run() => projector.deadline(),
             (None, _) => None,
         };
         let seat = self.seat.as_ref().and_then(|seat| seat.deadline(self.mode));
@@ -218,7 +222,8 @@ impl Session {
             seat.refresh(now);
         }
         if let Event::Key(key) = event
-            && let Some(effect) = self.on_live_key(key, now)
+            && let Some(effect) =
+                (self.on_view_key(key, now)).or_else(|| self.on_live_key(key, now))
         {
             return effect;
         }
@@ -231,7 +236,11 @@ impl Session {
             },
             Event::Resize(size) => {
                 self.window = size;
-                return Effect::Redraw;
+                return self.refit();
+            }
+            Event::Pixels(pixels) => {
+                self.viewport.pixels = pixels;
+                return self.refit();
             }
             Event::Notice(text) => return self.notify(text),
             Event::Stall => return self.on_stall(now),
@@ -262,8 +271,8 @@ impl Session {
         matches!(self.state, State::Welcome(_))
     }
 
-    /// Whether a replay may run by itself: only where it can be seen to.
-    fn is_animated(&self) -> bool {
+    /// Whether a run or a replay may go on by itself: only where it can be seen to.
+    fn shows_run(&self) -> bool {
         self.mode == Mode::Keys && self.page.is_none() && self.window_fits()
     }
 
@@ -282,9 +291,11 @@ impl Session {
         if let Some(effect) = self.on_tick(now) {
             return effect;
         }
-        let animated = self.is_animated();
+        let animated = self.shows_run();
         let moved = match &mut self.state {
-            State::Watching(watching) => watching.on_timer(&self.hall, self.mode, now),
+            State::Watching(watching) => {
+                watching.on_timer(&self.hall, self.mode, &self.viewport, now)
+            }
             State::Replaying(projector) => animated && projector.on_timer(now),
             _ => false,
         };
@@ -300,7 +311,7 @@ impl Session {
         }
         match &mut self.state {
             State::Watching(watching) => {
-                Self::frame_if(watching.on_change(&self.hall, self.mode, now))
+                Self::frame_if(watching.on_change(&self.hall, self.mode, &self.viewport, now))
             }
             State::Battling(_) => Effect::Redraw,
             _ => self.catch_up(),

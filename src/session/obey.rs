@@ -63,7 +63,9 @@ impl Session {
                 _ => Playing::resign_waiting(pass, now),
             },
             (Command::Protect { anew }, Some(pass)) => protect(pass, anew),
-            (Command::Watch(whom), Some(pass)) => Watching::start(whom, pass, self.mode, now),
+            (Command::Watch(whom), Some(pass)) => {
+                Watching::start(whom, pass, self.mode, &self.viewport, now)
+            }
             (Command::Replay(which), _) => {
                 let last = match &self.state {
                     State::Ended(ended) => ended.table.state().receipt,

@@ -1,13 +1,15 @@
 //! What stands beside and under a game's picture once it is only looked at.
 
 use super::seat::Seated;
-use crate::games::{Kind, Outcome, World};
+use crate::games::{Foot, Kind, Layout, Outcome, Viewport, World};
 use crate::hall::Motion;
 use crate::screen::{Grid, Message, Point, Style};
 
 const COUNTDOWN_ROW: usize = 9;
+/// The width of a panel that covers a part of the picture, with a margin on each side.
+const CARD_COLS: usize = 25;
 
-/// The room that a game's picture leaves free, filled from the top.
+/// The room that a game's picture gives to other text, filled from the top.
 pub struct Panel<'a> {
     grid: &'a mut Grid,
     at: Point,
@@ -16,13 +18,27 @@ pub struct Panel<'a> {
 
 impl<'a> Panel<'a> {
     /// Draws the picture too.
-    pub fn beside(world: &dyn World, kind: Kind, grid: &'a mut Grid) -> Self {
-        world.draw(grid);
-        let at = kind.game.about().panel;
+    pub fn beside(world: &dyn World, kind: Kind, viewport: &Viewport, grid: &'a mut Grid) -> Self {
+        viewport.draw(world, kind, Foot::Prompt, grid);
+        Self::on(kind, grid)
+    }
+
+    /// The grid has the picture already.
+    pub fn on(kind: Kind, grid: &'a mut Grid) -> Self {
+        let at = match kind.game.about().layout {
+            Layout::Page { panel } => panel,
+            Layout::Window => Point {
+                col: grid.size().cols - CARD_COLS + 1,
+                row: 1,
+            },
+        };
         Self { grid, at, kind }
     }
 
     pub fn line(&mut self, text: &str, style: Style) {
+        if self.kind.fills_window() {
+            self.grid.shade(self.at.col - 1, self.at.row, CARD_COLS);
+        }
         self.grid.text(self.at.col, self.at.row, text, style);
         self.at.row += 1;
     }
@@ -40,7 +56,11 @@ impl<'a> Panel<'a> {
         let Motion::Starting(seconds) = motion else {
             return;
         };
-        let (middle, style) = (self.at.col / 2 - 3, Style::YELLOW.bold().reverse());
+        let middle = match self.kind.fills_window() {
+            true => self.grid.size().cols / 2,
+            false => self.at.col / 2 - 3,
+        };
+        let style = Style::YELLOW.bold().reverse();
         let last = COUNTDOWN_ROW + 1 + usize::from(own.is_some());
         for row in COUNTDOWN_ROW - 1..=last {
             self.grid.fill(middle - 9, row, 18, b' ', style);

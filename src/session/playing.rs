@@ -7,7 +7,7 @@ use super::panel::Panel;
 use super::refusal::Code;
 use super::seat::{self, Seated};
 use super::{Mode, Next, Session, State, real_time};
-use crate::games::{Action, Damage, Flow, GameId, Kind, Run};
+use crate::games::{Action, Damage, Flow, Foot, GameId, Kind, Run, Viewport};
 use crate::hall::tournament::{Input, SeatPass};
 use crate::hall::{Hall, Motion, Pass, Table};
 use crate::screen::{Grid, Key, Message, Style, count};
@@ -126,7 +126,8 @@ impl Playing {
             Hand::Practice(pass) => pass.play(false, now, act),
             Hand::Seat(pass) => pass.play(&self.table, Input::Key, now, act).ok(),
         };
-        changed.unwrap_or(true)
+        let real_time = self.table.kind.game.about().real_time.as_ref();
+        changed.is_none_or(|changed| changed && real_time.is_some_and(|it| it.shows_at_once))
     }
 
     /// Giving up takes no skill, so it never makes a run a bot's.
@@ -171,15 +172,29 @@ impl Playing {
         }
     }
 
-    pub fn draw(&self, seat: Option<&Seated>, motion: Motion, grid: &mut Grid) {
+    pub fn draw(
+        &self,
+        seat: Option<&Seated>,
+        motion: Motion,
+        viewport: &Viewport,
+        grid: &mut Grid,
+    ) {
         let (kind, state) = (self.table.kind, self.table.state());
         if state.is_untouched() {
-            return kind.game.rules().draw_title(kind, grid);
+            return viewport.draw_title(kind, grid);
         }
-        let mut panel = Panel::beside(state.run.world(), kind, grid);
+        let foot = match motion {
+            Motion::Still => Foot::Prompt,
+            _ => Foot::Keys,
+        };
+        viewport.draw(state.run.world(), kind, foot, grid);
+        // Tips that cover a part of the picture go once they have been read.
+        let has_tips = !kind.fills_window() || state.run.events() == 0;
         drop(state);
+        let mut panel = Panel::on(kind, grid);
         panel.clock(seat);
         match motion {
+            _ if !kind.is_real_time() && !has_tips => return,
             _ if !kind.is_real_time() => panel.lines(kind.game.about().line_tips),
             Motion::Still => panel.line("  PAUSED  ", Style::YELLOW.bold().reverse()),
             _ => return panel.countdown(motion, None),

@@ -4,6 +4,7 @@
 use std::time::{Duration, Instant};
 
 use super::panel::{Panel, verdict_on};
+use crate::games::Viewport;
 use crate::hall::Replay;
 use crate::screen::{Grid, Key, Message, Style};
 
@@ -121,10 +122,10 @@ impl Projector {
     }
 
     /// Returns the panel, for a few more lines.
-    pub fn draw<'a>(&self, grid: &'a mut Grid) -> Panel<'a> {
+    pub fn draw<'a>(&self, viewport: &Viewport, grid: &'a mut Grid) -> Panel<'a> {
         let playback = &self.replay.playback;
         let (frame, last) = (playback.frame(), playback.last_frame());
-        let mut panel = Panel::beside(playback.world(), playback.kind(), grid);
+        let mut panel = Panel::beside(playback.world(), playback.kind(), viewport, grid);
         panel.line(&format!("REPLAY {frame} of {last}"), Style::CYAN.bold());
         let bar = "#".repeat(BAR_COLS * frame / last.max(1));
         panel.line(&format!("[{bar:-<BAR_COLS$}]"), Style::CYAN);
@@ -136,8 +137,8 @@ impl Projector {
     }
 
     /// Draws for somebody who has the keys.
-    pub fn draw_with_controls<'a>(&self, grid: &'a mut Grid) -> Panel<'a> {
-        let mut panel = self.draw(grid);
+    pub fn draw_with_controls<'a>(&self, viewport: &Viewport, grid: &'a mut Grid) -> Panel<'a> {
+        let mut panel = self.draw(viewport, grid);
         let doing = match (self.gap(), self.paused) {
             (None, _) => "Space plays it again.",
             (Some(_), true) => &format!("Paused, speed {}", SPEEDS[self.speed].0),

@@ -8,7 +8,7 @@ use super::playing::Hand;
 use super::{Effect, Mode, Next, Session, State, hand};
 use crate::games::Action;
 use crate::hall::{Motion, Table};
-use crate::screen::{Key, Message};
+use crate::screen::{Key, Message, Point};
 
 /// One line, for a client that cannot play in real time.
 pub const TIP: &str = "For real time, use telnet and mode keys, or run stty raw -echo before nc.";
@@ -26,6 +26,8 @@ pub struct Controls {
     pub due: Option<Instant>,
     /// The player has been asked whether to give up.
     pub quitting: bool,
+    /// Where the mouse is, while its button is down.
+    pub pointer: Option<Point>,
     /// The player pressed `p`, so that `p` is no start of a command.
     paused: bool,
     /// With the run that it was for, which may have left the screen since.
@@ -43,10 +45,6 @@ impl Session {
             State::Battling(battling) => battling.view.table.as_ref(),
             _ => None,
         }
-    }
-
-    fn shows_run(&self) -> bool {
-        self.mode == Mode::Keys && self.page.is_none() && self.window_fits()
     }
 
     /// Whether keys are moves. There is no prompt then.
@@ -89,7 +87,7 @@ impl Session {
         if sets_off {
             self.page.take_if(|page| !page.is_secret());
             self.editor.take();
-            self.controls.paused = false;
+            (self.controls.paused, self.controls.pointer) = (false, None);
         }
         if self.controls.quitting && (over || !self.is_steering()) {
             (self.controls.quitting, self.message) = (false, Message::default());
@@ -121,6 +119,7 @@ impl Session {
     pub(super) fn on_tick(&mut self, now: Instant) -> Option<Effect> {
         self.controls.due.filter(|&due| due <= now)?;
         self.live_table()?.tick(&self.hall, now);
+        self.chase_pointer(now);
         Some(self.show_run(now))
     }
 
@@ -183,7 +182,7 @@ impl Session {
         let table = Arc::clone(self.live_table()?);
         Some(match (letter, action_of(key, &table)) {
             (_, Some(action)) => {
-                self.controls.last_move = Some((now, table));
+                (self.controls.last_move, self.controls.pointer) = (Some((now, table)), None);
                 self.make_move(action, now)
             }
             (Some('p'), _) => self.pause(now),

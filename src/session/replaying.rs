@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::refusal::{self, Code};
 use super::{Mode, Next, Projector, State, command};
+use crate::games::Viewport;
 use crate::hall::{Hall, ReplayError};
 use crate::screen::{Grid, Key, Message, Style, quoted};
 use crate::store::RunId;
@@ -81,11 +82,11 @@ pub fn go_to(projector: &mut Projector, frame: usize, now: Instant) -> Next {
     paid(Next::Stay(Message::default()), events, now)
 }
 
-pub fn draw(projector: &Projector, mode: Mode, grid: &mut Grid) {
+pub fn draw(projector: &Projector, mode: Mode, viewport: &Viewport, grid: &mut Grid) {
     let mut panel = match mode {
-        Mode::Keys => projector.draw_with_controls(grid),
+        Mode::Keys => projector.draw_with_controls(viewport, grid),
         Mode::Lines | Mode::Json => {
-            let mut panel = projector.draw(grid);
+            let mut panel = projector.draw(viewport, grid);
             panel.line("Enter: the next frame", Style::PLAIN);
             panel.line("Or: back, start, end", Style::PLAIN);
             panel

@@ -1,9 +1,11 @@
 //! Puts a session's screen together: the page, the messages and the prompt.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::welcome::Welcome;
 use super::{Mode, Projector, Reply, Session, State, battling, ended, replaying, seat, watching};
+use crate::games::Foot;
 use crate::screen::{
     Grid, MIN_WINDOW, Message, PAGE_ROWS, Point, STANDARD, Size, Style, TEXT_COLS, display_width,
     write_line, write_rows,
@@ -84,9 +86,11 @@ impl Session {
 
     /// The whole screen for a terminal, and where its cursor goes. There is none
     /// while a result is on its way to the database.
-    pub fn frame(&self) -> Option<(Grid, Point)> {
+    pub fn frame(&mut self) -> Option<(Grid, Point)> {
         if !self.window_fits() {
             return Some(self.too_small());
+        } else if let State::Watching(watching) = &mut self.state {
+            watching.fit(&self.viewport)?;
         }
         let mut grid = self.draw_page();
         // Asked after drawing, as another task's tick can end the run at any moment.
@@ -94,6 +98,7 @@ impl Session {
             return None;
         }
         let first = match (self.live_table(), &self.page) {
+            _ if self.shows_scenery() => Foot::Prompt.first_row(&grid),
             (Some(_), None) => PAGE_ROWS,
             _ => (grid.rows_used() + 1).min(PAGE_ROWS),
         };
@@ -101,7 +106,7 @@ impl Session {
         let caption = self.caption();
         let mut lines = self.message_lines(caption.as_deref());
         if self.is_steering() {
-            return Some(self.steering_frame(grid, &lines, prompt_row));
+            return Some(self.steering_frame(grid, &lines, first..prompt_row));
         }
         let room = prompt_row - first;
         lines.drain(..lines.len().saturating_sub(room));
@@ -119,9 +124,13 @@ impl Session {
         &self,
         mut grid: Grid,
         lines: &[(&str, Style)],
-        last: usize,
+        rows: Range<usize>,
     ) -> (Grid, Point) {
-        for (row, &(line, style)) in (PAGE_ROWS..last).zip(lines) {
+        let last = rows.end;
+        // A picture that fills the window gives up its last rows.
+        let spare = rows.len().saturating_sub(lines.len()) * usize::from(self.shows_scenery());
+        for (row, &(line, style)) in rows.skip(spare).zip(lines) {
+            grid.clear_row(row);
             grid.text(0, row, line, style);
         }
         let real_time = self
@@ -155,7 +164,7 @@ impl Session {
 
     fn draw_state(&self) -> Grid {
         let mut grid = Grid::new(STANDARD);
-        let seat = self.seat.as_deref();
+        let (seat, motion, viewport) = (self.seat.as_deref(), self.controls.motion, &self.viewport);
         match (&self.state, &self.pass) {
             (State::Playing(_) | State::Ended(_), _) if self.is_paused() => {
                 seat.inspect(|seat| seat.draw_pause(&mut grid));
@@ -164,11 +173,13 @@ impl Session {
             (State::Welcome(welcome), _) => welcome.draw(&mut grid),
             (State::ChooseDifficulty(menu), Some(pass)) => menu.draw(pass, self.mode, &mut grid),
             (State::ChooseDifficulty(_), None) => {}
-            (State::Playing(playing), _) => playing.draw(seat, self.controls.motion, &mut grid),
-            (State::Battling(battling), _) => battling.draw(self.controls.motion, &mut grid),
-            (State::Ended(ended), _) => ended.draw(seat, &mut grid),
+            (State::Playing(playing), _) => playing.draw(seat, motion, viewport, &mut grid),
+            (State::Battling(battling), _) => battling.draw(motion, viewport, &mut grid),
+            (State::Ended(ended), _) => ended.draw(seat, viewport, &mut grid),
             (State::Watching(watching), _) => grid.clone_from(&watching.picture),
-            (State::Replaying(projector), _) => replaying::draw(projector, self.mode, &mut grid),
+            (State::Replaying(projector), _) => {
+                replaying::draw(projector, self.mode, viewport, &mut grid)
+            }
         }
         grid
     }

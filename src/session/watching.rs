@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::panel::{Panel, verdict_on};
 use super::refusal::Code;
 use super::{Mode, Next, State, json};
+use crate::games::{Kind, Viewport, World};
 use crate::hall::{Hall, Name, Pass, Presence, Table, Target, Watch, WatchError};
 use crate::screen::{Grid, Message, STANDARD, Style};
 
@@ -30,6 +31,10 @@ pub struct Watching {
     /// The run in the picture, and its age then.
     shown: Option<(Arc<Table>, usize)>,
     pub picture: Grid,
+    /// Its run, also once the player has left that.
+    pictured: Option<Arc<Table>>,
+    /// The watcher's view has changed since it was drawn.
+    outdated: bool,
     /// The picture in JSON, only in that mode.
     pub view: Value,
     pub caption: Message,
@@ -38,7 +43,7 @@ pub struct Watching {
 }
 
 impl Watching {
-    pub fn start(whom: &str, pass: &Pass, mode: Mode, now: Instant) -> Next {
+    pub fn start(whom: &str, pass: &Pass, mode: Mode, viewport: &Viewport, now: Instant) -> Next {
         let refuse =
             |why: &str| Code::NotPlaying.refuse(format!("{why} For the live games, type: who"));
         let target = match whom.split_once('#') {
@@ -58,17 +63,37 @@ impl Watching {
             watch,
             shown: None,
             picture: Grid::new(STANDARD),
+            pictured: None,
+            outdated: false,
             view: Value::Null,
             caption: Message::default(),
             rested: now,
             due: None,
         });
-        watching.refresh(pass.hall(), mode, now);
+        watching.refresh(pass.hall(), mode, viewport, now);
         Next::Go(State::Watching(watching), Message::default())
     }
 
     pub fn player(&self) -> String {
         self.watch.player()
+    }
+
+    pub fn kind(&self) -> Option<Kind> {
+        self.pictured.as_ref().map(|table| table.kind)
+    }
+
+    pub fn outdate(&mut self) {
+        self.outdated = self.kind().is_some_and(Kind::fills_window);
+    }
+
+    /// Draws an outdated picture again. `None` means that the run may not be seen just now.
+    pub fn fit(&mut self, viewport: &Viewport) -> Option<()> {
+        if let Some(table) = self.pictured.as_ref().filter(|_| self.outdated) {
+            let state = Some(table.state()).filter(|state| !state.is_held())?;
+            self.picture = picture(state.run.world(), table.kind, viewport);
+        }
+        self.outdated = false;
+        Some(())
     }
 
     pub fn deadline(&self) -> Option<Instant> {
@@ -80,22 +105,31 @@ impl Watching {
     }
 
     /// This and [`Self::on_timer`] tell whether there is a new frame.
-    pub fn on_change(&mut self, hall: &Hall, mode: Mode, now: Instant) -> bool {
+    pub fn on_change(
+        &mut self,
+        hall: &Hall,
+        mode: Mode,
+        viewport: &Viewport,
+        now: Instant,
+    ) -> bool {
         self.due = Some(self.rested);
-        self.on_timer(hall, mode, now)
+        self.on_timer(hall, mode, viewport, now)
     }
 
-    pub fn on_timer(&mut self, hall: &Hall, mode: Mode, now: Instant) -> bool {
-        self.due.is_some_and(|due| due <= now) && self.refresh(hall, mode, now)
+    pub fn on_timer(&mut self, hall: &Hall, mode: Mode, viewport: &Viewport, now: Instant) -> bool {
+        self.due.is_some_and(|due| due <= now) && self.refresh(hall, mode, viewport, now)
     }
 
     /// Takes the picture again, for another mode.
-    pub fn redraw(&mut self, hall: &Hall, mode: Mode, now: Instant) {
+    pub fn redraw(&mut self, hall: &Hall, mode: Mode, viewport: &Viewport, now: Instant) {
         self.shown = None;
-        self.refresh(hall, mode, now);
+        if self.fit(viewport).is_none() {
+            self.picture = Grid::new(STANDARD);
+        }
+        self.refresh(hall, mode, viewport, now);
     }
 
-    fn refresh(&mut self, hall: &Hall, mode: Mode, now: Instant) -> bool {
+    fn refresh(&mut self, hall: &Hall, mode: Mode, viewport: &Viewport, now: Instant) -> bool {
         let presence = self.watch.look(hall);
         self.due = None;
         // The last moves of a run are shown before whatever came after it.
@@ -104,12 +138,12 @@ impl Watching {
             !current && table.state().run.age() != *age
         });
         if let Some((table, _)) = behind {
-            let taken = self.take_picture(Arc::clone(table), mode, now);
+            let taken = self.take_picture(Arc::clone(table), mode, viewport, now);
             self.due = Some(self.rested.max(now + GAP));
             return taken;
         }
         let whereabouts = match presence {
-            Presence::At(table) => return self.take_picture(table, mode, now),
+            Presence::At(table) => return self.take_picture(table, mode, viewport, now),
             Presence::Resting => "is not in a run just now",
             Presence::Gone => {
                 self.due = Some(now + SEARCH_GAP);
@@ -121,7 +155,13 @@ impl Watching {
         std::mem::replace(&mut self.caption, caption) != self.caption
     }
 
-    fn take_picture(&mut self, table: Arc<Table>, mode: Mode, now: Instant) -> bool {
+    fn take_picture(
+        &mut self,
+        table: Arc<Table>,
+        mode: Mode,
+        viewport: &Viewport,
+        now: Instant,
+    ) -> bool {
         let (player, state) = (self.player(), table.state());
         let (world, age) = (state.run.world(), state.run.age());
         let shown = self
@@ -132,24 +172,34 @@ impl Watching {
         if state.is_held() || shown_age == Some(age) {
             return false;
         }
-        let before = std::mem::replace(&mut self.picture, Grid::new(STANDARD));
-        let mut panel = Panel::beside(world, table.kind, &mut self.picture);
-        panel.line(" LIVE ", Style::RED.bold().reverse());
+        let before = std::mem::replace(&mut self.picture, picture(world, table.kind, viewport));
         self.caption = Message::plain(format!("You are watching {player}."));
         let mut gap = if mode == Mode::Lines { LINE_GAP } else { GAP };
         if let Some(outcome) = world.outcome() {
-            panel.points(outcome);
             self.caption = verdict_on(&player, table.kind, outcome);
             gap = if mode == Mode::Keys { ENDING } else { gap };
         }
-        panel.line("", Style::PLAIN);
-        panel.line("To stop, type: menu", Style::PLAIN);
         if mode == Mode::Json {
             self.view = json::game(table.kind, world);
         }
         drop(state);
+        (self.pictured, self.outdated) = (Some(Arc::clone(&table)), false);
         (self.shown, self.rested) = (Some((table, age)), now + gap);
         // Most ticks change nothing.
         shown_age.is_none() || before != self.picture
     }
+}
+
+fn picture(world: &dyn World, kind: Kind, viewport: &Viewport) -> Grid {
+    let mut grid = Grid::new(STANDARD);
+    let mut panel = Panel::beside(world, kind, viewport, &mut grid);
+    panel.line(" LIVE ", Style::RED.bold().reverse());
+    if let Some(outcome) = world.outcome() {
+        panel.points(outcome);
+    }
+    if !kind.fills_window() {
+        panel.line("", Style::PLAIN);
+    }
+    panel.line("To stop, type: menu", Style::PLAIN);
+    grid
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_json::json;
 
+use crate::games::Viewport;
 use crate::screen::{PAGE_ROWS, Point, STANDARD, Terminal};
 use crate::session::Projector;
 
@@ -38,9 +39,13 @@ fn record(mut projector: Projector, mut out: impl Write) -> io::Result<()> {
         )
     };
     let (mut terminal, mut time) = (Terminal::default(), Duration::ZERO);
+    let viewport = Viewport::terminal(STANDARD, true);
     loop {
         let (mut bytes, row) = (Vec::new(), PAGE_ROWS + 1);
-        terminal.show(super::frame(&projector), Point { col: 0, row }, &mut bytes);
+        let mut grid = super::frame(&projector, &viewport);
+        // Nothing would give the viewer's own title back.
+        grid.set_title("");
+        terminal.show(grid, Point { col: 0, row }, &mut bytes);
         event(time, &bytes)?;
         let Some(gap) = projector.gap() else { break };
         time += gap;

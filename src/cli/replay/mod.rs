@@ -10,8 +10,9 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 
 use super::fullscreen::{self, Screen};
+use crate::games::{Foot, Viewport};
 use crate::hall::Replay;
-use crate::screen::{Grid, PAGE_ROWS, STANDARD};
+use crate::screen::{Grid, STANDARD};
 use crate::session::Projector;
 use crate::store::{self, RunId};
 
@@ -30,22 +31,27 @@ pub fn run(data: &Path, run: &str, cast: Option<&Path>) -> Result<()> {
 }
 
 /// The picture with its caption, for somebody who has no keys to press.
-fn frame(projector: &Projector) -> Grid {
+fn frame(projector: &Projector, viewport: &Viewport) -> Grid {
     let mut grid = Grid::new(STANDARD);
-    projector.draw(&mut grid);
+    projector.draw(viewport, &mut grid);
     draw_caption(projector, &mut grid);
     grid
 }
 
 fn draw_caption(projector: &Projector, grid: &mut Grid) {
     let caption = projector.caption();
-    grid.text(0, PAGE_ROWS, &caption.text, caption.style);
+    grid.text(
+        0,
+        Foot::Prompt.first_row(grid),
+        &caption.text,
+        caption.style,
+    );
 }
 
 fn print_frames(mut projector: Projector) -> Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+    let (mut out, viewport) = (BufWriter::new(io::stdout().lock()), Viewport::default());
     loop {
-        fullscreen::print(&frame(&projector), &mut out)?;
+        fullscreen::print(&frame(&projector, &viewport), &mut out)?;
         if projector.gap().is_none() {
             return Ok(out.flush()?);
         }

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::cli::fullscreen::Screen;
-use crate::screen::{Grid, PAGE_ROWS, Point, STANDARD, Style};
+use crate::cli::fullscreen::{self, Screen};
+use crate::games::{Foot, Viewport};
+use crate::screen::{Grid, Point, STANDARD, Style};
 use crate::session::Projector;
 
 /// How soon a resize is noticed while the replay stands still.
@@ -13,11 +14,13 @@ const GLANCE: Duration = Duration::from_millis(250);
 
 pub fn show(mut projector: Projector) -> Result<()> {
     let mut screen = Screen::take("a replay")?;
+    let mut viewport = Viewport::terminal(STANDARD, fullscreen::has_pixels());
     loop {
         let mut wait = GLANCE;
-        if screen.size().is_some() {
+        viewport.window = screen.size();
+        if viewport.window.is_some() {
             projector.on_timer(Instant::now());
-            let (grid, cursor) = frame(&projector);
+            let (grid, cursor) = frame(&projector, &viewport);
             screen.show(grid, cursor)?;
             wait = (projector.deadline()).map_or(GLANCE, |due| (due - Instant::now()).min(GLANCE));
         }
@@ -30,11 +33,12 @@ pub fn show(mut projector: Projector) -> Result<()> {
     }
 }
 
-fn frame(projector: &Projector) -> (Grid, Point) {
-    let (mut grid, row) = (Grid::new(STANDARD), PAGE_ROWS + 1);
-    let mut panel = projector.draw_with_controls(&mut grid);
+fn frame(projector: &Projector, viewport: &Viewport) -> (Grid, Point) {
+    let mut grid = Grid::new(STANDARD);
+    let mut panel = projector.draw_with_controls(viewport, &mut grid);
     panel.line("To stop, press q.", Style::PLAIN);
     super::draw_caption(projector, &mut grid);
+    let row = Foot::Prompt.first_row(&grid) + 1;
     let col = grid.text(0, row, Projector::KEYS, Style::DIM);
     (grid, Point { col, row })
 }

@@ -53,7 +53,15 @@ pub fn board(name: &str, config: &Config, out: &mut impl Write) -> Result<()> {
 pub fn watch(name: &str, student: &str, config: &Config, out: &mut impl Write) -> Result<()> {
     let query = || {
         let student = student.into();
-        Query::Picture { student }
+        let (window, pixels) = (
+            Screen::is_possible().then(fullscreen::window),
+            fullscreen::has_pixels(),
+        );
+        Query::Picture {
+            student,
+            window,
+            pixels,
+        }
     };
     let first: Grid = read(name, query(), config)?;
     if !Screen::is_possible() {

@@ -20,7 +20,7 @@ use std::time::Duration;
 
 use self::battle::Battle;
 use self::climb::Climb;
-use super::{About, Battles, Difficulty, Game, Kind, RealTime, Seed, Variant, World};
+use super::{About, Battles, Difficulty, Game, Kind, Layout, RealTime, Seed, Variant, World};
 use crate::screen::Grid;
 
 /// A time in the game, or a length of it.
@@ -54,9 +54,12 @@ const ABOUT: About = About {
     help: include_str!("help.txt"),
     line_tips: "Type keys, each a quarter second:\n  w up   a left   s down   d right\n  b bomb   . wait   like: bdds......",
     key_tips: "The arrow keys take one step at a time.",
-    panel: pages::FREE_PANEL,
+    layout: Layout::Page {
+        panel: pages::FREE_PANEL,
+    },
     real_time: Some(RealTime {
         tick: TICK,
+        shows_at_once: true,
         key_tips: "w a s d or arrows: move   b or Space: bomb",
     }),
     battles: Some(Battles {

@@ -10,10 +10,11 @@ use super::desk::Desk;
 use super::seat::Attempt;
 use super::standings::FULL_SCORE;
 use super::{Activity, Headline, Standings, Tournament};
+use crate::games::{Foot, Viewport};
 use crate::hall::Hall;
 use crate::hall::players::NOT_READ;
 use crate::roster::{Roster, Sheet};
-use crate::screen::{Grid, PAGE_ROWS, STANDARD, Style, fitted};
+use crate::screen::{Grid, STANDARD, Style, fitted};
 use crate::store::Phase;
 use crate::util::now;
 
@@ -225,7 +226,7 @@ impl Tournament {
     }
 
     /// What a student's screen shows of their run.
-    pub fn picture(self: &Arc<Self>, hall: &Hall, who: &str) -> Result<Grid> {
+    pub fn picture(self: &Arc<Self>, hall: &Hall, who: &str, viewport: &Viewport) -> Result<Grid> {
         let (desk, mut grid) = (self.desk(hall, now()), Grid::new(STANDARD));
         let number = desk.find(who, false)?;
         let seat = &desk.state.seats[number];
@@ -234,10 +235,16 @@ impl Tournament {
             Some(points) if state == Activity::Done => format!("done, with {points} points"),
             _ => state.name().into(),
         };
-        seat.running()
-            .inspect(|(_, table)| table.state().run.world().draw(&mut grid));
+        if let Some((_, table)) = seat.running() {
+            viewport.draw(
+                table.state().run.world(),
+                table.kind,
+                Foot::Prompt,
+                &mut grid,
+            );
+        }
         let caption = format!("{} is {doing}.", fitted(&seat.row.name, 40));
-        grid.text(0, PAGE_ROWS, &caption, Style::BOLD);
+        grid.text(0, Foot::Prompt.first_row(&grid), &caption, Style::BOLD);
         Ok(grid)
     }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Battling;
+use crate::games::Viewport;
 use crate::hall::battle::{Entrant, GRACE};
 use crate::hall::{Motion, Table};
 use crate::screen::{Grid, Message, Style, count, fitted, padded};
@@ -11,9 +12,9 @@ use crate::session::panel::Panel;
 const NAME_COLS: usize = 22;
 
 impl Battling {
-    pub fn draw(&self, motion: Motion, grid: &mut Grid) {
+    pub fn draw(&self, motion: Motion, viewport: &Viewport, grid: &mut Grid) {
         match &self.view.table {
-            Some(table) => self.draw_battle(table, motion, grid),
+            Some(table) => self.draw_battle(table, motion, viewport, grid),
             None => self.draw_gathering(grid),
         }
     }
@@ -108,9 +109,9 @@ impl Battling {
         grid.text(0, 16, &text, Style::DIM);
     }
 
-    fn draw_battle(&self, table: &Table, motion: Motion, grid: &mut Grid) {
+    fn draw_battle(&self, table: &Table, motion: Motion, viewport: &Viewport, grid: &mut Grid) {
         let (view, state) = (&self.view, table.state());
-        let mut panel = Panel::beside(state.run.world(), table.kind, grid);
+        let mut panel = Panel::beside(state.run.world(), table.kind, viewport, grid);
         panel.line(&format!("Room: {}", view.code), Style::BOLD);
         let own = self.badge(view.slot);
         if view.settled {

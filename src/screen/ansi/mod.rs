@@ -1,7 +1,12 @@
 //! A grid on a terminal, sent as its difference from the last one.
 
+mod painted;
+#[cfg(test)]
+mod tests;
+
 use std::ops::Range;
 
+use self::painted::Brush;
 use super::{Grid, Point, Style};
 
 /// Writing this many unchanged cells again is shorter than jumping over them.
@@ -15,7 +20,11 @@ pub struct Terminal {
     shown: Option<Grid>,
     cursor: Option<Point>,
     pen: Style,
+    brush: Brush,
     cursor_hidden: bool,
+    reports_mouse: bool,
+    /// Empty while the terminal has its own.
+    title: Box<str>,
 }
 
 impl Terminal {
@@ -29,6 +38,8 @@ impl Terminal {
     /// Gives the terminal back as it was found.
     pub fn leave(mut self, out: &mut Vec<u8>) {
         self.hide_cursor(false, out);
+        self.report_mouse(false, out);
+        self.set_title("", out);
         // Clearing first is for terminals that have no alternate screen.
         out.extend_from_slice(b"\x1b[0m\x1b[H\x1b[J\x1b[?1049l");
     }
@@ -40,6 +51,32 @@ impl Terminal {
         }
     }
 
+    /// Asks for buttons, drags and the wheel, in the form that has no limit on the column.
+    /// Meanwhile the mouse cannot select text.
+    pub fn report_mouse(&mut self, wanted: bool, out: &mut Vec<u8>) {
+        if std::mem::replace(&mut self.reports_mouse, wanted) != wanted {
+            out.extend_from_slice(match wanted {
+                true => b"\x1b[?1002h\x1b[?1006h",
+                false => b"\x1b[?1002l\x1b[?1006l",
+            });
+        }
+    }
+
+    /// The terminal keeps its own title on a stack. One that has no stack is left with none.
+    fn set_title(&mut self, title: &str, out: &mut Vec<u8>) {
+        if *self.title == *title {
+            return;
+        }
+        let push = if self.title.is_empty() {
+            "\x1b[22;2t"
+        } else {
+            ""
+        };
+        let pop = if title.is_empty() { "\x1b[23;2t" } else { "" };
+        out.extend_from_slice(format!("{push}\x1b]2;{title}\x07{pop}").as_bytes());
+        self.title = title.into();
+    }
+
     /// Makes the next frame a whole one, after something else changed the screen.
     pub fn forget(&mut self) {
         self.shown = None;
@@ -48,7 +85,7 @@ impl Terminal {
     /// Erases the cursor's row, where the terminal may have echoed a key by itself.
     pub fn erase_echo(&mut self, out: &mut Vec<u8>) {
         if let (Some(grid), Some(at)) = (&mut self.shown, self.cursor.take()) {
-            grid.fill(0, at.row, grid.size().cols, b' ', Style::PLAIN);
+            grid.clear_row(at.row);
             out.extend_from_slice(b"\r\x1b[K");
         }
     }
@@ -56,15 +93,25 @@ impl Terminal {
     /// Writes what turns the last frame into this one: nothing, if they are the same.
     pub fn show(&mut self, grid: Grid, cursor: Point, out: &mut Vec<u8>) {
         let kept = self.shown.take().filter(|old| old.size() == grid.size());
-        let old = kept.unwrap_or_else(|| {
+        let mut old = kept.unwrap_or_else(|| {
             out.extend_from_slice(b"\x1b[0m\x1b[H\x1b[J");
             (self.cursor, self.pen) = (None, Style::PLAIN);
             Grid::new(grid.size())
         });
         out.reserve(USUAL_BYTES);
+        self.set_title(grid.title(), out);
+        let mut strokes = Vec::new();
         for row in 0..grid.size().rows {
+            if !grid.pixels(row).is_empty() {
+                painted::compare(&old, &grid, row, &mut strokes);
+                continue;
+            } else if !old.pixels(row).is_empty() {
+                old.clear_row(row);
+                self.erase_from(Point { col: 0, row }, out);
+            }
             self.update_row(&old, &grid, row, out);
         }
+        self.paint(strokes, grid.size().cols, out);
         self.set_pen(Style::PLAIN, out);
         self.go_to(cursor, out);
         self.shown = Some(grid);
@@ -139,6 +186,9 @@ impl Terminal {
     }
 
     fn set_pen(&mut self, style: Style, out: &mut Vec<u8>) {
+        if std::mem::take(&mut self.brush) != Brush::default() {
+            out.extend_from_slice(b"\x1b[m");
+        }
         let old = std::mem::replace(&mut self.pen, style);
         if old != style {
             style.select(old, out);
@@ -151,73 +201,4 @@ fn write_number(number: usize, out: &mut Vec<u8>) {
         write_number(number / 10, out);
     }
     out.push(b'0' + (number % 10) as u8);
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::screen::{Size, write_rows};
-    use crate::testing::seeded;
-
-    const SIZE: Size = Size { cols: 20, rows: 3 };
-
-    fn grids() -> impl Strategy<Value = Grid> {
-        let style =
-            prop::sample::select(vec![Style::PLAIN, Style::RED.bold(), Style::DIM.reverse()]);
-        let row = prop::collection::vec(("[ ab]{0,9}|[a 李雷é]{0,4}", style), 0..4);
-        prop::collection::vec(row, SIZE.rows).prop_map(|rows| {
-            let mut grid = Grid::new(SIZE);
-            for (row, pieces) in rows.iter().enumerate() {
-                let mut col = 0;
-                for (text, style) in pieces {
-                    col = grid.text(col, row, text, *style);
-                }
-            }
-            grid
-        })
-    }
-
-    fn emulate(frames: &[Grid]) -> avt::Terminal {
-        let mut out = Vec::new();
-        let mut terminal = Terminal::enter(&mut out);
-        for grid in frames {
-            terminal.show(grid.clone(), Point { col: 3, row: 2 }, &mut out);
-        }
-        let mut emulator = avt::Terminal::new(SIZE.cols, SIZE.rows).unwrap();
-        emulator.feed(std::str::from_utf8(&out).unwrap());
-        emulator
-    }
-
-    proptest! {
-        #![proptest_config(seeded(256))]
-
-        #[test]
-        fn differences_show_what_a_whole_frame_and_plain_rows_show(
-            frames in prop::collection::vec(grids(), 1..5),
-        ) {
-            let last = &frames[frames.len() - 1..];
-            let (patched, whole) = (emulate(&frames), emulate(last));
-            let mut plain = Vec::new();
-            write_rows(&last[0], &mut plain);
-            let plain = String::from_utf8(plain).unwrap();
-            let mut lines = plain.lines();
-            for (a, b) in patched.screen().visible_rows().zip(whole.screen().visible_rows()) {
-                prop_assert_eq!(a.cells(), b.cells());
-                let text = a.text();
-                prop_assert_eq!(text.trim_end(), lines.next().unwrap_or(""));
-            }
-            prop_assert_eq!((patched.cursor().col, patched.cursor().row), (3, 2));
-        }
-
-        #[test]
-        fn an_unchanged_frame_sends_nothing(grid in grids()) {
-            let mut terminal = Terminal::enter(&mut Vec::new());
-            terminal.show(grid.clone(), Point::default(), &mut Vec::new());
-            let mut out = Vec::new();
-            terminal.show(grid, Point::default(), &mut out);
-            prop_assert!(out.is_empty());
-        }
-    }
 }

@@ -1,0 +1,31 @@
+//! What a terminal can do beyond moving its cursor and eight colours.
+
+use serde::{Deserialize, Serialize};
+
+/// How the types start that are older than xterm's extensions. Windows telnet gives these too.
+const BASIC_TYPES: [&str; 7] = ["VT1", "VT2", "VT3", "VT4", "VT5", "VTNT", "ANSI"];
+/// How those end that have few colours or none.
+const FEW_COLOURS: [&str; 5] = ["-M", "-MONO", "-OLD", "-8COLOR", "-16COLOR"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Abilities {
+    /// Half blocks in 256 colours.
+    pub pixels: bool,
+    /// It has a mouse and a title bar, or at least ignores their sequences.
+    pub window: bool,
+}
+
+impl Abilities {
+    pub const ALL: Self = Self {
+        pixels: true,
+        window: true,
+    };
+
+    /// Nearly every terminal in use is like xterm, whatever it calls itself.
+    pub fn of(terminal_type: &str) -> Self {
+        let name = terminal_type.to_ascii_uppercase();
+        let window = !BASIC_TYPES.iter().any(|start| name.starts_with(start));
+        let pixels = window && !FEW_COLOURS.iter().any(|end| name.ends_with(end));
+        Self { pixels, window }
+    }
+}
