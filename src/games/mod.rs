@@ -3,6 +3,7 @@
 
 mod bomberman;
 mod boom;
+mod bounce;
 mod camera;
 mod event;
 mod kind;
@@ -29,7 +30,7 @@ use self::plane::Vec2;
 use crate::screen::{Grid, Key, Message, Point, Style};
 
 /// Every game, in the menu's order. The first is the main one.
-const GAMES: &[&dyn Game] = &[&boom::Boom, &bomberman::Bomberman];
+const GAMES: &[&dyn Game] = &[&boom::Boom, &bomberman::Bomberman, &bounce::Bounce];
 
 /// The most players in one run.
 pub const SLOTS: usize = 4;

@@ -6,6 +6,7 @@
 mod bad_input;
 mod bomberman;
 mod bots;
+mod bounce;
 mod command_line;
 mod limits;
 mod lists;

@@ -88,6 +88,17 @@ fn plays_with_keys(client: &str, kind: Client) {
     terminal.wait_for("Paused>");
     assert_clean(&terminal);
 
+    terminal.type_in("menu\rbounce 1\r");
+    terminal.wait_for("▄▄");
+    terminal.type_in("\rv");
+    terminal.wait_for("@@@@@");
+    // Dragged all the way to the left wall.
+    terminal.type_in("\x1b[<0;50;25M\x1b[<32;1;25M");
+    terminal.wait_for("\n H");
+    terminal.type_in("p");
+    terminal.wait_for("Paused>");
+    assert_clean(&terminal);
+
     terminal.type_in("quit\r");
     terminal.wait_for("the terminal is as it was");
     assert!(!terminal.is_full_screen() && terminal.emulator.cursor().visible);

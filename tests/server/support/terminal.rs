@@ -13,6 +13,7 @@ pub struct Terminal {
     child: Child,
     pty: Arc<Pty>,
     output: Receiver<Vec<u8>>,
+    rest: Vec<u8>,
     pub emulator: avt::Terminal,
     _home: tempfile::TempDir,
 }
@@ -42,6 +43,7 @@ impl Terminal {
             child,
             pty,
             output,
+            rest: Vec::new(),
             emulator,
             _home: home,
         }
@@ -77,12 +79,21 @@ impl Terminal {
             let Ok(bytes) = self.output.recv_timeout(PATIENCE) else {
                 panic!("no {what:?} in\n{}", self.screen());
             };
+            // A read may end in the middle of a character.
+            self.rest.extend(bytes);
+            let whole = match std::str::from_utf8(&self.rest) {
+                Err(error) if error.error_len().is_none() => error.valid_up_to(),
+                _ => self.rest.len(),
+            };
+            let bytes: Vec<_> = self.rest.drain(..whole).collect();
             let text = String::from_utf8_lossy(&bytes);
             self.emulator.feed(&*text);
             // The server asks only after sending the cursor to the far corner.
             if text.contains("\x1b[999;999H\x1b[6n") {
                 let (cols, rows) = self.emulator.size();
                 self.type_in(&format!("\x1b[{rows};{cols}R"));
+            } else if text.contains("±\x1b[6n") {
+                self.type_in("\x1b[2;2R");
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Whole connections on virtual time.
 
 mod battles;
+mod bounce;
 mod clients;
 mod names;
 mod onlookers;

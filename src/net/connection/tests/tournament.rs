@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use futures::FutureExt;
 
+use super::bounce::ticks;
 use super::peer::Peer;
 use crate::hall::Hall;
 use crate::hall::tournament::{Deed, Draft, Stage, StudentDeed, Tournament};
@@ -333,4 +334,30 @@ async fn a_student_who_went_to_lines_hears_the_end_of_a_real_time_run_as_news() 
     let heard = lesson.after(125, &mut ada).await;
     assert!(!heard.contains("GAME OVER"), "{heard}");
     holds(heard, "Your run is over. Points: 0");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_round_of_bounce_shows_its_clock_over_the_picture_and_a_mouse_is_no_script() {
+    let first = Peer::silent().await;
+    let lesson = Lesson::of("bounce:advance:10s", &first);
+    lesson.host(Deed::Start);
+    let mut ada = first.terminal(&format!("{}play\r", lesson.codes[0])).await;
+    ada.say("\x1b[2;2R").await;
+    ada.shows("GET READY: 3");
+    ticks(&mut ada, 75).await;
+    ada.shows("Time left: 0:07");
+    ada.say("\x1b[<0;40;5M").await;
+    for col in (0..6800).map(|millis| 1 + millis % 1600 / 20) {
+        ada.say(&format!("\x1b[<32;{col};5M")).await;
+    }
+    let status = || finish(&lesson.hall, lesson.tournament.status(&lesson.hall));
+    assert!(
+        (Some(50)..Some(175)).contains(&status().students[0].moves),
+        "one a tick at most"
+    );
+    ticks(&mut ada, 9).await;
+    lesson.after(0, &mut ada).await;
+    ada.shows("Time is up. Points: ");
+    ada.shows("Round 1 is over.");
+    assert!(status().students[0].inhuman_timing.is_empty());
 }

@@ -1,0 +1,91 @@
+//! Bounce: run and jump through a park, and hit flying balls against a countdown.
+//!
+//! The simulation uses only arithmetic, square roots and `libm`, which give the same
+//! bits on every machine.
+
+mod balls;
+mod body;
+mod draw;
+mod legs;
+mod levels;
+mod orders;
+mod park;
+mod play;
+mod porcupines;
+#[cfg(test)]
+mod tests;
+mod view;
+mod world;
+
+use std::time::Duration;
+
+use self::play::Play;
+use super::{About, Difficulty, Game, Kind, Layout, RealTime, Seed, Variant, World};
+use crate::screen::Grid;
+
+/// A time in steps of the physics, or a length of it.
+type Steps = u32;
+
+const SECOND: Steps = 100;
+const STEP: Duration = Duration::from_millis(1000 / SECOND as u64);
+/// A step, in seconds.
+const DT: f64 = 1.0 / SECOND as f64;
+/// The steps between two frames.
+const TICK: Steps = 4;
+
+const fn seconds(seconds: f64) -> Steps {
+    (seconds * SECOND as f64 + 0.5) as Steps
+}
+
+pub struct Bounce;
+
+const ABOUT: About = About {
+    id: "bounce",
+    title: "Bounce",
+    pitch: "Run, jump and hit flying balls, against the clock.",
+    rules_version: 1,
+    variants: &[
+        (Variant::Classic, "Classic: in real time."),
+        (
+            Variant::Step,
+            "Step: time passes only with the keys that you type.",
+        ),
+    ],
+    round_variant: Variant::Classic,
+    perfect: None,
+    opening: "You are the @@@. Jump at the flying balls. Type some keys, like: ddj...",
+    example: "ddj...",
+    help: include_str!("help.txt"),
+    line_tips: "A key is 1/4 second:\n  a left   d right\n  j jump   . wait",
+    key_tips: "+ and - zoom, the arrows pan, and v switches between colours and letters.",
+    layout: Layout::Window,
+    real_time: Some(RealTime {
+        tick: STEP.saturating_mul(TICK),
+        shows_at_once: false,
+        key_tips: "a d: run   Space: jump   s: stop   + - arrows: view",
+    }),
+    battles: None,
+};
+
+impl Game for Bounce {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn describe(&self, difficulty: Difficulty) -> String {
+        format!("from level {}", levels::first(difficulty).number)
+    }
+
+    /// The park is always the same, and a run meets dozens of balls.
+    fn choose_seed(&self, _kind: Kind, entropy: Seed) -> Seed {
+        entropy
+    }
+
+    fn start(&self, kind: Kind, seed: Seed) -> Box<dyn World> {
+        Box::new(world::Outing::new(Play::new(kind.difficulty, seed), kind))
+    }
+
+    fn draw_title(&self, kind: Kind, grid: &mut Grid) {
+        draw::title(levels::first(kind.difficulty), grid);
+    }
+}

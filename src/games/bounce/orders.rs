@@ -1,0 +1,71 @@
+//! What a player can do, as keys and as stored actions.
+
+use super::park;
+use crate::games::Action;
+use crate::games::plane::Vec2;
+use crate::screen::Key;
+
+/// The mouse asks for a jump from this height up.
+const HIGH: f64 = 12.0;
+/// The code of [`Order::Reach`] for the left wall. Those before it are kept for keys.
+const FIRST_REACH: u32 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    Left,
+    Right,
+    Jump,
+    Stop,
+    /// Only the step variant needs it.
+    Wait,
+    /// Go to a place, and jump there if it is high.
+    Reach {
+        x: u32,
+        high: bool,
+    },
+}
+
+/// Each with its letters. An order's place here is its stored code.
+const KEYS: [(Order, &str); 5] = [
+    (Order::Left, "a"),
+    (Order::Right, "d"),
+    (Order::Jump, "jw "),
+    (Order::Stop, "s"),
+    (Order::Wait, "."),
+];
+
+impl Order {
+    pub fn from_code(code: u32) -> Option<Self> {
+        let Some(place) = code.checked_sub(FIRST_REACH) else {
+            return Some(KEYS.get(code as usize)?.0);
+        };
+        let (x, high) = (place / 2, place % 2 == 1);
+        (f64::from(x) <= park::WIDTH).then_some(Self::Reach { x, high })
+    }
+
+    pub fn from_letter(letter: char) -> Option<Self> {
+        Some(KEYS.iter().find(|(_, keys)| keys.contains(letter))?.0)
+    }
+
+    pub fn from_key(key: Key) -> Option<Self> {
+        match key {
+            Key::Char(letter) if letter != '.' => Self::from_letter(letter.to_ascii_lowercase()),
+            _ => None,
+        }
+    }
+
+    pub fn reach(place: Vec2) -> Self {
+        let x = place.x.clamp(0.0, park::WIDTH).round() as u32;
+        let high = place.y >= HIGH;
+        Self::Reach { x, high }
+    }
+}
+
+impl From<Order> for Action {
+    fn from(order: Order) -> Self {
+        Self::Play(match order {
+            Order::Reach { x, high } => FIRST_REACH + 2 * x + u32::from(high),
+            _ => KEYS.iter().take_while(|key| key.0 != order).count() as u32,
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! Keys as terminals send them, and the mouse.
+
+use super::super::body::RUN;
+use super::super::world::ORDERS_PER_TICK;
+use super::*;
+
+const TICK_MS: usize = 40;
+const LAWN: f64 = 8.0;
+
+fn on_the_lawn(variant: &str) -> Outing {
+    Outing::new(empty(LAWN), kind(Difficulty::Beginner, variant))
+}
+
+/// The player after each tick, for orders that come at some milliseconds.
+fn steer(orders: &[(usize, Order)], millis: usize) -> Vec<Body> {
+    let mut outing = on_the_lawn("classic");
+    let tick = |tick: usize| {
+        for &(_, order) in orders.iter().filter(|(time, _)| time / TICK_MS == tick) {
+            give(&mut outing, order);
+        }
+        outing.tick();
+        outing.play.body
+    };
+    (0..millis / TICK_MS).map(tick).collect()
+}
+
+fn held(delay: usize, gap: usize, until: usize) -> Vec<(usize, Order)> {
+    let times = [0].into_iter().chain((delay..until).step_by(gap));
+    times.map(|time| (time, Order::Right)).collect()
+}
+
+#[test]
+fn a_held_key_runs_without_a_stop_and_stops_soon_after() {
+    for (delay, gap) in [(250, 33), (500, 33), (420, 90), (500, 110), (660, 40)] {
+        let track = steer(&held(delay, gap, 1200), 2000);
+        let slowest = |ticks: &[Body]| ticks.iter().map(|body| body.velocity.x).fold(RUN, f64::min);
+        let least = if delay <= 500 { 0.45 } else { 0.2 };
+        assert!(slowest(&track[2..30]) > least * RUN, "{delay}");
+        assert!(slowest(&track[22..30]) > 0.95 * RUN, "{gap}");
+        assert!(track[49].at.x - track[29].at.x < 3.0 * RADIUS && track[49].velocity.x < 0.1);
+    }
+}
+
+#[test]
+fn a_tap_is_a_short_step_and_more_taps_are_never_less() {
+    let distance = |times: &[usize]| {
+        let taps: Vec<_> = times.iter().map(|&time| (time, Order::Right)).collect();
+        steer(&taps, 2000)[49].at.x - LAWN
+    };
+    assert!((RADIUS..4.5 * RADIUS).contains(&distance(&[0])));
+    assert_eq!(distance(&[0, 0, 0]), distance(&[0]));
+    assert!(distance(&[0, 120]) > distance(&[0]));
+}
+
+#[test]
+fn a_jump_carries_the_run_though_the_key_stops_repeating() {
+    let mut orders = held(250, 33, 300);
+    orders.push((330, Order::Jump));
+    let track = steer(&orders, 1400);
+    let flight: Vec<_> = track.iter().filter(|body| !body.grounded).collect();
+    assert!(flight.len() >= 23 && flight.iter().all(|body| body.velocity.x > 0.85 * RUN));
+    assert!(track[34].grounded && track[34].velocity.x > 0.95 * RUN);
+
+    orders.push((600, Order::Stop));
+    assert!(steer(&orders, 1400)[24].velocity.x < 0.1 * RUN);
+}
+
+#[test]
+fn a_jump_just_before_the_landing_counts_and_one_in_flight_does_not() {
+    let is_up_again = |time| !steer(&[(0, Order::Jump), (time, Order::Jump)], 1200)[29].grounded;
+    assert_eq!([400, 840].map(is_up_again), [false, true]);
+}
+
+#[test]
+fn the_mouse_is_no_faster_than_the_keys_and_stops_at_its_place() {
+    let track = steer(&[(0, Order::reach(vec2(55.0, 3.0)))], 3000);
+    assert!(
+        track
+            .iter()
+            .all(|body| body.velocity.x <= RUN && body.grounded)
+    );
+    assert!((track[74].at.x - 55.0).abs() < 1.0 && track[74].velocity.x == 0.0);
+    let mut keys = on_the_lawn("step");
+    give(&mut keys, Order::Right);
+    assert!(track[5].at.x <= keys.play.body.at.x);
+
+    let track = steer(&[(0, Order::reach(vec2(55.0, 1e9)))], 3000);
+    let top = track
+        .iter()
+        .max_by(|a, b| a.at.y.total_cmp(&b.at.y))
+        .unwrap();
+    assert!((top.at - vec2(55.0, 20.8)).length() < RADIUS && track[74].grounded);
+}
+
+#[test]
+fn a_flood_of_orders_is_not_stored() {
+    let mut outing = on_the_lawn("classic");
+    let mut taken = |orders: &[Order]| {
+        outing.tick();
+        let flood = orders.repeat(99).into_iter();
+        flood.filter(|&order| give(&mut outing, order)).count()
+    };
+    assert_eq!(taken(&[Order::reach(vec2(LAWN, 0.0))]), 0);
+    assert_eq!(taken(&[Order::Right]), 1);
+    assert_eq!(
+        taken(&[Order::Left, Order::Right]),
+        usize::from(ORDERS_PER_TICK)
+    );
+}
+
+#[test]
+fn a_key_in_steps_lasts_a_quarter_second_and_a_jump_keeps_the_run() {
+    let mut outing = on_the_lawn("step");
+    for key in "ddj".chars() {
+        give(&mut outing, Order::from_letter(key).unwrap());
+    }
+    let view = outing.view();
+    assert!(view["time_ms"] == 59_250 && view["player"]["vx"].as_f64().unwrap() > 0.99 * RUN);
+    assert_eq!(view["player"]["grounded"], false);
+    assert!(
+        outing
+            .read_line("dd b")
+            .unwrap_err()
+            .starts_with("\"b\" is no key")
+    );
+    assert!(!give(&mut outing, Order::reach(vec2(9.0, 9.0))));
+}

@@ -1,0 +1,99 @@
+//! What is drawn.
+
+use proptest::prelude::*;
+
+use super::super::SECOND;
+use super::super::park::magnet;
+use super::*;
+use crate::games::{Foot, Viewport};
+use crate::screen::{Grid, Key, STANDARD, Size, write_rows};
+use crate::testing::{plain, seeded};
+
+fn letters(play: Play) -> String {
+    let kind = kind(Difficulty::Beginner, "step");
+    let world = Outing::new(play, kind);
+    plain(|grid| Viewport::default().draw(&world, kind, Foot::Prompt, grid)).replace('\r', "")
+}
+
+#[test]
+fn every_thing_can_be_told_in_letters() {
+    let mut play = Play::new(Difficulty::Beginner, Seed::from_number(1));
+    play.body = Body::standing(180.0);
+    play.porcupines[1].x = 203.0;
+    let slabs = [(148.0, None), (162.0, Some(20)), (178.0, Some(120))];
+    play.balls = slabs.map(|(x, slab)| ball(vec2(x, 17.0), slab)).into();
+    insta::assert_snapshot!(letters(play));
+}
+
+#[test]
+fn the_countdown_is_in_seven_segments() {
+    let clock = |seconds: Steps| {
+        let mut play = empty(park::START);
+        play.pass((60 - seconds) * SECOND);
+        let picture = letters(play);
+        let rows = picture.lines().skip(1).take(3);
+        rows.map(|row| format!("{row:12.12}")).collect::<Vec<_>>()
+    };
+    let digits = [1, 23, 45, 56, 7, 8, 9].map(clock);
+    let rows = (0..3).map(|row| {
+        digits
+            .iter()
+            .map(|pair| &pair[row][2..])
+            .collect::<String>()
+    });
+    assert_eq!(
+        rows.collect::<Vec<_>>(),
+        [
+            " __        __   __        __   __   __   __   __   __   __   __   __  ",
+            "|  |    |  __|  __| |__| |__  |__  |__  |  |    | |  | |__| |  | |__| ",
+            "|__|    | |__   __|    |  __|  __| |__| |__|    | |__| |__| |__|  __| ",
+        ]
+    );
+}
+
+#[test]
+fn the_beam_shows_just_while_the_magnet_pulls() {
+    let beam = |x: f64| {
+        letters(empty(x))
+            .lines()
+            .skip(1)
+            .any(|row| row.contains(':'))
+    };
+    assert_eq!(
+        [20.0, magnet::REACH].map(|gap| beam(magnet::AT.x - gap)),
+        [true, false]
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn any_window_and_zoom_show_the_player_and_nothing_like_a_prompt(
+        (cols, rows) in (80..300_usize, 23..100_usize),
+        zoom in -9..9_i32,
+        (seed, x, steps) in (any::<u64>(), 4.0..236.0, 0..300_u32),
+        pixels: bool,
+    ) {
+        let (kind, mut outing) = (kind(Difficulty::Advance, "step"), outing(Difficulty::Advance, "step", seed));
+        outing.play.body = Body::standing(x);
+        outing.play.legs.jump(0);
+        outing.play.pass(steps);
+        outing.play.traces.clear();
+        let mut viewport = Viewport::terminal(Size { cols, rows }, pixels);
+        for _ in 0..zoom.abs() {
+            viewport.press(if zoom < 0 { Key::WheelDown } else { Key::WheelUp });
+        }
+        let (mut grid, mut out) = (Grid::new(STANDARD), Vec::new());
+        viewport.draw_title(kind, &mut grid);
+        write_rows(&grid, &mut out);
+        out.retain(|&byte| byte != b'@');
+        viewport.draw(&outing, kind, Foot::Keys, &mut grid);
+        prop_assert_eq!(grid.size(), Size { cols: cols.min(250), rows: rows.min(80) });
+        write_rows(&grid, &mut out);
+        let text = String::from_utf8(out).unwrap();
+        prop_assert!(text.is_ascii() && !text.contains(['>', '!']));
+        prop_assert!(text.contains("porcupine") && text.contains("Level 3: score all you can"));
+        prop_assert!(pixels || text.contains('@'), "{}", text);
+    }
+}
