@@ -3,8 +3,17 @@
 
 use std::time::Duration;
 
-use super::Action;
+use super::{Action, Variant};
 use crate::screen::quoted;
+
+/// The menu entries of a real-time game.
+pub const VARIANTS: &[(Variant, &str)] = &[
+    (Variant::Classic, "Classic: in real time."),
+    (
+        Variant::Step,
+        "Step: time passes only with the keys that you type.",
+    ),
+];
 
 const KEY_TIME: Duration = Duration::from_millis(250);
 

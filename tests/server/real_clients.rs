@@ -89,7 +89,7 @@ fn plays_with_keys(client: &str, kind: Client) {
     assert_clean(&terminal);
 
     terminal.type_in("menu\rbounce 1\r");
-    terminal.wait_for("▄▄");
+    terminal.wait_for("▀▀");
     terminal.type_in("\rv");
     terminal.wait_for("@@@@@");
     // Dragged all the way to the left wall.

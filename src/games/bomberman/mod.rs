@@ -20,7 +20,7 @@ use std::time::Duration;
 
 use self::battle::Battle;
 use self::climb::Climb;
-use super::{About, Battles, Difficulty, Game, Kind, Layout, RealTime, Seed, Variant, World};
+use super::{About, Battles, Difficulty, Game, Kind, Layout, RealTime, Seed, Variant, World, step};
 use crate::screen::Grid;
 
 /// A time in the game, or a length of it.
@@ -40,13 +40,7 @@ const ABOUT: About = About {
     title: "Bomberman",
     pitch: "Blast your way up 50 floors, or battle your friends.",
     rules_version: 1,
-    variants: &[
-        (Variant::Classic, "Classic: in real time."),
-        (
-            Variant::Step,
-            "Step: time passes only with the keys that you type.",
-        ),
-    ],
+    variants: step::VARIANTS,
     round_variant: Variant::Classic,
     perfect: None,
     opening: "You are the @@. Bomb every enemy. Type some keys, like: bdds......",

@@ -5,7 +5,7 @@
 //! a press walks for as long as that wait, a repeat runs until just after the next is
 //! due, and a jump carries the run on by itself.
 
-use super::body::Body;
+use super::body::{self, Body};
 use super::{Steps, seconds};
 
 const WALK: f64 = 0.6;
@@ -18,8 +18,9 @@ const REPEAT: Steps = seconds(0.16);
 const TAP: Steps = seconds(0.3);
 /// A carried run outlasts the landing, for the time to press again.
 const RUN_OUT: Steps = seconds(0.3);
-/// A jump that comes this long before the landing still counts.
-const EARLY: Steps = seconds(0.2);
+/// A jump still counts this long before a landing, and this long after running off the
+/// ground, as at the pond's edge.
+const GRACE: Steps = seconds(0.2);
 /// From this distance the mouse gets full speed, and from that one a jump.
 const NEAR: f64 = 8.0;
 const LEAP: f64 = 18.0;
@@ -29,6 +30,8 @@ pub struct Legs {
     aim: Aim,
     /// Until when a jump is wanted.
     jump: Steps,
+    /// Until when one is possible.
+    footing: Steps,
     dazed: Steps,
 }
 
@@ -83,7 +86,7 @@ impl Legs {
     }
 
     pub fn jump(&mut self, now: Steps) {
-        self.jump = now + EARLY;
+        self.jump = now + GRACE;
         // A key that was held would have repeated by the time that its press fades.
         if let Aim::Run { effort, since, .. } = self.aim
             && effort != 0.0
@@ -129,8 +132,14 @@ impl Legs {
         if effort.is_none() {
             self.aim = Aim::Rest;
         }
-        if jumps && body.grounded {
-            self.jump = 0;
+        if body.grounded {
+            self.footing = now + GRACE;
+        } else if body.velocity.y > body::JUMP / 2.0 {
+            // Something has thrown the player.
+            self.footing = 0;
+        }
+        if jumps && now < self.footing {
+            (self.jump, self.footing) = (0, 0);
             body.jump();
         }
         effort.filter(|_| now >= self.dazed)

@@ -20,7 +20,7 @@ mod world;
 use std::time::Duration;
 
 use self::play::Play;
-use super::{About, Difficulty, Game, Kind, Layout, RealTime, Seed, Variant, World};
+use super::{About, Difficulty, Game, Kind, Layout, RealTime, Seed, Variant, World, step};
 use crate::screen::Grid;
 
 /// A time in steps of the physics, or a length of it.
@@ -44,16 +44,10 @@ const ABOUT: About = About {
     title: "Bounce",
     pitch: "Run, jump and hit flying balls, against the clock.",
     rules_version: 1,
-    variants: &[
-        (Variant::Classic, "Classic: in real time."),
-        (
-            Variant::Step,
-            "Step: time passes only with the keys that you type.",
-        ),
-    ],
+    variants: step::VARIANTS,
     round_variant: Variant::Classic,
     perfect: None,
-    opening: "You are the @@@. Jump at the flying balls. Type some keys, like: ddj...",
+    opening: "You stand in the middle. Jump at the flying balls, with keys like: ddj...",
     example: "ddj...",
     help: include_str!("help.txt"),
     line_tips: "A key is 1/4 second:\n  a left   d right\n  j jump   . wait",

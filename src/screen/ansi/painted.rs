@@ -6,7 +6,7 @@
 use super::{Terminal, write_number};
 use crate::screen::{Colour, Grid, Point, Style};
 
-/// Stands for the lower half block. The upper one leaves a gap at its top in many fonts.
+/// Stands for the upper half block. In xterm, the lower one often leaves a line under it.
 const HALF: u8 = 0;
 
 /// The terminal's colours, while they are no [`Style`].
@@ -32,7 +32,7 @@ fn cell(grid: &Grid, row: usize, col: usize) -> Option<(Brush, u8)> {
     let glyph = if glyph.is_ascii() { glyph } else { b'?' };
     let (paper, ink, glyph) = match (glyph, style.is_reverse()) {
         (b' ', false) if upper == lower => (upper, Colour::NONE, glyph),
-        (b' ', false) => (upper, lower, HALF),
+        (b' ', false) => (lower, upper, HALF),
         (b' ', true) => (style.ink(), Colour::NONE, glyph),
         (_, false) => (upper, style.ink(), glyph),
         (_, true) => (style.ink(), Colour::BLACK, glyph),
@@ -74,7 +74,7 @@ impl Terminal {
             self.hop(stroke.at, out);
             self.set_brush(brush, out);
             match glyph {
-                HALF => (0..stroke.len).for_each(|_| out.extend_from_slice("▄".as_bytes())),
+                HALF => (0..stroke.len).for_each(|_| out.extend_from_slice("▀".as_bytes())),
                 _ => out.resize(out.len() + stroke.len, glyph),
             }
             self.cursor = Some(stroke.end()).filter(|end| end.col < cols);

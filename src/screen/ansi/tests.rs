@@ -88,7 +88,7 @@ fn looks(terminal: &avt::Terminal) -> Vec<(char, Option<avt::Color>, Option<avt:
     let look = |cell: &avt::Cell| {
         let (ink, paper) = (cell.pen().foreground(), cell.pen().background());
         match cell.char() {
-            '▄' => (' ', paper, ink),
+            '▀' => (' ', ink, paper),
             ' ' => (' ', paper, paper),
             letter => (letter, ink, paper),
         }

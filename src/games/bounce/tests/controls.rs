@@ -1,6 +1,7 @@
 //! Keys as terminals send them, and the mouse.
 
-use super::super::body::RUN;
+use super::super::SECOND;
+use super::super::body::{JUMP, RUN};
 use super::super::world::ORDERS_PER_TICK;
 use super::*;
 
@@ -69,6 +70,27 @@ fn a_jump_carries_the_run_though_the_key_stops_repeating() {
 fn a_jump_just_before_the_landing_counts_and_one_in_flight_does_not() {
     let is_up_again = |time| !steer(&[(0, Order::Jump), (time, Order::Jump)], 1200)[29].grounded;
     assert_eq!([400, 840].map(is_up_again), [false, true]);
+}
+
+#[test]
+fn no_jump_is_lost_on_the_way_into_the_pond_or_out_of_it() {
+    for step in 0..3 * SECOND {
+        let mut play = empty(park::START);
+        play.legs.hold(1.0, 0, 9 * SECOND);
+        play.pass(step);
+        play.legs.jump(step);
+        let flight = track(&mut play, SECOND / 4);
+        assert!(flight.iter().any(|body| body.velocity.y > RUN), "{step}");
+    }
+}
+
+#[test]
+fn a_jump_takes_nothing_from_the_trampoline() {
+    let mut play = empty(park::trampoline::X);
+    play.pass(2);
+    play.legs.jump(2);
+    play.pass(9);
+    assert!(play.body.velocity.y > JUMP);
 }
 
 #[test]

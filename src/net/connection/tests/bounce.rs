@@ -33,7 +33,7 @@ pub async fn ticks(peer: &mut Peer, ticks: usize) -> Vec<String> {
 }
 
 fn has_blocks(text: &str) -> bool {
-    text.contains('▄')
+    text.contains('▀')
 }
 
 /// The first column and row of the player on the screen, and its width without the mouth.
