@@ -1,10 +1,13 @@
 //! Measures Boomhall, and prints the tables of `docs/performance.md`.
 //!
 //! `cargo bench` runs every part. `cargo bench -- PART` runs one: `archive`,
-//! `watchers`, `tournament`, `bomberman` or `moves`. A number alone runs `moves` for that
-//! many players, and `bomberman=N` that many games. It needs Linux, for `/proc`.
+//! `watchers`, `tournament`, `bomberman`, `bounce` or `moves`. A number alone runs `moves`
+//! for that many players, and `bomberman=N` or `bounce=N` that many games. It needs Linux,
+//! for `/proc`.
 
 mod archive;
+mod bomberman;
+mod bounce;
 mod floor;
 mod line;
 mod moves;
@@ -23,9 +26,16 @@ fn main() -> Result<()> {
     rlimit::increase_nofile_limit(u64::MAX)?;
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["floor", bytes] => floor::serve(bytes.parse()?),
-        ["--bench"] => ["moves", "archive", "watchers", "tournament", "bomberman"]
-            .into_iter()
-            .try_for_each(run),
+        ["--bench"] => [
+            "moves",
+            "archive",
+            "watchers",
+            "tournament",
+            "bomberman",
+            "bounce",
+        ]
+        .into_iter()
+        .try_for_each(run),
         [part, "--bench"] => run(part),
         // `cargo test --all-targets` starts benchmarks too.
         _ => Ok(()),
@@ -34,11 +44,13 @@ fn main() -> Result<()> {
 
 fn run(part: &str) -> Result<()> {
     println!();
-    if let Some(games) = part.strip_prefix("bomberman=") {
-        return real_time::run(games.parse().context("no number of games")?);
-    }
+    let (part, games) = match part.split_once('=') {
+        Some((part, games)) => (part, Some(games.parse().context("no number of games")?)),
+        None => (part, None),
+    };
     match part {
-        "bomberman" => real_time::run(1000),
+        "bomberman" => bomberman::run(games.unwrap_or(1000)),
+        "bounce" => bounce::run(games.unwrap_or(300)),
         "archive" => archive::run(),
         "watchers" => watchers::run(),
         "tournament" => tournament::run(),

@@ -1,0 +1,133 @@
+//! Many games of Bomberman at once, each with a terminal that plays by what it sees.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::time::{Instant, timeout_at};
+
+use crate::real_time::{self, BREATH, Column, MEASURED, Screen, Seat};
+
+const TICK: Duration = Duration::from_millis(50);
+const FLOOR_SECONDS: u64 = 120;
+/// Each way's key, and its rows and columns on the screen.
+const WAYS: [(u8, isize, isize); 4] = [(b'w', -1, 0), (b'a', 0, -2), (b's', 1, 0), (b'd', 0, 2)];
+
+#[derive(Default)]
+struct Tally {
+    /// Of the ticks that changed the clock.
+    lateness: Vec<Duration>,
+    runs: usize,
+}
+
+#[tokio::main(worker_threads = 1)]
+pub async fn run(games: usize) -> Result<()> {
+    let (tapping, holding) = (measure(games, 5).await?, measure(games, 30).await?);
+    println!("{games} games of Bomberman, for {MEASURED:?}\n");
+    real_time::print([("5 keys a second", tapping), ("30, as when held", holding)]);
+    Ok(())
+}
+
+async fn measure(games: usize, keys_per_second: u32) -> Result<Column> {
+    let gap = Duration::from_secs(1) / keys_per_second;
+    let (tallies, costs) = real_time::load(games, |seat| play(seat, gap)).await?;
+    let mut lateness: Vec<_> = tallies.iter().flat_map(|t| t.lateness.clone()).collect();
+    lateness.sort();
+    let on_time = lateness.partition_point(|&late| late < TICK) as f64 / lateness.len() as f64;
+    let slow = lateness[lateness.len() * 99 / 100].as_secs_f64();
+    let runs: usize = tallies.iter().map(|tally| tally.runs).sum();
+    let mut column = vec![
+        (
+            "Ticks less than one tick late",
+            format!("{:.2}%", on_time * 100.0),
+        ),
+        ("99th-percentile lateness", format!("{:.1} ms", slow * 1e3)),
+    ];
+    column.extend(costs);
+    column.push((
+        "Ticks timed, runs finished",
+        format!("{}, {runs}", lateness.len()),
+    ));
+    Ok(column)
+}
+
+async fn play(seat: Seat, gap: Duration) -> Result<(Tally, Screen, TcpStream)> {
+    let (mut stream, mut screen) = seat.connect("bomberman intermediate", 80, 24).await?;
+    let (mut tally, window) = (Tally::default(), seat.window);
+    let (mut next_key, mut started, mut clock, mut way) = (Instant::now() + BREATH, None, 0, 0);
+    let mut bytes = vec![0; 4096];
+    while Instant::now() < window.end {
+        let Ok(read) = timeout_at(next_key, stream.read(&mut bytes)).await else {
+            next_key += gap;
+            let prompt = screen.row(23);
+            let keys = if prompt.starts_with("Press Enter to start") && started.is_none() {
+                (started, clock) = (Some(Instant::now()), FLOOR_SECONDS);
+                b"\r".to_vec()
+            } else if !prompt.starts_with("Type again") {
+                screen.choose(&mut way).into_iter().collect()
+            } else if started.take().is_some() {
+                let stored = (0..23).any(|row| screen.row(row).contains("Run: "));
+                ensure!(stored, "a result was not saved");
+                (next_key, tally.runs) = (next_key + BREATH, tally.runs + 1);
+                Vec::new()
+            } else {
+                next_key += BREATH;
+                b"\x15again\r".to_vec()
+            };
+            stream.write_all(&keys).await?;
+            continue;
+        };
+        let (read, now) = (read?, Instant::now());
+        screen.feed(&bytes[..read], now)?;
+        let (before, measured) = (clock, window.contains(&now));
+        if let (Some(started), Some(shown)) = (started, screen.first_floor_clock()) {
+            clock = shown;
+            // Counted from sending Enter, so the way there and back is lateness too.
+            for second in (shown..before).filter(|_| measured) {
+                let due = started + Duration::from_secs(FLOOR_SECONDS - second);
+                let late = now
+                    .checked_duration_since(due)
+                    .context("a tick came early")?;
+                tally.lateness.push(late);
+            }
+        }
+    }
+    Ok((tally, screen, stream))
+}
+
+impl Screen {
+    fn first_floor_clock(&self) -> Option<u64> {
+        let status = Some(self.row(0)).filter(|status| status.contains("Floor: 1 "))?;
+        status
+            .split_once("Time: ")?
+            .1
+            .split(' ')
+            .next()?
+            .parse()
+            .ok()
+    }
+
+    /// Roams, with a bomb now and then. It keeps out of the dots, but looks only one cell ahead.
+    fn choose(&self, way: &mut usize) -> Option<u8> {
+        let (row, col) =
+            (3..19).find_map(|row| Some((row, self.row(row).get(..36)?.find('@')?)))?;
+        let cell = |down: isize, right: isize| {
+            self.row(row.wrapping_add_signed(down)).as_bytes()[col.wrapping_add_signed(right)]
+        };
+        if rand::random_ratio(1, 12) {
+            return Some(b'b');
+        }
+        let first = if rand::random_ratio(1, 4) {
+            rand::random_range(..4_usize)
+        } else {
+            *way
+        };
+        let leading_to = |glyphs: &[u8]| {
+            let mut ways = (first..first + 4).map(|way| way % 4);
+            ways.find(|&way| glyphs.contains(&cell(WAYS[way].1, WAYS[way].2)))
+        };
+        *way = leading_to(b" +").or_else(|| leading_to(b".:"))?;
+        Some(WAYS[*way].0)
+    }
+}
