@@ -80,9 +80,9 @@ fn a_bot_sees_the_park_as_numbers_and_may_end_below_zero() {
 fn a_real_time_run_outlasts_a_crash_and_replays_to_its_points() {
     let mut server = Server::start(&[]);
     let mut ada = Keyboard::connect(server.address, "ada\rbounce advance\rv\r");
-    ada.wait_for("Time: 60");
+    ada.wait_for("q: give up");
     ada.press("\x1b[<0;1;17M");
-    ada.wait_for("Time: 59");
+    ada.wait_for("Time: 5");
     ada.press(" p");
     server.until_stored("unfinished WHERE length(tail) > 0");
 
@@ -90,7 +90,7 @@ fn a_real_time_run_outlasts_a_crash_and_replays_to_its_points() {
     let mut ada = Keyboard::connect(server.address, "ada\rv");
     ada.wait_for("Paused>");
     ada.press("\ra");
-    ada.wait_for("Time: 58");
+    ada.wait_for("q: give up");
     ada.press("presign\r");
     ada.wait_for("Run: 1");
     let row = &server.leaderboard()[0];

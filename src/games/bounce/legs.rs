@@ -99,7 +99,10 @@ impl Legs {
 
     /// Heads for a place, and jumps there once if it is `high`.
     pub fn reach(&mut self, x: f64, high: bool, body: &Body) {
-        if high || self.aim != Aim::Rest || (x - body.at.x).abs() > 1.0 {
+        let way = (x - body.at.x).abs();
+        // A button that is still down during the jump asks for no second one.
+        let high = high && (body.grounded || way >= LEAP);
+        if high || self.aim != Aim::Rest || way > 1.0 {
             self.aim = Aim::Reach { x, high };
         }
     }

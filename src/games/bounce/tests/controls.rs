@@ -115,6 +115,22 @@ fn the_mouse_is_no_faster_than_the_keys_and_stops_at_its_place() {
 }
 
 #[test]
+fn a_click_jumps_once_and_a_held_button_again_and_again() {
+    let jumps = |millis: usize| {
+        let times = (0..millis).step_by(TICK_MS);
+        let held: Vec<_> = times
+            .map(|time| (time, Order::reach(vec2(LAWN, 20.0))))
+            .collect();
+        let track = steer(&held, 3000);
+        track
+            .chunk_by(|a, b| a.grounded == b.grounded)
+            .filter(|ticks| !ticks[0].grounded)
+            .count()
+    };
+    assert_eq!([200, 2500].map(jumps), [1, 3]);
+}
+
+#[test]
 fn a_flood_of_orders_is_not_stored() {
     let mut outing = on_the_lawn("classic");
     let mut taken = |orders: &[Order]| {
