@@ -61,9 +61,7 @@ impl Screen {
         Some(self.size).filter(|size| size.holds(MIN_WINDOW))
     }
 
-    pub fn show(&mut self, mut grid: Grid, cursor: Point) -> io::Result<()> {
-        // A signal would leave the title behind.
-        grid.set_title("");
+    pub fn show(&mut self, grid: Grid, cursor: Point) -> io::Result<()> {
         let mut out = Vec::new();
         self.terminal.show(grid, cursor, &mut out);
         send(&out)

@@ -19,6 +19,16 @@ pub enum Action {
     Play(u32),
 }
 
+impl Action {
+    /// What to tell the player of an action that ends the run from outside.
+    pub(super) fn cause(self) -> &'static str {
+        match self {
+            Self::Deadline => "Time is up.",
+            _ => "You give up.",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
     /// Milliseconds of play since the run began. In real time, that of the last tick.

@@ -288,7 +288,7 @@ impl Client {
         let (true, Some(terminal)) = (std::mem::take(&mut self.stale), &mut self.terminal) else {
             return;
         };
-        let Some((mut grid, cursor)) = self.session.frame() else {
+        let Some((grid, cursor)) = self.session.frame() else {
             return;
         };
         match (grid.has_pixels()).then(|| self.glyphs.show(now, &mut self.out)) {
@@ -302,9 +302,9 @@ impl Client {
                 return terminal.forget();
             }
         }
-        match self.handshake.abilities().window {
-            true => terminal.report_mouse(self.session.wants_mouse(), &mut self.out),
-            false => grid.set_title(""),
+        if self.handshake.abilities().window {
+            terminal.report_mouse(self.session.wants_mouse(), &mut self.out);
+            terminal.show_title(&grid, &mut self.out);
         }
         terminal.hide_cursor(self.session.is_steering(), &mut self.out);
         terminal.show(grid, cursor, &mut self.out);

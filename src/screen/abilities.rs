@@ -1,13 +1,11 @@
 //! What a terminal can do beyond moving its cursor and eight colours.
 
-use serde::{Deserialize, Serialize};
-
 /// How the types start that are older than xterm's extensions. Windows telnet gives these too.
 const BASIC_TYPES: [&str; 7] = ["VT1", "VT2", "VT3", "VT4", "VT5", "VTNT", "ANSI"];
 /// How those end that have few colours or none.
 const FEW_COLOURS: [&str; 5] = ["-M", "-MONO", "-OLD", "-8COLOR", "-16COLOR"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Abilities {
     /// Half blocks in 256 colours.
     pub pixels: bool,

@@ -42,9 +42,7 @@ fn record(mut projector: Projector, mut out: impl Write) -> io::Result<()> {
     let viewport = Viewport::terminal(STANDARD, true);
     loop {
         let (mut bytes, row) = (Vec::new(), PAGE_ROWS + 1);
-        let mut grid = super::frame(&projector, &viewport);
-        // Nothing would give the viewer's own title back.
-        grid.set_title("");
+        let grid = super::frame(&projector, &viewport);
         terminal.show(grid, Point { col: 0, row }, &mut bytes);
         event(time, &bytes)?;
         let Some(gap) = projector.gap() else { break };

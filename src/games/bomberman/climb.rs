@@ -185,11 +185,7 @@ impl World for Climb {
         let order = match event.action {
             Action::Play(code) => Order::from_code(code),
             end => {
-                self.lose(if end == Action::Resign {
-                    "You give up."
-                } else {
-                    "Time is up."
-                });
+                self.lose(end.cause());
                 return self.with_cause(Turn::silent(Flow::Stop));
             }
         };

@@ -113,10 +113,7 @@ impl World for Expedition {
     fn apply(&mut self, event: Event) -> Turn {
         let Action::Play(code) = event.action else {
             self.stopped = true;
-            let message = Message::plain(match event.action {
-                Action::Deadline => "Time is up.",
-                _ => "You give up.",
-            });
+            let message = Message::plain(event.action.cause());
             let flow = Flow::Stop;
             return Turn { flow, message };
         };

@@ -107,11 +107,7 @@ impl World for Outing {
     fn apply(&mut self, event: Event) -> Turn {
         let Action::Play(code) = event.action else {
             self.stopped = true;
-            let cause = match event.action {
-                Action::Resign => "You give up.",
-                _ => "Time is up.",
-            };
-            let (flow, message) = (Flow::Stop, Message::bad(cause));
+            let (flow, message) = (Flow::Stop, Message::bad(event.action.cause()));
             return Turn { flow, message };
         };
         match Order::from_code(code) {

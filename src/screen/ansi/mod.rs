@@ -62,6 +62,11 @@ impl Terminal {
         }
     }
 
+    /// Takes a grid's title for the title bar, which a grid without one or [`Self::leave`] puts back.
+    pub fn show_title(&mut self, grid: &Grid, out: &mut Vec<u8>) {
+        self.set_title(grid.title(), out);
+    }
+
     /// The terminal keeps its own title on a stack. One that has no stack is left with none.
     fn set_title(&mut self, title: &str, out: &mut Vec<u8>) {
         if *self.title == *title {
@@ -99,7 +104,6 @@ impl Terminal {
             Grid::new(grid.size())
         });
         out.reserve(USUAL_BYTES);
-        self.set_title(grid.title(), out);
         let mut strokes = Vec::new();
         for row in 0..grid.size().rows {
             if !grid.pixels(row).is_empty() {

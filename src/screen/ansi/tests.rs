@@ -122,7 +122,7 @@ proptest! {
 fn a_title_cannot_end_its_sequence() {
     let (mut grid, mut out) = (Grid::new(SIZE), Vec::new());
     grid.set_title("a\x07\x1b\\\u{9c}b");
-    Terminal::default().show(grid, Point::default(), &mut out);
+    Terminal::default().show_title(&grid, &mut out);
     assert!(
         String::from_utf8(out)
             .unwrap()

@@ -18,7 +18,7 @@ pub struct Palette {
     soil: Colour,
     stones: Colour,
     pub water: Colour,
-    pub foam: Colour,
+    foam: Colour,
     pub field: Colour,
     pub slab: Colour,
     /// Each with the colour of its shine.
