@@ -1,4 +1,4 @@
-//! Boomhall, a text-game server for telnet and netcat.
+//! Boomhall, a text-game server for telnet, netcat, SSH and browsers.
 //!
 //! Other programs use it through its commands and its line protocol, so the
 //! library's whole interface is [`main`]. `docs/architecture.md` is the guide to
@@ -17,5 +17,6 @@ mod store;
 #[cfg(test)]
 mod testing;
 mod util;
+mod web;
 
 pub use cli::main;

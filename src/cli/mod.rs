@@ -1,7 +1,7 @@
 //! The command line.
 
 mod fullscreen;
-mod invitation;
+mod host_link;
 mod leaderboard;
 mod log;
 mod player;
@@ -21,7 +21,7 @@ use tracing::level_filters::LevelFilter;
 
 use crate::config::{self, Config, Flag, Loaded};
 
-/// A text-game server for telnet and netcat. With no command, it serves.
+/// A text-game server for telnet, netcat, SSH and browsers. With no command, it serves.
 #[derive(Parser)]
 #[command(name = "boomhall", version)]
 struct Cli {
@@ -75,6 +75,12 @@ enum Command {
     /// Hold a class tournament, from the roster to the gradebook
     #[command(subcommand)]
     Tournament(tournament::Command),
+    /// Print a link that signs a browser in to the host's console, once, within ten minutes
+    HostLink {
+        /// Sign every browser out instead, and make earlier links useless
+        #[arg(long)]
+        revoke: bool,
+    },
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -83,12 +89,12 @@ struct ServeArgs {
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
 
-    /// The web listener. This version has none
-    #[arg(long, value_name = "off", value_parser = ["off"], ignore_case = true)]
+    /// Where the pages are served [default: port 4080 at the address of --listen, if it is free]
+    #[arg(long, value_name = "ADDR|off")]
     web: Option<String>,
 
-    /// The SSH listener. This version has none
-    #[arg(long, value_name = "off", value_parser = ["off"], ignore_case = true)]
+    /// Where SSH is served [default: port 4022 at the address of --listen, if it is free]
+    #[arg(long, value_name = "ADDR|off")]
     ssh: Option<String>,
 
     /// Give every practice run the same map, for demos and tests
@@ -130,6 +136,9 @@ impl Cli {
             Some(Command::Replay { run, cast }) => {
                 self.with_config(|config| replay::run(&config.data, run, cast.as_deref()))
             }
+            Some(Command::HostLink { revoke }) => {
+                self.with_config(|config| host_link::run(*revoke, config))
+            }
             Some(Command::Verify) => self.with_config(|config| verify::run(&config.data)),
             Some(Command::Player(command)) => {
                 self.with_config(|config| player::run(command, config))
@@ -153,18 +162,19 @@ impl Cli {
             key: key.into(),
             value: value.clone(),
         };
-        let flags: Vec<Flag> = (self
+        let named = [
+            ("--data", &self.data),
+            ("--listen", &serve.listen),
+            ("--web", &serve.web),
+            ("--ssh", &serve.ssh),
+        ];
+        let named = (named.into_iter())
+            .filter_map(|(origin, value)| Some(flag(origin, &origin[2..], value.as_ref()?)));
+        let set = self
             .set
             .iter()
-            .map(|(key, value)| flag("--set", key, value)))
-        .chain(self.data.iter().map(|value| flag("--data", "data", value)))
-        .chain(
-            serve
-                .listen
-                .iter()
-                .map(|value| flag("--listen", "listen", value)),
-        )
-        .collect();
+            .map(|(key, value)| flag("--set", key, value));
+        let flags: Vec<Flag> = set.chain(named).collect();
         let env: Vec<_> = std::env::vars_os().collect();
         let loaded = config::load(file, &env, &flags)?;
         loaded.warnings.iter().for_each(|warning| complain(warning));

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use toml::{Spanned, Value};
 
-use super::Config;
+use super::{Config, Site};
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -37,6 +37,10 @@ fn as_text(key: &str, value: &Value) -> Result<String> {
             let first = inner.keys().next().map(|name| format!(", with `{name}`"));
             let first = first.unwrap_or_default();
             bail!("unknown section [{key}]{first}: this file has no sections")
+        }
+        Value::Array(items) if Site::default().networks(key).is_some() => {
+            let items = items.iter().map(|item| as_text(key, item));
+            Ok(items.collect::<Result<Vec<_>>>()?.join(", "))
         }
         Value::Array(_) | Value::Boolean(_) => {
             super::check_key(key)?;

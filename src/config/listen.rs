@@ -14,6 +14,13 @@ impl Listen {
     pub(super) const FORMS: &str =
         "a port up to 65535, or an address with a port, like 4000, 127.0.0.1:4000 or [::1]:4000";
 
+    pub fn with_port(self, port: u16) -> Self {
+        match self {
+            Self::Everywhere(_) => Self::Everywhere(port),
+            Self::At(address) => Self::At((address.ip(), port).into()),
+        }
+    }
+
     pub(super) fn parse(text: &str) -> Option<Self> {
         let (host, port) = text.rsplit_once(':').unwrap_or(("", text));
         let port = port.parse().ok()?;
@@ -21,6 +28,36 @@ impl Listen {
             "" | "*" => Some(Self::Everywhere(port)),
             "localhost" => Some(Self::At((Ipv4Addr::LOCALHOST, port).into())),
             _ => text.parse().ok().map(Self::At),
+        }
+    }
+}
+
+/// Where the web or the SSH listener listens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extra {
+    /// Its usual port, at the address of `listen`, if that port is free. So a
+    /// server that is kept to one address, or shares its machine, needs no more settings.
+    Auto,
+    Off,
+    On(Listen),
+}
+
+impl Extra {
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        match &*text.to_lowercase() {
+            "auto" => Some(Self::Auto),
+            "off" => Some(Self::Off),
+            _ => Listen::parse(text).map(Self::On),
+        }
+    }
+}
+
+impl fmt::Display for Extra {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Auto => f.write_str("auto"),
+            Self::Off => f.write_str("off"),
+            Self::On(listen) => listen.fmt(f),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 mod file;
 mod listen;
+mod networks;
+mod site;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +15,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use tracing::level_filters::LevelFilter;
 
-pub use listen::Listen;
+pub use listen::{Extra, Listen};
+pub use networks::Networks;
+pub use site::Site;
 
 const ENV_PREFIX: &str = "BOOMHALL_";
 /// The variable that names the file. It is no setting itself.
@@ -64,6 +68,7 @@ limits! {
     idle_warning_seconds = 60 in 1..=3_600;
     write_timeout_seconds = 30 in 1..=120;
     resume_hours = 24 in 1..=8_760;
+    web_requests_per_second = 1_000 in 1..=1_000_000;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,6 +77,9 @@ pub struct Config {
     pub data: PathBuf,
     pub log: LevelFilter,
     pub limits: Limits,
+    pub web: Extra,
+    pub ssh: Extra,
+    pub site: Site,
 }
 
 impl Default for Config {
@@ -81,6 +89,9 @@ impl Default for Config {
             data: "boomhall-data".into(),
             log: LevelFilter::INFO,
             limits: Limits::default(),
+            web: Extra::Auto,
+            ssh: Extra::Auto,
+            site: Site::default(),
         }
     }
 }
@@ -160,8 +171,20 @@ impl Config {
                 ))
             })?;
             return Ok(());
+        } else if let Some(networks) = self.site.networks(key) {
+            *networks = Networks::parse(text).ok_or_else(|| bad(Networks::FORMS))?;
+            return Ok(());
         }
+        let extra =
+            || Extra::parse(text).ok_or_else(|| bad(&format!("off, auto, {}", Listen::FORMS)));
         match key {
+            "web" => self.web = extra()?,
+            "ssh" => self.ssh = extra()?,
+            "public_url" if text.is_empty() => self.site.public_url = None,
+            "public_url" => {
+                self.site.public_url =
+                    Some(site::parse_url(text).ok_or_else(|| bad(site::URL_FORMS))?);
+            }
             "listen" => self.listen = Listen::parse(text).ok_or_else(|| bad(Listen::FORMS))?,
             "data" if text.is_empty() => return Err(bad("a folder")),
             "data" => self.data = folder(text),
@@ -182,10 +205,20 @@ impl Config {
             ("data", self.data.display().to_string()),
             ("log", self.log.to_string()),
         ];
+        let site = &self.site;
+        let more_texts = [
+            ("web", self.web.to_string()),
+            ("ssh", self.ssh.to_string()),
+            ("public_url", site.public_url.clone().unwrap_or_default()),
+            ("proxies", site.proxies.to_string()),
+            ("host_from", site.host_from.to_string()),
+            ("metrics_from", site.metrics_from.to_string()),
+        ];
+        let text = |(key, text): (&'static str, String)| (key, text.into());
         let numbers = self.limits.entries().into_iter();
-        let texts = texts.into_iter().map(|(key, text)| (key, text.into()));
-        texts
+        (texts.map(text).into_iter())
             .chain(numbers.map(|(key, n)| (key, (n as i64).into())))
+            .chain(more_texts.map(text))
             .collect()
     }
 }

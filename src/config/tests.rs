@@ -89,6 +89,12 @@ fn a_mistake_is_named_with_its_place() {
             "bad value \"1.5\" for `max_connections`",
         ),
         ("listen = 70000", "bad value \"70000\" for `listen`"),
+        ("host_from = 'all'", "expected addresses or networks"),
+        (
+            "public_url = 'https://a.example/games'",
+            "an address with no path",
+        ),
+        ("public_url = 'a.example'", "like https://"),
         ("log = 'loud'", "bad value \"loud\" for `log`"),
         ("log = ''", "bad value \"\" for `log`"),
         ("data = ''", "bad value \"\" for `data`"),
@@ -124,6 +130,24 @@ fn listen_takes_the_usual_forms() {
             expected
         );
     }
+}
+
+#[test]
+fn the_web_settings_are_read_as_people_write_them() {
+    let file = b"web = 'OFF'\nssh = 22\npublic_url = 'HTTPS://Games.example:443/'\n\
+                 proxies = ['::1', '10.1.2.3/8']\nhost_from = ' ::ffff:192.0.2.1,192.0.2.2, '";
+    let config = from_file(file);
+    assert_eq!(
+        (config.web, config.ssh),
+        (Extra::Off, Extra::On(Listen::Everywhere(22)))
+    );
+    let site = &config.site;
+    assert_eq!(site.public_url.as_deref(), Some("https://games.example"));
+    assert!(
+        site.proxies.contains([10, 9, 9, 9].into()) && !site.proxies.contains([11, 1, 2, 3].into())
+    );
+    assert_eq!(site.host_from.to_string(), "192.0.2.1/32, 192.0.2.2/32");
+    assert_eq!(from_file(config.to_string().as_bytes()), config);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{About, GAMES, Game, Layout, SLOTS};
+use super::{About, GAMES, Game, Layout, Pad, SLOTS};
 
 /// A game, by its place in the list. Stored data uses `About::id` instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -151,6 +151,12 @@ impl Kind {
 
     pub fn fills_window(self) -> bool {
         self.game.about().layout == Layout::Window
+    }
+
+    /// A real-time game's step variant is typed.
+    pub fn pad(self) -> Option<Pad> {
+        let about = self.game.about();
+        (self.is_real_time() || about.real_time.is_none()).then_some(about.pad)
     }
 
     pub fn is_battle(self) -> bool {

@@ -17,6 +17,8 @@ mod viewport;
 
 use std::time::Duration;
 
+use serde::Serialize;
+
 pub use camera::Camera;
 pub use event::{Action, Event};
 pub use kind::{Difficulty, GameId, Kind, Variant};
@@ -62,6 +64,8 @@ pub struct About {
     pub line_tips: &'static str,
     /// How to play by keys, for the line under the picture.
     pub key_tips: &'static str,
+    /// The buttons that a page shows for the keys, unless the run is in steps.
+    pub pad: Pad,
     pub layout: Layout,
     /// Present if time passes by itself in every variant but `step`.
     pub real_time: Option<RealTime>,
@@ -76,6 +80,30 @@ pub enum Layout {
     /// The picture fills any grid, and is seen through a [`Camera`]. Tips or the
     /// result cover its top right corner.
     Window,
+}
+
+/// Keys, by the names that a browser has for them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Pad {
+    pub left: &'static str,
+    pub right: &'static str,
+    pub up: Option<&'static str>,
+    pub down: Option<&'static str>,
+    /// Is sent when a direction is let go.
+    pub stop: Option<&'static str>,
+    /// The label of a button for Space.
+    pub action: Option<&'static str>,
+}
+
+impl Pad {
+    const ARROWS: Self = Self {
+        left: "ArrowLeft",
+        right: "ArrowRight",
+        up: Some("ArrowUp"),
+        down: Some("ArrowDown"),
+        stop: None,
+        action: None,
+    };
 }
 
 #[derive(Debug)]

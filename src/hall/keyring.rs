@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use subtle::ConstantTimeEq;
 
 use super::key::KeyHash;
-use super::{Name, NameKey};
+use super::{Name, NameKey, SshKey};
 
 #[derive(Default)]
 pub(super) struct Keyring {
@@ -13,6 +13,8 @@ pub(super) struct Keyring {
     hashes: HashSet<KeyHash>,
     /// The names by each of their [`Name::shapes`].
     shapes: HashMap<String, Vec<Name>>,
+    /// They go with the key that they were tied under.
+    ssh: HashMap<Name, Vec<SshKey>>,
 }
 
 impl Keyring {
@@ -28,6 +30,7 @@ impl Keyring {
     pub fn remove(&mut self, name: &Name) -> Option<KeyHash> {
         let (name, hash) = self.keys.remove_entry(name)?;
         self.hashes.remove(&hash);
+        self.ssh.remove(&name);
         for shape in name.shapes() {
             let mut alike = self.shapes.remove(&shape).unwrap_or_default();
             alike.retain(|other| *other != name);
@@ -36,6 +39,22 @@ impl Keyring {
             }
         }
         Some(hash)
+    }
+
+    pub fn rename(&mut self, old: &Name, new: &Name) {
+        let tied = self.ssh_keys(old).into();
+        if let Some(hash) = self.remove(old) {
+            self.insert(new.clone(), hash);
+            self.tie(new.clone(), tied);
+        }
+    }
+
+    pub fn tie(&mut self, name: Name, keys: Vec<SshKey>) {
+        self.ssh.insert(name, keys);
+    }
+
+    pub fn ssh_keys(&self, name: &Name) -> &[SshKey] {
+        self.ssh.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The name as its owner spells it, if it is protected.

@@ -8,7 +8,7 @@ use super::keyring::Keyring;
 use super::table::Discard;
 use super::visit::Visit;
 use super::waiting::WaitingRoom;
-use super::{Hall, Name, NameKey, Pass};
+use super::{Hall, Name, NameKey, Pass, SshKey};
 use crate::store::unix_ms;
 use crate::util::lock;
 
@@ -21,6 +21,23 @@ pub(super) struct Lobby {
     pub waiting: WaitingRoom,
     /// Names that a change is on its way to the database for.
     reserved: HashSet<Name>,
+}
+
+/// What shows that a protected name is somebody's own.
+pub enum Proof {
+    /// As it was typed.
+    Key(String),
+    /// The client has signed with it.
+    Ssh(SshKey),
+}
+
+impl Proof {
+    pub fn key(&self) -> Option<NameKey> {
+        match self {
+            Self::Key(typed) => NameKey::parse(typed),
+            Self::Ssh(_) => None,
+        }
+    }
 }
 
 /// Why somebody may not come in.
@@ -72,6 +89,12 @@ impl Lobby {
         Some(Reservation { hall, names })
     }
 
+    /// The same for a visit's name, while the visit has it.
+    pub fn reserve_own(&mut self, hall: &Arc<Hall>, visit: &Visit) -> Option<Reservation> {
+        let name = visit.name.as_ref().filter(|_| !visit.stay().over)?;
+        self.reserve(hall, &[name])
+    }
+
     /// Whether somebody is here under this name, or a run waits for it.
     pub fn knows(&self, name: &Name) -> bool {
         self.visits.contains_key(name) || self.waiting.has(name)
@@ -99,13 +122,18 @@ impl Lobby {
     fn admit(
         &self,
         name: &Name,
-        key: Option<&str>,
+        proof: Option<&Proof>,
         now: Instant,
     ) -> Result<(Name, &'static str), Denial> {
         let admitted = if let Some(owner) = self.keyring.protected(name) {
-            let key = NameKey::parse(key.ok_or(Denial::NeedsKey)?);
-            if !key.is_some_and(|key| self.keyring.opens(name, &key)) {
-                return Err(Denial::WrongKey);
+            match proof {
+                Some(Proof::Ssh(key)) if self.keyring.ssh_keys(name).contains(key) => {}
+                Some(Proof::Ssh(_)) | None => return Err(Denial::NeedsKey),
+                Some(typed)
+                    if typed
+                        .key()
+                        .is_some_and(|key| self.keyring.opens(name, &key)) => {}
+                Some(_) => return Err(Denial::WrongKey),
             }
             let why =
                 "Your name and key were given on another connection, which replaces this one.";
@@ -134,15 +162,15 @@ impl Hall {
         Pass::new(self, Visit::new(self, None, Vec::new(), now))
     }
 
-    /// Lets a player in, with their unfinished runs. An open name ignores `key`.
+    /// Lets a player in, with their unfinished runs. An open name ignores `proof`.
     pub fn enter(
         self: &Arc<Self>,
         name: &Name,
-        key: Option<&str>,
+        proof: Option<&Proof>,
         now: Instant,
     ) -> Result<Pass, Denial> {
         let mut lobby = lock(&self.lobby);
-        let (name, why) = lobby.admit(name, key, now)?;
+        let (name, why) = lobby.admit(name, proof, now)?;
         lobby.end_visit(self, &name, Some(why.into()), now);
         for id in lobby.waiting.expire(unix_ms()) {
             self.store.writer.soon(Box::new(Discard(id)));
@@ -150,6 +178,7 @@ impl Hall {
         let runs = lobby.waiting.claim(&name);
         let visit = Visit::new(self, Some(name.clone()), runs, now);
         visit.set_protected(lobby.keyring.protected(&name).is_some());
+        visit.stay().key = proof.and_then(Proof::key);
         lobby.visits.insert(name, Arc::clone(&visit));
         Ok(Pass::new(self, visit))
     }

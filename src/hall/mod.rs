@@ -4,10 +4,12 @@
 //! room or a tournament, then a table or the list of live games, then the writer's queue. The leaderboard's is held
 //! alone, and so is that of the list of tournaments.
 
+mod addresses;
 mod alphabet;
 mod archive;
 pub mod battle;
 mod bell;
+mod console;
 mod key;
 mod keyring;
 mod leaderboard;
@@ -15,6 +17,7 @@ mod lobby;
 mod name;
 mod pass;
 mod players;
+mod ssh_keys;
 mod table;
 pub mod tournament;
 mod visit;
@@ -22,22 +25,25 @@ mod waiting;
 mod watch;
 
 use std::collections::BTreeMap;
-use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::atomic::{AtomicI64, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
+pub use addresses::Addresses;
 pub use archive::{Replay, ReplayError};
+pub use console::{LINK_LIFE, SIGN_IN_LIFE, Token};
 pub use key::NameKey;
 pub use leaderboard::{Board, BoardId, Leaderboard, Row, Standing};
-pub use lobby::Denial;
+pub use lobby::{Denial, Proof};
 pub use name::Name;
 pub use pass::{Pass, ProtectError};
 pub use players::Listed;
+pub use ssh_keys::{MAX_SSH_KEYS, SshKey, TieError};
 pub use table::{Motion, Receipt, Table};
 pub use watch::{Live, Presence, Target, Watch, WatchError};
 
 use self::battle::Rooms;
+use self::console::Console;
 use self::keyring::Keyring;
 use self::lobby::Lobby;
 use self::tournament::Tournaments;
@@ -51,7 +57,7 @@ use crate::util::lock;
 pub struct Hall {
     pub limits: Limits,
     /// Where players connect, once a server is serving them.
-    pub address: OnceLock<SocketAddr>,
+    pub addresses: OnceLock<Addresses>,
     /// Gives every practice run the same map, for demos and tests.
     fixed_seed: Option<Seed>,
     leaderboard: Arc<Mutex<Leaderboard>>,
@@ -60,6 +66,7 @@ pub struct Hall {
     live: Mutex<BTreeMap<u64, Arc<Visit>>>,
     rooms: Mutex<Rooms>,
     tournaments: Tournaments,
+    console: Console,
     next_visit: AtomicU64,
     next_table: AtomicI64,
     store: Store,
@@ -68,21 +75,28 @@ pub struct Hall {
 impl Hall {
     pub fn open(data: &Path, limits: Limits, fixed_seed: Option<u64>) -> anyhow::Result<Self> {
         let mut keyring = Keyring::default();
-        let (store, (leaderboard, unfinished, tournaments, next_table)) =
+        let (store, (leaderboard, unfinished, tournaments, next_table, sign_ins)) =
             store::open(data, |database| {
                 database.keys(|player, hash| keyring.insert(Name::from_player(player), hash))?;
+                database.ssh_keys(|player, print| {
+                    let name = Name::from_player(player);
+                    let keys = [keyring.ssh_keys(&name), &[SshKey(print)]].concat();
+                    keyring.tie(name, keys);
+                })?;
                 Ok((
                     Leaderboard::load(database)?,
                     database.unfinished()?,
                     database.tournaments()?,
                     database.next_unfinished_id()?,
+                    database.sign_ins()?,
                 ))
             })?;
         let mut waiting = WaitingRoom::new(limits.resume_hours);
         unfinished.into_iter().for_each(|run| waiting.load(run));
         Ok(Self {
             limits,
-            address: OnceLock::new(),
+            addresses: OnceLock::new(),
+            console: Console::new(sign_ins),
             fixed_seed: fixed_seed.map(Seed::from_number),
             leaderboard: Arc::new(Mutex::new(leaderboard)),
             lobby: Mutex::new(Lobby::new(keyring, waiting)),

@@ -46,6 +46,10 @@ impl Pass {
         self.visit.is_protected()
     }
 
+    pub fn key(&self) -> Option<NameKey> {
+        self.visit.stay().key.clone()
+    }
+
     /// Notes input, which keeps an open name from being taken.
     pub fn heard(&self, now: Instant) {
         self.visit.stay().heard = Some(now);
@@ -152,14 +156,13 @@ impl Pass {
                 {
                     return Err(ProtectError::LookAlike(other.clone()));
                 }
-                let here = !visit.stay().over;
-                let reserved = here.then(|| lobby.reserve(&hall, &[name]));
-                reserved.flatten().ok_or(ProtectError::NotSaved)?
+                (lobby.reserve_own(&hall, &visit)).ok_or(ProtectError::NotSaved)?
             };
             let key = NameKey::random();
             let saved = hall.store_key(name, Some(&key)).await;
             saved.ok_or(ProtectError::NotSaved)?;
             visit.set_protected(true);
+            visit.stay().key = Some(key.clone());
             info!(name = name.as_str(), "a name got a key");
             Ok(key)
         }

@@ -80,9 +80,7 @@ impl Hall {
         self.leaderboard().rename(old, Some(new));
         let mut lobby = lock(&self.lobby);
         lobby.waiting.rename(old, new);
-        if let Some(hash) = lobby.keyring.remove(old) {
-            lobby.keyring.insert(new.clone(), hash);
-        }
+        lobby.keyring.rename(old, new);
         info!(
             old = old.as_str(),
             new = new.as_str(),

@@ -9,7 +9,7 @@ use tokio::sync::Notify;
 use super::bell::Bell;
 use super::table::Owner;
 use super::waiting::Shelved;
-use super::{Hall, Name, Table};
+use super::{Hall, Name, NameKey, Table};
 use crate::util::lock;
 
 pub(super) struct Visit {
@@ -32,6 +32,8 @@ pub(super) struct Stay {
     /// Unfinished runs that are not being played: at most one per game, and the
     /// one played last at the end.
     pub shelf: Vec<Shelved>,
+    /// The key that the player has given or been given, for a page to come back with.
+    pub key: Option<NameKey>,
     pub over: bool,
     /// Why the connection must close.
     pub dismissal: Option<String>,
@@ -49,6 +51,7 @@ impl Visit {
                 heard: Some(now),
                 table: None,
                 shelf,
+                key: None,
                 over: false,
                 dismissal: None,
             }),

@@ -1,5 +1,5 @@
-//! The host's commands. One set of them runs either in the server, reached over
-//! a Unix socket, or on the data folder itself.
+//! The host's commands. One set of them runs either in the server, for its console or
+//! over a Unix socket, or on the data folder itself.
 
 mod socket;
 
@@ -10,15 +10,17 @@ use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tracing::Instrument;
 
 pub use socket::Control;
 
 use crate::config::Config;
 use crate::games::Viewport;
 use crate::hall::tournament::{Deed, Draft};
-use crate::hall::{Hall, Name, NameKey};
+use crate::hall::{Addresses, Hall, Name, NameKey};
 use crate::screen::Size;
 use crate::store::{self, Door};
+use crate::util::now;
 
 /// A command, as it travels to the server. Names are as the host typed them.
 #[derive(Debug, Serialize, Deserialize)]
@@ -28,6 +30,8 @@ pub enum Order {
     RenamePlayer { old: String, new: String },
     ResetKey { name: String, open: bool },
     RemovePlayer { name: String },
+    HostLink,
+    SignOutHost,
     ListTournaments,
     CreateTournament(Draft),
     DeleteTournament { name: String },
@@ -42,6 +46,7 @@ pub enum Query {
     Seats,
     Status,
     Board,
+    ProjectorLink,
     Standings,
     Gradebook {
         out_of: Option<f64>,
@@ -53,7 +58,21 @@ pub enum Query {
     },
 }
 
+/// One link to the console, for this machine and for others.
+#[derive(Serialize, Deserialize)]
+pub struct HostLink {
+    pub local: Option<String>,
+    pub remote: Option<String>,
+}
+
 impl Order {
+    /// Carries it out in this server, and to its end even if nobody waits for that.
+    pub async fn run<T: DeserializeOwned>(self, hall: &Arc<Hall>) -> Result<T> {
+        let hall = Arc::clone(hall);
+        let answer = tokio::spawn(async move { self.carry_out(&hall).await }.in_current_span());
+        Ok(serde_json::from_value(answer.await??)?)
+    }
+
     /// Has the server carry it out or, if none runs, does so itself.
     pub fn give<T: DeserializeOwned>(self, config: &Config) -> Result<T> {
         let data: &Path = &config.data;
@@ -93,6 +112,8 @@ impl Order {
                 json!(key.map(|key| key.to_string()))
             }
             Self::RemovePlayer { name: typed } => json!(hall.remove_player(&name(&typed)?).await?),
+            Self::HostLink => json!(host_link(hall)?),
+            Self::SignOutHost => json!(hall.sign_out(None).await?),
             Self::ListTournaments => json!(hall.list_tournaments()),
             Self::CreateTournament(draft) => {
                 json!(hall.create_tournament(draft).await?.listing(hall))
@@ -107,6 +128,10 @@ impl Order {
                     Query::Seats => json!(tournament.slips(hall).await?),
                     Query::Status => json!(tournament.status(hall).await),
                     Query::Board => json!(tournament.board(hall)),
+                    Query::ProjectorLink => {
+                        let site = hall.addresses.get().and_then(Addresses::site);
+                        json!(site.map(|site| site + &tournament.projector_path()))
+                    }
                     Query::Standings => json!(tournament.standings(hall).await),
                     Query::Gradebook { out_of } => json!(tournament.gradebook(hall, out_of).await?),
                     Query::Picture {
@@ -121,6 +146,28 @@ impl Order {
             }
         })
     }
+}
+
+fn host_link(hall: &Hall) -> Result<HostLink> {
+    let addresses = hall
+        .addresses
+        .get()
+        .filter(|addresses| addresses.web.is_some());
+    let addresses =
+        addresses.context("the server has no web listener; start it with --web 4080")?;
+    let (local, remote) = (
+        addresses.local_site(),
+        addresses.site().filter(|_| addresses.remote_host),
+    );
+    ensure!(
+        local.is_some() || remote.is_some(),
+        "the console answers only on loopback, and the server does not listen there; \
+         start it with --web 4080, or name the host's machine in the setting `host_from`"
+    );
+    let token = hall.issue_link(now());
+    let [local, remote] =
+        [local, remote].map(|site| Some(format!("{}/host/enter?token={token}", site?)));
+    Ok(HostLink { local, remote })
 }
 
 fn name(typed: &str) -> Result<Name> {

@@ -13,7 +13,7 @@ use super::handshake::Handshake;
 use super::telnet::Command;
 use crate::hall::Hall;
 use crate::screen::{Key, Size, Terminal, write_line};
-use crate::session::{Answer, Effect, Event, Mode, Pending, Reply, Session};
+use crate::session::{Answer, Arrival, Effect, Event, Mode, Pending, Reply, Session};
 
 /// Why a connection ends.
 #[derive(Debug, PartialEq, Eq)]
@@ -23,6 +23,18 @@ pub enum Ending {
     Dismissed(String),
     /// The client stopped sending, or cannot be reached.
     Gone,
+}
+
+impl Ending {
+    /// The last words, if anybody is there to read them.
+    pub fn farewell(&self, run_waits: bool) -> Option<&str> {
+        match self {
+            Self::Gone => None,
+            Self::Quit if run_waits => Some("Goodbye! Give the same name to go on with your run."),
+            Self::Quit => Some("Goodbye!"),
+            Self::Dismissed(why) => Some(why),
+        }
+    }
 }
 
 /// What the client needs of its connection.
@@ -44,12 +56,14 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(hall: Arc<Hall>, now: Instant) -> Self {
+    pub fn new(hall: Arc<Hall>, handshake: Handshake, now: Instant) -> Self {
         let max_subnegotiation = hall.limits.max_subnegotiation_bytes;
-        let (mut session, handshake) = (Session::new(hall, now), Handshake::new(now));
+        let mut session = Session::new(hall, now);
         session.handle(Event::Pixels(handshake.abilities().pixels), now);
         let mut out = Vec::new();
-        session.write_banner(&mut out);
+        if handshake.is_listening() {
+            session.write_banner(&mut out);
+        }
         Self {
             session,
             handshake,
@@ -59,6 +73,17 @@ impl Client {
             max_subnegotiation,
             out,
         }
+    }
+
+    /// Takes the place of the handshake and the first question.
+    pub fn arrive(&mut self, arrival: Arrival, window: Size, now: Instant) -> Option<Request> {
+        self.adopt_mode(now);
+        self.resize(window, now);
+        self.send(Event::Arrive(Box::new(arrival)), now)
+    }
+
+    pub fn echo(&mut self, typed: &[u8]) {
+        self.out.extend_from_slice(typed);
     }
 
     pub fn mode(&self) -> Mode {
@@ -146,11 +171,8 @@ impl Client {
         if let Some(terminal) = self.terminal.take() {
             terminal.leave(&mut self.out);
         }
-        let farewell = match ending {
-            Ending::Gone => return,
-            Ending::Quit if run_waits => "Goodbye! Give the same name to go on with your run.",
-            Ending::Quit => "Goodbye!",
-            Ending::Dismissed(why) => why,
+        let Some(farewell) = ending.farewell(run_waits) else {
+            return;
         };
         if !at_line_start {
             write_line("", &mut self.out);

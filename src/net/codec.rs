@@ -4,6 +4,7 @@ use std::io;
 
 use bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
+use unicode_width::UnicodeWidthStr;
 
 use super::keys::{Input, KeyDecoder};
 use super::telnet::{Command, IAC, Item, Parser};
@@ -37,7 +38,10 @@ pub enum Typing {
 }
 
 pub struct LineCodec {
-    telnet: Parser,
+    /// Absent over SSH.
+    telnet: Option<Parser>,
+    /// What is to be echoed, for a terminal that does not edit its own lines.
+    echo: Option<Vec<u8>>,
     keys: KeyDecoder,
     mode: Mode,
     line: String,
@@ -57,7 +61,8 @@ pub struct LineCodec {
 impl LineCodec {
     pub fn new(limits: &Limits) -> Self {
         Self {
-            telnet: Parser::new(limits.max_subnegotiation_bytes),
+            telnet: Some(Parser::new(limits.max_subnegotiation_bytes)),
+            echo: None,
             keys: KeyDecoder::default(),
             mode: Mode::Lines,
             line: String::new(),
@@ -69,6 +74,18 @@ impl LineCodec {
             fresh_line: true,
             consumed: 0,
         }
+    }
+
+    pub fn without_telnet(limits: &Limits, echoes: bool) -> Self {
+        Self {
+            telnet: None,
+            echo: echoes.then(Vec::new),
+            ..Self::new(limits)
+        }
+    }
+
+    pub fn take_echo(&mut self) -> Option<Vec<u8>> {
+        self.echo.as_mut().map(std::mem::take)
     }
 
     /// Sets the mode, and hands over the unfinished line if the codec no longer keeps it.
@@ -115,7 +132,8 @@ impl LineCodec {
                 self.push_data(byte);
                 continue;
             }
-            match self.telnet.push(src.try_get_u8().ok()?) {
+            let (byte, telnet) = (src.try_get_u8().ok()?, self.telnet.as_mut());
+            match telnet.map_or(Some(Item::Data(byte)), |telnet| telnet.push(byte)) {
                 Some(Item::Command(command)) => return Some(Frame::Telnet(command)),
                 Some(Item::Data(byte)) => self.push_data(byte),
                 Some(Item::AfterJunk(byte)) => {
@@ -152,6 +170,17 @@ impl LineCodec {
 
     /// A line client edits its own line, so arrows and the like mean nothing here.
     fn edit_line(&mut self, key: Key) -> Option<Frame> {
+        if let Some(echo) = self.echo.as_mut().filter(|_| !self.discarding) {
+            let erased = |text: &str| b"\x08 \x08".repeat(text.width());
+            let last = self.line.char_indices().next_back().map_or(0, |(at, _)| at);
+            echo.extend(match key {
+                Key::Char(c) => c.to_string().into_bytes(),
+                Key::Enter => b"\r\n".into(),
+                Key::Backspace => erased(&self.line[last..]),
+                Key::Ctrl('u') => erased(&self.line),
+                _ => Vec::new(),
+            });
+        }
         match key {
             Key::Ctrl('c') => return Some(Frame::Key(key)),
             Key::Enter if std::mem::take(&mut self.discarding) => {}

@@ -7,10 +7,12 @@ use std::future::poll_fn;
 use std::io;
 use std::pin::pin;
 use std::sync::Arc;
+use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use futures::StreamExt;
 use futures::future::poll_immediate;
+use futures::stream::BoxStream;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::time::{sleep_until, timeout};
 use tokio_util::codec::FramedRead;
@@ -18,16 +20,29 @@ use tokio_util::sync::CancellationToken;
 
 use super::client::{Client, Ending, Request};
 use super::codec::{Frame, LineCodec, READ_BYTES};
+use super::handshake::Handshake;
 use super::pacer::Pacer;
+use super::telnet::Command;
 use super::throttle::Throttle;
 use crate::hall::Hall;
-use crate::screen::Key;
+use crate::screen::{Abilities, Key, Size};
+use crate::session::Arrival;
 use crate::util::now;
 
 /// Answers to pasted lines are gathered up to this size before a write.
 const BATCH_BYTES: usize = 16 * 1024;
 /// No key's escape sequence has a pause this long inside it.
 const SEQUENCE_GAP: Duration = Duration::from_millis(500);
+
+pub const SHUTTING_DOWN: &str = "The server is shutting down. Thank you for playing.";
+
+/// What SSH tells of a client outside its stream of bytes.
+pub struct Login {
+    pub arrival: Arrival,
+    pub terminal: Option<Abilities>,
+    pub window: Size,
+    pub resizes: BoxStream<'static, Size>,
+}
 
 /// A connection whose last words have been written.
 #[derive(Debug)]
@@ -38,6 +53,7 @@ pub struct Closed {
 
 struct Connection<S, B> {
     frames: FramedRead<S, LineCodec>,
+    resizes: Option<BoxStream<'static, Size>>,
     backlog: B,
     pacer: Pacer,
     /// The session knows that the link has stalled.
@@ -53,19 +69,12 @@ struct Connection<S, B> {
 pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
     socket: S,
     backlog: impl Fn(&S) -> usize,
+    login: Option<Box<Login>>,
     hall: Arc<Hall>,
     stop: CancellationToken,
 ) -> io::Result<Closed> {
-    let mut connection = Connection {
-        frames: FramedRead::with_capacity(socket, LineCodec::new(&hall.limits), READ_BYTES),
-        backlog,
-        pacer: Pacer::default(),
-        stalled: false,
-        client: Client::new(Arc::clone(&hall), now()),
-        throttle: Throttle::new(&hall.limits, now()),
-        hall,
-    };
-    let result = connection.converse(&stop).await;
+    let mut connection = Connection::new(socket, backlog, login.as_deref(), hall);
+    let result = connection.converse(login, &stop).await;
     connection
         .client
         .close(result.as_ref().unwrap_or(&Ending::Gone), now());
@@ -76,12 +85,50 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
 }
 
 impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
-    async fn converse(&mut self, stop: &CancellationToken) -> io::Result<Ending> {
+    fn new(socket: S, backlog: B, login: Option<&Login>, hall: Arc<Hall>) -> Self {
+        let (mut codec, handshake) = match login.map(|login| login.terminal) {
+            None => (LineCodec::new(&hall.limits), Handshake::new(now())),
+            Some(terminal) => (
+                LineCodec::without_telnet(&hall.limits, terminal.is_some()),
+                Handshake::known(terminal, now()),
+            ),
+        };
+        codec.set_mode(handshake.mode());
+        Self {
+            frames: FramedRead::with_capacity(socket, codec, READ_BYTES),
+            resizes: None,
+            backlog,
+            pacer: Pacer::default(),
+            stalled: false,
+            client: Client::new(Arc::clone(&hall), handshake, now()),
+            throttle: Throttle::new(&hall.limits, now()),
+            hall,
+        }
+    }
+
+    async fn converse(
+        &mut self,
+        login: Option<Box<Login>>,
+        stop: &CancellationToken,
+    ) -> io::Result<Ending> {
+        let mut request = login.and_then(|login| {
+            self.resizes = Some(login.resizes);
+            self.client.arrive(login.arrival, login.window, now())
+        });
         let mut stopped = pin!(stop.cancelled());
         let mut timer = pin!(sleep_until(self.client.deadline().into()));
         let mut throttled: Option<Instant> = None;
         let mut sequence_ends: Option<Instant> = None;
         loop {
+            while let Some(pending) = request {
+                request = match pending {
+                    Request::Close(ending) => return Ok(ending),
+                    Request::Wait(pending) => {
+                        let answer = pending.await;
+                        self.client.on_answer(answer, now())
+                    }
+                };
+            }
             let reading = throttled.is_none() && self.client.takes_input();
             let more_to_read = reading && !self.frames.read_buffer().is_empty();
             if !more_to_read || self.client.output_len() >= BATCH_BYTES {
@@ -100,14 +147,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
             if deadline < timer.deadline() || timer.is_elapsed() {
                 timer.as_mut().reset(deadline);
             }
-            let mut request = tokio::select! {
+            request = tokio::select! {
                 biased;
-                () = &mut stopped => {
-                    let why = "The server is shutting down. Thank you for playing.";
-                    return Ok(Ending::Dismissed(why.into()));
-                }
+                () = &mut stopped => return Ok(Ending::Dismissed(SHUTTING_DOWN.into())),
                 () = poll_fn(|context| self.client.poll_news(context)) => self.client.on_news(now()),
-                frame = self.frames.next(), if reading => {
+                frame = poll_fn(|context| poll_frame(&mut self.frames, &mut self.resizes, context)), if reading => {
                     let Some(frame) = frame.transpose()? else {
                         return Ok(Ending::Gone);
                     };
@@ -126,15 +170,6 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
                     self.client.on_timer(now)
                 }
             };
-            while let Some(pending) = request {
-                request = match pending {
-                    Request::Close(ending) => return Ok(ending),
-                    Request::Wait(pending) => {
-                        let answer = pending.await;
-                        self.client.on_answer(answer, now())
-                    }
-                };
-            }
         }
     }
 
@@ -153,6 +188,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
 
     fn on_frame(&mut self, frame: Frame, now: Instant) -> Option<Request> {
         let codec = self.frames.decoder_mut();
+        if let Some(typed) = codec.take_echo() {
+            self.client.echo(&typed);
+        }
         let typing = codec.typing();
         let request = self.client.on_frame(frame, typing, now);
         for typed in codec.set_mode(self.client.mode()).chars() {
@@ -201,6 +239,23 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
     }
 }
 
-fn does_not_read() -> io::Error {
+/// A new size comes as it would by telnet.
+fn poll_frame<S: AsyncRead + Unpin>(
+    frames: &mut FramedRead<S, LineCodec>,
+    resizes: &mut Option<BoxStream<'static, Size>>,
+    context: &mut Context<'_>,
+) -> Poll<Option<io::Result<Frame>>> {
+    match resizes
+        .as_mut()
+        .map(|resizes| resizes.poll_next_unpin(context))
+    {
+        Some(Poll::Ready(Some(size))) => {
+            Poll::Ready(Some(Ok(Frame::Telnet(Command::WindowSize(size)))))
+        }
+        _ => frames.poll_next_unpin(context),
+    }
+}
+
+pub fn does_not_read() -> io::Error {
     io::Error::new(io::ErrorKind::TimedOut, "the client does not read")
 }

@@ -21,17 +21,43 @@ pub struct Gate {
     counts: Mutex<Counts>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transport {
+    Telnet,
+    Web,
+    Ssh,
+}
+
+impl Transport {
+    pub const ALL: [(Self, &str); 3] = [
+        (Self::Telnet, "telnet"),
+        (Self::Web, "web"),
+        (Self::Ssh, "ssh"),
+    ];
+}
+
 #[derive(Debug, Default)]
 struct Counts {
-    all: usize,
+    /// By transport.
+    open: [usize; 3],
     by_address: HashMap<IpAddr, usize>,
+    refused: u64,
 }
 
 /// One connection's place, given back when it is dropped.
 #[derive(Debug)]
-pub struct Pass {
+pub struct Place {
     gate: Arc<Gate>,
-    address: IpAddr,
+    transport: Transport,
+    address: Option<IpAddr>,
+}
+
+/// The address that a peer is counted under. One machine can use any address of its /64.
+pub fn source(peer: IpAddr) -> IpAddr {
+    match peer.to_canonical() {
+        IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),
+        v4 => v4,
+    }
 }
 
 impl Gate {
@@ -43,34 +69,65 @@ impl Gate {
         })
     }
 
-    pub fn admit(self: &Arc<Self>, peer: IpAddr) -> Result<Pass, Refusal> {
-        let address = match peer.to_canonical() {
-            // One machine can use any address of its /64.
-            IpAddr::V6(v6) => Ipv6Addr::from_bits(v6.to_bits() >> 64 << 64).into(),
-            v4 => v4,
-        };
+    /// A proxy's connection has no address until its request has named one.
+    pub fn admit(
+        self: &Arc<Self>,
+        transport: Transport,
+        peer: Option<IpAddr>,
+    ) -> Result<Place, Refusal> {
         let mut counts = lock(&self.counts);
-        if counts.all >= self.max {
+        if counts.open.iter().sum::<usize>() >= self.max {
+            counts.refused += 1;
             return Err(Refusal::Full);
         }
-        let here = counts.by_address.entry(address).or_default();
-        if *here >= self.max_per_address {
-            return Err(Refusal::AddressFull);
-        }
-        *here += 1;
-        counts.all += 1;
-        let gate = Arc::clone(self);
-        Ok(Pass { gate, address })
+        counts.open[transport as usize] += 1;
+        drop(counts);
+        let mut place = Place {
+            gate: Arc::clone(self),
+            transport,
+            address: None,
+        };
+        peer.map_or(Ok(()), |peer| place.count_for(peer))?;
+        Ok(place)
+    }
+
+    pub fn open(&self, transport: Transport) -> usize {
+        lock(&self.counts).open[transport as usize]
+    }
+
+    pub fn refused(&self) -> u64 {
+        lock(&self.counts).refused
     }
 }
 
-impl Drop for Pass {
+impl Place {
+    /// Does nothing to a place that has an address.
+    pub fn count_for(&mut self, peer: IpAddr) -> Result<(), Refusal> {
+        if self.address.is_some() {
+            return Ok(());
+        }
+        let (address, mut counts) = (source(peer), lock(&self.gate.counts));
+        let here = counts.by_address.entry(address).or_default();
+        if *here >= self.gate.max_per_address {
+            counts.refused += 1;
+            return Err(Refusal::AddressFull);
+        }
+        *here += 1;
+        self.address = Some(address);
+        Ok(())
+    }
+}
+
+impl Drop for Place {
     fn drop(&mut self) {
         let mut counts = lock(&self.gate.counts);
-        counts.all -= 1;
-        match counts.by_address.get_mut(&self.address) {
+        counts.open[self.transport as usize] -= 1;
+        let Some(address) = self.address else {
+            return;
+        };
+        match counts.by_address.get_mut(&address) {
             Some(here) if *here > 1 => *here -= 1,
-            _ => drop(counts.by_address.remove(&self.address)),
+            _ => drop(counts.by_address.remove(&address)),
         }
     }
 }
@@ -83,7 +140,7 @@ mod tests {
     #[test]
     fn places_are_counted_by_address_and_given_back() {
         let gate = Gate::new(3, 1);
-        let admit = |address: &str| gate.admit(address.parse().unwrap());
+        let admit = |address: &str| gate.admit(Transport::Ssh, address.parse().ok());
         let held = ["127.0.0.1", "2001:db8::1"].map(|address| admit(address).unwrap());
         assert_eq!(admit("::ffff:127.0.0.1").unwrap_err(), Refusal::AddressFull);
         assert_eq!(admit("2001:db8::2").unwrap_err(), Refusal::AddressFull);
@@ -91,14 +148,22 @@ mod tests {
         assert_eq!(admit("127.0.0.2").unwrap_err(), Refusal::Full);
         drop((held, third));
         let counts = lock(&gate.counts);
-        assert_eq!((counts.all, counts.by_address.len()), (0, 0));
+        assert_eq!(
+            (counts.open, counts.by_address.len(), counts.refused),
+            ([0; 3], 0, 3)
+        );
     }
 
     #[test]
     fn ten_schools_of_a_thousand_fit_by_default() {
         let limits = Limits::default();
         let gate = Gate::new(limits.max_connections, limits.max_connections_per_address);
-        let passes = (0..10_000).map(|n| gate.admit([127, 0, 0, (n / 1000) as u8].into()));
+        let passes = (0..10_000).map(|n| {
+            gate.admit(
+                Transport::Telnet,
+                Some([127, 0, 0, (n / 1000) as u8].into()),
+            )
+        });
         assert!(passes.collect::<Result<Vec<_>, _>>().is_ok());
     }
 }

@@ -19,8 +19,6 @@ const CURSOR_REPLY: Duration = Duration::from_secs(2);
 
 /// Saves the cursor, sends it to the far corner, asks where it is, and restores it.
 const ASK_SIZE: &[u8] = b"\x1b7\x1b[999;999H\x1b[6n\x1b8";
-/// Parts of terminal types that cannot show a full screen.
-const LINE_TYPES: [&str; 6] = ["MUD", "MUSH", "TINTIN", "TINYFUGUE", "DUMB", "EMACS"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -47,8 +45,10 @@ pub struct Handshake {
     full_screen: Option<bool>,
     /// By its type. One that tells none is taken to have them all.
     abilities: Abilities,
-    /// Netcat on a raw terminal.
+    /// It speaks no telnet: netcat on a raw terminal, or SSH.
     raw: bool,
+    /// It is known not to print what is typed.
+    quiet: bool,
     script: bool,
     /// Until when a report of the cursor is an answer.
     size_due: Option<Instant>,
@@ -65,8 +65,24 @@ impl Handshake {
             full_screen: None,
             abilities: Abilities::ALL,
             raw: false,
+            quiet: false,
             script: false,
             size_due: None,
+        }
+    }
+
+    /// SSH has told all that there is to find out.
+    pub fn known(terminal: Option<Abilities>, now: Instant) -> Self {
+        Self {
+            stage: Stage::Settled,
+            mode: match terminal {
+                Some(abilities) if abilities.full_screen => Mode::Keys,
+                _ => Mode::Lines,
+            },
+            abilities: terminal.unwrap_or(Abilities::ALL),
+            raw: true,
+            quiet: terminal.is_some(),
+            ..Self::new(now)
         }
     }
 
@@ -91,7 +107,7 @@ impl Handshake {
     /// Whether the client may print what is typed by itself, as netcat does
     /// after `stty raw` without `-echo`.
     pub fn may_echo(&self) -> bool {
-        !self.options.is_on(Side::Server, ECHO)
+        !self.quiet && !self.options.is_on(Side::Server, ECHO)
     }
 
     pub fn deadline(&self) -> Option<Instant> {
@@ -182,7 +198,7 @@ impl Handshake {
 
     pub fn on_terminal_type(&mut self, name: &str, out: &mut Vec<u8>) {
         self.abilities = Abilities::of(name);
-        self.full_screen = Some(!LINE_TYPES.iter().any(|part| name.contains(part)));
+        self.full_screen = Some(self.abilities.full_screen);
         self.decide(out);
     }
 

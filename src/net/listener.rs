@@ -1,8 +1,9 @@
-//! Accepts connections, and gives each a task.
+//! Accepts connections, and gives each a task. Telnet, SSH and the web share one count of them.
 
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use socket2::SockRef;
@@ -12,15 +13,14 @@ use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use tracing::{Instrument, debug, error_span, info, warn};
+use tracing::{Instrument, debug, error_span, warn};
 
-use super::connection::{self, Closed};
-use super::gate::{Gate, Pass, Refusal};
+use super::gate::{Gate, Place, Refusal, Transport};
 use super::socket;
 use crate::hall::Hall;
 use crate::util::Occasional;
 
-/// File descriptors for the database, the log, the runtime and the host's commands.
+/// File descriptors for the database, the log, the runtime, the listeners and the host's commands.
 const OWN_FILES: usize = 24;
 /// Refused clients whose close is awaited. More are told and closed at once.
 const LINGERING_REFUSALS: usize = 8;
@@ -28,91 +28,127 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 /// How long a stop waits for players to be told.
 const GRACE: Duration = Duration::from_secs(3);
 
-/// Serves until `stop` is cancelled and the players have been told.
-pub async fn serve(listener: TcpListener, hall: Arc<Hall>, stop: CancellationToken) {
-    let limits = hall.limits;
-    let gate = Gate::new(
-        capacity(limits.max_connections),
-        limits.max_connections_per_address,
-    );
-    let lingering = Arc::new(Semaphore::new(LINGERING_REFUSALS));
-    let tasks = TaskTracker::new();
-    let (mut accept_warning, mut full_warning) = (Occasional::default(), Occasional::default());
-    let mut id: u64 = 0;
-    while let Some(accepted) = stop.run_until_cancelled(listener.accept()).await {
-        let (stream, peer) = match accepted {
-            Ok((stream, peer)) => (
-                stream,
-                SocketAddr::new(peer.ip().to_canonical(), peer.port()),
+/// What a listener speaks.
+pub trait Service: Send + Sync + 'static {
+    const TRANSPORT: Transport;
+
+    /// Whether a peer connects for others, so that its own address is not counted.
+    fn is_proxy(&self, _peer: SocketAddr) -> bool {
+        false
+    }
+
+    /// All that a client gets who is turned away.
+    fn refusal(refusal: Refusal) -> Vec<u8>;
+
+    fn attend(
+        self: Arc<Self>,
+        stream: TcpStream,
+        caller: Caller,
+    ) -> impl Future<Output = ()> + Send + 'static;
+}
+
+/// A connection that has been let in.
+pub struct Caller {
+    pub peer: SocketAddr,
+    pub place: Place,
+    pub stop: CancellationToken,
+}
+
+/// What the listeners share.
+pub struct Front {
+    pub hall: Arc<Hall>,
+    pub gate: Arc<Gate>,
+    /// The tasks that a stop waits for.
+    pub tasks: TaskTracker,
+    stop: CancellationToken,
+    lingering: Arc<Semaphore>,
+    next_id: AtomicU64,
+}
+
+impl Front {
+    pub fn new(hall: Arc<Hall>, stop: CancellationToken) -> Arc<Self> {
+        let limits = hall.limits;
+        Arc::new(Self {
+            hall,
+            gate: Gate::new(
+                capacity(limits.max_connections),
+                limits.max_connections_per_address,
             ),
-            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => continue,
-            Err(error) => {
-                if accept_warning.is_due() {
-                    warn!(%error, "cannot accept connections; new players wait");
+            tasks: TaskTracker::new(),
+            stop,
+            lingering: Arc::new(Semaphore::new(LINGERING_REFUSALS)),
+            next_id: AtomicU64::new(1),
+        })
+    }
+
+    pub fn listen(self: &Arc<Self>, listener: TcpListener, service: impl Service) {
+        (self.tasks).spawn(Arc::clone(self).accept(listener, Arc::new(service)));
+    }
+
+    /// Ends once the server is stopped and the players have been told.
+    pub async fn until_stopped(&self) {
+        self.stop.cancelled().await;
+        self.tasks.close();
+        if timeout(GRACE, self.tasks.wait()).await.is_err() {
+            warn!(
+                connections = self.tasks.len(),
+                "closing connections that do not read"
+            );
+        }
+    }
+
+    async fn accept<S: Service>(self: Arc<Self>, listener: TcpListener, service: Arc<S>) {
+        let (mut accept_warning, mut full_warning) = (Occasional::default(), Occasional::default());
+        while let Some(accepted) = self.stop.run_until_cancelled(listener.accept()).await {
+            let (stream, peer) = match accepted {
+                Ok((stream, peer)) => (
+                    stream,
+                    SocketAddr::new(peer.ip().to_canonical(), peer.port()),
+                ),
+                Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => continue,
+                Err(error) => {
+                    if accept_warning.is_due() {
+                        warn!(%error, "cannot accept connections; new players wait");
+                    }
+                    // Out of descriptors, the same error would come again at once.
+                    sleep(ACCEPT_RETRY).await;
+                    continue;
                 }
-                // Out of descriptors, the same error would come again at once.
-                sleep(ACCEPT_RETRY).await;
-                continue;
+            };
+            let address = (!service.is_proxy(peer)).then(|| peer.ip());
+            match self.gate.admit(S::TRANSPORT, address) {
+                Ok(place) => {
+                    if let Err(error) = socket::tune(&stream) {
+                        debug!(%peer, %error, "cannot set socket options");
+                    }
+                    let id = self.next_id.fetch_add(1, Ordering::Relaxed);
+                    // At the error level, the span is on every line that is logged.
+                    let span = error_span!("connection", id, %peer);
+                    let stop = self.stop.child_token();
+                    let task = Arc::clone(&service).attend(stream, Caller { peer, place, stop });
+                    self.tasks.spawn(task.instrument(span));
+                }
+                Err(refusal) => {
+                    if full_warning.is_due() {
+                        warn!(%peer, ?refusal, "turning connections away");
+                    }
+                    self.refuse(stream, S::refusal(refusal));
+                }
             }
+        }
+    }
+
+    fn refuse(&self, mut stream: TcpStream, words: Vec<u8>) {
+        let Ok(permit) = Arc::clone(&self.lingering).try_acquire_owned() else {
+            return drop(SockRef::from(&stream).send(&words));
         };
-        match gate.admit(peer.ip()) {
-            Ok(pass) => {
-                id += 1;
-                // At the error level, the span is on every line that is logged.
-                let span = error_span!("connection", id, %peer);
-                let task = attend(stream, pass, Arc::clone(&hall), stop.child_token());
-                tasks.spawn(task.instrument(span));
+        self.tasks.spawn(async move {
+            if stream.write_all(&words).await.is_ok() {
+                socket::hang_up(&mut stream, true).await;
             }
-            Err(refusal) => {
-                if full_warning.is_due() {
-                    warn!(%peer, ?refusal, "turning connections away");
-                }
-                match Arc::clone(&lingering).try_acquire_owned() {
-                    Ok(permit) => drop(tasks.spawn(async move {
-                        refuse(stream, refusal).await;
-                        drop(permit);
-                    })),
-                    Err(_) => drop(SockRef::from(&stream).send(words(refusal).as_bytes())),
-                }
-            }
-        }
+            drop(permit);
+        });
     }
-    drop(listener);
-    tasks.close();
-    if timeout(GRACE, tasks.wait()).await.is_err() {
-        warn!(
-            connections = tasks.len(),
-            "closing connections that do not read"
-        );
-    }
-}
-
-async fn attend(mut stream: TcpStream, pass: Pass, hall: Arc<Hall>, stop: CancellationToken) {
-    info!("connected");
-    if let Err(error) = socket::tune(&stream) {
-        debug!(%error, "cannot set socket options");
-    }
-    match connection::serve(&mut stream, |stream| socket::backlog(stream), hall, stop).await {
-        Ok(Closed { ending, script }) => {
-            info!(?ending, "closed");
-            socket::hang_up(&mut stream, !script).await;
-        }
-        Err(error) => {
-            info!(%error, "dropped");
-            socket::reset_on_close(&stream);
-        }
-    }
-    drop(pass);
-}
-
-async fn refuse(mut stream: TcpStream, refusal: Refusal) {
-    if stream.write_all(words(refusal).as_bytes()).await.is_ok() {
-        socket::hang_up(&mut stream, true).await;
-    }
-}
-
-fn words(refusal: Refusal) -> String {
-    format!("! {refusal}\r\n")
 }
 
 /// Raises the limit on open files, and returns how many connections fit under

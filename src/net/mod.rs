@@ -1,4 +1,4 @@
-//! The telnet and netcat side: sockets, the protocol and its limits.
+//! Sockets and their limits, and the clients that speak in bytes: telnet, netcat and SSH.
 
 mod client;
 mod codec;
@@ -10,9 +10,18 @@ mod keys;
 mod listener;
 mod pacer;
 mod socket;
+mod ssh;
 mod telnet;
 mod throttle;
+mod wire;
 
+pub use client::Ending;
+pub use connection::{SHUTTING_DOWN, does_not_read};
+pub use gate::{Gate, Place, Refusal, Transport, source};
 pub use keys::{Input, KeyDecoder};
-pub use listener::serve;
-pub use socket::bind;
+pub use listener::{Caller, Front, Service};
+pub use socket::{bind, hang_up};
+pub use ssh::Ssh;
+pub use telnet::Telnet;
+pub use throttle::Throttle;
+pub use wire::Wire;

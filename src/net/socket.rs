@@ -26,7 +26,8 @@ const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
 /// How long a closed connection waits for the client to close its side.
 const LINGER: Duration = Duration::from_millis(500);
 
-pub fn bind(listen: Listen) -> Result<TcpListener> {
+/// `key` is the setting, for messages.
+pub fn bind(listen: Listen, key: &str) -> Result<TcpListener> {
     let bound = match listen {
         Listen::At(address) => listen_at(address),
         Listen::Everywhere(port) => match listen_at((Ipv6Addr::UNSPECIFIED, port).into()) {
@@ -43,7 +44,7 @@ pub fn bind(listen: Listen) -> Result<TcpListener> {
     };
     match bound {
         Err(error) if error.kind() == io::ErrorKind::AddrInUse => bail!(
-            "{place} is already in use; stop the program that has it, or choose another with --listen"
+            "{place} is already in use; stop the program that has it, or choose another with --{key}"
         ),
         bound => bound.with_context(|| format!("cannot listen on {place}")),
     }
@@ -79,7 +80,8 @@ pub fn tune(stream: &TcpStream) -> io::Result<()> {
 /// on a reset, netcat drops what it has not yet passed down its pipe.
 pub async fn hang_up(stream: &mut TcpStream, evict: bool) {
     let drain = async {
-        stream.shutdown().await?;
+        // An HTTP answer may have closed it already.
+        let _ = stream.shutdown().await;
         let mut unread = vec![0; 4096];
         while stream.read(&mut unread).await? > 0 {}
         io::Result::Ok(())

@@ -9,6 +9,8 @@ mod tests;
 mod text;
 mod workbook;
 
+use std::collections::HashMap;
+
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -92,6 +94,15 @@ impl Roster {
             id: None,
             rows: Vec::new(),
         }
+    }
+
+    /// For each student, the seat of an earlier one with the same name.
+    pub fn namesakes(&self) -> impl Iterator<Item = Option<usize>> {
+        let mut first: HashMap<String, usize> = HashMap::new();
+        (1..).zip(self.students()).map(move |(seat, (name, _))| {
+            let first = *first.entry(StudentName::key(name.as_str())).or_insert(seat);
+            (first < seat).then_some(first)
+        })
     }
 
     /// Each student with their ID, which may be empty.

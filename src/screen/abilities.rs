@@ -1,5 +1,7 @@
-//! What a terminal can do beyond moving its cursor and eight colours.
+//! What a terminal can do, by its type.
 
+/// Parts of the types that cannot show a full screen.
+const LINE_TYPES: [&str; 6] = ["MUD", "MUSH", "TINTIN", "TINYFUGUE", "DUMB", "EMACS"];
 /// How the types start that are older than xterm's extensions. Windows telnet gives these too.
 const BASIC_TYPES: [&str; 7] = ["VT1", "VT2", "VT3", "VT4", "VT5", "VTNT", "ANSI"];
 /// How those end that have few colours or none.
@@ -7,6 +9,7 @@ const FEW_COLOURS: [&str; 5] = ["-M", "-MONO", "-OLD", "-8COLOR", "-16COLOR"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Abilities {
+    pub full_screen: bool,
     /// Half blocks in 256 colours.
     pub pixels: bool,
     /// It has a mouse and a title bar, or at least ignores their sequences.
@@ -15,6 +18,7 @@ pub struct Abilities {
 
 impl Abilities {
     pub const ALL: Self = Self {
+        full_screen: true,
         pixels: true,
         window: true,
     };
@@ -24,6 +28,11 @@ impl Abilities {
         let name = terminal_type.to_ascii_uppercase();
         let window = !BASIC_TYPES.iter().any(|start| name.starts_with(start));
         let pixels = window && !FEW_COLOURS.iter().any(|end| name.ends_with(end));
-        Self { pixels, window }
+        let full_screen = !LINE_TYPES.iter().any(|part| name.contains(part));
+        Self {
+            full_screen,
+            pixels,
+            window,
+        }
     }
 }

@@ -10,9 +10,9 @@ use unicode_width::UnicodeWidthStr;
 use super::{Canvas, Colour, STANDARD, Style};
 
 /// Marks a cell whose text is in `Grid::clusters`.
-const CLUSTER: u8 = 0x80;
+pub(super) const CLUSTER: u8 = 0x80;
 /// Marks a cell that the wide cluster to its left covers.
-const COVERED: u8 = 0x81;
+pub(super) const COVERED: u8 = 0x81;
 
 /// A size in cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

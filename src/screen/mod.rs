@@ -1,7 +1,8 @@
-//! What a player sees and presses: the cell grid, its two outputs, and keys.
+//! What a player sees and presses: the cell grid, its three outputs, and keys.
 
 mod abilities;
 mod ansi;
+mod cells;
 mod grid;
 mod key;
 mod message;
@@ -11,6 +12,7 @@ mod style;
 
 pub use abilities::Abilities;
 pub use ansi::Terminal;
+pub use cells::{Cells, Patch};
 pub use grid::{Grid, Point, Size, display_width};
 pub use key::{Key, Mouse};
 pub use message::{Message, clock, count, countdown, fitted, is_invisible, padded, quoted};

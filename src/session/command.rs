@@ -15,7 +15,11 @@ pub enum Command<'a> {
     Menu,
     Resign,
     Again,
-    Protect { anew: bool },
+    Protect {
+        anew: bool,
+    },
+    /// With the whole line.
+    ProtectSsh(&'a str),
     Me(&'a str),
     Who(&'a str),
     Watch(&'a str),
@@ -44,6 +48,7 @@ impl<'a> Command<'a> {
             ("protect", rest @ ("" | "new")) => Self::Protect {
                 anew: rest == "new",
             },
+            ("protect", rest) if rest.starts_with("ssh") => Self::ProtectSsh(line),
             ("play", "") => Self::Play,
             ("code", "") => Self::Code,
             ("leave", "") => Self::Leave,

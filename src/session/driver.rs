@@ -3,7 +3,7 @@
 use futures::future::BoxFuture;
 use tokio::sync::oneshot;
 
-use super::Next;
+use super::{Arrival, Next};
 use crate::screen::{Key, Size};
 
 /// How a client sends and shows things.
@@ -18,6 +18,8 @@ pub enum Mode {
 }
 
 pub enum Event {
+    /// Says who has come, before any other input.
+    Arrive(Box<Arrival>),
     Line(String),
     /// A line went past the length limit.
     LongLine,
@@ -29,6 +31,8 @@ pub enum Event {
     Notice(String),
     /// What is sent no longer reaches the client.
     Stall,
+    /// The player has turned to another window.
+    Away,
     /// The time from `Session::deadline` may have come.
     Timer,
     /// `Session::poll_news` was ready.

@@ -83,6 +83,9 @@ impl Session {
         let greeting = self.is_greeting();
         match Command::parse(&line, greeting) {
             Some(Command::Join(_)) if greeting && welcome::is_player(typed, &self.hall) => {}
+            Some(Command::ProtectSsh(_)) => {
+                return self.obey(Command::ProtectSsh(typed), None, now);
+            }
             Some(command) => return self.obey(command, open.and_then(|page| page.list()), now),
             None => {}
         }

@@ -4,7 +4,9 @@
 //!
 //! Events go in, and each gives an [`Effect`] for the driver to carry out.
 
+mod arrival;
 mod battling;
+mod buttons;
 mod choose_difficulty;
 mod command;
 mod driver;
@@ -19,6 +21,7 @@ mod panel;
 mod patience;
 mod playing;
 mod projector;
+mod protect;
 mod real_time;
 mod refusal;
 mod replaying;
@@ -32,6 +35,8 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Instant;
 
+pub use arrival::{Arrival, Identity};
+pub use buttons::Buttons;
 pub use driver::{Answer, Effect, Event, Mode, Pending, Reply};
 pub use projector::Projector;
 pub use seat::StandingsTable;
@@ -145,6 +150,14 @@ impl Session {
         }
     }
 
+    /// A web page takes keys and shows pixels.
+    pub fn on_page(hall: Arc<Hall>, now: Instant) -> Self {
+        let mut session = Self::new(hall, now);
+        session.viewport.pixels = true;
+        session.set_mode(Mode::Keys, now);
+        session
+    }
+
     pub fn mode(&self) -> Mode {
         self.mode
     }
@@ -228,7 +241,15 @@ impl Session {
             return effect;
         }
         let next = match event {
-            Event::Line(line) => self.on_line(&line, now),
+            Event::Arrive(arrival) => {
+                let next = self.on_arrival(*arrival, now);
+                return self.follow(next, now);
+            }
+            Event::Line(line) => {
+                // A page's button takes the place of what was being typed.
+                self.editor.take();
+                self.on_line(&line, now)
+            }
             Event::LongLine => self.refuse_long_line(),
             Event::Key(key) => match self.on_key(key, now) {
                 Some(next) => next,
@@ -244,6 +265,10 @@ impl Session {
             }
             Event::Notice(text) => return self.notify(text),
             Event::Stall => return self.on_stall(now),
+            Event::Away => {
+                self.set_running(false, now);
+                return Effect::Redraw;
+            }
             Event::Timer => return self.on_timer(now),
             Event::News => return self.on_news(now),
             Event::Answer(Answer(next)) => next,
@@ -267,7 +292,7 @@ impl Session {
         Next::Go(ChooseDifficulty::enter(), Message::default())
     }
 
-    fn is_greeting(&self) -> bool {
+    pub fn is_greeting(&self) -> bool {
         matches!(self.state, State::Welcome(_))
     }
 

@@ -8,9 +8,9 @@ use super::pages::{self, List, Page, Place};
 use super::playing::{Hand, Playing};
 use super::refusal::Code;
 use super::watching::Watching;
-use super::{Next, Session, State, replaying, seat, welcome};
+use super::{Next, Session, State, protect, replaying, seat, welcome};
 use crate::hall::battle::RoomCode;
-use crate::hall::{BoardId, Name, Pass, ProtectError};
+use crate::hall::{BoardId, Name, Pass};
 use crate::screen::Message;
 
 impl Session {
@@ -62,7 +62,8 @@ impl Session {
                 State::Battling(_) => Self::to_menu(),
                 _ => Playing::resign_waiting(pass, now),
             },
-            (Command::Protect { anew }, Some(pass)) => protect(pass, anew),
+            (Command::Protect { anew }, Some(pass)) => protect::with_key(pass, anew),
+            (Command::ProtectSsh(typed), Some(pass)) => protect::with_ssh(typed, pass),
             (Command::Watch(whom), Some(pass)) => {
                 Watching::start(whom, pass, self.mode, &self.viewport, now)
             }
@@ -107,22 +108,4 @@ impl Session {
         let (bot, kind) = (table.state().bot, table.kind);
         Some(BoardId { bot, kind })
     }
-}
-
-fn protect(pass: &Pass, anew: bool) -> Next {
-    if pass.is_protected() && !anew {
-        let why = "Your name is protected already. For another key, type: protect new";
-        return Code::AlreadyProtected.refuse(why);
-    }
-    let key = pass.protect();
-    Next::wait(async {
-        match key.await {
-            Ok(key) => Next::Open(Page::key(key)),
-            Err(ProtectError::Guest) => Code::NameRequired
-                .refuse("A guest has no name to protect. Connect again, and give one."),
-            Err(ProtectError::LookAlike(other)) => welcome::look_alike(&other),
-            Err(ProtectError::NotSaved) => Code::StorageFailed
-                .refuse("No key could be saved, so nothing has changed. Tell the host."),
-        }
-    })
 }

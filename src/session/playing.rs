@@ -47,7 +47,7 @@ impl Playing {
     /// Goes on with the run that waits in a game, or in any, if there is one.
     pub fn resume(game: Option<GameId>, pass: &Pass, mode: Mode, now: Instant) -> Option<Next> {
         // A player who comes back skips the menu, which would say that a name is open.
-        let text = match game.is_none() && !pass.is_protected() {
+        let text = match game.is_none() && pass.name().is_some() && !pass.is_protected() {
             true => {
                 "Resumed. This is an open name, which anybody can use. To keep it, type: protect"
             }

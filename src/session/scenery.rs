@@ -9,16 +9,21 @@ use crate::hall::Motion;
 use crate::screen::{Key, Mouse, Point};
 
 impl Session {
-    pub(super) fn shows_scenery(&self) -> bool {
-        let kind = match &self.state {
+    /// The kind of the run that the state draws.
+    pub(super) fn kind_in_view(&self) -> Option<Kind> {
+        match &self.state {
             State::Playing(_) | State::Ended(_) if self.is_paused() => None,
             State::Playing(playing) => Some(playing.table.kind),
             State::Ended(ended) => Some(ended.table.kind),
+            State::Battling(battling) => battling.view.table.as_ref().map(|table| table.kind),
             State::Watching(watching) => watching.kind(),
             State::Replaying(projector) => Some(projector.replay.playback.kind()),
             _ => None,
-        };
-        kind.is_some_and(Kind::fills_window) && self.shows_run()
+        }
+    }
+
+    pub(super) fn shows_scenery(&self) -> bool {
+        self.kind_in_view().is_some_and(Kind::fills_window) && self.shows_run()
     }
 
     /// At the end, the mouse is left to select the result.

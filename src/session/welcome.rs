@@ -11,7 +11,7 @@ use super::command::{Command, tidy};
 use super::playing::Playing;
 use super::refusal::Code;
 use super::{Mode, Next, State, seat};
-use crate::hall::{Denial, Hall, Name, NameKey, Pass, tournament};
+use crate::hall::{Denial, Hall, Name, NameKey, Pass, Proof, tournament};
 use crate::screen::{Grid, Message, Point, Style};
 
 pub const WRONG_KEY_DELAY: Duration = Duration::from_secs(1);
@@ -46,7 +46,7 @@ pub enum Welcome {
 
 /// A request to come in.
 pub struct Knock {
-    pub key: Option<String>,
+    pub proof: Option<Proof>,
     /// Whether a missing key is asked for. If not, that is a refusal.
     pub may_ask: bool,
 }
@@ -67,7 +67,10 @@ impl Welcome {
     }
 
     pub fn on_line(&self, typed: &str, hall: &Arc<Hall>, now: Instant) -> Next {
-        let knock = |key: Option<String>| Knock { key, may_ask: true };
+        let knock = |proof: Option<Proof>| Knock {
+            proof,
+            may_ask: true,
+        };
         match self {
             // A code must never be shown as a name.
             _ if is_code(typed, hall) => seat::join(typed, None, true, hall, now),
@@ -77,7 +80,7 @@ impl Welcome {
                 Next::Go(State::Welcome(Self::Name), Message::default())
             }
             Self::Key(name) => {
-                knock(Some(typed.into())).with_name(name.clone(), RETRIES, hall, now)
+                knock(Some(Proof::Key(typed.into()))).with_name(name.clone(), RETRIES, hall, now)
             }
         }
     }
@@ -125,7 +128,7 @@ impl Knock {
     }
 
     fn with_name(self, name: Name, retries: usize, hall: &Arc<Hall>, now: Instant) -> Next {
-        match hall.enter(&name, self.key.as_deref(), now) {
+        match hall.enter(&name, self.proof.as_ref(), now) {
             Ok(pass) => Next::Admit(pass),
             Err(Denial::NeedsKey) if self.may_ask => {
                 Next::Go(State::Welcome(Welcome::Key(name)), Message::default())
@@ -135,7 +138,7 @@ impl Knock {
             }
             Err(Denial::WrongKey) => {
                 info!(name = name.as_str(), "a wrong key was given");
-                let why = match self.key.as_deref().and_then(NameKey::parse) {
+                let why = match self.proof.as_ref().and_then(Proof::key) {
                     Some(_) => "That is the wrong key for this name.".into(),
                     None => format!("Wrong key: a key has {} letters and digits.", NameKey::LEN),
                 };
@@ -165,7 +168,8 @@ impl Knock {
 pub fn greet(pass: &Pass, mode: Mode, now: Instant) -> Next {
     let Some(name) = pass.name().map(Name::as_str) else {
         info!("a guest came in");
-        return Next::Go(ChooseDifficulty::enter(), Message::default());
+        return Playing::resume(None, pass, mode, now)
+            .unwrap_or_else(|| Next::Go(ChooseDifficulty::enter(), Message::default()));
     };
     info!(name, "a player came in");
     let room = (mode == Mode::Keys)
@@ -183,7 +187,7 @@ pub fn greet(pass: &Pass, mode: Mode, now: Instant) -> Next {
         })
 }
 
-fn is_code(typed: &str, hall: &Hall) -> bool {
+pub fn is_code(typed: &str, hall: &Hall) -> bool {
     tournament::Code::parse(typed).is_some_and(|code| hall.is_code(code))
 }
 

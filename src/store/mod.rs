@@ -2,6 +2,7 @@
 
 mod battles;
 mod folder;
+mod host_tokens;
 mod players;
 mod reader;
 mod runs;
@@ -20,6 +21,7 @@ use rusqlite::Connection;
 
 pub use battles::Battler;
 pub use folder::Door;
+pub use host_tokens::SignIn;
 pub use players::{Account, Player};
 pub use reader::Reader;
 pub use runs::{History, NewRun, Past, RunId, Stored, Summary};

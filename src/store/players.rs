@@ -67,6 +67,19 @@ impl Database {
         }
         Ok(())
     }
+
+    /// Passes each SSH key's fingerprint with its protected name.
+    pub fn ssh_keys(&self, mut each: impl FnMut(Player, [u8; 32])) -> Result<()> {
+        let mut statement = self.0.prepare(
+            "SELECT key, name, fingerprint FROM ssh_keys JOIN players ON id = player
+             WHERE key_hash IS NOT NULL AND length(fingerprint) = 32",
+        )?;
+        let mut rows = statement.query([])?;
+        while let Some(row) = rows.next()? {
+            each(Player::from_row(row, 0)?, row.get(2)?);
+        }
+        Ok(())
+    }
 }
 
 impl Batch<'_> {
@@ -93,12 +106,21 @@ impl Batch<'_> {
         self.0.query_row(query, [&player.key], |row| row.get(0))
     }
 
-    /// Protects a name, or opens it, and returns it as it is stored.
+    /// Protects a name, or opens it, and returns it as it is stored. Its SSH keys go,
+    /// as whoever had the old key could have tied one.
     pub fn set_key(&self, player: &Player, hash: Option<[u8; 32]>) -> Result<Player> {
         let (id, player) = self.enrol(player)?;
         let update = "UPDATE players SET key_hash = ? WHERE id = ?";
         self.0.execute(update, params![hash, id])?;
+        self.set_ssh_keys(&player, &[])?;
         Ok(player)
+    }
+
+    pub fn set_ssh_keys(&self, player: &Player, fingerprints: &[[u8; 32]]) -> Result<()> {
+        let (id, _) = self.enrol(player)?;
+        (self.0).execute("DELETE FROM ssh_keys WHERE player = ?", [id])?;
+        let mut insert = self.0.prepare("INSERT INTO ssh_keys VALUES (?, ?)")?;
+        (fingerprints.iter()).try_for_each(|print| insert.execute(params![id, print]).map(drop))
     }
 
     /// No other player may have the new name.

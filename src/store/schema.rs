@@ -13,6 +13,7 @@ const STEPS: &[M<'_>] = &[
     M::up(include_str!("migrations/02-resume.sql")),
     M::up(include_str!("migrations/03-tournaments.sql")),
     M::up(include_str!("migrations/04-battles.sql")),
+    M::up(include_str!("migrations/05-access.sql")),
 ];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Boom");
 /// How long a player waits for another program to let go of the database.

@@ -83,7 +83,12 @@ fn a_failure_names_its_cause() {
             &["--listen", "127.0.0.1:0", "--data", "bad.toml"],
             "data folder bad.toml",
         ),
-        (&["serve", "--web", "4080"], "--web"),
+        (&["serve", "--web", "yes"], "--web: bad value \"yes\""),
+        (
+            &["--listen", "127.0.0.1:0", "--ssh", &taken],
+            "another with --ssh",
+        ),
+        (&["host-link"], "no server runs"),
         (&["--seed", "1", "leaderboard"], "go after `serve`"),
     ] {
         let error = failure(&mut boomhall(folder.path(), args));

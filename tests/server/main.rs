@@ -15,6 +15,8 @@ mod playing;
 mod real_clients;
 mod replay;
 mod resume;
+mod ssh;
 mod storage;
 mod support;
 mod tournament;
+mod web;

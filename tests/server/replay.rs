@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::support::{Server, Terminal, boomhall, failure, figure, map_of, success};
+use crate::support::{ALL, Http, Server, Terminal, boomhall, failure, figure, map_of, success};
 
 /// A server with run 1, and the screens that its player saw.
 fn recorded() -> (Server, Vec<String>) {
@@ -265,4 +265,18 @@ fn format_4_keeps_its_battles_and_a_whole_climb_to_the_surface() {
     );
     ada.say("replay 4");
     ada.expect("end", &["Ada", "BB computer", "Time: 90"]);
+}
+
+#[test]
+fn format_5_keeps_its_ssh_key_its_sign_in_and_its_projector_link() {
+    let renew = "UPDATE host_tokens SET expires_at = (unixepoch() + 3600) * 1000;";
+    let folder = folder_with(&format!("{}{renew}", include_str!("../data/format-5.sql")));
+    let server = Server::start_in(folder, ALL);
+    assert!(server.run(&["verify"]).contains("Played 1 run again"));
+    assert!(crate::ssh::script(&server, "ada", 1, b"").contains("Hello, Ada"));
+    let http = Http::to(&server);
+    let cookie = "boomhall_host=950ff9a5da2a702310b0020ec1261464caa219c595c9e9dfb6e09a9aaf339f38";
+    http.with("Cookie", cookie).get("/host").is(200, &["7b"]);
+    http.get("/t/7b?key=3affd23a0b82ec17d8cdddc0f57ad6c7")
+        .is(200, &["7b"]);
 }

@@ -90,6 +90,8 @@ pub enum Command {
     },
     /// Show the live standings on the whole screen, for a projector
     Board { name: String },
+    /// Print the link to the same as a web page
+    Projector { name: String },
     /// Follow a student's run
     Watch { name: String, student: String },
     /// Print the true standings, frozen or not

@@ -9,9 +9,10 @@ use anyhow::{Context, Result};
 use super::args::Create;
 use super::{how_to_join, write_table};
 use crate::config::Config;
+use crate::hall::Addresses;
 use crate::hall::tournament::{DEFAULT_ROUNDS, Draft, Listing};
-use crate::host::Order;
-use crate::roster::{self, Hints, Import, StudentName};
+use crate::host::{Order, Query};
+use crate::roster::{self, Hints, Import};
 use crate::screen::{count, countdown};
 use crate::store::Plan;
 
@@ -59,6 +60,10 @@ pub fn run(args: Create, config: &Config, out: &mut impl Write) -> Result<()> {
         listing.name,
         how_to_join(&listing)
     )?;
+    let ask = |_: Addresses| super::read(&listing.name, Query::ProjectorLink, config).ok();
+    let link: Option<String> = listing.addresses.and_then(ask);
+    link.map(|link| writeln!(out, "To project:     {link}"))
+        .transpose()?;
     let name = match listing.name.contains(' ') {
         true => format!("\"{}\"", listing.name),
         false => listing.name,
@@ -91,21 +96,17 @@ fn write_import(import: &Import, out: &mut impl Write) -> io::Result<()> {
         .notes
         .iter()
         .try_for_each(|note| writeln!(out, "{note}"))?;
-    let keys: Vec<_> = students
-        .iter()
-        .map(|(name, _)| StudentName::key(name.as_str()))
-        .collect();
-    let row = |(index, (name, id)): (usize, &(&StudentName, &str))| {
-        let namesake = keys[..index].iter().position(|key| *key == keys[index]);
-        let note = namesake.map(|other| format!("the same name as seat {}", other + 1));
+    let seats = (1_usize..).zip(students).zip(import.roster.namesakes());
+    let rows = seats.map(|((seat, (name, id)), namesake)| {
+        let note = namesake.map(|other| format!("the same name as seat {other}"));
         vec![
-            (index + 1).to_string(),
+            seat.to_string(),
             name.to_string(),
-            (*id).into(),
+            id.into(),
             note.unwrap_or_default(),
         ]
-    };
-    let rows: Vec<_> = students.iter().enumerate().map(row).collect();
+    });
+    let rows: Vec<_> = rows.collect();
     writeln!(out)?;
     write_table(&["Seat ", "Name", "ID", ""], &rows, out)?;
     writeln!(out)

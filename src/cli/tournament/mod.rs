@@ -8,13 +8,13 @@ mod reports;
 
 use std::io::{self, BufWriter, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 
 pub use args::Command;
 
-use super::invitation;
 use crate::config::Config;
+use crate::hall::Addresses;
 use crate::hall::tournament::{Deed, Listing, StudentDeed};
 use crate::host::{Order, Query};
 use crate::screen::{display_width, padded};
@@ -38,6 +38,11 @@ fn carry_out(command: Command, config: &Config, out: &mut impl Write) -> Result<
             return reports::gradebook(&name, out_of, xlsx.as_deref(), config, out);
         }
         Command::Board { name } => return live::board(&name, config, out),
+        Command::Projector { name } => {
+            let link: Option<String> = read(&name, Query::ProjectorLink, config)?;
+            let link = link.context("no server with a web listener runs on this data folder")?;
+            return Ok(writeln!(out, "{link}")?);
+        }
         Command::Watch { name, student } => return live::watch(&name, &student, config, out),
         Command::Delete { name, yes } => {
             let question = format!("Delete {name:?} with its roster and its marks, for good?");
@@ -97,18 +102,17 @@ fn read<T: DeserializeOwned>(name: &str, query: Query, config: &Config) -> Resul
 
 /// What students type to connect, if a server runs.
 fn telnet(listing: &Listing) -> Option<String> {
-    let address = listing.address?;
-    Some(format!(
-        "telnet {} {}",
-        invitation::host(address),
-        address.port()
-    ))
+    Some(listing.addresses.as_ref()?.command("telnet"))
 }
 
 fn how_to_join(listing: &Listing) -> String {
     let code = listing.join_code.as_deref().unwrap_or("THEIR-CODE");
+    let site = listing.addresses.as_ref().and_then(Addresses::site);
+    let or = site
+        .map(|site| format!(" or open {site}"))
+        .unwrap_or_default();
     match telnet(listing) {
-        Some(telnet) => format!("Students connect with `{telnet}`, and type: join {code}"),
+        Some(telnet) => format!("Students connect with `{telnet}`{or}, and type: join {code}"),
         None => format!("Once a server runs, students connect and type: join {code}"),
     }
 }

@@ -11,10 +11,10 @@ use super::{how_to_join, read, write_table};
 use crate::cli::{complain, write_json};
 use crate::config::Config;
 use crate::hall::tournament::{
-    Activity, Listing, Placing, SeatSlip, Stage, Standings, Status, StudentStatus,
+    Listing, Placing, SeatSlip, Stage, Standings, Status, StudentStatus, is_full_marks,
 };
 use crate::host::{Order, Query};
-use crate::roster::{Cell, Sheet};
+use crate::roster::Sheet;
 use crate::screen::countdown;
 use crate::store;
 
@@ -40,13 +40,7 @@ pub fn list(config: &Config, out: &mut impl Write) -> Result<()> {
 pub fn seats(name: &str, csv: bool, config: &Config, out: &mut impl Write) -> Result<()> {
     let (listing, slips): (Listing, Vec<SeatSlip>) = read(name, Query::Seats, config)?;
     if csv {
-        let rows = slips
-            .into_iter()
-            .map(|slip| [slip.name, slip.code, slip.seat.to_string(), slip.id]);
-        let rows = [["name", "code", "seat", "id"].map(String::from)]
-            .into_iter()
-            .chain(rows);
-        return Ok(Sheet(rows.map(|row| row.map(Cell::Text).into()).collect()).write_csv(out)?);
+        return Ok(SeatSlip::sheet(slips).write_csv(out)?);
     }
     let row = |slip: SeatSlip| vec![slip.seat.to_string(), slip.name, slip.code, slip.id];
     let rows: Vec<_> = slips.into_iter().map(row).collect();
@@ -79,19 +73,9 @@ pub fn status(name: &str, json: bool, config: &Config, out: &mut impl Write) -> 
     if listing.headline.frozen {
         writeln!(out, "The class sees frozen standings.")?;
     }
-    let states = [
-        Activity::Playing,
-        Activity::Done,
-        Activity::Waiting,
-        Activity::Absent,
-    ];
-    let tally = states.map(|state| {
-        let students = status
-            .students
-            .iter()
-            .filter(|student| student.state == state);
-        format!("{} {}", students.count(), state.name())
-    });
+    let tally = status
+        .tally()
+        .map(|(state, number)| format!("{number} {}", state.name()));
     writeln!(out, "{}\n", tally.join(", "))?;
     let row = |student: &StudentStatus| {
         let cells = [
@@ -102,7 +86,7 @@ pub fn status(name: &str, json: bool, config: &Config, out: &mut impl Write) -> 
             student.left_ms.map(time),
             student.points.map(|points| points.to_string()),
             student.run.clone(),
-            Some(notes(student)),
+            Some(student.notes()),
         ];
         cells.map(Option::unwrap_or_default).into()
     };
@@ -111,21 +95,6 @@ pub fn status(name: &str, json: bool, config: &Config, out: &mut impl Write) -> 
         "Seat ", "Name", "State", "Moves ", "Left ", "Points ", "Run ", "Notes",
     ];
     Ok(write_table(&titles, &rows, out)?)
-}
-
-fn notes(student: &StudentStatus) -> String {
-    let rounds = |lead: &str, rounds: &[usize]| {
-        let numbers: Vec<_> = rounds.iter().map(usize::to_string).collect();
-        (!rounds.is_empty()).then(|| format!("{lead} round {}", numbers.join(", ")))
-    };
-    let dropped = student.state == Activity::Playing && !student.connected;
-    let notes = [
-        dropped.then(|| "not connected".into()),
-        rounds("make-up for", &student.make_ups),
-        rounds("INHUMAN TIMING in", &student.inhuman_timing),
-        student.unsaved.then(|| "NOT SAVED yet".into()),
-    ];
-    notes.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 
 pub fn standings(
@@ -140,24 +109,7 @@ pub fn standings(
         let rows: Value = standings.rows.iter().map(Placing::to_json).collect();
         return Ok(write_json(&rows, out)?);
     } else if csv {
-        let rounds = (1..=standings.rounds).map(|round| Cell::text(format!("round{round}")));
-        let header = ["rank", "name", "total"]
-            .map(Cell::text)
-            .into_iter()
-            .chain(rounds);
-        let rows = standings.rows.iter().map(|row| {
-            let scores = row
-                .scores
-                .iter()
-                .map(|score| Cell::Score(score.unwrap_or(0.0)));
-            let lead = [
-                Cell::text(row.rank),
-                Cell::text(&row.name),
-                Cell::Score(row.total),
-            ];
-            lead.into_iter().chain(scores).collect()
-        });
-        return Ok(Sheet([header.collect()].into_iter().chain(rows).collect()).write_csv(out)?);
+        return Ok(standings.sheet().write_csv(out)?);
     }
     writeln!(out, "{}: {}.\n", listing.name, listing.headline)?;
     let opened = listing.headline.round;
@@ -192,11 +144,11 @@ pub fn gradebook(
     out: &mut impl Write,
 ) -> Result<()> {
     ensure!(
-        out_of.is_none_or(|full| full > 0.0 && full <= 1e6),
+        out_of.is_none_or(is_full_marks),
         "--out-of is a number above 0, up to a million"
     );
     let (listing, sheet): (Listing, Sheet) = read(name, Query::Gradebook { out_of }, config)?;
-    if !matches!(listing.headline.stage, Stage::Played | Stage::Ended) {
+    if !listing.headline.is_final() {
         complain(&format!("these marks are not final. {}.", listing.headline));
     }
     let Some(file) = xlsx else {

@@ -20,7 +20,9 @@ use std::time::Duration;
 
 use self::battle::Battle;
 use self::climb::Climb;
-use super::{About, Battles, Difficulty, Game, Kind, Layout, RealTime, Seed, Variant, World, step};
+use super::{
+    About, Battles, Difficulty, Game, Kind, Layout, Pad, RealTime, Seed, Variant, World, step,
+};
 use crate::screen::Grid;
 
 /// A time in the game, or a length of it.
@@ -48,6 +50,10 @@ const ABOUT: About = About {
     help: include_str!("help.txt"),
     line_tips: "Type keys, each a quarter second:\n  w up   a left   s down   d right\n  b bomb   . wait   like: bdds......",
     key_tips: "The arrow keys take one step at a time.",
+    pad: Pad {
+        action: Some("Bomb"),
+        ..Pad::ARROWS
+    },
     layout: Layout::Page {
         panel: pages::FREE_PANEL,
     },

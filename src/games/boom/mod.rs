@@ -15,7 +15,8 @@ use self::map::{Map, boom_count};
 use self::moves::{Direction, Move};
 use self::rules::{Expedition, Halt};
 use super::{
-    About, Action, Difficulty, Event, Flow, Game, Kind, Layout, Outcome, Seed, Turn, Variant, World,
+    About, Action, Difficulty, Event, Flow, Game, Kind, Layout, Outcome, Pad, Seed, Turn, Variant,
+    World,
 };
 use crate::screen::{Grid, Key, Message};
 
@@ -41,6 +42,7 @@ const ABOUT: About = About {
     help: include_str!("help.txt"),
     line_tips: "Type a move:\n  right 5    down 3\n  left 2     up 1\nor several: r5, d3",
     key_tips: "The arrow keys take one step at a time.",
+    pad: Pad::ARROWS,
     layout: Layout::Page {
         panel: draw::FREE_PANEL,
     },

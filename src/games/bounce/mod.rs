@@ -20,7 +20,7 @@ mod world;
 use std::time::Duration;
 
 use self::play::Play;
-use super::{About, Difficulty, Game, Kind, Layout, RealTime, Seed, Variant, World, step};
+use super::{About, Difficulty, Game, Kind, Layout, Pad, RealTime, Seed, Variant, World, step};
 use crate::screen::Grid;
 
 /// A time in steps of the physics, or a length of it.
@@ -52,6 +52,14 @@ const ABOUT: About = About {
     help: include_str!("help.txt"),
     line_tips: "A key is 1/4 second:\n  a left   d right\n  j jump   . wait",
     key_tips: "+ and - zoom, the arrows pan, and v switches between colours and letters.",
+    pad: Pad {
+        left: "a",
+        right: "d",
+        up: None,
+        down: None,
+        stop: Some("s"),
+        action: Some("Jump"),
+    },
     layout: Layout::Window,
     real_time: Some(RealTime {
         tick: STEP.saturating_mul(TICK),

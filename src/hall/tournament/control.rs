@@ -24,6 +24,9 @@ pub enum Deed {
     Pause,
     Resume,
     Next,
+    /// The same, if this is still the round that was opened last. A second click, or a
+    /// page that is behind, must not cost the class a round.
+    NextAfter(usize),
     End,
     AddTime(Duration),
     /// The break after which a round opens by itself.
@@ -43,7 +46,7 @@ impl Deed {
             Self::Start => "start",
             Self::Pause => "pause",
             Self::Resume => "resume",
-            Self::Next => "next",
+            Self::Next | Self::NextAfter(_) => "next",
             Self::End => "end",
             Self::AddTime(_) | Self::Student(_, StudentDeed::AddTime { .. }) => "add-time",
             Self::Auto(_) => "auto",
@@ -63,7 +66,7 @@ impl Tournament {
     /// Makes a change, commits it with the results that it brings, and says
     /// what was done.
     pub async fn carry_out(self: &Arc<Self>, hall: &Hall, deed: Deed) -> Result<String> {
-        let (command, serving) = (deed.word(), hall.address.get().is_some());
+        let (command, serving) = (deed.word(), hall.addresses.get().is_some());
         ensure!(
             serving || !matches!(deed, Deed::Start | Deed::Pause | Deed::Resume | Deed::Next),
             "`{command}` needs a server, and none runs on this data folder; \
@@ -71,7 +74,7 @@ impl Tournament {
         );
         let (code, brings_results) = (
             hall.tournaments.unused_code(),
-            matches!(deed, Deed::Next | Deed::End),
+            matches!(deed, Deed::Next | Deed::NextAfter(_) | Deed::End),
         );
         let (said, saved, issued) = {
             let mut desk = self.desk(hall, now());
@@ -124,6 +127,13 @@ impl Desk<'_> {
                 Ok(format!("Resumed. {}.", self.headline()))
             }
             (Deed::Resume, _) => Err(self.wrong_state("be resumed")),
+            (Deed::NextAfter(round), _) if round == self.state.course.opened => {
+                self.perform(Deed::Next, code)
+            }
+            (Deed::NextAfter(_), _) => Err(anyhow!(
+                "Nothing was done, as the tournament has moved on. {}.",
+                self.headline()
+            )),
             (Deed::Next, _) if under_way && self.has_next_round() => Ok(self.next_round()),
             (Deed::Next, Phase::Open { .. }) => {
                 self.close_round();

@@ -11,7 +11,7 @@ use crate::roster::Roster;
 use crate::store::{Plan, Round};
 
 pub const DEFAULT_ROUNDS: [&str; 5] = ["boom:intermediate:clues:5"; 5];
-const MAX_ROUNDS: usize = 20;
+pub const MAX_ROUNDS: usize = 20;
 const MAX_NAME_CHARS: usize = 40;
 const MAX_MINUTES: f64 = 1440.0;
 

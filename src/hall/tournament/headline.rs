@@ -49,6 +49,11 @@ impl Headline {
     pub fn left(&self) -> Option<Duration> {
         self.left_ms.map(Duration::from_millis)
     }
+
+    /// Whether the marks are, but for make-ups.
+    pub fn is_final(&self) -> bool {
+        matches!(self.stage, Stage::Played | Stage::Ended)
+    }
 }
 
 impl fmt::Display for Headline {

@@ -25,17 +25,18 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
+use sha2::{Digest, Sha256};
 use tokio::sync::Notify;
 use tracing::warn;
 
 pub use code::Code;
 pub use control::Deed;
-pub use draft::{DEFAULT_ROUNDS, Draft, parse_minutes};
+pub use draft::{DEFAULT_ROUNDS, Draft, MAX_ROUNDS, parse_minutes};
 pub use headline::{Activity, Headline, Stage};
 pub use join::JoinError;
 pub use pass::{Barred, Chance, Input, SeatPass, Situation};
 pub(super) use registry::Tournaments;
-pub use report::{Board, Listing, SeatSlip, Status, StudentStatus};
+pub use report::{Board, Listing, SeatSlip, Status, StudentStatus, is_full_marks};
 pub use standings::{Placing, Standings};
 pub use students::StudentDeed;
 
@@ -44,8 +45,10 @@ use self::maps::Maps;
 use self::seat::{Attempt, Seat};
 use super::Table;
 use super::table::{Discard, Owner};
-use crate::store::{AttemptKey, Course, Mark, Phase, Plan, StoredTournament, TournamentId, Writer};
-use crate::util::lock;
+use crate::store::{
+    AttemptKey, Course, Mark, Phase, Plan, Round, StoredTournament, TournamentId, Writer,
+};
+use crate::util::{hex, lock, slug};
 
 pub struct Tournament {
     id: TournamentId,
@@ -126,6 +129,25 @@ impl Tournament {
 
     pub fn name(&self) -> &str {
         &self.plan.name
+    }
+
+    pub fn rounds(&self) -> &[Round] {
+        &self.plan.rounds
+    }
+
+    /// Opens the projector's page. It tells nothing of the secret that it follows from.
+    pub fn projector_key(&self) -> String {
+        let hash = Sha256::new_with_prefix("projector").chain_update(self.plan.secret);
+        hex(&hash.finalize()[..16])
+    }
+
+    /// The name as a part of a page's address.
+    pub fn slug(&self) -> String {
+        slug(self.name())
+    }
+
+    pub fn projector_path(&self) -> String {
+        format!("/t/{}?key={}", self.slug(), self.projector_key())
     }
 
     /// Makes a run the one of an attempt.

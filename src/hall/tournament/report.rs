@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::desk::Desk;
@@ -11,11 +11,11 @@ use super::seat::Attempt;
 use super::standings::FULL_SCORE;
 use super::{Activity, Headline, Standings, Tournament};
 use crate::games::{Foot, Viewport};
-use crate::hall::Hall;
 use crate::hall::players::NOT_READ;
-use crate::roster::{Roster, Sheet};
+use crate::hall::{Addresses, Hall};
+use crate::roster::{Cell, Roster, Sheet};
 use crate::screen::{Grid, STANDARD, Style, fitted};
-use crate::store::Phase;
+use crate::store::{Phase, RunId};
 use crate::util::now;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -26,8 +26,10 @@ pub struct Listing {
     pub seats: usize,
     /// Until the start.
     pub join_code: Option<String>,
-    /// Where the server listens, if one runs.
+    /// Where the server takes telnet, if one runs.
     pub address: Option<SocketAddr>,
+    /// The same for every listener.
+    pub addresses: Option<Addresses>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -46,6 +48,7 @@ pub struct StudentStatus {
     pub connected: bool,
     /// In the run that is being played.
     pub moves: Option<usize>,
+    pub points_so_far: Option<i32>,
     pub left_ms: Option<u64>,
     /// In the round that was opened last.
     pub points: Option<i32>,
@@ -76,9 +79,60 @@ pub struct SeatSlip {
     pub id: String,
 }
 
+impl Status {
+    pub fn tally(&self) -> [(Activity, usize); 4] {
+        let states = [
+            Activity::Playing,
+            Activity::Done,
+            Activity::Waiting,
+            Activity::Absent,
+        ];
+        states.map(|state| {
+            (
+                state,
+                self.students.iter().filter(|it| it.state == state).count(),
+            )
+        })
+    }
+}
+
+impl StudentStatus {
+    /// What the host should know.
+    pub fn notes(&self) -> String {
+        let rounds = |lead: &str, rounds: &[usize]| {
+            let numbers: Vec<_> = rounds.iter().map(usize::to_string).collect();
+            (!rounds.is_empty()).then(|| format!("{lead} round {}", numbers.join(", ")))
+        };
+        let dropped = self.state == Activity::Playing && !self.connected;
+        let notes = [
+            dropped.then(|| "not connected".into()),
+            rounds("make-up for", &self.make_ups),
+            rounds("INHUMAN TIMING in", &self.inhuman_timing),
+            self.unsaved.then(|| "NOT SAVED yet".into()),
+        ];
+        notes.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    }
+}
+
+impl SeatSlip {
+    pub fn sheet(slips: Vec<Self>) -> Sheet {
+        let rows =
+            (slips.into_iter()).map(|slip| [slip.name, slip.code, slip.seat.to_string(), slip.id]);
+        let rows = [["name", "code", "seat", "id"].map(String::from)]
+            .into_iter()
+            .chain(rows);
+        Sheet(rows.map(|row| row.map(Cell::Text).into()).collect())
+    }
+}
+
+/// Whether a gradebook can be scaled to this.
+pub fn is_full_marks(number: f64) -> bool {
+    number > 0.0 && number <= 1e6
+}
+
 impl Desk<'_> {
     fn listing(&self) -> Listing {
-        let course = &self.state.course;
+        let (course, addresses) = (&self.state.course, self.hall.addresses.get());
         Listing {
             name: self.tournament.name().into(),
             headline: self.headline(),
@@ -92,7 +146,8 @@ impl Desk<'_> {
                 .join_code
                 .clone()
                 .filter(|_| course.phase == Phase::Waiting),
-            address: self.hall.address.get().copied(),
+            address: addresses.map(|addresses| addresses.telnet),
+            addresses: addresses.cloned(),
         }
     }
 
@@ -111,6 +166,7 @@ impl Desk<'_> {
             state,
             connected: seat.holder.is_some(),
             moves: seat.running().map(|(_, table)| table.state().run.events()),
+            points_so_far: (seat.running()).map(|(_, table)| table.state().run.world().points()),
             left_ms: chance.and_then(|key| Some(self.ms_until(seat.deadline(key, course)?))),
             points: mark.map(|mark| mark.points),
             run: mark.and_then(|mark| Some(mark.run?.to_string())),
@@ -208,6 +264,10 @@ impl Tournament {
         hall: &Hall,
         out_of: Option<f64>,
     ) -> Result<(Listing, Sheet)> {
+        ensure!(
+            out_of.is_none_or(is_full_marks),
+            "full marks are a number above 0 and up to a million, like 20, 12.5 or 1000"
+        );
         let roster = self.roster(hall).await?;
         let (listing, standings) = self.standings(hall).await;
         let Headline { round, rounds, .. } = listing.headline;
@@ -225,9 +285,18 @@ impl Tournament {
         Ok((listing, sheet))
     }
 
+    /// The run that counts in each round that has been opened. Seats count from 1.
+    pub fn runs_of(self: &Arc<Self>, hall: &Hall, seat: usize) -> Vec<Option<RunId>> {
+        let desk = self.desk(hall, now());
+        let seat = desk.state.seats.get(seat.wrapping_sub(1));
+        let run = |round: usize| seat?.mark(round, |_| true)?.run;
+        (0..desk.state.course.opened).map(run).collect()
+    }
+
     /// What a student's screen shows of their run.
     pub fn picture(self: &Arc<Self>, hall: &Hall, who: &str, viewport: &Viewport) -> Result<Grid> {
         let (desk, mut grid) = (self.desk(hall, now()), Grid::new(STANDARD));
+        ensure!(!desk.state.deleted, "that tournament is being deleted");
         let number = desk.find(who, false)?;
         let seat = &desk.state.seats[number];
         let state = desk.activities()[number];

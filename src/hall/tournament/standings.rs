@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::desk::Desk;
-use crate::roster::StudentName;
+use crate::roster::{Cell, Sheet, StudentName};
 use crate::screen::fitted;
 use crate::store::{Mark, RunId};
 
@@ -35,6 +35,30 @@ pub struct Placing {
     pub total: f64,
     /// One for each round, or `None` where there is no result.
     pub scores: Vec<Option<f64>>,
+}
+
+impl Standings {
+    /// With the columns rank, name, total, round1 and so on.
+    pub fn sheet(&self) -> Sheet {
+        let rounds = (1..=self.rounds).map(|round| Cell::text(format!("round{round}")));
+        let header = ["rank", "name", "total"]
+            .map(Cell::text)
+            .into_iter()
+            .chain(rounds);
+        let rows = self.rows.iter().map(|row| {
+            let scores = row
+                .scores
+                .iter()
+                .map(|score| Cell::Score(score.unwrap_or(0.0)));
+            let lead = [
+                Cell::text(row.rank),
+                Cell::text(&row.name),
+                Cell::Score(row.total),
+            ];
+            lead.into_iter().chain(scores).collect()
+        });
+        Sheet([header.collect()].into_iter().chain(rows).collect())
+    }
 }
 
 impl Placing {

@@ -2,9 +2,11 @@
 
 mod options;
 mod parser;
+mod service;
 
 pub use options::{Options, Side, Verb};
 pub use parser::{Command, Item, Parser};
+pub use service::Telnet;
 
 pub const IAC: u8 = 255;
 pub const SB: u8 = 250;

@@ -11,7 +11,8 @@ const OPEN_NAME: &str = "\
 Yours is an open name: anybody can type it, and play your runs.
 To keep it to yourself, type: protect";
 
-pub fn games(pass: &Pass, entry_style: impl Fn(usize) -> Style, grid: &mut Grid) {
+/// `entry_style` gets each entry's place in the list, and its row.
+pub fn games(pass: &Pass, mut entry_style: impl FnMut(usize, usize) -> Style, grid: &mut Grid) {
     let name = pass.name().map_or("guest", |name| name.as_str());
     grid.text(
         0,
@@ -26,7 +27,7 @@ pub fn games(pass: &Pass, entry_style: impl Fn(usize) -> Style, grid: &mut Grid)
             2,
             row,
             &format!(" {}  {} ", index + 1, about.id),
-            entry_style(index),
+            entry_style(index, row),
         );
         grid.text(17, row, about.title, Style::BOLD);
         grid.text(17, row + 1, about.pitch, Style::PLAIN);
@@ -56,7 +57,7 @@ pub fn kinds(
     game: GameId,
     pass: &Pass,
     mode: Mode,
-    entry_style: impl Fn(usize) -> Style,
+    mut entry_style: impl FnMut(usize, usize) -> Style,
     grid: &mut Grid,
 ) {
     let about = game.about();
@@ -82,7 +83,7 @@ pub fn kinds(
             let number = kind.difficulty as usize + 1;
             let entry = format!(" {number}{} ", variant_suffix(kind, mode));
             let entry = format!("{entry:10}{:13}", kind.difficulty.name());
-            let col = grid.text(2, row, &entry, entry_style(index));
+            let col = grid.text(2, row, &entry, entry_style(index, row));
             let col = grid.text(
                 col + 1,
                 row,
@@ -104,7 +105,7 @@ pub fn kinds(
     }
     if let Some(pitch) = battles(game, mode) {
         grid.text(0, row, &format!("Battle: {pitch}"), Style::BOLD);
-        let style = entry_style(offered(game, mode).count());
+        let style = entry_style(offered(game, mode).count(), row + 1);
         let col = grid.text(2, row + 1, &format!(" {BATTLE:22}"), style);
         grid.text(
             col + 1,

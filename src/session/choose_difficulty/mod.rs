@@ -15,7 +15,7 @@ use super::{Mode, Next, State};
 use crate::games::{Difficulty, GameId};
 use crate::hall::Pass;
 use crate::hall::battle::RoomCode;
-use crate::screen::{Grid, Key, Message, Style, quoted};
+use crate::screen::{Grid, Key, Message, STANDARD, Style, quoted};
 
 const BATTLE: &str = "battle";
 
@@ -107,10 +107,35 @@ impl ChooseDifficulty {
 
     /// Only a terminal shows the highlight, as only it can move it.
     pub fn draw(&self, pass: &Pass, mode: Mode, grid: &mut Grid) {
-        let entry_style = |index: usize| match index == self.highlight {
+        let entry_style = |index: usize, _: usize| match index == self.highlight {
             true => Style::CYAN.bold().reverse(),
             false => Style::CYAN.bold(),
         };
+        self.draw_with(pass, mode, entry_style, grid);
+    }
+
+    /// Each entry with the row that it is drawn in.
+    pub fn rows(&self, pass: &Pass, mode: Mode) -> Vec<(String, usize)> {
+        let mut rows: Vec<_> = self.entries(mode).into_iter().map(|e| (e, 0)).collect();
+        let note = |index: usize, row: usize| {
+            rows[index].1 = row;
+            Style::PLAIN
+        };
+        self.draw_with(pass, mode, note, &mut Grid::new(STANDARD));
+        rows
+    }
+
+    pub fn asks_for_game(&self) -> bool {
+        self.game.is_none()
+    }
+
+    fn draw_with(
+        &self,
+        pass: &Pass,
+        mode: Mode,
+        entry_style: impl FnMut(usize, usize) -> Style,
+        grid: &mut Grid,
+    ) {
         match self.game {
             None => draw::games(pass, entry_style, grid),
             Some(game) => draw::kinds(game, pass, mode, entry_style, grid),

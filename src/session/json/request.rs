@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 
 use super::VERSION;
 use crate::games::GameId;
-use crate::hall::BoardId;
 use crate::hall::tournament::Input;
+use crate::hall::{BoardId, Proof};
 use crate::screen::{Message, quoted};
 use crate::session::choose_difficulty::parse_kind;
 use crate::session::command::{Command, tidy};
@@ -104,8 +104,8 @@ impl Session {
         let wrong_state = |why: &str| Code::WrongState.refuse(why);
         Ok(match (request, &mut self.state, hand(&self.pass, &self.seat)) {
             (Request::Name { name, key }, _, None) => {
-                let may_ask = false;
-                Knock { key, may_ask }.with_line(&name, &self.hall, now)
+                let (proof, may_ask) = (key.map(Proof::Key), false);
+                Knock { proof, may_ask }.with_line(&name, &self.hall, now)
             }
             (Request::Name { .. }, ..) => wrong_state("A name has been given already."),
             (Request::Start { .. }, _, Some(Hand::Seat(_))) => wrong_state("A round begins with play."),

@@ -23,7 +23,8 @@ Write it down now. The server keeps only a hash, and cannot show it again.
 From now on your name asks for this key. Case and hyphens do not matter.
 
 If somebody has seen it, type: protect new
-If you lose it, the host can give you another.";
+If you lose it, the host can give you another.
+To come in over SSH with a public key instead, type: protect ssh";
 
 const CODE_ADVICE: &str = "\
 Write it down, and keep it to yourself: whoever has it can play as you.

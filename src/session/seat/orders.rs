@@ -73,7 +73,11 @@ impl Session {
                 Code::NotAllowed.refuse("In a tournament, only the host may watch.")
             }
             (
-                Command::Who(_) | Command::Me(_) | Command::Battle(_) | Command::Protect { .. },
+                Command::Who(_)
+                | Command::Me(_)
+                | Command::Battle(_)
+                | Command::Protect { .. }
+                | Command::ProtectSsh(_),
                 _,
             ) => Code::NotAllowed.refuse(
                 "That is for practice, and you are in a tournament. For the class, type: scores",

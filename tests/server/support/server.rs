@@ -1,3 +1,4 @@
+use std::cell::OnceCell;
 use std::io::{BufRead, BufReader, Read};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ use super::{PATIENCE, Player};
 pub fn boomhall(folder: &Path, args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_boomhall"));
     command.env_clear().env("BOOMHALL_CONFIG", "/dev/null");
+    command.envs([("BOOMHALL_WEB", "off"), ("BOOMHALL_SSH", "off")]);
     command.current_dir(folder).args(args);
     command
 }
@@ -34,10 +36,14 @@ pub fn failure(command: &mut Command) -> String {
     String::from_utf8(output.stderr).unwrap()
 }
 
+/// The settings for every listener.
+pub const ALL: &[&str] = &["web=127.0.0.1:0", "ssh=127.0.0.1:0"];
+
 pub struct Server {
     child: Child,
     pub address: SocketAddr,
     pub folder: Arc<TempDir>,
+    others: OnceCell<[SocketAddr; 2]>,
     pub stdout: Receiver<String>,
     log: Receiver<String>,
 }
@@ -48,18 +54,12 @@ impl Server {
         Self::start_in(Arc::new(tempfile::tempdir().unwrap()), settings)
     }
 
+    pub fn with_all(settings: &[&str]) -> Self {
+        Self::start(&[ALL, settings].concat())
+    }
+
     pub fn start_in(folder: Arc<TempDir>, settings: &[&str]) -> Self {
-        let args = [
-            "serve",
-            "--listen",
-            "127.0.0.1:0",
-            "--seed",
-            "1",
-            "--web",
-            "off",
-            "--ssh",
-            "off",
-        ];
+        let args = ["serve", "--listen", "127.0.0.1:0", "--seed", "1"];
         let mut command = boomhall(folder.path(), &args);
         command.args(settings.iter().flat_map(|setting| ["--set", setting]));
         Self::spawn(folder, &mut command)
@@ -87,9 +87,38 @@ impl Server {
             child,
             address,
             folder,
+            others: OnceCell::new(),
             stdout,
             log,
         }
+    }
+
+    /// For a server that was started with [`ALL`].
+    fn others(&self) -> &[SocketAddr; 2] {
+        self.others.get_or_init(|| {
+            ["listening web ", "listening ssh "].map(|lead| {
+                let line = self.stdout.recv_timeout(PATIENCE).unwrap();
+                line.strip_prefix(lead).expect(&line).parse().unwrap()
+            })
+        })
+    }
+
+    pub fn web(&self) -> SocketAddr {
+        self.others()[0]
+    }
+
+    pub fn ssh(&self) -> SocketAddr {
+        self.others()[1]
+    }
+
+    /// The real client, before its other arguments.
+    pub fn ssh_line(&self) -> String {
+        let (port, known) = (self.ssh().port(), self.folder.path().join("known_hosts"));
+        format!(
+            "ssh -F /dev/null -p {port} -o IdentityAgent=none -o IdentityFile=none -o LogLevel=INFO \
+             -o StrictHostKeyChecking=accept-new -o HostKeyAlias=boomhall -o UserKnownHostsFile='{}'",
+            known.display()
+        )
     }
 
     /// A player who has typed these lines.

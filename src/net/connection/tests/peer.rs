@@ -49,7 +49,7 @@ impl Peer {
         let backlog = Arc::<AtomicUsize>::default();
         let shared = Arc::clone(&backlog);
         let unsent = move |_: &DuplexStream| shared.load(Ordering::Relaxed);
-        let task = tokio::spawn(serve(theirs, unsent, Arc::clone(&hall), stop.clone()));
+        let task = tokio::spawn(serve(theirs, unsent, None, Arc::clone(&hall), stop.clone()));
         let terminal = avt::Terminal::new(80, 24).unwrap();
         Self {
             stream,

@@ -8,6 +8,7 @@ use futures::FutureExt;
 
 use super::bounce::ticks;
 use super::peer::Peer;
+use crate::hall::Addresses;
 use crate::hall::Hall;
 use crate::hall::tournament::{Deed, Draft, Stage, StudentDeed, Tournament};
 use crate::roster::{self, Hints};
@@ -39,7 +40,13 @@ impl Lesson {
 
     fn of(round: &str, peer: &Peer) -> Self {
         let hall = Arc::clone(&peer.hall);
-        hall.address.get_or_init(|| ([127, 0, 0, 1], 0).into());
+        hall.addresses.get_or_init(|| Addresses {
+            telnet: ([127, 0, 0, 1], 0).into(),
+            web: None,
+            ssh: None,
+            public_url: None,
+            remote_host: false,
+        });
         tokio::spawn(Arc::clone(&hall).keep_time(peer.stop.clone()));
         let draft = Draft {
             name: "t".into(),

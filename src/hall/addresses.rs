@@ -1,26 +1,61 @@
-//! The command that players should type.
+//! Where a server listens, and what players should type to reach it.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use serde::{Deserialize, Serialize};
 
 /// Interfaces of containers, virtual machines and VPNs, which a class cannot reach.
 const VIRTUAL: [&str; 11] = [
     "docker", "br-", "veth", "virbr", "vmnet", "vbox", "lxc", "lxd", "tun", "utun", "wg",
 ];
 
-pub fn host(listening: SocketAddr) -> IpAddr {
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Addresses {
+    pub telnet: SocketAddr,
+    pub web: Option<SocketAddr>,
+    pub ssh: Option<SocketAddr>,
+    pub public_url: Option<String>,
+    /// Whether any other machine may use the host's console.
+    pub remote_host: bool,
+}
+
+impl Addresses {
+    /// The start of the pages' addresses, for other machines.
+    pub fn site(&self) -> Option<String> {
+        let web = self.web?;
+        let direct = || format!("http://{}", SocketAddr::new(host(web), web.port()));
+        Some(self.public_url.clone().unwrap_or_else(direct))
+    }
+
+    /// The same over loopback, unless the server does not listen there.
+    pub fn local_site(&self) -> Option<String> {
+        let mut web = self.web?;
+        if web.ip().is_unspecified() {
+            web.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        web.ip().is_loopback().then(|| format!("http://{web}"))
+    }
+
+    /// `program` is `telnet` or `nc`.
+    pub fn command(&self, program: &str) -> String {
+        format!("{program} {} {}", host(self.telnet), self.telnet.port())
+    }
+
+    pub fn ssh_command(&self, user: &str) -> Option<String> {
+        let ssh = self.ssh?;
+        Some(format!("ssh -p {} {user}@{}", ssh.port(), host(ssh)))
+    }
+
+    pub fn is_local(&self) -> bool {
+        host(self.telnet).is_loopback()
+    }
+}
+
+/// Asks the system each time, as a laptop's address changes with the room.
+fn host(listening: SocketAddr) -> IpAddr {
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
     let up = interfaces.iter().filter(|interface| interface.is_oper_up());
     best_host(listening.ip(), up.map(|i| (i.name.as_str(), i.ip())))
-}
-
-pub fn text(listening: SocketAddr) -> String {
-    let (host, port) = (host(listening), listening.port());
-    let who = if host.is_loopback() {
-        "Players on this machine"
-    } else {
-        "Players"
-    };
-    format!("\n{who} type:  telnet {host} {port}\nWithout telnet:  nc {host} {port}\n\n")
 }
 
 /// The address that others on the local network most likely reach.

@@ -1,0 +1,158 @@
+//! The SSH port. A connection's one channel is served as a telnet connection is.
+
+mod handler;
+mod host_key;
+
+use std::io;
+use std::path::Path;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use russh::keys::HashAlg;
+use russh::server::{Config, start_stream};
+use russh::{Disconnect, MethodKind, SshId};
+use tokio::net::TcpStream;
+use tokio::sync::oneshot;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+use tracing::info;
+
+use self::handler::{Handler, Shell};
+use super::connection::{self, Closed};
+use super::{Caller, Ending, Refusal, Service, Transport, Wire, socket};
+use crate::hall::Hall;
+
+const VERSION: &str = "SSH-2.0-Boomhall";
+const HANDSHAKE_BYTES: usize = 32 * 1024;
+/// How long a client has to take the last words and hang up.
+const LINGER: Duration = Duration::from_secs(2);
+
+pub struct Ssh {
+    hall: Arc<Hall>,
+    config: Arc<Config>,
+}
+
+impl Ssh {
+    pub fn new(hall: Arc<Hall>, folder: &Path) -> Result<Self> {
+        let key = host_key::load_or_make(folder)?;
+        info!(fingerprint = %key.fingerprint(HashAlg::Sha256), "the SSH host key");
+        let methods = [MethodKind::PublicKey, MethodKind::KeyboardInteractive];
+        let config = Arc::new(Config {
+            server_id: SshId::Standard(VERSION.into()),
+            methods: methods[..].into(),
+            keys: vec![key],
+            // Nothing here can be guessed, and an agent may hold many keys.
+            auth_rejection_time: Duration::ZERO,
+            max_auth_attempts: 32,
+            window_size: 64 * 1024,
+            event_buffer_size: 2,
+            // The session has its own limits.
+            inactivity_timeout: None,
+            ..Config::default()
+        });
+        Ok(Self { hall, config })
+    }
+
+    async fn converse(&self, stream: &Arc<TcpStream>, stop: CancellationToken) -> Result<Ending> {
+        let (limits, (ready, shell)) = (&self.hall.limits, oneshot::channel());
+        let wire = Wire::new(stream, limits, HANDSHAKE_BYTES);
+        let handler = Handler::new(Arc::clone(&self.hall), ready);
+        let open = async {
+            let (_, protocol) = start_stream(Arc::clone(&self.config), wire, handler).await?;
+            let mut protocol = Box::pin(protocol);
+            tokio::select! {
+                biased;
+                ended = &mut protocol => Err(ended.err().unwrap_or(anyhow!("no game was asked for"))),
+                Ok(shell) = shell => Ok((protocol, shell)),
+            }
+        };
+        // Accepting a new host key, or typing a passphrase, takes a person's time.
+        let patience = Duration::from_secs(limits.name_timeout_seconds as u64);
+        let Some(opened) = stop.run_until_cancelled(timeout(patience, open)).await else {
+            return Ok(Ending::Gone);
+        };
+        let (mut protocol, shell) = opened.context("no game was asked for in time")??;
+        let mut game = pin!(self.play(shell, stream, stop));
+        tokio::select! {
+            ending = &mut game => {
+                let flushed = Duration::from_secs(limits.write_timeout_seconds as u64);
+                let _ = timeout(if ending.is_ok() { flushed } else { LINGER }, protocol).await;
+                Ok(ending?)
+            }
+            _ = &mut protocol => {
+                // That ends the game's input, but a save that it waits for must be seen through.
+                drop(protocol);
+                Ok(game.await.unwrap_or(Ending::Gone))
+            }
+        }
+    }
+
+    async fn play(
+        &self,
+        shell: Shell,
+        stream: &TcpStream,
+        stop: CancellationToken,
+    ) -> io::Result<Ending> {
+        let Shell {
+            login,
+            input,
+            output,
+        } = shell;
+        let (link, hall) = (
+            tokio::io::join(input, output.make_writer()),
+            Arc::clone(&self.hall),
+        );
+        let backlog = |_: &_| socket::backlog(stream);
+        let Closed { ending, .. } =
+            connection::serve(link, backlog, Some(login), hall, stop).await?;
+        let close = async {
+            output
+                .exit_status(u32::from(matches!(ending, Ending::Dismissed(_))))
+                .await?;
+            output.eof().await?;
+            output.close().await
+        };
+        let _ = timeout(LINGER, close).await;
+        Ok(ending)
+    }
+}
+
+impl Service for Ssh {
+    const TRANSPORT: Transport = Transport::Ssh;
+
+    /// A disconnect message (RFC 4253, sections 6 and 11.1), which clients print. It needs no
+    /// key exchange, so a refusal costs nothing.
+    fn refusal(refusal: Refusal) -> Vec<u8> {
+        let text = refusal.to_string();
+        let number = |number: usize| (number as u32).to_be_bytes();
+        let reason = number(Disconnect::TooManyConnections as usize);
+        let payload = [
+            &[1],
+            &reason[..],
+            &number(text.len()),
+            text.as_bytes(),
+            &number(0),
+        ]
+        .concat();
+        let padding = 16 - (5 + payload.len()) % 8;
+        let head = [
+            VERSION.as_bytes(),
+            b"\r\n",
+            &number(1 + payload.len() + padding),
+        ]
+        .concat();
+        [head, vec![padding as u8], payload, vec![0; padding]].concat()
+    }
+
+    async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
+        info!("connected by SSH");
+        match self.converse(&Arc::new(stream), caller.stop).await {
+            Ok(ending) => info!(?ending, "closed"),
+            // The library's errors can quote the client.
+            Err(error) => info!(error = format!("{error:.200}"), "dropped"),
+        }
+        drop(caller.place);
+    }
+}

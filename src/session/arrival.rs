@@ -1,0 +1,81 @@
+//! Coming in with no question asked, as SSH and a page that reconnects do.
+
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::welcome::Knock;
+use super::{Next, Session, State, replaying, seat, welcome};
+use crate::hall::{Pass, Proof};
+use crate::store::RunId;
+
+pub enum Arrival {
+    /// A seat's code is taken for a name too.
+    Named(String, Option<Proof>),
+    Code(String),
+    /// With the visit of a guest who has been here.
+    Guest(Option<Pass>),
+    /// The host, who may replay a tournament's run.
+    Examiner(RunId),
+}
+
+/// What brings a player back to where they are. It has no `Debug`, as it holds secrets.
+#[derive(Default, PartialEq, Eq, Serialize)]
+pub struct Identity {
+    /// Empty for a guest.
+    name: Option<String>,
+    key: Option<String>,
+    code: Option<String>,
+    /// What to type then.
+    line: Option<String>,
+}
+
+impl Session {
+    pub(super) fn on_arrival(&mut self, arrival: Arrival, now: Instant) -> Next {
+        let hall = &self.hall;
+        match arrival {
+            Arrival::Code(code) => seat::join(&code, None, true, hall, now),
+            Arrival::Named(code, _) if welcome::is_code(&code, hall) => {
+                seat::join(&code, None, true, hall, now)
+            }
+            Arrival::Named(name, proof) => {
+                let may_ask = true;
+                Knock { proof, may_ask }.with_line(&name, hall, now)
+            }
+            Arrival::Guest(pass) => Next::Admit(pass.unwrap_or_else(|| hall.enter_as_guest(now))),
+            Arrival::Examiner(run) => {
+                let replay = replaying::open(run, true, hall, now);
+                self.pass = Some(hall.enter_as_guest(now));
+                self.state = super::ChooseDifficulty::enter();
+                replay
+            }
+        }
+    }
+
+    pub fn identity(&self) -> Identity {
+        let Some(pass) = &self.pass else {
+            return Identity {
+                code: self.seat.as_ref().and_then(|seat| seat.pass.code()),
+                ..Identity::default()
+            };
+        };
+        Identity {
+            name: Some(pass.name().map(ToString::to_string).unwrap_or_default()),
+            key: pass.key().map(|key| key.to_string()),
+            code: None,
+            line: match &self.state {
+                State::Battling(battling) => Some(format!("battle {}", battling.view.code)),
+                State::Watching(watching) => Some(format!("watch {}", watching.player())),
+                _ => None,
+            },
+        }
+    }
+
+    /// Takes out the visit of a guest who is in a run, which nothing else leads back to.
+    pub fn take_guest(&mut self, now: Instant) -> Option<Pass> {
+        let in_run = matches!(self.state, State::Playing(_));
+        let pass = (self.pass).take_if(|pass| in_run && pass.name().is_none())?;
+        pass.set_aside(now);
+        Some(pass)
+    }
+}

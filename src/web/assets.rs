@@ -1,0 +1,63 @@
+//! The scripts, the style sheets and the icon, which are built into the program.
+
+use std::sync::LazyLock;
+
+use axum::extract::Path;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use sha2::{Digest, Sha256};
+
+use super::problem;
+use crate::util::hex;
+
+macro_rules! files {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("assets/", $name)))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = files![
+    "base.css",
+    "host.css",
+    "play.css",
+    "projector.css",
+    "screen.css",
+    "icon.svg",
+    "buttons.js",
+    "create.js",
+    "dom.js",
+    "input.js",
+    "link.js",
+    "live.js",
+    "play.js",
+    "screen.js",
+    "watch.js"
+];
+
+/// Is part of every asset's address, so that a browser may keep them for good.
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let all = FILES
+        .iter()
+        .fold(Sha256::new(), |hash, (_, text)| hash.chain_update(text));
+    hex(&all.finalize()[..6])
+});
+
+pub fn url(file: &str) -> String {
+    format!("/assets/{}/{file}", *VERSION)
+}
+
+pub async fn file(Path((version, name)): Path<(String, String)>) -> Response {
+    let Some(&(_, text)) = FILES.iter().find(|(known, _)| *known == name) else {
+        return problem::not_found().await.into_response();
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    let kept = match version == *VERSION {
+        true => "public, max-age=31536000, immutable",
+        false => "no-store",
+    };
+    ([(CONTENT_TYPE, kind), (CACHE_CONTROL, kept)], text).into_response()
+}

@@ -1,0 +1,144 @@
+//! `/board`: the leaderboards, and the games that are being played.
+
+use std::sync::Arc;
+
+use axum::extract::{Query, State};
+use maud::{Markup, html};
+use serde::Deserialize;
+
+use super::layout::{Page, Paging, level};
+use super::{App, Problem};
+use crate::games::Kind;
+use crate::hall::{BoardId, Hall, Row};
+use crate::screen::{clock, count};
+use crate::util::{now, slug};
+
+const TOP: usize = 5;
+const ROWS_PER_PAGE: usize = 50;
+const GAMES_PER_PAGE: usize = 12;
+
+#[derive(Deserialize)]
+pub struct Wanted {
+    /// One board, like `boom-beginner-clues`, with `-bots` after it for theirs.
+    of: Option<String>,
+    /// Of that board, or else of the live games.
+    page: Option<usize>,
+}
+
+pub async fn page(
+    State(app): State<Arc<App>>,
+    Query(wanted): Query<Wanted>,
+) -> Result<Markup, Problem> {
+    let content = match &wanted.of {
+        Some(name) => {
+            let id =
+                parse(name).ok_or_else(|| Problem::missing("There is no such leaderboard."))?;
+            one_board(id, wanted.page, &app.hall)
+        }
+        None => html! { (live_games(wanted.page, &app.hall)) (all_boards(&app.hall)) },
+    };
+    let page = Page::public("Leaderboards").using(&["live.js"]);
+    Ok(page.with(html! { div #boards data-live { (content) } }))
+}
+
+fn address(id: BoardId) -> String {
+    let bots = if id.bot { "-bots" } else { "" };
+    format!("/board?of={}{bots}", id.kind.to_string().replace(' ', "-"))
+}
+
+fn parse(name: &str) -> Option<BoardId> {
+    let [game, difficulty, variant, ref rest @ ..] = name.split('-').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let (kind, bot) = (Kind::named(game, difficulty, variant)?, rest == ["bots"]);
+    (bot || rest.is_empty()).then_some(BoardId { bot, kind })
+}
+
+fn live_games(page: Option<usize>, hall: &Hall) -> Markup {
+    let games = hall.live_count();
+    let paging = Paging::new(page, games, GAMES_PER_PAGE);
+    html! {
+        h1 { "Leaderboards" }
+        section {
+            h2 { "Playing now " span.tag.playing[games > 0] { (games) } }
+            @if games == 0 { p.muted { "Nobody is playing. " a href="/" { "Start a game." } } }
+            div.tiles {
+                @for game in hall.live_games(paging.items.start, GAMES_PER_PAGE, now()) {
+                    a.tile href={ "/?watch=" (slug(&game.player)) } {
+                        strong { bdi { (game.player) } }
+                        span.muted { (game.board) }
+                        span.go { "Watch" }
+                    }
+                }
+            }
+            (paging.links("/board?page="))
+        }
+    }
+}
+
+fn all_boards(hall: &Hall) -> Markup {
+    // Copied first, so that no page is written under the lock.
+    let mut boards: Vec<(BoardId, usize, Vec<Row>)> = (hall.leaderboard().boards())
+        .map(|(id, board)| (id, board.players(), board.rows(0).take(TOP).collect()))
+        .collect();
+    boards.sort_by_key(|(id, ..)| id.kind.game);
+    html! {
+        @if boards.is_empty() { p.muted { "No run has been finished yet. The first will stand here." } }
+        @for game in boards.chunk_by(|a, b| a.0.kind.game == b.0.kind.game) {
+            section {
+                h2 { (game[0].0.kind.game.about().title) }
+                div.cards {
+                    @for (id, players, rows) in game {
+                        div.card {
+                            div.spread { (title(*id)) a href=(address(*id)) { (count(*players, "player")) } }
+                            (table(rows))
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn one_board(id: BoardId, page: Option<usize>, hall: &Hall) -> Markup {
+    let leaderboard = hall.leaderboard();
+    let board = leaderboard.board(id);
+    let paging = Paging::new(
+        page,
+        board.map_or(0, |board| board.players()),
+        ROWS_PER_PAGE,
+    );
+    let rows = board
+        .into_iter()
+        .flat_map(|board| board.rows(paging.items.start));
+    let rows: Vec<_> = rows.take(ROWS_PER_PAGE).collect();
+    drop(leaderboard);
+    html! {
+        h1 { (id.kind.game.about().title) }
+        div.card { (title(id)) (table(&rows)) }
+        (paging.links(&format!("{}&page=", address(id))))
+    }
+}
+
+fn title(id: BoardId) -> Markup {
+    html! { h3.prose { (level(id.kind)) @if id.bot { " " span.tag { "bots" } } } }
+}
+
+fn table(rows: &[Row]) -> Markup {
+    html! {
+        table {
+            thead { tr { th.rank { "#" } th.wide { "Name" } th.number { "Points" } th.number { "Time" } th { "Run" } } }
+            tbody {
+                @for row in rows {
+                    tr {
+                        td.rank data-rank=(row.rank) { (row.rank) }
+                        td.wide { bdi { (row.name) } }
+                        td.number { strong { (row.points) } }
+                        td.number.muted { (clock(row.play_ms)) }
+                        td { a href={ "/?replay=" (row.run) } aria-label={ "Replay the run of " (row.name) } { "Replay" } }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What every request must pass, and what every answer gets.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::{Request, State};
+use axum::http::header::{self, HeaderName};
+use axum::http::{HeaderValue, StatusCode};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+
+use super::visitor::Visitor;
+use super::{App, Connection, Problem, problem, rate};
+use crate::util::{lock, now};
+
+pub const MAX_HEAD_BYTES: usize = 16 * 1024;
+
+/// For any answer that has not set them itself.
+pub const HEADERS: [(HeaderName, &str); 5] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+         connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    // With none at all, a browser would not name a form's origin either.
+    (header::REFERRER_POLICY, "same-origin"),
+    (header::CACHE_CONTROL, "no-store"),
+    (header::CONNECTION, "close"),
+];
+
+pub async fn all(
+    State(app): State<Arc<App>>,
+    Extension(connection): Extension<Arc<Connection>>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let visitor = Visitor::of(connection.peer.ip(), request.headers(), &app.site);
+    let response = match check(&request, &visitor, &connection, &app) {
+        Ok(()) => {
+            request.extensions_mut().insert(visitor);
+            next.run(request).await
+        }
+        Err(problem) => problem.into_response(),
+    };
+    let mut response = problem::as_page(response).await;
+    for (name, value) in HEADERS {
+        let headers = response.headers_mut();
+        headers
+            .entry(name)
+            .or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+fn check(
+    request: &Request,
+    visitor: &Visitor,
+    connection: &Connection,
+    app: &App,
+) -> Result<(), Problem> {
+    let counted = lock(&connection.place).count_for(visitor.address);
+    counted.map_err(|refusal| Problem::new(StatusCode::SERVICE_UNAVAILABLE, refusal))?;
+    let headers = request.headers().iter();
+    let head_bytes: usize = headers
+        .map(|(name, value)| name.as_str().len() + value.len())
+        .sum();
+    let address_bytes = request
+        .uri()
+        .path_and_query()
+        .map_or(0, |it| it.as_str().len());
+    let is_socket = request.headers().contains_key(header::UPGRADE);
+    let (status, why) = if !app.rates.allows(visitor.address, now()) {
+        let (most, wait) = (
+            app.hall.limits.web_requests_per_second,
+            rate::WINDOW.as_secs(),
+        );
+        let why =
+            format!("One address may ask for {most} pages a second. Try again in {wait} seconds.");
+        (StatusCode::TOO_MANY_REQUESTS, why)
+    } else if head_bytes + address_bytes > MAX_HEAD_BYTES {
+        let kib = MAX_HEAD_BYTES / 1024;
+        let why = format!("A request's address and headers, with its cookies, may take {kib} KiB.");
+        (StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, why)
+    } else if visitor.own_origin == Some(false) && (is_socket || !request.method().is_safe()) {
+        let why = "That request has another site as its origin, so nothing was done. \
+                   Behind a proxy, the server needs the setting `public_url`.";
+        (StatusCode::FORBIDDEN, why.into())
+    } else {
+        return Ok(());
+    };
+    Err(Problem::new(status, why))
+}
+
+/// For the pages that are kept to this machine, unless the setting `key` names others.
+pub fn not_from_here(what: &str, key: &str, visitor: &Visitor, app: &App) -> Problem {
+    let port = (app.hall.addresses.get()).and_then(|addresses| Some(addresses.web?.port()));
+    let (port, address) = (port.unwrap_or_default(), visitor.address);
+    let yours = match visitor.hidden {
+        true => "This request came through a proxy, which must be named in the setting `proxies`, \
+                 and send X-Forwarded-For."
+            .into(),
+        false => format!("Yours is {address}."),
+    };
+    let why = format!(
+        "{what} answers only on loopback: open it on the server's own machine, at `http://127.0.0.1:{port}`.\n\
+         From another machine, first make a tunnel with `ssh -L {port}:127.0.0.1:{port} SERVER`, and use the same address.\n\
+         Or let an address in with the setting `{key}`, best behind TLS. {yours}"
+    );
+    Problem::new(StatusCode::FORBIDDEN, why)
+}

@@ -1,0 +1,156 @@
+//! Who gets into the console.
+
+use std::sync::Arc;
+
+use axum::extract::{Query, Request, State};
+use axum::http::header::{COOKIE, SET_COOKIE, UPGRADE};
+use axum::http::{HeaderMap, Method, StatusCode};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::{Extension, Form};
+use maud::html;
+use serde::Deserialize;
+use tracing::info;
+
+use super::Host;
+use super::forms::{Fields, Question};
+use crate::hall::{SIGN_IN_LIFE, Token};
+use crate::util::now;
+use crate::web::layout::{Page, prose};
+use crate::web::visitor::Visitor;
+use crate::web::{App, Problem, guard};
+
+const COOKIE_NAME: &str = "boomhall_host";
+const HOW: &str = "On the server, run `boomhall host-link`, and open the link that it prints.";
+
+fn forbidden(why: &str) -> Problem {
+    Problem::new(StatusCode::FORBIDDEN, format!("{why}\n{HOW}"))
+}
+
+/// Marks must not cross the students' network in clear text.
+pub async fn near(
+    State(app): State<Arc<App>>,
+    Extension(visitor): Extension<Visitor>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    if !visitor.is_local_or_in(&app.site.host_from) {
+        let what = "To keep marks off the network, the console that `boomhall host-link` opens";
+        return Err(guard::not_from_here(what, "host_from", &visitor, &app));
+    }
+    Ok(next.run(request).await)
+}
+
+/// Comes before a request's body is read.
+pub async fn signed_in(
+    State(app): State<Arc<App>>,
+    Extension(visitor): Extension<Visitor>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    let headers = request.headers();
+    let token = tokens(headers).find(|token| app.hall.is_host(token));
+    let token =
+        token.ok_or_else(|| forbidden("This browser is not signed in to the host's console."))?;
+    if visitor.own_origin.is_none()
+        && (!request.method().is_safe() || headers.contains_key(UPGRADE))
+    {
+        let why = "That request has no Origin header, so nothing was done.";
+        return Err(Problem::new(StatusCode::FORBIDDEN, why));
+    }
+    let polling = headers.contains_key("x-live");
+    request.extensions_mut().insert(Host {
+        app,
+        visitor,
+        token,
+        polling,
+    });
+    Ok(next.run(request).await)
+}
+
+fn tokens(headers: &HeaderMap) -> impl Iterator<Item = Token> {
+    // Another program on this machine may have set a cookie that is not ASCII.
+    let lines = headers.get_all(COOKIE).into_iter();
+    let cookies = lines.flat_map(|line| line.as_bytes().split(|&byte| byte == b';'));
+    cookies.filter_map(|cookie| {
+        let (name, value) = str::from_utf8(cookie).ok()?.trim().split_once('=')?;
+        (name == COOKIE_NAME).then(|| Token::given(value))
+    })
+}
+
+fn cookie(token: Option<&Token>, visitor: &Visitor) -> String {
+    let (value, life) = token.map_or((String::new(), 0), |it| {
+        (it.to_string(), SIGN_IN_LIFE.as_secs())
+    });
+    let secure = if visitor.secure { "; Secure" } else { "" };
+    format!("{COOKIE_NAME}={value}; Path=/host; Max-Age={life}; HttpOnly; SameSite=Strict{secure}")
+}
+
+#[derive(Deserialize)]
+pub struct Link {
+    #[serde(default)]
+    token: String,
+}
+
+pub async fn enter(
+    State(app): State<Arc<App>>,
+    Extension(visitor): Extension<Visitor>,
+    Query(link): Query<Link>,
+    method: Method,
+    headers: HeaderMap,
+) -> Result<Response, Problem> {
+    // Something that only checks the link must not use it up.
+    if method == Method::HEAD {
+        return Ok(().into_response());
+    }
+    let Some(token) = app.hall.sign_in(&Token::given(&link.token), now()).await else {
+        if tokens(&headers).any(|token| app.hall.is_host(&token)) {
+            return Ok(Redirect::to("/host").into_response());
+        }
+        info!("a wrong link to the console was opened");
+        return Err(forbidden(
+            "That link has been used, is over ten minutes old, or is not whole.",
+        ));
+    };
+    let cookie = [(SET_COOKIE, cookie(Some(&token), &visitor))];
+    if headers
+        .get("sec-fetch-site")
+        .is_none_or(|site| site != "cross-site")
+    {
+        return Ok((cookie, Redirect::to("/host")).into_response());
+    }
+    // After a click in another site, such as webmail, a redirect would go without the cookie.
+    let page =
+        Page::public("Signed in").with(html! { p { a href="/host" { "Open the console" } } });
+    Ok((cookie, [("refresh", "0; url=/host")], page).into_response())
+}
+
+pub async fn leave(
+    Extension(host): Extension<Host>,
+    Form(fields): Form<Fields>,
+) -> Result<Response, Problem> {
+    let everywhere = fields.has("everywhere");
+    let question = Question {
+        title: if everywhere {
+            "Sign out every browser?"
+        } else {
+            "Sign out?"
+        }
+        .into(),
+        detail: "To come back, you need a new link from `boomhall host-link`.",
+        answer: "Sign out",
+    };
+    if let Some(page) = question.unless_sure(&fields, "/host", &host) {
+        return Ok(page);
+    }
+    let token = Some(&host.token).filter(|_| !everywhere);
+    host.app
+        .hall
+        .sign_out(token)
+        .await
+        .map_err(Problem::failed)?;
+    let page = Page::public("Signed out").with(html! {
+        section.card.narrow { h1 { "You are signed out" } (prose(HOW)) }
+    });
+    Ok(([(SET_COOKIE, cookie(None, &host.visitor))], page).into_response())
+}

@@ -1,0 +1,213 @@
+//! Making a tournament. The page's script sends the form as it changes, and shows what was understood.
+
+use anyhow::{Context, Result, ensure};
+use axum::Extension;
+use axum::extract::Multipart;
+use axum::extract::multipart::MultipartError;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
+use maud::{Markup, html};
+use tokio::task::spawn_blocking;
+
+use super::Host;
+use super::forms::{Fields, field, tick};
+use crate::games::{GameId, Kind};
+use crate::hall::tournament::{DEFAULT_ROUNDS, Draft, Listing, MAX_ROUNDS};
+use crate::host::Order;
+use crate::roster::{self, Hints, Import};
+use crate::screen::count;
+use crate::util::slug;
+use crate::web::Problem;
+use crate::web::layout::{level, prose};
+
+/// The largest roster, and room for the rest of the form.
+pub const MAX_UPLOAD_BYTES: usize = roster::MAX_BYTES + (1 << 20);
+
+pub(super) async fn page(Extension(host): Extension<Host>) -> Markup {
+    host.page("New tournament", &["create.js"], html! {
+        h1 { "New tournament" }
+        form #create.stack method="post" enctype="multipart/form-data" data-max-bytes=(roster::MAX_BYTES) {
+            section.card { (field("Its name, like 7b", "name", "")) }
+            section.card.stack {
+                h2 { "The class" }
+                p.muted { "With a list, each student gets a seat code, and you get the list back with marks. Without one, the class gets one code." }
+                div.pair {
+                    div.stack {
+                        label { "Upload a list: Excel, CSV or plain text" input #file type="file" name="file"; }
+                        button #clear type="button" hidden { "Take the file away" }
+                    }
+                    label { "Or paste a table, or one name on each line" textarea name="pasted" rows="5" {} }
+                }
+                details #hints {
+                    summary { "If the list is misread" }
+                    div.row {
+                        label { "Name column: a header, number or letter" input name="column"; }
+                        label { "Last-name column, if apart" input name="column"; }
+                        label { "Sheet" input name="sheet"; }
+                    }
+                }
+                div #understood aria-live="polite" {}
+            }
+            section.card.stack {
+                h2 { "The rounds" }
+                p.muted { "More rounds grade better: five of five minutes fill half an hour. Bomberman and Bounce run in real time, which plain netcat cannot play, unless you pick their step variant." }
+                ol #rounds data-most=(MAX_ROUNDS) { @for round in DEFAULT_ROUNDS { (round_line(round)) } }
+                div.row { button #add type="button" { "Add a round" } }
+                (tick("Give everybody the same map", "same_map"))
+                (tick("Let bots play", "bots"))
+            }
+            div #refusal role="alert" {}
+            div.row { button.primary name="create" value="yes" { "Create the tournament" } }
+        }
+    })
+}
+
+/// `round` is as the command line takes it.
+fn round_line(round: &str) -> Markup {
+    let (chosen, minutes) = round.rsplit_once(':').unwrap_or_default();
+    let value = |kind: Kind| kind.to_string().replace(' ', ":");
+    html! {
+        li { div.row {
+            select name="kind" aria-label="Game" {
+                @for game in GameId::all() {
+                    optgroup label=(game.about().title) {
+                        @for kind in game.kinds() {
+                            option value=(value(kind)) selected[value(kind) == chosen] {
+                                (game.about().title.split(" and ").next().unwrap_or_default()) ": " (level(kind))
+                            }
+                        }
+                    }
+                }
+            }
+            label.tick { input.short name="minutes" value=(minutes) inputmode="decimal" required; "minutes" }
+            button.link.drop type="button" { "Remove" }
+        } }
+    }
+}
+
+/// Without the field `create`, it only says what was understood.
+pub(super) async fn submit(
+    Extension(host): Extension<Host>,
+    form: Multipart,
+) -> Result<Response, Problem> {
+    let (fields, file) = receive(form).await.map_err(|error| match error.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => {
+            let why = format!("A class list may take {} MiB.", roster::MAX_BYTES >> 20);
+            Problem::new(error.status(), why)
+        }
+        status => Problem::new(status, error.body_text()),
+    })?;
+    let read = spawn_blocking(move || (read_roster(&fields, &file), fields));
+    let (import, fields) = read.await.map_err(Problem::failed)?;
+    let understood = html! {
+        @match &import {
+            Ok(Some(import)) => (summary(import)),
+            Ok(None) => {}
+            Err(error) => div.note.bad { (prose(&in_this_form(error))) },
+        }
+    };
+    let refusal = match import {
+        _ if !fields.has("create") => None,
+        Ok(import) => match create(&fields, import, &host).await {
+            Ok(Listing { name, .. }) => {
+                let said = Ok(format!("Created {name}."));
+                return Ok(host.tell(said, &format!("/host/t/{}", slug(&name))));
+            }
+            Err(error) => Some(error),
+        },
+        Err(error) => Some(error),
+    };
+    let page = host.page(
+        "New tournament",
+        &[],
+        html! {
+            div #understood { (understood) }
+            div #refusal { @if let Some(error) = &refusal {
+                div.note.bad { (prose(&format!("Nothing was created: {}", in_this_form(error)))) }
+            } }
+        },
+    );
+    let status = refusal.map_or(StatusCode::OK, |_| StatusCode::UNPROCESSABLE_ENTITY);
+    Ok((status, page).into_response())
+}
+
+async fn receive(mut form: Multipart) -> Result<(Fields, Option<Bytes>), MultipartError> {
+    let (mut fields, mut file) = (Fields::default(), None);
+    while let Some(part) = form.next_field().await? {
+        match part.name().unwrap_or_default().to_owned() {
+            // A browser sends a part with no file name when no file is chosen.
+            name if name == "file" && part.file_name() != Some("") => {
+                file = Some(part.bytes().await?)
+            }
+            name => fields.0.push((name, part.text().await?)),
+        }
+    }
+    Ok((fields, file))
+}
+
+fn read_roster(fields: &Fields, file: &Option<Bytes>) -> Result<Option<Import>> {
+    // Untrimmed, as a pasted table may start with an empty cell.
+    let pasted = fields
+        .0
+        .iter()
+        .find(|(name, text)| name == "pasted" && !text.trim().is_empty());
+    ensure!(
+        file.is_none() || pasted.is_none(),
+        "there is both a file and a pasted list; take one away"
+    );
+    let columns = fields.all("column").filter(|column| !column.is_empty());
+    let hints = Hints {
+        name_columns: &columns.map(String::from).collect::<Vec<_>>(),
+        sheet: fields.all("sheet").find(|sheet| !sheet.is_empty()),
+    };
+    let bytes = file.as_deref().or(pasted.map(|(_, text)| text.as_bytes()));
+    let import = bytes.map(|bytes| roster::read(bytes, hints)).transpose();
+    import.context("the list cannot be used")
+}
+
+async fn create(fields: &Fields, import: Option<Import>, host: &Host) -> Result<Listing> {
+    let rounds = fields.all("kind").zip(fields.all("minutes"));
+    let draft = Draft {
+        name: fields.get("name").into(),
+        rounds: rounds
+            .map(|(kind, minutes)| format!("{kind}:{minutes}"))
+            .collect(),
+        roster: import.map(|import| import.roster),
+        same_map: fields.has("same_map"),
+        bots: fields.has("bots"),
+    };
+    Order::CreateTournament(draft).run(&host.app.hall).await
+}
+
+/// The roster's messages name the command line's flags.
+fn in_this_form(error: &anyhow::Error) -> String {
+    let text = format!("{error:#}.");
+    (text.replace("--name-column", "the field `Name column`"))
+        .replace("--sheet", "the field `Sheet`")
+}
+
+fn summary(import: &Import) -> Markup {
+    let students: Vec<_> = import
+        .roster
+        .students()
+        .zip(import.roster.namesakes())
+        .collect();
+    html! {
+        div.note {
+            p { strong { "The list has " (count(students.len(), "student")) "." } }
+            @for note in &import.notes { p { (note) } }
+        }
+        div.scroll tabindex="0" role="region" aria-label="The students" { table {
+            thead { tr { th.number { "Seat" } th { "Name" } th { "ID" } th {} } }
+            tbody {
+                @for (seat, ((name, id), namesake)) in (1..).zip(students) {
+                    tr {
+                        td.number { (seat) } td { bdi { (name) } } td.muted { (id) }
+                        td.warning { @if let Some(other) = namesake { "The same name as seat " (other) } }
+                    }
+                }
+            }
+        } }
+    }
+}

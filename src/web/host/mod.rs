@@ -1,0 +1,117 @@
+//! `/host`: the console. It gives the same orders as the command line does.
+
+mod access;
+mod create;
+mod deeds;
+mod downloads;
+mod forms;
+mod home;
+mod lesson;
+mod players;
+mod slips;
+mod student;
+mod watch;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use axum::extract::DefaultBodyLimit;
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use axum::{Router, middleware};
+use maud::{Markup, html};
+
+pub use create::MAX_UPLOAD_BYTES;
+
+use super::layout::{Page, prose};
+use super::visitor::Visitor;
+use super::{App, Problem};
+use crate::hall::Token;
+use crate::hall::tournament::Tournament;
+use crate::util::lock;
+
+pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
+    let upload = DefaultBodyLimit::max(MAX_UPLOAD_BYTES);
+    Router::new()
+        .route("/host", get(home::page))
+        .route("/host/", get(Redirect::to("/host")))
+        .route("/host/leave", post(access::leave))
+        .route(
+            "/host/new",
+            get(create::page).post(create::submit).layer(upload),
+        )
+        .route("/host/players", get(players::page).post(players::submit))
+        .route("/host/replay/{run}", get(watch::replay_page))
+        .route("/host/replay/{run}/socket", get(watch::replay))
+        .route("/host/t/{name}", get(lesson::page).post(deeds::submit))
+        .route("/host/t/{name}/slips", get(slips::page))
+        .route("/host/t/{name}/files/{file}", get(downloads::file))
+        .route("/host/t/{name}/seats/{seat}", get(student::page))
+        .route("/host/t/{name}/seats/{seat}/socket", get(watch::student))
+        .route_layer(middleware::from_fn_with_state(
+            Arc::clone(app),
+            access::signed_in,
+        ))
+        .route("/host/enter", get(access::enter))
+        .route_layer(middleware::from_fn_with_state(
+            Arc::clone(app),
+            access::near,
+        ))
+}
+
+/// What came of each browser's last order, until a page has shown it. It may hold a code
+/// or a key, so it is not put in an address.
+#[derive(Default)]
+pub struct Notes(Mutex<HashMap<[u8; 32], Result<String, String>>>);
+
+/// A request from a host who is signed in.
+#[derive(Clone)]
+struct Host {
+    app: Arc<App>,
+    visitor: Visitor,
+    token: Token,
+    /// A page is only bringing itself up to date.
+    polling: bool,
+}
+
+impl Host {
+    fn tournament(&self, name: &str) -> Result<Arc<Tournament>, Problem> {
+        let missing = |_| {
+            Problem::missing(format!(
+                "There is no tournament {name:?}. `/host` lists them all."
+            ))
+        };
+        self.app.hall.tournament(name).map_err(missing)
+    }
+
+    /// Goes to a page that says what came of an order, and that is safe to reload.
+    fn tell(&self, said: anyhow::Result<String>, address: &str) -> Response {
+        let note = said.map_err(|error| format!("{error:#}"));
+        lock(&self.app.notes.0).insert(self.token.hash(), note);
+        Redirect::to(address).into_response()
+    }
+
+    fn page(&self, title: &str, files: &[&'static str], content: Markup) -> Markup {
+        let note = (!self.polling).then(|| lock(&self.app.notes.0).remove(&self.token.hash()));
+        frame(title).using(files).with(html! {
+            @match note.flatten() {
+                Some(Ok(text)) => div #note.note role="status" { (prose(&text)) },
+                Some(Err(text)) => div #note.note.bad role="alert" { (prose(&text)) },
+                None => {}
+            }
+            (content)
+        })
+    }
+}
+
+fn frame(title: &str) -> Page<'_> {
+    Page::public(title).using(&["host.css"]).links(html! {
+        a href="/host" { "Tournaments" }
+        a href="/host/players" { "Players" }
+        form method="post" action="/host/leave" { button.link { "Sign out" } }
+    })
+}
+
+fn address_of(tournament: &Tournament) -> String {
+    format!("/host/t/{}", tournament.slug())
+}

@@ -1,0 +1,133 @@
+//! The players of practice runs, with their names and keys.
+
+use anyhow::{Result, bail};
+use axum::extract::Query;
+use axum::response::Response;
+use axum::{Extension, Form};
+use maud::{Markup, html};
+
+use super::Host;
+use super::forms::{Fields, Question, deed, field, hidden};
+use crate::hall::Listed;
+use crate::host::Order;
+use crate::screen::count;
+use crate::util::slug;
+use crate::web::Problem;
+use crate::web::layout::Paging;
+
+const HERE: &str = "/host/players";
+const PER_PAGE: usize = 50;
+
+pub(super) async fn page(
+    Extension(host): Extension<Host>,
+    Query(wanted): Query<Fields>,
+) -> Result<Markup, Problem> {
+    let mut players = host
+        .app
+        .hall
+        .list_players()
+        .await
+        .map_err(Problem::failed)?;
+    let (find, part) = (wanted.get("find"), wanted.get("find").to_lowercase());
+    players.retain(|player| player.name.to_lowercase().contains(&part));
+    let paging = Paging::new(wanted.get("page").parse().ok(), players.len(), PER_PAGE);
+    Ok(host.page("Players", &[], html! {
+        div.spread {
+            h1 { "Players" }
+            form.row role="search" { input type="search" name="find" value=(find) aria-label="A part of a name"; button { "Find" } }
+        }
+        p.muted { (count(players.len(), "player")) " with a name in practice. A tournament's students are on its own page." }
+        @for player in &players[paging.items.clone()] { (entry(player)) }
+        (paging.links(&format!("{HERE}?find={}&page=", slug(find))))
+    }))
+}
+
+fn entry(player: &Listed) -> Markup {
+    let whose = hidden("player", &player.name);
+    html! {
+        details.card.player {
+            summary {
+                strong { bdi { (player.name) } }
+                @if player.online { span.tag.playing { "online" } }
+                @if player.protected { span.tag { "protected" } }
+                span.muted { (count(player.runs, "run")) @if let Some(last) = &player.last_run { ", the last at " (last) " UTC" } }
+            }
+            div.row {
+                form.row method="post" action=(HERE) { (whose) (field("Name", "name", &player.name)) (deed("rename", "Rename", "")) }
+                form.row method="post" action=(HERE) {
+                    (whose)
+                    @if player.online { a.button href={ "/?watch=" (slug(&player.name)) } { "Watch" } }
+                    (deed("reset-key", "New key", ""))
+                    @if player.protected { (deed("open", "Make it an open name", "")) }
+                    (deed("remove", "Delete", "danger"))
+                }
+            }
+        }
+    }
+}
+
+pub(super) async fn submit(
+    Extension(host): Extension<Host>,
+    Form(fields): Form<Fields>,
+) -> Response {
+    let asked = question(fields.get("deed"), fields.get("player"));
+    match asked.and_then(|question| question.unless_sure(&fields, HERE, &host)) {
+        Some(page) => page,
+        None => host.tell(carry_out(&fields, &host).await, HERE),
+    }
+}
+
+async fn carry_out(fields: &Fields, host: &Host) -> Result<String> {
+    let (player, hall) = (fields.get("player"), &host.app.hall);
+    let name = player.to_owned();
+    Ok(match fields.get("deed") {
+        "rename" => {
+            let (old, new) = (name, fields.get("name").into());
+            Order::RenamePlayer { old, new }.run::<()>(hall).await?;
+            format!("Renamed {player} to {}.", fields.get("name"))
+        }
+        word @ ("reset-key" | "open") => {
+            let open = word == "open";
+            match (Order::ResetKey { name, open })
+                .run::<Option<String>>(hall)
+                .await?
+            {
+                Some(key) => {
+                    format!("Key: `{key}`\nGive it to {player}. It cannot be shown again.")
+                }
+                None => format!("{player} is an open name now."),
+            }
+        }
+        "remove" => {
+            Order::RemovePlayer { name }.run::<()>(hall).await?;
+            format!("Removed {player}.")
+        }
+        _ => bail!("that form asks for nothing that the console knows"),
+    })
+}
+
+fn question(deed: &str, player: &str) -> Option<Question> {
+    let (title, detail, answer) = match deed {
+        "reset-key" => (
+            format!("Give {player} a new key?"),
+            "The old key and any SSH keys stop working, and they are disconnected.",
+            "Replace the key",
+        ),
+        "open" => (
+            format!("Make {player} an open name?"),
+            "Anybody can then use it, and they are disconnected.",
+            "Open the name",
+        ),
+        "remove" => (
+            format!("Delete {player}?"),
+            "Their key, their runs and their places on the boards go for good.",
+            "Delete for good",
+        ),
+        _ => return None,
+    };
+    Some(Question {
+        title,
+        detail,
+        answer,
+    })
+}

@@ -1,0 +1,84 @@
+//! One student's page: their run, live, and what the host can do for them.
+
+use axum::Extension;
+use axum::extract::Path;
+use maud::{Markup, html};
+
+use super::forms::{deed, field, hidden, tick};
+use super::lesson::score;
+use super::{Host, address_of};
+use crate::hall::tournament::{Activity, Stage};
+use crate::web::Problem;
+use crate::web::layout::{clock, stage_name};
+
+pub(super) async fn page(
+    Extension(host): Extension<Host>,
+    Path((name, seat)): Path<(String, usize)>,
+) -> Result<Markup, Problem> {
+    let (tournament, hall) = (host.tournament(&name)?, &host.app.hall);
+    let (status, (_, standings)) = (
+        tournament.status(hall).await,
+        tournament.standings(hall).await,
+    );
+    let student = status.students.iter().find(|student| student.seat == seat);
+    let student = student.ok_or_else(|| Problem::missing(format!("There is no seat {seat}.")))?;
+    let placing = standings.rows.iter().find(|row| row.seat == seat);
+    let (here, headline) = (address_of(&tournament), status.listing.headline);
+    let form = |content: Markup| html! { form.row method="post" action=(here) { (hidden("seat", seat)) (content) } };
+    let removed = student.state == Activity::Removed;
+    Ok(host.page(&student.name, &["screen.css", "live.js", "watch.js"], html! {
+        p.eyebrow { a href=(here) { "← " bdi { (tournament.name()) } } }
+        div #who.spread data-live {
+            h1 { bdi { (student.name) } " " span.tag.(student.state.name()) { (student.state.name()) } }
+            p.row { span.muted { "Seat " (seat) ". " (stage_name(headline)) } (clock(headline)) }
+        }
+        @if !removed {
+            div #stage.window data-socket={ (here) "/seats/" (seat) "/socket" } {
+                div #screen.screen role="region" aria-label="The student's run" {}
+            }
+        }
+        div.cards {
+            section #results.card data-live {
+                h2 { "Results" }
+                p.warning { (student.notes()) }
+                table {
+                    thead { tr { th.wide { "Round" } th.number { "Score" } th { "Run" } } }
+                    tbody { @for (round, run) in tournament.runs_of(hall, seat).into_iter().enumerate() {
+                        tr {
+                            td { (round + 1) }
+                            td.number { (score(placing.and_then(|row| row.scores[round]))) }
+                            td { @if let Some(run) = run { a href={ "/host/replay/" (run) } { "Replay" } } }
+                        }
+                    } }
+                }
+            }
+            section #time.card.stack data-live hidden[removed] {
+                h2 { "Time" }
+                (form(html! {
+                    (field("More minutes", "minutes", "2"))
+                    @if headline.stage == Stage::Open || student.state == Activity::Playing { (tick("In every round", "every_round")) }
+                    @else { (hidden("every_round", "yes")) span.tick { "in every round" } }
+                    (deed("add-time", "Add", ""))
+                }))
+                @if headline.round > 0 {
+                    (form(html! {
+                        label { "Another attempt at round" select name="round" {
+                            @for round in (1..=headline.round).rev() { option { (round) } }
+                        } }
+                        (deed("make-up", "Grant a make-up", ""))
+                    }))
+                }
+            }
+            section.card.stack {
+                h2 { "Seat" }
+                @if removed { (form(deed("restore", "Restore", "primary"))) } @else {
+                    (form(html! { (field("Name", "name", &student.name)) (deed("rename", "Rename", "")) }))
+                    (form(html! {
+                        a.button href={ (here) "/slips?seat=" (seat) } { "Slip" }
+                        (deed("reset-code", "New code", "")) (deed("remove", "Remove", "danger"))
+                    }))
+                }
+            }
+        }
+    }))
+}

@@ -1,0 +1,91 @@
+//! The host's view of a student's run, live or finished.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Extension;
+use axum::extract::Path;
+use axum::extract::ws::{Message, WebSocketUpgrade};
+use axum::response::Response;
+use maud::Markup;
+use tokio::time::{MissedTickBehavior, interval};
+
+use super::{Host, frame};
+use crate::games::Viewport;
+use crate::hall::tournament::Tournament;
+use crate::screen::{Cells, Size};
+use crate::session::Arrival;
+use crate::store::RunId;
+use crate::web::socket::{self, Socket};
+use crate::web::{Connection, Problem, play};
+
+const FRAME: Duration = Duration::from_millis(50);
+const WINDOW: Size = Size {
+    cols: 100,
+    rows: 30,
+};
+
+pub(super) async fn student(
+    Extension(host): Extension<Host>,
+    Extension(connection): Extension<Arc<Connection>>,
+    Path((name, seat)): Path<(String, usize)>,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, Problem> {
+    let (tournament, app) = (host.tournament(&name)?, Arc::clone(&host.app));
+    Ok(socket::accept(
+        upgrade,
+        &app,
+        connection,
+        async move |mut socket| {
+            follow(&mut socket, &tournament, &seat.to_string(), &host).await;
+            socket.close(None::<&()>).await;
+        },
+    ))
+}
+
+/// Goes on until the page leaves, the host is signed out or the seat is gone.
+async fn follow(socket: &mut Socket, tournament: &Arc<Tournament>, seat: &str, host: &Host) {
+    let (hall, viewport) = (&host.app.hall, Viewport::terminal(WINDOW, true));
+    let (mut cells, mut frames) = (Cells::default(), interval(FRAME));
+    frames.set_missed_tick_behavior(MissedTickBehavior::Skip);
+    loop {
+        tokio::select! {
+            () = socket.stop.cancelled() => return,
+            message = socket.stream.recv() => match message {
+                Some(Ok(Message::Ping(_) | Message::Pong(_))) => _ = frames.tick().await,
+                _ => return,
+            },
+            _ = frames.tick() => {}
+        }
+        let picture = tournament.picture(hall, seat, &viewport).ok();
+        let Some(patch) = picture
+            .filter(|_| hall.is_host(&host.token))
+            .map(|it| cells.show(it))
+        else {
+            return;
+        };
+        if !patch.is_empty() && socket.send(&patch, false).await.is_err() {
+            return;
+        }
+    }
+}
+
+pub(super) async fn replay_page(Path(run): Path<i64>) -> Markup {
+    play::console(
+        frame("Replay"),
+        &format!("/host/replay/{run}/socket"),
+        Some(""),
+    )
+}
+
+pub(super) async fn replay(
+    Extension(Host { app, .. }): Extension<Host>,
+    Extension(connection): Extension<Arc<Connection>>,
+    Path(run): Path<i64>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let arrival = Some(Arrival::Examiner(RunId(run)));
+    socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {
+        play::serve(socket, app, arrival)
+    })
+}

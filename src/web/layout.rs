@@ -1,0 +1,187 @@
+//! The frame around every page, and the parts that several pages have.
+
+use std::ops::Range;
+
+use maud::{DOCTYPE, Markup, html};
+
+use super::assets;
+use crate::games::Kind;
+use crate::hall::tournament::{Headline, Stage};
+use crate::screen::countdown;
+
+pub struct Page<'a> {
+    title: &'a str,
+    class: &'static str,
+    files: Vec<&'static str>,
+    links: Option<Markup>,
+}
+
+impl<'a> Page<'a> {
+    /// With no bar at the top. `class` is its body's.
+    pub fn bare(title: &'a str, class: &'static str) -> Self {
+        let (files, links) = (vec!["base.css"], None);
+        Self {
+            title,
+            class,
+            files,
+            links,
+        }
+    }
+
+    pub fn public(title: &'a str) -> Self {
+        Self::bare(title, "page").links(html! {
+            a href="/" { "Play" }
+            a href="/board" { "Leaderboards" }
+        })
+    }
+
+    pub fn links(self, links: Markup) -> Self {
+        let links = Some(links);
+        Self { links, ..self }
+    }
+
+    pub fn class(self, class: &'static str) -> Self {
+        Self { class, ..self }
+    }
+
+    /// Style sheets and scripts.
+    pub fn using(mut self, files: &[&'static str]) -> Self {
+        self.files.extend(files);
+        self
+    }
+
+    pub fn with(self, content: Markup) -> Markup {
+        html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content";
+                    title { (self.title) " · Boomhall" }
+                    link rel="icon" href=(assets::url("icon.svg"));
+                    @for file in self.files {
+                        @if file.ends_with(".css") {
+                            link rel="stylesheet" href=(assets::url(file));
+                        } @else {
+                            script type="module" src=(assets::url(file)) {}
+                        }
+                    }
+                }
+                body class=(self.class) {
+                    @if let Some(links) = self.links {
+                        header.bar { (logo()) nav { (links) } }
+                    }
+                    main { (content) }
+                    p #offline role="status" hidden { "Not live: the server does not answer. Trying again…" }
+                }
+            }
+        }
+    }
+}
+
+pub fn logo() -> Markup {
+    html! { span.logo { b { "BOOM" } "HALL" } }
+}
+
+/// A message that was written for a terminal: a paragraph for each line, and commands in backticks.
+pub fn prose(text: &str) -> Markup {
+    html! {
+        @for line in text.lines() {
+            @let parts: Vec<_> = line.split('`').collect();
+            // A backtick in a name stays what it is.
+            @let is_marked = parts.len() % 2 == 1
+                && parts[..parts.len() - 1].iter().step_by(2).all(|it| it.is_empty() || it.ends_with(' '));
+            p.prose {
+                @if is_marked {
+                    @for (index, part) in parts.iter().enumerate() {
+                        @if index % 2 == 1 { code { (part) } } @else { (part) }
+                    }
+                } @else { (line) }
+            }
+        }
+    }
+}
+
+/// One page of a list.
+pub struct Paging {
+    number: usize,
+    pages: usize,
+    pub items: Range<usize>,
+}
+
+impl Paging {
+    /// A number past the end means the last page.
+    pub fn new(wanted: Option<usize>, items: usize, per_page: usize) -> Self {
+        let pages = items.div_ceil(per_page).max(1);
+        let number = wanted.unwrap_or(1).clamp(1, pages);
+        let items = (number - 1) * per_page..items.min(number * per_page);
+        Self {
+            number,
+            pages,
+            items,
+        }
+    }
+
+    /// `address` lacks only the page's number.
+    pub fn links(&self, address: &str) -> Markup {
+        html! {
+            @if self.pages > 1 {
+                nav.row aria-label="Pages" {
+                    @if self.number > 1 { a.button href={ (address) (self.number - 1) } { "Previous" } }
+                    span.muted { "Page " (self.number) " of " (self.pages) }
+                    @if self.number < self.pages { a.button href={ (address) (self.number + 1) } { "Next" } }
+                }
+            }
+        }
+    }
+}
+
+/// Like `beginner, clues`. A game's usual variant goes without saying.
+pub fn level(kind: Kind) -> String {
+    match kind.variant == kind.game.default_variant() {
+        true => kind.difficulty.name().into(),
+        false => format!("{}, {}", kind.difficulty.name(), kind.variant.name()),
+    }
+}
+
+pub fn kind_name(kind: Kind) -> String {
+    format!("{} ({})", kind.game.about().title, level(kind))
+}
+
+/// Where a tournament stands, without the time.
+pub fn stage_name(headline: Headline) -> String {
+    let Headline { round, rounds, .. } = headline;
+    match (headline.stage, headline.left_ms) {
+        (Stage::Open, _) if headline.paused => format!("Round {round} of {rounds} is paused"),
+        (Stage::Open, _) => format!("Round {round} of {rounds}"),
+        (Stage::Between, Some(_)) => format!("Round {} of {rounds} opens in", round + 1),
+        (Stage::Waiting, _) => "Waiting to start".into(),
+        _ => headline.to_string(),
+    }
+}
+
+/// The page's script counts a running one down.
+pub fn clock(headline: Headline) -> Markup {
+    html! {
+        @if let Some(left) = headline.left() {
+            @let hurry = headline.stage == Stage::Open && left.as_secs() < 60;
+            span.clock.paused[headline.paused].hurry[hurry] role="timer"
+                data-left=[headline.left_ms.filter(|_| !headline.paused)] { (countdown(left)) }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_stays_text_but_for_its_commands() {
+        let shown = |text| prose(text).into_string().replace(" class=\"prose\"", "");
+        assert_eq!(
+            shown("<b>: `end` it\n`x`"),
+            "<p>&lt;b&gt;: <code>end</code> it</p><p><code>x</code></p>"
+        );
+        assert_eq!(shown("D`Arcy O`Neil"), "<p>D`Arcy O`Neil</p>");
+    }
+}

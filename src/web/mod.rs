@@ -1,0 +1,141 @@
+//! The web pages: playing, the leaderboards, the projector and the host's console.
+//!
+//! A connection carries one request or one WebSocket. A browser would otherwise keep
+//! six open, and a class would use up its address's share.
+
+mod assets;
+mod board;
+mod guard;
+mod host;
+mod layout;
+mod metrics;
+mod play;
+mod problem;
+mod projector;
+mod qr;
+mod rate;
+mod socket;
+mod visitor;
+
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use axum::extract::DefaultBodyLimit;
+use axum::http::{Request, StatusCode};
+use axum::routing::get;
+use axum::{Router, middleware};
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::{Service as _, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::TcpStream;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tracing::debug;
+
+use self::problem::Problem;
+use crate::config::Site;
+use crate::hall::Hall;
+use crate::net::{self, Caller, Front, Gate, Place, Refusal, Service, Transport, Wire};
+
+/// For a request's first line and its headers.
+const HEAD_TIME: Duration = Duration::from_secs(10);
+/// For all of a request and its answer.
+const REQUEST_TIME: Duration = Duration::from_secs(120);
+/// Up to here, a head that is too large gets a page that says so.
+const READ_BUFFER: usize = 4 * guard::MAX_HEAD_BYTES;
+const MAX_FORM_BYTES: usize = 16 * 1024;
+
+pub struct Web {
+    app: Arc<App>,
+    router: TowerToHyperService<Router>,
+}
+
+/// What the pages share.
+struct App {
+    hall: Arc<Hall>,
+    site: Site,
+    gate: Arc<Gate>,
+    tasks: TaskTracker,
+    rates: rate::Rates,
+    tickets: play::Tickets,
+    notes: host::Notes,
+}
+
+/// A request's connection. A WebSocket keeps it, and with it its place.
+struct Connection {
+    peer: SocketAddr,
+    place: Mutex<Place>,
+    stop: CancellationToken,
+}
+
+impl Web {
+    pub fn new(front: &Front, site: Site) -> Self {
+        let app = Arc::new(App {
+            hall: Arc::clone(&front.hall),
+            site,
+            gate: Arc::clone(&front.gate),
+            tasks: front.tasks.clone(),
+            rates: rate::Rates::new(front.hall.limits.web_requests_per_second),
+            tickets: play::Tickets::default(),
+            notes: host::Notes::default(),
+        });
+        let router = Router::new()
+            .route("/", get(play::page))
+            .route("/play", get(play::connect))
+            .route("/board", get(board::page))
+            .route("/t/{name}", get(projector::page))
+            .route("/assets/{version}/{file}", get(assets::file))
+            .route("/healthz", get("ok\n"))
+            .route("/metrics", get(metrics::page))
+            .merge(host::routes(&app))
+            .fallback(problem::not_found)
+            .layer(DefaultBodyLimit::max(MAX_FORM_BYTES))
+            .layer(middleware::from_fn_with_state(Arc::clone(&app), guard::all))
+            .with_state(Arc::clone(&app));
+        let router = TowerToHyperService::new(router);
+        Self { app, router }
+    }
+}
+
+impl Service for Web {
+    const TRANSPORT: Transport = Transport::Web;
+
+    fn is_proxy(&self, peer: SocketAddr) -> bool {
+        self.app.site.proxies.contains(peer.ip())
+    }
+
+    fn refusal(refusal: Refusal) -> Vec<u8> {
+        Problem::new(StatusCode::SERVICE_UNAVAILABLE, refusal).to_wire()
+    }
+
+    async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
+        let Caller { peer, place, stop } = caller;
+        let (stream, place) = (Arc::new(stream), Mutex::new(place));
+        let connection = Arc::new(Connection { peer, place, stop });
+        let service = service_fn(|mut request: Request<Incoming>| {
+            request.extensions_mut().insert(Arc::clone(&connection));
+            self.router.call(request)
+        });
+        let wire = Wire::new(&stream, &self.app.hall.limits, host::MAX_UPLOAD_BYTES);
+        let exchange = http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(HEAD_TIME)
+            .max_buf_size(READ_BUFFER)
+            // A script may close its sending side, and still wants the answer.
+            .half_close(true)
+            .serve_connection(TokioIo::new(wire), service)
+            .with_upgrades();
+        let exchange = timeout(REQUEST_TIME, exchange);
+        if let Some(Ok(Err(error))) = connection.stop.run_until_cancelled(exchange).await {
+            debug!(%error, "a request failed");
+        }
+        // An upload that was refused may still be coming. A WebSocket has the socket now.
+        if let Some(mut stream) = Arc::into_inner(stream) {
+            net::hang_up(&mut stream, false).await;
+        }
+    }
+}

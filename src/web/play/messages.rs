@@ -1,0 +1,121 @@
+//! What the page and the server say to each other. `docs/browser.md` has the forms.
+
+use serde::{Deserialize, Serialize};
+
+use crate::screen::{Key, Mouse, Patch, Point, Size};
+use crate::session::{Buttons, Event, Identity};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FromPage {
+    Hello(Hello),
+    /// By the browser's name for it.
+    Key(String),
+    /// Typed or pasted, key by key.
+    Text(String),
+    /// The same, in place of what is being typed.
+    Start(String),
+    Line(String),
+    Press(u16, u16),
+    Drag(u16, u16),
+    Release(u16, u16),
+    Size(u16, u16),
+    Away,
+    /// Asks for a sign of life.
+    Beat,
+}
+
+/// The first message. But for the size, it gives back what the page was last told.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Hello {
+    pub size: (u16, u16),
+    pub ticket: Option<String>,
+    pub name: Option<String>,
+    pub key: Option<String>,
+    pub code: Option<String>,
+    pub line: Option<String>,
+}
+
+/// What has not changed is left out.
+#[derive(Default, Serialize)]
+pub struct ToPage<'a> {
+    #[serde(flatten)]
+    pub patch: Patch,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cursor: Option<[usize; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub buttons: Option<&'a Buttons>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<&'a Identity>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ticket: Option<String>,
+}
+
+impl ToPage<'_> {
+    pub fn is_empty(&self) -> bool {
+        let has_more = self.cursor.is_some() || self.buttons.is_some() || self.identity.is_some();
+        self.patch.is_empty() && !has_more
+    }
+}
+
+#[derive(Serialize)]
+pub struct Farewell<'a> {
+    pub bye: &'a str,
+    /// What the page should do: `retry` by itself, `ask` first, or `forget` who it was.
+    pub then: &'static str,
+}
+
+impl FromPage {
+    pub fn events(self, max_line_bytes: usize) -> Vec<Event> {
+        let mouse = |what: Mouse, col: u16, row: u16| {
+            let (col, row) = (col.into(), row.into());
+            Event::Key(Key::Mouse(what, Point { col, row }))
+        };
+        vec![match self {
+            Self::Hello(_) | Self::Beat => return Vec::new(),
+            Self::Key(name) => return key(&name).map(Event::Key).into_iter().collect(),
+            Self::Text(text) => {
+                return printable(&text).map(|c| Event::Key(Key::Char(c))).collect();
+            }
+            Self::Start(text) => {
+                let keys = [Key::End, Key::Ctrl('u')]
+                    .into_iter()
+                    .chain(printable(&text).map(Key::Char));
+                return keys.map(Event::Key).collect();
+            }
+            Self::Line(line) if line.len() > max_line_bytes => Event::LongLine,
+            Self::Line(line) => Event::Line(printable(&line).collect()),
+            Self::Press(col, row) => mouse(Mouse::Press, col, row),
+            Self::Drag(col, row) => mouse(Mouse::Drag, col, row),
+            Self::Release(col, row) => mouse(Mouse::Release, col, row),
+            Self::Size(cols, rows) => Event::Resize(Size::reported(cols.into(), rows.into())),
+            Self::Away => Event::Away,
+        }]
+    }
+}
+
+/// A session is given no control characters by any driver.
+fn printable(text: &str) -> impl Iterator<Item = char> {
+    let spaced = text
+        .chars()
+        .map(|c| if c.is_ascii_whitespace() { ' ' } else { c });
+    spaced.filter(|c| !c.is_control())
+}
+
+fn key(name: &str) -> Option<Key> {
+    Some(match name {
+        "Enter" => Key::Enter,
+        "Backspace" => Key::Backspace,
+        "Delete" => Key::Delete,
+        "ArrowUp" => Key::Up,
+        "ArrowDown" => Key::Down,
+        "ArrowLeft" => Key::Left,
+        "ArrowRight" => Key::Right,
+        "Home" => Key::Home,
+        "End" => Key::End,
+        "WheelUp" => Key::WheelUp,
+        "WheelDown" => Key::WheelDown,
+        _ => Key::Char(name.parse().ok().filter(|c: &char| !c.is_control())?),
+    })
+}

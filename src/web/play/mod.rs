@@ -1,0 +1,76 @@
+//! `/`: the page that plays, and its WebSocket at `/play`.
+
+mod driver;
+mod flow;
+mod messages;
+mod tickets;
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::ws::WebSocketUpgrade;
+use axum::extract::{Query, State};
+use axum::response::Response;
+use maud::{Markup, html};
+use serde::Deserialize;
+
+pub use driver::serve;
+pub use tickets::Tickets;
+
+use super::layout::Page;
+use super::{App, Connection, socket};
+
+/// What a link from the leaderboards asks for.
+#[derive(Deserialize)]
+pub struct Errand {
+    watch: Option<String>,
+    replay: Option<String>,
+}
+
+pub async fn page(Query(errand): Query<Errand>) -> Markup {
+    let line = match (errand.watch, errand.replay) {
+        (Some(player), _) => Some(format!("watch {player}")),
+        (None, run) => run.map(|run| format!("replay {run}")),
+    };
+    let page = match line {
+        Some(_) => Page::public("Watch"),
+        None => Page::public("Play").links(html! { a href="/board" { "Leaderboards" } }),
+    };
+    console(page, "/play", line.as_deref())
+}
+
+/// With a `line`, the page comes in as a guest and types that.
+pub fn console(page: Page<'_>, socket: &str, line: Option<&str>) -> Markup {
+    let page = page
+        .class("play")
+        .using(&["screen.css", "play.css", "play.js"]);
+    page.with(html! {
+        div #stage data-socket=(socket) data-line=[line] {
+            div #screen.screen role="region" aria-label="The game's screen" {}
+            div #notice.card role="alert" hidden {
+                p #notice-text {}
+                button #retry.primary type="button" { "Connect again" }
+            }
+            noscript { p.card { "This page needs JavaScript. Without it, play by telnet or SSH." } }
+        }
+        div #controls {
+            div #pad hidden {}
+            form #typing {
+                input #keys aria-label="Type here" autocomplete="off" autocapitalize="none"
+                    autocorrect="off" spellcheck="false" enterkeyhint="send";
+                button.primary { "Send" }
+            }
+            div #choices.row role="group" aria-label="Choices" {}
+        }
+    })
+}
+
+pub async fn connect(
+    State(app): State<Arc<App>>,
+    Extension(connection): Extension<Arc<Connection>>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {
+        serve(socket, app, None)
+    })
+}

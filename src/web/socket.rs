@@ -1,0 +1,89 @@
+//! A WebSocket of JSON messages, with its limits.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::response::Response;
+use futures::SinkExt;
+use serde::Serialize;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+use tracing::{Instrument, Span};
+
+use super::{App, Connection};
+use crate::net::does_not_read;
+
+pub const MAX_MESSAGE_BYTES: usize = 16 * 1024;
+/// The library's own is 128 KiB for each socket.
+const READ_BUFFER: usize = 512;
+/// Holds the largest frame, and bounds the answers to pings from a page that does not read.
+const WRITE_BUFFER: usize = 512 * 1024;
+/// How long a page has to take the last words and hang up.
+const LINGER: Duration = Duration::from_secs(1);
+
+pub struct Socket {
+    pub stream: WebSocket,
+    /// How long a page may refuse to read.
+    pub patience: Duration,
+    pub stop: CancellationToken,
+}
+
+/// Answers the request, and then serves the socket as a task that a stop waits for.
+pub fn accept<F: Future<Output = ()> + Send + 'static>(
+    upgrade: WebSocketUpgrade,
+    app: &App,
+    connection: Arc<Connection>,
+    serve: impl FnOnce(Socket) -> F + Send + 'static,
+) -> Response {
+    let patience = Duration::from_secs(app.hall.limits.write_timeout_seconds as u64);
+    let (tracked, span) = (app.tasks.token(), Span::current());
+    upgrade
+        .read_buffer_size(READ_BUFFER)
+        .max_write_buffer_size(WRITE_BUFFER)
+        .max_message_size(MAX_MESSAGE_BYTES)
+        .max_frame_size(MAX_MESSAGE_BYTES)
+        .on_upgrade(async move |stream| {
+            let stop = connection.stop.clone();
+            serve(Socket {
+                stream,
+                patience,
+                stop,
+            })
+            .instrument(span)
+            .await;
+            drop((connection, tracked));
+        })
+}
+
+impl Socket {
+    /// With `ping`, the browser confirms that it has come this far.
+    pub async fn send(&mut self, message: &impl Serialize, ping: bool) -> io::Result<()> {
+        let text = Message::text(serde_json::to_string(message)?);
+        let write = async {
+            self.stream.feed(text).await?;
+            if ping {
+                self.stream.feed(Message::Ping(Default::default())).await?;
+            }
+            self.stream.flush().await
+        };
+        let written = timeout(self.patience, write).await;
+        written
+            .map_err(|_| does_not_read())?
+            .map_err(io::Error::other)
+    }
+
+    /// Waits for the page to close too, as a reset could take the last words with it.
+    pub async fn close(&mut self, last_words: Option<&impl Serialize>) {
+        let close = async {
+            if let Some(words) = last_words {
+                self.send(words, false).await.ok()?;
+            }
+            self.stream.close().await.ok()?;
+            while self.stream.recv().await?.is_ok() {}
+            Some(())
+        };
+        let _ = timeout(LINGER, close).await;
+    }
+}
