@@ -1,13 +1,14 @@
 //! Measures Boomhall, and prints the tables of `docs/performance.md`.
 //!
 //! `cargo bench` runs every part. `cargo bench -- PART` runs one: `archive`,
-//! `watchers`, `tournament`, `bomberman`, `bounce` or `moves`. A number alone runs `moves`
-//! for that many players, and `bomberman=N` or `bounce=N` that many games. It needs Linux,
+//! `watchers`, `tournament`, `bomberman`, `bounce`, `browser` or `moves`. A number alone runs `moves`
+//! for that many players, and `bomberman=N`, `bounce=N` or `browser=N` that part. It needs Linux,
 //! for `/proc`.
 
 mod archive;
 mod bomberman;
 mod bounce;
+mod browser;
 mod floor;
 mod line;
 mod moves;
@@ -33,6 +34,7 @@ fn main() -> Result<()> {
             "tournament",
             "bomberman",
             "bounce",
+            "browser",
         ]
         .into_iter()
         .try_for_each(run),
@@ -51,6 +53,7 @@ fn run(part: &str) -> Result<()> {
     match part {
         "bomberman" => bomberman::run(games.unwrap_or(1000)),
         "bounce" => bounce::run(games.unwrap_or(300)),
+        "browser" => browser::run(games.unwrap_or(300)),
         "archive" => archive::run(),
         "watchers" => watchers::run(),
         "tournament" => tournament::run(),

@@ -12,30 +12,47 @@ use anyhow::{Context, Result};
 pub struct Server {
     child: Child,
     pub address: SocketAddr,
+    pub web: Option<SocketAddr>,
 }
 
 impl Server {
     /// Boomhall with its defaults, except that all players may share an address.
     pub fn boomhall(folder: &Path) -> Result<Self> {
         let mut command = program(folder);
-        command.args(["--listen", "127.0.0.1:0"]);
+        command.args([
+            "--listen",
+            "127.0.0.1:0",
+            "--web",
+            "127.0.0.1:0",
+            "--ssh",
+            "off",
+        ]);
         command.args(["--set", "max_connections_per_address=1000000"]);
-        Self::start(command.stderr(fs::File::create(folder.join("log"))?))
+        Self::start(command.stderr(fs::File::create(folder.join("log"))?), true)
     }
 
     pub fn floor(frame_bytes: usize) -> Result<Self> {
         Self::start(
             Command::new(std::env::current_exe()?).args(["floor", &frame_bytes.to_string()]),
+            false,
         )
     }
 
-    fn start(command: &mut Command) -> Result<Self> {
+    fn start(command: &mut Command, has_web: bool) -> Result<Self> {
         let mut child = command.stdout(Stdio::piped()).spawn()?;
-        let mut ready = String::new();
-        BufReader::new(child.stdout.as_mut().context("no output")?).read_line(&mut ready)?;
-        let address = ready.trim().trim_start_matches("listening telnet ").parse();
-        let address = address.context("the server did not start")?;
-        Ok(Self { child, address })
+        let mut output = BufReader::new(child.stdout.as_mut().context("no output")?);
+        let mut listening = |name: &str| {
+            let mut line = String::new();
+            output.read_line(&mut line).ok()?;
+            line.trim().strip_prefix(name)?.parse().ok()
+        };
+        let address = listening("listening telnet ").context("the server did not start")?;
+        let web = has_web.then(|| listening("listening web ")).flatten();
+        Ok(Self {
+            child,
+            address,
+            web,
+        })
     }
 
     /// User and system time of every thread, the writer and the logger included.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use futures::future::try_join_all;
 use tokio::task::spawn_blocking;
 use tokio::time::Instant;
@@ -41,16 +41,8 @@ pub async fn run() -> Result<()> {
 async fn lesson() -> Result<[Duration; 3]> {
     let folder = tempfile::tempdir()?;
     let (folder, server) = (folder.path(), Server::boomhall(folder.path())?);
-    let names: Vec<_> = (0..STUDENTS)
-        .map(|number| format!("Student {number}"))
-        .collect();
-    std::fs::write(folder.join("class"), names.join("\n"))?;
-    let began = Instant::now();
-    host(folder.into(), "create t --roster class")?;
-    let created = began.elapsed();
-    let mut class = Vec::new();
-    for seat in host(folder.into(), "seats t --csv")?.lines().skip(1) {
-        let code = seat.split(',').nth(1).context("no code")?;
+    let ((codes, created), mut class) = (create(folder, STUDENTS)?, Vec::new());
+    for code in codes {
         let mut line = Line::connect(server.address).await?;
         line.ask(&format!("join {code}\n"), "Lobby> ").await?;
         class.push(line);
@@ -63,6 +55,22 @@ async fn lesson() -> Result<[Duration; 3]> {
         "a mark is missing"
     );
     Ok([created, started, next])
+}
+
+/// Makes the tournament `t`, and returns its seat codes and the time that it took.
+pub fn create(folder: &Path, students: usize) -> Result<(Vec<String>, Duration)> {
+    let names: Vec<_> = (0..students)
+        .map(|number| format!("Student {number}"))
+        .collect();
+    std::fs::write(folder.join("class"), names.join("\n"))?;
+    let began = Instant::now();
+    host(folder.into(), "create t --roster class")?;
+    let (time, seats) = (began.elapsed(), host(folder.into(), "seats t --csv")?);
+    let codes = seats
+        .lines()
+        .skip(1)
+        .filter_map(|seat| seat.split(',').nth(1));
+    Ok((codes.map(String::from).collect(), time))
 }
 
 /// Every student types `play` on being told, and then takes a step.
@@ -82,7 +90,7 @@ async fn open_round(folder: &Path, command: &'static str, class: &mut [Line]) ->
     Ok(time)
 }
 
-fn host(folder: PathBuf, command: &str) -> Result<String> {
+pub fn host(folder: PathBuf, command: &str) -> Result<String> {
     let output = program(&folder)
         .arg("tournament")
         .args(command.split(' '))

@@ -72,7 +72,6 @@ impl<'a> Page<'a> {
                         header.bar { (logo()) nav { (links) } }
                     }
                     main { (content) }
-                    p #offline role="status" hidden { "Not live: the server does not answer. Trying again…" }
                 }
             }
         }

@@ -15,7 +15,7 @@ use super::{App, Problem, qr};
 use crate::hall::tournament::{Activity, Board, Listing, Placing, Stage};
 use crate::store::{Round, unix_ms};
 
-const NAMES_PER_PAGE: usize = 48;
+const NAMES_PER_PAGE: usize = 45;
 const ROWS_PER_PAGE: usize = 32;
 /// Under the podium.
 const RUNNERS_UP: usize = 9;
@@ -72,8 +72,14 @@ fn heading(board: &Board, rounds: &[Round]) -> Markup {
                 h1 { bdi { (board.listing.name) } }
                 p.detail {
                     @match (headline.stage, rounds.get(headline.round)) {
+                        (Stage::Waiting, _) if board.listing.join_code.is_some() => { (seats) " in" }
                         (Stage::Waiting, _) => { (seats - tally(Activity::Absent)) " of " (seats) " are in" }
-                        (Stage::Open, _) => { (tally(Activity::Playing)) " playing, " (tally(Activity::Done)) " done, of " (seats) }
+                        (Stage::Open, _) => {
+                            @for state in [Activity::Playing, Activity::Done] {
+                                span.state data-state=(state.name()) {} (tally(state)) " " (state.name()) ", "
+                            }
+                            "of " (seats)
+                        }
                         (Stage::Between, Some(next)) => { "Next: " (layout::kind_name(next.kind)) }
                         _ => {}
                     }
@@ -123,7 +129,7 @@ fn arrivals(board: &Board) -> Markup {
     html! {
         section {
             @if rows.is_empty() { p.empty { "Names appear here as you join." } }
-            ul.names.many[rows.len() > NAMES_PER_PAGE * 3 / 4] {
+            ul.names.many[rows.len() > NAMES_PER_PAGE * 4 / 5] {
                 @for row in rows {
                     li.here[board.activities[row.seat - 1] != Activity::Absent] { (name(row)) }
                 }
@@ -158,7 +164,7 @@ fn line(row: &Placing, activity: Option<Activity>) -> Markup {
             span.rank data-rank=[(row.total > 0.0).then_some(row.rank)] { @if scored { (row.rank) } }
             (name(row))
             @if let Some(activity) = activity.map(Activity::name) {
-                span.state data-state=(activity) title=(activity) {}
+                span.state data-state=(activity) role="img" aria-label=(activity) {}
             }
             span.total { @if scored { (format!("{:.2}", row.total)) } @else { "–" } }
         }

@@ -1,11 +1,12 @@
 // Keeps a page up to date: fetches it again, and changes only what differs in the parts that
 // are marked as live. So focus, selection and half-typed text stay.
 
-import { byId, pageOf } from "./dom.js";
+import { make, pageOf } from "./dom.js";
 
 const POLL_MS = 1000;
 const PATIENCE_MS = 5000;
 
+const offline = make("p", "offline", "Not live: the server does not answer. Trying again…");
 let fetchedAt = performance.now();
 
 /**
@@ -41,7 +42,7 @@ async function refresh() {
 }
 
 async function poll() {
-  if (!document.hidden) byId("offline", HTMLElement).hidden = await refresh().catch(() => false);
+  if (!document.hidden) offline.hidden = await refresh().catch(() => false);
   setTimeout(poll, POLL_MS);
 }
 
@@ -57,6 +58,7 @@ function tick() {
 
 if (document.querySelector("[data-live]")) {
   setTimeout(poll, POLL_MS);
+  document.body.append(Object.assign(offline, { role: "status", hidden: true }));
   setInterval(tick, 100);
 }
 document.getElementById("print")?.addEventListener("click", () => print());

@@ -109,9 +109,9 @@ function offer(buttons) {
 
 /** @param {import("./buttons.js").Choice} choice */
 function choose({ line, key, start }) {
+  if (touch) field.value = start ?? "";
   if (start === undefined) return send(key === undefined ? { line } : { key });
-  if (touch) field.value = start;
-  else send({ start });
+  if (!touch) send({ start });
   field.focus();
 }
 

@@ -184,7 +184,7 @@ export class Screen {
       pixels.fill(PALETTE[strokes[index + 2]], at, (at += strokes[index + 1]));
     }
     this.#canvas.getContext("2d")?.putImageData(this.#image, 0, 0);
-    if (this.#painted !== (pixels[0] !== 0)) {
+    if (this.#painted !== pixels.some((pixel) => pixel !== 0)) {
       this.#painted = !this.#painted;
       this.#fit();
     }

@@ -57,7 +57,6 @@ struct Shown {
 
 /// With an `arrival`, the page has no say in who it is.
 pub async fn serve(socket: Socket, app: Arc<App>, arrival: Option<Arrival>) {
-    info!("connected from a browser");
     let mut driver = Driver {
         app: &app,
         session: Session::on_page(Arc::clone(&app.hall), now()),

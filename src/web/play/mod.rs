@@ -13,11 +13,13 @@ use axum::extract::{Query, State};
 use axum::response::Response;
 use maud::{Markup, html};
 use serde::Deserialize;
+use tracing::info;
 
 pub use driver::serve;
 pub use tickets::Tickets;
 
 use super::layout::Page;
+use super::visitor::Visitor;
 use super::{App, Connection, socket};
 
 /// What a link from the leaderboards asks for.
@@ -68,8 +70,10 @@ pub fn console(page: Page<'_>, socket: &str, line: Option<&str>) -> Markup {
 pub async fn connect(
     State(app): State<Arc<App>>,
     Extension(connection): Extension<Arc<Connection>>,
+    Extension(visitor): Extension<Visitor>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
+    info!(address = %visitor.address, "connected from a browser");
     socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {
         serve(socket, app, None)
     })
