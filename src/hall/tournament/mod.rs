@@ -18,6 +18,7 @@ mod report;
 mod save;
 mod seat;
 mod standings;
+mod status;
 mod students;
 mod timekeeper;
 
@@ -36,8 +37,9 @@ pub use headline::{Activity, Headline, Stage};
 pub use join::JoinError;
 pub use pass::{Barred, Chance, Input, SeatPass, Situation};
 pub(super) use registry::Tournaments;
-pub use report::{Board, Listing, SeatSlip, Status, StudentStatus, is_full_marks};
+pub use report::{Board, Listing, SeatSlip, is_full_marks};
 pub use standings::{Placing, Standings};
+pub use status::{Status, StudentStatus};
 pub use students::StudentDeed;
 
 use self::clock::Clock;

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::desk::Desk;
-use super::seat::Attempt;
 use super::standings::FULL_SCORE;
 use super::{Activity, Headline, Standings, Tournament};
 use crate::games::{Foot, Viewport};
@@ -15,7 +14,7 @@ use crate::hall::players::NOT_READ;
 use crate::hall::{Addresses, Hall};
 use crate::roster::{Cell, Roster, Sheet};
 use crate::screen::{Grid, STANDARD, Style, fitted};
-use crate::store::{Phase, RunId};
+use crate::store::Phase;
 use crate::util::now;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -30,35 +29,6 @@ pub struct Listing {
     pub address: Option<SocketAddr>,
     /// The same for every listener.
     pub addresses: Option<Addresses>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Status {
-    #[serde(flatten)]
-    pub listing: Listing,
-    pub break_ms: Option<u64>,
-    pub students: Vec<StudentStatus>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct StudentStatus {
-    pub seat: usize,
-    pub name: String,
-    pub state: Activity,
-    pub connected: bool,
-    /// In the run that is being played.
-    pub moves: Option<usize>,
-    pub points_so_far: Option<i32>,
-    pub left_ms: Option<u64>,
-    /// In the round that was opened last.
-    pub points: Option<i32>,
-    pub run: Option<String>,
-    /// The rounds with a make-up that is not over.
-    pub make_ups: Vec<usize>,
-    /// The rounds that were played faster than a person can.
-    pub inhuman_timing: Vec<usize>,
-    /// A result is counted, but not yet in the database.
-    pub unsaved: bool,
 }
 
 /// What the class may see.
@@ -79,41 +49,6 @@ pub struct SeatSlip {
     pub id: String,
 }
 
-impl Status {
-    pub fn tally(&self) -> [(Activity, usize); 4] {
-        let states = [
-            Activity::Playing,
-            Activity::Done,
-            Activity::Waiting,
-            Activity::Absent,
-        ];
-        states.map(|state| {
-            (
-                state,
-                self.students.iter().filter(|it| it.state == state).count(),
-            )
-        })
-    }
-}
-
-impl StudentStatus {
-    /// What the host should know.
-    pub fn notes(&self) -> String {
-        let rounds = |lead: &str, rounds: &[usize]| {
-            let numbers: Vec<_> = rounds.iter().map(usize::to_string).collect();
-            (!rounds.is_empty()).then(|| format!("{lead} round {}", numbers.join(", ")))
-        };
-        let dropped = self.state == Activity::Playing && !self.connected;
-        let notes = [
-            dropped.then(|| "not connected".into()),
-            rounds("make-up for", &self.make_ups),
-            rounds("INHUMAN TIMING in", &self.inhuman_timing),
-            self.unsaved.then(|| "NOT SAVED yet".into()),
-        ];
-        notes.into_iter().flatten().collect::<Vec<_>>().join("; ")
-    }
-}
-
 impl SeatSlip {
     pub fn sheet(slips: Vec<Self>) -> Sheet {
         let rows =
@@ -131,7 +66,7 @@ pub fn is_full_marks(number: f64) -> bool {
 }
 
 impl Desk<'_> {
-    fn listing(&self) -> Listing {
+    pub fn listing(&self) -> Listing {
         let (course, addresses) = (&self.state.course, self.hall.addresses.get());
         Listing {
             name: self.tournament.name().into(),
@@ -150,31 +85,6 @@ impl Desk<'_> {
             addresses: addresses.cloned(),
         }
     }
-
-    fn student(&self, number: usize, state: Activity) -> StudentStatus {
-        let (seat, course) = (&self.state.seats[number], &self.state.course);
-        let mark = seat.latest_mark(course);
-        let chance =
-            (seat.chance(number, course, self.time)).filter(|_| state != Activity::Removed);
-        let rounds = |fits: &dyn Fn(&Attempt) -> bool| {
-            let fitting = seat.attempts.iter().filter(|attempt| fits(attempt));
-            fitting.map(|attempt| attempt.row.key.round + 1).collect()
-        };
-        StudentStatus {
-            seat: number + 1,
-            name: seat.row.name.clone(),
-            state,
-            connected: seat.holder.is_some(),
-            moves: seat.running().map(|(_, table)| table.state().run.events()),
-            points_so_far: (seat.running()).map(|(_, table)| table.state().run.world().points()),
-            left_ms: chance.and_then(|key| Some(self.ms_until(seat.deadline(key, course)?))),
-            points: mark.map(|mark| mark.points),
-            run: mark.and_then(|mark| Some(mark.run?.to_string())),
-            make_ups: rounds(&|attempt| attempt.is_open_make_up(self.time)),
-            inhuman_timing: rounds(&|attempt| attempt.row.hasty),
-            unsaved: seat.is_unsaved(),
-        }
-    }
 }
 
 impl Hall {
@@ -189,7 +99,7 @@ impl Hall {
 impl Tournament {
     /// Waits for the results of the runs whose time is up. One that cannot be
     /// saved is counted too.
-    async fn settled<'a>(self: &'a Arc<Self>, hall: &'a Hall) -> Desk<'a> {
+    pub(super) async fn settled<'a>(self: &'a Arc<Self>, hall: &'a Hall) -> Desk<'a> {
         drop(self.desk(hall, now()));
         let _ = hall.store.writer.after_all(|_| Ok(())).await;
         self.desk(hall, now())
@@ -210,18 +120,6 @@ impl Tournament {
 
     pub fn listing(self: &Arc<Self>, hall: &Hall) -> Listing {
         self.desk(hall, now()).listing()
-    }
-
-    pub async fn status(self: &Arc<Self>, hall: &Hall) -> Status {
-        let desk = self.settled(hall).await;
-        let activities = desk.activities().into_iter().enumerate();
-        Status {
-            listing: desk.listing(),
-            break_ms: desk.state.course.auto.map(|rest| rest.as_millis() as u64),
-            students: activities
-                .map(|(number, state)| desk.student(number, state))
-                .collect(),
-        }
     }
 
     pub fn board(self: &Arc<Self>, hall: &Hall) -> Board {
@@ -283,14 +181,6 @@ impl Tournament {
         }
         let sheet = roster.gradebook(&format!("{} score", self.name()), out_of, marks);
         Ok((listing, sheet))
-    }
-
-    /// The run that counts in each round that has been opened. Seats count from 1.
-    pub fn runs_of(self: &Arc<Self>, hall: &Hall, seat: usize) -> Vec<Option<RunId>> {
-        let desk = self.desk(hall, now());
-        let seat = desk.state.seats.get(seat.wrapping_sub(1));
-        let run = |round: usize| seat?.mark(round, |_| true)?.run;
-        (0..desk.state.course.opened).map(run).collect()
     }
 
     /// What a student's screen shows of their run.

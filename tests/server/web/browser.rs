@@ -79,6 +79,7 @@ fn a_teacher_runs_a_tournament_for_a_browser_telnet_and_ssh() {
         "Round 2 of 2 is open",
     );
     teacher.press("Freeze the standings");
+    teacher.sees("as they are now");
     projector.sees("Standings frozen");
     teacher.press("李雷");
     for terminal in &mut terminals {
