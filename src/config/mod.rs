@@ -11,6 +11,7 @@ use std::ffi::OsString;
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use tracing::level_filters::LevelFilter;
@@ -69,6 +70,12 @@ limits! {
     write_timeout_seconds = 30 in 1..=120;
     resume_hours = 24 in 1..=8_760;
     web_requests_per_second = 1_000 in 1..=1_000_000;
+}
+
+impl Limits {
+    pub fn write_timeout(&self) -> Duration {
+        Duration::from_secs(self.write_timeout_seconds as u64)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

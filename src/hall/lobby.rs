@@ -126,14 +126,12 @@ impl Lobby {
         now: Instant,
     ) -> Result<(Name, &'static str), Denial> {
         let admitted = if let Some(owner) = self.keyring.protected(name) {
+            let opens = |key: NameKey| self.keyring.opens(name, &key);
             match proof {
                 Some(Proof::Ssh(key)) if self.keyring.ssh_keys(name).contains(key) => {}
+                Some(Proof::Key(typed)) if NameKey::parse(typed).is_some_and(opens) => {}
+                Some(Proof::Key(_)) => return Err(Denial::WrongKey),
                 Some(Proof::Ssh(_)) | None => return Err(Denial::NeedsKey),
-                Some(typed)
-                    if typed
-                        .key()
-                        .is_some_and(|key| self.keyring.opens(name, &key)) => {}
-                Some(_) => return Err(Denial::WrongKey),
             }
             let why =
                 "Your name and key were given on another connection, which replaces this one.";

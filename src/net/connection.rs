@@ -216,20 +216,16 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
             }
         }
         match self.pacer.stall() {
-            Some(stall) if stall >= self.write_timeout() => return Err(does_not_read()),
+            Some(stall) if stall >= self.hall.limits.write_timeout() => return Err(does_not_read()),
             Some(_) if !std::mem::replace(&mut self.stalled, true) => self.client.on_stall(now),
             stall => self.stalled = stall.is_some(),
         }
         Ok(())
     }
 
-    fn write_timeout(&self) -> Duration {
-        Duration::from_secs(self.hall.limits.write_timeout_seconds as u64)
-    }
-
     /// Nothing is read meanwhile, so a client that does not read can pile nothing up.
     async fn flush(&mut self) -> io::Result<()> {
-        let (output, patience) = (self.client.take_output(), self.write_timeout());
+        let (output, patience) = (self.client.take_output(), self.hall.limits.write_timeout());
         let mut write = pin!(self.frames.get_mut().write_all(&output));
         // Nearly every write is done at once, and needs no timer.
         if let Some(written) = poll_immediate(&mut write).await {

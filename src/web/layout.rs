@@ -147,6 +147,10 @@ pub fn kind_name(kind: Kind) -> String {
     format!("{} ({})", kind.game.about().title, level(kind))
 }
 
+pub fn score(score: Option<f64>) -> String {
+    score.map_or("–".into(), |score| format!("{score:.2}"))
+}
+
 /// Where a tournament stands, without the time.
 pub fn stage_name(headline: Headline) -> String {
     let Headline { round, rounds, .. } = headline;

@@ -166,7 +166,7 @@ fn line(row: &Placing, activity: Option<Activity>) -> Markup {
             @if let Some(activity) = activity.map(Activity::name) {
                 span.state data-state=(activity) role="img" aria-label=(activity) {}
             }
-            span.total { @if scored { (format!("{:.2}", row.total)) } @else { "–" } }
+            span.total { (layout::score(scored.then_some(row.total))) }
         }
     }
 }
@@ -184,7 +184,7 @@ fn podium(rows: &[Placing]) -> Markup {
                     li data-rank=(step[0].rank) {
                         @for row in step.iter().take(NAMES_PER_STEP) { (name(row)) }
                         @if step.len() > NAMES_PER_STEP { span { "and " (step.len() - NAMES_PER_STEP) " more" } }
-                        div.step { strong { (step[0].rank) } (format!("{:.2}", step[0].total)) }
+                        div.step { strong { (step[0].rank) } (layout::score(Some(step[0].total))) }
                     }
                 }
             }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::desk::Desk;
 use super::seat::Attempt;
-use super::{Activity, Listing, Tournament};
+use super::{Activity, Listing, Standings, Tournament};
 use crate::hall::Hall;
 use crate::store::RunId;
 use crate::util::now;
@@ -76,6 +76,17 @@ impl StudentStatus {
 }
 
 impl Desk<'_> {
+    fn status(&self) -> Status {
+        let activities = self.activities().into_iter().enumerate();
+        Status {
+            listing: self.listing(),
+            break_ms: self.state.course.auto.map(|rest| rest.as_millis() as u64),
+            students: activities
+                .map(|(number, state)| self.student(number, state))
+                .collect(),
+        }
+    }
+
     pub fn student(&self, number: usize, state: Activity) -> StudentStatus {
         let (seat, course) = (&self.state.seats[number], &self.state.course);
         let mark = seat.latest_mark(course);
@@ -104,15 +115,13 @@ impl Desk<'_> {
 
 impl Tournament {
     pub async fn status(self: &Arc<Self>, hall: &Hall) -> Status {
+        self.settled(hall).await.status()
+    }
+
+    /// With the true standings of the same moment.
+    pub async fn overview(self: &Arc<Self>, hall: &Hall) -> (Status, Standings) {
         let desk = self.settled(hall).await;
-        let activities = desk.activities().into_iter().enumerate();
-        Status {
-            listing: desk.listing(),
-            break_ms: desk.state.course.auto.map(|rest| rest.as_millis() as u64),
-            students: activities
-                .map(|(number, state)| desk.student(number, state))
-                .collect(),
-        }
+        (desk.status(), desk.standings(None))
     }
 
     /// The run that counts in each round that has been opened. Seats count from 1.

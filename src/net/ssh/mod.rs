@@ -77,7 +77,7 @@ impl Ssh {
         let mut game = pin!(self.play(shell, stream, stop));
         tokio::select! {
             ending = &mut game => {
-                let flushed = Duration::from_secs(limits.write_timeout_seconds as u64);
+                let flushed = limits.write_timeout();
                 let _ = timeout(if ending.is_ok() { flushed } else { LINGER }, protocol).await;
                 Ok(ending?)
             }

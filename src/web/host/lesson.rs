@@ -12,17 +12,14 @@ use super::{Host, address_of};
 use crate::hall::tournament::{Activity, Headline, Placing, Stage, Standings, Status, Tournament};
 use crate::screen::{count, countdown};
 use crate::web::Problem;
-use crate::web::layout::{clock, kind_name, stage_name};
+use crate::web::layout::{clock, kind_name, score, stage_name};
 
 pub(super) async fn page(
     Extension(host): Extension<Host>,
     Path(name): Path<String>,
 ) -> Result<Markup, Problem> {
     let (tournament, hall) = (host.tournament(&name)?, &host.app.hall);
-    let (status, (_, standings)) = (
-        tournament.status(hall).await,
-        tournament.standings(hall).await,
-    );
+    let (status, standings) = tournament.overview(hall).await;
     let (here, site) = (address_of(&tournament), host.app.site_for(&host.visitor));
     let headline = status.listing.headline;
     Ok(host.page(tournament.name(), &["live.js"], html! {
@@ -134,10 +131,6 @@ fn class(status: &Status, standings: &Standings, here: &str) -> Markup {
         }
         p.muted { "Choose a name to watch that student, give them time, a make-up or a new code." }
     }
-}
-
-pub(super) fn score(score: Option<f64>) -> String {
-    score.map_or("–".into(), |score| format!("{score:.2}"))
 }
 
 fn marks(headline: Headline, here: &str) -> Markup {

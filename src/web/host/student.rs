@@ -5,21 +5,17 @@ use axum::extract::Path;
 use maud::{Markup, html};
 
 use super::forms::{deed, field, hidden, tick};
-use super::lesson::score;
 use super::{Host, address_of};
 use crate::hall::tournament::{Activity, Stage};
 use crate::web::Problem;
-use crate::web::layout::{clock, stage_name};
+use crate::web::layout::{clock, score, stage_name};
 
 pub(super) async fn page(
     Extension(host): Extension<Host>,
     Path((name, seat)): Path<(String, usize)>,
 ) -> Result<Markup, Problem> {
     let (tournament, hall) = (host.tournament(&name)?, &host.app.hall);
-    let (status, (_, standings)) = (
-        tournament.status(hall).await,
-        tournament.standings(hall).await,
-    );
+    let (status, standings) = tournament.overview(hall).await;
     let student = status.students.iter().find(|student| student.seat == seat);
     let student = student.ok_or_else(|| Problem::missing(format!("There is no seat {seat}.")))?;
     let placing = standings.rows.iter().find(|row| row.seat == seat);
