@@ -6,6 +6,7 @@
 
 mod cli;
 mod config;
+mod files;
 mod games;
 mod hall;
 mod host;
@@ -16,6 +17,7 @@ mod session;
 mod store;
 #[cfg(test)]
 mod testing;
+mod timings;
 mod util;
 mod web;
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::config::Config;
 use crate::hall::LINK_LIFE;
@@ -15,11 +15,7 @@ pub fn run(revoke: bool, config: &Config) -> Result<()> {
         let said = "Every browser is signed out of the console, and no earlier link works.";
         return Ok(writeln!(io::stdout(), "{said}")?);
     }
-    let link = Order::HostLink.give_to_server(config)?;
-    let HostLink { local, remote } = link.with_context(|| {
-        let data = config.data.display();
-        format!("no server runs on the data folder {data}; start one with `boomhall serve`")
-    })?;
+    let HostLink { local, remote } = Order::HostLink.give_to_server(config)?;
     let place = match (&local, &remote) {
         (Some(_), Some(_)) => "the first on this machine, or the second on one in `host_from`",
         (Some(_), None) => "it in a browser on this machine",

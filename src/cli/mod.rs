@@ -1,12 +1,16 @@
 //! The command line.
 
+mod backup;
 mod fullscreen;
 mod host_link;
+mod installed;
 mod leaderboard;
 mod log;
+mod oversee;
 mod player;
 mod replay;
 mod serve;
+mod table;
 mod tournament;
 mod verify;
 
@@ -15,7 +19,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use serde::Serialize;
 use tracing::level_filters::LevelFilter;
 
@@ -29,7 +34,7 @@ struct Cli {
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
 
-    /// The folder for the database [default: boomhall-data]
+    /// The folder for the database [default: boomhall-data, or under sudo the service's]
     #[arg(long, global = true, value_name = "DIR")]
     data: Option<String>,
 
@@ -69,6 +74,19 @@ enum Command {
     },
     /// Play every stored run again, and name any whose result differs
     Verify,
+    /// Copy the database, even while games are played
+    Backup {
+        /// The file to write, or a folder for a dated one
+        file: PathBuf,
+        /// Take FILE as a folder, and keep only the newest N dated backups there
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+        keep: Option<u16>,
+    },
+    /// Check a backup, and put it in the place of the database, which is kept
+    Restore {
+        /// The backup. The server must be stopped
+        file: PathBuf,
+    },
     /// Look after players' names and keys, whether or not a server is running
     #[command(subcommand)]
     Player(player::Command),
@@ -81,6 +99,10 @@ enum Command {
         #[arg(long)]
         revoke: bool,
     },
+    #[command(flatten)]
+    Oversee(oversee::Command),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: Shell },
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -122,13 +144,23 @@ impl Cli {
             "--listen, --web, --ssh and --seed go after `serve`, and with no other command"
         );
         let file = self.config.as_deref();
-        let serve = |args: &ServeArgs| serve::run(self.load(file, args)?, args.seed);
+        let serve =
+            |args: &ServeArgs| serve::run(self.load(file, args)?, self.flags(args), args.seed);
         match &self.command {
             None => serve(&self.serve),
             Some(Command::Serve(args)) => serve(args),
             Some(Command::CheckConfig { file: named }) => {
-                let loaded = self.load(named.as_deref().or(file), &self.serve)?;
-                Ok(write!(io::stdout(), "{}", loaded.config)?)
+                let config = self.settings(named.as_deref().or(file))?;
+                Ok(write!(io::stdout(), "{config}")?)
+            }
+            Some(Command::Completions { shell }) => {
+                // The library panics if it cannot write.
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Self::command(), "boomhall", &mut script);
+                Ok(io::stdout().write_all(&script)?)
+            }
+            Some(Command::Oversee(command)) => {
+                self.with_config(|config| oversee::run(command, config))
             }
             Some(Command::Leaderboard { json }) => {
                 self.with_config(|config| leaderboard::print(&config.data, *json))
@@ -138,6 +170,12 @@ impl Cli {
             }
             Some(Command::HostLink { revoke }) => {
                 self.with_config(|config| host_link::run(*revoke, config))
+            }
+            Some(Command::Backup { file, keep }) => {
+                self.with_config(|config| backup::make(&config.data, file, keep.map(usize::from)))
+            }
+            Some(Command::Restore { file }) => {
+                self.with_config(|config| backup::restore(&config.data, file))
             }
             Some(Command::Verify) => self.with_config(|config| verify::run(&config.data)),
             Some(Command::Player(command)) => {
@@ -151,12 +189,25 @@ impl Cli {
 
     /// Runs a command that prints its own results, so only trouble is logged.
     fn with_config(&self, command: impl FnOnce(&Config) -> Result<()>) -> Result<()> {
-        let config = self.load(self.config.as_deref(), &self.serve)?.config;
+        let config = self.settings(self.config.as_deref())?;
         let _log = log::start(config.log.min(LevelFilter::WARN));
         command(&config)
     }
 
+    /// For any command but `serve`.
+    fn settings(&self, file: Option<&Path>) -> Result<Config> {
+        let load = |file: Option<&Path>| self.load(file, &self.serve);
+        installed::settings(load(file)?, |file| load(Some(file)))
+    }
+
     fn load(&self, file: Option<&Path>, serve: &ServeArgs) -> Result<Loaded> {
+        let env: Vec<_> = std::env::vars_os().collect();
+        let loaded = config::load(file, &env, &self.flags(serve))?;
+        loaded.warnings.iter().for_each(|warning| complain(warning));
+        Ok(loaded)
+    }
+
+    fn flags(&self, serve: &ServeArgs) -> Vec<Flag> {
         let flag = |origin: &'static str, key: &str, value: &String| Flag {
             origin,
             key: key.into(),
@@ -174,11 +225,7 @@ impl Cli {
             .set
             .iter()
             .map(|(key, value)| flag("--set", key, value));
-        let flags: Vec<Flag> = set.chain(named).collect();
-        let env: Vec<_> = std::env::vars_os().collect();
-        let loaded = config::load(file, &env, &flags)?;
-        loaded.warnings.iter().for_each(|warning| complain(warning));
-        Ok(loaded)
+        set.chain(named).collect()
     }
 }
 

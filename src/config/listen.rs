@@ -14,6 +14,13 @@ impl Listen {
     pub(super) const FORMS: &str =
         "a port up to 65535, or an address with a port, like 4000, 127.0.0.1:4000 or [::1]:4000";
 
+    pub fn port(self) -> u16 {
+        match self {
+            Self::Everywhere(port) => port,
+            Self::At(address) => address.port(),
+        }
+    }
+
     pub fn with_port(self, port: u16) -> Self {
         match self {
             Self::Everywhere(_) => Self::Everywhere(port),

@@ -20,11 +20,16 @@ pub use listen::{Extra, Listen};
 pub use networks::Networks;
 pub use site::Site;
 
+use crate::screen::bulletin;
+
 const ENV_PREFIX: &str = "BOOMHALL_";
 /// The variable that names the file. It is no setting itself.
 const ENV_FILE: &str = "BOOMHALL_CONFIG";
 /// Where the file is looked for when none is named.
-const USUAL_FILES: [&str; 2] = ["config/boomhall.toml", "/etc/boomhall/boomhall.toml"];
+const USUAL_FILES: [&str; 2] = ["config/boomhall.toml", SYSTEM_FILE];
+pub const SYSTEM_FILE: &str = "/etc/boomhall/boomhall.toml";
+/// What the first screen has room for.
+const MOTD_LINES: usize = 5;
 
 /// Declares each limit once, with its default and its allowed range.
 macro_rules! limits {
@@ -87,6 +92,8 @@ pub struct Config {
     pub web: Extra,
     pub ssh: Extra,
     pub site: Site,
+    /// The message of the day, broken into its lines.
+    pub motd: String,
 }
 
 impl Default for Config {
@@ -99,6 +106,7 @@ impl Default for Config {
             web: Extra::Auto,
             ssh: Extra::Auto,
             site: Site::default(),
+            motd: String::new(),
         }
     }
 }
@@ -118,20 +126,23 @@ pub struct Loaded {
     pub config: Config,
     pub file: Option<PathBuf>,
     pub warnings: Vec<String>,
+    /// A flag or a variable names the data folder, or a file other than the system's.
+    pub is_directed: bool,
 }
 
 /// Applies the file, then the environment, then the flags.
 pub fn load(file: Option<&Path>, env: &[(OsString, OsString)], flags: &[Flag]) -> Result<Loaded> {
     // An empty variable counts as unset, as `NAME=` does in a unit file.
     let env = || env.iter().filter(|(_, value)| !value.is_empty());
-    let file = file
-        .map(PathBuf::from)
-        .or_else(|| {
-            env()
-                .find(|(name, _)| name == ENV_FILE)
-                .map(|v| (&v.1).into())
-        })
-        .or_else(|| USUAL_FILES.iter().map(PathBuf::from).find(|p| p.exists()));
+    let file = file.map(PathBuf::from).or_else(|| {
+        env()
+            .find(|(name, _)| name == ENV_FILE)
+            .map(|v| (&v.1).into())
+    });
+    let is_directed = file.as_ref().is_some_and(|it| it != Path::new(SYSTEM_FILE))
+        || env().any(|(name, _)| name == "BOOMHALL_DATA")
+        || flags.iter().any(|flag| flag.key == "data");
+    let file = file.or_else(|| USUAL_FILES.iter().map(PathBuf::from).find(|p| p.exists()));
     let mut config = Config::default();
     if let Some(path) = &file {
         file::apply(path, &mut config)?;
@@ -160,6 +171,7 @@ pub fn load(file: Option<&Path>, env: &[(OsString, OsString)], flags: &[Flag]) -
         config,
         file,
         warnings,
+        is_directed,
     })
 }
 
@@ -192,6 +204,7 @@ impl Config {
                 self.site.public_url =
                     Some(site::parse_url(text).ok_or_else(|| bad(site::URL_FORMS))?);
             }
+            "motd" => self.motd = bulletin(text, MOTD_LINES).context("bad value for `motd`")?,
             "listen" => self.listen = Listen::parse(text).ok_or_else(|| bad(Listen::FORMS))?,
             "data" if text.is_empty() => return Err(bad("a folder")),
             "data" => self.data = folder(text),
@@ -204,6 +217,12 @@ impl Config {
             }
         }
         Ok(())
+    }
+
+    /// The keys whose values differ.
+    pub fn differences(&self, other: &Self) -> Vec<&'static str> {
+        let pairs = self.entries().into_iter().zip(other.entries());
+        pairs.filter(|(a, b)| a != b).map(|(a, _)| a.0).collect()
     }
 
     fn entries(&self) -> Vec<(&'static str, toml::Value)> {
@@ -220,6 +239,7 @@ impl Config {
             ("proxies", site.proxies.to_string()),
             ("host_from", site.host_from.to_string()),
             ("metrics_from", site.metrics_from.to_string()),
+            ("motd", self.motd.clone()),
         ];
         let text = |(key, text): (&'static str, String)| (key, text.into());
         let numbers = self.limits.entries().into_iter();

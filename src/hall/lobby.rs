@@ -50,6 +50,8 @@ pub enum Denial {
     InUse,
     /// It is somebody's key, which must never be shown as a name.
     IsKey,
+    /// With what to tell them.
+    Banned(String),
 }
 
 /// Keeps everybody else from taking or changing some names.
@@ -168,6 +170,10 @@ impl Hall {
         now: Instant,
     ) -> Result<Pass, Denial> {
         let mut lobby = lock(&self.lobby);
+        let is_owned = lobby.keyring.protected(name).is_some();
+        if let Some(why) = lock(&self.bans).on_name(name, is_owned) {
+            return Err(Denial::Banned(why));
+        }
         let (name, why) = lobby.admit(name, proof, now)?;
         lobby.end_visit(self, &name, Some(why.into()), now);
         for id in lobby.waiting.expire(unix_ms()) {
@@ -193,6 +199,9 @@ impl Hall {
         let random = std::iter::repeat_with(|| rand::random_range(10..100_000));
         let numbers = (2..10).chain(random.take(10));
         let mut names = numbers.filter_map(|number| name.numbered(number));
-        names.find(|name| !self.knows(name) && lock(&self.lobby).admit(name, None, now).is_ok())
+        names.find(|name| {
+            let is_banned = lock(&self.bans).on_name(name, false).is_some();
+            !is_banned && !self.knows(name) && lock(&self.lobby).admit(name, None, now).is_ok()
+        })
     }
 }

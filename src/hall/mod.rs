@@ -2,21 +2,26 @@
 //!
 //! Locks nest only in this order: the lobby or the list of rooms, then a visit, a
 //! room or a tournament, then a table or the list of live games, then the writer's queue. The leaderboard's is held
-//! alone, and so is that of the list of tournaments.
+//! alone, and so is that of the list of tournaments. Nothing is locked under the bans, the settings or the gate.
 
 mod addresses;
 mod alphabet;
 mod archive;
+mod bans;
 pub mod battle;
 mod bell;
 mod console;
+mod gate;
+mod health;
 mod key;
 mod keyring;
 mod leaderboard;
+mod links;
 mod lobby;
 mod name;
 mod pass;
 mod players;
+mod settings;
 mod ssh_keys;
 mod table;
 pub mod tournament;
@@ -31,9 +36,13 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 pub use addresses::Addresses;
 pub use archive::{Replay, ReplayError};
+pub use bans::Outlaw;
 pub use console::{LINK_LIFE, SIGN_IN_LIFE, Token};
+pub use gate::{LINGERING_REFUSALS, Place, Refusal, Transport, source};
+pub use health::Health;
 pub use key::NameKey;
 pub use leaderboard::{Board, BoardId, Leaderboard, Row, Standing};
+pub use links::{Connected, Link, Post, Who};
 pub use lobby::{Denial, Proof};
 pub use name::Name;
 pub use pass::{Pass, ProtectError};
@@ -42,10 +51,15 @@ pub use ssh_keys::{MAX_SSH_KEYS, SshKey, TieError};
 pub use table::{Motion, Receipt, Table};
 pub use watch::{Live, Presence, Target, Watch, WatchError};
 
+use self::bans::Bans;
 use self::battle::Rooms;
 use self::console::Console;
+use self::gate::Gate;
+use self::health::Tally;
 use self::keyring::Keyring;
+use self::links::Links;
 use self::lobby::Lobby;
+use self::settings::Settings;
 use self::tournament::Tournaments;
 use self::visit::Visit;
 use self::waiting::WaitingRoom;
@@ -55,7 +69,13 @@ use crate::store::{self, Store};
 use crate::util::lock;
 
 pub struct Hall {
-    pub limits: Limits,
+    pub gate: Arc<Gate>,
+    pub tally: Arc<Tally>,
+    settings: Mutex<Settings>,
+    links: Mutex<Links>,
+    bans: Mutex<Bans>,
+    /// Is held while a ban is set or lifted.
+    ban_turn: tokio::sync::Mutex<()>,
     /// Where players connect, once a server is serving them.
     pub addresses: OnceLock<Addresses>,
     /// Gives every practice run the same map, for demos and tests.
@@ -75,7 +95,7 @@ pub struct Hall {
 impl Hall {
     pub fn open(data: &Path, limits: Limits, fixed_seed: Option<u64>) -> anyhow::Result<Self> {
         let mut keyring = Keyring::default();
-        let (store, (leaderboard, unfinished, tournaments, next_table, sign_ins)) =
+        let (store, (leaderboard, unfinished, tournaments, next_table, sign_ins, bans)) =
             store::open(data, |database| {
                 database.keys(|player, hash| keyring.insert(Name::from_player(player), hash))?;
                 database.ssh_keys(|player, print| {
@@ -89,12 +109,21 @@ impl Hall {
                     database.tournaments()?,
                     database.next_unfinished_id()?,
                     database.sign_ins()?,
+                    database.bans()?,
                 ))
             })?;
         let mut waiting = WaitingRoom::new(limits.resume_hours);
         unfinished.into_iter().for_each(|run| waiting.load(run));
         Ok(Self {
-            limits,
+            gate: Arc::default(),
+            tally: Arc::default(),
+            settings: Mutex::new(Settings {
+                limits,
+                ..Settings::default()
+            }),
+            links: Mutex::default(),
+            bans: Mutex::new(Bans::load(bans)),
+            ban_turn: tokio::sync::Mutex::default(),
             addresses: OnceLock::new(),
             console: Console::new(sign_ins),
             fixed_seed: fixed_seed.map(Seed::from_number),

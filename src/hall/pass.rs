@@ -8,7 +8,7 @@ use tracing::{info, warn};
 
 use super::table::Discard;
 use super::visit::Visit;
-use super::{Hall, Name, NameKey, Table};
+use super::{Hall, Name, NameKey, Table, Who};
 use crate::games::{Damage, GameId, Kind, Run};
 use crate::util::{lock, now};
 
@@ -40,6 +40,10 @@ impl Pass {
     /// `None` for a guest.
     pub fn name(&self) -> Option<&Name> {
         self.visit.name.as_ref()
+    }
+
+    pub fn who(&self) -> Who {
+        (self.name().cloned()).map_or(Who::Guest(self.visit.number), Who::Player)
     }
 
     pub fn is_protected(&self) -> bool {

@@ -65,6 +65,8 @@ impl Hall {
                 !self.has_player(new).await?,
                 "there is a player named {new} already"
             );
+            let is_banned = lock(&self.bans).on_name(new, false).is_some();
+            ensure!(!is_banned, "the name {new} is banned");
             let lobby = lock(&self.lobby);
             if let Some(other) = lobby.keyring.look_alikes(new).find(|other| *other != old) {
                 bail!("{new} looks like {other}, which is a protected name");

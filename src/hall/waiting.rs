@@ -78,6 +78,10 @@ impl WaitingRoom {
         }
     }
 
+    pub fn set_patience(&mut self, hours: usize) {
+        self.patience = hours as i64 * HOUR_MS;
+    }
+
     /// Takes a run from the database. They must come in the order of their saving.
     pub fn load(&mut self, run: Unfinished) {
         let (name, since) = (Name::from_player(run.player.clone()), run.saved_at);

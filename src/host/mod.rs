@@ -1,23 +1,27 @@
 //! The host's commands. One set of them runs either in the server, for its console or
 //! over a Unix socket, or on the data folder itself.
 
+mod glance;
+mod reload;
 mod socket;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tracing::Instrument;
 
+pub use glance::{glance, span};
+pub use reload::Reloader;
 pub use socket::Control;
 
 use crate::config::Config;
 use crate::games::Viewport;
 use crate::hall::tournament::{Deed, Draft};
-use crate::hall::{Addresses, Hall, Name, NameKey};
+use crate::hall::{Addresses, Hall, Name, NameKey, Outlaw};
 use crate::screen::Size;
 use crate::store::{self, Door};
 use crate::util::now;
@@ -27,16 +31,51 @@ use crate::util::now;
 #[serde(rename_all = "snake_case")]
 pub enum Order {
     ListPlayers,
-    RenamePlayer { old: String, new: String },
-    ResetKey { name: String, open: bool },
-    RemovePlayer { name: String },
+    RenamePlayer {
+        old: String,
+        new: String,
+    },
+    ResetKey {
+        name: String,
+        open: bool,
+    },
+    RemovePlayer {
+        name: String,
+    },
     HostLink,
     SignOutHost,
     ListTournaments,
     CreateTournament(Draft),
-    DeleteTournament { name: String },
-    ChangeTournament { name: String, deed: Deed },
-    ReadTournament { name: String, query: Query },
+    DeleteTournament {
+        name: String,
+    },
+    ChangeTournament {
+        name: String,
+        deed: Deed,
+    },
+    ReadTournament {
+        name: String,
+        query: Query,
+    },
+    Health,
+    Reload,
+    ListConnected,
+    Notice {
+        text: String,
+    },
+    Disconnect {
+        who: String,
+    },
+    Ban {
+        target: String,
+        is_name: bool,
+        reason: String,
+    },
+    Unban {
+        target: String,
+        is_name: bool,
+    },
+    ListBans,
 }
 
 /// What is asked of a tournament.
@@ -90,14 +129,15 @@ impl Order {
         serde_json::from_value(answer).context(socket::OTHER_VERSION)
     }
 
-    /// The same, but without a server it does nothing, and gives `None`.
-    pub fn give_to_server<T: DeserializeOwned>(self, config: &Config) -> Result<Option<T>> {
-        let Some(server) = socket::connect(&config.data)? else {
-            return Ok(None);
-        };
-        serde_json::from_value(socket::ask(server, &self)?)
-            .map(Some)
-            .context(socket::OTHER_VERSION)
+    /// The same for what only a running server can do.
+    pub fn give_to_server<T: DeserializeOwned>(self, config: &Config) -> Result<T> {
+        let server = socket::connect(&config.data)?.with_context(|| {
+            let data = config.data.display();
+            format!(
+                "no server runs on the data folder {data}; start it, or name another with --data"
+            )
+        })?;
+        serde_json::from_value(socket::ask(server, &self)?).context(socket::OTHER_VERSION)
     }
 
     async fn carry_out(self, hall: &Arc<Hall>) -> Result<Value> {
@@ -114,6 +154,22 @@ impl Order {
             Self::RemovePlayer { name: typed } => json!(hall.remove_player(&name(&typed)?).await?),
             Self::HostLink => json!(host_link(hall)?),
             Self::SignOutHost => json!(hall.sign_out(None).await?),
+            Self::Health => json!(hall.health().await),
+            Self::Reload => bail!("only a server's socket takes a reload"),
+            Self::ListConnected => json!(hall.connected()),
+            Self::Notice { text } => json!(hall.send_notice(&text)?),
+            Self::Disconnect { who } => json!(hall.disconnect(&who)?),
+            Self::Ban {
+                target,
+                is_name,
+                reason,
+            } => {
+                json!(hall.ban(Outlaw::parse(&target, is_name)?, &reason).await?)
+            }
+            Self::Unban { target, is_name } => {
+                json!(hall.unban(Outlaw::parse(&target, is_name)?).await?)
+            }
+            Self::ListBans => json!(hall.list_bans()),
             Self::ListTournaments => json!(hall.list_tournaments()),
             Self::CreateTournament(draft) => {
                 json!(hall.create_tournament(draft).await?.listing(hall))

@@ -18,7 +18,7 @@ use tokio::net::{UnixListener, UnixStream};
 use tokio::time::{sleep, timeout};
 use tracing::{debug, warn};
 
-use super::Order;
+use super::{Order, Reloader};
 use crate::hall::Hall;
 
 const FILE: &str = "boomhall.sock";
@@ -37,11 +37,12 @@ pub struct Control {
     listener: UnixListener,
     path: PathBuf,
     hall: Arc<Hall>,
+    reloader: Arc<Reloader>,
 }
 
 impl Control {
     /// The hall holds the folder's lock, so a socket that is there is a dead one.
-    pub fn bind(folder: &Path, hall: Arc<Hall>) -> io::Result<Self> {
+    pub fn bind(folder: &Path, hall: Arc<Hall>, reloader: Arc<Reloader>) -> io::Result<Self> {
         let path = folder.join(FILE);
         let _ = fs::remove_file(&path);
         let listener = by_short_path(folder, |path| UnixListener::bind(path))?;
@@ -50,6 +51,7 @@ impl Control {
             listener,
             path,
             hall,
+            reloader,
         })
     }
 
@@ -59,9 +61,9 @@ impl Control {
                 sleep(ACCEPT_RETRY).await;
                 continue;
             };
-            let hall = Arc::clone(&self.hall);
+            let (hall, reloader) = (Arc::clone(&self.hall), Arc::clone(&self.reloader));
             tokio::spawn(async move {
-                if let Err(error) = attend(stream, hall).await {
+                if let Err(error) = attend(stream, hall, &reloader).await {
                     debug!(%error, "a command did not get its answer");
                 }
             });
@@ -75,8 +77,9 @@ impl Drop for Control {
     }
 }
 
-async fn attend(mut stream: UnixStream, hall: Arc<Hall>) -> Result<()> {
+async fn attend(mut stream: UnixStream, hall: Arc<Hall>, reloader: &Reloader) -> Result<()> {
     let answer = match receive(&mut stream).await {
+        Ok(Order::Reload) => reloader.reload().map(Value::from),
         Ok(order) => order.carry_out(&hall).await,
         Err(error) => Err(error),
     };

@@ -1,7 +1,6 @@
 //! Joins one client's handshake and session, with no I/O: frames and time go
 //! in, and bytes come out.
 
-use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::Instant;
 
@@ -11,7 +10,7 @@ use super::codec::{Frame, Typing};
 use super::glyphs::Glyphs;
 use super::handshake::Handshake;
 use super::telnet::Command;
-use crate::hall::Hall;
+use crate::hall::Link;
 use crate::screen::{Key, Size, Terminal, write_line};
 use crate::session::{Answer, Arrival, Effect, Event, Mode, Pending, Reply, Session};
 
@@ -41,6 +40,8 @@ impl Ending {
 pub enum Request {
     Wait(Pending),
     Close(Ending),
+    /// Take up the hall's new limits.
+    Retune,
 }
 
 pub struct Client {
@@ -51,14 +52,12 @@ pub struct Client {
     terminal: Option<Box<Terminal>>,
     /// The terminal's screen is behind. It is drawn once for a burst of keys.
     stale: bool,
-    max_subnegotiation: usize,
     out: Vec<u8>,
 }
 
 impl Client {
-    pub fn new(hall: Arc<Hall>, handshake: Handshake, now: Instant) -> Self {
-        let max_subnegotiation = hall.limits.max_subnegotiation_bytes;
-        let mut session = Session::new(hall, now);
+    pub fn new(link: Link, handshake: Handshake, now: Instant) -> Self {
+        let mut session = Session::new(link, now);
         session.handle(Event::Pixels(handshake.abilities().pixels), now);
         let mut out = Vec::new();
         if handshake.is_listening() {
@@ -70,7 +69,6 @@ impl Client {
             glyphs: Glyphs::default(),
             terminal: None,
             stale: false,
-            max_subnegotiation,
             out,
         }
     }
@@ -216,7 +214,7 @@ impl Client {
                 Some(Request::Close(Ending::Quit))
             }
             Command::Oversized => {
-                let limit = self.max_subnegotiation;
+                let limit = self.session.limits().max_subnegotiation_bytes;
                 let text = format!("Ignored a telnet subnegotiation: the limit is {limit} bytes.");
                 self.send(Event::Notice(text), now)
             }
@@ -280,6 +278,7 @@ impl Client {
                 self.show(Reply::Screen, now);
             }
             Effect::Wait(pending) => return Some(Request::Wait(pending)),
+            Effect::Retune => return Some(Request::Retune),
             Effect::Quit => return Some(Request::Close(Ending::Quit)),
             Effect::Dismiss(why) => return Some(Request::Close(Ending::Dismissed(why))),
         }

@@ -84,6 +84,13 @@ impl LineCodec {
         }
     }
 
+    pub fn retune(&mut self, limits: &Limits) {
+        self.max_line = limits.max_line_bytes;
+        if let Some(parser) = &mut self.telnet {
+            parser.max_sub = limits.max_subnegotiation_bytes;
+        }
+    }
+
     pub fn take_echo(&mut self) -> Option<Vec<u8>> {
         self.echo.as_mut().map(std::mem::take)
     }

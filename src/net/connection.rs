@@ -24,7 +24,7 @@ use super::handshake::Handshake;
 use super::pacer::Pacer;
 use super::telnet::Command;
 use super::throttle::Throttle;
-use crate::hall::Hall;
+use crate::hall::{Hall, Link};
 use crate::screen::{Abilities, Key, Size};
 use crate::session::Arrival;
 use crate::util::now;
@@ -33,8 +33,6 @@ use crate::util::now;
 const BATCH_BYTES: usize = 16 * 1024;
 /// No key's escape sequence has a pause this long inside it.
 const SEQUENCE_GAP: Duration = Duration::from_millis(500);
-
-pub const SHUTTING_DOWN: &str = "The server is shutting down. Thank you for playing.";
 
 /// What SSH tells of a client outside its stream of bytes.
 pub struct Login {
@@ -70,10 +68,10 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
     socket: S,
     backlog: impl Fn(&S) -> usize,
     login: Option<Box<Login>>,
-    hall: Arc<Hall>,
+    link: Link,
     stop: CancellationToken,
 ) -> io::Result<Closed> {
-    let mut connection = Connection::new(socket, backlog, login.as_deref(), hall);
+    let mut connection = Connection::new(socket, backlog, login.as_deref(), link);
     let result = connection.converse(login, &stop).await;
     connection
         .client
@@ -85,11 +83,12 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
 }
 
 impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
-    fn new(socket: S, backlog: B, login: Option<&Login>, hall: Arc<Hall>) -> Self {
+    fn new(socket: S, backlog: B, login: Option<&Login>, link: Link) -> Self {
+        let (hall, limits) = (Arc::clone(link.hall()), link.hall().limits());
         let (mut codec, handshake) = match login.map(|login| login.terminal) {
-            None => (LineCodec::new(&hall.limits), Handshake::new(now())),
+            None => (LineCodec::new(&limits), Handshake::new(now())),
             Some(terminal) => (
-                LineCodec::without_telnet(&hall.limits, terminal.is_some()),
+                LineCodec::without_telnet(&limits, terminal.is_some()),
                 Handshake::known(terminal, now()),
             ),
         };
@@ -100,8 +99,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
             backlog,
             pacer: Pacer::default(),
             stalled: false,
-            client: Client::new(Arc::clone(&hall), handshake, now()),
-            throttle: Throttle::new(&hall.limits, now()),
+            client: Client::new(link, handshake, now()),
+            throttle: Throttle::new(&limits, now()),
             hall,
         }
     }
@@ -123,6 +122,12 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
             while let Some(pending) = request {
                 request = match pending {
                     Request::Close(ending) => return Ok(ending),
+                    Request::Retune => {
+                        let limits = self.hall.limits();
+                        self.frames.decoder_mut().retune(&limits);
+                        self.throttle = Throttle::new(&limits, now());
+                        None
+                    }
                     Request::Wait(pending) => {
                         let answer = pending.await;
                         self.client.on_answer(answer, now())
@@ -149,7 +154,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
             }
             request = tokio::select! {
                 biased;
-                () = &mut stopped => return Ok(Ending::Dismissed(SHUTTING_DOWN.into())),
+                () = &mut stopped => return Ok(Ending::Dismissed(self.hall.last_words().into())),
                 () = poll_fn(|context| self.client.poll_news(context)) => self.client.on_news(now()),
                 frame = poll_fn(|context| poll_frame(&mut self.frames, &mut self.resizes, context)), if reading => {
                     let Some(frame) = frame.transpose()? else {
@@ -216,7 +221,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
             }
         }
         match self.pacer.stall() {
-            Some(stall) if stall >= self.hall.limits.write_timeout() => return Err(does_not_read()),
+            Some(stall) if stall >= self.hall.limits().write_timeout() => {
+                return Err(does_not_read());
+            }
             Some(_) if !std::mem::replace(&mut self.stalled, true) => self.client.on_stall(now),
             stall => self.stalled = stall.is_some(),
         }
@@ -225,12 +232,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
 
     /// Nothing is read meanwhile, so a client that does not read can pile nothing up.
     async fn flush(&mut self) -> io::Result<()> {
-        let (output, patience) = (self.client.take_output(), self.hall.limits.write_timeout());
+        let output = self.client.take_output();
         let mut write = pin!(self.frames.get_mut().write_all(&output));
         // Nearly every write is done at once, and needs no timer.
         if let Some(written) = poll_immediate(&mut write).await {
             return written;
         }
+        let patience = self.hall.limits().write_timeout();
         (timeout(patience, write).await).map_err(|_| does_not_read())?
     }
 }

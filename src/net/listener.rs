@@ -15,15 +15,10 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing::{Instrument, debug, error_span, warn};
 
-use super::gate::{Gate, Place, Refusal, Transport};
 use super::socket;
-use crate::hall::Hall;
+use crate::hall::{Hall, LINGERING_REFUSALS, Place, Refusal, Transport};
 use crate::util::Occasional;
 
-/// File descriptors for the database, the log, the runtime, the listeners and the host's commands.
-const OWN_FILES: usize = 24;
-/// Refused clients whose close is awaited. More are told and closed at once.
-const LINGERING_REFUSALS: usize = 8;
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 /// How long a stop waits for players to be told.
 const GRACE: Duration = Duration::from_secs(3);
@@ -37,8 +32,14 @@ pub trait Service: Send + Sync + 'static {
         false
     }
 
+    /// Whether a peer may be the host or a monitor. It can get a spare place, and the
+    /// service itself then decides whom to refuse.
+    fn is_trusted(&self, _peer: SocketAddr) -> bool {
+        false
+    }
+
     /// All that a client gets who is turned away.
-    fn refusal(refusal: Refusal) -> Vec<u8>;
+    fn refusal(refusal: &Refusal) -> Vec<u8>;
 
     fn attend(
         self: Arc<Self>,
@@ -49,6 +50,8 @@ pub trait Service: Send + Sync + 'static {
 
 /// A connection that has been let in.
 pub struct Caller {
+    /// What the log and the host know it by.
+    pub number: u64,
     pub peer: SocketAddr,
     pub place: Place,
     pub stop: CancellationToken,
@@ -57,7 +60,6 @@ pub struct Caller {
 /// What the listeners share.
 pub struct Front {
     pub hall: Arc<Hall>,
-    pub gate: Arc<Gate>,
     /// The tasks that a stop waits for.
     pub tasks: TaskTracker,
     stop: CancellationToken,
@@ -67,13 +69,8 @@ pub struct Front {
 
 impl Front {
     pub fn new(hall: Arc<Hall>, stop: CancellationToken) -> Arc<Self> {
-        let limits = hall.limits;
         Arc::new(Self {
             hall,
-            gate: Gate::new(
-                capacity(limits.max_connections),
-                limits.max_connections_per_address,
-            ),
             tasks: TaskTracker::new(),
             stop,
             lingering: Arc::new(Semaphore::new(LINGERING_REFUSALS)),
@@ -81,8 +78,11 @@ impl Front {
         })
     }
 
-    pub fn listen(self: &Arc<Self>, listener: TcpListener, service: impl Service) {
-        (self.tasks).spawn(Arc::clone(self).accept(listener, Arc::new(service)));
+    pub fn listen(self: &Arc<Self>, listeners: Vec<TcpListener>, service: impl Service) {
+        let service = Arc::new(service);
+        for listener in listeners {
+            (self.tasks).spawn(Arc::clone(self).accept(listener, Arc::clone(&service)));
+        }
     }
 
     /// Ends once the server is stopped and the players have been told.
@@ -115,8 +115,7 @@ impl Front {
                     continue;
                 }
             };
-            let address = (!service.is_proxy(peer)).then(|| peer.ip());
-            match self.gate.admit(S::TRANSPORT, address) {
+            match self.admit(peer, &*service) {
                 Ok(place) => {
                     if let Err(error) = socket::tune(&stream) {
                         debug!(%peer, %error, "cannot set socket options");
@@ -125,17 +124,39 @@ impl Front {
                     // At the error level, the span is on every line that is logged.
                     let span = error_span!("connection", id, %peer);
                     let stop = self.stop.child_token();
-                    let task = Arc::clone(&service).attend(stream, Caller { peer, place, stop });
+                    let caller = Caller {
+                        number: id,
+                        peer,
+                        place,
+                        stop,
+                    };
+                    let task = Arc::clone(&service).attend(stream, caller);
                     self.tasks.spawn(task.instrument(span));
                 }
                 Err(refusal) => {
-                    if full_warning.is_due() {
+                    self.hall.tally.refused(&refusal);
+                    if matches!(refusal, Refusal::Banned(_)) {
+                        debug!(%peer, "turned a banned address away");
+                    } else if full_warning.is_due() {
                         warn!(%peer, ?refusal, "turning connections away");
                     }
-                    self.refuse(stream, S::refusal(refusal));
+                    self.refuse(stream, S::refusal(&refusal));
                 }
             }
         }
+    }
+
+    fn admit<S: Service>(&self, peer: SocketAddr, service: &S) -> Result<Place, Refusal> {
+        let (gate, address) = (
+            &self.hall.gate,
+            (!service.is_proxy(peer)).then(|| peer.ip()),
+        );
+        if service.is_trusted(peer) {
+            let place = gate.admit(S::TRANSPORT, address);
+            return place.or_else(|refusal| gate.spare(S::TRANSPORT, refusal));
+        }
+        self.hall.check_address(peer.ip())?;
+        gate.admit(S::TRANSPORT, address)
     }
 
     fn refuse(&self, mut stream: TcpStream, words: Vec<u8>) {
@@ -149,21 +170,4 @@ impl Front {
             drop(permit);
         });
     }
-}
-
-/// Raises the limit on open files, and returns how many connections fit under
-/// it. Players past that get a polite refusal instead of silence.
-fn capacity(wanted: usize) -> usize {
-    let reserved = OWN_FILES + LINGERING_REFUSALS;
-    let needed = (wanted + reserved) as u64;
-    let files = rlimit::increase_nofile_limit(needed)
-        .unwrap_or(needed)
-        .min(needed);
-    let fit = (files as usize).saturating_sub(reserved).max(1);
-    if fit < wanted {
-        warn!(
-            "only {fit} connections fit the limit of {files} open files; raise it with ulimit -n"
-        );
-    }
-    fit
 }

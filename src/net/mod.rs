@@ -1,9 +1,8 @@
-//! Sockets and their limits, and the clients that speak in bytes: telnet, netcat and SSH.
+//! Sockets, and the clients that speak in bytes: telnet, netcat and SSH.
 
 mod client;
 mod codec;
 mod connection;
-mod gate;
 mod glyphs;
 mod handshake;
 mod keys;
@@ -16,8 +15,7 @@ mod throttle;
 mod wire;
 
 pub use client::Ending;
-pub use connection::{SHUTTING_DOWN, does_not_read};
-pub use gate::{Gate, Place, Refusal, Transport, source};
+pub use connection::does_not_read;
 pub use keys::{Input, KeyDecoder};
 pub use listener::{Caller, Front, Service};
 pub use socket::{bind, hang_up};

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod ansi;
+mod bulletin;
 mod cells;
 mod grid;
 mod key;
@@ -12,6 +13,7 @@ mod style;
 
 pub use abilities::Abilities;
 pub use ansi::Terminal;
+pub use bulletin::bulletin;
 pub use cells::{Cells, Patch};
 pub use grid::{Grid, Point, Size, display_width};
 pub use key::{Key, Mouse};

@@ -32,6 +32,7 @@ pub struct Identity {
 
 impl Session {
     pub(super) fn on_arrival(&mut self, arrival: Arrival, now: Instant) -> Next {
+        self.skipped_welcome = true;
         let hall = &self.hall;
         match arrival {
             Arrival::Code(code) => seat::join(&code, None, true, hall, now),
@@ -45,7 +46,8 @@ impl Session {
             Arrival::Guest(pass) => Next::Admit(pass.unwrap_or_else(|| hall.enter_as_guest(now))),
             Arrival::Examiner(run) => {
                 let replay = replaying::open(run, true, hall, now);
-                self.pass = Some(hall.enter_as_guest(now));
+                let pass = self.pass.insert(hall.enter_as_guest(now));
+                self.link.identify(Some(pass.who()));
                 self.state = super::ChooseDifficulty::enter();
                 replay
             }

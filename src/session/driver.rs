@@ -51,6 +51,8 @@ pub enum Effect {
     Wait(Pending),
     /// Change the mode, then show the screen.
     Switch(Mode),
+    /// Take up the hall's new limits.
+    Retune,
     /// The player asked to leave.
     Quit,
     /// Close the connection, and say why.

@@ -9,7 +9,7 @@ pub struct Editor {
     text: String,
     /// A byte offset into `text`.
     cursor: usize,
-    max_bytes: usize,
+    pub max_bytes: usize,
     /// Whether characters were dropped since the player last took any back.
     overflowed: bool,
 }

@@ -30,6 +30,7 @@ impl Session {
                 (Message::default(), None)
             }
             Next::Admit(pass) => {
+                self.link.identify(Some(pass.who()));
                 self.state = ChooseDifficulty::enter();
                 let next = welcome::greet(self.pass.insert(pass), self.mode, now);
                 return self.arrive(next, now);

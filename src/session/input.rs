@@ -120,7 +120,7 @@ impl Session {
     }
 
     pub(super) fn refuse_long_line(&mut self) -> Next {
-        let limit = self.hall.limits.max_line_bytes;
+        let limit = self.hall.limits().max_line_bytes;
         let why = format!("That line is too long: the limit is {limit} bytes.");
         self.refuse_line(Code::LineTooLong, &why)
     }

@@ -13,6 +13,7 @@ mod driver;
 mod editor;
 mod ended;
 mod follow;
+mod from_host;
 mod input;
 mod json;
 mod obey;
@@ -45,6 +46,7 @@ use self::battling::Battling;
 use self::choose_difficulty::ChooseDifficulty;
 use self::editor::Editor;
 use self::ended::Ended;
+use self::from_host::Notice;
 use self::pages::Page;
 use self::patience::{Lapse, Patience};
 use self::playing::{Hand, Playing};
@@ -53,9 +55,10 @@ use self::refusal::Code;
 use self::seat::Seated;
 use self::watching::Watching;
 use self::welcome::Welcome;
+use crate::config::Limits;
 use crate::games::{Kind, Viewport};
 use crate::hall::tournament::SeatPass;
-use crate::hall::{Hall, Pass};
+use crate::hall::{Hall, Link, Pass, Post};
 use crate::screen::{Message, STANDARD, Size};
 
 enum State {
@@ -106,6 +109,12 @@ impl Next {
 
 pub struct Session {
     hall: Arc<Hall>,
+    link: Link,
+    /// What [`Self::poll_news`] has just taken from the link.
+    post: Option<Post>,
+    notice: Option<Box<Notice>>,
+    /// The player came in without seeing the first screen.
+    skipped_welcome: bool,
     /// Every state but Welcome has one of these two.
     pass: Option<Pass>,
     seat: Option<Box<Seated>>,
@@ -129,12 +138,17 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(hall: Arc<Hall>, now: Instant) -> Self {
+    pub fn new(link: Link, now: Instant) -> Self {
+        let (hall, limits) = (Arc::clone(link.hall()), link.hall().limits());
         Self {
-            editor: Editor::new(hall.limits.max_line_bytes),
+            editor: Editor::new(limits.max_line_bytes),
             controls: Controls::default(),
-            patience: Patience::new(&hall.limits, now),
+            patience: Patience::new(&limits, now),
             hall,
+            link,
+            post: None,
+            notice: None,
+            skipped_welcome: false,
             pass: None,
             seat: None,
             state: State::Welcome(Welcome::Name),
@@ -151,11 +165,15 @@ impl Session {
     }
 
     /// A web page takes keys and shows pixels.
-    pub fn on_page(hall: Arc<Hall>, now: Instant) -> Self {
-        let mut session = Self::new(hall, now);
+    pub fn on_page(link: Link, now: Instant) -> Self {
+        let mut session = Self::new(link, now);
         session.viewport.pixels = true;
         session.set_mode(Mode::Keys, now);
         session
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.hall.limits()
     }
 
     pub fn mode(&self) -> Mode {
@@ -197,6 +215,10 @@ impl Session {
 
     /// Is ready when the session needs an [`Event::News`].
     pub fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
+        if let Poll::Ready(post) = self.link.poll_post(context) {
+            self.post = Some(post);
+            return Poll::Ready(());
+        }
         let own = hand(&self.pass, &self.seat).map(|hand| match hand {
             Hand::Practice(pass) => pass.poll_news(context),
             Hand::Seat(pass) => pass.poll_news(context),
@@ -226,6 +248,7 @@ impl Session {
     fn dispatch(&mut self, event: Event, now: Instant) -> Effect {
         if matches!(event, Event::Line(_) | Event::LongLine | Event::Key(_)) {
             self.request_id = None;
+            self.notice.take_if(|notice| notice.is_read(now));
             self.pass.as_ref().inspect(|pass| pass.heard(now));
             if self.patience.heard(now) {
                 self.message = Message::default();
@@ -278,6 +301,7 @@ impl Session {
 
     /// Ends the visit, and tells whether a run now waits for the player.
     pub fn leave(&mut self, now: Instant) -> bool {
+        self.link.identify(None);
         (self.state, self.seat) = (State::Welcome(Welcome::Name), None);
         self.pass.take().is_some_and(|pass| pass.leave(now))
     }
@@ -285,7 +309,7 @@ impl Session {
     fn start_over(&mut self, welcome: Welcome, now: Instant) {
         self.leave(now);
         (self.state, self.last_kind) = (State::Welcome(welcome), None);
-        self.patience = Patience::new(&self.hall.limits, now);
+        self.patience = Patience::new(&self.hall.limits(), now);
     }
 
     fn to_menu() -> Next {
@@ -331,7 +355,9 @@ impl Session {
     }
 
     fn on_news(&mut self, now: Instant) -> Effect {
-        if let Some(why) = self.pass.as_ref().and_then(Pass::dismissal) {
+        if let Some(post) = self.post.take() {
+            return self.on_post(post, now);
+        } else if let Some(why) = self.pass.as_ref().and_then(Pass::dismissal) {
             return Effect::Dismiss(why);
         }
         match &mut self.state {

@@ -34,6 +34,16 @@ impl Patience {
         }
     }
 
+    /// New times count from now, so that nobody is dropped unwarned.
+    pub fn retune(&mut self, limits: &Limits, now: Instant) {
+        let (new, times) = (Self::new(limits, now), |it: &Self| {
+            (it.for_name, it.for_input, it.warning)
+        });
+        if times(&new) != times(self) {
+            *self = new;
+        }
+    }
+
     /// Notes input, and tells whether it answers a warning.
     pub fn heard(&mut self, now: Instant) -> bool {
         self.last_heard = now;

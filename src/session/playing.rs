@@ -140,7 +140,7 @@ impl Playing {
             // A game with a clock of its own cannot go on for ever.
             let limit = match self.table.kind.game.about().real_time {
                 Some(_) => usize::MAX,
-                None => hall.limits.max_moves_per_run,
+                None => hall.limits().max_moves_per_run,
             };
             move |run: &mut Run| apply(actions, run, limit)
         };

@@ -37,6 +37,7 @@ pub enum Code {
     Paused,
     NotAllowed,
     RealTime,
+    Banned,
 }
 
 impl Code {

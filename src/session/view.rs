@@ -105,6 +105,7 @@ impl Session {
         let prompt_row = (first + 2).min(self.window.rows - 1);
         let caption = self.caption();
         let mut lines = self.message_lines(caption.as_deref());
+        self.add_notice(&mut lines, prompt_row - first);
         if self.is_steering() {
             return Some(self.steering_frame(grid, &lines, first..prompt_row));
         }
@@ -181,6 +182,7 @@ impl Session {
                 replaying::draw(projector, self.mode, viewport, &mut grid)
             }
         }
+        self.draw_motd(&mut grid);
         grid
     }
 

@@ -11,7 +11,7 @@ use super::command::{Command, tidy};
 use super::playing::Playing;
 use super::refusal::Code;
 use super::{Mode, Next, State, seat};
-use crate::hall::{Denial, Hall, Name, NameKey, Pass, Proof, tournament};
+use crate::hall::{Denial, Hall, Name, NameKey, Pass, Proof, Refusal, tournament};
 use crate::screen::{Grid, Message, Point, Style};
 
 pub const WRONG_KEY_DELAY: Duration = Duration::from_secs(1);
@@ -145,6 +145,10 @@ impl Knock {
                 Code::WrongKey.refuse(why).not_before(now + WRONG_KEY_DELAY)
             }
             Err(Denial::LookAlike(other)) => look_alike(&other),
+            Err(Denial::Banned(why)) => {
+                hall.tally.refused(&Refusal::Banned(why.clone()));
+                Code::Banned.refuse(why)
+            }
             Err(Denial::IsKey) => {
                 Code::BadName.refuse("That is a key. Type the name first, and then its key.")
             }

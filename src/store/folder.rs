@@ -1,11 +1,12 @@
 //! Who may use the data folder. The system drops a lock with its process, so a
 //! crash leaves none behind.
 
-use std::fs::{DirBuilder, File, TryLockError};
-use std::os::unix::fs::DirBuilderExt;
+use std::fs::{File, TryLockError};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+
+use crate::files;
 
 const LOCK: &str = "boomhall.lock";
 
@@ -26,22 +27,25 @@ impl Door {
 
 /// Makes the folder if need be, and keeps every other writer out of it.
 pub(super) fn lock(folder: &Path) -> Result<File> {
+    try_lock(folder)?.with_context(|| {
+        format!(
+            "the data folder {} is already in use by another Boomhall server; \
+             stop that one, or choose another folder with --data",
+            folder.display()
+        )
+    })
+}
+
+/// The same, but gives `None` if a server has it.
+pub(super) fn try_lock(folder: &Path) -> Result<Option<File>> {
     let shown = folder.display();
     // It holds maps, seat codes and rosters, so a new one is its owner's alone.
-    let file = (DirBuilder::new().recursive(true).mode(0o700).create(folder))
-        .and_then(|()| {
-            File::options()
-                .create(true)
-                .append(true)
-                .open(folder.join(LOCK))
-        })
+    let file = files::make_folder(folder)
+        .and_then(|()| files::touch(&folder.join(LOCK)))
         .with_context(|| format!("cannot write to the data folder {shown}"))?;
     match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => bail!(
-            "the data folder {shown} is already in use by another Boomhall server; \
-             stop that one, or choose another folder with --data"
-        ),
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
         Err(TryLockError::Error(error)) => {
             Err(error).with_context(|| format!("cannot lock the data folder {shown}"))
         }

@@ -1,10 +1,13 @@
 //! The database: one SQLite file, with a thread that writes and one that reads.
 
+mod backup;
+mod bans;
 mod battles;
 mod folder;
 mod host_tokens;
 mod players;
 mod reader;
+mod restore;
 mod runs;
 mod schema;
 #[cfg(test)]
@@ -14,16 +17,19 @@ mod unfinished;
 mod writer;
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use rusqlite::Connection;
 
+pub use backup::{Copy, back_up, newest_backup};
+pub use bans::Ban;
 pub use battles::Battler;
 pub use folder::Door;
 pub use host_tokens::SignIn;
 pub use players::{Account, Player};
 pub use reader::Reader;
+pub use restore::restore;
 pub use runs::{History, NewRun, Past, RunId, Stored, Summary};
 pub use tournaments::{
     AttemptKey, AttemptRow, Course, Mark, Phase, Plan, Round, SeatRow, StoredTournament,
@@ -47,6 +53,7 @@ pub struct Store {
     // The reader closes first, so that the writer can fold the log into the file.
     pub reader: Reader,
     pub writer: Writer,
+    pub folder: PathBuf,
     _lock: File,
 }
 
@@ -64,11 +71,12 @@ pub fn open<T>(
         let store = Store {
             reader: Reader::start(reading)?,
             writer: Writer::start(writing, path.clone())?,
+            folder: folder.into(),
             _lock: lock,
         };
         anyhow::Ok((store, loaded))
     };
-    start().with_context(|| unusable(&path))
+    start().map_err(|error| unusable(folder, error))
 }
 
 /// Reads from a data folder, whether or not a server runs. Gives `None`, and
@@ -87,12 +95,12 @@ pub fn read<T>(
         let database = schema::open_to_read(&path)?.map(Database);
         anyhow::Ok(database.as_ref().map(query).transpose()?)
     };
-    load().with_context(|| unusable(&path))
+    load().map_err(|error| unusable(folder, error))
 }
 
 pub fn exists(folder: &Path) -> Result<bool> {
-    let path = folder.join(DATABASE);
-    path.try_exists().with_context(|| unusable(&path))
+    let exists = folder.join(DATABASE).try_exists();
+    exists.map_err(|error| unusable(folder, error.into()))
 }
 
 /// What to tell somebody who names a folder with no database.
@@ -101,6 +109,26 @@ pub fn missing(folder: &Path) -> String {
     format!("{folder} has no database yet; --data names another folder")
 }
 
-fn unusable(path: &Path) -> String {
-    format!("cannot use the database {}", path.display())
+fn unusable(folder: &Path, error: anyhow::Error) -> anyhow::Error {
+    let lead = format!(
+        "cannot use the database {}",
+        folder.join(DATABASE).display()
+    );
+    if !schema::is_damage(&error) {
+        return error.context(lead);
+    }
+    let newest =
+        newest_backup(folder).map(|(_, path)| format!("; the newest is {}", path.display()));
+    anyhow!(
+        "{lead}: it is damaged ({error}), and is left as it is. \
+         `boomhall restore FILE` puts a backup in its place{}",
+        newest.unwrap_or_default()
+    )
+}
+
+/// One of the files that SQLite keeps beside a database.
+fn beside(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(ending);
+    name.into()
 }

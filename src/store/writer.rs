@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -12,6 +13,7 @@ use tokio::sync::oneshot;
 use tracing::{error, info, warn};
 
 use super::Batch;
+use crate::timings::Timings;
 use crate::util::{Occasional, lock};
 
 /// How long a job that nobody waits for may queue. With the commit, that is
@@ -42,6 +44,8 @@ pub trait Job: Send {
 /// What a change needs beyond a commit. A batch gets the most that any job asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Care {
+    /// It only tries the disk, so nothing is lost with it.
+    Probe,
     /// It survives a killed process.
     Usual,
     /// It survives a power cut too.
@@ -66,6 +70,16 @@ pub struct Writer {
 struct Shared {
     queue: Mutex<Queue>,
     wake: Condvar,
+    record: Record,
+}
+
+/// How commits have gone since the start.
+#[derive(Default)]
+pub struct Record {
+    pub times: Timings,
+    pub failures: AtomicU64,
+    /// The last one failed.
+    pub failing: AtomicBool,
 }
 
 #[derive(Default)]
@@ -74,6 +88,8 @@ struct Queue {
     urgent: Vec<Box<dyn Job>>,
     /// Each with the time that it is due.
     lazy: VecDeque<(Instant, Box<dyn Job>)>,
+    /// Are answered between two commits.
+    pings: Vec<oneshot::Sender<()>>,
     /// The next batch takes every lazy job.
     flush: bool,
     closing: bool,
@@ -140,6 +156,28 @@ impl Writer {
         answer
     }
 
+    /// Writes to the disk, with all that is queued, and changes nothing.
+    pub fn probe(&self) -> oneshot::Receiver<()> {
+        self.after_all_with(Care::Probe, |batch| {
+            let format: i64 = (batch.0).query_row("PRAGMA user_version", [], |row| row.get(0))?;
+            batch.0.pragma_update(None, "user_version", format)
+        })
+    }
+
+    /// Is answered unless the thread is stuck or dead. A failing disk is neither.
+    pub fn ping(&self) -> oneshot::Receiver<()> {
+        let (sender, answer) = oneshot::channel();
+        self.change(|queue| {
+            queue.pings.push(sender);
+            true
+        });
+        answer
+    }
+
+    pub fn record(&self) -> &Record {
+        &self.shared.record
+    }
+
     /// Changes the queue, and wakes the thread if `change` asks for that.
     fn change(&self, change: impl FnOnce(&mut Queue) -> bool) {
         let mut queue = lock(&self.shared.queue);
@@ -202,8 +240,15 @@ impl Worker {
     fn run(mut self) {
         while let Some(mut jobs) = self.next_batch() {
             let gap = MAX_GAP.min(GAP_PER_JOB * jobs.len() as u32);
-            match self.commit(&mut jobs) {
+            let (began, care) = (Instant::now(), jobs.iter().map(|job| job.care()).max());
+            let (committed, is_probe) = (self.commit(&mut jobs, care), care == Some(Care::Probe));
+            let record = &self.shared.record;
+            record.failing.store(committed.is_err(), Ordering::Relaxed);
+            match committed {
                 Ok(()) => {
+                    if !is_probe {
+                        record.times.note(began.elapsed());
+                    }
                     if self.failing.take().is_some() {
                         info!("results are being saved again");
                     }
@@ -212,9 +257,13 @@ impl Worker {
                     }
                 }
                 Err(cause) => {
+                    record.failures.fetch_add(1, Ordering::Relaxed);
                     if self.failing.get_or_insert_default().is_due() {
                         let database = self.path.display();
-                        error!(%database, "result not saved: {cause:#}");
+                        match is_probe {
+                            true => error!(%database, "results cannot be saved: {cause:#}"),
+                            false => error!(%database, "result not saved: {cause:#}"),
+                        }
                     }
                     self.retry(jobs);
                 }
@@ -227,6 +276,7 @@ impl Worker {
     fn next_batch(&self) -> Option<Vec<Box<dyn Job>>> {
         let mut queue = lock(&self.shared.queue);
         loop {
+            queue.pings.drain(..).for_each(|ping| _ = ping.send(()));
             let due = queue.lazy.front().map(|(due, _)| *due);
             let wait = due.map(|due| due.saturating_duration_since(Instant::now()));
             let lazy = if std::mem::take(&mut queue.flush) || queue.closing {
@@ -252,10 +302,9 @@ impl Worker {
         }
     }
 
-    fn commit(&mut self, jobs: &mut [Box<dyn Job>]) -> Result<()> {
+    fn commit(&mut self, jobs: &mut [Box<dyn Job>], care: Option<Care>) -> Result<()> {
         // SQLite would go on committing to a deleted file.
         ensure!(self.path.try_exists()?, "the database was moved or deleted");
-        let care = jobs.iter().map(|job| job.care()).max();
         let syncing = care > Some(Care::Usual);
         if syncing != self.syncing {
             let level = if syncing { "FULL" } else { "NORMAL" };

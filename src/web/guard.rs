@@ -1,5 +1,6 @@
 //! What every request must pass, and what every answer gets.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::Extension;
@@ -11,6 +12,7 @@ use axum::response::{IntoResponse, Response};
 
 use super::visitor::Visitor;
 use super::{App, Connection, Problem, problem, rate};
+use crate::hall::Refusal;
 use crate::util::{lock, now};
 
 pub const MAX_HEAD_BYTES: usize = 16 * 1024;
@@ -59,8 +61,10 @@ fn check(
     connection: &Connection,
     app: &App,
 ) -> Result<(), Problem> {
-    let counted = lock(&connection.place).count_for(visitor.address);
-    counted.map_err(|refusal| Problem::new(StatusCode::SERVICE_UNAVAILABLE, refusal))?;
+    admit(request.uri().path(), visitor.address, connection, app).map_err(|refusal| {
+        app.hall.tally.refused(&refusal);
+        Problem::refused(&refusal)
+    })?;
     let headers = request.headers().iter();
     let head_bytes: usize = headers
         .map(|(name, value)| name.as_str().len() + value.len())
@@ -70,15 +74,7 @@ fn check(
         .path_and_query()
         .map_or(0, |it| it.as_str().len());
     let is_socket = request.headers().contains_key(header::UPGRADE);
-    let (status, why) = if !app.rates.allows(visitor.address, now()) {
-        let (most, wait) = (
-            app.hall.limits.web_requests_per_second,
-            rate::WINDOW.as_secs(),
-        );
-        let why =
-            format!("One address may ask for {most} pages a second. Try again in {wait} seconds.");
-        (StatusCode::TOO_MANY_REQUESTS, why)
-    } else if head_bytes + address_bytes > MAX_HEAD_BYTES {
+    let (status, why) = if head_bytes + address_bytes > MAX_HEAD_BYTES {
         let kib = MAX_HEAD_BYTES / 1024;
         let why = format!("A request's address and headers, with its cookies, may take {kib} KiB.");
         (StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, why)
@@ -90,6 +86,25 @@ fn check(
         return Ok(());
     };
     Err(Problem::new(status, why))
+}
+
+fn admit(path: &str, address: IpAddr, connection: &Connection, app: &App) -> Result<(), Refusal> {
+    let mut place = lock(&connection.place);
+    place.count_for(address)?;
+    // Neither a full server nor a ban on the school's address may shut the host out.
+    let first = path.split('/').nth(1);
+    if !matches!(first, Some("host" | "healthz" | "metrics" | "assets")) {
+        app.hall.check_address(address)?;
+        place.excess().cloned().map_or(Ok(()), Err)?;
+    }
+    let (per_second, wait) = (
+        app.hall.limits().web_requests_per_second,
+        rate::WINDOW.as_secs(),
+    );
+    match app.rates.allows(address, per_second, now()) {
+        true => Ok(()),
+        false => Err(Refusal::TooFast { per_second, wait }),
+    }
 }
 
 /// For the pages that are kept to this machine, unless the setting `key` names others.

@@ -22,7 +22,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::extract::DefaultBodyLimit;
-use axum::http::{Request, StatusCode};
+use axum::http::Request;
 use axum::routing::get;
 use axum::{Router, middleware};
 use hyper::body::Incoming;
@@ -38,8 +38,8 @@ use tracing::debug;
 
 use self::problem::Problem;
 use crate::config::Site;
-use crate::hall::Hall;
-use crate::net::{self, Caller, Front, Gate, Place, Refusal, Service, Transport, Wire};
+use crate::hall::{Hall, Place, Refusal, Transport};
+use crate::net::{self, Caller, Front, Service, Wire};
 
 /// For a request's first line and its headers.
 const HEAD_TIME: Duration = Duration::from_secs(10);
@@ -58,7 +58,6 @@ pub struct Web {
 struct App {
     hall: Arc<Hall>,
     site: Site,
-    gate: Arc<Gate>,
     tasks: TaskTracker,
     rates: rate::Rates,
     tickets: play::Tickets,
@@ -67,6 +66,7 @@ struct App {
 
 /// A request's connection. A WebSocket keeps it, and with it its place.
 struct Connection {
+    number: u64,
     peer: SocketAddr,
     place: Mutex<Place>,
     stop: CancellationToken,
@@ -77,9 +77,8 @@ impl Web {
         let app = Arc::new(App {
             hall: Arc::clone(&front.hall),
             site,
-            gate: Arc::clone(&front.gate),
             tasks: front.tasks.clone(),
-            rates: rate::Rates::new(front.hall.limits.web_requests_per_second),
+            rates: rate::Rates::default(),
             tickets: play::Tickets::default(),
             notes: host::Notes::default(),
         });
@@ -89,7 +88,7 @@ impl Web {
             .route("/board", get(board::page))
             .route("/t/{name}", get(projector::page))
             .route("/assets/{version}/{file}", get(assets::file))
-            .route("/healthz", get("ok\n"))
+            .route("/healthz", get(metrics::health))
             .route("/metrics", get(metrics::page))
             .merge(host::routes(&app))
             .fallback(problem::not_found)
@@ -108,19 +107,35 @@ impl Service for Web {
         self.app.site.proxies.contains(peer.ip())
     }
 
-    fn refusal(refusal: Refusal) -> Vec<u8> {
-        Problem::new(StatusCode::SERVICE_UNAVAILABLE, refusal).to_wire()
+    fn is_trusted(&self, peer: SocketAddr) -> bool {
+        let site = &self.app.site;
+        let lists = [&site.proxies, &site.host_from, &site.metrics_from];
+        peer.ip().is_loopback() || lists.iter().any(|list| list.contains(peer.ip()))
+    }
+
+    fn refusal(refusal: &Refusal) -> Vec<u8> {
+        Problem::refused(refusal).to_wire()
     }
 
     async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
-        let Caller { peer, place, stop } = caller;
+        let Caller {
+            number,
+            peer,
+            place,
+            stop,
+        } = caller;
         let (stream, place) = (Arc::new(stream), Mutex::new(place));
-        let connection = Arc::new(Connection { peer, place, stop });
+        let connection = Arc::new(Connection {
+            number,
+            peer,
+            place,
+            stop,
+        });
         let service = service_fn(|mut request: Request<Incoming>| {
             request.extensions_mut().insert(Arc::clone(&connection));
             self.router.call(request)
         });
-        let wire = Wire::new(&stream, &self.app.hall.limits, host::MAX_UPLOAD_BYTES);
+        let wire = Wire::new(&stream, &self.app.hall.limits(), host::MAX_UPLOAD_BYTES);
         let exchange = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(HEAD_TIME)

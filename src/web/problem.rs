@@ -10,6 +10,7 @@ use maud::{Markup, html};
 
 use super::layout::{Page, prose};
 use super::{MAX_FORM_BYTES, guard};
+use crate::hall::Refusal;
 
 const HTML: &str = "text/html; charset=utf-8";
 
@@ -22,6 +23,15 @@ impl Problem {
     pub fn new(status: StatusCode, text: impl Display) -> Self {
         let text = format!("{text:#}");
         Self { status, text }
+    }
+
+    pub fn refused(refusal: &Refusal) -> Self {
+        let status = match refusal {
+            Refusal::Full | Refusal::AddressFull => StatusCode::SERVICE_UNAVAILABLE,
+            Refusal::Banned(_) => StatusCode::FORBIDDEN,
+            Refusal::TooFast { .. } => StatusCode::TOO_MANY_REQUESTS,
+        };
+        Self::new(status, refusal)
     }
 
     pub fn missing(text: impl Display) -> Self {
@@ -46,7 +56,8 @@ impl Problem {
         let title = match self.status {
             StatusCode::FORBIDDEN => "You cannot come in this way",
             StatusCode::NOT_FOUND => "There is nothing here",
-            StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS => "Too busy just now",
+            StatusCode::SERVICE_UNAVAILABLE => "Not available just now",
+            StatusCode::TOO_MANY_REQUESTS => "Too busy just now",
             status if status.is_server_error() => "The server has a problem",
             _ => "That did not work",
         };

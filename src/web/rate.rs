@@ -5,34 +5,30 @@ use std::net::IpAddr;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use crate::net;
+use crate::hall::source;
 use crate::util::{lock, now};
 
 /// This many seconds' worth may come at once, as when a class opens the page together.
 pub const WINDOW: Duration = Duration::from_secs(5);
 
-pub struct Rates {
-    per_window: usize,
-    /// Since when, and how many.
-    counts: Mutex<(Instant, HashMap<IpAddr, usize>)>,
+/// Since when, and how many.
+pub struct Rates(Mutex<(Instant, HashMap<IpAddr, usize>)>);
+
+impl Default for Rates {
+    fn default() -> Self {
+        Self(Mutex::new((now(), HashMap::new())))
+    }
 }
 
 impl Rates {
-    pub fn new(per_second: usize) -> Self {
-        Self {
-            per_window: per_second * WINDOW.as_secs() as usize,
-            counts: Mutex::new((now(), HashMap::new())),
-        }
-    }
-
-    pub fn allows(&self, address: IpAddr, now: Instant) -> bool {
-        let mut counts = lock(&self.counts);
+    pub fn allows(&self, address: IpAddr, per_second: usize, now: Instant) -> bool {
+        let mut counts = lock(&self.0);
         if counts.0 + WINDOW <= now {
             *counts = (now, HashMap::new());
         }
-        let count = counts.1.entry(net::source(address)).or_default();
+        let count = counts.1.entry(source(address)).or_default();
         *count += 1;
-        *count <= self.per_window
+        *count <= per_second * WINDOW.as_secs() as usize
     }
 }
 
@@ -42,10 +38,10 @@ mod tests {
 
     #[test]
     fn an_address_gets_its_share_in_each_window() {
-        let (rates, now) = (Rates::new(2), now());
+        let (rates, now) = (Rates::default(), now());
         let allowed = |last: u8, at| {
             (0..99)
-                .filter(|_| rates.allows([10, 0, 0, last].into(), at))
+                .filter(|_| rates.allows([10, 0, 0, last].into(), 2, at))
                 .count()
         };
         assert_eq!(

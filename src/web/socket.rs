@@ -37,7 +37,7 @@ pub fn accept<F: Future<Output = ()> + Send + 'static>(
     connection: Arc<Connection>,
     serve: impl FnOnce(Socket) -> F + Send + 'static,
 ) -> Response {
-    let patience = app.hall.limits.write_timeout();
+    let patience = app.hall.limits().write_timeout();
     let (tracked, span) = (app.tasks.token(), Span::current());
     upgrade
         .read_buffer_size(READ_BUFFER)

@@ -252,6 +252,9 @@ fn every_documented_error_has_its_code_and_harms_nothing() {
         json!({"cmd": "join", "code": class}),
         "seat_refused",
     );
+    server.run(&["ban", "eve"]);
+    let refused = Bot::connect(server.address).send(json!({"cmd": "name", "name": "eve"}));
+    seen.insert(refused["error"]["code"].as_str().map(str::to_owned));
     server.sql("ALTER TABLE runs RENAME TO gone");
     for mut bot in [named(&server, ""), named(&server, "bob")] {
         seen.insert(

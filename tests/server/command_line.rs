@@ -107,24 +107,29 @@ fn the_leaderboard_of_a_new_folder_is_empty_and_makes_nothing() {
 }
 
 #[test]
-#[ignore = "needs systemd-analyze"]
-fn systemd_accepts_the_unit() {
-    let folder = tempfile::tempdir().unwrap();
-    let unit = folder.path().join("boomhall.service");
-    let text = include_str!("../../systemd/boomhall.service");
-    fs::write(
-        &unit,
-        text.replace("/usr/local/bin/boomhall", env!("CARGO_BIN_EXE_boomhall")),
-    )
-    .unwrap();
-    let output = std::process::Command::new("systemd-analyze")
-        .arg("verify")
-        .arg(unit)
-        .output()
-        .unwrap();
-    let complaints = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.success() && !complaints.contains("boomhall"),
-        "{complaints}"
-    );
+fn the_man_page_the_manual_and_the_completions_have_every_command() {
+    let run = |args: &[&str]| success(&mut boomhall(".".as_ref(), args));
+    let (help, completions) = (run(&["--help"]), run(&["completions", "fish"]));
+    let man = include_str!("../../packaging/boomhall.1").replace("\\-", "-");
+    let entries: Vec<_> = man
+        .split(".TP\n")
+        .filter_map(|it| it.split_whitespace().nth(1))
+        .collect();
+    let manual = include_str!("../../docs/configuration.md");
+    let lines = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = lines
+        .map_while(|line| line.split_whitespace().next())
+        .collect();
+    assert!(commands.contains(&"backup"), "{help}");
+    for command in commands.into_iter().filter(|command| *command != "help") {
+        assert!(entries.contains(&command), "{command}");
+        assert!(
+            manual.contains(&format!("`boomhall {command}")),
+            "{command}"
+        );
+        assert!(
+            completions.contains(&format!("-a \"{command}\"")),
+            "{command}"
+        );
+    }
 }

@@ -74,7 +74,7 @@ fn a_low_file_limit_gives_a_warning_and_a_polite_refusal() {
     let folder = std::sync::Arc::new(tempfile::tempdir().unwrap());
     let mut command = std::process::Command::new("sh");
     let script =
-        "ulimit -n 44 && exec \"$0\" --config /dev/null --listen 127.0.0.1:0 --web off --ssh off";
+        "ulimit -n 52 && exec \"$0\" --config /dev/null --listen 127.0.0.1:0 --web off --ssh off";
     command.env_clear().current_dir(folder.path());
     command.args(["-c", script, env!("CARGO_BIN_EXE_boomhall")]);
     let server = Server::spawn(folder, &mut command);

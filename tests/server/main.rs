@@ -3,6 +3,7 @@
 //! Those that need an outside program are ignored unless asked for; `.ci/run`
 //! installs the programs and runs them.
 
+mod admin;
 mod bad_input;
 mod bomberman;
 mod bots;

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::support::{ALL, Http, Server, Terminal, boomhall, failure, figure, map_of, success};
+use crate::support::{
+    ALL, Http, Server, Terminal, boomhall, failure, figure, folder_with, map_of, success,
+};
 
 /// A server with run 1, and the screens that its player saw.
 fn recorded() -> (Server, Vec<String>) {
@@ -166,15 +168,6 @@ fn verify_and_replay_name_each_damaged_run_and_spare_the_rest() {
     ada.expect("replay 9", &["REPLAY 0 of 2"]);
 }
 
-fn folder_with(dump: &str) -> Arc<tempfile::TempDir> {
-    let folder = Arc::new(tempfile::tempdir().unwrap());
-    let data = folder.path().join("boomhall-data");
-    std::fs::create_dir(&data).unwrap();
-    let database = rusqlite::Connection::open(data.join("boomhall.db")).unwrap();
-    database.execute_batch(dump).unwrap();
-    folder
-}
-
 /// A recorded run has long since waited its time.
 fn renew_unfinished(folder: &tempfile::TempDir) {
     let database = rusqlite::Connection::open(folder.path().join("boomhall-data/boomhall.db"));
@@ -279,4 +272,20 @@ fn format_5_keeps_its_ssh_key_its_sign_in_and_its_projector_link() {
     http.with("Cookie", cookie).get("/host").is(200, &["7b"]);
     http.get("/t/7b?key=3affd23a0b82ec17d8cdddc0f57ad6c7")
         .is(200, &["7b"]);
+}
+
+#[test]
+fn format_6_keeps_its_bans() {
+    let server = Server::start_in(folder_with(include_str!("../data/format-6.sql")), &[]);
+    assert!(server.run(&["verify"]).contains("Played 1 run again"));
+    server
+        .player(&["STRASSE"])
+        .sees(&["banned this name", "See me first."]);
+    let bans: Vec<Value> = serde_json::from_str(&server.run(&["bans", "--json"])).unwrap();
+    let mut targets: Vec<_> = bans
+        .iter()
+        .map(|ban| ban["target"].as_str().unwrap())
+        .collect();
+    targets.sort_unstable();
+    assert_eq!(targets, ["192.0.2.7", "2001:db8::/64", "Straße"]);
 }

@@ -13,11 +13,11 @@ use serde::de::DeserializeOwned;
 
 pub use args::Command;
 
+use super::table::write_table;
 use crate::config::Config;
 use crate::hall::Addresses;
 use crate::hall::tournament::{Deed, Listing, StudentDeed};
 use crate::host::{Order, Query};
-use crate::screen::{display_width, padded};
 
 pub fn run(command: Command, config: &Config) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
@@ -115,26 +115,4 @@ fn how_to_join(listing: &Listing) -> String {
         Some(telnet) => format!("Students connect with `{telnet}`{or}, and type: join {code}"),
         None => format!("Once a server runs, students connect and type: join {code}"),
     }
-}
-
-/// Writes rows under their titles. A title that ends in a space is for numbers,
-/// which are aligned to the right.
-fn write_table(titles: &[&str], rows: &[Vec<String>], out: &mut impl Write) -> io::Result<()> {
-    let header: Vec<String> = titles.iter().map(|title| title.trim().into()).collect();
-    let all = || [&header].into_iter().chain(rows);
-    let width = |column: usize| {
-        all()
-            .map(|row| display_width(&row[column]))
-            .max()
-            .unwrap_or(0)
-    };
-    let widths: Vec<_> = (0..titles.len()).map(width).collect();
-    all().try_for_each(|row| {
-        let cells = row.iter().zip(titles).zip(&widths);
-        let cells = cells.map(|((cell, title), &width)| match title.ends_with(' ') {
-            true => format!("{cell:>width$}"),
-            false => padded(&cell.replace('\n', " "), width),
-        });
-        writeln!(out, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())
-    })
 }

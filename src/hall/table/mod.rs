@@ -207,9 +207,19 @@ impl Table {
         unfinished
     }
 
+    /// Runs the ticks that somebody has woken for, and notes how late that is.
+    pub fn tick(self: &Arc<Self>, hall: &Hall, now: Instant) {
+        if let (Motion::Running, Some(due)) = self.state().motion(now)
+            && let Some(late) = now.checked_duration_since(due)
+        {
+            hall.tally.tick_lateness.note(late);
+        }
+        self.advance(hall, now);
+    }
+
     /// Runs the ticks that are due. Anybody may do so at any time, with the same
     /// result, so a late look costs a frame and never changes the game.
-    pub fn tick(self: &Arc<Self>, hall: &Hall, now: Instant) {
+    pub(super) fn advance(self: &Arc<Self>, hall: &Hall, now: Instant) {
         let mut state = self.state();
         let age = state.run.age();
         if self.catch_up(hall, &mut state, now) && state.run.age() > age {

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{Lineup, Owner, Receipt, Table};
 use crate::games::SLOTS;
+use crate::hall::health::Tally;
 use crate::hall::{Hall, Leaderboard};
 use crate::store::{Batch, Care, Commit, Job, Mark, NewRun, Progress, Stored, UnfinishedId};
 use crate::util::lock;
@@ -13,6 +14,7 @@ use crate::util::lock;
 pub(super) struct Save {
     table: Arc<Table>,
     leaderboard: Arc<Mutex<Leaderboard>>,
+    tally: Arc<Tally>,
     /// This is the job that [`State::queued`] stands for.
     lazy: bool,
     /// The run's milestones and bytes of input, if this job copied it.
@@ -25,6 +27,7 @@ impl Save {
         Box::new(Self {
             table: Arc::clone(table),
             leaderboard: Arc::clone(&hall.leaderboard),
+            tally: Arc::clone(&hall.tally),
             lazy,
             copied: None,
             result: None,
@@ -97,6 +100,7 @@ impl Job for Save {
             run: id,
             standing: summary.and_then(|summary| lock(&self.leaderboard).rank(summary)),
         });
+        receipt.inspect(|_| self.tally.saved(self.table.kind.game));
         if receipt.is_some() || commit != Commit::Done {
             self.hand_in(receipt);
         }

@@ -138,7 +138,7 @@ impl Desk<'_> {
     pub fn tick_runs(&self) {
         let running = self.state.seats.iter().filter_map(Seat::running);
         for (_, table) in running.filter(|(_, table)| table.kind.is_real_time()) {
-            table.tick(self.hall, self.now);
+            table.advance(self.hall, self.now);
         }
     }
 

@@ -91,6 +91,15 @@ impl Hall {
             })
     }
 
+    /// The students' attempts that are under way.
+    pub(in crate::hall) fn attempt_count(&self) -> usize {
+        let running = |tournament: &Arc<Tournament>| {
+            let state = lock(&tournament.state);
+            state.seats.iter().filter_map(|seat| seat.running()).count()
+        };
+        self.tournaments.all().iter().map(running).sum()
+    }
+
     pub async fn create_tournament(&self, draft: Draft) -> Result<Arc<Tournament>> {
         let (plan, _turn) = (draft.plan()?, self.tournaments.turn.lock().await);
         if let Ok(other) = self.tournament(&plan.name) {

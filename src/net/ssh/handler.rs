@@ -63,7 +63,7 @@ impl Handler {
     /// A name that is cut short is still too long, and is refused as that.
     fn shortened(&self, user: &str) -> String {
         user.chars()
-            .take(self.hall.limits.max_line_bytes.max(512))
+            .take(self.hall.limits().max_line_bytes.max(512))
             .collect()
     }
 

@@ -1,14 +1,15 @@
 //! The key by which clients know this server.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{ErrorKind, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use russh::keys::PrivateKey;
 use russh::keys::ssh_key::LineEnding;
 use russh::keys::ssh_key::private::Ed25519Keypair;
+
+use crate::files::{Draft, PRIVATE, folder_of};
 
 const FILE: &str = "ssh_host_ed25519_key";
 
@@ -40,14 +41,9 @@ fn parse(bytes: &[u8]) -> Result<PrivateKey> {
 
 fn make(path: &Path) -> Result<PrivateKey> {
     let key = PrivateKey::from(Ed25519Keypair::from_seed(&rand::random()));
-    // A crash must not leave half a key.
-    let draft = path.with_extension("new");
-    let mut file = (File::options().write(true).create(true).truncate(true))
-        .mode(0o600)
-        .open(&draft)?;
-    file.write_all(key.to_openssh(LineEnding::LF)?.as_bytes())?;
-    file.sync_all()?;
-    fs::rename(&draft, path)?;
+    let draft = Draft::new(folder_of(path), PRIVATE)?;
+    (draft.file()).write_all(key.to_openssh(LineEnding::LF)?.as_bytes())?;
+    draft.place(path)?;
     Ok(key)
 }
 

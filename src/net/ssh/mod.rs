@@ -21,8 +21,8 @@ use tracing::info;
 
 use self::handler::{Handler, Shell};
 use super::connection::{self, Closed};
-use super::{Caller, Ending, Refusal, Service, Transport, Wire, socket};
-use crate::hall::Hall;
+use super::{Caller, Ending, Service, Wire, socket};
+use crate::hall::{Hall, Link, Refusal, Transport};
 
 const VERSION: &str = "SSH-2.0-Boomhall";
 const HANDSHAKE_BYTES: usize = 32 * 1024;
@@ -55,8 +55,13 @@ impl Ssh {
         Ok(Self { hall, config })
     }
 
-    async fn converse(&self, stream: &Arc<TcpStream>, stop: CancellationToken) -> Result<Ending> {
-        let (limits, (ready, shell)) = (&self.hall.limits, oneshot::channel());
+    async fn converse(
+        &self,
+        stream: &Arc<TcpStream>,
+        link: Link,
+        stop: CancellationToken,
+    ) -> Result<Ending> {
+        let (limits, (ready, shell)) = (&self.hall.limits(), oneshot::channel());
         let wire = Wire::new(stream, limits, HANDSHAKE_BYTES);
         let handler = Handler::new(Arc::clone(&self.hall), ready);
         let open = async {
@@ -74,7 +79,7 @@ impl Ssh {
             return Ok(Ending::Gone);
         };
         let (mut protocol, shell) = opened.context("no game was asked for in time")??;
-        let mut game = pin!(self.play(shell, stream, stop));
+        let mut game = pin!(Self::play(shell, stream, link, stop));
         tokio::select! {
             ending = &mut game => {
                 let flushed = limits.write_timeout();
@@ -90,9 +95,9 @@ impl Ssh {
     }
 
     async fn play(
-        &self,
         shell: Shell,
         stream: &TcpStream,
+        link: Link,
         stop: CancellationToken,
     ) -> io::Result<Ending> {
         let Shell {
@@ -100,13 +105,10 @@ impl Ssh {
             input,
             output,
         } = shell;
-        let (link, hall) = (
-            tokio::io::join(input, output.make_writer()),
-            Arc::clone(&self.hall),
-        );
+        let channel = tokio::io::join(input, output.make_writer());
         let backlog = |_: &_| socket::backlog(stream);
         let Closed { ending, .. } =
-            connection::serve(link, backlog, Some(login), hall, stop).await?;
+            connection::serve(channel, backlog, Some(login), link, stop).await?;
         let close = async {
             output
                 .exit_status(u32::from(matches!(ending, Ending::Dismissed(_))))
@@ -124,10 +126,13 @@ impl Service for Ssh {
 
     /// A disconnect message (RFC 4253, sections 6 and 11.1), which clients print. It needs no
     /// key exchange, so a refusal costs nothing.
-    fn refusal(refusal: Refusal) -> Vec<u8> {
-        let text = refusal.to_string();
+    fn refusal(refusal: &Refusal) -> Vec<u8> {
+        let text = refusal.to_string().replace('\n', " ");
         let number = |number: usize| (number as u32).to_be_bytes();
-        let reason = number(Disconnect::TooManyConnections as usize);
+        let reason = number(match refusal {
+            Refusal::Banned(_) => Disconnect::HostNotAllowedToConnect,
+            _ => Disconnect::TooManyConnections,
+        } as usize);
         let payload = [
             &[1],
             &reason[..],
@@ -148,7 +153,8 @@ impl Service for Ssh {
 
     async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
         info!("connected by SSH");
-        match self.converse(&Arc::new(stream), caller.stop).await {
+        let link = (self.hall).link(caller.number, caller.peer.ip(), Self::TRANSPORT);
+        match self.converse(&Arc::new(stream), link, caller.stop).await {
             Ok(ending) => info!(?ending, "closed"),
             // The library's errors can quote the client.
             Err(error) => info!(error = format!("{error:.200}"), "dropped"),

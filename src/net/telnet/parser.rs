@@ -41,7 +41,7 @@ enum State {
 pub struct Parser {
     state: State,
     sub: Vec<u8>,
-    max_sub: usize,
+    pub max_sub: usize,
     oversized: bool,
     has_negotiated: bool,
 }

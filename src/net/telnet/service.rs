@@ -5,23 +5,26 @@ use std::sync::Arc;
 use tokio::net::TcpStream;
 use tracing::info;
 
-use crate::hall::Hall;
+use crate::hall::{Hall, Refusal, Transport};
 use crate::net::connection::{self, Closed};
-use crate::net::{Caller, Refusal, Service, Transport, socket};
+use crate::net::{Caller, Service, socket};
 
 pub struct Telnet(pub Arc<Hall>);
 
 impl Service for Telnet {
     const TRANSPORT: Transport = Transport::Telnet;
 
-    fn refusal(refusal: Refusal) -> Vec<u8> {
-        format!("! {refusal}\r\n").into()
+    fn refusal(refusal: &Refusal) -> Vec<u8> {
+        format!("! {}\r\n", refusal.to_string().replace('\n', "\r\n! ")).into()
     }
 
     async fn attend(self: Arc<Self>, mut stream: TcpStream, caller: Caller) {
         info!("connected");
-        let (hall, Caller { place, stop, .. }) = (Arc::clone(&self.0), caller);
-        match connection::serve(&mut stream, |s| socket::backlog(s), None, hall, stop).await {
+        let link = self
+            .0
+            .link(caller.number, caller.peer.ip(), Self::TRANSPORT);
+        match connection::serve(&mut stream, |s| socket::backlog(s), None, link, caller.stop).await
+        {
             Ok(Closed { ending, script }) => {
                 info!(?ending, "closed");
                 socket::hang_up(&mut stream, !script).await;
@@ -31,6 +34,6 @@ impl Service for Telnet {
                 socket::reset_on_close(&stream);
             }
         }
-        drop(place);
+        drop(caller.place);
     }
 }

@@ -58,7 +58,13 @@ impl Session {
             .into();
         value["protected"] = self.pass.as_ref().is_some_and(Pass::is_protected).into();
         value["state"] = match &self.state {
-            State::Welcome(_) => "welcome",
+            State::Welcome(_) => {
+                let motd = self.hall.motd();
+                if !motd.is_empty() {
+                    value["motd"] = (*motd).into();
+                }
+                "welcome"
+            }
             // Only a terminal can be in a room.
             State::ChooseDifficulty(_) | State::Battling(_) => "menu",
             State::Lobby => "lobby",

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::{Seated, barred};
 use crate::games::Kind;
+use crate::hall::Who;
 use crate::hall::tournament::{Barred, SeatPass, Situation, Stage};
 use crate::screen::Message;
 use crate::session::command::{self, Command};
@@ -26,6 +27,8 @@ impl Session {
         now: Instant,
     ) -> Next {
         self.start_over(Welcome::Name, now);
+        let student = Box::new((pass.name(), pass.tournament().into()));
+        self.link.identify(Some(Who::Student(student)));
         self.state = State::Lobby;
         let seat = self.seat.insert(Seated::new(pass, now));
         let may_see = self.mode != Mode::Json || seat.pass.allows_bots();

@@ -118,7 +118,7 @@ function choose({ line, key, start }) {
 async function onLost() {
   tell("The connection is lost. Trying again…");
   // A WebSocket that is refused does not say why, but a page does.
-  const answer = await fetch("/healthz").catch(() => null);
+  const answer = await fetch("/").catch(() => null);
   const why = answer && !answer.ok && (await pageOf(answer)).getElementById("problem")?.textContent;
   if (why && !byId("notice", HTMLElement).hidden) tell(why);
 }

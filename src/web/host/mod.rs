@@ -8,6 +8,7 @@ mod forms;
 mod home;
 mod lesson;
 mod players;
+mod server;
 mod slips;
 mod student;
 mod watch;
@@ -41,6 +42,7 @@ pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
             get(create::page).post(create::submit).layer(upload),
         )
         .route("/host/players", get(players::page).post(players::submit))
+        .route("/host/server", get(server::page).post(server::submit))
         .route("/host/replay/{run}", get(watch::replay_page))
         .route("/host/replay/{run}/socket", get(watch::replay))
         .route("/host/t/{name}", get(lesson::page).post(deeds::submit))
@@ -108,6 +110,7 @@ fn frame(title: &str) -> Page<'_> {
     Page::public(title).using(&["host.css"]).links(html! {
         a href="/host" { "Tournaments" }
         a href="/host/players" { "Players" }
+        a href="/host/server" { "Server" }
         form method="post" action="/host/leave" { button.link { "Sign out" } }
     })
 }

@@ -12,6 +12,7 @@ use tokio::time::{MissedTickBehavior, interval};
 
 use super::{Host, frame};
 use crate::games::Viewport;
+use crate::hall::Transport;
 use crate::hall::tournament::Tournament;
 use crate::screen::{Cells, Size};
 use crate::session::Arrival;
@@ -79,13 +80,14 @@ pub(super) async fn replay_page(Path(run): Path<i64>) -> Markup {
 }
 
 pub(super) async fn replay(
-    Extension(Host { app, .. }): Extension<Host>,
+    Extension(Host { app, visitor, .. }): Extension<Host>,
     Extension(connection): Extension<Arc<Connection>>,
     Path(run): Path<i64>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
     let arrival = Some(Arrival::Examiner(RunId(run)));
+    let link = (app.hall).link(connection.number, visitor.address, Transport::Web);
     socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {
-        play::serve(socket, app, arrival)
+        play::serve(socket, app, link, arrival)
     })
 }

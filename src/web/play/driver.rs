@@ -14,8 +14,8 @@ use tracing::info;
 use super::flow::{Flow, Lapse};
 use super::messages::{Farewell, FromPage, Hello, ToPage};
 use super::tickets::{Claim, Ticket};
-use crate::hall::{Pass, Proof, Token};
-use crate::net::{Ending, SHUTTING_DOWN, Throttle, does_not_read};
+use crate::hall::{Link, Pass, Proof, Token};
+use crate::net::{Ending, Throttle, does_not_read};
 use crate::screen::{Cells, Point};
 use crate::session::{Arrival, Buttons, Effect, Event, Identity, Session};
 use crate::util::now;
@@ -56,13 +56,13 @@ struct Shown {
 }
 
 /// With an `arrival`, the page has no say in who it is.
-pub async fn serve(socket: Socket, app: Arc<App>, arrival: Option<Arrival>) {
+pub async fn serve(socket: Socket, app: Arc<App>, link: Link, arrival: Option<Arrival>) {
     let mut driver = Driver {
         app: &app,
-        session: Session::on_page(Arc::clone(&app.hall), now()),
+        session: Session::on_page(link, now()),
         events: VecDeque::new(),
         errand: None,
-        throttle: Throttle::new(&app.hall.limits, now()),
+        throttle: Throttle::new(&app.hall.limits(), now()),
         throttled: None,
         flow: Flow::new(socket.patience, now()),
         socket,
@@ -134,7 +134,7 @@ impl Driver<'_> {
             }
             let event = tokio::select! {
                 biased;
-                () = &mut stopped => return Ok(Ending::Dismissed(SHUTTING_DOWN.into())),
+                () = &mut stopped => return Ok(Ending::Dismissed(self.app.hall.last_words().into())),
                 claim = &mut self.ticket.claims => {
                     self.claim = claim.ok();
                     return Ok(Ending::Dismissed(REPLACED.into()));
@@ -215,7 +215,7 @@ impl Driver<'_> {
 
     fn take(&mut self, message: FromPage) {
         self.owed |= matches!(message, FromPage::Beat);
-        (self.events).extend(message.events(self.app.hall.limits.max_line_bytes));
+        (self.events).extend(message.events(self.app.hall.limits().max_line_bytes));
     }
 
     async fn handle(&mut self, mut event: Event) -> Option<Ending> {
@@ -230,6 +230,13 @@ impl Driver<'_> {
                 Effect::Switch(_) => Event::Notice(
                     "A page has only this mode. For the others, use telnet or SSH.".into(),
                 ),
+                Effect::Retune => {
+                    let limits = self.session.limits();
+                    self.throttle = Throttle::new(&limits, now());
+                    self.socket.patience = limits.write_timeout();
+                    self.flow.patience = self.socket.patience;
+                    return None;
+                }
                 Effect::Quit => return Some(Ending::Quit),
                 Effect::Dismiss(why) => return Some(Ending::Dismissed(why)),
             };
@@ -271,6 +278,7 @@ impl Driver<'_> {
         let comes_back = ending == Ending::Gone || self.claim.is_some();
         let mut guest = comes_back.then(|| self.session.take_guest(now())).flatten();
         let run_waits = self.session.leave(now());
+        drop(self.session);
         if let Some(claim) = self.claim.take() {
             hand_over(guest.take(), claim);
         }

@@ -23,7 +23,7 @@ pub struct Flow {
     /// While the ping is unanswered: the last sign of life.
     awaited: Option<Instant>,
     stalled: bool,
-    patience: Duration,
+    pub patience: Duration,
 }
 
 impl Flow {

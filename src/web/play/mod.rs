@@ -21,6 +21,7 @@ pub use tickets::Tickets;
 use super::layout::Page;
 use super::visitor::Visitor;
 use super::{App, Connection, socket};
+use crate::hall::Transport;
 
 /// What a link from the leaderboards asks for.
 #[derive(Deserialize)]
@@ -74,7 +75,8 @@ pub async fn connect(
     upgrade: WebSocketUpgrade,
 ) -> Response {
     info!(address = %visitor.address, "connected from a browser");
+    let link = (app.hall).link(connection.number, visitor.address, Transport::Web);
     socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {
-        serve(socket, app, None)
+        serve(socket, app, link, None)
     })
 }

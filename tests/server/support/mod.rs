@@ -7,8 +7,7 @@ mod player;
 mod relay;
 mod server;
 mod terminal;
-
-use std::time::Duration;
+mod waiting;
 
 pub use bot::Bot;
 pub use chromium::{Chromium, Tab};
@@ -17,8 +16,6 @@ pub use keyboard::Keyboard;
 pub use page::Page;
 pub use player::{Player, code_in, figure, key_in, map_of, safe_path};
 pub use relay::Relay;
-pub use server::{ALL, Server, boomhall, failure, success};
+pub use server::{ALL, Server, boomhall, failure, folder_with, success};
 pub use terminal::Terminal;
-
-/// Only a test that has already failed waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(30);
+pub use waiting::{PATIENCE, STUCK_WRITER, until};

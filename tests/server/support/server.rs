@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Instant;
 
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-use super::{PATIENCE, Player};
+use super::{PATIENCE, Player, until};
 
 /// The program, run in `folder` and shut off from this machine's settings.
 pub fn boomhall(folder: &Path, args: &[&str]) -> Command {
@@ -34,6 +33,16 @@ pub fn failure(command: &mut Command) -> String {
         "{output:?}"
     );
     String::from_utf8(output.stderr).unwrap()
+}
+
+/// A folder whose data is this recorded database.
+pub fn folder_with(dump: &str) -> Arc<TempDir> {
+    let folder = Arc::new(tempfile::tempdir().unwrap());
+    let data = folder.path().join("boomhall-data");
+    std::fs::create_dir(&data).unwrap();
+    let database = rusqlite::Connection::open(data.join("boomhall.db")).unwrap();
+    database.execute_batch(dump).unwrap();
+    folder
 }
 
 /// The settings for every listener.
@@ -187,11 +196,7 @@ impl Server {
 
     /// Waits until there are such rows.
     pub fn until_stored(&self, rows: &str) {
-        let began = Instant::now();
-        while self.count(rows) == 0 {
-            assert!(began.elapsed() < PATIENCE, "no {rows}");
-            std::thread::yield_now();
-        }
+        until(rows, || self.count(rows) > 0);
     }
 
     /// Waits for a log line with this text, and returns the log up to it.

@@ -3,6 +3,7 @@
 mod battles;
 mod bounce;
 mod clients;
+mod from_host;
 mod names;
 mod onlookers;
 mod peer;

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use futures::FutureExt;
@@ -11,7 +11,7 @@ use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
 
 use crate::config::Limits;
-use crate::hall::Hall;
+use crate::hall::{Hall, Transport};
 use crate::net::connection::{Closed, serve};
 use crate::testing::hall;
 
@@ -49,7 +49,10 @@ impl Peer {
         let backlog = Arc::<AtomicUsize>::default();
         let shared = Arc::clone(&backlog);
         let unsent = move |_: &DuplexStream| shared.load(Ordering::Relaxed);
-        let task = tokio::spawn(serve(theirs, unsent, None, Arc::clone(&hall), stop.clone()));
+        static NUMBER: AtomicU64 = AtomicU64::new(1);
+        let number = NUMBER.fetch_add(1, Ordering::Relaxed);
+        let link = hall.link(number, [127, 0, 0, 1].into(), Transport::Telnet);
+        let task = tokio::spawn(serve(theirs, unsent, None, link, stop.clone()));
         let terminal = avt::Terminal::new(80, 24).unwrap();
         Self {
             stream,

@@ -1,0 +1,153 @@
+//! The commands that look after a server and those who are on it.
+
+use std::io::{self, BufWriter, Write};
+
+use anyhow::{Result, ensure};
+use clap::{Args, Subcommand};
+
+use super::table::write_table;
+use super::write_json;
+use crate::config::Config;
+use crate::hall::{Connected, Health};
+use crate::host::{Order, glance, span};
+use crate::store::Ban;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show how the server is doing; fails if none runs, or it cannot save
+    Status {
+        /// Print an object as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Have the server read its settings again
+    Reload,
+    /// List who is connected, and from where
+    Who {
+        /// Print an array of connections as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show a short text to everybody who is connected
+    Notice {
+        /// Up to two lines, about 130 characters
+        #[arg(required = true)]
+        text: Vec<String>,
+    },
+    /// Close one connection; an unfinished run waits for its player
+    Disconnect {
+        /// A name, or a number from `boomhall who`
+        #[arg(required = true)]
+        who: Vec<String>,
+    },
+    /// Keep a name or an address out, and close its connections
+    Ban {
+        #[command(flatten)]
+        target: Target,
+        /// One line, which they are shown
+        #[arg(long, value_name = "TEXT")]
+        reason: Option<String>,
+    },
+    /// Lift a ban
+    Unban(Target),
+    /// List the bans
+    Bans {
+        /// Print an array of bans as JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct Target {
+    /// A name, an address, or a network like 192.0.2.0/24
+    target: String,
+    /// Take it as a name, even if it looks like an address
+    #[arg(long)]
+    name: bool,
+}
+
+pub fn run(command: &Command, config: &Config) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let said: String = match command {
+        Command::Status { json } => return status(*json, config, &mut out),
+        Command::Who { json } => return who(*json, config, &mut out),
+        Command::Bans { json } => return bans(*json, config, &mut out),
+        Command::Reload => Order::Reload.give_to_server(config)?,
+        Command::Notice { text } => Order::Notice {
+            text: text.join(" "),
+        }
+        .give_to_server(config)?,
+        Command::Disconnect { who } => {
+            Order::Disconnect { who: who.join(" ") }.give_to_server(config)?
+        }
+        Command::Ban { target, reason } => {
+            let order = Order::Ban {
+                target: target.target.clone(),
+                is_name: target.name,
+                reason: reason.clone().unwrap_or_default(),
+            };
+            order.give(config)?
+        }
+        Command::Unban(Target { target, name }) => {
+            let (target, is_name) = (target.clone(), *name);
+            Order::Unban { target, is_name }.give(config)?
+        }
+    };
+    writeln!(out, "{said}")?;
+    Ok(out.flush()?)
+}
+
+fn status(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
+    let health: Health = Order::Health.give_to_server(config)?;
+    let mut lines = glance(&health).into_iter();
+    let written = match json {
+        true => write_json(&health, out),
+        false => lines.try_for_each(|(label, text)| writeln!(out, "{label:14} {text}")),
+    };
+    let written = written.and_then(|()| out.flush());
+    // The exit status must tell, whether or not anybody reads this.
+    ensure!(health.saving, "results cannot be saved");
+    Ok(written?)
+}
+
+fn who(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
+    let all: Vec<Connected> = Order::ListConnected.give_to_server(config)?;
+    let row = |one: &Connected| {
+        vec![
+            one.connection.to_string(),
+            one.title(),
+            one.address.to_string(),
+            one.listener.clone(),
+            span(one.seconds),
+        ]
+    };
+    let rows: Vec<_> = all.iter().map(row).collect();
+    match json {
+        true => write_json(&all, out)?,
+        false if all.is_empty() => writeln!(out, "Nobody is connected.")?,
+        false => write_table(&["Number ", "Who", "Address", "By", "For"], &rows, out)?,
+    }
+    Ok(out.flush()?)
+}
+
+fn bans(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
+    let all: Vec<Ban> = Order::ListBans.give(config)?;
+    let row = |ban: Ban| {
+        vec![
+            ban.kind,
+            ban.target,
+            ban.since,
+            ban.reason.unwrap_or_default(),
+        ]
+    };
+    match json {
+        true => write_json(&all, out)?,
+        false if all.is_empty() => writeln!(out, "Nothing is banned.")?,
+        false => {
+            let rows: Vec<_> = all.into_iter().map(row).collect();
+            write_table(&["Kind", "Banned", "Since (UTC)", "Reason"], &rows, out)?;
+        }
+    }
+    Ok(out.flush()?)
+}

@@ -1,0 +1,129 @@
+//! `boomhall serve`.
+
+mod ports;
+mod signals;
+mod systemd;
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use listenfd::ListenFd;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+use tracing::{info, warn};
+
+use self::signals::Signals;
+use super::log;
+use crate::config::{Flag, Loaded};
+use crate::hall::{Addresses, Hall};
+use crate::host::{Control, Reloader};
+use crate::net::{Front, Ssh, Telnet};
+use crate::store::Door;
+use crate::web::Web;
+
+/// `flags` are those that `settings` were loaded with.
+pub fn run(settings: Loaded, flags: Vec<Flag>, seed: Option<u64>) -> Result<()> {
+    // This changes the environment, so it comes before any thread.
+    let handed = ListenFd::from_env();
+    let _log = log::start(settings.config.log);
+    let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime")?;
+    runtime.block_on(serve(settings, flags, handed, seed))?;
+    // Dropping the last tasks drops the hall, which waits for the writer.
+    drop(runtime);
+    info!("stopped");
+    Ok(())
+}
+
+async fn serve(
+    settings: Loaded,
+    flags: Vec<Flag>,
+    handed: ListenFd,
+    seed: Option<u64>,
+) -> Result<()> {
+    let (config, file) = (settings.config.clone(), settings.file.clone());
+    let signals = Signals::catch().context("cannot catch signals")?;
+    let [telnet, web, mut ssh] = ports::open(&config, handed)?;
+    let door = Door::enter(&config.data);
+    let hall = Arc::new(Hall::open(&config.data, config.limits, seed)?);
+    let reloader = Arc::new(Reloader::new(
+        Arc::clone(&hall),
+        settings,
+        flags,
+        log::set_level,
+    ));
+    let with_key = ssh
+        .first()
+        .map(|_| Ssh::new(Arc::clone(&hall), &config.data));
+    let with_key = ports::if_possible(config.ssh, "ssh", with_key)?;
+    ssh.retain(|_| with_key.is_some());
+    let first = |all: &[TcpListener]| all.first().map(TcpListener::local_addr).transpose();
+    let addresses = Addresses {
+        telnet: telnet[0].local_addr()?,
+        web: first(&web)?,
+        ssh: first(&ssh)?,
+        public_url: config.site.public_url.clone(),
+        remote_host: !config.site.host_from.is_empty(),
+    };
+    let (address, ready) = (addresses.telnet, announcement(&addresses));
+    hall.addresses.get_or_init(|| addresses);
+    match Control::bind(&config.data, Arc::clone(&hall), Arc::clone(&reloader)) {
+        Ok(control) => drop(tokio::spawn(control.serve())),
+        Err(error) => warn!(%error, "cannot make the socket for the host's commands"),
+    }
+    drop(door);
+    let data = std::path::absolute(&config.data)?;
+    let settings = file.as_deref().unwrap_or(Path::new("none"));
+    info!(%address, data = %data.display(), settings = %settings.display(), "serving");
+    if let Some(seed) = seed {
+        warn!("--seed {seed} gives every practice run the same map, so scores prove nothing");
+    }
+    let stop = CancellationToken::new();
+    tokio::spawn(signals.obey(Arc::clone(&hall), reloader, stop.clone()));
+    let timekeeper = tokio::spawn(Arc::clone(&hall).keep_time(stop.clone()));
+    let front = Front::new(Arc::clone(&hall), stop.clone());
+    front.listen(telnet, Telnet(Arc::clone(&hall)));
+    front.listen(web, Web::new(&front, config.site));
+    if let Some(service) = with_key {
+        front.listen(ssh, service);
+    }
+    // Nobody has to be reading.
+    let _ = io::stdout().write_all(ready.as_bytes());
+    systemd::ready(hall, stop);
+    front.until_stopped().await;
+    Ok(timekeeper.await?)
+}
+
+/// The lines for scripts, and then those for people.
+fn announcement(addresses: &Addresses) -> String {
+    let mut text = String::new();
+    let listeners: [(&str, Option<SocketAddr>); 3] = [
+        ("telnet", Some(addresses.telnet)),
+        ("web", addresses.web),
+        ("ssh", addresses.ssh),
+    ];
+    for (name, address) in listeners {
+        address.map(|address| writeln!(text, "listening {name} {address}"));
+    }
+    let players = match addresses.is_local() {
+        true => "Players on this machine type",
+        false => "Players type",
+    };
+    text.push('\n');
+    for (lead, way) in [
+        (players, Some(addresses.command("telnet"))),
+        ("Without telnet", Some(addresses.command("nc"))),
+        ("Over SSH", addresses.ssh_command("NAME")),
+        ("In a browser", addresses.site()),
+        (
+            "For the host's console",
+            addresses.web.map(|_| "boomhall host-link".into()),
+        ),
+    ] {
+        way.map(|way| writeln!(text, "{lead}:  {way}"));
+    }
+    text + "\n"
+}

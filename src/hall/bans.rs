@@ -1,0 +1,281 @@
+//! The names and addresses that the host keeps out.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::net::{IpAddr, SocketAddr};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use ipnet::IpNet;
+use tracing::{info, warn};
+
+use super::players::NOT_SAVED;
+use super::{Hall, Name, Refusal};
+use crate::screen::{bulletin, count};
+use crate::store::{Ban, Care};
+use crate::util::{lock, now};
+
+const MAX_BANS: usize = 10_000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Outlaw {
+    Name(Name),
+    Network(IpNet),
+}
+
+#[derive(Default)]
+pub(super) struct Bans {
+    all: HashMap<Outlaw, Ban>,
+    /// The banned names by each of their [`Name::shapes`].
+    shapes: HashMap<String, Name>,
+    /// The prefix lengths in use, so that a look-up need not try every ban.
+    lengths: Vec<u8>,
+}
+
+impl Outlaw {
+    /// Takes an address also as the log has it, with its port.
+    pub fn parse(typed: &str, is_name: bool) -> Result<Self> {
+        let text = typed.trim();
+        let digits = text.contains(|c: char| c.is_ascii_digit());
+        let numeric = text.chars().all(|c| c.is_ascii_digit() || ".*".contains(c));
+        let is_address = text.contains([':', '/']) || digits && numeric && text.contains('.');
+        if is_name || !is_address {
+            let name = Name::parse(text).with_context(|| format!("{typed:?} is no name"))?;
+            return Ok(Self::Name(name));
+        }
+        let with_port = || text.parse().ok().map(|it: SocketAddr| it.ip());
+        let alone = || {
+            text.trim_matches(['[', ']'])
+                .parse()
+                .ok()
+                .or_else(with_port)
+        };
+        let network = text.parse().ok().or_else(|| alone().map(around));
+        network.map(|it| Self::Network(it.trunc())).ok_or_else(|| {
+            anyhow!(
+                "{typed:?} is no address, like 192.0.2.7, or network, like 192.0.2.0/24; \
+                 if it is a name, add --name"
+            )
+        })
+    }
+
+    fn kind(&self) -> &'static str {
+        match self {
+            Self::Name(_) => "name",
+            Self::Network(_) => "address",
+        }
+    }
+}
+
+/// One machine can use any address of its /64.
+fn around(address: IpAddr) -> IpNet {
+    match address.to_canonical() {
+        IpAddr::V6(v6) if !v6.is_loopback() => IpNet::new_assert(v6.into(), 64),
+        single => single.into(),
+    }
+}
+
+impl fmt::Display for Outlaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name(name) => name.fmt(f),
+            Self::Network(IpNet::V4(one)) if one.prefix_len() == 32 => one.addr().fmt(f),
+            Self::Network(network) => network.fmt(f),
+        }
+    }
+}
+
+impl Bans {
+    pub fn load(stored: Vec<Ban>) -> Self {
+        let mut bans = Self::default();
+        for ban in stored {
+            match Outlaw::parse(&ban.target, ban.kind == "name") {
+                Ok(outlaw) => bans.insert(outlaw, ban),
+                Err(cause) => warn!("left out a damaged ban: {cause:#}"),
+            }
+        }
+        bans
+    }
+
+    fn insert(&mut self, outlaw: Outlaw, ban: Ban) {
+        match &outlaw {
+            Outlaw::Name(name) => {
+                let shapes = name.shapes().into_iter();
+                (self.shapes).extend(shapes.map(|shape| (shape, name.clone())));
+            }
+            Outlaw::Network(it) if self.lengths.contains(&it.prefix_len()) => {}
+            Outlaw::Network(it) => self.lengths.push(it.prefix_len()),
+        }
+        self.all.insert(outlaw, ban);
+    }
+
+    fn remove(&mut self, outlaw: &Outlaw) {
+        let others = std::mem::take(self).all.into_iter();
+        (others.filter(|(other, _)| other != outlaw)).for_each(|(it, ban)| self.insert(it, ban));
+    }
+
+    fn on_address(&self, address: IpAddr) -> Option<&Ban> {
+        let around = |&length: &u8| IpNet::new(address.to_canonical(), length).ok();
+        let mut networks = self.lengths.iter().filter_map(around);
+        networks.find_map(|network| self.all.get(&Outlaw::Network(network.trunc())))
+    }
+
+    /// What to tell somebody who gives this name, if it is banned. A name that only looks like
+    /// a banned one is too, unless it `is_owned`.
+    pub fn on_name(&self, name: &Name, is_owned: bool) -> Option<String> {
+        if self.shapes.is_empty() {
+            return None;
+        }
+        let shapes = name.shapes().into_iter().filter(|_| !is_owned);
+        let alike = shapes.filter_map(|shape| self.shapes.get(&shape));
+        let mut names = std::iter::once(name).chain(alike);
+        let ban = names.find_map(|name| self.all.get(&Outlaw::Name(name.clone())));
+        ban.map(words)
+    }
+}
+
+fn words(ban: &Ban) -> String {
+    let reason = ban.reason.as_ref().map(|it| format!("\n{it}"));
+    let (kind, reason) = (&ban.kind, reason.unwrap_or_default());
+    format!("The host has banned this {kind}.{reason}")
+}
+
+impl Hall {
+    pub fn check_address(&self, address: IpAddr) -> Result<(), Refusal> {
+        let bans = lock(&self.bans);
+        (bans.on_address(address)).map_or(Ok(()), |ban| Err(Refusal::Banned(words(ban))))
+    }
+
+    /// The oldest first.
+    pub fn list_bans(&self) -> Vec<Ban> {
+        let mut all: Vec<Ban> = lock(&self.bans).all.values().cloned().collect();
+        all.sort_by(|a, b| (&a.since, &a.target).cmp(&(&b.since, &b.target)));
+        all
+    }
+
+    /// Banning again replaces the reason.
+    pub async fn ban(&self, outlaw: Outlaw, reason: &str) -> Result<String> {
+        let reason = bulletin(reason, 1).context("nothing was banned; cannot show the reason")?;
+        let (kind, target, _turn) = (
+            outlaw.kind(),
+            outlaw.to_string(),
+            self.ban_turn.lock().await,
+        );
+        let (old, room) = {
+            let bans = lock(&self.bans);
+            (bans.all.get(&outlaw).cloned(), bans.all.len() < MAX_BANS)
+        };
+        ensure!(
+            room || old.is_some(),
+            "a server holds at most {MAX_BANS} bans; `unban` some, or ban a whole network"
+        );
+        let stored = self
+            .store
+            .writer
+            .after_all_with(Care::Synced, move |batch| {
+                old.iter().try_for_each(|old| batch.delete_ban(old))?;
+                batch.insert_ban(kind, &target, Some(&*reason).filter(|it| !it.is_empty()))
+            });
+        let ban = stored.await.ok().context(NOT_SAVED)?;
+        let (why, mut said) = (words(&ban), format!("Banned the {kind} {outlaw}."));
+        lock(&self.bans).insert(outlaw.clone(), ban);
+        info!(kind, banned = %outlaw, "the host set a ban");
+        let closed = match &outlaw {
+            Outlaw::Network(network) => self.dismiss_from(&why, |it| network.contains(&it)),
+            Outlaw::Name(name) => {
+                if !self.knows(name) {
+                    said += " No player has it now. For a tournament's student, use `tournament remove`.";
+                }
+                let mut lobby = lock(&self.lobby);
+                let is_here = lobby.visits.contains_key(name);
+                lobby.end_visit(self, name, Some(why), now());
+                usize::from(is_here)
+            }
+        };
+        if closed > 0 {
+            said += &format!(" Closed {}.", count(closed, "connection"));
+        }
+        Ok(said)
+    }
+
+    pub async fn unban(&self, outlaw: Outlaw) -> Result<String> {
+        let (kind, _turn) = (outlaw.kind(), self.ban_turn.lock().await);
+        let wider = || match &outlaw {
+            Outlaw::Network(it) => lock(&self.bans).on_address(it.addr()).cloned(),
+            Outlaw::Name(_) => None,
+        };
+        let Some(ban) = lock(&self.bans).all.get(&outlaw).cloned() else {
+            match wider() {
+                Some(ban) => bail!("{outlaw} has no ban of its own, but {} has", ban.target),
+                None => bail!("the {kind} {outlaw} is not banned; `boomhall bans` shows what is"),
+            }
+        };
+        let writer = &self.store.writer;
+        let deleted = writer.after_all_with(Care::Synced, move |batch| batch.delete_ban(&ban));
+        deleted.await.ok().context(NOT_SAVED)?;
+        lock(&self.bans).remove(&outlaw);
+        info!(kind, banned = %outlaw, "the host lifted a ban");
+        let still = wider().map(|ban| format!(" The ban on {} still holds.", ban.target));
+        let still = still.unwrap_or_default();
+        Ok(format!("Lifted the ban on the {kind} {outlaw}.{still}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::name;
+
+    fn bans(targets: &[&str]) -> Bans {
+        let ban = |target: &&str| Ban {
+            kind: Outlaw::parse(target, false).unwrap().kind().into(),
+            target: target.to_string(),
+            reason: None,
+            since: String::new(),
+        };
+        Bans::load(targets.iter().map(ban).collect())
+    }
+
+    #[test]
+    fn a_target_is_read_as_people_copy_it() {
+        for (typed, kind, shown) in [
+            (" 192.0.2.7:51234 ", "address", "192.0.2.7"),
+            ("::ffff:192.0.2.7", "address", "192.0.2.7"),
+            ("192.0.2.7/24", "address", "192.0.2.0/24"),
+            ("[2001:DB8::5]:80", "address", "2001:db8::/64"),
+            ("[::1]", "address", "::1/128"),
+            ("J. R.", "name", "J. R."),
+            ("42", "name", "42"),
+        ] {
+            let outlaw = Outlaw::parse(typed, false).unwrap();
+            assert_eq!((outlaw.kind(), &*outlaw.to_string()), (kind, shown));
+            assert_eq!(Outlaw::parse(shown, false).unwrap(), outlaw);
+        }
+        for slip in ["192.0.2.256", "192.0.2", "192.0.2.*", "192.0.2.0/33"] {
+            let error = Outlaw::parse(slip, false).unwrap_err().to_string();
+            assert!(error.contains("is no address"), "{error}");
+        }
+        assert_eq!(Outlaw::parse("1.2.3.4", true).unwrap().kind(), "name");
+    }
+
+    #[test]
+    fn a_ban_covers_its_network_and_no_more() {
+        let mut bans = bans(&["192.0.2.0/28", "198.51.100.7", "2001:db8::1"]);
+        let banned = |bans: &Bans, it: &str| bans.on_address(it.parse().unwrap()).is_some();
+        for address in ["192.0.2.15", "::ffff:198.51.100.7", "2001:db8::ff"] {
+            assert!(banned(&bans, address), "{address}");
+        }
+        for address in ["192.0.2.16", "198.51.100.8", "2001:db8:0:1::1"] {
+            assert!(!banned(&bans, address), "{address}");
+        }
+        bans.remove(&Outlaw::parse("198.51.100.7", false).unwrap());
+        assert!(!banned(&bans, "198.51.100.7") && banned(&bans, "192.0.2.1"));
+    }
+
+    #[test]
+    fn a_look_alike_is_banned_too_unless_somebody_owns_it() {
+        let bans = bans(&["Bob"]);
+        let banned = |typed, is_owned| bans.on_name(&name(typed), is_owned).is_some();
+        assert!(banned("BOB", true) && banned("B0b", false));
+        assert!(!banned("B0b", true) && !banned("Bobby", false));
+    }
+}

@@ -1,0 +1,78 @@
+//! Reads the settings again while the server runs.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, ensure};
+use tracing::level_filters::LevelFilter;
+use tracing::{error, info, warn};
+
+use crate::config::{self, Config, Flag, Loaded};
+use crate::hall::Hall;
+use crate::util::lock;
+
+pub struct Reloader {
+    hall: Arc<Hall>,
+    /// They go on overriding the file, as the environment does.
+    flags: Vec<Flag>,
+    set_level: fn(LevelFilter),
+    in_force: Mutex<Loaded>,
+}
+
+impl Reloader {
+    /// Puts the first settings in force.
+    pub fn new(
+        hall: Arc<Hall>,
+        first: Loaded,
+        flags: Vec<Flag>,
+        set_level: fn(LevelFilter),
+    ) -> Self {
+        hall.apply(&first.config, Vec::new());
+        Self {
+            hall,
+            flags,
+            set_level,
+            in_force: Mutex::new(first),
+        }
+    }
+
+    /// Takes all that can change, or nothing, and says what it did.
+    pub fn reload(&self) -> Result<String> {
+        let mut in_force = lock(&self.in_force);
+        let Loaded { config, file, .. } = (self.read(in_force.file.as_deref()))
+            .context("the old settings stay in force")
+            .inspect_err(|cause| error!("not reloaded: {cause:#}"))?;
+        let next = Config {
+            limits: config.limits,
+            log: config.log,
+            motd: config.motd.clone(),
+            ..in_force.config.clone()
+        };
+        let (applied, pending) = (
+            in_force.config.differences(&next),
+            next.differences(&config),
+        );
+        let (applied, needed) = (applied.join(", "), pending.join(", "));
+        self.hall.apply(&next, pending);
+        (self.set_level)(next.log);
+        (in_force.config, in_force.file) = (next, file);
+        info!(applied, "reloaded the settings");
+        let mut said = match &*applied {
+            "" => "Reloaded. Nothing in force has changed.".into(),
+            keys => format!("Reloaded. Now in force: {keys}"),
+        };
+        if !needed.is_empty() {
+            warn!("a restart is needed for: {needed}");
+            said += &format!("\nA restart is needed for: {needed}");
+        }
+        Ok(said)
+    }
+
+    /// The same file as before, so that one which has vanished is not taken for the defaults.
+    fn read(&self, file: Option<&Path>) -> Result<Loaded> {
+        if let Some(path) = file.filter(|path| path.exists() && *path != Path::new("/dev/null")) {
+            ensure!(path.is_file(), "{} cannot be read twice", path.display());
+        }
+        config::load(file, &std::env::vars_os().collect::<Vec<_>>(), &self.flags)
+    }
+}

@@ -1,0 +1,120 @@
+//! The server's health, who is on it, notices and bans.
+
+use anyhow::{Result, bail};
+use axum::extract::Query;
+use axum::response::Response;
+use axum::{Extension, Form};
+use maud::{Markup, html};
+
+use super::Host;
+use super::forms::{Fields, Question, deed, field, hidden, tick};
+use crate::hall::Connected;
+use crate::host::{Order, glance, span};
+use crate::screen::count;
+use crate::store::Ban;
+use crate::util::slug;
+use crate::web::layout::Paging;
+
+const HERE: &str = "/host/server";
+const PER_PAGE: usize = 50;
+
+pub(super) async fn page(Extension(host): Extension<Host>, Query(wanted): Query<Fields>) -> Markup {
+    let hall = &host.app.hall;
+    let (health, mut all, mut bans) = (hall.health().await, hall.connected(), hall.list_bans());
+    let (find, part) = (wanted.get("find"), wanted.get("find").to_lowercase());
+    all.retain(|one| format!("{} {}", one.title().to_lowercase(), one.address).contains(&part));
+    bans.retain(|ban| ban.target.to_lowercase().contains(&part));
+    let paging = Paging::new(wanted.get("page").parse().ok(), all.len(), PER_PAGE);
+    host.page("Server", &["live.js"], html! {
+        div.spread {
+            h1 { "Server" }
+            form.row role="search" { input type="search" name="find" value=(find) aria-label="A part of a name or an address"; button { "Find" } }
+        }
+        div.pair {
+            section #health.card data-live {
+                dl { @for (label, text) in glance(&health) {
+                    dt { (label) } dd.warning[label == "Restart" || label == "Saving" && !health.saving] { (text) }
+                } }
+            }
+            div.stack {
+                form.card method="post" action=(HERE) {
+                    (field("A notice to every player, in up to 130 characters", "text", ""))
+                    div { (deed("notice", "Send", "primary")) }
+                }
+                form.card method="post" action=(HERE) {
+                    (field("A name, an address or a network to ban", "target", ""))
+                    label { "The reason that they are shown, if any" input name="reason" autocomplete="off"; }
+                    div.row { (deed("ban", "Ban", "danger")) (tick("It is a name, whatever it looks like", "is_name")) }
+                }
+            }
+        }
+        // Rows that moved by themselves could put another player's button under a finger.
+        section #connected.card {
+            div.spread { h2 { (count(all.len(), "connection")) } a href={ (HERE) "?find=" (slug(find)) } { "Refresh" } }
+            @if !all.is_empty() { table { @for one in &all[paging.items.clone()] { (connection(one)) } } }
+            (paging.links(&format!("{HERE}?find={}&page=", slug(find))))
+        }
+        @if !bans.is_empty() {
+            section #bans.card {
+                h2 { (count(bans.len(), "ban")) }
+                table { @for ban in bans.iter().rev().take(PER_PAGE) { (banned(ban)) } }
+                @if bans.len() > PER_PAGE { p.muted { "These are the newest. Find shows others." } }
+            }
+        }
+    })
+}
+
+fn connection(one: &Connected) -> Markup {
+    html! {
+        tr {
+            td.wide { bdi { (one.title()) } small.muted { (one.address) " by " (one.listener) ", for " (span(one.seconds)) } }
+            td { form method="post" action=(HERE) { (hidden("who", format!("#{}", one.connection))) (deed("disconnect", "Disconnect", "")) } }
+        }
+    }
+}
+
+fn banned(ban: &Ban) -> Markup {
+    html! {
+        tr {
+            td.wide { bdi { (ban.target) } small.muted { "Since " (ban.since) " UTC. " bdi { (ban.reason.as_deref().unwrap_or_default()) } } }
+            td { form method="post" action=(HERE) {
+                (hidden("target", &ban.target))
+                @if ban.kind == "name" { (hidden("is_name", "yes")) }
+                (deed("unban", "Lift", ""))
+            } }
+        }
+    }
+}
+
+pub(super) async fn submit(
+    Extension(host): Extension<Host>,
+    Form(fields): Form<Fields>,
+) -> Response {
+    let question = (fields.get("deed") == "ban").then(|| Question {
+        title: format!("Ban {}?", fields.get("target")),
+        detail: "They are disconnected, and kept out until you lift the ban. A whole school may share one address.",
+        answer: "Ban",
+    });
+    match question.and_then(|question| question.unless_sure(&fields, HERE, &host)) {
+        Some(page) => page,
+        None => host.tell(carry_out(&fields, &host).await, HERE),
+    }
+}
+
+async fn carry_out(fields: &Fields, host: &Host) -> Result<String> {
+    let [text, who, target, reason] =
+        ["text", "who", "target", "reason"].map(|it| fields.get(it).into());
+    let is_name = fields.has("is_name");
+    let order = match fields.get("deed") {
+        "notice" => Order::Notice { text },
+        "disconnect" => Order::Disconnect { who },
+        "ban" => Order::Ban {
+            target,
+            is_name,
+            reason,
+        },
+        "unban" => Order::Unban { target, is_name },
+        _ => bail!("that form asks for nothing that the console knows"),
+    };
+    order.run(&host.app.hall).await
+}
