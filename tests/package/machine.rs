@@ -13,6 +13,9 @@ use crate::player::Player;
 use crate::waiting::until;
 use crate::{run, target};
 
+/// Of its folder, and so of the container.
+const NAME: &str = "boomhall-test";
+
 pub struct Machine {
     nspawn: Child,
     init: String,
@@ -24,7 +27,7 @@ impl Machine {
     pub fn boot() -> Self {
         assert!(geteuid().is_root(), "this test must run as root");
         let folder = tempfile::tempdir_in(target()).unwrap();
-        let root = folder.path().join("root");
+        let root = folder.path().join(NAME);
         run(Command::new("cp").arg("-a").arg(debian()).arg(&root));
         let console = File::create(target().join("console.log")).unwrap();
         let mut command = Command::new("systemd-nspawn");
@@ -61,7 +64,7 @@ impl Machine {
 
     /// Where one of its files is, seen from outside.
     pub fn path(&self, inside: &str) -> PathBuf {
-        self.folder.path().join("root").join(&inside[1..])
+        self.folder.path().join(NAME).join(&inside[1..])
     }
 
     fn command(&self, script: &str) -> Command {
