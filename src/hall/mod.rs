@@ -1,8 +1,10 @@
 //! The hall: all that connections share.
 //!
 //! Locks nest only in this order: the lobby or the list of rooms, then a visit, a
-//! room or a tournament, then a table or the list of live games, then the writer's queue. The leaderboard's is held
-//! alone, and so is that of the list of tournaments. Nothing is locked under the bans, the settings or the gate.
+//! room or a tournament, then a table or the list of live games, then the writer's
+//! queue. The leaderboard's is held alone, and so is that of the list of tournaments.
+//! Under the links only an entry is locked, and under the bans, the settings or the
+//! gate nothing.
 
 mod addresses;
 mod alphabet;

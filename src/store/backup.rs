@@ -102,10 +102,14 @@ fn check_replaceable(target: &Path, folder: &Path) -> Result<()> {
     let is_own = folder_of(target).canonicalize().ok() == folder.canonicalize().ok()
         && (name.starts_with(DATABASE) || ["boomhall.lock", "boomhall.sock"].contains(&&*name));
     ensure!(!is_own, "that name is one of the server's own files");
-    let Ok(there) = target.metadata() else {
+    // The rename would replace a link itself, even `/dev/stdout`.
+    let Ok(there) = target.symlink_metadata() else {
         return Ok(());
     };
-    ensure!(there.is_file(), "that is not a plain file");
+    ensure!(
+        there.is_file(),
+        "that is a link or a device, and not a plain file"
+    );
     let mut head = Vec::new();
     File::open(target)?.take(100).read_to_end(&mut head)?;
     ensure!(

@@ -74,12 +74,14 @@ fn a_backup_overwrites_nothing_but_a_backup() {
         roster.with_file_name("link"),
     )
     .unwrap();
+    let alias = roster.with_file_name("alias");
+    fs::hard_link(server.data().join("boomhall.db"), alias).unwrap();
     for (target, cause) in [
         ("class.csv", "no earlier backup"),
-        ("link", "no earlier backup"),
+        ("link", "not a plain file"),
+        ("alias", "no earlier backup"),
         ("boomhall-data/boomhall.db", "server's own files"),
         ("./boomhall-data/boomhall.lock", "server's own files"),
-        ("/dev/null", "not a plain file"),
         ("nowhere/copy", "nowhere/copy: No such file or directory"),
     ] {
         let error = failure(&mut server.command(&["backup", target]));
