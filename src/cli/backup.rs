@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::screen::count;
-use crate::store::{self, Copy};
+use crate::store::{self, Backup};
 
 pub fn make(data: &Path, target: &Path, keep: Option<usize>) -> Result<()> {
     let copy = store::back_up(data, target, keep)?;
@@ -22,7 +22,7 @@ pub fn restore(data: &Path, file: &Path) -> Result<()> {
     Ok(())
 }
 
-fn described(copy: &Copy) -> String {
+fn described(copy: &Backup) -> String {
     let (runs, players) = (count(copy.runs, "run"), count(copy.players, "player"));
     format!("{}, with {runs} and {players}", copy.path.display())
 }

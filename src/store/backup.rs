@@ -20,13 +20,13 @@ pub(super) const REPLACED: &str = "replaced";
 
 /// A database that has passed the check.
 #[derive(Debug)]
-pub struct Copy {
+pub struct Backup {
     pub path: PathBuf,
     pub runs: usize,
     pub players: usize,
 }
 
-impl Copy {
+impl Backup {
     /// Checks every page and index of `draft`, which is to be known as `path`.
     pub(super) fn check(draft: &Connection, path: &Path) -> Result<Self> {
         schema::check(draft, "integrity_check")?;
@@ -42,7 +42,7 @@ impl Copy {
 
 /// Copies the database as it stands at one moment, and holds up no commit. A `target`
 /// that is a folder gets a dated file. With `keep` it is one, and keeps so many of those.
-pub fn back_up(folder: &Path, target: &Path, keep: Option<usize>) -> Result<Copy> {
+pub fn back_up(folder: &Path, target: &Path, keep: Option<usize>) -> Result<Backup> {
     ensure!(super::exists(folder)?, super::missing(folder));
     let failed = |path: &Path| format!("cannot write the backup {}", path.display());
     let path = if keep.is_some() || target.is_dir() || target.to_string_lossy().ends_with('/') {
@@ -66,7 +66,7 @@ pub fn back_up(folder: &Path, target: &Path, keep: Option<usize>) -> Result<Copy
 }
 
 /// Its name has the time of the data, so a migration that fails at every start leaves one copy.
-pub(super) fn before_migration(database: &Connection, path: &Path, format: i64) -> Result<Copy> {
+pub(super) fn before_migration(database: &Connection, path: &Path, format: i64) -> Result<Backup> {
     let (folder, changed) = (path.with_file_name(FOLDER), path.metadata()?.modified()?);
     files::make_folder(&folder)?;
     let name = name(&format!("format-{format}"), seconds(changed))?;
@@ -84,14 +84,14 @@ pub fn newest_backup(folder: &Path) -> Option<(SystemTime, PathBuf)> {
     paths.filter_map(dated).max()
 }
 
-fn write(database: &Connection, path: &Path) -> Result<Copy> {
+fn write(database: &Connection, path: &Path) -> Result<Backup> {
     let draft = Draft::new(folder_of(path), PRIVATE)?;
     let absolute = std::path::absolute(draft.path())?;
     // As bytes, since a path need not be UTF-8.
     let name = absolute.as_os_str().as_encoded_bytes();
     database.execute("VACUUM INTO CAST(? AS TEXT)", [name])?;
     let copied = schema::open_to_read(draft.path())?.context("it has no tables")?;
-    let copy = Copy::check(&copied, path)?;
+    let copy = Backup::check(&copied, path)?;
     draft.place(path)?;
     Ok(copy)
 }

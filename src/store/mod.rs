@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use rusqlite::Connection;
 
-pub use backup::{Copy, back_up, newest_backup};
+pub use backup::{Backup, back_up, newest_backup};
 pub use bans::Ban;
 pub use battles::Battler;
 pub use folder::Door;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::backup::{self, Copy};
+use super::backup::{self, Backup};
 use super::{DATABASE, Door, beside, folder, schema};
 use crate::files::{self, Draft, PRIVATE, SHARED};
 
@@ -16,7 +16,7 @@ const SQLITE: &[u8] = b"SQLite format 3\0";
 const PACKED: [&[u8]; 5] = [b"\x1f\x8b", b"PK", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"BZh"];
 
 /// Returns what was restored, and where the database that it replaces is kept.
-pub fn restore(data: &Path, file: &Path) -> Result<(Copy, Option<PathBuf>)> {
+pub fn restore(data: &Path, file: &Path) -> Result<(Backup, Option<PathBuf>)> {
     let path = data.join(DATABASE);
     let refused = || format!("nothing was restored; cannot use {}", file.display());
     let source = open(file, &path).with_context(refused)?;
@@ -57,14 +57,14 @@ fn open(file: &Path, database: &Path) -> Result<impl Read + use<>> {
 }
 
 /// Checks a copy, so that the backup stays as it is and may lie on a read-only disk.
-fn prepare(mut source: impl Read, file: &Path, data: &Path) -> Result<(Draft, Copy)> {
+fn prepare(mut source: impl Read, file: &Path, data: &Path) -> Result<(Draft, Backup)> {
     let draft = Draft::new(data, SHARED)?;
     io::copy(&mut source, &mut draft.file())?;
     let checked = (|| {
         // A database that was copied by hand, or replaced earlier, may have a log.
         copy_log(file, draft.path())?;
         let database = schema::open_alone(draft.path())?.context("it has no tables")?;
-        Copy::check(&database, file)
+        Backup::check(&database, file)
     })();
     for end in ["-wal", "-shm"] {
         files::remove_if_there(&beside(draft.path(), end))?;
