@@ -8,7 +8,6 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use ipnet::IpNet;
 use tracing::{info, warn};
 
-use super::players::NOT_SAVED;
 use super::{Hall, Name, Refusal};
 use crate::screen::{bulletin, count};
 use crate::store::{Ban, Care};
@@ -39,8 +38,7 @@ impl Outlaw {
         let numeric = text.chars().all(|c| c.is_ascii_digit() || ".*".contains(c));
         let is_address = text.contains([':', '/']) || digits && numeric && text.contains('.');
         if is_name || !is_address {
-            let name = Name::parse(text).with_context(|| format!("{typed:?} is no name"))?;
-            return Ok(Self::Name(name));
+            return Name::from_host(text).map(Self::Name);
         }
         let with_port = || text.parse().ok().map(|it: SocketAddr| it.ip());
         let alone = || {
@@ -168,19 +166,18 @@ impl Hall {
             room || old.is_some(),
             "a server holds at most {MAX_BANS} bans; `unban` some, or ban a whole network"
         );
-        let stored = self
-            .store
-            .writer
-            .after_all_with(Care::Synced, move |batch| {
-                old.iter().try_for_each(|old| batch.delete_ban(old))?;
-                batch.insert_ban(kind, &target, Some(&*reason).filter(|it| !it.is_empty()))
-            });
-        let ban = stored.await.ok().context(NOT_SAVED)?;
+        let stored = self.commit(Care::Synced, move |batch| {
+            old.iter().try_for_each(|old| batch.delete_ban(old))?;
+            batch.insert_ban(kind, &target, Some(&*reason).filter(|it| !it.is_empty()))
+        });
+        let ban = stored.await?;
         let (why, mut said) = (words(&ban), format!("Banned the {kind} {outlaw}."));
         lock(&self.bans).insert(outlaw.clone(), ban);
         info!(kind, banned = %outlaw, "the host set a ban");
         let closed = match &outlaw {
-            Outlaw::Network(network) => self.dismiss_from(&why, |it| network.contains(&it)),
+            Outlaw::Network(network) => {
+                self.dismiss_where(&why, |it| network.contains(&it.address))
+            }
             Outlaw::Name(name) => {
                 if !self.knows(name) {
                     said += " No player has it now. For a tournament's student, use `tournament remove`.";
@@ -209,9 +206,8 @@ impl Hall {
                 None => bail!("the {kind} {outlaw} is not banned; `boomhall bans` shows what is"),
             }
         };
-        let writer = &self.store.writer;
-        let deleted = writer.after_all_with(Care::Synced, move |batch| batch.delete_ban(&ban));
-        deleted.await.ok().context(NOT_SAVED)?;
+        self.commit(Care::Synced, move |batch| batch.delete_ban(&ban))
+            .await?;
         lock(&self.bans).remove(&outlaw);
         info!(kind, banned = %outlaw, "the host lifted a ban");
         let still = wider().map(|ban| format!(" The ban on {} still holds.", ban.target));

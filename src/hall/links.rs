@@ -13,11 +13,9 @@ use tracing::info;
 use super::bell::Bell;
 use super::{Hall, Name, Transport};
 use crate::roster::StudentName;
-use crate::screen::{bulletin, count};
+use crate::screen::{MESSAGE_ROWS, bulletin, count};
 use crate::util::{lock, now};
 
-/// The rows that a terminal has for messages.
-const NOTICE_LINES: usize = 2;
 /// Posts that may wait for one connection. One more takes the place of the oldest notice.
 const MAX_POSTS: usize = 16;
 
@@ -26,7 +24,7 @@ pub(super) type Links = BTreeMap<u64, Arc<Entry>>;
 
 pub(super) struct Entry {
     number: u64,
-    address: IpAddr,
+    pub address: IpAddr,
     transport: Transport,
     since: Instant,
     who: Mutex<Option<Who>>,
@@ -42,8 +40,8 @@ pub struct Link {
 
 pub enum Who {
     Player(Name),
-    /// With the number that `who` shows them under.
-    Guest(u64),
+    /// With what other players call them.
+    Guest(Box<str>),
     /// A name and a tournament.
     Student(Box<(String, String)>),
 }
@@ -124,7 +122,7 @@ impl Entry {
         match &*lock(&self.who) {
             None => false,
             Some(Who::Player(own)) => name == Some(own),
-            Some(Who::Guest(number)) => typed.eq_ignore_ascii_case(&format!("guest #{number}")),
+            Some(Who::Guest(title)) => typed.eq_ignore_ascii_case(title),
             Some(Who::Student(student)) => StudentName::key(&student.0) == StudentName::key(typed),
         }
     }
@@ -134,7 +132,7 @@ impl Entry {
         let (name, tournament) = match &*who {
             None => (None, None),
             Some(Who::Player(name)) => (Some(name.to_string()), None),
-            Some(Who::Guest(number)) => (Some(format!("guest #{number}")), None),
+            Some(Who::Guest(title)) => (Some(title.to_string()), None),
             Some(Who::Student(student)) => (Some(student.0.clone()), Some(student.1.clone())),
         };
         Connected {
@@ -183,7 +181,7 @@ impl Hall {
 
     pub fn send_notice(&self, typed: &str) -> Result<String> {
         const LEAD: &str = "From the host:";
-        let notice = bulletin(&format!("{LEAD} {}", typed.trim()), NOTICE_LINES)
+        let notice = bulletin(&format!("{LEAD} {}", typed.trim()), MESSAGE_ROWS)
             .context("the notice was not sent")?;
         ensure!(notice != LEAD, "the notice is empty");
         info!(notice, "the host sent a notice");
@@ -219,11 +217,7 @@ impl Hall {
         entries.len()
     }
 
-    pub(super) fn dismiss_from(&self, why: &str, wanted: impl Fn(IpAddr) -> bool) -> usize {
-        self.dismiss_where(why, |entry| wanted(entry.address))
-    }
-
-    fn dismiss_where(&self, why: &str, wanted: impl Fn(&Entry) -> bool) -> usize {
+    pub(super) fn dismiss_where(&self, why: &str, wanted: impl Fn(&Entry) -> bool) -> usize {
         let (post, mut links) = (Post::Dismissal(why.into()), lock(&self.links));
         let before = links.len();
         links.retain(|_, entry| {

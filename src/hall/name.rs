@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use anyhow::Context;
 use caseless::Caseless;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategoryGroup as Group, UnicodeGeneralCategory};
@@ -57,6 +58,11 @@ impl Name {
             return Err(NameError::Command);
         }
         Ok(Self(Arc::new(Player { key, name })))
+    }
+
+    /// The same for a host's command, whose error repeats what was typed.
+    pub fn from_host(typed: &str) -> anyhow::Result<Self> {
+        Self::parse(typed).with_context(|| format!("{typed:?} is no name"))
     }
 
     pub(super) fn from_player(player: Player) -> Self {

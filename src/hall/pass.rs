@@ -43,7 +43,7 @@ impl Pass {
     }
 
     pub fn who(&self) -> Who {
-        (self.name().cloned()).map_or(Who::Guest(self.visit.number), Who::Player)
+        (self.name().cloned()).map_or_else(|| Who::Guest(self.visit.title().into()), Who::Player)
     }
 
     pub fn is_protected(&self) -> bool {

@@ -12,7 +12,7 @@ use tracing::info;
 
 use super::lobby::Reservation;
 use super::{Hall, Name, NameKey};
-use crate::store::{Account, Batch};
+use crate::store::{Account, Batch, Care};
 use crate::util::{lock, now};
 
 pub(super) const NOT_READ: &str = "cannot read the database; the log says why";
@@ -77,8 +77,10 @@ impl Hall {
             format!("The host is renaming you. Connect again as {new}."),
         );
         let (from, to) = (old.clone(), new.clone());
-        self.commit(move |batch| batch.rename(from.player(), to.player()))
-            .await?;
+        self.commit(Care::Usual, move |batch| {
+            batch.rename(from.player(), to.player())
+        })
+        .await?;
         self.leaderboard().rename(old, Some(new));
         let mut lobby = lock(&self.lobby);
         lobby.waiting.rename(old, new);
@@ -108,7 +110,7 @@ impl Hall {
         let _reserved = self.reserve_player(name, &[name]).await?;
         self.dismiss(name, "The host is removing this name.".into());
         let removed = name.clone();
-        self.commit(move |batch| batch.remove(removed.player()))
+        self.commit(Care::Usual, move |batch| batch.remove(removed.player()))
             .await?;
         self.leaderboard().rename(name, None);
         let mut lobby = lock(&self.lobby);
@@ -121,7 +123,7 @@ impl Hall {
     /// The name must be reserved. `None` means that nothing was saved.
     pub(super) async fn store_key(&self, name: &Name, key: Option<&NameKey>) -> Option<()> {
         let (name, hash) = (name.clone(), key.map(NameKey::hash));
-        let stored = self.commit(move |batch| batch.set_key(name.player(), hash));
+        let stored = self.commit(Care::Usual, move |batch| batch.set_key(name.player(), hash));
         let name = Name::from_player(stored.await.ok()?);
         let keyring = &mut lock(&self.lobby).keyring;
         match hash {
@@ -150,7 +152,7 @@ impl Hall {
     async fn has_player(&self, name: &Name) -> Result<bool> {
         let (here, name) = (lock(&self.lobby).knows(name), name.clone());
         Ok(self
-            .commit(move |batch| batch.has_player(name.player()))
+            .commit(Care::Usual, move |batch| batch.has_player(name.player()))
             .await?
             || here)
     }
@@ -160,15 +162,12 @@ impl Hall {
     }
 
     /// Goes after every queued save, so that none brings an old name back.
-    async fn commit<T: Send + 'static>(
+    pub(super) async fn commit<T: Send + 'static>(
         &self,
+        care: Care,
         change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.store
-            .writer
-            .after_all(change)
-            .await
-            .ok()
-            .context(NOT_SAVED)
+        let answer = self.store.writer.after_all_with(care, change);
+        answer.await.ok().context(NOT_SAVED)
     }
 }

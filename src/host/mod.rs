@@ -144,14 +144,20 @@ impl Order {
         Ok(match self {
             Self::ListPlayers => json!(hall.list_players().await?),
             Self::RenamePlayer { old, new } => {
-                json!(hall.rename_player(&name(&old)?, &name(&new)?).await?)
+                json!(
+                    hall.rename_player(&Name::from_host(&old)?, &Name::from_host(&new)?)
+                        .await?
+                )
             }
             Self::ResetKey { name: typed, open } => {
                 let key = (!open).then(NameKey::random);
-                hall.reset_key(&name(&typed)?, key.as_ref()).await?;
+                hall.reset_key(&Name::from_host(&typed)?, key.as_ref())
+                    .await?;
                 json!(key.map(|key| key.to_string()))
             }
-            Self::RemovePlayer { name: typed } => json!(hall.remove_player(&name(&typed)?).await?),
+            Self::RemovePlayer { name: typed } => {
+                json!(hall.remove_player(&Name::from_host(&typed)?).await?)
+            }
             Self::HostLink => json!(host_link(hall)?),
             Self::SignOutHost => json!(hall.sign_out(None).await?),
             Self::Health => json!(hall.health().await),
@@ -224,8 +230,4 @@ fn host_link(hall: &Hall) -> Result<HostLink> {
     let [local, remote] =
         [local, remote].map(|site| Some(format!("{}/host/enter?token={token}", site?)));
     Ok(HostLink { local, remote })
-}
-
-fn name(typed: &str) -> Result<Name> {
-    Name::parse(typed).with_context(|| format!("{typed:?} is no name"))
 }

@@ -40,5 +40,8 @@ pub const MAX_PICTURE: Size = Size {
 /// The rows that a page may fill; messages and the prompt take the rest.
 pub const PAGE_ROWS: usize = 21;
 
+/// The rows that every terminal has for messages.
+pub const MESSAGE_ROWS: usize = MIN_WINDOW.rows - PAGE_ROWS;
+
 /// Text stays out of the last column, where some terminals wrap early.
 pub const TEXT_COLS: usize = STANDARD.cols - 1;

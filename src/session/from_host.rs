@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{Effect, Mode, Session, State};
 use crate::hall::Post;
-use crate::screen::{Grid, MIN_WINDOW, Message, PAGE_ROWS, Point, Style};
+use crate::screen::{Grid, MESSAGE_ROWS, Message, PAGE_ROWS, Point, Style};
 
 /// On a terminal, a notice outlasts the keys that follow it for this long.
 const READING: Duration = Duration::from_secs(10);
@@ -28,7 +28,7 @@ impl Session {
                 let message = Message::styled(&*text, Style::MAGENTA.bold());
                 // An old warning must not keep it off the screen, but an open question does.
                 let rows = self.message.lines().count() + message.lines().count();
-                if rows > MIN_WINDOW.rows - PAGE_ROWS && !self.controls.quitting {
+                if rows > MESSAGE_ROWS && !self.controls.quitting {
                     self.message = Message::default();
                 }
                 self.notice = Some(Box::new(Notice {

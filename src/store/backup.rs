@@ -1,13 +1,15 @@
 //! Copies of the database. Each is one SQLite file, checked before it gets its name.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, ensure};
 use rusqlite::Connection;
 
+use super::folder::LOCK;
 use super::{DATABASE, schema};
 use crate::files::{self, Draft, PRIVATE, folder_of};
 
@@ -76,7 +78,7 @@ pub(super) fn before_migration(database: &Connection, path: &Path, format: i64) 
 /// The backup in a data folder that was written last, and when.
 pub fn newest_backup(folder: &Path) -> Option<(SystemTime, PathBuf)> {
     let is_backup = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = name_of(path);
         name.ends_with(".db") && !name.starts_with(REPLACED)
     };
     let paths = list(&folder.join(FOLDER)).ok()?.filter(is_backup);
@@ -98,9 +100,9 @@ fn write(database: &Connection, path: &Path) -> Result<Backup> {
 
 /// Only an earlier backup is overwritten, so a slip of the hand loses nothing.
 fn check_replaceable(target: &Path, folder: &Path) -> Result<()> {
-    let name = target.file_name().unwrap_or_default().to_string_lossy();
+    let name = name_of(target);
     let is_own = folder_of(target).canonicalize().ok() == folder.canonicalize().ok()
-        && (name.starts_with(DATABASE) || ["boomhall.lock", "boomhall.sock"].contains(&&*name));
+        && (name.starts_with(DATABASE) || [LOCK, "boomhall.sock"].contains(&&*name));
     ensure!(!is_own, "that name is one of the server's own files");
     // The rename would replace a link itself, even `/dev/stdout`.
     let Ok(there) = target.symlink_metadata() else {
@@ -110,8 +112,7 @@ fn check_replaceable(target: &Path, folder: &Path) -> Result<()> {
         there.is_file(),
         "that is a link or a device, and not a plain file"
     );
-    let mut head = Vec::new();
-    File::open(target)?.take(100).read_to_end(&mut head)?;
+    let head = schema::read_head(&File::open(target)?)?;
     ensure!(
         head.is_empty() || schema::is_head_of_copy(&head),
         "that file is no earlier backup, so it is left as it is; choose another name"
@@ -121,15 +122,16 @@ fn check_replaceable(target: &Path, folder: &Path) -> Result<()> {
 
 /// The one that was just made stays, even if the clock has been set back.
 fn prune(made: &Path, keep: usize) -> io::Result<()> {
-    let shape = |path: &Path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        name.replace(|c: char| c.is_ascii_digit(), "0")
-    };
+    let shape = |path: &Path| name_of(path).replace(|c: char| c.is_ascii_digit(), "0");
     let mut others: Vec<_> = list(folder_of(made))?
         .filter(|path| path.file_name() != made.file_name() && shape(path) == shape(made))
         .collect();
     others.sort_unstable();
     (others.iter().rev().skip(keep.saturating_sub(1))).try_for_each(fs::remove_file)
+}
+
+fn name_of(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
 }
 
 fn list(folder: &Path) -> io::Result<impl Iterator<Item = PathBuf> + use<>> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::files;
 
-const LOCK: &str = "boomhall.lock";
+pub(super) const LOCK: &str = "boomhall.lock";
 
 /// Makes a starting server and the host's commands take turns. A server holds it
 /// until it takes commands, and a command for as long as it has the database.

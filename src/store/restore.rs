@@ -40,13 +40,13 @@ pub fn restore(data: &Path, file: &Path) -> Result<(Backup, Option<PathBuf>)> {
 
 /// The file may be a pipe, so it is read only once.
 fn open(file: &Path, database: &Path) -> Result<impl Read + use<>> {
-    let (mut source, mut head) = (File::open(file)?, Vec::new());
+    let source = File::open(file)?;
     let identity = |it: std::fs::Metadata| (it.dev(), it.ino());
     ensure!(
         database.metadata().map(identity).ok() != Some(identity(source.metadata()?)),
         "it is the database itself"
     );
-    source.by_ref().take(100).read_to_end(&mut head)?;
+    let head = schema::read_head(&source)?;
     if head.is_empty() {
         bail!("it is empty");
     } else if PACKED.iter().any(|start| head.starts_with(start)) {

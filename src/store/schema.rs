@@ -1,6 +1,7 @@
 //! Opens the database, checks it, and brings its schema up to date.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
@@ -91,6 +92,13 @@ pub(super) fn is_damage(error: &anyhow::Error) -> bool {
             code,
             Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt)
         )
+}
+
+/// Reads as much of an SQLite header as is there.
+pub(super) fn read_head(file: &File) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    file.take(HEAD_BYTES).read_to_end(&mut head)?;
+    Ok(head)
 }
 
 /// Whether a file's first bytes are those of a backup: ours, and unlike a server's

@@ -91,17 +91,10 @@ fn outage<T>(cause: &str, begin: impl FnOnce(&Server) -> T, end: impl FnOnce(&Se
 #[cfg(target_os = "linux")]
 #[test]
 fn a_disk_that_takes_no_more_is_told_and_play_goes_on() {
-    use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
-
-    let set = |server: &Server, limit| prlimit(Some(server.pid()), Resource::Fsize, limit).unwrap();
-    let none = Rlimit {
-        current: Some(0),
-        ..getrlimit(Resource::Fsize)
-    };
     outage(
         "disk I/O error",
-        |server| set(server, none),
-        |server, before| _ = set(server, before),
+        |server| server.fill_disk(true),
+        |server, ()| server.fill_disk(false),
     );
 }
 

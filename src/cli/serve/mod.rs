@@ -6,7 +6,6 @@ mod systemd;
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
-use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -19,7 +18,7 @@ use tracing::{info, warn};
 use self::signals::Signals;
 use super::log;
 use crate::config::{Flag, Loaded};
-use crate::hall::{Addresses, Hall};
+use crate::hall::{Addresses, Hall, Transport};
 use crate::host::{Control, Reloader};
 use crate::net::{Front, Ssh, Telnet};
 use crate::store::Door;
@@ -100,13 +99,9 @@ async fn serve(
 /// The lines for scripts, and then those for people.
 fn announcement(addresses: &Addresses) -> String {
     let mut text = String::new();
-    let listeners: [(&str, Option<SocketAddr>); 3] = [
-        ("telnet", Some(addresses.telnet)),
-        ("web", addresses.web),
-        ("ssh", addresses.ssh),
-    ];
-    for (name, address) in listeners {
-        address.map(|address| writeln!(text, "listening {name} {address}"));
+    let listeners = [Some(addresses.telnet), addresses.web, addresses.ssh];
+    for (transport, address) in Transport::ALL.into_iter().zip(listeners) {
+        address.map(|address| writeln!(text, "listening {} {address}", transport.name()));
     }
     let players = match addresses.is_local() {
         true => "Players on this machine type",

@@ -134,29 +134,26 @@ impl Hall {
             .as_ref()
             .map(serde_json::to_string)
             .transpose()?;
-        let stored = self
-            .store
-            .writer
-            .after_all_with(Care::Synced, move |batch| {
-                let (id, clock) = (
-                    batch.insert_tournament(&plan, roster.as_deref())?,
-                    Duration::ZERO,
-                );
-                batch.save_course(id, &course, clock)?;
-                for (number, seat) in seats.iter().enumerate() {
-                    batch.save_seat(id, number, seat)?;
-                }
-                let attempts = Vec::new();
-                Ok(StoredTournament {
-                    id,
-                    plan,
-                    course,
-                    clock,
-                    seats,
-                    attempts,
-                })
-            });
-        let stored = stored.await.ok().context(NOT_SAVED)?;
+        let stored = self.commit(Care::Synced, move |batch| {
+            let (id, clock) = (
+                batch.insert_tournament(&plan, roster.as_deref())?,
+                Duration::ZERO,
+            );
+            batch.save_course(id, &course, clock)?;
+            for (number, seat) in seats.iter().enumerate() {
+                batch.save_seat(id, number, seat)?;
+            }
+            let attempts = Vec::new();
+            Ok(StoredTournament {
+                id,
+                plan,
+                course,
+                clock,
+                seats,
+                attempts,
+            })
+        });
+        let stored = stored.await?;
         let (tournament, seats) = (&stored.plan.name, stored.seats.len());
         info!(tournament, seats, "the host made a tournament");
         Ok(self.tournaments.add(stored, &self.store.writer))

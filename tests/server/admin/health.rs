@@ -43,14 +43,8 @@ fn health_follows_the_database_though_nobody_plays() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_disk_that_takes_no_more_is_found_by_asking() {
-    use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
-
     let server = Server::with_all(&[]);
-    let none = Rlimit {
-        current: Some(0),
-        ..getrlimit(Resource::Fsize)
-    };
-    prlimit(Some(server.pid()), Resource::Fsize, none).unwrap();
+    server.fill_disk(true);
     Http::to(&server).get("/healthz").is(503, &[]);
 }
 

@@ -146,6 +146,18 @@ impl Server {
         self.child.wait().unwrap()
     }
 
+    /// Makes every write to a file fail, or work again.
+    #[cfg(target_os = "linux")]
+    pub fn fill_disk(&self, full: bool) {
+        use rustix::process::{Resource, getrlimit, prlimit};
+
+        let mut limit = getrlimit(Resource::Fsize);
+        if full {
+            limit.current = Some(0);
+        }
+        prlimit(Some(self.pid()), Resource::Fsize, limit).unwrap();
+    }
+
     /// Starts a server that has stopped again, on its data.
     pub fn start_again(&mut self, settings: &[&str]) {
         *self = Self::start_in(Arc::clone(&self.folder), settings);
