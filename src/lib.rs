@@ -7,6 +7,10 @@
 mod cli;
 mod config;
 mod files;
+#[cfg(fuzzing)]
+pub mod fuzz;
+#[cfg(all(test, not(fuzzing)))]
+mod fuzz;
 mod games;
 mod hall;
 mod host;

@@ -23,3 +23,5 @@ pub use ssh::Ssh;
 pub use telnet::Telnet;
 pub use throttle::Throttle;
 pub use wire::Wire;
+#[cfg(any(test, fuzzing))]
+pub use {codec::Frame, codec::LineCodec, connection::serve};
