@@ -6,9 +6,9 @@ use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
 use crate::config::Limits;
-use crate::games::{Action, Kind, Run, Seed};
+use crate::games::{Action, Event, Kind, Outcome, Run, Seed, Turn, World};
 use crate::hall::{Hall, Name};
-use crate::screen::{Grid, STANDARD, write_rows};
+use crate::screen::{Grid, Key, STANDARD, write_rows};
 
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -46,4 +46,39 @@ pub fn hall(limits: Limits) -> (Arc<Hall>, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let hall = Hall::open(folder.path(), limits, Some(1)).unwrap();
     (Arc::new(hall), folder)
+}
+
+/// A world whose next tick or move panics.
+pub struct Broken;
+
+impl World for Broken {
+    fn read_line(&self, _: &str) -> Result<Vec<Action>, String> {
+        Ok(Vec::new())
+    }
+
+    fn read_key(&self, _: Key) -> Option<Action> {
+        None
+    }
+
+    fn apply(&mut self, _: Event) -> Turn {
+        panic!("on purpose")
+    }
+
+    fn tick(&mut self) {
+        panic!("on purpose")
+    }
+
+    fn points(&self) -> i32 {
+        0
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        None
+    }
+
+    fn draw(&self, _: &mut Grid) {}
+
+    fn view(&self) -> serde_json::Value {
+        serde_json::Value::Null
+    }
 }

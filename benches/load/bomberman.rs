@@ -8,6 +8,7 @@ use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout_at};
 
 use crate::real_time::{self, BREATH, Column, MEASURED, Screen, Seat};
+use crate::report::{Goal, p99};
 
 const TICK: Duration = Duration::from_millis(50);
 const FLOOR_SECONDS: u64 = 120;
@@ -22,34 +23,30 @@ struct Tally {
 }
 
 #[tokio::main(worker_threads = 1)]
-pub async fn run(games: usize) -> Result<()> {
-    let (tapping, holding) = (measure(games, 5).await?, measure(games, 30).await?);
-    println!("{games} games of Bomberman, for {MEASURED:?}\n");
-    real_time::print([("5 keys a second", tapping), ("30, as when held", holding)]);
-    Ok(())
+pub async fn run(games: usize) -> Result<Vec<Goal>> {
+    let ((on_time, tapping), (_, holding)) =
+        (measure(games, 5).await?, measure(games / 3, 30).await?);
+    println!("Games of Bomberman, for {MEASURED:?}\n");
+    real_time::print([
+        (&format!("{games} at 5 keys a second"), tapping),
+        (&format!("{} at 30, as when held", games / 3), holding),
+    ]);
+    let work = format!("Ticks less than one tick late, {games} games of Bomberman");
+    Ok(vec![Goal::at_least(work, 99.0, on_time, "%")])
 }
 
-async fn measure(games: usize, keys_per_second: u32) -> Result<Column> {
+/// Also returns the percentage of ticks that were on time.
+async fn measure(games: usize, keys_per_second: u32) -> Result<(f64, Column)> {
     let gap = Duration::from_secs(1) / keys_per_second;
     let (tallies, costs) = real_time::load(games, |seat| play(seat, gap)).await?;
     let mut lateness: Vec<_> = tallies.iter().flat_map(|t| t.lateness.clone()).collect();
-    lateness.sort();
-    let on_time = lateness.partition_point(|&late| late < TICK) as f64 / lateness.len() as f64;
-    let slow = lateness[lateness.len() * 99 / 100].as_secs_f64();
+    let (slow, ticks) = (p99(&mut lateness), lateness.len());
+    let on_time = lateness.partition_point(|&late| late < TICK) as f64 * 100.0 / ticks as f64;
     let runs: usize = tallies.iter().map(|tally| tally.runs).sum();
-    let mut column = vec![
-        (
-            "Ticks less than one tick late",
-            format!("{:.2}%", on_time * 100.0),
-        ),
-        ("99th-percentile lateness", format!("{:.1} ms", slow * 1e3)),
-    ];
+    let mut column = vec![("99th-percentile lateness", format!("{slow:.1} ms"))];
     column.extend(costs);
-    column.push((
-        "Ticks timed, runs finished",
-        format!("{}, {runs}", lateness.len()),
-    ));
-    Ok(column)
+    column.push(("Ticks timed, runs finished", format!("{ticks}, {runs}")));
+    Ok((on_time, column))
 }
 
 async fn play(seat: Seat, gap: Duration) -> Result<(Tally, Screen, TcpStream)> {

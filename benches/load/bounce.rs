@@ -9,6 +9,7 @@ use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout_at};
 
 use crate::real_time::{self, BREATH, Column, MEASURED, Screen, Seat};
+use crate::report::{Goal, p99};
 
 /// A held key repeats 30 times a second.
 const REPEAT: Duration = Duration::from_millis(33);
@@ -23,41 +24,35 @@ struct Tally {
 }
 
 #[tokio::main(worker_threads = 1)]
-pub async fn run(games: usize) -> Result<()> {
-    let (standard, large) = (
-        measure(games, 80, 24).await?,
-        measure(games / 3, 200, 60).await?,
-    );
+pub async fn run(games: usize) -> Result<Vec<Goal>> {
+    let (worst, standard) = measure(games, 80, 24).await?;
+    let (_, large) = measure(games / 5, 200, 60).await?;
     println!("Games of Bounce, for {MEASURED:?}\n");
-    let titles = [
-        format!("{games} at 80 by 24"),
-        format!("{} at 200 by 60", games / 3),
-    ];
-    real_time::print([(&titles[0], standard), (&titles[1], large)]);
-    Ok(())
+    real_time::print([
+        (&format!("{games} at 80 by 24"), standard),
+        (&format!("{} at 200 by 60", games / 5), large),
+    ]);
+    let work = format!("Frames for the worst-served of {games} games of Bounce");
+    Ok(vec![Goal::at_least(work, 20.0, worst, " a second")])
 }
 
-async fn measure(games: usize, cols: u8, rows: u8) -> Result<Column> {
+/// Also returns the frames a second of the player who got the fewest.
+async fn measure(games: usize, cols: u8, rows: u8) -> Result<(f64, Column)> {
     let (tallies, costs) = real_time::load(games, |seat| play(seat, cols, rows)).await?;
     ensure!(tallies.iter().any(|tally| tally.score > 0), "nobody scored");
     let mut gaps: Vec<_> = tallies.iter().flat_map(|t| t.gaps.clone()).collect();
-    gaps.sort();
-    let rate = |frames: usize| format!("{:.1}", frames as f64 / MEASURED.as_secs_f64());
+    let rate = |frames: usize| frames as f64 / MEASURED.as_secs_f64();
     let fewest = tallies.iter().map(|tally| tally.gaps.len()).min();
-    let slow = gaps[gaps.len() * 99 / 100].as_secs_f64() * 1e3;
+    let (mean, slow) = (rate(gaps.len() / games), p99(&mut gaps));
     let mut column = vec![
-        ("Frames a second, mean", rate(gaps.len() / games)),
-        (
-            "The same for the worst-served player",
-            rate(fewest.unwrap_or(0)),
-        ),
+        ("Frames a second, mean", format!("{mean:.1}")),
         (
             "99th-percentile time between frames",
             format!("{slow:.1} ms"),
         ),
     ];
     column.extend(costs);
-    Ok(column)
+    Ok((rate(fewest.unwrap_or(0)), column))
 }
 
 async fn play(seat: Seat, cols: u8, rows: u8) -> Result<(Tally, Screen, TcpStream)> {

@@ -14,6 +14,7 @@ use tokio_tungstenite::WebSocketStream;
 use tungstenite::Message;
 
 use crate::process::Server;
+use crate::report::Goal;
 use crate::tournament::{create, host};
 
 const PROJECTORS: u32 = 20;
@@ -23,23 +24,23 @@ const POLL: Duration = Duration::from_secs(1);
 const IN_TIME: Duration = Duration::from_millis(50);
 
 #[tokio::main(flavor = "current_thread")]
-pub async fn run(players: usize) -> Result<()> {
+pub async fn run(players: usize) -> Result<Vec<Goal>> {
     let (practice, round) = (lesson(players, false).await?, lesson(players, true).await?);
     println!("{players} browser players and {PROJECTORS} projector pages\n");
     println!("| Measure | In practice | In the tournament |\n|---|---|---|");
     for ((label, one), (_, other)) in practice.iter().zip(&round) {
         println!("| {label} | {one} | {other} |");
     }
-    Ok(())
+    Ok(Vec::new())
 }
 
 async fn lesson(players: usize, seated: bool) -> Result<[(&'static str, String); 7]> {
-    let folder = tempfile::tempdir()?;
-    let (folder, server) = (folder.path(), Server::boomhall(folder.path())?);
-    let (web, (codes, _)) = (
-        server.web.context("no web listener")?,
-        create(folder, players)?,
+    let server = Server::boomhall()?;
+    let (folder, (web, _)) = (
+        server.folder.path(),
+        server.web_and_ssh.context("no listener")?,
     );
+    let (codes, _) = create(folder, players)?;
     host(folder.into(), "start t")?;
     let link = host(folder.into(), "projector t")?;
     let path = &link[link.find("/t/").context("no link")?..].trim();

@@ -5,8 +5,8 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 
 #[tokio::main]
-pub async fn serve(frame_bytes: usize) -> Result<()> {
-    let frame: &'static str = format!("{:*>frame_bytes$}", "> ").leak();
+pub async fn serve(frame: &str) -> Result<()> {
+    let frame: &'static str = frame.to_owned().leak();
     let listener = TcpListener::bind("127.0.0.1:0").await?;
     println!("listening telnet {}", listener.local_addr()?);
     loop {

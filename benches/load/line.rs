@@ -47,6 +47,10 @@ impl Line {
         Ok(())
     }
 
+    pub fn into_stream(self) -> TcpStream {
+        self.stream
+    }
+
     pub fn screen(&self) -> &str {
         std::str::from_utf8(&self.answer).unwrap_or("not UTF-8")
     }

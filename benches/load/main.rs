@@ -1,80 +1,74 @@
-//! Measures Boomhall, and prints the tables of `docs/performance.md`.
+//! Measures Boomhall, and prints the tables of `docs/performance.md`, with the goals last.
 //!
-//! `cargo bench` runs every part. `cargo bench -- PART` runs one: `archive`,
-//! `watchers`, `tournament`, `bomberman`, `bounce`, `browser` or `moves`. A number alone runs `moves`
-//! for that many players, and `bomberman=N`, `bounce=N` or `browser=N` that part. It needs Linux,
-//! for `/proc`.
+//! `cargo bench` runs every part, and `cargo bench -- PART...` some. `PART=N` gives one
+//! another size. It needs Linux, for `/proc`.
 
 mod archive;
 mod bomberman;
 mod bounce;
 mod browser;
+mod churn;
+mod crowd;
 mod floor;
+mod hostile;
 mod line;
 mod moves;
 mod player;
 mod process;
 mod real_time;
+mod report;
+mod rig;
 mod tournament;
 mod watchers;
 
 use anyhow::{Context, Result};
 
-const ROUNDS: usize = 5;
+use self::report::Goal;
+
+type Part = fn(usize) -> Result<Vec<Goal>>;
+
+/// Each with its usual size.
+const PARTS: [(&str, Part, usize); 10] = [
+    ("moves", moves::run, 1_000),
+    ("crowd", crowd::run, 10_000),
+    ("bomberman", bomberman::run, 3_000),
+    ("bounce", bounce::run, 500),
+    ("archive", archive::run, 1_000_000),
+    ("churn", churn::run, 100_000),
+    ("hostile", hostile::run, 4),
+    ("watchers", watchers::run, 500),
+    ("tournament", tournament::run, 1_000),
+    ("browser", browser::run, 300),
+];
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
     rlimit::increase_nofile_limit(u64::MAX)?;
-    match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["floor", bytes] => floor::serve(bytes.parse()?),
-        ["--bench"] => [
-            "moves",
-            "archive",
-            "watchers",
-            "tournament",
-            "bomberman",
-            "bounce",
-            "browser",
-        ]
-        .into_iter()
-        .try_for_each(run),
-        [part, "--bench"] => run(part),
+    match &args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["floor", frame] => floor::serve(frame),
+        ["--bench"] => run(&PARTS.map(|(name, ..)| name)),
+        [parts @ .., "--bench"] => run(parts),
         // `cargo test --all-targets` starts benchmarks too.
         _ => Ok(()),
     }
 }
 
-fn run(part: &str) -> Result<()> {
-    println!();
-    let (part, games) = match part.split_once('=') {
-        Some((part, games)) => (part, Some(games.parse().context("no number of games")?)),
-        None => (part, None),
-    };
-    match part {
-        "bomberman" => bomberman::run(games.unwrap_or(1000)),
-        "bounce" => bounce::run(games.unwrap_or(300)),
-        "browser" => browser::run(games.unwrap_or(300)),
-        "archive" => archive::run(),
-        "watchers" => watchers::run(),
-        "tournament" => tournament::run(),
-        "moves" => moves::run(1000),
-        players => moves::run(
-            players
-                .parse()
-                .context("neither a part nor a number of players")?,
-        ),
+fn run(parts: &[&str]) -> Result<()> {
+    let mut goals = Vec::new();
+    for part in parts {
+        let (name, size) = match part.split_once('=') {
+            Some((name, size)) => (name, Some(size.parse().context("no number after =")?)),
+            None => (
+                part.parse().map_or(*part, |_: usize| "moves"),
+                part.parse().ok(),
+            ),
+        };
+        let names = || PARTS.map(|(name, ..)| name).join(", ");
+        let (_, measure, usual) = (PARTS.into_iter().find(|it| it.0 == name))
+            .with_context(|| format!("{name:?} is none of {}", names()))?;
+        println!();
+        goals.extend(measure(size.unwrap_or(usual))?);
     }
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-fn row(label: &str, ours: f64, floor: f64) {
-    let digits = if ours < 1000.0 { 1 } else { 0 };
-    println!(
-        "| {label} | {ours:.digits$} | {floor:.digits$} | {:.2} |",
-        ours / floor
-    );
+    report::print_goals(&goals);
+    Ok(())
 }

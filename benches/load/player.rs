@@ -1,5 +1,6 @@
 //! The load: a player who heads for the exit, checks each answer, and plays again.
 
+use std::fmt;
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -13,23 +14,37 @@ const EXIT: (usize, usize) = (19, 49);
 
 #[derive(Default)]
 pub struct Tally {
-    /// The time that each answer took.
+    /// The time that each answer took, apart from those that wait for a commit.
     pub waits: Vec<Duration>,
-    pub bytes: usize,
-    pub runs: usize,
+    pub held: Vec<Duration>,
+    runs: usize,
 }
 
 impl Tally {
     pub fn add(&mut self, other: Self) {
         self.waits.extend(other.waits);
-        self.bytes += other.bytes;
+        self.held.extend(other.held);
         self.runs += other.runs;
+    }
+
+    pub fn moves(&self) -> usize {
+        self.waits.len() + self.held.len()
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (moves, held, runs) = (self.moves(), self.held.len(), self.runs);
+        write!(
+            f,
+            "{moves} answers checked, {held} of them after a commit; {runs} runs finished"
+        )
     }
 }
 
 pub struct Player {
     line: Line,
-    /// The floor gets the same moves, but its answers mean nothing.
+    /// The floor gets the same moves, and its answers the same reading, but they mean nothing.
     real: bool,
     at: (usize, usize),
     ended: bool,
@@ -54,20 +69,29 @@ impl Player {
     pub async fn play(&mut self, first: Instant, pause: Duration, end: Instant) -> Result<Tally> {
         let (mut tally, mut due) = (Tally::default(), first);
         while due.max(Instant::now()) < end {
-            if !pause.is_zero() {
+            if !pause.is_zero() || due > Instant::now() {
                 sleep_until(due).await;
             }
             let sent = Instant::now();
-            self.take_turn().await?;
-            tally.waits.push(sent.elapsed());
-            tally.bytes += self.line.screen().len();
+            let (down, right) = self.take_turn().await?;
+            let waited = sent.elapsed();
+            match self.check(down, right) {
+                Ok(true) if self.real => tally.held.push(waited),
+                Err(error) if self.real => return Err(error.context(self.screen().to_owned())),
+                _ => tally.waits.push(waited),
+            }
             tally.runs += usize::from(self.ended);
             due += pause;
         }
         Ok(tally)
     }
 
-    async fn take_turn(&mut self) -> Result<()> {
+    pub fn screen(&self) -> &str {
+        self.line.screen()
+    }
+
+    /// Returns the direction that was asked for.
+    async fn take_turn(&mut self) -> Result<(usize, usize)> {
         let (row, col) = self.at;
         let (rows_left, cols_left) = (EXIT.0 - row, EXIT.1 - col);
         let wish = rand::random_range(1..=3);
@@ -80,16 +104,12 @@ impl Player {
             (format!("right {}\n", wish.min(cols_left)), 0, 1)
         };
         self.line.ask(&line, "> ").await?;
-        match self.real {
-            true => self
-                .check(down, right)
-                .with_context(|| self.line.screen().to_owned()),
-            false => Ok(()),
-        }
+        Ok((down, right))
     }
 
     /// The player only ever nears the exit, so the steps tell where they must be drawn.
-    fn check(&mut self, down: usize, right: usize) -> Result<()> {
+    /// Tells whether the answer has waited for a commit.
+    fn check(&mut self, down: usize, right: usize) -> Result<bool> {
         let (screen, steps) = (self.line.screen(), self.line.steps()?);
         let taken = steps
             .checked_sub(self.at.0 + self.at.1)
@@ -109,7 +129,10 @@ impl Player {
         );
         let ended = !screen.ends_with("Move> ");
         ensure!(!ended || screen.contains("Run: "), "the run was not saved");
-        (self.at, self.ended) = (at, ended);
-        Ok(())
+        let held = ended || screen.contains("BOOM!");
+        if self.real {
+            (self.at, self.ended) = (at, ended);
+        }
+        Ok(held)
     }
 }

@@ -5,54 +5,98 @@ use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use serde_json::Value;
+use tempfile::TempDir;
+use tokio::time::sleep;
+
+/// A move is saved within this time.
+const SAVE_TIME: Duration = Duration::from_secs(1);
 
 pub struct Server {
     child: Child,
     pub address: SocketAddr,
-    pub web: Option<SocketAddr>,
+    /// The floor has neither.
+    pub web_and_ssh: Option<(SocketAddr, SocketAddr)>,
+    pub folder: Arc<TempDir>,
 }
 
 impl Server {
-    /// Boomhall with its defaults, except that all players may share an address.
-    pub fn boomhall(folder: &Path) -> Result<Self> {
-        let mut command = program(folder);
-        command.args([
-            "--listen",
-            "127.0.0.1:0",
-            "--web",
-            "127.0.0.1:0",
-            "--ssh",
-            "off",
-        ]);
-        command.args(["--set", "max_connections_per_address=1000000"]);
-        Self::start(command.stderr(fs::File::create(folder.join("log"))?), true)
+    pub fn boomhall() -> Result<Self> {
+        Self::boomhall_in(Arc::new(tempfile::tempdir()?))
     }
 
-    pub fn floor(frame_bytes: usize) -> Result<Self> {
+    /// Boomhall with its defaults, except that all players may share an address.
+    pub fn boomhall_in(folder: Arc<TempDir>) -> Result<Self> {
+        let mut command = program(folder.path());
+        for listener in ["--listen", "--web", "--ssh"] {
+            command.args([listener, "127.0.0.1:0"]);
+        }
+        command.args(["--set", "max_connections_per_address=1000000"]);
+        command.args(["--set", "web_requests_per_second=1000000"]);
+        command.stderr(fs::File::create(folder.path().join("log"))?);
+        Self::start(&mut command, folder, true)
+    }
+
+    pub fn floor(frame: &str) -> Result<Self> {
+        let mut command = Command::new(std::env::current_exe()?);
         Self::start(
-            Command::new(std::env::current_exe()?).args(["floor", &frame_bytes.to_string()]),
+            command.args(["floor", frame]),
+            Arc::new(tempfile::tempdir()?),
             false,
         )
     }
 
-    fn start(command: &mut Command, has_web: bool) -> Result<Self> {
+    fn start(command: &mut Command, folder: Arc<TempDir>, real: bool) -> Result<Self> {
         let mut child = command.stdout(Stdio::piped()).spawn()?;
         let mut output = BufReader::new(child.stdout.as_mut().context("no output")?);
-        let mut listening = |name: &str| {
+        let mut listening = || {
             let mut line = String::new();
             output.read_line(&mut line).ok()?;
-            line.trim().strip_prefix(name)?.parse().ok()
+            line.trim().rsplit(' ').next()?.parse().ok()
         };
-        let address = listening("listening telnet ").context("the server did not start")?;
-        let web = has_web.then(|| listening("listening web ")).flatten();
+        let address = listening().context("the server did not start")?;
+        let web_and_ssh = real.then(|| listening().zip(listening())).flatten();
         Ok(Self {
             child,
             address,
-            web,
+            web_and_ssh,
+            folder,
         })
+    }
+
+    pub fn status(&self) -> Result<Value> {
+        let output = program(self.folder.path())
+            .args(["status", "--json"])
+            .output()?;
+        Ok(serde_json::from_slice(&output.stdout)?)
+    }
+
+    pub async fn await_saves(&self) {
+        if self.web_and_ssh.is_some() {
+            sleep(SAVE_TIME).await;
+        }
+    }
+
+    pub async fn await_no_connection(&self) -> Result<()> {
+        for _ in 0..1000 {
+            let status = self.status()?;
+            let open = status["connections"]
+                .as_object()
+                .context("no connections")?;
+            if open.values().all(|count| count == 0) {
+                return Ok(());
+            }
+            sleep(Duration::from_millis(10)).await;
+        }
+        bail!("connections stay open")
+    }
+
+    pub fn descriptors(&self) -> Result<usize> {
+        Ok(fs::read_dir(format!("/proc/{}/fd", self.child.id()))?.count())
     }
 
     /// User and system time of every thread, the writer and the logger included.
@@ -78,9 +122,11 @@ impl Drop for Server {
     }
 }
 
-/// The program, on the data in a folder and with no settings.
+/// The program, on the data in a folder and with no settings. `BENCH_PROGRAM` names another
+/// build, to compare with.
 pub fn program(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_boomhall"));
+    let other = std::env::var_os("BENCH_PROGRAM");
+    let mut command = Command::new(other.unwrap_or(env!("CARGO_BIN_EXE_boomhall").into()));
     command.env_clear().current_dir(folder);
     command.args(["--config", "/dev/null"]);
     command

@@ -45,8 +45,7 @@ pub async fn load<T: Send + 'static, F>(
 where
     F: Future<Output = Result<(T, Screen, TcpStream)>> + Send + 'static,
 {
-    let folder = tempfile::tempdir()?;
-    let server = Server::boomhall(folder.path())?;
+    let server = Server::boomhall()?;
     let (idle, began) = (server.resident_bytes()?, Instant::now());
     let window = began + 2 * ARRIVAL..began + 2 * ARRIVAL + MEASURED;
     let seat = |number: usize| Seat {

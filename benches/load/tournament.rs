@@ -10,17 +10,17 @@ use tokio::time::Instant;
 
 use crate::line::Line;
 use crate::process::{Server, program};
-use crate::{ROUNDS, median};
+use crate::report::{Goal, median};
 
-const STUDENTS: usize = 1000;
+const LESSONS: usize = 5;
 
 #[tokio::main(flavor = "current_thread")]
-pub async fn run() -> Result<()> {
+pub async fn run(students: usize) -> Result<Vec<Goal>> {
     let mut lessons = Vec::new();
-    for _ in 0..ROUNDS {
-        lessons.push(lesson().await?);
+    for _ in 0..LESSONS {
+        lessons.push(lesson(students).await?);
     }
-    println!("A tournament of {STUDENTS} students\n");
+    println!("A tournament of {students} students\n");
     println!("| Measure | Median | Slowest |\n|---|---|---|");
     let labels = [
         "`create`, ms",
@@ -35,13 +35,13 @@ pub async fn run() -> Result<()> {
         let slowest = times.iter().copied().fold(0.0, f64::max);
         println!("| {label} | {:.0} | {slowest:.0} |", median(times));
     }
-    Ok(())
+    Ok(Vec::new())
 }
 
-async fn lesson() -> Result<[Duration; 3]> {
-    let folder = tempfile::tempdir()?;
-    let (folder, server) = (folder.path(), Server::boomhall(folder.path())?);
-    let ((codes, created), mut class) = (create(folder, STUDENTS)?, Vec::new());
+async fn lesson(students: usize) -> Result<[Duration; 3]> {
+    let server = Server::boomhall()?;
+    let folder = server.folder.path();
+    let ((codes, created), mut class) = (create(folder, students)?, Vec::new());
     for code in codes {
         let mut line = Line::connect(server.address).await?;
         line.ask(&format!("join {code}\n"), "Lobby> ").await?;
@@ -51,7 +51,7 @@ async fn lesson() -> Result<[Duration; 3]> {
     let next = open_round(folder, "next t", &mut class).await?;
     let standings = host(folder.into(), "standings t --csv")?;
     ensure!(
-        standings.matches(",0.25,0.25,").count() == STUDENTS,
+        standings.matches(",0.25,0.25,").count() == students,
         "a mark is missing"
     );
     Ok([created, started, next])

@@ -8,10 +8,9 @@ use futures::future::try_join_all;
 use tokio::time::{Instant, sleep};
 
 use crate::line::Line;
-use crate::median;
 use crate::process::Server;
+use crate::report::{Goal, median};
 
-const WATCHERS: usize = 500;
 /// Further watchers, which never read.
 const DEAF: usize = 50;
 const MOVES: usize = 60;
@@ -22,14 +21,13 @@ const PAUSE: Duration = Duration::from_millis(250);
 type Moves = Vec<(Instant, Instant)>;
 
 #[tokio::main(worker_threads = 1)]
-pub async fn run() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let server = Server::boomhall(folder.path())?;
+pub async fn run(count: usize) -> Result<Vec<Goal>> {
+    let server = Server::boomhall()?;
     let address = server.address;
     let alone = play(seat(address, "alone").await?).await?;
     let ada = seat(address, "ada").await?;
     let mut watchers = Vec::new();
-    for _ in 0..WATCHERS + DEAF {
+    for _ in 0..count + DEAF {
         let mut line = Line::connect(address).await?;
         line.ask("\nwatch ada\n", "Watching> ").await?;
         watchers.push(line);
@@ -37,7 +35,7 @@ pub async fn run() -> Result<()> {
     let (cpu, began) = (server.cpu_time()?, Instant::now());
     let player = tokio::spawn(play(ada));
     // The player has the worker thread, so reading frames here does not delay it.
-    let seen = try_join_all(watchers[..WATCHERS].iter_mut().map(watch)).await?;
+    let seen = try_join_all(watchers[..count].iter_mut().map(watch)).await?;
     let watched = player.await??;
     let share = (server.cpu_time()? - cpu).as_secs_f64() / began.elapsed().as_secs_f64();
 
@@ -52,7 +50,7 @@ pub async fn run() -> Result<()> {
         .iter()
         .flatten()
         .map(|&(steps, got)| millis(got - watched[steps - 1].0));
-    println!("One game of {MOVES} moves, {WATCHERS} watchers and {DEAF} that never read\n");
+    println!("One game of {MOVES} moves, {count} watchers and {DEAF} that never read\n");
     println!("| Measure | Median | Slowest |\n|---|---|---|");
     for (label, times) in [
         ("The player's answer with no watcher, ms", answers(&alone)),
@@ -67,7 +65,7 @@ pub async fn run() -> Result<()> {
     }
     let frames = seen.iter().map(Vec::len).sum::<usize>();
     println!("\n{frames} frames checked, {:.1}% of a core", share * 100.0);
-    Ok(())
+    Ok(Vec::new())
 }
 
 /// With clues, the cell beside the entrance is safe to pace to.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::event::Log;
 use super::{Action, Event, Flow, Kind, Record, SLOTS, Seed, Turn, World};
+use crate::util::contained;
 
 pub struct Run {
     kind: Kind,
@@ -81,6 +82,24 @@ impl Run {
             self.milestones += 1;
         }
         turn
+    }
+
+    /// Takes a step that may be anybody's to take, such as a tournament's timekeeper's. If
+    /// the rules panic, the run ends as it stood before, so that they never do so again.
+    pub fn guarded<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        contained(|| step(self)).or_else(|| {
+            *self = (self.record().play()).unwrap_or_else(|_| Self::at_start(self.kind, self.seed));
+            self.keep_secrets();
+            if !self.is_over() {
+                self.act(Action::Deadline);
+            }
+            None
+        })
+    }
+
+    #[cfg(test)]
+    pub fn break_rules(&mut self) {
+        self.world = Box::new(crate::testing::Broken);
     }
 
     pub fn give_to_computer(&mut self, slot: u8) {

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
+use tokio::runtime::Handle;
 use tokio::time::timeout;
 
 use super::{Hall, Refusal, Transport};
@@ -49,6 +50,9 @@ pub struct Health {
     /// The age of the newest backup in the data folder.
     pub backup_seconds: Option<u64>,
     pub needs_restart: Vec<String>,
+    /// A server of an earlier release does not tell.
+    #[serde(default)]
+    pub tasks: usize,
 }
 
 impl Default for Tally {
@@ -141,6 +145,7 @@ impl Hall {
             commit_time: record.times.spread(),
             backup_seconds: backup.map(|(at, _)| at.elapsed().unwrap_or_default().as_secs()),
             needs_restart: pending.into_iter().map(String::from).collect(),
+            tasks: Handle::current().metrics().num_alive_tasks(),
         }
     }
 }

@@ -118,6 +118,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
         let mut timer = pin!(sleep_until(self.client.deadline().into()));
         let mut throttled: Option<Instant> = None;
         let mut sequence_ends: Option<Instant> = None;
+        // The last input since the timer went off.
+        let mut heard: Option<Instant> = None;
         loop {
             while let Some(pending) = request {
                 request = match pending {
@@ -148,10 +150,12 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
             let waits = [throttled, sequence_ends, self.pacer.deadline()]
                 .into_iter()
                 .flatten();
-            let deadline = waits.fold(self.client.deadline(), Instant::min).into();
-            if deadline < timer.deadline() || timer.is_elapsed() {
-                timer.as_mut().reset(deadline);
+            let deadline = waits.fold(self.client.deadline(), Instant::min);
+            if deadline < timer.deadline().into_std() || timer.is_elapsed() {
+                timer.as_mut().reset(deadline.into());
             }
+            // Input comes before the timer, but a flood must not keep it waiting for ever.
+            let reading = reading && heard.is_none_or(|heard| heard < deadline);
             request = tokio::select! {
                 biased;
                 () = &mut stopped => return Ok(Ending::Dismissed(self.hall.last_words().into())),
@@ -160,7 +164,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
                     let Some(frame) = frame.transpose()? else {
                         return Ok(Ending::Gone);
                     };
-                    let now = now();
+                    let now = *heard.insert(now());
                     throttled = self.charge(&frame, now);
                     let unfinished = throttled.is_none() && self.frames.decoder().in_sequence();
                     sequence_ends = unfinished.then(|| now + SEQUENCE_GAP);
@@ -168,6 +172,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
                 }
                 () = &mut timer => {
                     let now = now();
+                    heard = None;
                     throttled.take_if(|until| *until <= now);
                     if sequence_ends.take_if(|at| *at <= now).is_some() {
                         self.frames.decoder_mut().drop_sequence();

@@ -7,6 +7,7 @@ use tokio::sync::oneshot;
 use tracing::error;
 
 use super::Database;
+use crate::util::contained;
 
 type Query = Box<dyn FnOnce(&Database) + Send>;
 
@@ -18,7 +19,11 @@ pub struct Reader(Option<(Sender<Query>, JoinHandle<()>)>);
 impl Reader {
     pub(super) fn start(database: Database) -> std::io::Result<Self> {
         let (queries, queue) = mpsc::channel::<Query>();
-        let work = move || queue.iter().for_each(|query| query(&database));
+        let work = move || {
+            queue
+                .iter()
+                .for_each(|query| _ = contained(|| query(&database)))
+        };
         let thread = thread::Builder::new().name("reader".into()).spawn(work)?;
         Ok(Self(Some((queries, thread))))
     }

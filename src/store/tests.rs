@@ -160,3 +160,15 @@ fn a_long_run_saved_bit_by_bit_comes_back_whole() {
     let next = read(folder.path(), Database::next_unfinished_id).unwrap();
     assert_eq!(next, Some(UnfinishedId(1)), "no part is left behind");
 }
+
+#[test]
+fn a_change_or_a_query_that_panics_stops_neither_thread() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = start(folder.path()).unwrap();
+    let written = store.writer.after_all::<()>(|_| panic!("on purpose"));
+    let read = store.reader.ask::<()>(|_| panic!("on purpose"));
+    assert!(written.blocking_recv().is_err() && read.blocking_recv().is_err());
+    let id = save(&store, Some("Ada")).unwrap().id;
+    let found = store.reader.ask(move |database| database.run(id));
+    assert!(found.blocking_recv().unwrap().is_some());
+}

@@ -7,14 +7,14 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::oneshot;
 use tracing::{error, info, warn};
 
 use super::Batch;
 use crate::timings::Timings;
-use crate::util::{Occasional, lock};
+use crate::util::{Occasional, contained, lock};
 
 /// How long a job that nobody waits for may queue. With the commit, that is
 /// within a second.
@@ -253,7 +253,7 @@ impl Worker {
                         info!("results are being saved again");
                     }
                     for job in &mut jobs {
-                        job.finish(Commit::Done);
+                        contained(|| job.finish(Commit::Done));
                     }
                 }
                 Err(cause) => {
@@ -302,7 +302,7 @@ impl Worker {
         }
     }
 
-    fn commit(&mut self, jobs: &mut [Box<dyn Job>], care: Option<Care>) -> Result<()> {
+    fn commit(&mut self, jobs: &mut Vec<Box<dyn Job>>, care: Option<Care>) -> Result<()> {
         // SQLite would go on committing to a deleted file.
         ensure!(self.path.try_exists()?, "the database was moved or deleted");
         let syncing = care > Some(Care::Usual);
@@ -314,7 +314,15 @@ impl Worker {
         let transaction =
             (self.database).transaction_with_behavior(TransactionBehavior::Immediate)?;
         let batch = Batch(&transaction);
-        jobs.iter_mut().try_for_each(|job| job.write(&batch))?;
+        for index in 0..jobs.len() {
+            let Some(written) = contained(|| jobs[index].write(&batch)) else {
+                // Trying it again would fail every later batch too.
+                let mut job = jobs.remove(index);
+                contained(|| job.finish(Commit::Failed { may_retry: false }));
+                bail!("a change panicked");
+            };
+            written?;
+        }
         transaction.commit()?;
         if care == Some(Care::Scrubbed)
             && let Err(cause) = self.scrub()
@@ -338,7 +346,9 @@ impl Worker {
             let queue = lock(&self.shared.queue);
             !queue.closing && queue.lazy.len() + jobs.len() < MAX_RETRIES
         };
-        jobs.retain_mut(|job| job.finish(Commit::Failed { may_retry }) && may_retry);
+        jobs.retain_mut(|job| {
+            contained(|| job.finish(Commit::Failed { may_retry })) == Some(true) && may_retry
+        });
         let due = Instant::now() + LAZY_DELAY;
         let mut queue = lock(&self.shared.queue);
         for job in jobs.into_iter().rev() {

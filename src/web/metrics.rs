@@ -84,6 +84,7 @@ fn registry(health: Health) -> Registry {
             "1 if results can be saved, or else 0",
             health.saving.into(),
         ),
+        ("tasks", "Tasks in the runtime", health.tasks),
         (
             "up_seconds",
             "The time since the start",

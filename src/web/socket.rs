@@ -61,17 +61,24 @@ impl Socket {
     /// With `ping`, the browser confirms that it has come this far.
     pub async fn send(&mut self, message: &impl Serialize, ping: bool) -> io::Result<()> {
         let text = Message::text(serde_json::to_string(message)?);
+        let ping = ping.then(|| Message::Ping(Default::default()));
+        self.write([Some(text), ping]).await
+    }
+
+    /// Follows a ping, so that the answers to a page that does not read cannot pile up.
+    pub async fn flush(&mut self) -> io::Result<()> {
+        self.write([None, None]).await
+    }
+
+    async fn write(&mut self, messages: [Option<Message>; 2]) -> io::Result<()> {
         let write = async {
-            self.stream.feed(text).await?;
-            if ping {
-                self.stream.feed(Message::Ping(Default::default())).await?;
+            for message in messages.into_iter().flatten() {
+                self.stream.feed(message).await?;
             }
             self.stream.flush().await
         };
         let written = timeout(self.patience, write).await;
-        written
-            .map_err(|_| does_not_read())?
-            .map_err(io::Error::other)
+        (written.map_err(|_| does_not_read())?).map_err(io::Error::other)
     }
 
     /// Waits for the page to close too, as a reset could take the last words with it.

@@ -5,21 +5,12 @@ use std::sync::Arc;
 
 use russh::client::{self, Handle};
 use russh::keys::ssh_key::private::Ed25519Keypair;
-use russh::keys::{PrivateKey, PrivateKeyWithHashAlg, PublicKeyOrCertificate};
+use russh::keys::{PrivateKey, PrivateKeyWithHashAlg};
 use rustix::process::Signal;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
+use crate::faults::Trusting;
 use crate::support::{ALL, PATIENCE, Server, Terminal, key_in, success};
-
-struct Trusting;
-
-impl client::Handler for Trusting {
-    type Error = russh::Error;
-
-    async fn check_server_key(&mut self, _: &PublicKeyOrCertificate) -> Result<bool, Self::Error> {
-        Ok(true)
-    }
-}
 
 pub fn key(number: u8) -> PrivateKey {
     Ed25519Keypair::from_seed(&[number; 32]).into()

@@ -3,11 +3,12 @@
 
 mod journal;
 
+use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::{self, IsTerminal};
 use std::sync::Mutex;
 
 use tracing::level_filters::LevelFilter;
-use tracing::{Metadata, callsite};
+use tracing::{Metadata, callsite, error};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::filter::filter_fn;
 use tracing_subscriber::prelude::*;
@@ -26,6 +27,7 @@ static LEVEL: Mutex<LevelFilter> = Mutex::new(LevelFilter::OFF);
 /// busy journal cannot stop the game.
 pub fn start(level: LevelFilter) -> WorkerGuard {
     set_level(level);
+    log_panics();
     let builder = NonBlockingBuilder::default().buffered_lines_limit(LOG_BACKLOG);
     let builder = builder.thread_name("log");
     let filtered = registry().with(filter_fn(|it: &Metadata<'_>| *it.level() <= *lock(&LEVEL)));
@@ -40,6 +42,16 @@ pub fn start(level: LevelFilter) -> WorkerGuard {
     let layer = fmt::layer().with_target(false).with_ansi(colour);
     filtered.with(layer.with_writer(writer)).init();
     guard
+}
+
+/// In the log, a panic names its connection. A backtrace comes only if it is asked for.
+fn log_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        let trace =
+            Some(Backtrace::capture()).filter(|it| it.status() == BacktraceStatus::Captured);
+        let (cause, trace) = (panic.to_string(), trace.map(|it| it.to_string()));
+        error!(cause, trace, "a fault in Boomhall; please report it");
+    }));
 }
 
 pub fn set_level(level: LevelFilter) {

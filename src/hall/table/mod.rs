@@ -209,21 +209,25 @@ impl Table {
 
     /// Runs the ticks that somebody has woken for, and notes how late that is.
     pub fn tick(self: &Arc<Self>, hall: &Hall, now: Instant) {
-        if let (Motion::Running, Some(due)) = self.state().motion(now)
+        let mut state = self.state();
+        if let (Motion::Running, Some(due)) = state.motion(now)
             && let Some(late) = now.checked_duration_since(due)
         {
             hall.tally.tick_lateness.note(late);
         }
-        self.advance(hall, now);
+        self.run_ticks(hall, &mut state, now);
     }
 
     /// Runs the ticks that are due. Anybody may do so at any time, with the same
     /// result, so a late look costs a frame and never changes the game.
     pub(super) fn advance(self: &Arc<Self>, hall: &Hall, now: Instant) {
-        let mut state = self.state();
+        self.run_ticks(hall, &mut self.state(), now);
+    }
+
+    fn run_ticks(self: &Arc<Self>, hall: &Hall, state: &mut State, now: Instant) {
         let age = state.run.age();
-        if self.catch_up(hall, &mut state, now) && state.run.age() > age {
-            self.save_soon(hall, &mut state);
+        if self.catch_up(hall, state, now) && state.run.age() > age {
+            self.save_soon(hall, state);
         }
     }
 
@@ -240,7 +244,7 @@ impl Table {
             return None;
         }
         let (events, milestones) = (state.run.events(), state.run.milestones());
-        let result = moves(&mut state.run);
+        let result = state.run.guarded(moves);
         state.bot |= bot && state.run.events() > events;
         if state.run.milestones() == milestones {
             self.save_soon(hall, &mut state);
@@ -249,7 +253,7 @@ impl Table {
         } else {
             state.released = state.run.milestones();
         }
-        Some(result)
+        result
     }
 
     /// Brings a running clock up to date, and tells whether the run is unfinished.
@@ -259,7 +263,7 @@ impl Table {
         }
         if let Some(since) = state.clocked.filter(|&since| since < now) {
             state.clocked = Some(now);
-            state.run.advance(now - since);
+            state.run.guarded(|run| run.advance(now - since));
         }
         let over = state.is_over();
         if over {

@@ -119,6 +119,8 @@ impl Driver<'_> {
     async fn converse(&mut self) -> io::Result<Ending> {
         let mut stopped = pin!(self.socket.stop.clone().cancelled_owned());
         let mut timer = pin!(sleep_until(now().into()));
+        // The last input since the timer went off.
+        let mut heard: Option<Instant> = None;
         loop {
             while let Some(event) = self.next_event() {
                 if let Some(ending) = self.handle(event).await {
@@ -128,10 +130,12 @@ impl Driver<'_> {
             self.paint().await?;
             let reading = self.throttled.is_none() && self.session.takes_input();
             let waits = self.throttled.into_iter().chain([self.flow.deadline()]);
-            let deadline = waits.fold(self.session.deadline(), Instant::min).into();
-            if deadline < timer.deadline() || timer.is_elapsed() {
-                timer.as_mut().reset(deadline);
+            let deadline = waits.fold(self.session.deadline(), Instant::min);
+            if deadline < timer.deadline().into_std() || timer.is_elapsed() {
+                timer.as_mut().reset(deadline.into());
             }
+            // Input comes before the timer, but a flood must not keep it waiting for ever.
+            let overdue = heard.is_some_and(|heard| deadline <= heard);
             let event = tokio::select! {
                 biased;
                 () = &mut stopped => return Ok(Ending::Dismissed(self.app.hall.last_words().into())),
@@ -140,14 +144,21 @@ impl Driver<'_> {
                     return Ok(Ending::Dismissed(REPLACED.into()));
                 }
                 () = poll_fn(|context| self.session.poll_news(context)) => Event::News,
-                message = self.socket.stream.recv(), if reading => {
+                message = self.socket.stream.recv(), if reading && !overdue => {
+                    heard = Some(now());
+                    if matches!(message, Some(Ok(Message::Ping(_)))) {
+                        self.socket.flush().await?;
+                    }
                     match self.read(message) {
                         Ok(message) => message.into_iter().for_each(|it| self.take(it)),
                         Err(ending) => return Ok(ending),
                     }
                     continue;
                 }
-                () = &mut timer => self.on_timer(reading, now())?,
+                () = &mut timer => {
+                    heard = None;
+                    self.on_timer(reading, now())?
+                }
             };
             if let Some(ending) = self.handle(event).await {
                 return Ok(ending);
@@ -289,6 +300,8 @@ impl Driver<'_> {
         };
         let farewell = ending.farewell(run_waits).map(|bye| Farewell { bye, then });
         self.socket.close(farewell.as_ref()).await;
+        // A guest's run that waits keeps the connection's place, and nothing else of it.
+        drop((self.socket.stream, self.shown));
         if guest.is_some() && !self.ticket.claims.is_terminated() {
             let claim = timeout(GUEST_GRACE, &mut self.ticket.claims);
             if let Some(Ok(Ok(claim))) = self.socket.stop.run_until_cancelled(claim).await {

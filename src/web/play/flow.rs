@@ -64,8 +64,11 @@ impl Flow {
     pub fn deadline(&self) -> Instant {
         match self.awaited {
             None => self.pinged + HEARTBEAT,
-            Some(since) if self.stalled => since + self.patience,
-            Some(since) => since + STALL.min(self.patience),
+            Some(since) => {
+                let wait = if self.stalled { self.patience } else { STALL };
+                // A page that keeps sending and never reads runs out of excuses.
+                since.min(self.pinged + self.patience) + wait.min(self.patience)
+            }
         }
     }
 
@@ -101,5 +104,15 @@ mod tests {
         assert!(flow.on_pong() && !flow.on_pong());
         assert!(flow.allows(at(31_000)));
         assert_eq!(flow.check(at(31_000)), Some(Lapse::Quiet));
+
+        assert!(flow.send(at(40_000)));
+        let lapses = [71_999, 72_000, 99_999, 100_000].map(|ms| {
+            flow.excuse(at(ms));
+            flow.check(at(ms))
+        });
+        assert_eq!(
+            lapses,
+            [None, Some(Lapse::Stalled), None, Some(Lapse::Dead)]
+        );
     }
 }

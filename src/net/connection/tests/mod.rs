@@ -6,6 +6,7 @@ mod clients;
 mod from_host;
 mod names;
 mod onlookers;
+mod panics;
 mod peer;
 mod real_time;
 mod tournament;

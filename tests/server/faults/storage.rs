@@ -2,35 +2,7 @@
 
 use rustix::process::Signal;
 
-use crate::support::{Server, boomhall, failure, figure, success};
-
-#[test]
-fn every_result_that_was_shown_survives_kill_9() {
-    let mut server = Server::start(&[]);
-    let mut shown = Vec::new();
-    for round in 0..3 {
-        let names: Vec<_> = (0..10).map(|n| format!("p{round}-{n}")).collect();
-        let mut players: Vec<_> = names
-            .iter()
-            .map(|n| server.player(&[n, "beginner", "r4"]))
-            .collect();
-        players
-            .iter_mut()
-            .for_each(|player| player.send(b"resign\n"));
-        for (name, player) in names.iter().zip(&mut players).take(5) {
-            shown.push((name.clone(), figure(player.answer(), "Run").to_string()));
-        }
-        server.restart(Signal::KILL, &[]);
-    }
-    let rows = server.leaderboard();
-    for (name, run) in shown {
-        let row = rows.iter().find(|row| row["name"] == name).expect(&name);
-        assert_eq!((&row["run"], &row["points"]), (&run.into(), &40.into()));
-        server
-            .player(&[&name, "scores"])
-            .sees(&[&format!("Your rank is {},", row["rank"])]);
-    }
-}
+use crate::support::{Server, boomhall, failure, success};
 
 #[test]
 fn a_signal_tells_the_players_and_stops_cleanly() {

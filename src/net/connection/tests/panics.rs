@@ -1,0 +1,94 @@
+//! A panic costs the one session or run in which it happens.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+use tokio_util::sync::CancellationToken;
+
+use super::peer::Peer;
+use crate::config::Limits;
+use crate::games::{Kind, Playback};
+use crate::hall::{Hall, Refusal, Transport};
+use crate::net::{Caller, Front, Service, serve};
+use crate::testing::{hall, name};
+use crate::util::now;
+
+/// Telnet, but a session that looks at its link panics, with the leaderboard in its hand.
+/// Only a terminal's does, once it has had frames for a while.
+struct Fragile(Arc<Hall>);
+
+impl Service for Fragile {
+    const TRANSPORT: Transport = Transport::Telnet;
+
+    fn refusal(refusal: &Refusal) -> Vec<u8> {
+        refusal.to_string().into()
+    }
+
+    async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
+        let link = (self.0).link(caller.number, caller.peer.ip(), Self::TRANSPORT);
+        let backlog = |_: &TcpStream| {
+            let _held = self.0.leaderboard();
+            panic!("on purpose")
+        };
+        let _ = serve(stream, backlog, None, link, caller.stop).await;
+        drop(caller.place);
+    }
+}
+
+async fn ask(stream: &mut TcpStream, lines: &str, text: &str) {
+    stream.write_all(lines.as_bytes()).await.unwrap();
+    let mut got = Vec::new();
+    while !String::from_utf8_lossy(&got).contains(text) {
+        let read = tokio::time::timeout(Duration::from_secs(30), stream.read_buf(&mut got)).await;
+        assert!(
+            matches!(read, Ok(Ok(1..))),
+            "{}",
+            String::from_utf8_lossy(&got)
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_session_that_panics_leaves_the_board_its_name_its_place_and_its_run() {
+    let (hall, _folder) = hall(Limits::default());
+    let mut config = crate::config::Config::default();
+    config.limits.max_connections = 2;
+    hall.apply(&config, Vec::new());
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap();
+    Front::new(Arc::clone(&hall), CancellationToken::new()).listen(vec![listener], Fragile(hall));
+    let connect = async || TcpStream::connect(address).await.unwrap();
+
+    let (mut ada, mut bob) = (connect().await, connect().await);
+    ask(&mut ada, "ada\nbeginner\nr2\n", "Steps: 2").await;
+    let keys = b"mode keys\n\xff\xfd\x03\xff\xfd\x01bob\rbounce 1\r\rd";
+    bob.write_all(keys).await.unwrap();
+    let _ = bob.read_to_end(&mut Vec::new()).await;
+
+    ask(&mut ada, "resign\n", "Rank: 1 of 1").await;
+    ask(&mut ada, "scores\n", "Your rank is 1").await;
+    ask(&mut connect().await, "bob\n", "Resumed").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_run_whose_rules_panic_ends_with_what_it_had_and_verifies() {
+    let mut ada = Peer::playing().await;
+    let kind = Kind::named("bounce", "beginner", "classic").unwrap();
+    let bob = ada.hall.enter(&name("bob"), None, now()).unwrap();
+    let table = bob.start(kind, false, now());
+    bob.set_running(true, now());
+    ada.wait(2000).await;
+    bob.play(false, now(), |run| run.break_rules());
+    ada.wait(1000).await;
+    // This runs the ticks that are due, as a session that is unwinding would.
+    drop(bob);
+    ada.hall.settle();
+
+    let record = table.state().run.record();
+    assert_eq!(table.state().receipt.unwrap().standing.unwrap().rank, 1);
+    assert_eq!(Playback::new(&record).unwrap().play_ms(), 2000);
+    ada.send(b"\x1b[C").await;
+    ada.shows("Steps: 1");
+}
