@@ -61,7 +61,7 @@ async fn measure(folder: &Arc<TempDir>, runs: usize) -> Result<[f64; MEASURES.le
     let began = Instant::now();
     let server = Server::boomhall_in(Arc::clone(folder))?;
     let start = began.elapsed().as_secs_f64() * 1e3;
-    let memory = server.resident_bytes()? as f64 / f64::from(1 << 20);
+    let memory = server.resident_mib()?;
     let anywhere = || match rand::random() {
         true => "scores\n".into(),
         false => format!(

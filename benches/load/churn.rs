@@ -13,15 +13,17 @@ use tokio::time::sleep;
 use crate::line::Line;
 use crate::process::Server;
 use crate::report::{Goal, figure};
+use crate::rig::Rig;
 
 const AT_ONCE: usize = 1_000;
 /// The waves after which the server has all that it keeps, such as these players' names.
 const EARLY_WAVES: usize = 10;
-const SETTLE: Duration = Duration::from_secs(7);
+/// The server gives back the memory of those who have left within this time.
+const SETTLE: Duration = Duration::from_secs(4);
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(connections: usize) -> Result<Vec<Goal>> {
-    let server = Server::boomhall()?;
+    let server = Rig::boomhall(0).await?.server;
     let mut states = Vec::new();
     for waves in [0, EARLY_WAVES, connections / AT_ONCE] {
         for _ in 0..waves {
@@ -30,7 +32,7 @@ pub async fn run(connections: usize) -> Result<Vec<Goal>> {
             server.await_no_connection().await?;
         }
         sleep(SETTLE).await;
-        let mib = server.resident_bytes()? as f64 / f64::from(1 << 20);
+        let mib = server.resident_mib()?;
         let tasks = server.status()?["tasks"].as_f64().context("no tasks")?;
         states.push([mib, tasks, server.descriptors()? as f64]);
     }
@@ -72,7 +74,10 @@ async fn visit(server: &Server, number: usize) -> Result<TcpStream> {
         4 => return exchange(server.address, "mode keys\n\rbounce 1\r\rddd").await,
         5 => return exchange(server.address, "\nwho\nquit\n").await,
         6 => ("\nadvance\nr9\n".into(), "Move> "),
-        7 => (format!("player {number}\nresign\nadvance\nd1\n"), "Move> "),
+        7 => (
+            format!("player {number}\nresign\nmenu\nadvance\nd1\n"),
+            "Move> ",
+        ),
         _ => (format!("player {number}\nbeginner\nd1\nresign\n"), "quit> "),
     };
     let mut line = Line::connect(server.address).await?;

@@ -13,12 +13,12 @@ const ROUNDS: usize = 3;
 const ROUND_TIME: Duration = Duration::from_secs(10);
 const PAUSE: Duration = Duration::from_secs(1);
 /// Flat out, to spread the players over their runs.
-const SCATTER: Duration = Duration::from_secs(6);
+const SCATTER: Duration = Duration::from_secs(3);
 const IDLE: Duration = Duration::from_secs(5);
 
 struct Round {
-    new_kib: f64,
-    later_kib: f64,
+    mib: f64,
+    kib_each: f64,
     p99: f64,
     held_p99: f64,
     cpu_micros: f64,
@@ -29,53 +29,66 @@ struct Round {
 pub async fn run(players: usize) -> Result<Vec<Goal>> {
     // One at a time, as both would take more than the usual limit on open files.
     let (mut rounds, mut total) = ([Vec::new(), Vec::new()], Tally::default());
+    let (fewer, mut few) = (players / 10, Vec::new());
     for _ in 0..ROUNDS {
-        let mut real = Rig::boomhall(players).await?;
-        rounds[0].push(round(&mut real, &mut total).await?);
+        let mut real = Rig::boomhall(0).await?;
+        rounds[0].push(round(&mut real, players, &mut total).await?);
         let frame = real.frame();
         drop(real);
-        let mut floor = Rig::floor(players, &frame).await?;
-        rounds[1].push(round(&mut floor, &mut Tally::default()).await?);
+        let mut floor = Rig::floor(0, &frame).await?;
+        rounds[1].push(round(&mut floor, players, &mut Tally::default()).await?);
+        drop(floor);
+        few.push(fill(&mut Rig::boomhall(0).await?, fewer).await?);
     }
-    let fewer = players / 10;
-    let few = round(&mut Rig::boomhall(fewer).await?, &mut total).await?;
     let both =
         |value: fn(&Round) -> f64| (rounds.each_ref()).map(|it| median(it.iter().map(value)));
 
     println!("{players} line players at a move a second, medians of {ROUNDS} rounds\n");
     println!("| Measure | Boomhall | Floor | Ratio |\n|---|---|---|---|");
     row("CPU per move, µs", both(|it| it.cpu_micros));
-    row(
-        "Memory per player in a first run, KiB",
-        both(|it| it.new_kib),
-    );
-    row("The same after play, KiB", both(|it| it.later_kib));
+    row("The whole server's memory, MiB", both(|it| it.mib));
     println!("\n{total}");
+    let (few, many) = (median(few), both(|it| it.kib_each)[0]);
     let memory = |players: usize, kib: f64| {
         Goal::at_most(format!("Memory per player, of {players}"), 8.0, kib, " KiB")
     };
     let answer = format!("99th-percentile answer, {players} players, against the floor");
     let held = "The same for a move that waits for a commit";
-    let idle = format!("{players} idle players");
+    let (same, idle) = (
+        "The larger of those against the smaller",
+        format!("{players} idle players"),
+    );
     Ok(vec![
         Goal::ratio(answer, 2.0, both(|it| it.p99), " ms"),
         Goal::at_most(held, 50.0, both(|it| it.held_p99)[0], " ms"),
-        memory(fewer, few.later_kib),
-        memory(players, both(|it| it.later_kib)[0]),
+        memory(fewer, few),
+        memory(players, many),
+        Goal::at_most(same, 1.2, few.max(many) / few.min(many), " ×"),
         Goal::at_most(idle, 1.0, both(|it| it.idle_percent)[0], "% of a core"),
     ])
 }
 
-async fn round(rig: &mut Rig, total: &mut Tally) -> Result<Round> {
-    let new_kib = rig.kib_per_player()?;
-    rig.measure(Duration::ZERO, SCATTER).await?;
+/// Returns the KiB that each of the second half adds. The first half also pays for what the
+/// server takes once, and gains from what it had free.
+async fn fill(rig: &mut Rig, players: usize) -> Result<f64> {
+    let mut mib = [0.0; 2];
+    for mib in &mut mib {
+        rig.add(players / 2).await?;
+        rig.measure(Duration::ZERO, SCATTER).await?;
+        *mib = rig.server.resident_mib()?;
+    }
+    Ok((mib[1] - mib[0]) * 1024.0 / (players / 2) as f64)
+}
+
+async fn round(rig: &mut Rig, players: usize, total: &mut Tally) -> Result<Round> {
+    let kib_each = fill(rig, players).await?;
     let sample = rig.measure(PAUSE, ROUND_TIME).await?;
-    let (later_kib, cpu) = (rig.kib_per_player()?, rig.server.cpu_time()?);
+    let cpu = rig.server.cpu_time()?;
     sleep(IDLE).await;
     total.add(sample.tally);
     Ok(Round {
-        new_kib,
-        later_kib,
+        mib: rig.server.resident_mib()?,
+        kib_each,
         p99: sample.p99,
         held_p99: sample.held_p99,
         cpu_micros: sample.cpu_micros,

@@ -22,7 +22,7 @@ pub async fn run(each: usize) -> Result<Vec<Goal>> {
     let mut rig = Rig::boomhall(PLAYERS).await?;
     let measure = async |rig: &mut Rig| {
         let sample = rig.measure(PAUSE, LENGTH).await?;
-        let mib = rig.server.resident_bytes()? as f64 / f64::from(1 << 20);
+        let mib = rig.server.resident_mib()?;
         let busy = sample.cpu_micros * sample.per_second / 1e4;
         anyhow::Ok([sample.p99, sample.held_p99, mib, busy])
     };
@@ -32,7 +32,7 @@ pub async fn run(each: usize) -> Result<Vec<Goal>> {
     // On a thread of their own, so that they do not delay the players' reading.
     let mut swarm = tokio::runtime::Builder::new_multi_thread();
     let swarm = swarm.worker_threads(1).enable_all().build()?;
-    for pest in kinds.iter().cycle().take(each * kinds.len()).cloned() {
+    for pest in vec![kinds.clone(); each].concat() {
         swarm.spawn(async move {
             loop {
                 let _ = pest.visit(ports, usize::MAX, DRIP).await;

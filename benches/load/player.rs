@@ -86,6 +86,13 @@ impl Player {
         Ok(tally)
     }
 
+    pub async fn give_up(&mut self, runs: usize) -> Result<()> {
+        for _ in 0..runs {
+            self.line.ask("resign\nagain\n", "Move> ").await?;
+        }
+        Ok(())
+    }
+
     pub fn screen(&self) -> &str {
         self.line.screen()
     }

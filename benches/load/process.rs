@@ -108,6 +108,10 @@ impl Server {
         Ok(Duration::from_nanos(nanos))
     }
 
+    pub fn resident_mib(&self) -> Result<f64> {
+        Ok(self.resident_bytes()? as f64 / f64::from(1 << 20))
+    }
+
     pub fn resident_bytes(&self) -> Result<usize> {
         let memory = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.child.id()))?;
         let (_, kib) = memory.split_once("Rss:").context("no Rss")?;

@@ -4,23 +4,21 @@ use std::time::Duration;
 
 use anyhow::Result;
 use futures::future::try_join_all;
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep_until};
 
 use crate::player::{Player, Tally};
 use crate::process::Server;
 use crate::report::p99;
 
-/// These play before memory is counted, until the server has what it takes only once:
-/// its code, its threads' stacks and SQLite's cache.
+/// These come first and leave again, once they have filled SQLite's cache with runs.
 const EARLY_PLAYERS: usize = 60;
-const WARM_UP: Duration = Duration::from_secs(3);
+const EARLY_RUNS: usize = 400;
 
 pub struct Rig {
     pub server: Server,
     players: Vec<Player>,
+    joined: usize,
     real: bool,
-    /// Resident bytes without the players.
-    empty: usize,
 }
 
 pub struct Sample {
@@ -45,22 +43,23 @@ impl Rig {
         let mut rig = Self {
             server,
             players: Vec::new(),
+            joined: 0,
             real,
-            empty: 0,
         };
-        rig.replace_players(players..players + EARLY_PLAYERS)
-            .await?;
-        rig.measure(Duration::ZERO, WARM_UP).await?;
+        rig.add(EARLY_PLAYERS).await?;
+        if real {
+            try_join_all(rig.players.iter_mut().map(|it| it.give_up(EARLY_RUNS))).await?;
+        }
         rig.players.clear();
-        rig.empty = rig.server.resident_bytes()?;
-        rig.replace_players(0..players).await?;
+        rig.add(players).await?;
         Ok(rig)
     }
 
-    async fn replace_players(&mut self, numbers: impl Iterator<Item = usize>) -> Result<()> {
-        self.players.clear();
-        for number in numbers {
-            (self.players).push(Player::join(self.server.address, number, self.real).await?);
+    pub async fn add(&mut self, players: usize) -> Result<()> {
+        for _ in 0..players {
+            let player = Player::join(self.server.address, self.joined, self.real).await?;
+            self.players.push(player);
+            self.joined += 1;
         }
         Ok(())
     }
@@ -71,11 +70,6 @@ impl Rig {
         let usual =
             screens.find(|screen| screen.contains("You walk") && screen.ends_with("Move> "));
         usual.unwrap_or_default().into()
-    }
-
-    pub fn kib_per_player(&self) -> Result<f64> {
-        let added = self.server.resident_bytes()?.saturating_sub(self.empty);
-        Ok(added as f64 / 1024.0 / self.players.len() as f64)
     }
 
     /// `pause` is the time between one player's moves.
@@ -93,7 +87,7 @@ impl Rig {
             });
         let mut tally = Tally::default();
         let games: Vec<_> = games.collect();
-        tokio::time::sleep_until(began + length + Duration::from_millis(100)).await;
+        sleep_until(began + length + Duration::from_millis(100)).await;
         for (played, player) in try_join_all(games).await? {
             tally.add(played?);
             self.players.push(player);

@@ -24,7 +24,11 @@ fn from_file(file: &[u8]) -> Config {
 #[test]
 fn the_shipped_file_and_the_docs_give_every_default() {
     let shipped = include_str!("../../config/boomhall.toml");
-    let docs = include_str!("../../docs/configuration.md");
+    let docs = [
+        include_str!("../../docs/configuration.md"),
+        include_str!("../../docs/limits.md"),
+    ]
+    .concat();
     assert_eq!(from_file(shipped.as_bytes()), Config::default());
     for (key, value) in Config::default().entries() {
         assert!(shipped.contains(&format!("\n{key} = {value}\n")), "{key}");

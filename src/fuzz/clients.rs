@@ -8,7 +8,6 @@ use bytes::BytesMut;
 use tempfile::TempDir;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio_util::codec::Decoder;
-use tokio_util::sync::CancellationToken;
 
 use crate::config::Limits;
 use crate::hall::{Hall, Transport};
@@ -120,7 +119,7 @@ fn converse<'a>(packets: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
             }
             to.shutdown().await
         };
-        let served = serve(theirs, |_| 0, None, link, CancellationToken::new());
+        let served = serve(theirs, |_| 0, None, link);
         let (served, ..) = tokio::join!(served, send, from.read_to_end(&mut output));
         served.unwrap();
         output

@@ -11,8 +11,8 @@ pub use rosters::rosters;
 #[cfg(test)]
 #[test]
 fn every_seed_passes() {
-    let targets: [(&str, fn(&[u8])); 5] = [
-        ("commands", commands),
+    let targets = [
+        ("commands", commands as fn(&[u8])),
         ("inputs", inputs),
         ("keys", keys),
         ("rosters", rosters),

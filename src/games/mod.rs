@@ -6,6 +6,8 @@ mod boom;
 mod bounce;
 mod camera;
 mod event;
+#[cfg(test)]
+mod guess;
 mod kind;
 mod plane;
 mod playback;
@@ -61,7 +63,7 @@ pub struct About {
     /// The page that `help` shows during a run.
     pub help: &'static str,
     /// How to play by typing, in up to four lines of the side panel.
-    pub line_tips: &'static str,
+    pub line_tips: &'static [&'static str],
     /// How to play by keys, for the line under the picture.
     pub key_tips: &'static str,
     /// The buttons that a page shows for the keys, unless the run is in steps.

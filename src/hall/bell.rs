@@ -20,7 +20,7 @@ impl Bell {
     /// Is ready once, however often it has been rung.
     pub fn poll(&self, context: &mut Context<'_>) -> Poll<()> {
         self.waker.register(context.waker());
-        match self.rung.swap(false, Ordering::AcqRel) {
+        match self.rung.load(Ordering::Acquire) && self.rung.swap(false, Ordering::AcqRel) {
             true => Poll::Ready(()),
             false => Poll::Pending,
         }

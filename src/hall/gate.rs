@@ -11,6 +11,8 @@ use crate::util::lock;
 
 /// Places beyond the limits, so that a full server can still be looked at.
 const SPARE: usize = 8;
+/// Fewer connections than this leave too little memory behind to matter.
+const CROWD: usize = 50;
 /// Refused clients whose close is awaited. More are told and closed at once.
 pub const LINGERING_REFUSALS: usize = 8;
 /// File descriptors for the database, the log, the runtime, the listeners and the host's commands.
@@ -69,6 +71,8 @@ struct Counts {
     open: [usize; 3],
     by_address: HashMap<IpAddr, usize>,
     spare: usize,
+    /// The most that were open since the last ebb.
+    peak: usize,
 }
 
 /// One connection's place, given back when it is dropped.
@@ -104,9 +108,11 @@ impl Gate {
         peer: Option<IpAddr>,
     ) -> Result<Place, Refusal> {
         let mut counts = lock(&self.0);
-        if counts.open.iter().sum::<usize>() >= counts.max {
+        let open = counts.open.iter().sum::<usize>();
+        if open >= counts.max {
             return Err(Refusal::Full);
         }
+        counts.peak = counts.peak.max(open + 1);
         counts.open[transport as usize] += 1;
         drop(counts);
         let mut place = self.place(transport, None);
@@ -131,6 +137,17 @@ impl Gate {
             address: None,
             excess: excess.map(Box::new),
         }
+    }
+
+    /// Whether more than half of a crowd has left since this was last so.
+    pub fn has_ebbed(&self) -> bool {
+        let mut counts = lock(&self.0);
+        let open = counts.open.iter().sum::<usize>();
+        let ebbed = counts.peak >= CROWD && open < counts.peak / 2;
+        if ebbed {
+            counts.peak = open;
+        }
+        ebbed
     }
 
     pub(super) fn open(&self, transport: Transport) -> usize {
@@ -240,5 +257,18 @@ mod tests {
             )
         });
         assert!(passes.collect::<Result<Vec<_>, _>>().is_ok());
+    }
+
+    #[test]
+    fn an_ebb_is_told_once_when_most_of_a_crowd_has_left() {
+        let gate = Arc::new(Gate::default());
+        gate.resize(&Limits::default());
+        let admit = |_| gate.admit(Transport::Telnet, None).unwrap();
+        let mut places: Vec<_> = (0..200).map(admit).collect();
+        let told = [200, 100, 99, 99, 40, 0].map(|open| {
+            places.truncate(open);
+            gate.has_ebbed()
+        });
+        assert_eq!(told, [false, false, true, false, true, false]);
     }
 }

@@ -159,9 +159,11 @@ impl Hall {
             bell: Bell::default(),
         });
         lock(&self.links).insert(number, Arc::clone(&entry));
-        // A ban may have come since the connection was let in.
+        // A ban or the end may have come since the connection was let in.
         if let Err(refusal) = self.check_address(address) {
             entry.post(Post::Dismissal(refusal.to_string().into()));
+        } else if lock(&self.settings).closed {
+            entry.post(Post::Dismissal(self.last_words().into()));
         }
         let hall = Arc::clone(self);
         Link { hall, entry }

@@ -15,6 +15,7 @@ pub(super) struct Settings {
     pub pending: Vec<&'static str>,
     /// The server is stopping, and will be back.
     pub restarting: bool,
+    pub closed: bool,
 }
 
 impl Hall {
@@ -42,6 +43,12 @@ impl Hall {
 
     pub fn expect_restart(&self) {
         lock(&self.settings).restarting = true;
+    }
+
+    /// Sends everybody away, and anybody who is still on the way in.
+    pub fn close(&self) {
+        lock(&self.settings).closed = true;
+        self.dismiss_where(self.last_words(), |_| true);
     }
 
     /// What players are told when the server stops.

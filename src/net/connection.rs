@@ -16,7 +16,6 @@ use futures::stream::BoxStream;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::time::{sleep_until, timeout};
 use tokio_util::codec::FramedRead;
-use tokio_util::sync::CancellationToken;
 
 use super::client::{Client, Ending, Request};
 use super::codec::{Frame, LineCodec, READ_BYTES};
@@ -26,7 +25,7 @@ use super::telnet::Command;
 use super::throttle::Throttle;
 use crate::hall::{Hall, Link};
 use crate::screen::{Abilities, Key, Size};
-use crate::session::Arrival;
+use crate::session::{Arrival, Mode};
 use crate::util::now;
 
 /// Answers to pasted lines are gathered up to this size before a write.
@@ -61,7 +60,7 @@ struct Connection<S, B> {
     hall: Arc<Hall>,
 }
 
-/// Serves a client until it leaves or `stop` is cancelled. An error means that
+/// Serves a client until it leaves or is dismissed. An error means that
 /// the client cannot be reached. `backlog` gives the bytes that the socket has
 /// taken and not yet delivered.
 pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
@@ -69,10 +68,9 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
     backlog: impl Fn(&S) -> usize,
     login: Option<Box<Login>>,
     link: Link,
-    stop: CancellationToken,
 ) -> io::Result<Closed> {
     let mut connection = Connection::new(socket, backlog, login.as_deref(), link);
-    let result = connection.converse(login, &stop).await;
+    let result = connection.converse(login).await;
     connection
         .client
         .close(result.as_ref().unwrap_or(&Ending::Gone), now());
@@ -105,19 +103,16 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
         }
     }
 
-    async fn converse(
-        &mut self,
-        login: Option<Box<Login>>,
-        stop: &CancellationToken,
-    ) -> io::Result<Ending> {
+    async fn converse(&mut self, login: Option<Box<Login>>) -> io::Result<Ending> {
         let mut request = login.and_then(|login| {
             self.resizes = Some(login.resizes);
             self.client.arrive(login.arrival, login.window, now())
         });
-        let mut stopped = pin!(stop.cancelled());
         let mut timer = pin!(sleep_until(self.client.deadline().into()));
         let mut throttled: Option<Instant> = None;
         let mut sequence_ends: Option<Instant> = None;
+        // What is drawn next answers input.
+        let mut asked = false;
         // The last input since the timer went off.
         let mut heard: Option<Instant> = None;
         loop {
@@ -140,6 +135,12 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
             let more_to_read = reading && !self.frames.read_buffer().is_empty();
             if !more_to_read || self.client.output_len() >= BATCH_BYTES {
                 self.paint()?;
+                if std::mem::take(&mut asked) && self.client.mode() == Mode::Keys {
+                    throttled = self
+                        .throttle
+                        .charge_frame(self.client.output_len(), now())
+                        .or(throttled);
+                }
                 self.flush().await?;
                 if more_to_read {
                     tokio::task::yield_now().await;
@@ -155,17 +156,17 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
                 timer.as_mut().reset(deadline.into());
             }
             // Input comes before the timer, but a flood must not keep it waiting for ever.
-            let reading = reading && heard.is_none_or(|heard| heard < deadline);
+            let reading =
+                reading && throttled.is_none() && heard.is_none_or(|heard| heard < deadline);
             request = tokio::select! {
                 biased;
-                () = &mut stopped => return Ok(Ending::Dismissed(self.hall.last_words().into())),
                 () = poll_fn(|context| self.client.poll_news(context)) => self.client.on_news(now()),
                 frame = poll_fn(|context| poll_frame(&mut self.frames, &mut self.resizes, context)), if reading => {
                     let Some(frame) = frame.transpose()? else {
                         return Ok(Ending::Gone);
                     };
                     let now = *heard.insert(now());
-                    throttled = self.charge(&frame, now);
+                    (asked, throttled) = (true, self.charge(&frame, now));
                     let unfinished = throttled.is_none() && self.frames.decoder().in_sequence();
                     sequence_ends = unfinished.then(|| now + SEQUENCE_GAP);
                     self.on_frame(frame, now)

@@ -54,6 +54,7 @@ pub struct Caller {
     pub number: u64,
     pub peer: SocketAddr,
     pub place: Place,
+    /// For work outside a session. A session is told through its link.
     pub stop: CancellationToken,
 }
 
@@ -88,6 +89,7 @@ impl Front {
     /// Ends once the server is stopped and the players have been told.
     pub async fn until_stopped(&self) {
         self.stop.cancelled().await;
+        self.hall.close();
         self.tasks.close();
         if timeout(GRACE, self.tasks.wait()).await.is_err() {
             warn!(
@@ -123,7 +125,7 @@ impl Front {
                     let id = self.next_id.fetch_add(1, Ordering::Relaxed);
                     // At the error level, the span is on every line that is logged.
                     let span = error_span!("connection", id, %peer);
-                    let stop = self.stop.child_token();
+                    let stop = self.stop.clone();
                     let caller = Caller {
                         number: id,
                         peer,

@@ -7,6 +7,11 @@ use crate::config::Limits;
 /// How far ahead of its rate a sender may be, so that a paste is not slowed.
 const BURST: Duration = Duration::from_secs(5);
 
+/// A few bytes can ask for a whole window again, so this much of a frame counts as a line.
+const FRAME_BYTES_PER_LINE: usize = 4096;
+/// A sender that is over its rate waits this much longer, and is then served in one go.
+const REST: Duration = Duration::from_millis(50);
+
 /// Input costs time. A sender that has spent more than has passed must wait.
 #[derive(Debug)]
 pub struct Throttle {
@@ -27,8 +32,20 @@ impl Throttle {
     /// Charges for some bytes, which may count as a line, and returns the time
     /// before which nothing more may be read.
     pub fn charge(&mut self, bytes: usize, line: bool, now: Instant) -> Option<Instant> {
-        let cost = (self.per_byte * bytes as u32).max(self.per_line * u32::from(line));
+        self.spend(
+            (self.per_byte * bytes as u32).max(self.per_line * u32::from(line)),
+            now,
+        )
+    }
+
+    /// The same for a frame that input has caused.
+    pub fn charge_frame(&mut self, bytes: usize, now: Instant) -> Option<Instant> {
+        let lines = Some(bytes / FRAME_BYTES_PER_LINE).filter(|&lines| lines > 0)?;
+        self.spend(self.per_line * lines as u32, now)
+    }
+
+    fn spend(&mut self, cost: Duration, now: Instant) -> Option<Instant> {
         self.paid_until = self.paid_until.max(now) + cost;
-        (self.paid_until > now + BURST).then(|| self.paid_until - BURST)
+        (self.paid_until > now + BURST).then(|| self.paid_until - BURST + REST)
     }
 }

@@ -107,6 +107,23 @@ impl Grid {
         }
     }
 
+    /// Copies a grid of ASCII text into the top left corner, which is much faster than
+    /// drawing it again.
+    pub fn stamp(&mut self, other: &Self) {
+        debug_assert!(other.clusters.is_empty());
+        let Size { cols, rows } = other.size;
+        // Rows of the same width are one piece.
+        let (len, rows) = match cols == self.size.cols {
+            true => (cols * rows.min(self.size.rows), 1),
+            false => (cols.min(self.size.cols), rows.min(self.size.rows)),
+        };
+        for row in 0..rows {
+            let (to, from) = (row * self.size.cols, row * cols);
+            self.glyphs[to..][..len].copy_from_slice(&other.glyphs[from..][..len]);
+            self.styles[to..][..len].copy_from_slice(&other.styles[from..][..len]);
+        }
+    }
+
     /// Adds empty rows at the bottom.
     pub fn add_rows(&mut self, rows: usize) {
         self.size.rows += rows;
@@ -194,13 +211,18 @@ impl Grid {
 
     /// Draws any text, and returns the column after it. What could steer a
     /// terminal is drawn as `?`.
-    pub fn text(&mut self, mut col: usize, row: usize, text: &str, style: Style) -> usize {
+    pub fn text(&mut self, col: usize, row: usize, text: &str, style: Style) -> usize {
         if is_plain(text) {
             let cells = self.cells(col, row, text.len());
             self.glyphs[cells.clone()].copy_from_slice(&text.as_bytes()[..cells.len()]);
             self.styles[cells].fill(style);
             return col + text.len();
         }
+        self.any_text(col, row, text, style)
+    }
+
+    #[cold]
+    fn any_text(&mut self, mut col: usize, row: usize, text: &str, style: Style) -> usize {
         for cluster in text.graphemes(true).map(harmless) {
             let width = cluster.width();
             let cells = self.cells(col, row, width);
@@ -233,8 +255,11 @@ impl Grid {
     /// The columns of a row up to its last one with text.
     pub(super) fn cols_used(&self, row: usize) -> usize {
         let mut glyphs = self.glyphs(row);
-        while let Some(rest) = glyphs.strip_suffix(&[b' '; 8]) {
-            glyphs = rest;
+        while let Some((rest, &last)) = glyphs.split_last_chunk::<16>() {
+            match u128::from_le_bytes(last) ^ u128::from_le_bytes([b' '; 16]) {
+                0 => glyphs = rest,
+                text => return glyphs.len() - text.leading_zeros() as usize / 8,
+            }
         }
         glyphs.trim_ascii_end().len()
     }
@@ -271,9 +296,14 @@ impl Grid {
     /// Writes the text of some cells of a row as UTF-8.
     pub(super) fn write(&self, row: usize, cols: Range<usize>, out: &mut Vec<u8>) {
         let cells = self.cells(cols.start, row, cols.len());
-        if self.clusters.is_empty() {
-            return out.extend_from_slice(&self.glyphs[cells]);
+        match self.clusters.is_empty() {
+            true => out.extend_from_slice(&self.glyphs[cells]),
+            false => self.write_with_clusters(cells, out),
         }
+    }
+
+    #[cold]
+    fn write_with_clusters(&self, cells: Range<usize>, out: &mut Vec<u8>) {
         for index in cells {
             match self.glyphs[index] {
                 COVERED => {}
@@ -336,6 +366,20 @@ mod tests {
     fn text_takes_its_display_width() {
         assert_eq!(drawn(6, "李雷"), "李雷  ");
         assert_eq!(drawn(6, "Jose\u{301}"), "Jose\u{301}  ");
+    }
+
+    #[test]
+    fn a_stamp_is_clipped_to_any_size() {
+        let mut stamp = Grid::new(Size { cols: 20, rows: 2 });
+        stamp.paragraph(Point::default(), "ab\ncdefghijklmnopqrs", Style::RED);
+        for (cols, rows) in [(20, 1), (20, 3), (3, 2), (40, 5)] {
+            let [mut stamped, mut drawn] = [(); 2].map(|()| Grid::new(Size { cols, rows }));
+            stamped.stamp(&stamp);
+            drawn.paragraph(Point::default(), "ab\ncdefghijklmnopqrs", Style::RED);
+            assert_eq!(stamped, drawn);
+            assert_eq!(stamped.cols_used(0), 2);
+            assert_eq!(stamped.cols_used(1), cols.min(17) * usize::from(rows > 1));
+        }
     }
 
     #[test]

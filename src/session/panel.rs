@@ -79,8 +79,8 @@ impl<'a> Panel<'a> {
         }
     }
 
-    pub fn lines(&mut self, text: &str) {
-        text.lines().for_each(|line| self.line(line, Style::PLAIN));
+    pub fn lines(&mut self, lines: &[&str]) {
+        lines.iter().for_each(|line| self.line(line, Style::PLAIN));
     }
 
     /// The round and its time, if the run is a tournament's.

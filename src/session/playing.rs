@@ -200,8 +200,8 @@ impl Playing {
             _ => return panel.countdown(motion, None),
         }
         panel.lines(match seat {
-            Some(_) => "help  scores  resign",
-            None => "\nhelp  scores  resign\nmenu  quit",
+            Some(_) => &["help  scores  resign"],
+            None => &["", "help  scores  resign", "menu  quit"],
         });
     }
 }

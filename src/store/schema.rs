@@ -129,6 +129,8 @@ fn open_checked(path: &Path, flags: OpenFlags) -> Result<(Connection, i64)> {
         path.metadata()?.len() >= HEAD_BYTES,
         Damage("the file is empty or cut short".into())
     );
+    // One thread at a time has a connection.
+    let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     // An absolute path is never taken for a `file:` address.
     let database = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
     database.busy_timeout(BUSY_TIMEOUT)?;

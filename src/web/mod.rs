@@ -129,7 +129,8 @@ impl Service for Web {
             number,
             peer,
             place,
-            stop,
+            // Its own, as a page looks at it for every message.
+            stop: stop.child_token(),
         });
         let service = service_fn(|mut request: Request<Incoming>| {
             request.extensions_mut().insert(Arc::clone(&connection));

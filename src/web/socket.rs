@@ -58,11 +58,13 @@ pub fn accept<F: Future<Output = ()> + Send + 'static>(
 }
 
 impl Socket {
-    /// With `ping`, the browser confirms that it has come this far.
-    pub async fn send(&mut self, message: &impl Serialize, ping: bool) -> io::Result<()> {
-        let text = Message::text(serde_json::to_string(message)?);
+    /// With `ping`, the browser confirms that it has come this far. Returns the message's size.
+    pub async fn send(&mut self, message: &impl Serialize, ping: bool) -> io::Result<usize> {
+        let text = serde_json::to_string(message)?;
+        let bytes = text.len();
         let ping = ping.then(|| Message::Ping(Default::default()));
-        self.write([Some(text), ping]).await
+        self.write([Some(Message::text(text)), ping]).await?;
+        Ok(bytes)
     }
 
     /// Follows a ping, so that the answers to a page that does not read cannot pile up.

@@ -1,5 +1,6 @@
 //! `boomhall serve`.
 
+mod memory;
 mod ports;
 mod signals;
 mod systemd;
@@ -83,6 +84,7 @@ async fn serve(
     let stop = CancellationToken::new();
     tokio::spawn(signals.obey(Arc::clone(&hall), reloader, stop.clone()));
     let timekeeper = tokio::spawn(Arc::clone(&hall).keep_time(stop.clone()));
+    tokio::spawn(memory::trim_after_crowds(Arc::clone(&hall)));
     let front = Front::new(Arc::clone(&hall), stop.clone());
     front.listen(telnet, Telnet(Arc::clone(&hall)));
     front.listen(web, Web::new(&front, config.site));

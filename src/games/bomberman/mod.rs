@@ -48,7 +48,11 @@ const ABOUT: About = About {
     opening: "You are the @@. Bomb every enemy. Type some keys, like: bdds......",
     example: "dd",
     help: include_str!("help.txt"),
-    line_tips: "Type keys, each a quarter second:\n  w up   a left   s down   d right\n  b bomb   . wait   like: bdds......",
+    line_tips: &[
+        "Type keys, each a quarter second:",
+        "  w up   a left   s down   d right",
+        "  b bomb   . wait   like: bdds......",
+    ],
     key_tips: "The arrow keys take one step at a time.",
     pad: Pad {
         action: Some("Bomb"),

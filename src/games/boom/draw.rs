@@ -1,11 +1,15 @@
 //! The map with its rulers, and the status and legend beside it.
 
+use std::sync::LazyLock;
+
 use super::map::{COLS, Cell, ENTRANCE, EXIT, ROWS, boom_count};
 use super::rules::{Expedition, LIVES};
 use crate::games::Variant;
-use crate::screen::{Grid, Point, Style};
+use crate::screen::{Grid, Point, STANDARD, Size, Style};
 
+const TITLE: &str = "FIND THE WAY";
 const PANEL_COL: usize = 56;
+const LEGEND_ROW: usize = 8;
 pub const FREE_PANEL: Point = Point {
     col: PANEL_COL,
     row: 14,
@@ -31,35 +35,44 @@ const LEGEND: [[(Symbol, &str); 2]; 3] = [
     [(GOAL, "exit"), (HIT, "boom hit")],
 ];
 
-pub fn draw(run: &Expedition, grid: &mut Grid) {
-    draw_frame(run.at, grid);
-    symbols(run, |cell, (glyph, style)| {
-        grid.put(cell.col + 1, cell.row + 1, glyph, style);
+/// All that is the same in every run.
+static BACKDROP: LazyLock<Grid> = LazyLock::new(|| {
+    let mut grid = Grid::new(Size {
+        rows: ROWS + 1,
+        ..STANDARD
     });
-    draw_status(run, grid);
-    draw_legend(run, grid);
-}
-
-/// Row numbers stand on the right, so that a map row starts its line.
-fn draw_frame(player: Cell, grid: &mut Grid) {
-    let marked = Style::YELLOW.bold();
     grid.text(0, 0, RULER, Style::DIM);
-    let col = player.col + 1;
-    grid.put(col, 0, RULER.as_bytes()[col], marked.reverse());
     for row in 1..=ROWS {
         grid.put(0, row, b'|', Style::DIM);
         grid.fill(1, row, COLS, MASKED.0, MASKED.1);
         grid.put(COLS + 1, row, b'|', Style::DIM);
-        let style = if row == player.row + 1 {
-            marked
-        } else {
-            Style::DIM
-        };
-        if row >= 10 {
-            grid.put(COLS + 2, row, digit(row / 10), style);
-        }
-        grid.put(COLS + 3, row, digit(row % 10), style);
+        draw_row_number(row, Style::DIM, &mut grid);
     }
+    grid.text(PANEL_COL, 0, TITLE, Style::YELLOW.bold());
+    for (row, pair) in (LEGEND_ROW..).zip(LEGEND) {
+        for (col, ((glyph, style), meaning)) in [PANEL_COL, PANEL_COL + 10].into_iter().zip(pair) {
+            grid.put(col, row, glyph, style);
+            grid.text(col + 2, row, meaning, Style::PLAIN);
+        }
+    }
+    grid
+});
+
+pub fn draw(run: &Expedition, grid: &mut Grid) {
+    grid.stamp(&BACKDROP);
+    let (col, marked) = (run.at.col + 1, Style::YELLOW.bold());
+    grid.put(col, 0, RULER.as_bytes()[col], marked.reverse());
+    draw_row_number(run.at.row + 1, marked, grid);
+    symbols(run, |cell, (glyph, style)| {
+        grid.put(cell.col + 1, cell.row + 1, glyph, style);
+    });
+    draw_status(run, grid);
+    finish_legend(run, grid);
+}
+
+/// It stands on the right, so that a map row starts its line.
+fn draw_row_number(row: usize, style: Style, grid: &mut Grid) {
+    grid.figure(COLS + 2 + usize::from(row < 10), row, "", row, style);
 }
 
 /// The map's rows as they are drawn, without the frame.
@@ -90,8 +103,13 @@ fn symbols(run: &Expedition, mut put: impl FnMut(Cell, Symbol)) {
 
 fn draw_status(run: &Expedition, grid: &mut Grid) {
     let kind = run.kind;
-    let col = grid.text(PANEL_COL, 0, "FIND THE WAY", Style::YELLOW.bold());
-    let col = grid.figure(col + 2, 0, "", boom_count(kind.difficulty), Style::PLAIN);
+    let col = grid.figure(
+        PANEL_COL + TITLE.len() + 2,
+        0,
+        "",
+        boom_count(kind.difficulty),
+        Style::PLAIN,
+    );
     grid.text(col + 1, 0, "booms", Style::PLAIN);
     let col = grid.text(PANEL_COL, 1, kind.difficulty.name(), Style::PLAIN);
     grid.text(col + 1, 1, kind.variant.name(), Style::PLAIN);
@@ -121,15 +139,8 @@ fn draw_status(run: &Expedition, grid: &mut Grid) {
     }
 }
 
-fn draw_legend(run: &Expedition, grid: &mut Grid) {
-    let mut row = 8;
-    for pair in LEGEND {
-        for (col, ((glyph, style), meaning)) in [PANEL_COL, PANEL_COL + 10].into_iter().zip(pair) {
-            grid.put(col, row, glyph, style);
-            grid.text(col + 2, row, meaning, Style::PLAIN);
-        }
-        row += 1;
-    }
+fn finish_legend(run: &Expedition, grid: &mut Grid) {
+    let mut row = LEGEND_ROW + LEGEND.len();
     if run.kind.variant == Variant::Clues {
         let col = grid.text(PANEL_COL, row, "1-8", clue(1).1);
         grid.text(col + 1, row, "booms around it", Style::PLAIN);

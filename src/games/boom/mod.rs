@@ -40,7 +40,12 @@ const ABOUT: About = About {
     opening: "You are the @ at the top left. Get to E. Type a move, like: right 5",
     example: "right 5",
     help: include_str!("help.txt"),
-    line_tips: "Type a move:\n  right 5    down 3\n  left 2     up 1\nor several: r5, d3",
+    line_tips: &[
+        "Type a move:",
+        "  right 5    down 3",
+        "  left 2     up 1",
+        "or several: r5, d3",
+    ],
     key_tips: "The arrow keys take one step at a time.",
     pad: Pad::ARROWS,
     layout: Layout::Page {

@@ -50,7 +50,11 @@ const ABOUT: About = About {
     opening: "You stand in the middle. Jump at the flying balls, with keys like: ddj...",
     example: "ddj...",
     help: include_str!("help.txt"),
-    line_tips: "A key is 1/4 second:\n  a left   d right\n  j jump   . wait",
+    line_tips: &[
+        "A key is 1/4 second:",
+        "  a left   d right",
+        "  j jump   . wait",
+    ],
     key_tips: "+ and - zoom, the arrows pan, and v switches between colours and letters.",
     pad: Pad {
         left: "a",

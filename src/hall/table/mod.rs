@@ -274,13 +274,17 @@ impl Table {
 
     fn save_now(self: &Arc<Self>, hall: &Hall, state: &mut State) {
         state.dirty = true;
-        hall.store.writer.now(Save::new(hall, self, false));
+        hall.store
+            .writer
+            .now(Save::new(hall, self, &state.owner, false));
     }
 
     fn save_soon(self: &Arc<Self>, hall: &Hall, state: &mut State) {
         state.dirty = state.owner.can_resume();
         if state.dirty && !std::mem::replace(&mut state.queued, true) {
-            hall.store.writer.soon(Save::new(hall, self, true));
+            hall.store
+                .writer
+                .soon(Save::new(hall, self, &state.owner, true));
         }
     }
 }

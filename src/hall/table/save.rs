@@ -13,6 +13,9 @@ use crate::util::lock;
 /// move until then.
 pub(super) struct Save {
     table: Arc<Table>,
+    id: UnfinishedId,
+    /// The run is a tournament's.
+    seated: bool,
     leaderboard: Arc<Mutex<Leaderboard>>,
     tally: Arc<Tally>,
     /// This is the job that [`State::queued`] stands for.
@@ -23,9 +26,11 @@ pub(super) struct Save {
 }
 
 impl Save {
-    pub fn new(hall: &Hall, table: &Arc<Table>, lazy: bool) -> Box<Self> {
+    pub fn new(hall: &Hall, table: &Arc<Table>, owner: &Owner, lazy: bool) -> Box<Self> {
         Box::new(Self {
             table: Arc::clone(table),
+            id: table.id,
+            seated: matches!(owner, Owner::Seat(_)),
             leaderboard: Arc::clone(&hall.leaderboard),
             tally: Arc::clone(&hall.tally),
             lazy,
@@ -59,7 +64,7 @@ impl Job for Save {
             return Ok(());
         }
         self.copied = Some((state.run.milestones(), state.run.inputs().len()));
-        let (owner, bot, id) = (state.owner.clone(), state.bot, self.table.id);
+        let (owner, bot, id) = (state.owner.clone(), state.bot, self.id);
         let player = match &owner {
             Owner::Player(name) => Some(name.player()),
             Owner::Guest | Owner::Seat(_) | Owner::Room(_) => None,
@@ -128,10 +133,15 @@ impl Job for Save {
     }
 
     fn care(&self) -> Care {
-        match self.table.state().owner {
-            Owner::Seat(_) => Care::Synced,
-            Owner::Guest | Owner::Player(_) | Owner::Room(_) => Care::Usual,
+        if self.seated {
+            Care::Synced
+        } else {
+            Care::Usual
         }
+    }
+
+    fn row(&self) -> Option<UnfinishedId> {
+        (!self.seated).then_some(self.id)
     }
 }
 
@@ -141,6 +151,10 @@ pub(in crate::hall) struct Discard(pub UnfinishedId);
 impl Job for Discard {
     fn write(&mut self, batch: &Batch<'_>) -> rusqlite::Result<()> {
         batch.delete_unfinished(self.0)
+    }
+
+    fn row(&self) -> Option<UnfinishedId> {
+        Some(self.0)
     }
 
     fn finish(&mut self, commit: Commit) -> bool {

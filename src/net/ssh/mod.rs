@@ -79,7 +79,7 @@ impl Ssh {
             return Ok(Ending::Gone);
         };
         let (mut protocol, shell) = opened.context("no game was asked for in time")??;
-        let mut game = pin!(Self::play(shell, stream, link, stop));
+        let mut game = pin!(Self::play(shell, stream, link));
         tokio::select! {
             ending = &mut game => {
                 let flushed = limits.write_timeout();
@@ -94,12 +94,7 @@ impl Ssh {
         }
     }
 
-    async fn play(
-        shell: Shell,
-        stream: &TcpStream,
-        link: Link,
-        stop: CancellationToken,
-    ) -> io::Result<Ending> {
+    async fn play(shell: Shell, stream: &TcpStream, link: Link) -> io::Result<Ending> {
         let Shell {
             login,
             input,
@@ -107,8 +102,7 @@ impl Ssh {
         } = shell;
         let channel = tokio::io::join(input, output.make_writer());
         let backlog = |_: &_| socket::backlog(stream);
-        let Closed { ending, .. } =
-            connection::serve(channel, backlog, Some(login), link, stop).await?;
+        let Closed { ending, .. } = connection::serve(channel, backlog, Some(login), link).await?;
         let close = async {
             output
                 .exit_status(u32::from(matches!(ending, Ending::Dismissed(_))))

@@ -23,8 +23,7 @@ impl Service for Telnet {
         let link = self
             .0
             .link(caller.number, caller.peer.ip(), Self::TRANSPORT);
-        match connection::serve(&mut stream, |s| socket::backlog(s), None, link, caller.stop).await
-        {
+        match connection::serve(&mut stream, |s| socket::backlog(s), None, link).await {
             Ok(Closed { ending, script }) => {
                 info!(?ending, "closed");
                 socket::hang_up(&mut stream, !script).await;

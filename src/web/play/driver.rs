@@ -119,6 +119,8 @@ impl Driver<'_> {
     async fn converse(&mut self) -> io::Result<Ending> {
         let mut stopped = pin!(self.socket.stop.clone().cancelled_owned());
         let mut timer = pin!(sleep_until(now().into()));
+        // What is drawn next answers input.
+        let mut asked = false;
         // The last input since the timer went off.
         let mut heard: Option<Instant> = None;
         loop {
@@ -127,7 +129,10 @@ impl Driver<'_> {
                     return Ok(ending);
                 }
             }
-            self.paint().await?;
+            let sent = self.paint().await?;
+            if std::mem::take(&mut asked) {
+                self.throttled = self.throttle.charge_frame(sent, now()).or(self.throttled);
+            }
             let reading = self.throttled.is_none() && self.session.takes_input();
             let waits = self.throttled.into_iter().chain([self.flow.deadline()]);
             let deadline = waits.fold(self.session.deadline(), Instant::min);
@@ -145,7 +150,7 @@ impl Driver<'_> {
                 }
                 () = poll_fn(|context| self.session.poll_news(context)) => Event::News,
                 message = self.socket.stream.recv(), if reading && !overdue => {
-                    heard = Some(now());
+                    (heard, asked) = (Some(now()), true);
                     if matches!(message, Some(Ok(Message::Ping(_)))) {
                         self.socket.flush().await?;
                     }
@@ -254,10 +259,11 @@ impl Driver<'_> {
         }
     }
 
-    async fn paint(&mut self) -> io::Result<()> {
+    /// Returns the bytes sent.
+    async fn paint(&mut self) -> io::Result<usize> {
         let (now, shown, mut message) = (now(), &mut self.shown, ToPage::default());
         if !self.flow.allows(now) {
-            return Ok(());
+            return Ok(0);
         }
         if self.session.takes_input()
             && std::mem::take(&mut self.stale)
@@ -273,7 +279,7 @@ impl Driver<'_> {
             message.identity = changed(&mut shown.identity, self.session.identity());
         }
         if !std::mem::take(&mut self.owed) && message.is_empty() {
-            return Ok(());
+            return Ok(0);
         }
         tokio::select! {
             biased;

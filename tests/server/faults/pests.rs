@@ -45,6 +45,8 @@ pub fn all() -> Vec<Pest> {
     let text = |json: &str| frame(0x81, json.as_bytes());
     let hello = text(r#"{"hello":{"name":"","line":"beginner"}}"#);
     let pacing = [text(r#"{"line":"r"}"#), text(r#"{"line":"l"}"#)].concat();
+    let paused = text(r#"{"hello":{"name":"","line":"bounce 1"}}"#);
+    let resizes = [text(r#"{"size":[250,80]}"#), text(r#"{"size":[249,80]}"#)].concat();
     let unfinished = [hello.clone(), frame(1, b"a")].concat();
     let bounce = b"mode keys\n\xff\xfd\x03\xff\xfd\x01\rbounce 1\r\r\xff\xfb\x1f";
     let resize = b"\xff\xfa\x1f\x00\xfa\x00\x50\xff\xf0";
@@ -52,7 +54,7 @@ pub fn all() -> Vec<Pest> {
     let head = b"GET / HTTP/1.1\r\nHost: localhost\r\nCookie: ";
     let post =
         b"POST /host/enter HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n";
-    let pests: [(Way, Habit, &[u8], &[u8]); 25] = [
+    let pests: [(Way, Habit, &[u8], &[u8]); 26] = [
         (Telnet, NeverReads, b"\nbeginner\n", b"\n"),
         (Telnet, Drips, b"", b"a"),
         (Telnet, Rambles, b"\n", b"a"),
@@ -72,6 +74,7 @@ pub fn all() -> Vec<Pest> {
         (WebSocket, Rambles, &unfinished, &frame(0, &[b'a'; 125])),
         (WebSocket, Rambles, &unfinished, &frame(0, b"")),
         (WebSocket, Floods, &hello, &pacing),
+        (WebSocket, Floods, &paused, &resizes),
         (SshPort, Drips, b"SSH-2.0-", b"a"),
         (SshPort, Rambles, b"", b"a"),
         (SshPort, Rambles, b"SSH-2.0-a\r\n\x7f", b"a"),

@@ -118,7 +118,7 @@ async fn the_mouse_and_the_title_are_put_back_on_every_way_out() {
         ada.shows("Goal: 40 more points for level 2");
         let got = match keys {
             "stop" => {
-                ada.stop.cancel();
+                ada.hall.close();
                 ada.wait(1).await
             }
             "idle" => [ada.send(b"p").await, ada.wait(1_800_000).await].concat(),
@@ -260,4 +260,19 @@ async fn a_watcher_and_a_replay_have_a_view_of_their_own() {
     watcher.terminal.resize(100, 30);
     watcher.send(&size(100, 30)).await;
     assert_eq!(watcher.screen().lines().nth(27), Some("ada has left."));
+}
+
+#[tokio::test(start_paused = true)]
+async fn asking_for_whole_frames_counts_against_the_rate() {
+    let first = Peer::connect(crate::config::Limits {
+        lines_per_second: 10,
+        ..Default::default()
+    });
+    let mut ada = first.terminal("ada\rbounce 1\r").await;
+    ada.wait(5000).await;
+    let mut frames = 0;
+    for cols in (100..=101).cycle().take(40) {
+        frames += usize::from(ada.send(&size(cols, 40)).await.len() > 4096);
+    }
+    assert!((20..30).contains(&frames), "{frames}");
 }

@@ -183,7 +183,7 @@ async fn every_ending_gives_the_terminal_back() {
     ] {
         let mut peer = Peer::playing().await;
         if millis == 0 {
-            peer.stop.cancel();
+            peer.hall.close();
         }
         peer.send(input).await;
         peer.wait(millis).await;
@@ -273,4 +273,20 @@ async fn a_client_that_never_reads_is_dropped() {
         (error.kind(), (now() - began).as_secs()),
         (io::ErrorKind::TimedOut, 30)
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_sender_who_never_pauses_cannot_put_a_deadline_off() {
+    let (hall, _folder) = crate::testing::hall(Limits {
+        bytes_per_second: 1_000_000_000,
+        name_timeout_seconds: 1,
+        ..Limits::default()
+    });
+    let link = hall.link(1, [127, 0, 0, 1].into(), crate::hall::Transport::Telnet);
+    let endless = tokio::io::join(tokio::io::repeat(b'a'), tokio::io::sink());
+    let served = tokio::spawn(crate::net::serve(endless, |_| 0, None, link));
+    for _ in 0..50 {
+        tokio::time::advance(std::time::Duration::from_millis(100)).await;
+    }
+    assert!(served.is_finished());
 }

@@ -32,7 +32,7 @@ impl Service for Fragile {
             let _held = self.0.leaderboard();
             panic!("on purpose")
         };
-        let _ = serve(stream, backlog, None, link, caller.stop).await;
+        let _ = serve(stream, backlog, None, link).await;
         drop(caller.place);
     }
 }

@@ -8,7 +8,6 @@ use std::time::Duration;
 use futures::FutureExt;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
 use tokio::task::JoinHandle;
-use tokio_util::sync::CancellationToken;
 
 use crate::config::Limits;
 use crate::hall::{Hall, Transport};
@@ -21,7 +20,6 @@ const WILL_NAWS: &[u8] = b"\xff\xfb\x1f";
 pub struct Peer {
     pub stream: DuplexStream,
     pub task: JoinHandle<io::Result<Closed>>,
-    pub stop: CancellationToken,
     /// Everything received, telnet commands aside.
     pub terminal: avt::Terminal,
     pub hall: Arc<Hall>,
@@ -45,19 +43,17 @@ impl Peer {
 
     fn join(hall: Arc<Hall>, folder: Arc<tempfile::TempDir>) -> Self {
         let (stream, theirs) = tokio::io::duplex(1 << 16);
-        let stop = CancellationToken::new();
         let backlog = Arc::<AtomicUsize>::default();
         let shared = Arc::clone(&backlog);
         let unsent = move |_: &DuplexStream| shared.load(Ordering::Relaxed);
         static NUMBER: AtomicU64 = AtomicU64::new(1);
         let number = NUMBER.fetch_add(1, Ordering::Relaxed);
         let link = hall.link(number, [127, 0, 0, 1].into(), Transport::Telnet);
-        let task = tokio::spawn(serve(theirs, unsent, None, link, stop.clone()));
+        let task = tokio::spawn(serve(theirs, unsent, None, link));
         let terminal = avt::Terminal::new(80, 24).unwrap();
         Self {
             stream,
             task,
-            stop,
             terminal,
             hall,
             backlog,

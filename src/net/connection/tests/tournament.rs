@@ -47,7 +47,7 @@ impl Lesson {
             public_url: None,
             remote_host: false,
         });
-        tokio::spawn(Arc::clone(&hall).keep_time(peer.stop.clone()));
+        tokio::spawn(Arc::clone(&hall).keep_time(Default::default()));
         let draft = Draft {
             name: "t".into(),
             rounds: vec![round.into(); 2],

@@ -1,0 +1,150 @@
+//! The smallest game, to copy from: guess a number. It is not in `GAMES`, and is built
+//! only for its test. `docs/architecture.md` has the steps for adding one.
+
+use super::{
+    About, Action, Difficulty, Event, Flow, Game, Kind, Layout, Outcome, Pad, Seed, Turn, Variant,
+    World,
+};
+use crate::screen::{Grid, Key, Message, Point, Style};
+
+pub struct Guess;
+
+const TRIES: u32 = 7;
+
+const ABOUT: About = About {
+    id: "guess",
+    title: "Guess",
+    pitch: "Find a number in seven tries.",
+    rules_version: 1,
+    variants: &[(Variant::Classic, "Classic: higher or lower.")],
+    round_variant: Variant::Classic,
+    perfect: None,
+    opening: "Type a number, like: 8",
+    example: "8",
+    help: "GUESS\nEach try tells you higher or lower.\nA win scores 10, and 10 for each try left.",
+    line_tips: &["Type a number."],
+    key_tips: "",
+    pad: Pad::ARROWS,
+    layout: Layout::Page {
+        panel: Point { col: 56, row: 0 },
+    },
+    real_time: None,
+    battles: None,
+};
+
+struct Riddle {
+    highest: u32,
+    secret: u32,
+    tries_left: u32,
+    won: bool,
+}
+
+fn highest(difficulty: Difficulty) -> u32 {
+    [20, 50, 100][difficulty as usize]
+}
+
+impl Game for Guess {
+    fn about(&self) -> &'static About {
+        &ABOUT
+    }
+
+    fn describe(&self, difficulty: Difficulty) -> String {
+        format!("1 to {}", highest(difficulty))
+    }
+
+    fn choose_seed(&self, _: Kind, entropy: Seed) -> Seed {
+        entropy
+    }
+
+    fn start(&self, kind: Kind, seed: Seed) -> Box<dyn World> {
+        let highest = highest(kind.difficulty);
+        Box::new(Riddle {
+            highest,
+            secret: 1 + seed.dice().below(highest),
+            tries_left: TRIES,
+            won: false,
+        })
+    }
+}
+
+impl World for Riddle {
+    fn read_line(&self, line: &str) -> Result<Vec<Action>, String> {
+        let number = line.parse().map_err(|_| ABOUT.opening)?;
+        Ok(vec![Action::Play(number)])
+    }
+
+    fn read_key(&self, _: Key) -> Option<Action> {
+        None
+    }
+
+    fn apply(&mut self, event: Event) -> Turn {
+        let (flow, text) = match event.action {
+            // A stored run can hold any action, so the rules are checked here.
+            Action::Play(number) if !(1..=self.highest).contains(&number) => {
+                (Flow::Refused, "That number is out of range.")
+            }
+            Action::Play(number) => {
+                (self.won, self.tries_left) = (number == self.secret, self.tries_left - 1);
+                match number.cmp(&self.secret) {
+                    std::cmp::Ordering::Less => (Flow::Setback, "Higher."),
+                    std::cmp::Ordering::Greater => (Flow::Setback, "Lower."),
+                    std::cmp::Ordering::Equal => (Flow::Stop, "That is it."),
+                }
+            }
+            ending => {
+                self.tries_left = 0;
+                (Flow::Stop, ending.cause())
+            }
+        };
+        let message = Message::plain(text);
+        Turn { flow, message }
+    }
+
+    fn points(&self) -> i32 {
+        10 * (self.tries_left as i32 + 1) * i32::from(self.won)
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        (self.won || self.tries_left == 0).then(|| Outcome {
+            won: self.won,
+            points: self.points(),
+            text: if self.won { "You win!" } else { "You lose." },
+        })
+    }
+
+    fn draw(&self, grid: &mut Grid) {
+        grid.figure(
+            0,
+            0,
+            "A number from 1 to ",
+            self.highest as usize,
+            Style::BOLD,
+        );
+        grid.figure(0, 2, "Tries: ", self.tries_left as usize, Style::PLAIN);
+    }
+
+    fn view(&self) -> serde_json::Value {
+        serde_json::json!({"highest": self.highest, "tries": self.tries_left})
+    }
+}
+
+#[test]
+fn halving_always_wins() {
+    for seed in 0..50 {
+        let kind = Kind {
+            difficulty: Difficulty::Advance,
+            ..crate::testing::beginner()
+        };
+        let (mut world, mut range) = (Guess.start(kind, Seed::from_number(seed)), 1..101);
+        while world.outcome().is_none() {
+            let middle = (range.start + range.end) / 2;
+            let (time, slot) = (0, 0);
+            let action = world.read_line(&middle.to_string()).unwrap()[0];
+            match &*world.apply(Event { time, slot, action }).message.text {
+                "Higher." => range.start = middle + 1,
+                _ => range.end = middle,
+            }
+        }
+        assert!(world.outcome().unwrap().won && world.points() >= 10);
+    }
+}

@@ -1,0 +1,201 @@
+//! The one thread that writes, committing whatever has queued up as one batch.
+
+mod queue;
+mod worker;
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Condvar, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::Instant;
+
+use rusqlite::Connection;
+use tokio::sync::oneshot;
+
+use self::queue::Queue;
+use self::worker::Worker;
+use super::{Batch, UnfinishedId};
+use crate::timings::Timings;
+use crate::util::lock;
+
+/// A change to the database. Both steps run on the writer thread.
+pub trait Job: Send {
+    /// Is skipped if the batch has failed already.
+    fn write(&mut self, batch: &Batch<'_>) -> rusqlite::Result<()>;
+
+    /// Takes the batch's fate, and tells whether to be tried again.
+    fn finish(&mut self, commit: Commit) -> bool;
+
+    fn care(&self) -> Care {
+        Care::Usual
+    }
+
+    /// The one unfinished run that it changes, if nothing else depends on that.
+    /// Such a job may be put off behind others.
+    fn row(&self) -> Option<UnfinishedId> {
+        None
+    }
+}
+
+/// What a change needs beyond a commit. A batch gets the most that any job asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Care {
+    /// It only tries the disk, so nothing is lost with it.
+    Probe,
+    /// It survives a killed process.
+    Usual,
+    /// It survives a power cut too.
+    Synced,
+    /// What it deletes leaves no trace in the files. That rewrites the database.
+    Scrubbed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Commit {
+    Done,
+    Failed { may_retry: bool },
+}
+
+/// The way to the writer thread. Dropping it waits for what is queued.
+pub struct Writer {
+    shared: Arc<Shared>,
+    thread: Option<JoinHandle<()>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    queue: Mutex<Queue>,
+    wake: Condvar,
+    record: Record,
+}
+
+/// How commits have gone since the start.
+#[derive(Default)]
+pub struct Record {
+    pub times: Timings,
+    pub failures: AtomicU64,
+    /// The last one failed.
+    pub failing: AtomicBool,
+}
+
+impl Writer {
+    pub(super) fn start(database: Connection, path: PathBuf) -> std::io::Result<Self> {
+        let shared = Arc::new(Shared::default());
+        let worker = Worker::new(Arc::clone(&shared), database, path);
+        let thread = thread::Builder::new().name("writer".into());
+        let thread = Some(thread.spawn(move || worker.run())?);
+        Ok(Self { shared, thread })
+    }
+
+    /// Commits a job as soon as it can.
+    pub fn now(&self, job: Box<dyn Job>) {
+        self.change(|queue| {
+            queue.urgent.push(job);
+            true
+        });
+    }
+
+    /// Commits a job within a second.
+    pub fn soon(&self, job: Box<dyn Job>) {
+        self.change(|queue| queue.push_lazy(job, Instant::now));
+    }
+
+    /// Commits a change together with, and after, all that is queued. If that
+    /// fails, the answer is an error and the log says why.
+    pub fn after_all<T: Send + 'static>(
+        &self,
+        change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
+    ) -> oneshot::Receiver<T> {
+        self.after_all_with(Care::Usual, change)
+    }
+
+    pub fn after_all_with<T: Send + 'static>(
+        &self,
+        care: Care,
+        change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
+    ) -> oneshot::Receiver<T> {
+        let (sender, answer) = oneshot::channel();
+        let job = Once {
+            care,
+            change: Some(change),
+            result: None,
+            sender: Some(sender),
+        };
+        self.change(|queue| {
+            queue.urgent.push(Box::new(job));
+            queue.flush = true;
+            true
+        });
+        answer
+    }
+
+    /// Writes to the disk, with all that is queued, and changes nothing.
+    pub fn probe(&self) -> oneshot::Receiver<()> {
+        self.after_all_with(Care::Probe, |batch| {
+            let format: i64 = (batch.0).query_row("PRAGMA user_version", [], |row| row.get(0))?;
+            batch.0.pragma_update(None, "user_version", format)
+        })
+    }
+
+    /// Is answered unless the thread is stuck or dead. A failing disk is neither.
+    pub fn ping(&self) -> oneshot::Receiver<()> {
+        let (sender, answer) = oneshot::channel();
+        self.change(|queue| {
+            queue.pings.push(sender);
+            true
+        });
+        answer
+    }
+
+    pub fn record(&self) -> &Record {
+        &self.shared.record
+    }
+
+    /// Changes the queue, and wakes the thread if `change` asks for that.
+    fn change(&self, change: impl FnOnce(&mut Queue) -> bool) {
+        let mut queue = lock(&self.shared.queue);
+        if change(&mut queue) && std::mem::take(&mut queue.asleep) {
+            drop(queue);
+            self.shared.wake.notify_one();
+        }
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        self.change(|queue| {
+            queue.closing = true;
+            true
+        });
+        // A panic there has been logged already.
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+/// A change that is tried once.
+struct Once<F, T> {
+    care: Care,
+    change: Option<F>,
+    result: Option<T>,
+    sender: Option<oneshot::Sender<T>>,
+}
+
+impl<F: FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send, T: Send> Job for Once<F, T> {
+    fn write(&mut self, batch: &Batch<'_>) -> rusqlite::Result<()> {
+        self.result = self.change.take().map(|change| change(batch)).transpose()?;
+        Ok(())
+    }
+
+    fn finish(&mut self, commit: Commit) -> bool {
+        if let (Commit::Done, Some(sender), Some(result)) =
+            (commit, self.sender.take(), self.result.take())
+        {
+            let _ = sender.send(result);
+        }
+        false
+    }
+
+    fn care(&self) -> Care {
+        self.care
+    }
+}

@@ -1,0 +1,172 @@
+//! Which jobs go into the next commit.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use tokio::sync::oneshot;
+
+use super::Job;
+
+/// How long a job that nobody waits for may queue. With the sweep, that is within a second.
+const LAZY_DELAY: Duration = Duration::from_millis(700);
+/// Bounds how long such jobs hold up one that a player waits for.
+const SLICE: usize = 64;
+/// What is left of a sweep after this time goes at once.
+const SWEEP_TIME: Duration = Duration::from_millis(200);
+
+pub(super) type Jobs = Vec<Box<dyn Job>>;
+
+#[derive(Default)]
+pub(super) struct Queue {
+    /// Needs no bound of its own: a connection waits for its one job.
+    pub urgent: Jobs,
+    lazy: Jobs,
+    /// When the oldest of those is due.
+    pub due: Option<Instant>,
+    /// Lazy jobs that have fallen due together. They go a slice at a time, in the order
+    /// of their rows, so that each page of the database is written once.
+    sweep: VecDeque<Box<dyn Job>>,
+    sweep_ends: Option<Instant>,
+    /// Are answered between two commits.
+    pub pings: Vec<oneshot::Sender<()>>,
+    /// The next batch takes every job.
+    pub flush: bool,
+    pub closing: bool,
+    pub asleep: bool,
+}
+
+impl Queue {
+    /// Tells whether the writer has a new time to wake at.
+    pub fn push_lazy(&mut self, job: Box<dyn Job>, now: impl FnOnce() -> Instant) -> bool {
+        self.lazy.push(job);
+        self.due.get_or_insert_with(|| now() + LAZY_DELAY);
+        self.lazy.len() == 1
+    }
+
+    pub fn lazy_count(&self) -> usize {
+        self.lazy.len() + self.sweep.len()
+    }
+
+    pub fn is_sweeping(&self) -> bool {
+        !self.sweep.is_empty()
+    }
+
+    /// Takes the lazy jobs if they are due. They are to be sorted, outside the lock.
+    pub fn take_due(&mut self, now: Instant) -> Jobs {
+        let due = self.due.take_if(|due| *due <= now);
+        due.map_or(Vec::new(), |_| std::mem::take(&mut self.lazy))
+    }
+
+    pub fn start_sweep(&mut self, jobs: Jobs, now: Instant) {
+        self.sweep.extend(jobs);
+        self.sweep_ends = Some(now + SWEEP_TIME);
+    }
+
+    pub fn take_batch(&mut self, whole_sweep: bool, now: Instant) -> Jobs {
+        let all = std::mem::take(&mut self.flush) || self.closing;
+        let slice = match all || whole_sweep || self.sweep_ends <= Some(now) {
+            true => usize::MAX,
+            // A tournament's jobs have no row, and share one sync.
+            false => {
+                SLICE
+                    + self
+                        .sweep
+                        .iter()
+                        .take_while(|job| job.row().is_none())
+                        .count()
+            }
+        };
+        let mut jobs: Jobs = self.sweep.drain(..slice.min(self.sweep.len())).collect();
+        if all {
+            self.due = None;
+            jobs.append(&mut self.lazy);
+        }
+        jobs.append(&mut self.urgent);
+        jobs
+    }
+
+    /// Failed jobs stay ahead of later ones, and all wait for the next try.
+    pub fn put_back(&mut self, failed: Jobs, now: Instant) {
+        let sweep = std::mem::take(&mut self.sweep);
+        self.lazy.splice(..0, failed.into_iter().chain(sweep));
+        self.due = (!self.lazy.is_empty()).then_some(now + LAZY_DELAY);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::{Batch, Commit, UnfinishedId};
+
+    struct Row(i64);
+
+    impl Job for Row {
+        fn write(&mut self, _: &Batch<'_>) -> rusqlite::Result<()> {
+            Ok(())
+        }
+
+        fn finish(&mut self, _: Commit) -> bool {
+            false
+        }
+
+        fn row(&self) -> Option<UnfinishedId> {
+            Some(UnfinishedId(self.0))
+        }
+    }
+
+    fn rows(jobs: &Jobs) -> Vec<i64> {
+        jobs.iter().map(|job| job.row().unwrap().0).collect()
+    }
+
+    fn sweeping(start: Instant) -> Queue {
+        let mut queue = Queue::default();
+        for row in 0..150 {
+            assert_eq!(queue.push_lazy(Box::new(Row(row)), || start), row == 0);
+        }
+        assert!(queue.take_due(start + LAZY_DELAY / 2).is_empty());
+        assert!(queue.take_batch(false, start).is_empty());
+        let due = queue.take_due(start + LAZY_DELAY);
+        queue.start_sweep(due, start);
+        queue
+    }
+
+    #[test]
+    fn a_job_that_is_waited_for_goes_with_the_next_slice() {
+        let start = Instant::now();
+        let mut queue = sweeping(start);
+        assert_eq!(rows(&queue.take_batch(false, start)), Vec::from_iter(0..64));
+        queue.urgent.push(Box::new(Row(999)));
+        assert!(
+            rows(&queue.take_batch(false, start))
+                .into_iter()
+                .eq((64..128).chain([999]))
+        );
+    }
+
+    #[test]
+    fn a_sweep_that_is_late_or_failing_is_taken_whole() {
+        let start = Instant::now();
+        assert_eq!(sweeping(start).take_batch(true, start).len(), 150);
+        assert_eq!(
+            sweeping(start).take_batch(false, start + SWEEP_TIME).len(),
+            150
+        );
+    }
+
+    #[test]
+    fn a_flush_takes_every_job_and_a_failure_keeps_their_order() {
+        let start = Instant::now();
+        let mut queue = sweeping(start);
+        let failed = queue.take_batch(false, start);
+        queue.push_lazy(Box::new(Row(150)), || start);
+        queue.put_back(failed, start + LAZY_DELAY);
+        assert_eq!(queue.due, Some(start + 2 * LAZY_DELAY));
+        assert!(queue.take_batch(false, start).is_empty());
+        queue.flush = true;
+        assert_eq!(
+            rows(&queue.take_batch(false, start)),
+            Vec::from_iter(0..=150)
+        );
+        assert_eq!((queue.due, queue.lazy_count()), (None, 0));
+    }
+}
