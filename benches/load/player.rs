@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use tokio::time::{Instant, sleep_until};
 
 use crate::line::Line;
@@ -44,7 +44,7 @@ impl fmt::Display for Tally {
 
 pub struct Player {
     line: Line,
-    /// The floor gets the same moves, and its answers the same reading, but they mean nothing.
+    /// The floor gets the same moves, but its answers mean nothing.
     real: bool,
     at: (usize, usize),
     ended: bool,
@@ -75,10 +75,9 @@ impl Player {
             let sent = Instant::now();
             let (down, right) = self.take_turn().await?;
             let waited = sent.elapsed();
-            match self.check(down, right) {
-                Ok(true) if self.real => tally.held.push(waited),
-                Err(error) if self.real => return Err(error.context(self.screen().to_owned())),
-                _ => tally.waits.push(waited),
+            match self.check(down, right)? {
+                true => tally.held.push(waited),
+                false => tally.waits.push(waited),
             }
             tally.runs += usize::from(self.ended);
             due += pause;
@@ -118,28 +117,24 @@ impl Player {
     /// Tells whether the answer has waited for a commit.
     fn check(&mut self, down: usize, right: usize) -> Result<bool> {
         let (screen, steps) = (self.line.screen(), self.line.steps()?);
-        let taken = steps
-            .checked_sub(self.at.0 + self.at.1)
-            .context("steps went down")?;
+        let taken = steps.wrapping_sub(self.at.0 + self.at.1).min(4);
+        let at = (self.at.0 + down * taken, self.at.1 + right * taken);
+        let mut rows = screen.lines().filter(|line| line.starts_with('|'));
+        let glyph = rows.nth(at.0).and_then(|row| row.as_bytes().get(at.1 + 1));
+        let ended = !screen.ends_with("Move> ");
+        let held = ended || screen.contains("BOOM!");
+        // The floor's answers get as much reading, and no more, so both meet the same load.
+        if !self.real {
+            std::hint::black_box((glyph, held));
+            return Ok(false);
+        }
         ensure!(
             taken <= 3 && (taken > 0) == (down + right > 0),
-            "wrong steps"
+            "wrong steps:\n{screen}"
         );
-        let at = (self.at.0 + down * taken, self.at.1 + right * taken);
-        let row = screen
-            .lines()
-            .filter(|line| line.starts_with('|'))
-            .nth(at.0);
-        ensure!(
-            row.is_some_and(|row| row.as_bytes()[at.1 + 1] == b'@'),
-            "wrong place"
-        );
-        let ended = !screen.ends_with("Move> ");
-        ensure!(!ended || screen.contains("Run: "), "the run was not saved");
-        let held = ended || screen.contains("BOOM!");
-        if self.real {
-            (self.at, self.ended) = (at, ended);
-        }
+        ensure!(glyph == Some(&b'@'), "wrong place:\n{screen}");
+        ensure!(!ended || screen.contains("Run: "), "not saved:\n{screen}");
+        (self.at, self.ended) = (at, ended);
         Ok(held)
     }
 }
