@@ -1,7 +1,6 @@
 //! Connections that come and go in every way, and what they leave behind.
 
 use std::net::SocketAddr;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use futures::future::try_join_all;
@@ -13,13 +12,11 @@ use tokio::time::sleep;
 use crate::line::Line;
 use crate::process::Server;
 use crate::report::{Goal, figure};
-use crate::rig::Rig;
+use crate::rig::{Rig, SETTLE};
 
 const AT_ONCE: usize = 1_000;
 /// The waves after which the server has all that it keeps, such as these players' names.
 const EARLY_WAVES: usize = 10;
-/// The server gives back the memory of those who have left within this time.
-const SETTLE: Duration = Duration::from_secs(4);
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(connections: usize) -> Result<Vec<Goal>> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use futures::future::try_join_all;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::player::{Player, Tally};
 use crate::process::Server;
@@ -13,6 +13,8 @@ use crate::report::p99;
 /// These come first and leave again, once they have filled SQLite's cache with runs.
 const EARLY_PLAYERS: usize = 60;
 const EARLY_RUNS: usize = 400;
+/// The server gives back the memory of those who have left within this time.
+pub const SETTLE: Duration = Duration::from_secs(5);
 
 pub struct Rig {
     pub server: Server,
@@ -51,6 +53,7 @@ impl Rig {
             try_join_all(rig.players.iter_mut().map(|it| it.give_up(EARLY_RUNS))).await?;
         }
         rig.players.clear();
+        sleep(SETTLE * u32::from(real)).await;
         rig.add(players).await?;
         Ok(rig)
     }

@@ -145,7 +145,7 @@ impl Pass {
 
     /// Lets the watchers see the run as it stands.
     pub fn publish(&self) {
-        self.visit.changed.notify_waiters();
+        self.visit.publish();
     }
 
     /// Gives the name a new key, which is committed before it is returned.

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
 use tokio::sync::Notify;
+use tokio::sync::futures::OwnedNotified;
 
 use super::bell::Bell;
 use super::table::Owner;
@@ -18,7 +19,9 @@ pub(super) struct Visit {
     pub name: Option<Name>,
     /// Wakes the watchers that are ready for another frame. One that is behind
     /// is not waiting here, so it costs the player nothing.
-    pub changed: Arc<Notify>,
+    changed: Arc<Notify>,
+    /// Few players ever are, and the rest are spared that.
+    watched: AtomicBool,
     protected: AtomicBool,
     pub bell: Bell,
     stay: Mutex<Stay>,
@@ -45,6 +48,7 @@ impl Visit {
             number: hall.next_visit.fetch_add(1, Ordering::Relaxed),
             name,
             changed: Arc::default(),
+            watched: AtomicBool::new(false),
             protected: AtomicBool::new(false),
             bell: Bell::default(),
             stay: Mutex::new(Stay {
@@ -72,6 +76,18 @@ impl Visit {
 
     pub fn set_protected(&self, protected: bool) {
         self.protected.store(protected, Ordering::Relaxed);
+    }
+
+    /// Ends at the next [`Self::publish`]. The run is looked at after this, under its lock.
+    pub fn next_change(&self) -> OwnedNotified {
+        self.watched.store(true, Ordering::Relaxed);
+        Arc::clone(&self.changed).notified_owned()
+    }
+
+    pub fn publish(&self) {
+        if self.watched.load(Ordering::Relaxed) {
+            self.changed.notify_waiters();
+        }
     }
 
     /// What others call the player. No name has a `#`.
@@ -114,7 +130,7 @@ impl Visit {
             }
             None => lock(&hall.live).remove(&self.number),
         };
-        self.changed.notify_waiters();
+        self.publish();
     }
 
     /// Ends the visit, and hands over its unfinished runs. From here on its

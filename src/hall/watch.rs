@@ -107,7 +107,7 @@ impl Watch {
         {
             self.visit = back;
         }
-        self.changed = Some(Box::pin(Arc::clone(&self.visit.changed).notified_owned()));
+        self.changed = Some(Box::pin(self.visit.next_change()));
         let stay = self.visit.stay();
         match &stay.table {
             Some(table) => Presence::At(Arc::clone(table)),

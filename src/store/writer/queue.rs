@@ -13,6 +13,14 @@ const LAZY_DELAY: Duration = Duration::from_millis(700);
 const SLICE: usize = 64;
 /// What is left of a sweep after this time goes at once.
 const SWEEP_TIME: Duration = Duration::from_millis(200);
+/// From one commit to the next. A commit costs far more than a row, so results gather. If
+/// they did for longer, so many players would be answered at once that the others would wait.
+const GAP: Duration = Duration::from_millis(4);
+/// At thousands of results a second, CPU time is what players wait for. The gap then grows
+/// by this much for each.
+const GAP_PER_RATE: Duration = Duration::from_micros(3);
+const MAX_GAP: Duration = Duration::from_millis(20);
+const SWEEP_GAP: Duration = Duration::from_millis(1);
 
 pub(super) type Jobs = Vec<Box<dyn Job>>;
 
@@ -27,6 +35,8 @@ pub(super) struct Queue {
     /// of their rows, so that each page of the database is written once.
     sweep: VecDeque<Box<dyn Job>>,
     sweep_ends: Option<Instant>,
+    /// When the last batch was taken, and how many urgent jobs had come in a second.
+    last: Option<(Instant, f64)>,
     /// Are answered between two commits.
     pub pings: Vec<oneshot::Sender<()>>,
     /// The next batch takes every job.
@@ -47,8 +57,13 @@ impl Queue {
         self.lazy.len() + self.sweep.len()
     }
 
-    pub fn is_sweeping(&self) -> bool {
-        !self.sweep.is_empty()
+    /// From the last batch to the next.
+    pub fn gap(&self) -> Duration {
+        let rate = self.last.map_or(0.0, |(_, rate)| rate);
+        match self.sweep.is_empty() {
+            true => GAP_PER_RATE.mul_f64(rate).clamp(GAP, MAX_GAP),
+            false => SWEEP_GAP,
+        }
     }
 
     /// Takes the lazy jobs if they are due. They are to be sorted, outside the lock.
@@ -81,6 +96,8 @@ impl Queue {
             self.due = None;
             jobs.append(&mut self.lazy);
         }
+        let period = self.last.map_or(GAP, |(at, _)| GAP.max(now - at));
+        self.last = Some((now, self.urgent.len() as f64 / period.as_secs_f64()));
         jobs.append(&mut self.urgent);
         jobs
     }
@@ -141,6 +158,17 @@ mod tests {
                 .into_iter()
                 .eq((64..128).chain([999]))
         );
+    }
+
+    #[test]
+    fn commits_are_further_apart_only_in_a_rush() {
+        let (start, mut queue) = (Instant::now(), Queue::default());
+        let gaps = [(0, 1), (10, 10), (20, 40), (30, 900), (2000, 900)].map(|(ms, jobs)| {
+            queue.urgent.resize_with(jobs, || Box::new(Row(0)));
+            queue.take_batch(false, start + Duration::from_millis(ms));
+            queue.gap().as_millis()
+        });
+        assert_eq!(gaps, [4, 4, 12, 20, 4]);
     }
 
     #[test]

@@ -17,10 +17,6 @@ use crate::util::{Occasional, contained, lock};
 
 /// While the disk fails, a job is tried again only if fewer than this wait.
 const MAX_RETRIES: usize = 20_000;
-/// From one commit to the next. A commit costs far more than a row, so results gather. If
-/// they did for longer, so many players would be answered at once that the others would wait.
-const GAP: Duration = Duration::from_millis(4);
-const SWEEP_GAP: Duration = Duration::from_millis(1);
 
 pub(super) struct Worker {
     shared: Arc<Shared>,
@@ -72,8 +68,7 @@ impl Worker {
                     self.retry(jobs);
                 }
             }
-            let sweeping = lock(&self.shared.queue).is_sweeping();
-            let gap = if sweeping { SWEEP_GAP } else { GAP };
+            let gap = lock(&self.shared.queue).gap();
             thread::sleep(gap.saturating_sub(began.elapsed()));
         }
     }
