@@ -60,9 +60,8 @@ struct Connection<S, B> {
     hall: Arc<Hall>,
 }
 
-/// Serves a client until it leaves or is dismissed. An error means that
-/// the client cannot be reached. `backlog` gives the bytes that the socket has
-/// taken and not yet delivered.
+/// Serves a client until it leaves or is dismissed. An error means that the client cannot
+/// be reached. `backlog` gives the bytes that the socket has taken and not yet delivered.
 pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
     socket: S,
     backlog: impl Fn(&S) -> usize,
@@ -135,11 +134,12 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
             let more_to_read = reading && !self.frames.read_buffer().is_empty();
             if !more_to_read || self.client.output_len() >= BATCH_BYTES {
                 self.paint()?;
-                if std::mem::take(&mut asked) && self.client.mode() == Mode::Keys {
-                    throttled = self
-                        .throttle
-                        .charge_frame(self.client.output_len(), now())
-                        .or(throttled);
+                if std::mem::take(&mut asked)
+                    && self.client.mode() == Mode::Keys
+                    && let Some(until) = self.throttle.charge_frame(self.client.output_len(), now())
+                {
+                    // The rest of a key's sequence may be waiting unread.
+                    (throttled, sequence_ends) = (Some(until), None);
                 }
                 self.flush().await?;
                 if more_to_read {

@@ -18,7 +18,7 @@ use crate::net::does_not_read;
 pub const MAX_MESSAGE_BYTES: usize = 16 * 1024;
 /// The library's own is 128 KiB for each socket.
 const READ_BUFFER: usize = 512;
-/// Holds the largest frame, and bounds the answers to pings from a page that does not read.
+/// Holds the largest frame.
 const WRITE_BUFFER: usize = 512 * 1024;
 /// How long a page has to take the last words and hang up.
 const LINGER: Duration = Duration::from_secs(1);

@@ -79,17 +79,11 @@ impl Queue {
 
     pub fn take_batch(&mut self, whole_sweep: bool, now: Instant) -> Jobs {
         let all = std::mem::take(&mut self.flush) || self.closing;
+        // A tournament's jobs have no row, and share one sync.
+        let rowless = self.sweep.iter().take_while(|job| job.row().is_none());
         let slice = match all || whole_sweep || self.sweep_ends <= Some(now) {
             true => usize::MAX,
-            // A tournament's jobs have no row, and share one sync.
-            false => {
-                SLICE
-                    + self
-                        .sweep
-                        .iter()
-                        .take_while(|job| job.row().is_none())
-                        .count()
-            }
+            false => SLICE + rowless.count(),
         };
         let mut jobs: Jobs = self.sweep.drain(..slice.min(self.sweep.len())).collect();
         if all {
