@@ -7,8 +7,7 @@ use crate::screen::{Message, Style, count};
 /// Tells what happened on a move of `taken` steps, which `run` has just made.
 pub fn sentence(run: &Expedition, direction: Direction, taken: usize, halt: Halt) -> Message {
     let way = direction.word();
-    // The commonest sentences are made in one go.
-    let steps = format_args!("{taken} step{}", if taken == 1 { "" } else { "s" });
+    let steps = count(taken, "step");
     match halt {
         Halt::Arrived => {
             let to_go = run.at.distance_to_exit();

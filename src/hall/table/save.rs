@@ -13,7 +13,6 @@ use crate::util::lock;
 /// move until then.
 pub(super) struct Save {
     table: Arc<Table>,
-    id: UnfinishedId,
     /// The run is a tournament's.
     seated: bool,
     leaderboard: Arc<Mutex<Leaderboard>>,
@@ -29,7 +28,6 @@ impl Save {
     pub fn new(hall: &Hall, table: &Arc<Table>, owner: &Owner, lazy: bool) -> Box<Self> {
         Box::new(Self {
             table: Arc::clone(table),
-            id: table.id,
             seated: matches!(owner, Owner::Seat(_)),
             leaderboard: Arc::clone(&hall.leaderboard),
             tally: Arc::clone(&hall.tally),
@@ -64,7 +62,7 @@ impl Job for Save {
             return Ok(());
         }
         self.copied = Some((state.run.milestones(), state.run.inputs().len()));
-        let (owner, bot, id) = (state.owner.clone(), state.bot, self.id);
+        let (owner, bot, id) = (state.owner.clone(), state.bot, self.table.id);
         let player = match &owner {
             Owner::Player(name) => Some(name.player()),
             Owner::Guest | Owner::Seat(_) | Owner::Room(_) => None,
@@ -141,7 +139,7 @@ impl Job for Save {
     }
 
     fn row(&self) -> Option<UnfinishedId> {
-        (!self.seated).then_some(self.id)
+        (!self.seated).then_some(self.table.id)
     }
 }
 
