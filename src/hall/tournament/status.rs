@@ -25,6 +25,8 @@ pub struct StudentStatus {
     pub name: String,
     pub state: Activity,
     pub connected: bool,
+    /// The round of the run that is being played, counted from 1.
+    pub playing_round: Option<usize>,
     /// In the run that is being played.
     pub moves: Option<usize>,
     pub points_so_far: Option<i32>,
@@ -101,6 +103,7 @@ impl Desk<'_> {
             name: seat.row.name.clone(),
             state,
             connected: seat.holder.is_some(),
+            playing_round: seat.running().map(|(key, _)| key.round + 1),
             moves: seat.running().map(|(_, table)| table.state().run.events()),
             points_so_far: (seat.running()).map(|(_, table)| table.state().run.world().points()),
             left_ms: chance.and_then(|key| Some(self.ms_until(seat.deadline(key, course)?))),
