@@ -25,4 +25,7 @@ mod timings;
 mod util;
 mod web;
 
-pub use cli::main;
+/// Runs the `boomhall` program with the arguments of this process.
+pub fn main() -> std::process::ExitCode {
+    roster::Worker::run_if_child().unwrap_or_else(cli::main)
+}

@@ -8,6 +8,7 @@ mod name;
 mod tests;
 mod text;
 mod workbook;
+mod worker;
 
 use std::collections::HashMap;
 
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use export::{Cell, Sheet};
 pub use name::StudentName;
+pub use worker::Worker;
 
 pub const MAX_STUDENTS: usize = 2_000;
 /// For the file, and for the text in its cells.
@@ -51,7 +53,7 @@ enum Role {
 }
 
 /// A roster, with what a teacher should know of how it was read.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Import {
     pub roster: Roster,
     pub notes: Vec<String>,
@@ -73,7 +75,8 @@ pub struct Hints<'a> {
     pub sheet: Option<&'a str>,
 }
 
-/// Goes by the content, as a file's ending is often wrong.
+/// Goes by the content, as a file's ending is often wrong. Nothing bounds the memory and the
+/// time that this takes, so a user's file is read through a [`Worker`].
 pub fn read(bytes: &[u8], hints: Hints<'_>) -> Result<Import> {
     ensure!(bytes.len() <= MAX_BYTES, "it is larger than 4 MiB");
     let (lines, form) = match workbook::is_one(bytes)? {

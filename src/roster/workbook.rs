@@ -98,6 +98,8 @@ fn read_sheet(workbook: &mut Workbook<'_>, name: &str, room: &mut usize) -> Resu
             format.map_or("", |format| &format.format_code),
         );
         if text.trim().is_empty() {
+            // One long blank string can be shared by every cell.
+            spend(room, text.len())?;
             continue;
         }
         let (row, column) = cell.get_position();
@@ -110,12 +112,16 @@ fn read_sheet(workbook: &mut Workbook<'_>, name: &str, room: &mut usize) -> Resu
         check_place(last, number, column)?;
         let cells = &mut lines[last].cells;
         let gap = column.saturating_sub(cells.len());
-        *room =
-            (room.checked_sub(text.len() + gap + 1)).context("it has more than 4 MiB of text")?;
+        spend(room, text.len() + gap + 1)?;
         cells.resize(cells.len().max(column + 1), String::new());
         cells[column] = text;
     }
     Ok(lines)
+}
+
+fn spend(room: &mut usize, bytes: usize) -> Result<()> {
+    *room = (room.checked_sub(bytes)).context("it has more than 4 MiB of text")?;
+    Ok(())
 }
 
 fn shown(value: &DataRef<'_>, format: &str) -> String {

@@ -1,5 +1,7 @@
 //! Making a tournament. The page's script sends the form as it changes, and shows what was understood.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
 use axum::Extension;
 use axum::extract::Multipart;
@@ -8,6 +10,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use maud::{Markup, html};
+use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 
 use super::Host;
@@ -15,7 +18,7 @@ use super::forms::{Fields, field, tick};
 use crate::games::{GameId, Kind};
 use crate::hall::tournament::{DEFAULT_ROUNDS, Draft, Listing, MAX_ROUNDS};
 use crate::host::Order;
-use crate::roster::{self, Hints, Import};
+use crate::roster::{self, Hints, Import, Worker};
 use crate::screen::count;
 use crate::util::slug;
 use crate::web::Problem;
@@ -23,6 +26,10 @@ use crate::web::layout::{level, prose};
 
 /// The largest roster, and room for the rest of the form.
 pub const MAX_UPLOAD_BYTES: usize = roster::MAX_BYTES + (1 << 20);
+const UNUSABLE: &str = "the list cannot be used";
+
+/// One list is read at a time, so the limit on one worker's memory holds for all uploads.
+static WORKERS: Semaphore = Semaphore::const_new(1);
 
 pub(super) async fn page(Extension(host): Extension<Host>) -> Markup {
     host.page("New tournament", &["create.js"], html! {
@@ -98,8 +105,7 @@ pub(super) async fn submit(
         }
         status => Problem::new(status, error.body_text()),
     })?;
-    let read = spawn_blocking(move || (read_roster(&fields, &file), fields));
-    let (import, fields) = read.await.map_err(Problem::failed)?;
+    let import = read_roster(&fields, file).await;
     let understood = html! {
         @match &import {
             Ok(Some(import)) => (summary(import)),
@@ -146,7 +152,7 @@ async fn receive(mut form: Multipart) -> Result<(Fields, Option<Bytes>), Multipa
     Ok((fields, file))
 }
 
-fn read_roster(fields: &Fields, file: &Option<Bytes>) -> Result<Option<Import>> {
+async fn read_roster(fields: &Fields, file: Option<Bytes>) -> Result<Option<Import>> {
     // Untrimmed, as a pasted table may start with an empty cell.
     let pasted = fields
         .0
@@ -156,14 +162,33 @@ fn read_roster(fields: &Fields, file: &Option<Bytes>) -> Result<Option<Import>> 
         file.is_none() || pasted.is_none(),
         "there is both a file and a pasted list; take one away"
     );
-    let columns = fields.all("column").filter(|column| !column.is_empty());
-    let hints = Hints {
-        name_columns: &columns.map(String::from).collect::<Vec<_>>(),
-        sheet: fields.all("sheet").find(|sheet| !sheet.is_empty()),
+    let Some(bytes) = file.or(pasted.map(|(_, text)| text.clone().into())) else {
+        return Ok(None);
     };
-    let bytes = file.as_deref().or(pasted.map(|(_, text)| text.as_bytes()));
-    let import = bytes.map(|bytes| roster::read(bytes, hints)).transpose();
-    import.context("the list cannot be used")
+    let columns = fields.all("column").filter(|column| !column.is_empty());
+    let columns: Vec<_> = columns.map(String::from).collect();
+    let sheet = fields.all("sheet").find(|sheet| !sheet.is_empty());
+    let sheet = sheet.map(String::from);
+    let _turn = WORKERS.acquire().await?;
+    let worker = Arc::new(Worker::spawn().context(UNUSABLE)?);
+    let _kill = KillOnDrop(Arc::clone(&worker));
+    let import = spawn_blocking(move || {
+        let hints = Hints {
+            name_columns: &columns,
+            sheet: sheet.as_deref(),
+        };
+        worker.read(&bytes, hints)
+    });
+    import.await?.map(Some).context(UNUSABLE)
+}
+
+/// The server's stop drops a request, but waits for the thread that waits for the worker.
+struct KillOnDrop(Arc<Worker>);
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        self.0.kill();
+    }
 }
 
 async fn create(fields: &Fields, import: Option<Import>, host: &Host) -> Result<Listing> {
