@@ -39,7 +39,12 @@ impl Visitor {
             || public.and_then(|url| url.strip_prefix("https://")) == Some(&host);
         let is_ours = |origin: &str| {
             let origin = origin.to_ascii_lowercase();
-            public == Some(&origin) || origin.split_once("://").is_some_and(|(_, at)| at == host)
+            // Anybody on the network can forge a page in clear text, so behind TLS it is not ours.
+            // An `https` origin always may be, as a proxy need not say that it adds TLS.
+            origin.split_once("://").is_some_and(|(scheme, at)| {
+                let fits = scheme == "https" || scheme == "http" && !secure;
+                fits && (at == host || public == Some(&origin))
+            })
         };
         let scheme = if secure { "https" } else { "http" };
         Self {
@@ -162,6 +167,24 @@ mod tests {
                 allowed,
                 "{headers}"
             );
+        }
+    }
+
+    #[test]
+    fn behind_tls_an_origin_in_clear_text_is_not_ours() {
+        for (host, forwarded, scheme, ours) in [
+            ("games.example", "http", "http", false),
+            ("games.example", "http", "https", true),
+            ("other.example", "https", "http", false),
+            ("other.example", "https", "https", true),
+            ("other.example", "http", "http", true),
+            ("other.example", "http", "https", true),
+            ("other.example", "http", "ftp", false),
+        ] {
+            let headers =
+                format!("host: {host}\nx-forwarded-proto: {forwarded}\norigin: {scheme}://{host}");
+            let seen = visitor("::1", &headers, "::1");
+            assert_eq!(seen.own_origin, Some(ours), "{headers}");
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::extract::{Query, Request, State};
-use axum::http::header::{COOKIE, SET_COOKIE, UPGRADE};
+use axum::http::header::{ACCEPT, COOKIE, REFERER, SET_COOKIE, UPGRADE};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
@@ -14,7 +14,7 @@ use tracing::info;
 
 use super::Host;
 use super::forms::{Fields, Question};
-use crate::hall::{SIGN_IN_LIFE, Token};
+use crate::hall::{Hall, SIGN_IN_LIFE, Token};
 use crate::util::now;
 use crate::web::layout::{Page, prose};
 use crate::web::visitor::Visitor;
@@ -68,6 +68,24 @@ pub async fn signed_in(
     Ok(next.run(request).await)
 }
 
+pub fn is_signed_in(headers: &HeaderMap, hall: &Hall) -> bool {
+    tokens(headers).any(|token| hall.is_host(&token))
+}
+
+/// Whether a browser will show the answer, as opposed to a script reading it.
+fn is_navigation(headers: &HeaderMap) -> bool {
+    let accepted = headers.get(ACCEPT).and_then(|types| types.to_str().ok());
+    accepted.is_some_and(|types| types.contains("text/html"))
+}
+
+/// Browsers send `Sec-Fetch-Site` only over TLS and to loopback, and webmail hides the referrer.
+fn may_be_cross_site(headers: &HeaderMap) -> bool {
+    match headers.get("sec-fetch-site") {
+        Some(site) => site == "cross-site",
+        None => is_navigation(headers) || headers.contains_key(REFERER),
+    }
+}
+
 fn tokens(headers: &HeaderMap) -> impl Iterator<Item = Token> {
     // Another program on this machine may have set a cookie that is not ASCII.
     let lines = headers.get_all(COOKIE).into_iter();
@@ -104,19 +122,17 @@ pub async fn enter(
         return Ok(().into_response());
     }
     let Some(token) = app.hall.sign_in(&Token::given(&link.token), now()).await else {
-        if tokens(&headers).any(|token| app.hall.is_host(&token)) {
+        if is_signed_in(&headers, &app.hall) {
             return Ok(Redirect::to("/host").into_response());
         }
         info!("a wrong link to the console was opened");
         return Err(forbidden(
-            "That link has been used, is over ten minutes old, or is not whole.",
+            "That link has been used, is over ten minutes old, or is not whole. \
+             If this browser used it, the console is at `/host`.",
         ));
     };
     let cookie = [(SET_COOKIE, cookie(Some(&token), &visitor))];
-    if headers
-        .get("sec-fetch-site")
-        .is_none_or(|site| site != "cross-site")
-    {
+    if !may_be_cross_site(&headers) {
         return Ok((cookie, Redirect::to("/host")).into_response());
     }
     // After a click in another site, such as webmail, a redirect would go without the cookie.

@@ -22,6 +22,7 @@ use axum::routing::{get, post};
 use axum::{Router, middleware};
 use maud::{Markup, html};
 
+pub use access::is_signed_in;
 pub use create::MAX_UPLOAD_BYTES;
 
 use super::layout::{Page, prose};

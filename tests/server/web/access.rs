@@ -92,6 +92,19 @@ fn a_link_signs_in_once_and_no_secret_is_logged_or_stored() {
 }
 
 #[test]
+fn a_browser_that_may_come_from_another_site_is_not_redirected() {
+    let server = Server::with_all(&[]);
+    let browser = Http::to(&server).with("Accept", "text/html,*/*");
+    for (site, status) in [("", 200), ("cross-site", 200), ("none", 303)] {
+        let link = server.run(&["host-link"]);
+        let answer = browser.with("Sec-Fetch-Site", site).follow(&link);
+        let onward = if status == 200 { "refresh" } else { "location" };
+        assert!(answer.is(status, &[]).header(onward).ends_with("/host"));
+        assert!(answer.header("set-cookie").contains("SameSite=Strict"));
+    }
+}
+
+#[test]
 fn a_sign_in_outlasts_a_crash_until_it_is_revoked() {
     let mut server = Server::with_all(&[]);
     tournament(&server);
