@@ -29,7 +29,9 @@ const FILES: &[(&str, &str)] = files![
     "input.js",
     "link.js",
     "live.js",
+    "morph.js",
     "play.js",
+    "projector.js",
     "screen.js",
     "watch.js"
 ];

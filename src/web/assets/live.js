@@ -1,7 +1,8 @@
 // Keeps a page up to date: fetches it again, and changes only what differs in the parts that
-// are marked as live. So focus, selection and half-typed text stay.
+// are marked as live.
 
 import { make, pageOf } from "./dom.js";
+import { morph } from "./morph.js";
 
 const POLL_MS = 1000;
 const PATIENCE_MS = 5000;
@@ -9,35 +10,23 @@ const PATIENCE_MS = 5000;
 const offline = make("p", "offline", "Not live: the server does not answer. Trying again…");
 let fetchedAt = performance.now();
 
-/**
- * @param {Node} old
- * @param {Node} fresh
- */
-function morph(old, fresh) {
-  if (old.isEqualNode(fresh)) return;
-  // A button must not turn into another under a finger, nor a field keep text that was meant for another.
-  /** @type {(node: Node) => string} */
-  const role = (node) =>
-    (node instanceof Element ? `${node.nodeName} ${node.getAttribute("name")}` : node.nodeName) +
-    (node instanceof HTMLButtonElement ? node.value : "");
-  if (role(old) !== role(fresh)) return void old.parentNode?.replaceChild(fresh, old);
-  if (!(old instanceof Element && fresh instanceof Element)) return void (old.nodeValue = fresh.nodeValue);
-  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  const [olds, news] = [[...old.childNodes], [...fresh.childNodes]];
-  news.forEach((node, index) => (index < olds.length ? morph(olds[index], node) : old.append(node)));
-  olds.slice(news.length).forEach((node) => node.remove());
-}
+// A projector's key goes in a header, as a proxy may log the address of every poll.
+const address = new URL(location.href);
+const headers = new Headers({ "X-Live": "1" });
+const key = address.searchParams.get("key");
+if (key) headers.set("X-Projector-Key", encodeURIComponent(key.trim()));
+address.searchParams.delete("key");
 
 /** @returns {Promise<boolean>} Whether the server answered. */
 async function refresh() {
-  const answer = await fetch(location.href, { headers: { "X-Live": "1" }, signal: AbortSignal.timeout(PATIENCE_MS) });
+  const answer = await fetch(address, { headers, signal: AbortSignal.timeout(PATIENCE_MS) });
   // Signed out, or deleted: the error page says which, and takes the marks off the screen.
   if ([403, 404].includes(answer.status)) location.reload();
   if (!answer.ok) return false;
   const page = await pageOf(answer);
   for (const part of document.querySelectorAll("[data-live]")) morph(part, page.getElementById(part.id) ?? part);
   fetchedAt = performance.now();
+  dispatchEvent(new Event("refresh"));
   return true;
 }
 
@@ -62,4 +51,3 @@ if (document.querySelector("[data-live]")) {
   setInterval(tick, 100);
 }
 document.getElementById("print")?.addEventListener("click", () => print());
-document.getElementById("fullscreen")?.addEventListener("click", () => document.documentElement.requestFullscreen());

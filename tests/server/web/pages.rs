@@ -98,6 +98,21 @@ fn the_projector_needs_its_key_respects_the_freeze_and_keeps_the_secrets() {
 }
 
 #[test]
+fn the_projector_takes_its_key_in_a_header_and_is_no_referrer() {
+    let server = Server::with_all(&[]);
+    tournament(&server);
+    let (http, link) = (
+        Http::to(&server),
+        server.run(&["tournament", "projector", "7b"]),
+    );
+    assert_eq!(http.follow(&link).header("referrer-policy"), "no-referrer");
+    let key = link.trim().split_once("key=").unwrap().1;
+    let poll = |key| http.with("X-Projector-Key", key).get("/t/7b");
+    poll(key).is(200, &["Ada Lind"]);
+    poll(&key[1..]).is(403, &["needs the key"]);
+}
+
+#[test]
 fn a_class_with_no_list_gets_its_join_code_until_the_start() {
     let server = Server::with_all(&[]);
     let made = server.run(&["tournament", "create", "Año 7.b"]);
