@@ -63,7 +63,8 @@ impl<'a> Page<'a> {
                         @if file.ends_with(".css") {
                             link rel="stylesheet" href=(assets::url(file));
                         } @else {
-                            script type="module" src=(assets::url(file)) {}
+                            // No click may land before the script that handles it.
+                            script type="module" blocking="render" src=(assets::url(file)) {}
                         }
                     }
                 }

@@ -2,24 +2,26 @@
 
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::extract::{Query, Request, State};
 use axum::http::header::{ACCEPT, COOKIE, REFERER, SET_COOKIE, UPGRADE};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
-use axum::{Extension, Form};
 use maud::html;
 use serde::Deserialize;
 use tracing::info;
 
 use super::Host;
-use super::forms::{Fields, Question};
+use super::question::Question;
+use super::submission::Submission;
 use crate::hall::{Hall, SIGN_IN_LIFE, Token};
 use crate::util::now;
 use crate::web::layout::{Page, prose};
 use crate::web::visitor::Visitor;
 use crate::web::{App, Problem, guard};
 
+pub const SIGNED_OUT: &str = "/host/signed-out";
 const COOKIE_NAME: &str = "boomhall_host";
 const HOW: &str = "On the server, run `boomhall host-link`, and open the link that it prints.";
 
@@ -50,6 +52,10 @@ pub async fn signed_in(
 ) -> Result<Response, Problem> {
     let headers = request.headers();
     let token = tokens(headers).find(|token| app.hall.is_host(token));
+    // Back would ask to send the form again, if its answer were a page.
+    if token.is_none() && !request.method().is_safe() && is_navigation(headers) {
+        return Ok(Redirect::to(SIGNED_OUT).into_response());
+    }
     let token =
         token.ok_or_else(|| forbidden("This browser is not signed in to the host's console."))?;
     if visitor.own_origin.is_none()
@@ -141,32 +147,30 @@ pub async fn enter(
     Ok((cookie, [("refresh", "0; url=/host")], page).into_response())
 }
 
-pub async fn leave(
-    Extension(host): Extension<Host>,
-    Form(fields): Form<Fields>,
-) -> Result<Response, Problem> {
-    let everywhere = fields.has("everywhere");
-    let question = Question {
-        title: if everywhere {
-            "Sign out every browser?"
-        } else {
-            "Sign out?"
-        }
-        .into(),
-        detail: "To come back, you need a new link from `boomhall host-link`.",
-        answer: "Sign out",
+pub(super) async fn leave(mut form: Submission) -> Result<Response, Problem> {
+    let everywhere = form.fields.has("everywhere");
+    let title = match everywhere {
+        true => "Sign out every browser?",
+        false => "Sign out?",
     };
-    if let Some(page) = question.unless_sure(&fields, "/host", &host) {
+    let detail = "To come back, you need a new link from `boomhall host-link`.";
+    if let Some(page) = form.unless_confirmed(Question::new(title, detail, "Sign out"), "/host") {
         return Ok(page);
     }
+    let host = &form.host;
     let token = Some(&host.token).filter(|_| !everywhere);
-    host.app
-        .hall
-        .sign_out(token)
-        .await
-        .map_err(Problem::failed)?;
-    let page = Page::public("Signed out").with(html! {
-        section.card.narrow { h1 { "You are signed out" } (prose(HOW)) }
-    });
-    Ok(([(SET_COOKIE, cookie(None, &host.visitor))], page).into_response())
+    (host.app.hall.sign_out(token).await).map_err(Problem::failed)?;
+    let cookie = [(SET_COOKIE, cookie(None, &host.visitor))];
+    Ok((cookie, Redirect::to(SIGNED_OUT)).into_response())
+}
+
+pub async fn signed_out(State(app): State<Arc<App>>, headers: HeaderMap) -> Response {
+    if is_signed_in(&headers, &app.hall) {
+        return Redirect::to("/host").into_response();
+    }
+    let page = Page::public("Signed out").using(&["console.js"]);
+    let content = html! {
+        section #signed-out.card.narrow { h1 { "You are signed out" } (prose(HOW)) }
+    };
+    page.with(content).into_response()
 }

@@ -14,7 +14,8 @@ use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 
 use super::Host;
-use super::forms::{Fields, field, tick};
+use super::forms::{Fields, field, form_id, tick};
+use super::submission::Submission;
 use crate::games::{GameId, Kind};
 use crate::hall::tournament::{DEFAULT_ROUNDS, Draft, Listing, MAX_ROUNDS};
 use crate::host::Order;
@@ -34,7 +35,10 @@ static WORKERS: Semaphore = Semaphore::const_new(1);
 pub(super) async fn page(Extension(host): Extension<Host>) -> Markup {
     host.page("New tournament", &["create.js"], html! {
         h1 { "New tournament" }
-        form #create.stack method="post" enctype="multipart/form-data" data-max-bytes=(roster::MAX_BYTES) {
+        form #create.stack method="post" enctype="multipart/form-data" autocomplete="off" data-max-bytes=(roster::MAX_BYTES) {
+            (form_id())
+            // Enter in a field presses a form's first button, and does nothing if that is disabled.
+            button hidden disabled {}
             section.card { (field("Its name, like 7b", "name", "")) }
             section.card.stack {
                 h2 { "The class" }
@@ -44,7 +48,7 @@ pub(super) async fn page(Extension(host): Extension<Host>) -> Markup {
                         label { "Upload a list: Excel, CSV or plain text" input #file type="file" name="file"; }
                         button #clear type="button" hidden { "Take the file away" }
                     }
-                    label { "Or paste a table, or one name on each line" textarea name="pasted" rows="5" {} }
+                    label { "Or paste a table, or one name on each line" textarea #pasted name="pasted" rows="5" {} }
                 }
                 details #hints {
                     summary { "If the list is misread" }
@@ -65,7 +69,7 @@ pub(super) async fn page(Extension(host): Extension<Host>) -> Markup {
                 (tick("Let bots play", "bots"))
             }
             div #refusal role="alert" {}
-            div.row { button.primary name="create" value="yes" { "Create the tournament" } }
+            div.row { button #finish.primary name="create" value="yes" { "Create the tournament" } }
         }
     })
 }
@@ -115,13 +119,19 @@ pub(super) async fn submit(
     };
     let refusal = match import {
         _ if !fields.has("create") => None,
-        Ok(import) => match create(&fields, import, &host).await {
-            Ok(Listing { name, .. }) => {
-                let said = Ok(format!("Created {name}."));
-                return Ok(host.tell(said, &format!("/host/t/{}", slug(&name))));
+        Ok(import) => {
+            let form = Submission::new(host.clone(), "/host/new".into(), fields).await;
+            if let Some(answer) = form.repeated_answer() {
+                return Ok(answer);
             }
-            Err(error) => Some(error),
-        },
+            match create(&form.fields, import, &host).await {
+                Ok(Listing { name, .. }) => {
+                    let said = Ok(format!("Created {name}."));
+                    return Ok(form.finish(said, &format!("/host/t/{}", slug(&name))));
+                }
+                Err(error) => Some(error),
+            }
+        }
         Err(error) => Some(error),
     };
     let page = host.page(

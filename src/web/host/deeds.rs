@@ -1,52 +1,110 @@
 //! Turns a form into a change to a tournament.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use axum::extract::Path;
 use axum::response::Response;
-use axum::{Extension, Form};
+use maud::{Markup, html};
 
-use super::forms::{Fields, Question};
-use super::{Host, address_of};
-use crate::hall::tournament::{Deed, Headline, Stage, StudentDeed, parse_minutes};
+use super::address_of;
+use super::deed_questions::{delete_question, question};
+use super::forms::{Fields, SHOWN, deed, fingerprint, form_id, hidden};
+use super::submission::Submission;
+use crate::hall::tournament::{
+    Deed, Status, StudentDeed, StudentStatus, Tournament, parse_minutes,
+};
 use crate::host::Order;
-use crate::web::Problem;
 
-pub(super) async fn submit(
-    Extension(host): Extension<Host>,
-    Path(name): Path<String>,
-    Form(fields): Form<Fields>,
-) -> Result<Response, Problem> {
-    let (tournament, hall) = (host.tournament(&name)?, &host.app.hall);
-    let (name, seat) = (
-        tournament.name().to_owned(),
-        fields.get("seat").parse::<usize>().ok(),
-    );
-    let back = match seat {
-        Some(seat) => format!("{}/seats/{seat}", address_of(&tournament)),
+/// A tournament or one of its students, as a page shows it or as a form finds it.
+pub struct Subject<'a> {
+    pub tournament: &'a Tournament,
+    pub status: &'a Status,
+    pub student: Option<&'a StudentStatus>,
+}
+
+impl Subject<'_> {
+    /// A form with one button, which says what state it was shown in.
+    pub fn form(&self, word: &str, label: &str, class: &str, fields: Markup) -> Markup {
+        html! {
+            form.row name=(word) method="post" action=(address_of(self.tournament)) autocomplete="off" {
+                (form_id()) (hidden(SHOWN, self.state_for(word)))
+                @if let Some(student) = self.student { (hidden("seat", student.seat)) }
+                (fields) (deed(word, label, class))
+            }
+        }
+    }
+
+    pub fn button(&self, word: &str, label: &str, class: &str) -> Markup {
+        self.form(word, label, class, Markup::default())
+    }
+
+    /// The part of the state that gives a deed its meaning.
+    fn state_for(&self, word: &str) -> String {
+        let (listing, headline) = (&self.status.listing, self.status.listing.headline);
+        let state = match (word, self.student) {
+            ("pause" | "resume" | "end", _) => fingerprint(&headline.round),
+            ("next" | "add-time" | "delete", _) => fingerprint(&(headline.round, headline.stage)),
+            ("reset-code" | "close-code", None) => fingerprint(&listing.join_code),
+            _ => String::new(),
+        };
+        // The key tells a tournament from a deleted one of the same name.
+        let name = self.student.map(|student| &student.name);
+        fingerprint(&(self.tournament.projector_key(), name, state))
+    }
+
+    fn describe(&self) -> String {
+        let headline = self.status.listing.headline;
+        match self.student {
+            Some(student) => format!("Seat {} is {}. {headline}", student.seat, student.name),
+            None => headline.to_string(),
+        }
+    }
+}
+
+pub(super) async fn submit(Path(name): Path<String>, mut form: Submission) -> Response {
+    let hall = &form.host.app.hall.clone();
+    let Ok(tournament) = hall.tournament(&name) else {
+        let missing = anyhow!("Nothing was done, as there is no tournament {name:?}.");
+        return form.finish(Err(missing), "/host");
+    };
+    let (name, word) = (tournament.name().to_owned(), form.fields.get("deed"));
+    let (status, standings) = tournament.overview(hall).await;
+    let seat = form.fields.get("seat");
+    let student = (status.students.iter()).find(|student| Ok(student.seat) == seat.parse());
+    let back = match student {
+        Some(student) => format!("{}/seats/{}", address_of(&tournament), student.seat),
         None => address_of(&tournament),
     };
-    let status = tournament.status(hall).await;
-    let student = seat.and_then(|seat| status.students.get(seat.checked_sub(1)?));
-    let (headline, subject) = (
-        status.listing.headline,
-        student.map_or(&name, |it| &it.name),
-    );
-    let asked = question(fields.get("deed"), subject, headline);
-    if let Some(page) = asked.and_then(|question| question.unless_sure(&fields, &back, &host)) {
-        return Ok(page);
-    }
-    if fields.get("deed") == "delete" {
-        let said = format!("Deleted {name}, with its roster and its runs.");
-        return Ok(match (Order::DeleteTournament { name }).run(hall).await {
-            Ok(()) => host.tell(Ok(said), "/host"),
-            Err(error) => host.tell(Err(error), &back),
-        });
-    }
-    let said = match read(&fields) {
-        Ok(deed) => Order::ChangeTournament { name, deed }.run(hall).await,
-        Err(error) => Err(error),
+    let subject = Subject {
+        tournament: &tournament,
+        status: &status,
+        student,
     };
-    Ok(host.tell(said, &back))
+    if let Err(error) = form.check_shown(&subject.state_for(word), &subject.describe()) {
+        return form.finish(Err(error), &back);
+    }
+    if word == "delete" {
+        if let Some(page) = form.unless_confirmed(delete_question(&subject), &back) {
+            return page;
+        }
+        let said = format!("Deleted {name}, with its roster and its runs.");
+        return match (Order::DeleteTournament { name }).run(hall).await {
+            Ok(()) => form.finish(Ok(said), "/host"),
+            Err(error) => form.finish(Err(error), &back),
+        };
+    }
+    let deed = match read(&form.fields) {
+        Ok(deed) => deed,
+        Err(error) => return form.finish(Err(error), &back),
+    };
+    let asked = question(&deed, &subject, &standings);
+    if let Some(page) = asked.and_then(|question| form.unless_confirmed(question, &back)) {
+        return page;
+    }
+    let said = Order::ChangeTournament { name, deed }.run(hall).await;
+    let in_this_form = |error: anyhow::Error| {
+        anyhow!(format!("{error:#}").replace("--every-round", "“In every round” ticked"))
+    };
+    form.finish(said.map_err(in_this_form), &back)
 }
 
 /// The words are those of the command line.
@@ -82,47 +140,5 @@ fn read(fields: &Fields) -> Result<Deed> {
         ("restore", true) => for_one(StudentDeed::Restore),
         ("make-up", true) => for_one(StudentDeed::MakeUp(Some(round("round")?))),
         _ => bail!("that form asks for nothing that the console knows"),
-    })
-}
-
-/// `subject` is the student, or else the tournament.
-fn question(deed: &str, subject: &str, headline: Headline) -> Option<Question> {
-    let (title, detail, answer) = match deed {
-        "next" if headline.stage == Stage::Open => (
-            format!("Close round {} now?", headline.round),
-            "Every run that is still going ends where it stands.",
-            "Close the round",
-        ),
-        "end" => (
-            format!("End {subject}?"),
-            "Every run ends where it stands, and no further round can be opened.",
-            "End the tournament",
-        ),
-        "delete" => (
-            format!("Delete {subject}?"),
-            "Its list, its marks and its runs go for good. Download the gradebook first.",
-            "Delete for good",
-        ),
-        "reset-code" => (
-            format!("Give {subject} a new code?"),
-            "The old one stops working, and so does its QR code.",
-            "Replace the code",
-        ),
-        "remove" => (
-            format!("Remove {subject}?"),
-            "They are disconnected, and left out of the standings. You can restore them.",
-            "Remove",
-        ),
-        "make-up" => (
-            format!("Grant {subject} a make-up?"),
-            "Its result replaces the one that they have for that round, even if it is worse.",
-            "Grant it",
-        ),
-        _ => return None,
-    };
-    Some(Question {
-        title,
-        detail,
-        answer,
     })
 }

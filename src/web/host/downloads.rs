@@ -37,7 +37,10 @@ pub(super) async fn file(
     };
     let sheet = match sheet {
         Ok(sheet) => sheet,
-        Err(error) => return Ok(host.tell(Err(error), &address_of(&tournament))),
+        Err(error) => {
+            let note = Err(format!("{error:#}"));
+            return Ok(host.redirect_with(note, &address_of(&tournament)));
+        }
     };
     let is_csv = file.ends_with(".csv");
     let write = move || match is_csv {

@@ -1,14 +1,20 @@
 //! What the console's forms have in common.
 
-use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use sha2::{Digest, Sha256};
 
-use super::Host;
-use crate::web::layout::prose;
+use crate::hall::Token;
+use crate::util::hex;
+
+/// The field by which a second copy of a form is known.
+pub const FORM_ID: &str = "form_id";
+/// The field with a [`fingerprint`] of the state that a form was shown in.
+pub const SHOWN: &str = "shown";
 
 /// A form as it was sent.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(transparent)]
 pub struct Fields(pub Vec<(String, String)>);
 
@@ -28,40 +34,17 @@ impl Fields {
     }
 }
 
-/// What is asked before something is lost.
-pub struct Question {
-    pub title: String,
-    pub detail: &'static str,
-    /// The label of the button that goes ahead.
-    pub answer: &'static str,
+pub fn fingerprint(value: &impl Serialize) -> String {
+    hex(&Sha256::digest(json!(value).to_string())[..16])
 }
 
-impl Question {
-    /// Gives the page that asks, unless the form is that page's.
-    pub(super) fn unless_sure(&self, fields: &Fields, back: &str, host: &Host) -> Option<Response> {
-        let page = || {
-            host.page(
-                &self.title,
-                &[],
-                html! {
-                    form #question.card.narrow method="post" {
-                        h1 { (self.title) }
-                        (prose(self.detail))
-                        @for (name, value) in &fields.0 { (hidden(name, value)) }
-                        div.row {
-                            a.button href=(back) autofocus { "Cancel" }
-                            button.danger name="sure" value="yes" { (self.answer) }
-                        }
-                    }
-                },
-            )
-        };
-        (!fields.has("sure")).then(|| page().into_response())
-    }
+/// Every form that changes something has one.
+pub fn form_id() -> Markup {
+    hidden(FORM_ID, Token::random().to_string())
 }
 
 pub fn hidden(name: &str, value: impl maud::Render) -> Markup {
-    html! { input type="hidden" name=(name) value=(value); }
+    html! { input type="hidden" name=(name) value=(value) autocomplete="off"; }
 }
 
 /// A text field with its label.

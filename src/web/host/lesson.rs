@@ -7,9 +7,10 @@ use axum::Extension;
 use axum::extract::Path;
 use maud::{Markup, html};
 
-use super::forms::{deed, field, hidden};
+use super::deeds::Subject;
+use super::forms::{field, hidden};
 use super::{Host, address_of};
-use crate::hall::tournament::{Activity, Headline, Placing, Stage, Standings, Status, Tournament};
+use crate::hall::tournament::{Activity, Headline, Placing, Stage, Standings, Status};
 use crate::screen::{count, countdown};
 use crate::web::Problem;
 use crate::web::layout::{clock, kind_name, score, stage_name};
@@ -22,6 +23,11 @@ pub(super) async fn page(
     let (status, standings) = tournament.overview(hall).await;
     let (here, site) = (address_of(&tournament), host.app.site_for(&host.visitor));
     let headline = status.listing.headline;
+    let subject = Subject {
+        tournament: &tournament,
+        status: &status,
+        student: None,
+    };
     Ok(host.page(tournament.name(), &["live.js"], html! {
         div.spread {
             h1 { bdi { (tournament.name()) } }
@@ -38,18 +44,20 @@ pub(super) async fn page(
                 "."
                 @if headline.frozen { " " span.tag.frozen { "The class sees frozen standings" } }
             }
-            (controls(&status))
+            (controls(&subject))
+            (seating(&subject))
         }
         section #class.card data-live { (class(&status, &standings, &here)) }
         div.cards {
             (marks(headline, &here))
-            (rounds(&tournament, &status))
-            (upkeep(headline))
+            (rounds(&subject))
+            (upkeep(&subject))
         }
     }))
 }
 
-fn controls(status: &Status) -> Markup {
+fn controls(subject: &Subject) -> Markup {
+    let status = subject.status;
     let Headline {
         stage,
         round,
@@ -66,27 +74,39 @@ fn controls(status: &Status) -> Markup {
     let busy = |state: Activity| matches!(state, Activity::Playing | Activity::Waiting);
     let all_done = !status.students.iter().any(|student| busy(student.state));
     let stress = |is_next: bool| if is_next && !paused { "primary" } else { "" };
+    let deed = |word, label, class| subject.button(word, label, class);
+    // The ID makes a refresh replace the form, as it changes no field.
+    let next = |label: &str, class| {
+        html! {
+            div id={ "after-" (round) } { (subject.form("next", label, class, hidden("after", round))) }
+        }
+    };
     html! {
-        form.row method="post" {
-            (hidden("after", round)) (hidden("minutes", 1))
+        div #controls.row {
             @if paused { (deed("resume", "Resume", "primary")) }
             @else if going && (stage != Stage::Played || make_ups) { (deed("pause", "Pause", "")) }
             @match stage {
-                Stage::Waiting => {
-                    (deed("start", "Start round 1", "primary"))
-                    @if status.listing.join_code.is_some() { (deed("reset-code", "New join code", "")) }
-                }
+                Stage::Waiting => (deed("start", "Start round 1", "primary")),
                 Stage::Open => {
-                    (deed("add-time", "One more minute", ""))
-                    (deed("next", if round < rounds { "Next round" } else { "Close the round" }, stress(all_done)))
+                    (subject.form("add-time", "One more minute", "", hidden("minutes", 1)))
+                    (next(if round < rounds { "Next round" } else { "Close the round" }, stress(all_done)))
                 }
-                Stage::Between => (deed("next", &format!("Open round {}", round + 1), stress(true))),
+                Stage::Between => (next(&format!("Open round {}", round + 1), stress(true))),
                 Stage::Played | Stage::Ended => {}
             }
             @if frozen { (deed("reveal", "Reveal the standings", stress(stage == Stage::Ended))) }
             @else if stage != Stage::Ended { (deed("freeze", "Freeze the standings", "")) }
             @if going { (deed("end", "End the tournament", stress(stage == Stage::Played))) }
             @if stage == Stage::Ended { a.button href="#marks" { "Get the marks" } }
+        }
+    }
+}
+
+/// For a class that takes its seats with one join code.
+fn seating(subject: &Subject) -> Markup {
+    html! {
+        div #seating.row {
+            @if subject.status.listing.join_code.is_some() { (subject.button("reset-code", "New join code", "")) }
         }
     }
 }
@@ -153,7 +173,8 @@ fn marks(headline: Headline, here: &str) -> Markup {
     }
 }
 
-fn rounds(tournament: &Tournament, status: &Status) -> Markup {
+fn rounds(subject: &Subject) -> Markup {
+    let (tournament, status) = (subject.tournament, subject.status);
     let headline = status.listing.headline;
     html! {
         section #plan.card.stack data-live {
@@ -162,30 +183,27 @@ fn rounds(tournament: &Tournament, status: &Status) -> Markup {
                 li.muted[number != headline.round] { (kind_name(round.kind)) ", " (countdown(round.length)) }
             } }
             @if headline.stage != Stage::Ended {
-                form.row method="post" {
-                    @if let Some(rest) = status.break_ms.map(Duration::from_millis) {
-                        p { "They follow by themselves, with a break of " (countdown(rest)) "." }
-                        (deed("manual", "Wait for me instead", ""))
-                    } @else {
-                        (field("Break, in minutes", "minutes", "0.5"))
-                        (deed("auto", "Follow by themselves", ""))
-                    }
+                @if let Some(rest) = status.break_ms.map(Duration::from_millis) {
+                    p { "They follow by themselves, with a break of " (countdown(rest)) "." }
+                    (subject.button("manual", "Wait for me instead", ""))
+                } @else {
+                    (subject.form("auto", "Follow by themselves", "", field("Break, in minutes", "minutes", "0.5")))
                 }
             }
         }
     }
 }
 
-fn upkeep(headline: Headline) -> Markup {
+fn upkeep(subject: &Subject) -> Markup {
+    let Headline { stage, round, .. } = subject.status.listing.headline;
+    let more = format!("More minutes for everybody in round {round}");
     html! {
         section #upkeep.card.stack data-live {
             h2 { "When something comes up" }
-            form.row method="post" { (field("A late student's name", "name", "")) (deed("admit", "Admit", "")) }
-            form.row method="post" hidden[headline.stage != Stage::Open] {
-                (field("More minutes for everybody", "minutes", "2")) (deed("add-time", "Add", ""))
-            }
-            form method="post" hidden[matches!(headline.stage, Stage::Open | Stage::Between)] {
-                (deed("delete", "Delete the tournament", "danger"))
+            (subject.form("admit", "Admit", "", field("A late student's name", "name", "")))
+            div hidden[stage != Stage::Open] { (subject.form("add-time", "Add", "", field(&more, "minutes", "2"))) }
+            div hidden[matches!(stage, Stage::Open | Stage::Between)] {
+                (subject.button("delete", "Delete the tournament", "danger"))
             }
         }
     }

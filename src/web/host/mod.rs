@@ -2,15 +2,18 @@
 
 mod access;
 mod create;
+mod deed_questions;
 mod deeds;
 mod downloads;
 mod forms;
 mod home;
 mod lesson;
 mod players;
+mod question;
 mod server;
 mod slips;
 mod student;
+mod submission;
 mod watch;
 
 use std::collections::HashMap;
@@ -25,6 +28,7 @@ use maud::{Markup, html};
 pub use access::is_signed_in;
 pub use create::MAX_UPLOAD_BYTES;
 
+use self::submission::Submissions;
 use super::layout::{Page, prose};
 use super::visitor::Visitor;
 use super::{App, Problem};
@@ -37,6 +41,7 @@ pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
     Router::new()
         .route("/host", get(home::page))
         .route("/host/", get(Redirect::to("/host")))
+        .route("/host/confirm/{key}", get(question::page))
         .route("/host/leave", post(access::leave))
         .route(
             "/host/new",
@@ -56,16 +61,24 @@ pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
             access::signed_in,
         ))
         .route("/host/enter", get(access::enter))
+        .route(access::SIGNED_OUT, get(access::signed_out))
         .route_layer(middleware::from_fn_with_state(
             Arc::clone(app),
             access::near,
         ))
 }
 
-/// What came of each browser's last order, until a page has shown it. It may hold a code
-/// or a key, so it is not put in an address.
+/// What was done, or why not.
+type Note = Result<String, String>;
+
+/// What came of the console's forms.
 #[derive(Default)]
-pub struct Notes(Mutex<HashMap<[u8; 32], Result<String, String>>>);
+pub struct Notes {
+    /// Each browser's last note, until a page has shown it. It may hold a code or a key, so it
+    /// is not put in an address.
+    unread: Mutex<HashMap<[u8; 32], Note>>,
+    submissions: Submissions,
+}
 
 /// A request from a host who is signed in.
 #[derive(Clone)]
@@ -87,15 +100,14 @@ impl Host {
         self.app.hall.tournament(name).map_err(missing)
     }
 
-    /// Goes to a page that says what came of an order, and that is safe to reload.
-    fn tell(&self, said: anyhow::Result<String>, address: &str) -> Response {
-        let note = said.map_err(|error| format!("{error:#}"));
-        lock(&self.app.notes.0).insert(self.token.hash(), note);
+    /// Goes to a page that shows the note, and that is safe to reload.
+    fn redirect_with(&self, note: Note, address: &str) -> Response {
+        lock(&self.app.notes.unread).insert(self.token.hash(), note);
         Redirect::to(address).into_response()
     }
 
     fn page(&self, title: &str, files: &[&'static str], content: Markup) -> Markup {
-        let note = (!self.polling).then(|| lock(&self.app.notes.0).remove(&self.token.hash()));
+        let note = (!self.polling).then(|| lock(&self.app.notes.unread).remove(&self.token.hash()));
         frame(title).using(files).with(html! {
             @match note.flatten() {
                 Some(Ok(text)) => div #note.note role="status" { (prose(&text)) },
@@ -108,7 +120,8 @@ impl Host {
 }
 
 fn frame(title: &str) -> Page<'_> {
-    Page::public(title).using(&["host.css"]).links(html! {
+    let page = Page::public(title).using(&["host.css", "console.js"]);
+    page.links(html! {
         a href="/host" { "Tournaments" }
         a href="/host/players" { "Players" }
         a href="/host/server" { "Server" }

@@ -1,13 +1,15 @@
 //! The players of practice runs, with their names and keys.
 
 use anyhow::{Result, bail};
+use axum::Extension;
 use axum::extract::Query;
 use axum::response::Response;
-use axum::{Extension, Form};
 use maud::{Markup, html};
 
 use super::Host;
-use super::forms::{Fields, Question, deed, field, hidden};
+use super::forms::{Fields, deed, field, form_id, hidden};
+use super::question::Question;
+use super::submission::Submission;
 use crate::hall::Listed;
 use crate::host::Order;
 use crate::screen::count;
@@ -43,7 +45,7 @@ pub(super) async fn page(
 }
 
 fn entry(player: &Listed) -> Markup {
-    let whose = hidden("player", &player.name);
+    let whose = html! { (form_id()) (hidden("player", &player.name)) };
     html! {
         details.card.player {
             summary {
@@ -66,15 +68,13 @@ fn entry(player: &Listed) -> Markup {
     }
 }
 
-pub(super) async fn submit(
-    Extension(host): Extension<Host>,
-    Form(fields): Form<Fields>,
-) -> Response {
-    let asked = question(fields.get("deed"), fields.get("player"));
-    match asked.and_then(|question| question.unless_sure(&fields, HERE, &host)) {
-        Some(page) => page,
-        None => host.tell(carry_out(&fields, &host).await, HERE),
+pub(super) async fn submit(mut form: Submission) -> Response {
+    let asked = question(form.fields.get("deed"), form.fields.get("player"));
+    if let Some(page) = asked.and_then(|question| form.unless_confirmed(question, HERE)) {
+        return page;
     }
+    let said = carry_out(&form.fields, &form.host).await;
+    form.finish(said, HERE)
 }
 
 async fn carry_out(fields: &Fields, host: &Host) -> Result<String> {
@@ -120,14 +120,10 @@ fn question(deed: &str, player: &str) -> Option<Question> {
         ),
         "remove" => (
             format!("Delete {player}?"),
-            "Their key, their runs and their places on the boards go for good.",
+            "Their key, their runs, finished or not, and their places on the boards go for good.",
             "Delete for good",
         ),
         _ => return None,
     };
-    Some(Question {
-        title,
-        detail,
-        answer,
-    })
+    Some(Question::new(title, detail, answer))
 }

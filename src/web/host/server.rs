@@ -1,13 +1,15 @@
 //! The server's health, who is on it, notices and bans.
 
 use anyhow::{Result, bail};
+use axum::Extension;
 use axum::extract::Query;
 use axum::response::Response;
-use axum::{Extension, Form};
 use maud::{Markup, html};
 
 use super::Host;
-use super::forms::{Fields, Question, deed, field, hidden, tick};
+use super::forms::{Fields, SHOWN, deed, field, fingerprint, form_id, hidden, tick};
+use super::question::Question;
+use super::submission::Submission;
 use crate::hall::Connected;
 use crate::host::{Order, glance, span};
 use crate::screen::count;
@@ -38,10 +40,12 @@ pub(super) async fn page(Extension(host): Extension<Host>, Query(wanted): Query<
             }
             div.stack {
                 form.card method="post" action=(HERE) {
+                    (form_id())
                     (field("A notice to every player, in up to 130 characters", "text", ""))
                     div { (deed("notice", "Send", "primary")) }
                 }
                 form.card method="post" action=(HERE) {
+                    (form_id())
                     (field("A name, an address or a network to ban", "target", ""))
                     label { "The reason that they are shown, if any" input name="reason" autocomplete="off"; }
                     div.row { (deed("ban", "Ban", "danger")) (tick("It is a name, whatever it looks like", "is_name")) }
@@ -68,9 +72,17 @@ fn connection(one: &Connected) -> Markup {
     html! {
         tr {
             td.wide { bdi { (one.title()) } small.muted { (one.address) " by " (one.listener) ", for " (span(one.seconds)) } }
-            td { form method="post" action=(HERE) { (hidden("who", format!("#{}", one.connection))) (deed("disconnect", "Disconnect", "")) } }
+            td { form method="post" action=(HERE) {
+                (form_id()) (hidden("who", format!("#{}", one.connection))) (hidden(SHOWN, identity(one)))
+                (deed("disconnect", "Disconnect", ""))
+            } }
         }
     }
+}
+
+/// A connection's number alone may be somebody else's after a restart, or at a shared computer.
+fn identity(one: &Connected) -> String {
+    fingerprint(&(one.title(), one.address))
 }
 
 fn banned(ban: &Ban) -> Markup {
@@ -78,7 +90,7 @@ fn banned(ban: &Ban) -> Markup {
         tr {
             td.wide { bdi { (ban.target) } small.muted { "Since " (ban.since) " UTC. " bdi { (ban.reason.as_deref().unwrap_or_default()) } } }
             td { form method="post" action=(HERE) {
-                (hidden("target", &ban.target))
+                (form_id()) (hidden("target", &ban.target))
                 @if ban.kind == "name" { (hidden("is_name", "yes")) }
                 (deed("unban", "Lift", ""))
             } }
@@ -86,28 +98,36 @@ fn banned(ban: &Ban) -> Markup {
     }
 }
 
-pub(super) async fn submit(
-    Extension(host): Extension<Host>,
-    Form(fields): Form<Fields>,
-) -> Response {
-    let question = (fields.get("deed") == "ban").then(|| Question {
-        title: format!("Ban {}?", fields.get("target")),
-        detail: "They are disconnected, and kept out until you lift the ban. A whole school may share one address.",
-        answer: "Ban",
-    });
-    match question.and_then(|question| question.unless_sure(&fields, HERE, &host)) {
-        Some(page) => page,
-        None => host.tell(carry_out(&fields, &host).await, HERE),
+pub(super) async fn submit(mut form: Submission) -> Response {
+    let question = (form.fields.get("deed") == "ban").then(|| Question::new(
+        format!("Ban {}?", form.fields.get("target")),
+        "They are disconnected, and kept out until you lift the ban. A whole school may share one address.",
+        "Ban",
+    ));
+    if let Some(page) = question.and_then(|question| form.unless_confirmed(question, HERE)) {
+        return page;
     }
+    let said = carry_out(&form).await;
+    form.finish(said, HERE)
 }
 
-async fn carry_out(fields: &Fields, host: &Host) -> Result<String> {
+async fn carry_out(form: &Submission) -> Result<String> {
+    let (fields, hall) = (&form.fields, &form.host.app.hall);
     let [text, who, target, reason] =
         ["text", "who", "target", "reason"].map(|it| fields.get(it).into());
     let is_name = fields.has("is_name");
     let order = match fields.get("deed") {
         "notice" => Order::Notice { text },
-        "disconnect" => Order::Disconnect { who },
+        "disconnect" => {
+            let mut all = hall.connected().into_iter();
+            if let Some(one) = all.find(|one| format!("#{}", one.connection) == who) {
+                form.check_shown(
+                    &identity(&one),
+                    &format!("That connection is now {}", one.title()),
+                )?;
+            }
+            Order::Disconnect { who }
+        }
         "ban" => Order::Ban {
             target,
             is_name,
@@ -116,5 +136,5 @@ async fn carry_out(fields: &Fields, host: &Host) -> Result<String> {
         "unban" => Order::Unban { target, is_name },
         _ => bail!("that form asks for nothing that the console knows"),
     };
-    order.run(&host.app.hall).await
+    order.run(hall).await
 }

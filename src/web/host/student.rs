@@ -4,7 +4,8 @@ use axum::Extension;
 use axum::extract::Path;
 use maud::{Markup, html};
 
-use super::forms::{deed, field, hidden, tick};
+use super::deeds::Subject;
+use super::forms::field;
 use super::{Host, address_of};
 use crate::hall::tournament::{Activity, Stage};
 use crate::web::Problem;
@@ -20,7 +21,12 @@ pub(super) async fn page(
     let student = student.ok_or_else(|| Problem::missing(format!("There is no seat {seat}.")))?;
     let placing = standings.rows.iter().find(|row| row.seat == seat);
     let (here, headline) = (address_of(&tournament), status.listing.headline);
-    let form = |content: Markup| html! { form.row method="post" action=(here) { (hidden("seat", seat)) (content) } };
+    let subject = Subject {
+        tournament: &tournament,
+        status: &status,
+        student: Some(student),
+    };
+    let has_clock = headline.stage == Stage::Open || student.state == Activity::Playing;
     let removed = student.state == Activity::Removed;
     Ok(host.page(&student.name, &["screen.css", "live.js", "watch.js"], html! {
         p.eyebrow { a href=(here) { "← " bdi { (tournament.name()) } } }
@@ -50,29 +56,27 @@ pub(super) async fn page(
             }
             section #time.card.stack data-live hidden[removed] {
                 h2 { "Time" }
-                (form(html! {
+                (subject.form("add-time", "Add", "", html! {
                     (field("More minutes", "minutes", "2"))
-                    @if headline.stage == Stage::Open || student.state == Activity::Playing { (tick("In every round", "every_round")) }
-                    @else { (hidden("every_round", "yes")) span.tick { "in every round" } }
-                    (deed("add-time", "Add", ""))
+                    label.tick { input type="checkbox" name="every_round" checked[!has_clock]; "In every round" }
                 }))
                 @if headline.round > 0 {
-                    (form(html! {
+                    (subject.form("make-up", "Grant a make-up", "", html! {
                         label { "Another attempt at round" select name="round" {
-                            @for round in (1..=headline.round).rev() { option { (round) } }
+                            @for round in 1..=headline.round { option selected[round == headline.round] { (round) } }
                         } }
-                        (deed("make-up", "Grant a make-up", ""))
                     }))
                 }
             }
-            section.card.stack {
+            section #seat.card.stack data-live {
                 h2 { "Seat" }
-                @if removed { (form(deed("restore", "Restore", "primary"))) } @else {
-                    (form(html! { (field("Name", "name", &student.name)) (deed("rename", "Rename", "")) }))
-                    (form(html! {
+                @if removed { (subject.button("restore", "Restore", "primary")) } @else {
+                    (subject.form("rename", "Rename", "", field("Name", "name", &student.name)))
+                    div.row {
                         a.button href={ (here) "/slips?seat=" (seat) } { "Slip" }
-                        (deed("reset-code", "New code", "")) (deed("remove", "Remove", "danger"))
-                    }))
+                        (subject.button("reset-code", "New code", ""))
+                        (subject.button("remove", "Remove", "danger"))
+                    }
                 }
             }
         }

@@ -39,6 +39,8 @@ impl Chromium {
                     .is_root()
                     .then_some("--no-sandbox"),
             )
+            // A browser treats loopback as secure, but not these names for it.
+            .arg("--host-resolver-rules=MAP *.test 127.0.0.1")
             .arg(format!("--user-data-dir={}", folder.path().display()))
             .stderr(Stdio::piped())
             .spawn()
@@ -83,9 +85,7 @@ impl Chromium {
         tab.touch = touch;
         tab.call("Runtime.enable", json!({}));
         tab.call("Log.enable", json!({}));
-        let metrics =
-            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": touch});
-        tab.call("Emulation.setDeviceMetricsOverride", metrics);
+        tab.resize(width, height);
         tab.call(
             "Emulation.setTouchEmulationEnabled",
             json!({"enabled": touch}),
@@ -158,6 +158,12 @@ impl Tab {
         self.call("Page.navigate", json!({"url": url.trim()}));
     }
 
+    pub fn resize(&mut self, width: u32, height: u32) {
+        let metrics =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": self.touch});
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
+    }
+
     /// An expression's value after the next frame.
     pub fn value(&mut self, script: &str) -> Value {
         let expression = format!(
@@ -207,19 +213,30 @@ impl Tab {
     #[track_caller]
     pub fn press(&mut self, label: &str) {
         let all = "[...document.querySelectorAll('a, button')]";
-        self.point(&format!(
-            "{all}.find(it => it.checkVisibility() && it.textContent == {})",
-            json!(label)
-        ));
+        self.point(
+            &format!(
+                "{all}.find(it => it.checkVisibility() && it.textContent == {})",
+                json!(label)
+            ),
+            1,
+        );
     }
 
     #[track_caller]
     pub fn click(&mut self, selector: &str) {
-        self.point(&format!("document.querySelector({})", json!(selector)));
+        self.point(&format!("document.querySelector({})", json!(selector)), 1);
+    }
+
+    /// The second click of a double click.
+    #[track_caller]
+    pub fn click_again(&mut self, selector: &str) {
+        self.point(&format!("document.querySelector({})", json!(selector)), 2);
     }
 
     #[track_caller]
-    fn point(&mut self, element: &str) {
+    fn point(&mut self, element: &str, count: u32) {
+        // A test is fast enough for the console to take two of its clicks for a double click.
+        self.value("sessionStorage.removeItem('boomhall-last-click')");
         let place = self.until(&format!(
             "(it => it && (it.scrollIntoView({{block: 'nearest'}}), (box => [box.x + box.width / 2, box.y + box.height / 2])(it.getClientRects()[0])))({element})"
         ));
@@ -236,7 +253,8 @@ impl Tab {
             return;
         }
         for kind in ["mousePressed", "mouseReleased"] {
-            let event = json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1});
+            let event =
+                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": count});
             self.call("Input.dispatchMouseEvent", event);
         }
     }

@@ -64,6 +64,11 @@ impl Http {
     }
 
     pub fn upload(&self, path: &str, fields: &[(&str, &[u8])]) -> Answer {
+        self.onward(Answer::read(self.begin_upload(path, fields)))
+    }
+
+    /// Does not wait for the answer.
+    pub fn begin_upload(&self, path: &str, fields: &[(&str, &[u8])]) -> TcpStream {
         let mut body = Vec::new();
         for (name, value) in fields {
             let file = if *name == "file" {
@@ -77,7 +82,7 @@ impl Http {
         }
         body.extend(b"--=-=--\r\n");
         let http = self.with("Content-Type", "multipart/form-data; boundary=\"=-=\"");
-        self.onward(http.send("POST", path, &body))
+        http.request("POST", path, &body)
     }
 
     fn onward(&self, answer: Answer) -> Answer {
@@ -88,6 +93,10 @@ impl Http {
     }
 
     pub fn send(&self, method: &str, path: &str, body: &[u8]) -> Answer {
+        Answer::read(self.request(method, path, body))
+    }
+
+    fn request(&self, method: &str, path: &str, body: &[u8]) -> TcpStream {
         let mut stream = TcpStream::connect(self.address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         let headers: String = self
@@ -100,11 +109,17 @@ impl Http {
             body.len()
         );
         stream.write_all(&[head.as_bytes(), body].concat()).unwrap();
+        stream
+    }
+}
+
+impl Answer {
+    fn read(mut stream: TcpStream) -> Self {
         let mut bytes = Vec::new();
         stream.read_to_end(&mut bytes).unwrap();
         let text = String::from_utf8_lossy(&bytes);
         let (head, body) = text.split_once("\r\n\r\n").expect(&text);
-        let answer = Answer {
+        let answer = Self {
             status: head[9..12].parse().unwrap(),
             head: head.into(),
             body: body.into(),
@@ -117,9 +132,7 @@ impl Http {
         );
         answer
     }
-}
 
-impl Answer {
     #[track_caller]
     pub fn header(&self, name: &str) -> &str {
         let mut lines = self.head.lines();

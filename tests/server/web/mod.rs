@@ -1,8 +1,11 @@
 mod access;
 mod browser;
 mod console;
+mod forms;
 mod pages;
 mod playing;
+mod teacher;
+mod uploads;
 
 use crate::support::Server;
 

@@ -1,0 +1,136 @@
+//! What the host is asked before a change to a tournament.
+
+use super::deeds::Subject;
+use super::question::{Question, Warning};
+use crate::hall::tournament::{Deed, Stage, Standings, StudentDeed, StudentStatus};
+use crate::screen::count;
+
+/// How many of those who are playing a warning names.
+const NAMED: usize = 5;
+
+pub fn question(deed: &Deed, subject: &Subject, standings: &Standings) -> Option<Question> {
+    let (listing, students) = (&subject.status.listing, &subject.status.students);
+    let (name, headline, round) = (&listing.name, listing.headline, listing.headline.round);
+    Some(match deed {
+        Deed::NextAfter(_) if headline.stage == Stage::Open => {
+            let title = match round < headline.rounds {
+                true => format!("Close round {round} and open round {}?", round + 1),
+                false => format!("Close round {round}, the last one?"),
+            };
+            let detail = format!("Whoever has not begun round {round} then needs a make-up.");
+            // A make-up has a clock of its own, and goes on.
+            let in_round = |student: &&StudentStatus| {
+                student.playing_round == Some(round) && !student.make_ups.contains(&round)
+            };
+            Question::new(title, detail, "Close the round")
+                .warn(runs_end(students.iter().filter(in_round)))
+        }
+        Deed::End => {
+            let detail = format!(
+                "{headline}. No further round can be opened, \
+                 and make-ups that nobody has begun are withdrawn."
+            );
+            let playing = students.iter().filter(|it| it.playing_round.is_some());
+            Question::new(format!("End {name}?"), detail, "End the tournament")
+                .warn(runs_end(playing))
+        }
+        Deed::ResetJoinCode if listing.join_code.is_some() => Question::new(
+            format!("Give {name} a new join code?"),
+            "The old one stops working, and so does its QR code. Students keep their seats.",
+            "Replace the code",
+        ),
+        Deed::Student(_, deed) => return about_student(deed, subject.student?, standings),
+        _ => return None,
+    })
+}
+
+pub fn delete_question(subject: &Subject) -> Question {
+    let listing = &subject.status.listing;
+    let detail = format!(
+        "Its {}, its marks and its runs go for good. Download the gradebook first.",
+        count(listing.seats, "seat")
+    );
+    let playing = (subject.status.students.iter()).filter(|it| it.playing_round.is_some());
+    Question::new(
+        format!("Delete {}?", listing.name),
+        detail,
+        "Delete for good",
+    )
+    .warn(runs_end(playing))
+}
+
+fn about_student(
+    deed: &StudentDeed,
+    student: &StudentStatus,
+    standings: &Standings,
+) -> Option<Question> {
+    let who = label(student);
+    let interruption = student.playing_round.map(|round| Warning {
+        kind: "interrupts",
+        text: format!("They are playing round {round} now. That run stays, and its clock goes on."),
+    });
+    Some(match *deed {
+        StudentDeed::ResetCode => Question::new(
+            format!("Give {who} a new code?"),
+            "They are disconnected. The old code stops working, and so does its QR code.",
+            "Replace the code",
+        )
+        .warn(interruption),
+        StudentDeed::Remove => Question::new(
+            format!("Remove {who}?"),
+            "They are disconnected, and left out of the standings. You can restore them.",
+            "Remove",
+        )
+        .warn(interruption),
+        StudentDeed::MakeUp(Some(round)) => make_up(student, round, standings),
+        _ => return None,
+    })
+}
+
+fn make_up(student: &StudentStatus, round: usize, standings: &Standings) -> Question {
+    let placing = standings.rows.iter().find(|row| row.seat == student.seat);
+    let score = placing.and_then(|row| *row.scores.get(round.checked_sub(1)?)?);
+    let is_live = student.playing_round == Some(round);
+    let warning = match (is_live, score) {
+        (true, _) => Some(Warning {
+            kind: "ends",
+            text: format!("They are playing round {round} now, and that run ends at once."),
+        }),
+        (false, Some(score)) => Some(Warning {
+            kind: "replaces",
+            text: format!("They have {score:.2} for round {round}."),
+        }),
+        (false, None) => None,
+    };
+    let mut detail = match warning {
+        Some(_) => "The make-up's result replaces that, even if it is worse.".to_owned(),
+        None => format!("They have no result for round {round}, and the make-up's will count."),
+    };
+    if let Some(other) = student.playing_round.filter(|_| !is_live) {
+        detail += &format!("\nTheir run in round {other} goes on.");
+    }
+    let title = format!("Grant {} a make-up for round {round}?", label(student));
+    Question::new(title, detail, "Grant it").warn(warning)
+}
+
+fn runs_end<'a>(playing: impl Iterator<Item = &'a StudentStatus>) -> Option<Warning> {
+    let labels: Vec<_> = playing.map(label).collect();
+    let text = match &labels[..] {
+        [] => return None,
+        [one] => format!("{one} is playing, and that run ends at once."),
+        all => {
+            let lead = if all.len() > NAMED {
+                ", among them"
+            } else {
+                ":"
+            };
+            let named = all[..all.len().min(NAMED)].join(", ");
+            format!("{} live runs end at once{lead} {named}.", all.len())
+        }
+    };
+    Some(Warning { kind: "ends", text })
+}
+
+fn label(student: &StudentStatus) -> String {
+    format!("{} (seat {})", student.name, student.seat)
+}
