@@ -226,6 +226,9 @@ fn line(row: &Placing, activity: Option<Activity>, names: &Names) -> Markup {
 fn podium(rows: &[Placing], names: &Names) -> Markup {
     let scorers = &rows[..rows.partition_point(|row| row.total > 0.0)];
     let (winners, others) = scorers.split_at(scorers.partition_point(|row| row.rank <= 3));
+    let (listed, unlisted) = others.split_at(others.len().min(RUNNERS_UP));
+    let last_rank = listed.last().map_or(0, |row| row.rank);
+    let also_tied = unlisted.iter().filter(|row| row.rank == last_rank).count();
     html! {
         section.finale {
             @if winners.is_empty() { p.empty { "Nobody has scored." } }
@@ -239,7 +242,10 @@ fn podium(rows: &[Placing], names: &Names) -> Markup {
                     }
                 }
             }
-            ol.standings.rest { @for row in others.iter().take(RUNNERS_UP) { (line(row, None, names)) } }
+            ol.standings.rest {
+                @for row in listed { (line(row, None, names)) }
+                @if also_tied > 0 { li.away { "and " (also_tied) " more in place " (last_rank) } }
+            }
         }
     }
 }
