@@ -118,7 +118,8 @@ function showRounds() {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  create();
+  if (event.submitter === finish) create();
+  else preview(0);
 });
 form.addEventListener("input", ({ target }) => {
   if (target === file) lostFile = "";

@@ -37,8 +37,8 @@ pub(super) async fn page(Extension(host): Extension<Host>) -> Markup {
         h1 { "New tournament" }
         form #create.stack method="post" enctype="multipart/form-data" autocomplete="off" data-max-bytes=(roster::MAX_BYTES) {
             (form_id())
-            // Enter in a field presses a form's first button, and does nothing if that is disabled.
-            button hidden disabled {}
+            // Enter in a field presses a form's first button. This one only has the list read.
+            button hidden formnovalidate {}
             section.card { (field("Its name, like 7b", "name", "")) }
             section.card.stack {
                 h2 { "The class" }

@@ -77,13 +77,14 @@ fn a_new_tournament_waits_for_its_list_and_outlasts_a_reload() {
     std::fs::write(&second, "Only One").unwrap();
     let mut teacher = console(&server, &mut chromium, "/new");
     teacher.click("[name=name]");
-    teacher.value("addEventListener('submit', () => window.sent = true)");
+    teacher.value("finish.onclick = () => window.pressed = true");
     teacher.type_in("7b\n");
-    assert_eq!(teacher.value("window.sent ?? false"), false);
     teacher.press("Remove");
     teacher.click("[name=minutes]");
     teacher.type_in("0");
     teacher.click("[name=bots]");
+    teacher.key("Enter");
+    assert_eq!(teacher.value("window.pressed ?? false"), false);
     teacher.choose_file("#file", &first);
     teacher.sees("The list has 3 students.");
     teacher.value(
