@@ -1,6 +1,6 @@
 //! Reads an Excel workbook into rows, each cell as Excel shows it.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use anyhow::{Context, Result, bail, ensure};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
@@ -8,6 +8,8 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 use super::{Hints, Line, MAX_BYTES, check_place, clean, headers};
 
 const MAX_UNPACKED_BYTES: u64 = 64 << 20;
+/// Excel allows a number format 255 characters.
+const MAX_STYLE_TAG_BYTES: usize = 4 << 10;
 const MAX_SHEETS: usize = 50;
 const UNREADABLE: &str = "it cannot be read as an Excel workbook; save it as .xlsx or CSV";
 
@@ -77,9 +79,26 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).context(UNREADABLE)?;
     let mut room = MAX_UNPACKED_BYTES;
     for index in 0..archive.len() {
-        let mut part = archive.by_index(index).context(UNREADABLE)?.take(room + 1);
-        let size = io::copy(&mut part, &mut io::sink()).context(UNREADABLE)?;
-        room = (room.checked_sub(size)).context("it unpacks to more than 64 MiB")?;
+        let part = archive.by_index(index).context(UNREADABLE)?;
+        let is_styles = part.name_raw().ends_with(b"styles.xml");
+        let mut part = part.take(room + 1);
+        if is_styles {
+            check_styles(&mut part)?;
+        }
+        io::copy(&mut part, &mut io::sink()).context(UNREADABLE)?;
+        room = (part.limit().checked_sub(1)).context("it unpacks to more than 64 MiB")?;
+    }
+    Ok(())
+}
+
+/// The library copies a number format or a font's name into every style that uses it. The
+/// worker's limits would stop that too, but later and without naming the cause.
+fn check_styles(part: impl Read) -> Result<()> {
+    for tag in BufReader::new(part).split(b'<') {
+        ensure!(
+            tag.context(UNREADABLE)?.len() <= MAX_STYLE_TAG_BYTES,
+            "it has a cell format of more than 4 KiB; clear its formats, or save it as CSV"
+        );
     }
     Ok(())
 }

@@ -39,20 +39,24 @@ fn workbook(cells: &str, part: &str, content: &str) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-/// Many styles share one long number format, of which the library makes a copy for each.
-fn long_format(cells: &str, styles: usize) -> Vec<u8> {
-    let (format, styles) = (
-        "#".repeat(200_000),
-        r#"<xf numFmtId="164"/>"#.repeat(styles),
-    );
+/// Many styles share a number format and a font, of which the library makes a copy for each.
+fn styled(cells: &str, format_bytes: usize, font_bytes: usize, styles: usize) -> Vec<u8> {
+    let (format, font) = ("#".repeat(format_bytes), "f".repeat(font_bytes));
+    let styles = r#"<xf numFmtId="164" fontId="0"/>"#.repeat(styles);
     let styles = format!(
-        r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="{format}"/></numFmts><cellXfs>{styles}</cellXfs></styleSheet>"#
+        r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="{format}"/></numFmts>
+           <fonts><font><name val="{font}"/></font></fonts><cellXfs>{styles}</cellXfs></styleSheet>"#
     );
     workbook(cells, "xl/styles.xml", &styles)
 }
 
 fn slow() -> Vec<u8> {
-    long_format(&r#"<c r="A1" s="0"><v>1</v></c>"#.repeat(200_000), 1)
+    styled(
+        &r#"<c r="A1" s="0"><v>1</v></c>"#.repeat(500_000),
+        4_000,
+        1,
+        1,
+    )
 }
 
 fn long_blank() -> Vec<u8> {
@@ -71,7 +75,12 @@ fn a_workbook_that_takes_too_much_is_refused_by_the_console_and_the_command_line
     let host = Http::host(&server);
     for (file, why) in [
         (long_blank(), "more than 4 MiB of text"),
-        (long_format("", 20_000), "reading it takes more than"),
+        (
+            styled("", 200_000, 1, 20_000),
+            "a cell format of more than 4 KiB",
+        ),
+        #[cfg(target_os = "linux")]
+        (styled("", 1, 4_000, 80_000), "more than 256 MiB of memory"),
     ] {
         host.upload("/host/new", &[("file", &file)]).is(200, &[why]);
         std::fs::write(server.folder.path().join("list"), file).unwrap();
