@@ -9,6 +9,7 @@ use ipnet::IpNet;
 use tracing::{info, warn};
 
 use super::{Hall, Name, Refusal};
+use crate::config::Networks;
 use crate::screen::{bulletin, count};
 use crate::store::{Ban, Care};
 use crate::util::{lock, now};
@@ -24,6 +25,8 @@ pub enum Outlaw {
 #[derive(Default)]
 pub(super) struct Bans {
     all: HashMap<Outlaw, Ban>,
+    /// Stored bans that spell the target of one in `all` another way. They go when that one does.
+    duplicates: Vec<(Outlaw, Ban)>,
     /// The banned names by each of their [`Name::shapes`].
     shapes: HashMap<String, Name>,
     /// The prefix lengths in use, so that a look-up need not try every ban.
@@ -48,6 +51,7 @@ impl Outlaw {
                 .or_else(with_port)
         };
         let network = text.parse().ok().or_else(|| alone().map(around));
+        let network = network.and_then(Networks::canonical);
         network.map(|it| Self::Network(it.trunc())).ok_or_else(|| {
             anyhow!(
                 "{typed:?} is no address, like 192.0.2.7, or network, like 192.0.2.0/24; \
@@ -87,6 +91,7 @@ impl Bans {
         let mut bans = Self::default();
         for ban in stored {
             match Outlaw::parse(&ban.target, ban.kind == "name") {
+                Ok(outlaw) if bans.all.contains_key(&outlaw) => bans.duplicates.push((outlaw, ban)),
                 Ok(outlaw) => bans.insert(outlaw, ban),
                 Err(cause) => warn!("left out a damaged ban: {cause:#}"),
             }
@@ -107,8 +112,18 @@ impl Bans {
     }
 
     fn remove(&mut self, outlaw: &Outlaw) {
-        let others = std::mem::take(self).all.into_iter();
+        let old = std::mem::take(self);
+        self.duplicates = old.duplicates;
+        self.duplicates.retain(|(other, _)| other != outlaw);
+        let others = old.all.into_iter();
         (others.filter(|(other, _)| other != outlaw)).for_each(|(it, ban)| self.insert(it, ban));
+    }
+
+    /// Every stored ban on exactly this target.
+    fn stored(&self, outlaw: &Outlaw) -> Vec<Ban> {
+        let duplicates = self.duplicates.iter().filter(|(other, _)| other == outlaw);
+        let all = self.all.get(outlaw).into_iter();
+        all.chain(duplicates.map(|(_, ban)| ban)).cloned().collect()
     }
 
     fn on_address(&self, address: IpAddr) -> Option<&Ban> {
@@ -160,10 +175,10 @@ impl Hall {
         );
         let (old, room) = {
             let bans = lock(&self.bans);
-            (bans.all.get(&outlaw).cloned(), bans.all.len() < MAX_BANS)
+            (bans.stored(&outlaw), bans.all.len() < MAX_BANS)
         };
         ensure!(
-            room || old.is_some(),
+            room || !old.is_empty(),
             "a server holds at most {MAX_BANS} bans; `unban` some, or ban a whole network"
         );
         let stored = self.commit(Care::Synced, move |batch| {
@@ -182,10 +197,7 @@ impl Hall {
                 if !self.knows(name) {
                     said += " No player has it now. For a tournament's student, use `tournament remove`.";
                 }
-                let mut lobby = lock(&self.lobby);
-                let is_here = lobby.visits.contains_key(name);
-                lobby.end_visit(self, name, Some(why), now());
-                usize::from(is_here)
+                self.end_banned_visits()
             }
         };
         if closed > 0 {
@@ -194,20 +206,39 @@ impl Hall {
         Ok(said)
     }
 
+    /// Sends away everybody who could not come in now, look-alikes included, and counts them.
+    fn end_banned_visits(&self) -> usize {
+        let names: Vec<Name> = lock(&self.lobby).visits.keys().cloned().collect();
+        let end_if_banned = |name: &&Name| {
+            let mut lobby = lock(&self.lobby);
+            let is_owned = lobby.keyring.protected(name).is_some();
+            let why = lock(&self.bans).on_name(name, is_owned);
+            let goes = why.is_some() && lobby.visits.contains_key(name);
+            if goes {
+                lobby.end_visit(self, name, why, now());
+            }
+            goes
+        };
+        names.iter().filter(end_if_banned).count()
+    }
+
     pub async fn unban(&self, outlaw: Outlaw) -> Result<String> {
         let (kind, _turn) = (outlaw.kind(), self.ban_turn.lock().await);
         let wider = || match &outlaw {
             Outlaw::Network(it) => lock(&self.bans).on_address(it.addr()).cloned(),
             Outlaw::Name(_) => None,
         };
-        let Some(ban) = lock(&self.bans).all.get(&outlaw).cloned() else {
+        let stored = lock(&self.bans).stored(&outlaw);
+        if stored.is_empty() {
             match wider() {
                 Some(ban) => bail!("{outlaw} has no ban of its own, but {} has", ban.target),
                 None => bail!("the {kind} {outlaw} is not banned; `boomhall bans` shows what is"),
             }
-        };
-        self.commit(Care::Synced, move |batch| batch.delete_ban(&ban))
-            .await?;
+        }
+        self.commit(Care::Synced, move |batch| {
+            stored.iter().try_for_each(|ban| batch.delete_ban(ban))
+        })
+        .await?;
         lock(&self.bans).remove(&outlaw);
         info!(kind, banned = %outlaw, "the host lifted a ban");
         let still = wider().map(|ban| format!(" The ban on {} still holds.", ban.target));
@@ -236,6 +267,8 @@ mod tests {
         for (typed, kind, shown) in [
             (" 192.0.2.7:51234 ", "address", "192.0.2.7"),
             ("::ffff:192.0.2.7", "address", "192.0.2.7"),
+            ("::ffff:192.0.2.7/128", "address", "192.0.2.7"),
+            ("::ffff:c000:207/120", "address", "192.0.2.0/24"),
             ("192.0.2.7/24", "address", "192.0.2.0/24"),
             ("[2001:DB8::5]:80", "address", "2001:db8::/64"),
             ("[::1]", "address", "::1/128"),
@@ -246,7 +279,13 @@ mod tests {
             assert_eq!((outlaw.kind(), &*outlaw.to_string()), (kind, shown));
             assert_eq!(Outlaw::parse(shown, false).unwrap(), outlaw);
         }
-        for slip in ["192.0.2.256", "192.0.2", "192.0.2.*", "192.0.2.0/33"] {
+        for slip in [
+            "192.0.2.256",
+            "192.0.2",
+            "192.0.2.*",
+            "192.0.2.0/33",
+            "::ffff:192.0.2.0/24",
+        ] {
             let error = Outlaw::parse(slip, false).unwrap_err().to_string();
             assert!(error.contains("is no address"), "{error}");
         }
@@ -265,6 +304,15 @@ mod tests {
         }
         bans.remove(&Outlaw::parse("198.51.100.7", false).unwrap());
         assert!(!banned(&bans, "198.51.100.7") && banned(&bans, "192.0.2.1"));
+    }
+
+    #[test]
+    fn a_ban_that_is_stored_in_two_spellings_is_lifted_whole() {
+        let mut bans = bans(&["::ffff:192.0.2.7/128", "192.0.2.7", "192.0.2.8"]);
+        let outlaw = Outlaw::parse("192.0.2.7", false).unwrap();
+        assert_eq!(bans.stored(&outlaw).len(), 2);
+        bans.remove(&outlaw);
+        assert!(bans.stored(&outlaw).is_empty());
     }
 
     #[test]

@@ -113,6 +113,27 @@ fn a_banned_name_stays_out_through_a_restart_and_loses_nothing() {
 }
 
 #[test]
+fn a_ban_closes_whoever_it_would_keep_out() {
+    let server = Server::start(&[]);
+    let (mut alike, mut other) = (server.player(&["B0b"]), server.player(&["Bobby"]));
+    let mut owner = server.player(&["Ade1e", "protect"]);
+    assert!(server.run(&["ban", "Bob"]).contains("Closed 1 connection."));
+    assert!(alike.rest().contains("The host has banned this name."));
+    assert!(!server.run(&["ban", "Adele"]).contains("Closed"));
+    owner.expect("beginner", &["Lives: 3"]);
+    other.expect("beginner", &["Lives: 3"]);
+
+    let said = server.run(&["ban", "::ffff:127.0.0.1/128"]);
+    assert_eq!(
+        said,
+        "Banned the address 127.0.0.1. Closed 2 connections.\n"
+    );
+    assert!(Player::knock(server.address).rest().contains("banned"));
+    server.run(&["unban", "127.0.0.1"]);
+    server.player(&["Bobby"]).sees(&["Resumed"]);
+}
+
+#[test]
 fn a_banned_address_gets_no_game_on_any_port_but_the_host_keeps_the_console() {
     let mut server = Server::with_all(&[]);
     let (mut ada, mut page) = (server.player(&["ada"]), Page::hello(&server, json!({})));
