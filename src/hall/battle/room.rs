@@ -81,7 +81,24 @@ impl Room {
                 (Some(wake), None) => _ = timeout_at(wake.into(), self.alarm.notified()).await,
             }
         }
-        lock(&hall.rooms).remove(&self.code);
+        let mut rooms = lock(&hall.rooms);
+        // The code of a room that was closed early may be another's by now.
+        if rooms
+            .get(&self.code)
+            .is_some_and(|room| Arc::ptr_eq(room, &self))
+        {
+            rooms.remove(&self.code);
+        }
+    }
+
+    /// Stops keeping the corners of a deserted room, so that its task ends.
+    pub(super) fn close(&self, now: Instant) {
+        let mut state = self.state();
+        state.closed = true;
+        for corner in state.corners.iter_mut().flatten() {
+            corner.kept_until = corner.kept_until.map(|_| now);
+        }
+        self.alarm.notify_one();
     }
 }
 
@@ -117,6 +134,14 @@ impl State {
     pub fn computer_slot(&self) -> Option<usize> {
         let last = self.taken().rfind(|(_, corner)| corner.visit.is_none());
         last.map(|(slot, _)| slot)
+    }
+
+    /// If nobody in the room is connected: how many people it is kept for, and until when.
+    pub fn deserted(&self) -> Option<(usize, Option<Instant>)> {
+        let mut people = self.taken().filter(|(_, corner)| corner.visit.is_some());
+        people.try_fold((0, None), |(count, until), (_, corner)| {
+            Some((count + 1, until.max(Some(corner.kept_until?))))
+        })
     }
 
     pub fn awaits(&self, name: &Name) -> bool {
