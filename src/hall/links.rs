@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use tracing::info;
 
 use super::bell::Bell;
-use super::{Hall, Name, Transport};
+use super::{Hall, Name, Place, Rank, Refusal, Transport};
 use crate::roster::StudentName;
 use crate::screen::{MESSAGE_ROWS, bulletin, count};
 use crate::util::{lock, now};
@@ -36,6 +36,7 @@ pub(super) struct Entry {
 pub struct Link {
     hall: Arc<Hall>,
     entry: Arc<Entry>,
+    place: Option<Arc<Place>>,
 }
 
 pub enum Who {
@@ -83,11 +84,56 @@ impl Link {
         &self.hall
     }
 
+    /// Makes the connection's place depend on who it turns out to be.
+    pub fn with_place(mut self, place: Arc<Place>) -> Self {
+        self.place = Some(place);
+        self
+    }
+
+    pub fn place(&self) -> Option<&Arc<Place>> {
+        self.place.as_ref()
+    }
+
+    /// A player for whom the server has no place is dismissed.
     pub fn identify(&self, who: Option<Who>) {
+        if let Some(place) = &self.place {
+            let rank = who.as_ref().map_or(Rank::Unnamed, |who| self.rank_of(who));
+            place.set_rank(rank);
+            if let Some(refusal) = place.overflow().filter(|_| who.is_some()) {
+                self.entry.post(self.refuse(&refusal, rank));
+            }
+        }
         *lock(&self.entry.who) = who;
     }
 
+    fn rank_of(&self, who: &Who) -> Rank {
+        let has_key = |name| lock(&self.hall.lobby).keyring.protected(name).is_some();
+        let has_result = |name| self.hall.leaderboard().rows_of(name).next().is_some();
+        match who {
+            Who::Guest(_) => Rank::Guest,
+            Who::Player(name) if has_key(name) || has_result(name) => Rank::KnownName,
+            Who::Player(_) => Rank::NewName,
+            Who::Student(_) => Rank::Student,
+        }
+    }
+
+    fn refuse(&self, refusal: &Refusal, rank: Rank) -> Post {
+        self.hall.tally.refused(refusal);
+        let hint = match rank {
+            Rank::Guest => "\nA name or a seat code may still get you in.",
+            Rank::NewName => "\nA seat code, or a name that has played here, may still get you in.",
+            _ => "",
+        };
+        Post::Dismissal(format!("{refusal}{hint}").into())
+    }
+
     pub fn poll_post(&self, context: &mut Context<'_>) -> Poll<Post> {
+        // The connection's task is woken for an eviction anyway.
+        if let Some(place) = self.place.as_ref().filter(|place| place.is_evicted())
+            && let Some(refusal) = place.overflow()
+        {
+            return Poll::Ready(self.refuse(&refusal, place.rank()));
+        }
         ready!(self.entry.bell.poll(context));
         let mut posts = lock(&self.entry.posts);
         let post = posts.pop_front();
@@ -166,7 +212,11 @@ impl Hall {
             entry.post(Post::Dismissal(self.last_words().into()));
         }
         let hall = Arc::clone(self);
-        Link { hall, entry }
+        Link {
+            hall,
+            entry,
+            place: None,
+        }
     }
 
     /// Those who are past the name prompt.

@@ -40,7 +40,7 @@ pub use addresses::Addresses;
 pub use archive::{Replay, ReplayError};
 pub use bans::Outlaw;
 pub use console::{LINK_LIFE, SIGN_IN_LIFE, Token};
-pub use gate::{LINGERING_REFUSALS, Place, Refusal, Transport, source};
+pub use gate::{LINGERING_REFUSALS, Place, Rank, Refusal, Transport, source};
 pub use health::Health;
 pub use key::NameKey;
 pub use leaderboard::{Board, BoardId, Leaderboard, Row, Standing};

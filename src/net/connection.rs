@@ -21,9 +21,10 @@ use super::client::{Client, Ending, Request};
 use super::codec::{Frame, LineCodec, READ_BYTES};
 use super::handshake::Handshake;
 use super::pacer::Pacer;
+use super::scheduler::{TimeSlice, announce_line};
 use super::telnet::Command;
 use super::throttle::Throttle;
-use crate::hall::{Hall, Link};
+use crate::hall::{Hall, Link, Place};
 use crate::screen::{Abilities, Key, Size};
 use crate::session::{Arrival, Mode};
 use crate::util::now;
@@ -58,6 +59,8 @@ struct Connection<S, B> {
     client: Client,
     throttle: Throttle,
     hall: Arc<Hall>,
+    /// Until the client has sent something.
+    silent_place: Option<Arc<Place>>,
 }
 
 /// Serves a client until it leaves or is dismissed. An error means that the client cannot
@@ -96,6 +99,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
             backlog,
             pacer: Pacer::default(),
             stalled: false,
+            silent_place: link.place().cloned(),
             client: Client::new(link, handshake, now()),
             throttle: Throttle::new(&limits, now()),
             hall,
@@ -114,6 +118,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
         let mut asked = false;
         // The last input since the timer went off.
         let mut heard: Option<Instant> = None;
+        let mut slice = TimeSlice::default();
         loop {
             while let Some(pending) = request {
                 request = match pending {
@@ -146,6 +151,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
                     tokio::task::yield_now().await;
                 }
             }
+            slice.yield_if_spent().await;
             // Most input puts the deadline off. Letting the timer go off early
             // is cheaper than setting it again for every line.
             let waits = [throttled, sequence_ends, self.pacer.deadline()]
@@ -165,11 +171,16 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
                     let Some(frame) = frame.transpose()? else {
                         return Ok(Ending::Gone);
                     };
+                    if let Frame::Line(line) = &frame {
+                        announce_line(line).await;
+                    }
                     let now = *heard.insert(now());
                     (asked, throttled) = (true, self.charge(&frame, now));
                     let unfinished = throttled.is_none() && self.frames.decoder().in_sequence();
                     sequence_ends = unfinished.then(|| now + SEQUENCE_GAP);
-                    self.on_frame(frame, now)
+                    let request = self.on_frame(frame, now);
+                    slice.spend(now);
+                    request
                 }
                 () = &mut timer => {
                     let now = now();
@@ -198,6 +209,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
     }
 
     fn on_frame(&mut self, frame: Frame, now: Instant) -> Option<Request> {
+        if let Some(place) = self.silent_place.take() {
+            place.heard();
+        }
         let codec = self.frames.decoder_mut();
         if let Some(typed) = codec.take_echo() {
             self.client.echo(&typed);

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -15,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing::{Instrument, debug, error_span, warn};
 
-use super::socket;
+use super::{Scheduler, socket};
 use crate::hall::{Hall, LINGERING_REFUSALS, Place, Refusal, Transport};
 use crate::util::Occasional;
 
@@ -32,8 +33,7 @@ pub trait Service: Send + Sync + 'static {
         false
     }
 
-    /// Whether a peer may be the host or a monitor. It can get a spare place, and the
-    /// service itself then decides whom to refuse.
+    /// Whether a peer may be the host or a monitor. The service itself then applies the bans.
     fn is_trusted(&self, _peer: SocketAddr) -> bool {
         false
     }
@@ -53,7 +53,7 @@ pub struct Caller {
     /// What the log and the host know it by.
     pub number: u64,
     pub peer: SocketAddr,
-    pub place: Place,
+    pub place: Arc<Place>,
     /// For work outside a session. A session is told through its link.
     pub stop: CancellationToken,
 }
@@ -63,6 +63,7 @@ pub struct Front {
     pub hall: Arc<Hall>,
     /// The tasks that a stop waits for.
     pub tasks: TaskTracker,
+    pub scheduler: Arc<Scheduler>,
     stop: CancellationToken,
     lingering: Arc<Semaphore>,
     next_id: AtomicU64,
@@ -73,6 +74,7 @@ impl Front {
         Arc::new(Self {
             hall,
             tasks: TaskTracker::new(),
+            scheduler: Arc::new(Scheduler::for_this_runtime()),
             stop,
             lingering: Arc::new(Semaphore::new(LINGERING_REFUSALS)),
             next_id: AtomicU64::new(1),
@@ -101,6 +103,7 @@ impl Front {
 
     async fn accept<S: Service>(self: Arc<Self>, listener: TcpListener, service: Arc<S>) {
         let (mut accept_warning, mut full_warning) = (Occasional::default(), Occasional::default());
+        let mut overflow_warning = Occasional::default();
         while let Some(accepted) = self.stop.run_until_cancelled(listener.accept()).await {
             let (stream, peer) = match accepted {
                 Ok((stream, peer)) => (
@@ -119,6 +122,10 @@ impl Front {
             };
             match self.admit(peer, &*service) {
                 Ok(place) => {
+                    let overflow = place.overflow();
+                    if let Some(why) = overflow.as_ref().filter(|_| overflow_warning.is_due()) {
+                        warn!(%peer, ?why, "only reserved places are left");
+                    }
                     if let Err(error) = socket::tune(&stream) {
                         debug!(%peer, %error, "cannot set socket options");
                     }
@@ -132,8 +139,17 @@ impl Front {
                         place,
                         stop,
                     };
-                    let task = Arc::clone(&service).attend(stream, caller);
+                    let (service, scheduler) = (Arc::clone(&service), Arc::clone(&self.scheduler));
+                    let task = async move {
+                        let place = Arc::clone(&caller.place);
+                        let task = pin!(service.attend(stream, caller));
+                        scheduler.run(&place, task).await;
+                    };
                     self.tasks.spawn(task.instrument(span));
+                    // A burst waits in the kernel's backlog, where it pushes nobody out.
+                    if overflow.is_some() {
+                        self.scheduler.catch_up().await;
+                    }
                 }
                 Err(refusal) => {
                     self.hall.tally.refused(&refusal);
@@ -148,17 +164,12 @@ impl Front {
         }
     }
 
-    fn admit<S: Service>(&self, peer: SocketAddr, service: &S) -> Result<Place, Refusal> {
-        let (gate, address) = (
-            &self.hall.gate,
-            (!service.is_proxy(peer)).then(|| peer.ip()),
-        );
-        if service.is_trusted(peer) {
-            let place = gate.admit(S::TRANSPORT, address);
-            return place.or_else(|refusal| gate.spare(S::TRANSPORT, refusal));
+    fn admit<S: Service>(&self, peer: SocketAddr, service: &S) -> Result<Arc<Place>, Refusal> {
+        if !service.is_trusted(peer) {
+            self.hall.check_address(peer.ip())?;
         }
-        self.hall.check_address(peer.ip())?;
-        gate.admit(S::TRANSPORT, address)
+        let address = (!service.is_proxy(peer)).then(|| peer.ip());
+        self.hall.admit(S::TRANSPORT, address)
     }
 
     fn refuse(&self, mut stream: TcpStream, words: Vec<u8>) {

@@ -1,6 +1,5 @@
 //! What every request must pass, and what every answer gets.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::Extension;
@@ -10,10 +9,11 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
+use super::rate::{self, Budget};
 use super::visitor::Visitor;
-use super::{App, Connection, Problem, problem, rate};
-use crate::hall::Refusal;
-use crate::util::{lock, now};
+use super::{App, Connection, Problem, host, problem, projector};
+use crate::hall::{Rank, Refusal};
+use crate::util::now;
 
 pub const MAX_HEAD_BYTES: usize = 16 * 1024;
 
@@ -61,7 +61,7 @@ fn check(
     connection: &Connection,
     app: &App,
 ) -> Result<(), Problem> {
-    admit(request.uri().path(), visitor.address, connection, app).map_err(|refusal| {
+    admit(request, visitor, connection, app).map_err(|refusal| {
         app.hall.tally.refused(&refusal);
         Problem::refused(&refusal)
     })?;
@@ -88,20 +88,75 @@ fn check(
     Err(Problem::new(status, why))
 }
 
-fn admit(path: &str, address: IpAddr, connection: &Connection, app: &App) -> Result<(), Refusal> {
-    let mut place = lock(&connection.place);
-    place.count_for(address)?;
+/// What a request is for, as far as the limits care.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// The play page or its WebSocket.
+    Play,
+    /// An asset, or a page of the console for a browser that is not signed in yet.
+    Support,
+    /// The console for the host, or a monitor that the settings trust.
+    Host,
+    /// The projector's page, with its key.
+    Projector,
+    /// Any other monitor.
+    Monitor,
+    Other,
+}
+
+impl Purpose {
+    fn of(request: &Request, visitor: &Visitor, app: &App) -> Self {
+        let (uri, headers) = (request.uri(), request.headers());
+        match uri.path().split('/').nth(1).unwrap_or_default() {
+            "" | "play" => Self::Play,
+            "host" if host::is_signed_in(headers, &app.hall) => Self::Host,
+            "host" | "assets" => Self::Support,
+            "healthz" | "metrics" if visitor.is_local_or_in(&app.site.metrics_from) => Self::Host,
+            "healthz" | "metrics" => Self::Monitor,
+            "t" if projector::has_key(uri, headers, &app.hall) => Self::Projector,
+            _ => Self::Other,
+        }
+    }
+
+    /// What a student needs has no budget: a flood could use it up for the whole class, and those
+    /// answers cost no more than a refusal does.
+    fn budget(self) -> Option<Budget> {
+        match self {
+            Self::Play | Self::Support | Self::Host => None,
+            Self::Projector => Some(Budget::Projector),
+            Self::Monitor => Some(Budget::Monitor),
+            Self::Other => Some(Budget::Public),
+        }
+    }
+}
+
+fn admit(
+    request: &Request,
+    visitor: &Visitor,
+    connection: &Connection,
+    app: &App,
+) -> Result<(), Refusal> {
+    let (purpose, place) = (Purpose::of(request, visitor, app), &connection.place);
+    place.count_for(visitor.address);
+    place.set_rank(match purpose {
+        Purpose::Host | Purpose::Projector => Rank::Host,
+        _ => Rank::Request,
+    });
     // Neither a full server nor a ban on the school's address may shut the host out.
-    let first = path.split('/').nth(1);
-    if !matches!(first, Some("host" | "healthz" | "metrics" | "assets")) {
-        app.hall.check_address(address)?;
-        place.excess().cloned().map_or(Ok(()), Err)?;
+    if matches!(purpose, Purpose::Play | Purpose::Projector | Purpose::Other) {
+        app.hall.check_address(visitor.address)?;
+    }
+    match purpose {
+        Purpose::Play => app.hall.check_room(place)?,
+        Purpose::Other => place.overflow().map_or(Ok(()), Err)?,
+        _ => {}
     }
     let (per_second, wait) = (
         app.hall.limits().web_requests_per_second,
         rate::WINDOW.as_secs(),
     );
-    match app.rates.allows(address, per_second, now()) {
+    let allows = |budget| app.rates.allows(visitor.address, budget, per_second, now());
+    match purpose.budget().is_none_or(allows) {
         true => Ok(()),
         false => Err(Refusal::TooFast { per_second, wait }),
     }

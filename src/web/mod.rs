@@ -18,7 +18,7 @@ mod socket;
 mod visitor;
 
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::DefaultBodyLimit;
@@ -39,7 +39,7 @@ use tracing::debug;
 use self::problem::Problem;
 use crate::config::Site;
 use crate::hall::{Hall, Place, Refusal, Transport};
-use crate::net::{self, Caller, Front, Service, Wire};
+use crate::net::{self, Caller, Front, Scheduler, Service, Wire};
 
 /// For a request's first line and its headers.
 const HEAD_TIME: Duration = Duration::from_secs(10);
@@ -59,6 +59,7 @@ struct App {
     hall: Arc<Hall>,
     site: Site,
     tasks: TaskTracker,
+    scheduler: Arc<Scheduler>,
     rates: rate::Rates,
     tickets: play::Tickets,
     notes: host::Notes,
@@ -68,7 +69,7 @@ struct App {
 struct Connection {
     number: u64,
     peer: SocketAddr,
-    place: Mutex<Place>,
+    place: Arc<Place>,
     stop: CancellationToken,
 }
 
@@ -78,6 +79,7 @@ impl Web {
             hall: Arc::clone(&front.hall),
             site,
             tasks: front.tasks.clone(),
+            scheduler: Arc::clone(&front.scheduler),
             rates: rate::Rates::default(),
             tickets: play::Tickets::default(),
             notes: host::Notes::default(),
@@ -124,7 +126,7 @@ impl Service for Web {
             place,
             stop,
         } = caller;
-        let (stream, place) = (Arc::new(stream), Mutex::new(place));
+        let stream = Arc::new(stream);
         let connection = Arc::new(Connection {
             number,
             peer,

@@ -8,11 +8,21 @@ use std::time::{Duration, Instant};
 use crate::hall::source;
 use crate::util::{lock, now};
 
-/// This many seconds' worth may come at once, as when a class opens the page together.
+/// This many seconds' worth may come at once.
 pub const WINDOW: Duration = Duration::from_secs(5);
 
+/// An address has each of these to itself, so that a flood of one kind leaves the others alone.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Budget {
+    Public,
+    Projector,
+    Monitor,
+}
+
+type Counts = HashMap<(IpAddr, Budget), usize>;
+
 /// Since when, and how many.
-pub struct Rates(Mutex<(Instant, HashMap<IpAddr, usize>)>);
+pub struct Rates(Mutex<(Instant, Counts)>);
 
 impl Default for Rates {
     fn default() -> Self {
@@ -21,12 +31,12 @@ impl Default for Rates {
 }
 
 impl Rates {
-    pub fn allows(&self, address: IpAddr, per_second: usize, now: Instant) -> bool {
+    pub fn allows(&self, address: IpAddr, budget: Budget, per_second: usize, now: Instant) -> bool {
         let mut counts = lock(&self.0);
         if counts.0 + WINDOW <= now {
             *counts = (now, HashMap::new());
         }
-        let count = counts.1.entry(source(address)).or_default();
+        let count = counts.1.entry((source(address), budget)).or_default();
         *count += 1;
         *count <= per_second * WINDOW.as_secs() as usize
     }
@@ -41,13 +51,14 @@ mod tests {
         let (rates, now) = (Rates::default(), now());
         let allowed = |last: u8, at| {
             (0..99)
-                .filter(|_| rates.allows([10, 0, 0, last].into(), 2, at))
+                .filter(|_| rates.allows([10, 0, 0, last].into(), Budget::Public, 2, at))
                 .count()
         };
         assert_eq!(
             [allowed(1, now), allowed(2, now), allowed(1, now)],
             [10, 10, 0]
         );
+        assert!(rates.allows([10, 0, 0, 1].into(), Budget::Projector, 2, now));
         assert_eq!(allowed(1, now + WINDOW), 10);
     }
 }

@@ -1,6 +1,7 @@
 //! A WebSocket of JSON messages, with its limits.
 
 use std::io;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -39,6 +40,8 @@ pub fn accept<F: Future<Output = ()> + Send + 'static>(
 ) -> Response {
     let patience = app.hall.limits().write_timeout();
     let (tracked, span) = (app.tasks.token(), Span::current());
+    let scheduler = Arc::clone(&app.scheduler);
+    connection.place.heard();
     upgrade
         .read_buffer_size(READ_BUFFER)
         .max_write_buffer_size(WRITE_BUFFER)
@@ -46,13 +49,13 @@ pub fn accept<F: Future<Output = ()> + Send + 'static>(
         .max_frame_size(MAX_MESSAGE_BYTES)
         .on_upgrade(async move |stream| {
             let stop = connection.stop.clone();
-            serve(Socket {
+            let socket = Socket {
                 stream,
                 patience,
                 stop,
-            })
-            .instrument(span)
-            .await;
+            };
+            let task = pin!(serve(socket).instrument(span));
+            scheduler.run(&connection.place, task).await;
             drop((connection, tracked));
         })
 }

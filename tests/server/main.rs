@@ -10,6 +10,7 @@ mod bots;
 mod bounce;
 mod command_line;
 mod faults;
+mod flood;
 mod layout;
 mod limits;
 mod lists;

@@ -58,6 +58,10 @@ impl Tournaments {
         tournament
     }
 
+    pub fn is_empty(&self) -> bool {
+        lock(&self.index).all.is_empty()
+    }
+
     pub(super) fn all(&self) -> Vec<Arc<Tournament>> {
         lock(&self.index).all.clone()
     }

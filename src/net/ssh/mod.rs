@@ -66,6 +66,8 @@ impl Ssh {
         let handler = Handler::new(Arc::clone(&self.hall), ready);
         let open = async {
             let (_, protocol) = start_stream(Arc::clone(&self.config), wire, handler).await?;
+            // The client has named its version, and a person may now be asked about the host key.
+            link.place().inspect(|place| place.heard());
             let mut protocol = Box::pin(protocol);
             tokio::select! {
                 biased;
@@ -148,11 +150,11 @@ impl Service for Ssh {
     async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
         info!("connected by SSH");
         let link = (self.hall).link(caller.number, caller.peer.ip(), Self::TRANSPORT);
+        let link = link.with_place(caller.place);
         match self.converse(&Arc::new(stream), link, caller.stop).await {
             Ok(ending) => info!(?ending, "closed"),
             // The library's errors can quote the client.
             Err(error) => info!(error = format!("{error:.200}"), "dropped"),
         }
-        drop(caller.place);
     }
 }

@@ -22,7 +22,8 @@ impl Service for Telnet {
         info!("connected");
         let link = self
             .0
-            .link(caller.number, caller.peer.ip(), Self::TRANSPORT);
+            .link(caller.number, caller.peer.ip(), Self::TRANSPORT)
+            .with_place(caller.place);
         match connection::serve(&mut stream, |s| socket::backlog(s), None, link).await {
             Ok(Closed { ending, script }) => {
                 info!(?ending, "closed");
@@ -33,6 +34,5 @@ impl Service for Telnet {
                 socket::reset_on_close(&stream);
             }
         }
-        drop(caller.place);
     }
 }

@@ -15,7 +15,7 @@ use super::flow::{Flow, Lapse};
 use super::messages::{Farewell, FromPage, Hello, ToPage};
 use super::tickets::{Claim, Ticket};
 use crate::hall::{Link, Pass, Proof, Token};
-use crate::net::{Ending, Throttle, does_not_read};
+use crate::net::{Ending, Throttle, TimeSlice, announce_line, does_not_read};
 use crate::screen::{Cells, Point};
 use crate::session::{Arrival, Buttons, Effect, Event, Identity, Session};
 use crate::util::now;
@@ -123,11 +123,18 @@ impl Driver<'_> {
         let mut asked = false;
         // The last input since the timer went off.
         let mut heard: Option<Instant> = None;
+        let mut slice = TimeSlice::default();
         loop {
             while let Some(event) = self.next_event() {
+                slice.yield_if_spent().await;
+                if let Event::Line(line) = &event {
+                    announce_line(line).await;
+                }
+                let began = now();
                 if let Some(ending) = self.handle(event).await {
                     return Ok(ending);
                 }
+                slice.spend(began);
             }
             let sent = self.paint().await?;
             if std::mem::take(&mut asked) {

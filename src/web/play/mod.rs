@@ -76,6 +76,7 @@ pub async fn connect(
 ) -> Response {
     info!(address = %visitor.address, "connected from a browser");
     let link = (app.hall).link(connection.number, visitor.address, Transport::Web);
+    let link = link.with_place(Arc::clone(&connection.place));
     socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {
         serve(socket, app, link, None)
     })
