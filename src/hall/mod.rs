@@ -53,6 +53,7 @@ pub use ssh_keys::{MAX_SSH_KEYS, SshKey, TieError};
 pub use table::{Motion, Receipt, Table};
 pub use watch::{Live, Presence, Target, Watch, WatchError};
 
+use self::archive::ReplayQueue;
 use self::bans::Bans;
 use self::battle::Rooms;
 use self::console::Console;
@@ -89,6 +90,7 @@ pub struct Hall {
     rooms: Mutex<Rooms>,
     tournaments: Tournaments,
     console: Console,
+    replays: ReplayQueue,
     next_visit: AtomicU64,
     next_table: AtomicI64,
     store: Store,
@@ -132,6 +134,7 @@ impl Hall {
             leaderboard: Arc::new(Mutex::new(leaderboard)),
             lobby: Mutex::new(Lobby::new(keyring, waiting)),
             live: Mutex::default(),
+            replays: ReplayQueue::default(),
             rooms: Mutex::default(),
             tournaments: Tournaments::load(tournaments, &store.writer),
             next_visit: AtomicU64::new(1),

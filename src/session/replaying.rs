@@ -17,6 +17,8 @@ const WHERE: &str = "For run numbers, type scores or me.";
 /// jumping about in a long run cannot eat the server's time.
 const EVENT_COST: Duration = Duration::from_micros(10);
 const FREE_EVENTS: usize = 500;
+/// Keeps a loop of refused replays from filling the queue of the database's reader.
+const BUSY_DELAY: Duration = Duration::from_millis(250);
 
 /// `last` is the run that has just ended, if any.
 pub fn start(which: &str, last: Option<RunId>, hall: &Hall, now: Instant) -> Next {
@@ -47,6 +49,9 @@ pub fn open(id: RunId, own: bool, hall: &Hall, now: Instant) -> Next {
             Some(Err(ReplayError::Damaged(id, damage))) => {
                 Code::DamagedRun.refuse(format!("Run {id} is damaged: {damage}."))
             }
+            Some(Err(ReplayError::Busy)) => Code::NotAllowed
+                .refuse("Too many long replays are being opened. Try again in a few seconds.")
+                .not_before(now + BUSY_DELAY),
             None => refusal::unreadable(),
         }
     })

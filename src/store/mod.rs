@@ -30,7 +30,7 @@ pub use host_tokens::SignIn;
 pub use players::{Account, Player};
 pub use reader::Reader;
 pub use restore::restore;
-pub use runs::{History, NewRun, Past, RunId, Stored, Summary};
+pub use runs::{History, NewRun, Past, RunId, Stored, StoredRun, Summary};
 pub use tournaments::{
     AttemptKey, AttemptRow, Course, Mark, Phase, Plan, Round, SeatRow, StoredTournament,
     TournamentId,

@@ -68,6 +68,14 @@ pub struct StoredRun {
 }
 
 impl StoredRun {
+    pub fn kind(&self) -> Kind {
+        self.record.kind
+    }
+
+    pub fn input_bytes(&self) -> usize {
+        self.record.inputs.len()
+    }
+
     /// Plays the run again, and checks that this gives the stored result.
     pub fn replay(&self) -> Result<Playback, Damage> {
         let playback = Playback::new(&self.record)?;
