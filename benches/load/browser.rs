@@ -115,32 +115,59 @@ async fn project(
     Ok(times)
 }
 
-struct Page {
+pub struct Page {
     socket: WebSocketStream<TcpStream>,
     steps: Option<usize>,
-    moving: bool,
+    prompt: String,
 }
 
 impl Page {
     async fn open(web: SocketAddr, hello: Value) -> Result<Self> {
+        let mut page = Self::connect(web).await?;
+        page.ask(json!({"hello": hello}), Self::is_moving).await?;
+        Ok(page)
+    }
+
+    pub async fn connect(web: SocketAddr) -> Result<Self> {
         let stream = TcpStream::connect(web).await?;
         stream.set_nodelay(true)?;
         let (socket, _) =
             tokio_tungstenite::client_async(format!("ws://{web}/play"), stream).await?;
-        let (steps, moving) = (None, false);
-        let mut page = Self {
+        let (steps, prompt) = (None, String::new());
+        Ok(Self {
             socket,
             steps,
-            moving,
-        };
-        page.ask(json!({"hello": hello}), |page| page.moving)
-            .await?;
-        Ok(page)
+            prompt,
+        })
+    }
+
+    fn is_moving(&self) -> bool {
+        self.prompt == "Move> "
+    }
+
+    /// Sends a message, and reads until the page has this prompt.
+    pub async fn until(&mut self, message: Value, prompt: &str) -> Result<()> {
+        self.ask(message, |page| page.prompt == prompt).await
+    }
+
+    /// Sends a message, and reads until the screen changes.
+    pub async fn tell(&mut self, message: Value) -> Result<()> {
+        self.socket.send(Message::text(message.to_string())).await?;
+        while !self.read().await? {}
+        Ok(())
+    }
+
+    /// A browser answers pings between moves too.
+    pub async fn idle(&mut self, until: Instant) -> Result<()> {
+        while let Ok(read) = tokio::time::timeout_at(until, self.read()).await {
+            read?;
+        }
+        Ok(())
     }
 
     /// A student has one attempt, so paces to and fro, and gives up at the end. Anybody else
     /// heads for the exit, and plays again.
-    async fn play(
+    pub async fn play(
         &mut self,
         seated: bool,
         mut due: Instant,
@@ -148,19 +175,15 @@ impl Page {
     ) -> Result<Vec<Duration>> {
         let (mut waits, mut rows) = (Vec::new(), 0);
         while due < end {
-            // A browser answers pings between moves too.
-            while let Ok(read) = tokio::time::timeout_at(due, self.read()).await {
-                read?;
-            }
+            self.idle(due).await?;
             let (sent, steps) = (Instant::now(), self.steps.context("no steps")?);
             due += PAUSE;
             if seated && due >= end {
-                self.ask(json!({"line": "resign"}), |page| !page.moving)
+                self.ask(json!({"line": "resign"}), |page| !page.is_moving())
                     .await?;
-            } else if !self.moving {
+            } else if !self.is_moving() {
                 rows = 0;
-                self.ask(json!({"line": "again"}), |page| page.moving)
-                    .await?;
+                self.ask(json!({"line": "again"}), Self::is_moving).await?;
             } else {
                 let key = match seated {
                     true => ["ArrowRight", "ArrowLeft"][steps % 2],
@@ -184,16 +207,17 @@ impl Page {
         Ok(())
     }
 
-    async fn read(&mut self) -> Result<()> {
+    /// Tells whether the message changed the screen.
+    async fn read(&mut self) -> Result<bool> {
         let Message::Text(text) = self.socket.next().await.context("closed")?? else {
-            return Ok(());
+            return Ok(false);
         };
         if let Some((_, rest)) = text.split_once("\"Steps: ") {
             self.steps = rest.split('"').next().and_then(|steps| steps.parse().ok());
         }
-        if let Some((_, rest)) = text.split_once("\"prompt\":") {
-            self.moving = rest.starts_with("\"Move> ");
+        if let Some((_, rest)) = text.split_once("\"prompt\":\"") {
+            self.prompt = rest.split('"').next().unwrap_or_default().into();
         }
-        Ok(())
+        Ok(text.contains("\"rows\":["))
     }
 }

@@ -25,16 +25,33 @@ impl Line {
 
     /// Sends lines, and reads until the answers end in `prompt`.
     pub async fn ask(&mut self, lines: &str, prompt: &str) -> Result<()> {
-        self.answer.clear();
-        self.stream.write_all(lines.as_bytes()).await?;
+        self.send(lines.as_bytes()).await?;
         while !self.answer.ends_with(prompt.as_bytes()) {
-            let read = timeout(PATIENCE, self.stream.read_buf(&mut self.answer)).await??;
-            ensure!(
-                read > 0,
-                "the server closed the connection: {}",
-                self.screen()
-            );
+            self.read().await?;
         }
+        Ok(())
+    }
+
+    pub async fn send(&mut self, bytes: &[u8]) -> Result<()> {
+        self.answer.clear();
+        Ok(self.stream.write_all(bytes).await?)
+    }
+
+    /// Reads until `text` has come, which need not be in a whole answer.
+    pub async fn until_text(&mut self, text: &str) -> Result<()> {
+        while !String::from_utf8_lossy(&self.answer).contains(text) {
+            self.read().await?;
+        }
+        Ok(())
+    }
+
+    async fn read(&mut self) -> Result<()> {
+        let read = timeout(PATIENCE, self.stream.read_buf(&mut self.answer)).await??;
+        ensure!(
+            read > 0,
+            "the server closed the connection: {}",
+            self.screen()
+        );
         Ok(())
     }
 

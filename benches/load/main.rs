@@ -9,6 +9,7 @@ mod bounce;
 mod browser;
 mod churn;
 mod crowd;
+mod flood;
 mod floor;
 mod hostile;
 mod line;
@@ -28,7 +29,7 @@ use self::report::Goal;
 type Part = fn(usize) -> Result<Vec<Goal>>;
 
 /// Each with its usual size.
-const PARTS: [(&str, Part, usize); 10] = [
+const PARTS: [(&str, Part, usize); 11] = [
     ("moves", moves::run, 1_000),
     ("crowd", crowd::run, 10_000),
     ("bomberman", bomberman::run, 3_000),
@@ -36,6 +37,7 @@ const PARTS: [(&str, Part, usize); 10] = [
     ("archive", archive::run, 1_000_000),
     ("churn", churn::run, 100_000),
     ("hostile", hostile::run, 4),
+    ("flood", flood::run, 30),
     ("watchers", watchers::run, 500),
     ("tournament", tournament::run, 1_000),
     ("browser", browser::run, 300),

@@ -6,15 +6,17 @@ use std::net::SocketAddr;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::TempDir;
 use tokio::time::sleep;
 
 /// A move is saved within this time.
 const SAVE_TIME: Duration = Duration::from_secs(1);
+const STOP_TIME: Duration = Duration::from_secs(60);
 
 pub struct Server {
     child: Child,
@@ -31,12 +33,23 @@ impl Server {
 
     /// Boomhall with its defaults, except that all players may share an address.
     pub fn boomhall_in(folder: Arc<TempDir>) -> Result<Self> {
+        let settings = [
+            "max_connections_per_address=1000000",
+            "web_requests_per_second=1000000",
+        ];
+        Self::with_settings(folder, &settings)
+    }
+
+    pub fn with_default_limits() -> Result<Self> {
+        Self::with_settings(Arc::new(tempfile::tempdir()?), &[])
+    }
+
+    fn with_settings(folder: Arc<TempDir>, settings: &[&str]) -> Result<Self> {
         let mut command = program(folder.path());
         for listener in ["--listen", "--web", "--ssh"] {
             command.args([listener, "127.0.0.1:0"]);
         }
-        command.args(["--set", "max_connections_per_address=1000000"]);
-        command.args(["--set", "web_requests_per_second=1000000"]);
+        command.args(settings.iter().flat_map(|setting| ["--set", setting]));
         command.stderr(fs::File::create(folder.path().join("log"))?);
         Self::start(&mut command, folder, true)
     }
@@ -93,6 +106,17 @@ impl Server {
             sleep(Duration::from_millis(10)).await;
         }
         bail!("connections stay open")
+    }
+
+    /// Stops the server as a supervisor would, and returns how long that took.
+    pub async fn stop(&mut self) -> Result<Duration> {
+        let began = Instant::now();
+        kill_process(Pid::from_child(&self.child), Signal::TERM)?;
+        while self.child.try_wait()?.is_none() {
+            ensure!(began.elapsed() < STOP_TIME, "the server does not stop");
+            sleep(Duration::from_millis(5)).await;
+        }
+        Ok(began.elapsed())
     }
 
     pub fn descriptors(&self) -> Result<usize> {
