@@ -21,6 +21,7 @@ const STEPS: &[M<'_>] = &[
     M::up(include_str!("migrations/04-battles.sql")),
     M::up(include_str!("migrations/05-access.sql")),
     M::up(include_str!("migrations/06-bans.sql")),
+    M::up(include_str!("migrations/07-seat-flags.sql")),
 ];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Boom");
 /// How long a player waits for another program to let go of the database.

@@ -82,6 +82,11 @@ impl Tournaments {
     pub(super) fn register(&self, code: Code, tournament: &Arc<Tournament>) {
         lock(&self.index).codes.insert(code, Arc::clone(tournament));
     }
+
+    #[allow(dead_code)]
+    pub(super) fn unregister(&self, code: Code) {
+        lock(&self.index).codes.remove(&code);
+    }
 }
 
 impl Hall {

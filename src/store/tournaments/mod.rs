@@ -1,4 +1,4 @@
-//! Tournaments as they are stored. `migrations/03-tournaments.sql` explains the fields.
+//! Tournaments as they are stored. The files in `migrations/` explain the fields.
 
 mod read;
 mod write;
@@ -31,6 +31,7 @@ pub struct Round {
 #[derive(Clone, Debug, Default)]
 pub struct Course {
     pub join_code: Option<String>,
+    pub join_closed: bool,
     pub phase: Phase,
     pub opened: usize,
     pub auto: Option<Duration>,
@@ -57,6 +58,8 @@ pub struct SeatRow {
     pub code: String,
     pub removed: bool,
     pub came: bool,
+    pub admitted: bool,
+    pub cleared: bool,
     pub extra: Duration,
     pub allowance: Duration,
 }

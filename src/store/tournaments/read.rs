@@ -17,7 +17,7 @@ impl Database {
     pub fn tournaments(&self) -> rusqlite::Result<Vec<StoredTournament>> {
         let mut statement = self.0.prepare(
             "SELECT id, name, secret, same_map, bots, join_code, phase, due_ms, opened,
-                    clock_ms, break_ms, frozen_at
+                    clock_ms, break_ms, frozen_at, join_closed
              FROM tournaments ORDER BY id",
         )?;
         let (mut rows, mut all) = (statement.query([])?, Vec::new());
@@ -61,6 +61,7 @@ impl Database {
         )?;
         let course = Course {
             join_code: row.get(5)?,
+            join_closed: row.get(12)?,
             phase: match (&*row.get::<_, String>(6)?, time(row, 7)?) {
                 ("waiting", _) => Phase::Waiting,
                 ("open", Some(closes)) => Phase::Open { closes },
@@ -98,8 +99,9 @@ impl Database {
     }
 
     fn seats(&self, id: TournamentId) -> Result<Vec<SeatRow>> {
-        let query = "SELECT seat, name, code, removed, came, extra_ms, allowance_ms FROM seats
-                     WHERE tournament = ? ORDER BY seat";
+        let query =
+            "SELECT seat, name, code, removed, came, extra_ms, allowance_ms, admitted, cleared
+                     FROM seats WHERE tournament = ? ORDER BY seat";
         let mut numbers = 0..;
         self.each(query, id, |row| {
             ensure!(Some(index(row, 0)?) == numbers.next(), "it lacks a seat");
@@ -108,6 +110,8 @@ impl Database {
                 code: row.get(2)?,
                 removed: row.get(3)?,
                 came: row.get(4)?,
+                admitted: row.get(7)?,
+                cleared: row.get(8)?,
                 extra: time(row, 5)?.unwrap_or_default(),
                 allowance: time(row, 6)?.unwrap_or_default(),
             })

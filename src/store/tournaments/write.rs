@@ -42,7 +42,7 @@ impl Batch<'_> {
         };
         let mut update = self.0.prepare_cached(
             "UPDATE tournaments SET join_code = ?, phase = ?, due_ms = ?, opened = ?,
-                                    clock_ms = ?, break_ms = ?, frozen_at = ?
+                                    clock_ms = ?, break_ms = ?, frozen_at = ?, join_closed = ?
              WHERE id = ?",
         )?;
         let values = params![
@@ -53,6 +53,7 @@ impl Batch<'_> {
             ms(clock),
             course.auto.map(ms),
             course.frozen_at.map(|run| run.0),
+            course.join_closed,
             id.0,
         ];
         update.execute(values).map(drop)
@@ -60,8 +61,9 @@ impl Batch<'_> {
 
     pub fn save_seat(&self, id: TournamentId, number: usize, seat: &SeatRow) -> Result<()> {
         let mut replace = self.0.prepare_cached(
-            "REPLACE INTO seats (tournament, seat, name, code, removed, came, extra_ms, allowance_ms)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO seats (tournament, seat, name, code, removed, came, extra_ms, allowance_ms,
+                                 admitted, cleared)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )?;
         let values = params![
             id.0,
@@ -72,6 +74,8 @@ impl Batch<'_> {
             seat.came,
             ms(seat.extra),
             ms(seat.allowance),
+            seat.admitted,
+            seat.cleared,
         ];
         replace.execute(values).map(drop)
     }
