@@ -34,6 +34,7 @@ const FILES: &[(&str, &str)] = files![
     "morph.js",
     "play.js",
     "projector.js",
+    "refill.js",
     "screen.js",
     "watch.js"
 ];

@@ -2,6 +2,7 @@
 // click of a double click may land on the next page, where another button stands in that place.
 
 import { forgetDraft } from "./draft.js";
+import { refillRefusedForms } from "./refill.js";
 
 const DOUBLE_CLICK_MS = 500;
 const DOUBLE_CLICK_PIXELS = 12;
@@ -39,4 +40,5 @@ addEventListener(
 // A page that Back restores from memory has forms that have been sent already.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
+refillRefusedForms();
 if (document.getElementById("signed-out")) forgetDraft();

@@ -43,6 +43,24 @@ fn a_refresh_changes_no_field_and_back_sends_nothing_again() {
 
 #[test]
 #[ignore = "needs chromium"]
+fn a_form_that_is_refused_keeps_what_was_typed() {
+    let (server, mut chromium) = (Server::with_all(&[]), Chromium::start());
+    tournament(&server);
+    let mut teacher = console(&server, &mut chromium, "/t/7b");
+    for (name, said, kept) in [
+        ("Cy 123456", "like an ID", "Cy 123456"),
+        ("Cy", "has seat 4", ""),
+    ] {
+        let field = "document.querySelector('input[name=name]')";
+        teacher.until(&format!("{field}.value = '{name}'"));
+        teacher.press("Admit");
+        teacher.sees(said);
+        assert_eq!(teacher.value(&format!("{field}.value")), kept);
+    }
+}
+
+#[test]
+#[ignore = "needs chromium"]
 fn the_second_click_of_a_double_click_does_nothing_on_the_next_page() {
     let (server, mut chromium) = (Server::with_all(&[]), Chromium::start());
     tournament(&server);
