@@ -86,7 +86,7 @@ fn read(file: &Path, hints: Hints<'_>) -> Result<Import> {
     source
         .take(roster::MAX_BYTES as u64 + 1)
         .read_to_end(&mut bytes)?;
-    roster::read(&bytes, hints)
+    roster::Worker::spawn()?.read(&bytes, hints)
 }
 
 fn write_import(import: &Import, out: &mut impl Write) -> io::Result<()> {
