@@ -13,7 +13,7 @@ const SLOT_BITS: u32 = 2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Resign,
-    /// The time is up, and the run ends where it stands.
+    /// A tournament's round is over, by its clock or by the host, and the run ends where it stands.
     Deadline,
     /// An action whose meaning the game defines.
     Play(u32),
@@ -23,7 +23,7 @@ impl Action {
     /// What to tell the player of an action that ends the run from outside.
     pub(super) fn cause(self) -> &'static str {
         match self {
-            Self::Deadline => "Time is up.",
+            Self::Deadline => "The round is over.",
             _ => "You give up.",
         }
     }

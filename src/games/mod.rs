@@ -60,7 +60,7 @@ pub struct About {
     pub opening: &'static str,
     /// A line that a player could type during a run.
     pub example: &'static str,
-    /// The page that `help` shows during a run.
+    /// The rules, which `help` shows during a run above the commands. At most 16 lines.
     pub help: &'static str,
     /// How to play by typing, in up to four lines of the side panel.
     pub line_tips: &'static [&'static str],

@@ -4,15 +4,18 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::welcome::Knock;
-use super::{Next, Session, State, replaying, seat, welcome};
+use super::seat::{self, Join};
+use super::welcome::{Knock, Welcome};
+use super::{Next, Session, State, replaying};
+use crate::hall::tournament::Occupancy;
 use crate::hall::{Pass, Proof};
 use crate::store::RunId;
 
 pub enum Arrival {
     /// A seat's code is taken for a name too.
     Named(String, Option<Proof>),
-    Code(String),
+    /// With the occupancy of a page that reconnects by itself.
+    Code(String, Option<Occupancy>),
     /// With the visit of a guest who has been here.
     Guest(Option<Pass>),
     /// The host, who may replay a tournament's run.
@@ -28,6 +31,17 @@ pub struct Identity {
     code: Option<String>,
     /// What to type then.
     line: Option<String>,
+    #[serde(flatten)]
+    seat: Option<SeatIdentity>,
+}
+
+/// What a page needs so that it never enters a seat unasked.
+#[derive(PartialEq, Eq, Serialize)]
+struct SeatIdentity {
+    occupancy: Occupancy,
+    student: String,
+    /// The class's join code, if the tournament has no list.
+    join_code: Option<String>,
 }
 
 impl Session {
@@ -35,10 +49,12 @@ impl Session {
         self.skipped_welcome = true;
         let hall = &self.hall;
         match arrival {
-            Arrival::Code(code) => seat::join(&code, None, true, hall, now),
-            Arrival::Named(code, _) if welcome::is_code(&code, hall) => {
-                seat::join(&code, None, true, hall, now)
+            Arrival::Code(code, resumed) => Join {
+                resumed,
+                ..Join::typed()
             }
+            .with_text(&code, hall, now),
+            Arrival::Named(code, _) if seat::has_code(&code, hall) => self.join(&code, now),
             Arrival::Named(name, proof) => {
                 let may_ask = true;
                 Knock { proof, may_ask }.with_line(&name, hall, now)
@@ -55,9 +71,25 @@ impl Session {
     }
 
     pub fn identity(&self) -> Identity {
+        if let Some(seat) = &self.seat {
+            let shows_code = self.page.as_ref().is_some_and(|it| it.shows_seat_code());
+            return Identity {
+                code: seat.pass.code(),
+                line: shows_code.then(|| "code".into()),
+                seat: Some(SeatIdentity {
+                    occupancy: seat.pass.occupancy,
+                    student: seat.pass.name(),
+                    join_code: seat.pass.join_code().map(|code| code.to_string()),
+                }),
+                ..Identity::default()
+            };
+        }
         let Some(pass) = &self.pass else {
             return Identity {
-                code: self.seat.as_ref().and_then(|seat| seat.pass.code()),
+                code: match &self.state {
+                    State::Welcome(Welcome::Student(code)) => Some(code.to_string()),
+                    _ => None,
+                },
                 ..Identity::default()
             };
         };
@@ -70,6 +102,7 @@ impl Session {
                 State::Watching(watching) => Some(format!("watch {}", watching.player())),
                 _ => None,
             },
+            seat: None,
         }
     }
 

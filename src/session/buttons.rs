@@ -96,7 +96,12 @@ impl Session {
         if let Some(page) = &self.page {
             let turns = page.turned(true).map(|_| [word("Previous"), word("Next")]);
             let turns = turns.into_iter().flatten();
-            return [key("Back", "Enter")].into_iter().chain(turns).collect();
+            let close = if page.is_secret() {
+                "I have written it down"
+            } else {
+                "Back"
+            };
+            return [key(close, "Enter")].into_iter().chain(turns).collect();
         } else if self.controls.quitting {
             return vec![key("Go on", "n"), key("Yes", "y")];
         }
@@ -145,7 +150,7 @@ impl Session {
                     false => vec![word("Help"), word("Menu"), resign],
                 }
             }
-            State::Ended(_) if seated => vec![line("Standings", "menu")],
+            State::Ended(_) if seated => vec![line("Standings", "menu"), word("Leave")],
             State::Ended(_) => ["Again", "Menu", "Scores", "Replay"].map(word).into(),
             State::Battling(battling) if battling.view.may_start => vec![
                 line("Start", ""),
@@ -167,7 +172,7 @@ impl Session {
             ],
             State::Lobby => {
                 let can_play = self.seat.as_ref().is_some_and(|seat| seat.can_play());
-                let others = ["Rules", "Scores", "Help"].map(word);
+                let others = ["Rules", "Scores", "Help", "Leave"].map(word);
                 (can_play.then(|| word("Play")).into_iter().chain(others)).collect()
             }
         }

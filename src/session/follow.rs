@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::choose_difficulty::ChooseDifficulty;
 use super::ended::Ended;
+use super::welcome::Welcome;
 use super::{Effect, Next, Reply, Session, State, welcome};
 use crate::hall::Pass;
 use crate::screen::Message;
@@ -43,6 +44,11 @@ impl Session {
                 self.start_over(welcome, now);
                 (message, None)
             }
+            Next::LeaveSeat(page) => {
+                self.start_over(Welcome::Name, now);
+                return self.follow(Next::Open(page), now);
+            }
+            Next::Dismiss(why) => return Effect::Dismiss(why.into()),
             Next::CatchUp => return self.catch_up(),
             Next::Wait(pending) => return Effect::Wait(pending),
             Next::Released => (std::mem::take(&mut self.message), self.refused),

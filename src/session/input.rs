@@ -89,31 +89,38 @@ impl Session {
             Some(command) => return self.obey(command, open.and_then(|page| page.list()), now),
             None => {}
         }
+        self.unless_code(typed, now, |session| {
+            session.on_state_line(typed, &line, now)
+        })
+    }
+
+    /// Gives the state a line that is no command and no code. `line` is `typed`, tidied.
+    fn on_state_line(&mut self, typed: &str, line: &str, now: Instant) -> Next {
         match (&self.state, &self.seat) {
             (State::Ended(_), Some(_)) if line.is_empty() => {
                 return self.obey(Command::Menu, None, now);
             }
             (State::Lobby | State::Ended(_), Some(seat)) => {
-                return seat.on_line(&line, self.mode, now);
+                return seat.on_line(line, self.mode, now);
             }
             _ => {}
         }
         match (&mut self.state, hand(&self.pass, &self.seat)) {
             (State::Welcome(welcome), _) => welcome.on_line(typed, &self.hall, now),
             (State::ChooseDifficulty(menu), Some(Hand::Practice(pass))) => {
-                menu.on_line(&line, pass, self.mode, now)
+                menu.on_line(line, pass, self.mode, now)
             }
             (State::Playing(playing), Some(hand)) if playing.table.kind.is_real_time() => {
-                playing.on_pause_line(&line, hand, self.mode, now)
+                playing.on_pause_line(line, hand, self.mode, now)
             }
-            (State::Playing(playing), Some(hand)) => playing.on_line(&line, hand, Input::Line, now),
+            (State::Playing(playing), Some(hand)) => playing.on_line(line, hand, Input::Line, now),
             (State::Ended(_), _) if line == "a" => self.again(now),
             (State::Ended(_), _) => {
                 Code::WrongState.refuse("This run is over. For another one, type: again")
             }
-            _ if matches!(&*line, "q" | "stop") => self.obey(Command::Menu, None, now),
-            (State::Battling(battling), _) => battling.on_line(&line, now),
-            (State::Replaying(projector), _) => replaying::on_line(projector, &line, now),
+            _ if matches!(line, "q" | "stop") => self.obey(Command::Menu, None, now),
+            (State::Battling(battling), _) => battling.on_line(line, now),
+            (State::Replaying(projector), _) => replaying::on_line(projector, line, now),
             _ if line.is_empty() => Next::Stay(Message::default()),
             _ => Code::WrongState.refuse("You are only watching. To play, type: menu"),
         }

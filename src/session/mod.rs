@@ -84,6 +84,8 @@ enum Next {
     Seat(SeatPass, bool),
     /// Gives up the name or the seat.
     StartOver(Welcome, Message),
+    /// Gives up the seat, and shows a page over the name prompt.
+    LeaveSeat(Box<Page>),
     Wait(Pending),
     /// The run is no longer held, so what came of the last input can be shown.
     Released,
@@ -93,6 +95,8 @@ enum Next {
     Later(Instant, Later),
     Switch(Mode, Message),
     Quit,
+    /// Closes the connection, and says why.
+    Dismiss(&'static str),
 }
 
 type Later = Box<dyn FnOnce(Instant) -> Next + Send>;
@@ -115,6 +119,8 @@ pub struct Session {
     notice: Option<Box<Notice>>,
     /// The player came in without seeing the first screen.
     skipped_welcome: bool,
+    /// This connection has made a seat with a class's join code.
+    has_made_seat: bool,
     /// Every state but Welcome has one of these two.
     pass: Option<Pass>,
     seat: Option<Box<Seated>>,
@@ -149,6 +155,7 @@ impl Session {
             post: None,
             notice: None,
             skipped_welcome: false,
+            has_made_seat: false,
             pass: None,
             seat: None,
             state: State::Welcome(Welcome::Name),

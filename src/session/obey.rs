@@ -9,8 +9,8 @@ use super::playing::{Hand, Playing};
 use super::refusal::Code;
 use super::watching::Watching;
 use super::{Next, Session, State, protect, replaying, seat, welcome};
+use crate::hall::BoardId;
 use crate::hall::battle::RoomCode;
-use crate::hall::{BoardId, Name, Pass};
 use crate::screen::Message;
 
 impl Session {
@@ -41,10 +41,7 @@ impl Session {
             (Command::Join(code), _) if RoomCode::parse(code).is_some() => {
                 self.obey(Command::Battle(code), open, now)
             }
-            (Command::Join(code), pass) => {
-                let name = pass.as_ref().and_then(Pass::name).map(Name::as_str);
-                seat::join(code, name, true, &self.hall, now)
-            }
+            (Command::Join(code), _) => self.join(code, now),
             (Command::Play | Command::Code | Command::Leave, _) => seat::no_seat(),
             (_, None) => welcome::name_first(),
             (Command::Menu, _) => Self::to_menu(),

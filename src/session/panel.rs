@@ -83,9 +83,9 @@ impl<'a> Panel<'a> {
         lines.iter().for_each(|line| self.line(line, Style::PLAIN));
     }
 
-    /// The round and its time, if the run is a tournament's.
+    /// The student, the round and its time, if the run is a tournament's.
     pub fn clock(&mut self, seat: Option<&Seated>) {
-        for (text, style) in seat.into_iter().flat_map(Seated::clock_lines) {
+        for (text, style) in seat.into_iter().flat_map(Seated::panel_lines) {
             self.line(&text, style);
         }
     }

@@ -195,7 +195,11 @@ impl Playing {
         panel.clock(seat);
         match motion {
             _ if !kind.is_real_time() && !has_tips => return,
-            _ if !kind.is_real_time() => panel.lines(kind.game.about().line_tips),
+            _ if !kind.is_real_time() => {
+                let tips = kind.game.about().line_tips;
+                // A seat's own lines leave less room.
+                panel.lines(&tips[..tips.len().min(if seat.is_some() { 3 } else { 4 })]);
+            }
             Motion::Still => panel.line("  PAUSED  ", Style::YELLOW.bold().reverse()),
             _ => return panel.countdown(motion, None),
         }

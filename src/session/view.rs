@@ -157,9 +157,9 @@ impl Session {
         };
         let mut grid = Grid::new(STANDARD);
         page.draw(&mut grid);
-        self.seat
-            .as_ref()
-            .inspect(|seat| seat.draw_clock(&mut grid));
+        if let Some(seat) = &self.seat {
+            seat.draw_corner(&mut grid);
+        }
         grid
     }
 
@@ -216,6 +216,7 @@ impl Session {
             (Some(page), _) if page.turned(true).is_some() => {
                 "The arrow keys turn the page. Press Enter to go back."
             }
+            (Some(page), _) if page.is_secret() => "Press Enter once you have written it down.",
             (Some(_), _) => "Press Enter to go back.",
             (_, State::ChooseDifficulty(_)) => "Or choose with the arrow keys and Enter.",
             _ if self.is_paused() => "",

@@ -72,8 +72,6 @@ impl Welcome {
             may_ask: true,
         };
         match self {
-            // A code must never be shown as a name.
-            _ if is_code(typed, hall) => seat::join(typed, None, true, hall, now),
             Self::Student(code) => seat::student_name(typed, *code, hall, now),
             Self::Name => knock(None).with_line(typed, hall, now),
             Self::Key(_) if tidy(typed).is_empty() => {
@@ -120,8 +118,10 @@ impl Knock {
         if tidy(typed).is_empty() {
             return Next::Admit(hall.enter_as_guest(now));
         }
+        if let Some(refusal) = seat::refuse_as_name(typed, hall) {
+            return refusal;
+        }
         match Name::parse(typed) {
-            _ if is_code(typed, hall) => Code::BadName.refuse("That is a code. Join with it."),
             Ok(name) => self.with_name(name, RETRIES, hall, now),
             Err(error) => Code::BadName.refuse(error.to_string()),
         }
@@ -189,10 +189,6 @@ pub fn greet(pass: &Pass, mode: Mode, now: Instant) -> Next {
             };
             Next::Go(ChooseDifficulty::enter(), message)
         })
-}
-
-pub fn is_code(typed: &str, hall: &Hall) -> bool {
-    tournament::Code::parse(typed).is_some_and(|code| hall.is_code(code))
 }
 
 /// Whether a line that starts with `join` is the name of a player, and no command.

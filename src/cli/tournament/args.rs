@@ -60,6 +60,10 @@ pub enum Command {
         name: String,
         student: Option<String>,
     },
+    /// Close the class's join code before the start; `reset-code` opens a new one
+    CloseCode { name: String },
+    /// Close the join code, and remove the seats made with it that are not connected and have not played
+    ClearSeats { name: String },
     /// Change the name that a student is shown with
     Rename {
         name: String,
@@ -68,7 +72,7 @@ pub enum Command {
     },
     /// Take a student out of the tournament
     Remove { name: String, student: String },
-    /// Undo `remove`
+    /// Undo `remove` or `clear-seats` for one student
     Restore { name: String, student: String },
     /// Grant a student another attempt, on a new map and with a clock of its own
     MakeUp {

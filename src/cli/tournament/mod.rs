@@ -58,6 +58,8 @@ fn carry_out(command: Command, config: &Config, out: &mut impl Write) -> Result<
         Command::Resume { name } => (name, Deed::Resume),
         Command::Next { name } => (name, Deed::Next),
         Command::End { name } => (name, Deed::End),
+        Command::CloseCode { name } => (name, Deed::CloseJoinCode),
+        Command::ClearSeats { name } => (name, Deed::ClearSeats),
         Command::Freeze { name } => (name, Deed::Freeze),
         Command::Reveal { name } => (name, Deed::Reveal),
         Command::Auto { name, rest, off } => (name, Deed::Auto((!off).then_some(rest))),
@@ -106,6 +108,9 @@ fn telnet(listing: &Listing) -> Option<String> {
 }
 
 fn how_to_join(listing: &Listing) -> String {
+    if listing.join_closed {
+        return "The class's join code is closed. `reset-code` opens a new one, and `admit` seats one student.".into();
+    }
     let code = listing.join_code.as_deref().unwrap_or("THEIR-CODE");
     let site = listing.addresses.as_ref().and_then(Addresses::site);
     let or = site

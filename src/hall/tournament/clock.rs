@@ -18,6 +18,10 @@ impl Clock {
         self.counted + self.since.map_or(Duration::ZERO, |since| now - since)
     }
 
+    pub fn is_running(&self) -> bool {
+        self.since.is_some()
+    }
+
     pub fn run(&mut self, now: Instant) {
         self.since.get_or_insert(now);
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::hall::alphabet::Alphabet;
 
 /// No two of them pass for each other, and without vowels they spell no word.
-const SYMBOLS: &[u8; 24] = b"3479BCDFGHJKMNPQRSTVWXYZ";
+pub(super) const SYMBOLS: &[u8; 24] = b"3479BCDFGHJKMNPQRSTVWXYZ";
 const ALPHABET: Alphabet = Alphabet {
     symbols: SYMBOLS,
     misread: &[
@@ -17,7 +17,7 @@ const ALPHABET: Alphabet = Alphabet {
     ],
 };
 
-/// 45 random bits. It has no `Debug`, so that it cannot slip into the log.
+/// At least 44 random bits. It has no `Debug`, so that it cannot slip into the log.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Code([u8; Self::LEN]);
 
@@ -25,7 +25,21 @@ impl Code {
     pub const LEN: usize = 10;
 
     pub(super) fn random() -> Self {
-        Self(ALPHABET.random())
+        let mut codes = std::iter::repeat_with(|| Self(ALPHABET.random()));
+        codes
+            .find(Self::is_recognisable)
+            .expect("the codes never end")
+    }
+
+    /// Whether the code is unlike a name with any one symbol dropped or changed.
+    pub(super) fn is_recognisable(&self) -> bool {
+        let text = String::from_utf8_lossy(&self.0);
+        (0..Self::LEN).all(|at| {
+            let slipped = |slip: &str| [&text[..at], slip, &text[at + 1..]].concat();
+            ["", "A", "0"]
+                .iter()
+                .all(|slip| Self::resembles(&slipped(slip)))
+        })
     }
 
     pub fn parse(typed: &str) -> Option<Self> {

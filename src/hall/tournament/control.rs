@@ -34,6 +34,9 @@ pub enum Deed {
     Freeze,
     Reveal,
     ResetJoinCode,
+    CloseJoinCode,
+    /// Removes every unused seat that was made with the join code, and closes that code.
+    ClearSeats,
     Admit(String),
     /// The student is a name, a word of one, or a seat's number.
     Student(String, StudentDeed),
@@ -53,6 +56,8 @@ impl Deed {
             Self::Freeze => "freeze",
             Self::Reveal => "reveal",
             Self::ResetJoinCode | Self::Student(_, StudentDeed::ResetCode) => "reset-code",
+            Self::CloseJoinCode => "close-code",
+            Self::ClearSeats => "clear-seats",
             Self::Admit(_) => "admit",
             Self::Student(_, StudentDeed::Rename(_)) => "rename",
             Self::Student(_, StudentDeed::Remove) => "remove",
@@ -85,7 +90,7 @@ impl Tournament {
             (said, desk.announce(), desk.door(code).is_some())
         };
         if issued {
-            hall.tournaments.register(code, self);
+            self.index_code(hall, code);
         }
         info!(tournament = self.name(), command, "the host gave a command");
         let lacks_results = || {
@@ -122,7 +127,7 @@ impl Desk<'_> {
                 Ok("Paused. The clock stands still, and the maps are hidden.".into())
             }
             (Deed::Pause, _) => Err(self.wrong_state("be paused")),
-            (Deed::Resume, _) if paused => {
+            (Deed::Resume, _) if paused || self.has_interrupted_make_up() => {
                 self.set_paused(false);
                 Ok(format!("Resumed. {}.", self.headline()))
             }
@@ -163,15 +168,9 @@ impl Desk<'_> {
                 );
                 Ok("The class sees the true standings again.".into())
             }
-            (Deed::ResetJoinCode, Phase::Waiting) if self.state.course.join_code.is_some() => {
-                self.state.course.join_code = Some(code.to_string());
-                Ok(format!(
-                    "The class's new join code is {code}. The old one no longer works."
-                ))
-            }
-            (Deed::ResetJoinCode, _) => Err(anyhow!(
-                "no join code for the class is open; name the student whose code to reset"
-            )),
+            (Deed::ResetJoinCode, _) => self.reset_join_code(code),
+            (Deed::CloseJoinCode, _) => self.close_join_code(),
+            (Deed::ClearSeats, _) => self.clear_seats(),
             (Deed::Admit(name), _) => self.admit(&name, code),
             (Deed::Student(who, deed), _) => self.see_to(&who, deed, code),
         }

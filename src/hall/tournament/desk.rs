@@ -142,14 +142,19 @@ impl Desk<'_> {
         }
     }
 
+    /// Whether a make-up that a restart interrupted waits for a student to start the clock.
+    pub fn has_interrupted_make_up(&self) -> bool {
+        let mut runs = self.state.seats.iter().filter_map(Seat::running);
+        !self.state.paused && !self.state.clock.is_running() && runs.next().is_some()
+    }
+
     /// Stops or starts the tournament's clock, and those of its runs.
     pub fn set_paused(&mut self, paused: bool) {
-        match paused {
-            true => self.state.clock.stop(self.now),
-            false => self.state.clock.run(self.now),
-        }
-        if std::mem::replace(&mut self.state.paused, paused) == paused {
-            return;
+        self.state.paused = paused;
+        match (paused, self.state.clock.is_running()) {
+            (true, true) => self.state.clock.stop(self.now),
+            (false, false) => self.state.clock.run(self.now),
+            _ => return,
         }
         for (_, table) in self.state.seats.iter().filter_map(Seat::running) {
             match paused {

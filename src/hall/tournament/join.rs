@@ -1,8 +1,9 @@
 //! How a code leads to a seat.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
 use tracing::info;
 
 use super::desk::Desk;
@@ -25,11 +26,20 @@ pub enum JoinError {
     Removed,
     /// It is the class's code.
     NeedsName,
-    /// The same, and the tournament has started.
+    /// It is the class's code, and the tournament has started.
+    Started,
+    /// It is the class's code, and the host has closed it.
     Closed,
     NameTaken,
     Full,
+    /// The seat's code has been given elsewhere since the occupancy that was to go on.
+    Superseded,
 }
+
+/// Identifies one taking of a seat. A page gives it back when it reconnects by itself,
+/// so that it never takes the seat from a device that the student has moved to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Occupancy(u32);
 
 impl Desk<'_> {
     pub fn door(&self, code: Code) -> Option<Door> {
@@ -44,15 +54,6 @@ impl Desk<'_> {
             .or(class)
             .filter(|_| !self.state.deleted)
     }
-
-    fn enrol(&mut self, name: Option<&StudentName>, code: Code) -> Result<usize, JoinError> {
-        match name {
-            _ if self.state.course.phase != Phase::Waiting => Err(JoinError::Closed),
-            None => Err(JoinError::NeedsName),
-            Some(name) if self.namesake(name).is_some() => Err(JoinError::NameTaken),
-            Some(name) => self.add_seat(name, code).ok_or(JoinError::Full),
-        }
-    }
 }
 
 impl Hall {
@@ -63,10 +64,12 @@ impl Hall {
 
     /// Takes a seat from whoever has it, or with the class's code and a name
     /// makes one. A new seat comes with something that ends once it is saved.
+    /// With `resumed`, the seat is taken only if that is still its latest occupancy.
     pub fn join(
         self: &Arc<Self>,
         code: Code,
         name: Option<&StudentName>,
+        resumed: Option<Occupancy>,
         now: Instant,
     ) -> Result<(SeatPass, Option<impl Future<Output = ()> + use<>>), JoinError> {
         let tournament = self
@@ -83,6 +86,17 @@ impl Hall {
             Door::Class => (desk.enrol(name, own_code)?, Some(desk.announce())),
         };
         let (holder, seat) = (Arc::<Holder>::default(), &mut desk.state.seats[number]);
+        if resumed
+            .zip(seat.occupancy)
+            .is_some_and(|(old, latest)| old != latest)
+        {
+            return Err(JoinError::Superseded);
+        }
+        let occupancy = resumed.unwrap_or_else(|| Occupancy(rand::random()));
+        seat.occupancy = Some(occupancy);
+        if saved.is_some() {
+            seat.held = Some(Duration::ZERO);
+        }
         seat.dismiss("Your seat code was given on another connection, which replaces this one.");
         seat.holder = Some(Arc::clone(&holder));
         if !seat.row.came && matches!(desk.state.course.phase, Phase::Open { .. }) {
@@ -91,7 +105,7 @@ impl Hall {
         }
         drop(desk);
         if saved.is_some() {
-            self.tournaments.register(own_code, &tournament);
+            tournament.index_code(self, own_code);
         }
         info!(
             tournament = tournament.name(),
@@ -106,6 +120,8 @@ impl Hall {
                 tournament,
                 number,
                 holder,
+                occupancy,
+                since: now,
             },
             saved,
         ))

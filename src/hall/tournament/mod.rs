@@ -8,6 +8,7 @@ mod code;
 mod control;
 mod desk;
 mod draft;
+mod enrolment;
 mod headline;
 mod join;
 mod maps;
@@ -21,6 +22,7 @@ mod standings;
 mod status;
 mod students;
 mod timekeeper;
+mod typed_code;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, Weak};
@@ -34,7 +36,7 @@ pub use code::Code;
 pub use control::Deed;
 pub use draft::{DEFAULT_ROUNDS, Draft, MAX_ROUNDS, parse_minutes};
 pub use headline::{Activity, Headline, Stage};
-pub use join::JoinError;
+pub use join::{JoinError, Occupancy};
 pub use pass::{Barred, Chance, Input, SeatPass, Situation};
 pub(super) use registry::Tournaments;
 pub use report::{Board, Listing, SeatSlip, is_full_marks};
@@ -45,8 +47,8 @@ pub use students::StudentDeed;
 use self::clock::Clock;
 use self::maps::Maps;
 use self::seat::{Attempt, Seat};
-use super::Table;
 use super::table::{Discard, Owner};
+use super::{Hall, Table};
 use crate::store::{
     AttemptKey, Course, Mark, Phase, Plan, Round, StoredTournament, TournamentId, Writer,
 };
@@ -75,6 +77,10 @@ struct State {
     /// A lazy save is queued.
     queued: bool,
     deleted: bool,
+    /// The codes of seats that were reused, until the index of codes has dropped them.
+    retired_codes: Vec<Code>,
+    /// The log has said that all seats are taken.
+    has_overflowed: bool,
 }
 
 /// Says which attempt a run is, and takes its result there.
@@ -85,15 +91,21 @@ pub(super) struct Slip {
 }
 
 impl Tournament {
-    /// One that was under way comes back paused.
+    /// A tournament with a round still to play comes back paused. After the last round the host
+    /// may be gone, so there the clock only stands still until a student plays a make-up.
     fn load(stored: StoredTournament, alarm: &Arc<Notify>, writer: &Writer) -> Arc<Self> {
+        let paused = match stored.course.phase {
+            Phase::Open { .. } => true,
+            Phase::Between { .. } => stored.course.opened < stored.plan.rounds.len(),
+            Phase::Waiting | Phase::Ended => false,
+        };
         let tournament = Arc::new(Self {
             id: stored.id,
             plan: stored.plan,
             maps: Maps::default(),
             alarm: Arc::clone(alarm),
             state: Mutex::new(State {
-                paused: !matches!(stored.course.phase, Phase::Waiting | Phase::Ended),
+                paused,
                 course: stored.course,
                 clock: Clock::stopped_at(stored.clock),
                 seats: stored.seats.into_iter().map(Seat::new).collect(),
@@ -102,6 +114,8 @@ impl Tournament {
                 dirty: BTreeSet::new(),
                 queued: false,
                 deleted: false,
+                retired_codes: Vec::new(),
+                has_overflowed: false,
             }),
         });
         let mut state = lock(&tournament.state);
@@ -122,7 +136,6 @@ impl Tournament {
                     }
                 }
             }
-            state.paused |= attempt.table.is_some();
             state.seats[key.seat].attempts.push(attempt);
         }
         drop(state);
@@ -150,6 +163,15 @@ impl Tournament {
 
     pub fn projector_path(&self) -> String {
         format!("/t/{}?key={}", self.slug(), self.projector_key())
+    }
+
+    /// Brings the index of codes up to date once a code has been given out.
+    fn index_code(self: &Arc<Self>, hall: &Hall, code: Code) {
+        let retired = std::mem::take(&mut lock(&self.state).retired_codes);
+        hall.tournaments.register(code, self);
+        for code in retired {
+            hall.tournaments.unregister(code);
+        }
     }
 
     /// Makes a run the one of an attempt.

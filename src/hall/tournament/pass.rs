@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use super::desk::Desk;
 use super::seat::Holder;
-use super::{Activity, Headline, Standings, Tournament};
+use super::{Activity, Code, Headline, Occupancy, Standings, Tournament};
 use crate::games::{Kind, Run};
 use crate::hall::{Hall, Table};
 use crate::store::{Phase, RunId};
-use crate::util::lock;
+use crate::util::{lock, now};
 
 /// A session's hold on a seat. Dropping it frees the seat, but stops no clock.
 pub struct SeatPass {
@@ -18,6 +18,8 @@ pub struct SeatPass {
     pub(super) tournament: Arc<Tournament>,
     pub(super) number: usize,
     pub(super) holder: Arc<Holder>,
+    pub occupancy: Occupancy,
+    pub(super) since: Instant,
 }
 
 /// How a move was made.
@@ -101,6 +103,11 @@ impl SeatPass {
         (self.dismissal().is_none()).then(|| state.seats[self.number].row.code.clone())
     }
 
+    /// The class's join code, open or closed, if the tournament has no list.
+    pub fn join_code(&self) -> Option<Code> {
+        Code::parse(lock(&self.tournament.state).course.join_code.as_deref()?)
+    }
+
     pub fn poll_news(&self, context: &mut Context<'_>) -> Poll<()> {
         self.holder.bell.poll(context)
     }
@@ -156,13 +163,24 @@ impl SeatPass {
         runs
     }
 
+    /// The run that the student has begun and not finished.
+    pub fn running(&self) -> Option<Arc<Table>> {
+        let state = lock(&self.tournament.state);
+        (state.seats[self.number].running()).map(|(_, table)| Arc::clone(table))
+    }
+
     /// Begins the attempt that is due, or goes on with it, and tells which it did.
     pub fn sit(&self, bot: bool, now: Instant) -> Result<(Arc<Table>, bool), Barred> {
         let mut desk = self.desk_to_play(now)?;
-        let (seat, time) = (&desk.state.seats[self.number], desk.time);
-        if let Some((_, table)) = seat.running() {
-            return Ok((Arc::clone(table), true));
+        if let Some((_, table)) = desk.state.seats[self.number].running() {
+            let table = Arc::clone(table);
+            if desk.has_interrupted_make_up() {
+                desk.set_paused(false);
+                self.tournament.alarm.notify_one();
+            }
+            return Ok((table, true));
         }
+        let (seat, time) = (&desk.state.seats[self.number], desk.time);
         let key = (seat.chance(self.number, &desk.state.course, time)).ok_or(Barred::NoAttempt)?;
         let round = self.tournament.plan.rounds[key.round];
         let deadline = time + round.length + seat.row.allowance;
@@ -173,7 +191,7 @@ impl SeatPass {
         if key.make_up > 0 {
             let attempt = desk.seat_mut(self.number).ensure_attempt(key);
             attempt.row.deadline.get_or_insert(deadline);
-            // After a restart, the clock of a tournament that has ended stands still.
+            // After a restart, the clock stands still if all rounds have been played.
             desk.set_paused(false);
             desk.settle();
             drop(desk.announce());
@@ -209,7 +227,9 @@ impl SeatPass {
 impl Drop for SeatPass {
     fn drop(&mut self) {
         let seat = &mut lock(&self.tournament.state).seats[self.number];
-        seat.holder
-            .take_if(|holder| Arc::ptr_eq(holder, &self.holder));
+        let own = |holder: &mut Arc<Holder>| Arc::ptr_eq(holder, &self.holder);
+        if seat.holder.take_if(own).is_some() {
+            seat.held = seat.held.map(|held| held + (now() - self.since));
+        }
     }
 }

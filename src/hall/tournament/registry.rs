@@ -83,7 +83,6 @@ impl Tournaments {
         lock(&self.index).codes.insert(code, Arc::clone(tournament));
     }
 
-    #[allow(dead_code)]
     pub(super) fn unregister(&self, code: Code) {
         lock(&self.index).codes.remove(&code);
     }

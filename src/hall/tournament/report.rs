@@ -23,8 +23,10 @@ pub struct Listing {
     #[serde(flatten)]
     pub headline: Headline,
     pub seats: usize,
-    /// Until the start.
+    /// The class's join code, while it is open.
     pub join_code: Option<String>,
+    /// The host has closed the join code, and the tournament has not started.
+    pub join_closed: bool,
     /// Where the server takes telnet, if one runs.
     pub address: Option<SocketAddr>,
     /// The same for every listener.
@@ -80,7 +82,8 @@ impl Desk<'_> {
             join_code: course
                 .join_code
                 .clone()
-                .filter(|_| course.phase == Phase::Waiting),
+                .filter(|_| course.phase == Phase::Waiting && !course.join_closed),
+            join_closed: course.phase == Phase::Waiting && course.join_closed,
             address: addresses.map(|addresses| addresses.telnet),
             addresses: addresses.cloned(),
         }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use super::Occupancy;
 use super::pace::Pace;
 use crate::hall::Table;
 use crate::hall::bell::Bell;
@@ -12,6 +13,10 @@ pub(super) struct Seat {
     pub row: SeatRow,
     pub attempts: Vec<Attempt>,
     pub holder: Option<Arc<Holder>>,
+    /// The latest since the server started, also after its connection has ended.
+    pub occupancy: Option<Occupancy>,
+    /// How long connections have held the seat, as far as this run of the server knows.
+    pub held: Option<Duration>,
 }
 
 /// The one connection that has a seat.
@@ -59,7 +64,14 @@ impl Seat {
             row,
             attempts: Vec::new(),
             holder: None,
+            occupancy: None,
+            held: None,
         }
+    }
+
+    /// Whether nobody is connected to the seat, and it has no attempt.
+    pub fn is_unused(&self) -> bool {
+        self.holder.is_none() && self.attempts.is_empty()
     }
 
     pub fn attempt(&self, key: AttemptKey) -> Option<&Attempt> {

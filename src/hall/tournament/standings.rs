@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::desk::Desk;
 use crate::roster::{Cell, Sheet, StudentName};
-use crate::screen::fitted;
+use crate::screen::{display_width, fitted};
 use crate::store::{Mark, RunId};
 
 /// The score of a round's perfect or best run.
@@ -62,9 +62,10 @@ impl Standings {
 }
 
 impl Placing {
-    /// The name as the class may be shown it.
+    /// The name as the class may be shown it. One that is shared or cut short gets the
+    /// seat's number, so that no two students read the same.
     pub fn label(&self, cols: usize) -> String {
-        let seat = match self.namesake {
+        let seat = match self.namesake || display_width(&self.name) > cols {
             true => format!(" #{}", self.seat),
             false => String::new(),
         };
@@ -170,6 +171,18 @@ impl Desk<'_> {
 mod tests {
     use super::*;
 
+    fn row((seat, total): (usize, f64)) -> Placing {
+        Placing {
+            rank: 0,
+            seat,
+            name: String::new(),
+            namesake: false,
+            present: true,
+            total,
+            scores: Vec::new(),
+        }
+    }
+
     #[test]
     fn a_round_is_scored_against_a_perfect_run_or_else_the_best() {
         let points = [Some(983), Some(1966), Some(-4), None];
@@ -185,16 +198,25 @@ mod tests {
     }
 
     #[test]
-    fn ties_share_a_rank() {
-        let row = |(seat, total)| Placing {
-            rank: 0,
-            seat,
-            name: String::new(),
-            namesake: false,
-            present: true,
-            total,
-            scores: Vec::new(),
+    fn names_that_are_cut_short_still_differ() {
+        let label = |seat, name: &str| {
+            let name = name.into();
+            Placing {
+                name,
+                ..row((seat, 0.0))
+            }
+            .label(20)
         };
+        assert_eq!(label(1, "Alexandria Featherstone"), "Alexandria Feat.. #1");
+        assert_eq!(
+            label(2, "Alexandria Featherstonehaugh"),
+            "Alexandria Feat.. #2"
+        );
+        assert_eq!(label(3, "Alexandria Feathered"), "Alexandria Feathered");
+    }
+
+    #[test]
+    fn ties_share_a_rank() {
         let mut rows: Vec<_> = (1..).zip([0.3, 9.0, 0.1 + 0.2, 0.29]).map(row).collect();
         rank(&mut rows);
         let order: Vec<_> = rows.iter().map(|row| (row.rank, row.seat)).collect();

@@ -16,6 +16,9 @@ pub struct Status {
     #[serde(flatten)]
     pub listing: Listing,
     pub break_ms: Option<u64>,
+    /// How many seats `clear-seats` would clear.
+    pub clearable: usize,
+    /// Cleared seats are left out.
     pub students: Vec<StudentStatus>,
 }
 
@@ -83,7 +86,9 @@ impl Desk<'_> {
         Status {
             listing: self.listing(),
             break_ms: self.state.course.auto.map(|rest| rest.as_millis() as u64),
+            clearable: self.clearable().count(),
             students: activities
+                .filter(|&(number, _)| !self.state.seats[number].row.cleared)
                 .map(|(number, state)| self.student(number, state))
                 .collect(),
         }

@@ -2,17 +2,16 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::Code;
 use super::desk::Desk;
-use super::seat::Seat;
-use crate::roster::{MAX_STUDENTS, StudentName};
+use crate::roster::StudentName;
 use crate::screen::countdown;
-use crate::store::{AttemptKey, Phase, SeatRow};
+use crate::store::{AttemptKey, Phase};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,35 +29,6 @@ pub enum StudentDeed {
 }
 
 impl Desk<'_> {
-    pub fn add_seat(&mut self, name: &StudentName, code: Code) -> Option<usize> {
-        let number = Some(self.state.seats.len()).filter(|&seats| seats < MAX_STUDENTS)?;
-        self.state.seats.push(Seat::new(SeatRow {
-            name: name.to_string(),
-            code: code.to_string(),
-            ..SeatRow::default()
-        }));
-        self.seat_mut(number);
-        Some(number)
-    }
-
-    pub fn admit(&mut self, name: &str, code: Code) -> Result<String> {
-        let name = StudentName::from_cell(name)?;
-        let namesake = self.namesake(&name);
-        let number = (self.add_seat(&name, code))
-            .with_context(|| format!("a tournament has at most {MAX_STUDENTS} seats"))?;
-        let mut said = format!("{name} has seat {}, and types: join {code}", number + 1);
-        if let Some(other) = namesake {
-            said += &format!("\nSeat {} has that name too.", other + 1);
-        }
-        Ok(said)
-    }
-
-    pub fn namesake(&self, name: &StudentName) -> Option<usize> {
-        let key = StudentName::key(name.as_str());
-        let same = |seat: &Seat| !seat.row.removed && StudentName::key(&seat.row.name) == key;
-        self.state.seats.iter().position(same)
-    }
-
     pub fn see_to(&mut self, who: &str, deed: StudentDeed, code: Code) -> Result<String> {
         let number = self.find(who, matches!(deed, StudentDeed::Restore))?;
         let label = self.label(number);
@@ -90,7 +60,7 @@ impl Desk<'_> {
                 format!("Removed {label}. `restore` undoes that, with their results.")
             }
             StudentDeed::Restore => {
-                seat.row.removed = false;
+                (seat.row.removed, seat.row.cleared) = (false, false);
                 format!("{label} is back, with the same code and results.")
             }
             StudentDeed::MakeUp(round) => self.grant_make_up(number, round)?,

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use tokio::time::timeout_at;
 use tokio_util::sync::CancellationToken;
+use tracing::{info, warn};
 
 use super::Tournament;
 use crate::hall::Hall;
@@ -19,6 +20,9 @@ const REST: Duration = Duration::from_secs(3600);
 impl Hall {
     /// Runs until `stop` is cancelled, and then stops every clock.
     pub async fn keep_time(self: Arc<Self>, stop: CancellationToken) {
+        for tournament in self.tournaments.all() {
+            tournament.log_what_waits(&self);
+        }
         while !stop.is_cancelled() {
             let (all, now) = (self.tournaments.all(), now());
             let wakes = all
@@ -40,6 +44,20 @@ impl Hall {
 }
 
 impl Tournament {
+    /// Tells the host of a server that has just started what will not go on by itself.
+    fn log_what_waits(self: &Arc<Self>, hall: &Hall) {
+        let (desk, tournament) = (self.desk(hall, now()), self.name());
+        if desk.state.paused {
+            warn!(
+                tournament,
+                "a tournament is paused since the restart, and waits for \
+                 `boomhall tournament resume`, or Resume in the console"
+            );
+        } else if desk.has_interrupted_make_up() {
+            info!(tournament, "a make-up waits for its student to come back");
+        }
+    }
+
     /// Returns when to be tended again.
     fn tend(self: &Arc<Self>, hall: &Hall, now: Instant) -> Option<Instant> {
         let mut desk = self.desk(hall, now);
@@ -54,7 +72,7 @@ impl Tournament {
         let due = desk
             .state
             .due
-            .filter(|_| !desk.state.paused && !desk.state.deleted)?;
+            .filter(|_| desk.state.clock.is_running() && !desk.state.deleted)?;
         desk.tick_runs();
         desk.save_soon();
         Some(now + due.saturating_sub(desk.time).min(HEARTBEAT))

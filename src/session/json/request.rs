@@ -15,8 +15,9 @@ use crate::session::command::{Command, tidy};
 use crate::session::pages::{List, Place};
 use crate::session::playing::{Hand, Playing};
 use crate::session::refusal::Code;
+use crate::session::seat::Join;
 use crate::session::welcome::{self, Knock};
-use crate::session::{Mode, Next, Session, State, hand, replaying, seat};
+use crate::session::{Mode, Next, Session, State, hand, replaying};
 
 /// An unknown field is refused, so that a misspelt one never passes unnoticed.
 #[derive(Deserialize)]
@@ -157,7 +158,10 @@ impl Session {
             (Request::Watch { name }, ..) => obey(self, Command::Watch(&tidy(&name))),
             (Request::Protect { new }, ..) => obey(self, Command::Protect { anew: new }),
             (Request::Mode { mode }, ..) => obey(self, Command::Mode(&tidy(&mode))),
-            (Request::Join { code, name }, ..) => seat::join(&code, name.as_deref(), false, &self.hall, now),
+            (Request::Join { code, name }, ..) => {
+                let name = name.as_deref();
+                Join { name, ..Join::default() }.with_text(&code, &self.hall, now)
+            }
             (Request::Play {}, ..) => obey(self, Command::Play),
             (Request::Leave {}, ..) => obey(self, Command::Leave),
             (Request::Resign {}, ..) => obey(self, Command::Resign),

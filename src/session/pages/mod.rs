@@ -5,6 +5,7 @@ mod scores;
 pub(super) mod standings;
 mod who;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -32,15 +33,26 @@ If you lose your connection, connect again and type join and this code.
 
 Press Enter for the lobby.";
 
+const LEAVING_ADVICE: &str = "\
+To come back to your seat, type join and this code. Write it down, and keep it
+to yourself: whoever has it can play as you.";
+
+/// What follows a game's rules outside a tournament.
+const PRACTICE_COMMANDS: &str = "  \
+scores   the leaderboard     resign   give this run up     me    your runs
+  menu     leave it for later  quit     leave the server     who   live games";
+
 pub struct Page {
     content: Content,
     paging: Option<Paging>,
 }
 
 enum Content {
-    Help(&'static str),
+    Help(Cow<'static, str>),
     Key(NameKey),
     Code(String),
+    /// The code of the seat that has just been left.
+    LeftCode(String),
     Standings(standings::Standings),
     Scores(scores::Scores),
     Who(who::Who),
@@ -129,18 +141,38 @@ pub(super) fn place(words: &str) -> Result<Place, Next> {
 }
 
 impl Page {
-    /// The rules of a game, or the general help.
+    /// The rules of a game in practice, or the general help.
     pub fn help(game: Option<GameId>) -> Box<Self> {
-        Self::text(game.map_or(include_str!("help.txt"), |game| game.about().help))
+        let Some(game) = game else {
+            return Self::text(include_str!("help.txt"));
+        };
+        let more = match (&game.about().real_time, &game.about().battles) {
+            (None, _) => "",
+            (Some(_), None) => "\n  In real time, p pauses.",
+            (Some(_), Some(_)) => {
+                "\n  In real time, p pauses. For two to four players, type: battle"
+            }
+        };
+        Self::rules(game, &format!("{PRACTICE_COMMANDS}{more}"))
+    }
+
+    /// The rules of a game, and under them the commands that are open.
+    pub fn rules(game: GameId, commands: &str) -> Box<Self> {
+        let text = format!("{}\n\nCOMMANDS\n{commands}\n", game.about().help.trim_end());
+        Self::single(Content::Help(text.into()))
     }
 
     /// Lines in capitals are its headings.
     pub fn text(text: &'static str) -> Box<Self> {
-        Self::single(Content::Help(text))
+        Self::single(Content::Help(text.into()))
     }
 
     pub fn code(code: String) -> Box<Self> {
         Self::single(Content::Code(code))
+    }
+
+    pub fn code_on_leaving(code: String) -> Box<Self> {
+        Self::single(Content::LeftCode(code))
     }
 
     pub fn key(key: NameKey) -> Box<Self> {
@@ -154,7 +186,15 @@ impl Page {
 
     /// Whether it has something to write down, so that no stray key may close it.
     pub fn is_secret(&self) -> bool {
-        matches!(self.content, Content::Key(_) | Content::Code(_))
+        matches!(
+            self.content,
+            Content::Key(_) | Content::Code(_) | Content::LeftCode(_)
+        )
+    }
+
+    /// Whether it is the page that `code` opens.
+    pub fn shows_seat_code(&self) -> bool {
+        matches!(self.content, Content::Code(_))
     }
 
     pub fn list(&self) -> Option<List> {
@@ -172,7 +212,10 @@ impl Page {
         let tip = match &self.content {
             Content::Help(text) => return draw_help(text, grid),
             Content::Key(key) => return draw_key(key, grid),
-            Content::Code(code) => return draw_code(code, grid),
+            Content::Code(code) => return draw_code("You have a seat.", code, CODE_ADVICE, grid),
+            Content::LeftCode(code) => {
+                return draw_code("You have left your seat.", code, LEAVING_ADVICE, grid);
+            }
             Content::Standings(standings) => standings.draw(grid),
             Content::Scores(scores) => scores.draw(grid),
             Content::Who(who) => who.draw(grid),
@@ -192,7 +235,7 @@ impl Page {
         let (field, mut value) = match &self.content {
             Content::Help(text) => ("help", json!(text)),
             Content::Key(key) => ("key", json!(key.to_string())),
-            Content::Code(code) => ("code", json!(code)),
+            Content::Code(code) | Content::LeftCode(code) => ("code", json!(code)),
             Content::Standings(standings) => ("standings", standings.to_json()),
             Content::Scores(scores) => ("scores", scores.to_json()),
             Content::Who(who) => ("who", who.to_json()),
@@ -222,8 +265,8 @@ fn draw_key(key: &NameKey, grid: &mut Grid) {
     grid.paragraph(Point { col: 0, row: 4 }, KEY_ADVICE, Style::PLAIN);
 }
 
-fn draw_code(code: &str, grid: &mut Grid) {
-    grid.text(0, 0, "You have a seat.", Style::GREEN.bold());
+fn draw_code(title: &str, code: &str, advice: &str, grid: &mut Grid) {
+    grid.text(0, 0, title, Style::GREEN.bold());
     grid.text(4, 2, &format!("Seat code: {code}"), Style::YELLOW.bold());
-    grid.paragraph(Point { col: 0, row: 4 }, CODE_ADVICE, Style::PLAIN);
+    grid.paragraph(Point { col: 0, row: 4 }, advice, Style::PLAIN);
 }

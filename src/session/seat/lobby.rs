@@ -1,6 +1,6 @@
 //! What a student sees outside a run.
 
-use super::{Seated, StandingsTable};
+use super::{NAME_STYLE, Seated, StandingsTable};
 use crate::hall::tournament::{Activity, Placing, Situation, Stage, Standings};
 use crate::screen::{Grid, Point, Style, TEXT_COLS, count, countdown, fitted};
 use crate::session::{Mode, real_time};
@@ -26,8 +26,9 @@ impl Seated {
             Style::YELLOW.bold(),
         );
         let name = own.map(|own| own.label(32)).unwrap_or_default();
-        grid.text(col + 2, 0, &name, Style::BOLD);
+        grid.text(col + 2, 0, &name, NAME_STYLE);
         self.draw_clock(grid);
+        grid.text(0, 1, "Not you? Type leave, or your own code.", Style::DIM);
         let (state, advice) = self.state_and_advice();
         let colour = if self.can_play() {
             Style::GREEN
@@ -76,7 +77,7 @@ impl Seated {
             "Your run is hidden until the host lets the round go on.",
             Style::PLAIN,
         );
-        self.draw_clock(grid);
+        self.draw_corner(grid);
     }
 
     fn state_and_advice(&self) -> (String, String) {

@@ -12,19 +12,22 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-pub(super) use join::{join, student_name};
+pub(super) use join::{Join, has_code, refuse_as_name, student_name};
 pub use table::StandingsTable;
 
 use super::refusal::Code;
 use super::{Mode, Next};
 use crate::hall::Table;
 use crate::hall::tournament::{Barred, SeatPass, Situation, Stage};
-use crate::screen::{Grid, Style, countdown};
+use crate::screen::{Grid, Style, countdown, display_width, fitted};
 
 pub const LOBBY_PROMPT: &str = "Lobby> ";
 pub const ENDED_PROMPT: &str = "Press Enter for the standings> ";
 const SECOND: Duration = Duration::from_secs(1);
 const LAST_MINUTE: Duration = Duration::from_secs(60);
+/// The room for the student's name in a side panel, a message or a page's top line.
+const NAME_COLS: usize = 23;
+const NAME_STYLE: Style = Style::CYAN.bold();
 
 pub struct Seated {
     pub pass: SeatPass,
@@ -97,14 +100,23 @@ impl Seated {
         (chance.left > LAST_MINUTE).then(|| since + (chance.left - LAST_MINUTE))
     }
 
-    /// The round's number and its clock, for the panel beside a run.
-    pub fn clock_lines(&self) -> Vec<(String, Style)> {
+    fn short_name(&self) -> String {
+        fitted(&self.pass.name(), NAME_COLS)
+    }
+
+    /// For somebody who may have sat down at another student's screen.
+    fn whose(&self) -> String {
+        format!("This seat is {}'s. Not you? Type: leave", self.short_name())
+    }
+
+    /// The student, the round's number and its clock, for the panel beside a run.
+    pub fn panel_lines(&self) -> Vec<(String, Style)> {
         let Situation { headline, chance } = self.situation();
         let round = match chance {
             Some(chance) if chance.make_up > 0 => format!("Make-up, round {}", chance.round),
             _ => format!("Round {} of {}", headline.round, headline.rounds),
         };
-        [(round, Style::BOLD)]
+        [(self.short_name(), NAME_STYLE), (round, Style::BOLD)]
             .into_iter()
             .chain(self.clock())
             .collect()
@@ -120,11 +132,19 @@ impl Seated {
         Some((format!("Time left: {}", countdown(left)), colour.bold()))
     }
 
-    /// Puts the clock in the top right corner of a page.
-    pub fn draw_clock(&self, grid: &mut Grid) {
-        if let Some((text, style)) = self.clock() {
-            grid.text(lobby::COLS - text.len(), 0, &text, style);
-        }
+    /// Puts the student's name and the clock in the top right corner of a page.
+    pub fn draw_corner(&self, grid: &mut Grid) {
+        let (name, end) = (self.short_name(), self.draw_clock(grid));
+        grid.text(end - display_width(&name), 0, &name, NAME_STYLE);
+    }
+
+    /// Returns the column at which text before the clock must end.
+    fn draw_clock(&self, grid: &mut Grid) -> usize {
+        let Some((text, style)) = self.clock() else {
+            return lobby::COLS;
+        };
+        grid.text(lobby::COLS - text.len(), 0, &text, style);
+        lobby::COLS - text.len() - 2
     }
 
     pub fn to_json(&self) -> Value {
@@ -144,7 +164,7 @@ impl Seated {
 pub fn barred(barred: &Barred) -> Next {
     match barred {
         Barred::Paused => Code::Paused.refuse("The tournament is paused. Wait for the host."),
-        Barred::NoAttempt => Code::NoAttempt.refuse("Time is up."),
+        Barred::NoAttempt => Code::NoAttempt.refuse("Your run is over."),
     }
 }
 

@@ -1,16 +1,18 @@
 //! Tells a student what has happened without them.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{LAST_MINUTE, Seated};
 use crate::hall::Table;
 use crate::hall::tournament::{Chance, Situation, Stage};
 use crate::screen::{Message, countdown};
+use crate::session::playing::Playing;
 use crate::session::{Effect, Mode, Next, Reply, Session, State};
 
 impl Session {
     pub(in crate::session) fn catch_up(&mut self) -> Effect {
+        self.return_to_live_run();
         let Some(seat) = &mut self.seat else {
             return Effect::Nothing;
         };
@@ -22,8 +24,8 @@ impl Session {
         if let Some(release) = seat.run.as_ref().and_then(|run| run.hold()) {
             return Effect::wait_for(release, Next::CatchUp);
         }
-        let (old, new) = (std::mem::replace(&mut seat.told, seat.seen).0, seat.seen.0);
         let mut news: Vec<String> = over.then(|| seat.result()).flatten().into_iter().collect();
+        let (old, new) = (std::mem::replace(&mut seat.told, seat.seen).0, seat.seen.0);
         let milestone = !news.is_empty() || is_milestone(&old, &new);
         news.extend(sentences(&old, &new, self.mode));
         if news.is_empty() {
@@ -38,6 +40,26 @@ impl Session {
         self.state = State::Lobby;
         Effect::Show(Reply::News { lobby: milestone })
     }
+
+    /// A real-time run that is going is put on a terminal's screen, whatever was there.
+    fn return_to_live_run(&mut self) {
+        let is_live = |seat: &&mut Box<Seated>| {
+            let chance = seat.situation().chance;
+            seat.can_play() && chance.is_some_and(|it| it.begun && it.kind.is_real_time())
+        };
+        let seat = self.seat.as_mut().filter(is_live);
+        let Some(seat) = seat.filter(|_| self.mode == Mode::Keys) else {
+            return;
+        };
+        if let Some(table) = seat.pass.running().filter(|table| !table.state().is_over()) {
+            self.page = None;
+            if !matches!(self.state, State::Playing(_)) {
+                seat.run = Some(Arc::clone(&table));
+                let resumed = true;
+                self.state = State::Playing(Playing { table, resumed });
+            }
+        }
+    }
 }
 
 impl Seated {
@@ -48,15 +70,22 @@ impl Seated {
         self.told = self.seen;
     }
 
+    /// Whether the time that the student was last told of has passed.
+    fn has_run_out_of_time(&self) -> bool {
+        let (told, since) = self.told;
+        let left = told.chance.map_or(Duration::ZERO, |chance| chance.left);
+        !told.headline.paused && since + left <= self.seen.1
+    }
+
     /// What to say of a run that something other than a move has ended.
     fn result(&mut self) -> Option<String> {
         let table = self.run.take()?;
         let state = table.state();
         let points = state.run.world().outcome()?.points;
-        let why = if state.run.was_cut_short() {
-            "Time is up."
-        } else {
-            "Your run is over."
+        let why = match state.run.was_cut_short() {
+            true if self.has_run_out_of_time() => "Time is up.",
+            true => "The host has ended your run.",
+            false => "Your run is over.",
         };
         Some(match state.receipt {
             Some(receipt) => format!("{why} Points: {points}  Run: {} ", receipt.run),
@@ -102,9 +131,14 @@ fn sentences(old: &Situation, new: &Situation, mode: Mode) -> Vec<String> {
         _ => {}
     }
     let begin = "Type play to begin.";
+    // A terminal's message stays on the screen, where a time in it would go stale beside the clock.
+    let has_clock = mode == Mode::Keys;
     match (old.chance, new.chance) {
         (_, Some(chance)) if is_offer(old, new) => {
             news.push(match (chance.make_up, countdown(chance.left)) {
+                (0, _) if has_clock => {
+                    format!("Round {} of {} is open. {begin}", is.round, is.rounds)
+                }
                 (0, left) => format!(
                     "Round {} of {} is open, for {left}. {begin}",
                     is.round, is.rounds
@@ -118,16 +152,13 @@ fn sentences(old: &Situation, new: &Situation, mode: Mode) -> Vec<String> {
         (Some(before), Some(chance)) if is_same(&before, &chance) => {
             let left = countdown(chance.left);
             if before.deadline.is_some() && chance.deadline > before.deadline {
-                news.push(format!("The host has added time: you have {left} left."));
-            } else if was.paused && !is.paused {
-                let go_on = if mode == Mode::Keys {
-                    ""
-                } else {
-                    " Type play to go on."
-                };
-                news.push(format!("You have {left} left.{go_on}"));
-            } else if mode != Mode::Keys && before.left > LAST_MINUTE && chance.left <= LAST_MINUTE
-            {
+                news.push(match has_clock {
+                    true => "The host has added time.".into(),
+                    false => format!("The host has added time: you have {left} left."),
+                });
+            } else if was.paused && !is.paused && !has_clock {
+                news.push(format!("You have {left} left. Type play to go on."));
+            } else if !has_clock && before.left > LAST_MINUTE && chance.left <= LAST_MINUTE {
                 news.push("One minute is left.".into());
             }
             if is.stage == Stage::Open && is.round != was.round {

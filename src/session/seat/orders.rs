@@ -1,6 +1,6 @@
 //! What a seated student can type.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Seated, barred};
 use crate::games::Kind;
@@ -15,6 +15,11 @@ use crate::session::welcome::Welcome;
 use crate::session::{Mode, Next, Session, State, real_time, replaying};
 use crate::store::RunId;
 
+const SEAT_DELAY: Duration = Duration::from_secs(1);
+/// What follows a game's rules in place of the commands of practice.
+const RUN_COMMANDS: &str = "  \
+play     begin or go on      resign   give the run up, with its points
+  scores   the standings       menu     the lobby. The round's clock runs on.";
 const NO_JSON: &str =
     "This is no bot contest, so mode json is closed while there is a round to play.";
 
@@ -32,8 +37,20 @@ impl Session {
         self.state = State::Lobby;
         let seat = self.seat.insert(Seated::new(pass, now));
         let may_see = self.mode != Mode::Json || seat.pass.allows_bots();
-        match seat.situation().chance {
-            Some(chance) if chance.begun && may_see && seat.can_play() => seat.play(self.mode, now),
+        match seat.pass.running() {
+            // The run's screen hides the map, and is there for the countdown after the pause.
+            Some(table) if seat.is_paused() && self.mode == Mode::Keys => {
+                let resumed = true;
+                Next::Go(
+                    State::Playing(Playing { table, resumed }),
+                    Message::default(),
+                )
+            }
+            Some(_) if may_see && seat.can_play() => seat.play(self.mode, now),
+            // A person makes one seat, so a connection that makes more is slowed.
+            _ if new && std::mem::replace(&mut self.has_made_seat, true) => {
+                seat.show_code().not_before(now + SEAT_DELAY)
+            }
             _ if new => seat.show_code(),
             _ => Next::Stay(Message::default()),
         }
@@ -52,7 +69,9 @@ impl Session {
                 Code::NotAllowed.refuse(NO_JSON)
             }
             (Command::Quit | Command::Mode(_) | Command::Join(_), _) => return None,
-            (Command::Help, _) if in_run => return None,
+            (Command::Help, State::Playing(playing)) => {
+                Next::Open(Page::rules(playing.table.kind.game, RUN_COMMANDS))
+            }
             (Command::Help, _) => Next::Open(Page::text(include_str!("help.txt"))),
             (Command::Scores(words), _) => {
                 self.list(List::Standings, pages::place(words).ok()?, now)
@@ -67,10 +86,7 @@ impl Session {
                 Code::WrongState.refuse("You are not in a run. To go to one, type: play")
             }
             (Command::Code, _) => seat.show_code(),
-            (Command::Leave, _) => {
-                let text = "You have left your seat. To come back, join with your seat code.";
-                Next::StartOver(Welcome::Name, Message::plain(text))
-            }
+            (Command::Leave, _) => seat.leave(),
             (Command::Replay(which), _) => seat.replay(which, now),
             (Command::Watch(_), _) => {
                 Code::NotAllowed.refuse("In a tournament, only the host may watch.")
@@ -129,11 +145,17 @@ impl Seated {
         match line {
             "" if mode == Mode::Keys && self.can_play() => self.play(mode, now),
             "" => Next::Go(State::Lobby, Message::default()),
-            "rules" => Next::Open(Page::help(self.coming_kind().map(|kind| kind.game))),
+            "rules" => Next::Open(match self.coming_kind() {
+                Some(kind) => Page::rules(kind.game, RUN_COMMANDS),
+                None => Page::text(include_str!("help.txt")),
+            }),
             _ if command::turn(line).is_some() => {
                 Code::WrongState.refuse("For all the standings, type: scores")
             }
-            _ if self.can_play() => Code::WrongState.refuse("You are not in your run. Type: play"),
+            _ if self.can_play() => {
+                let why = format!("You are not in your run. Type: play\n{}", self.whose());
+                Code::WrongState.refuse(why)
+            }
             _ if self.is_paused() => barred(&Barred::Paused),
             _ => Code::NoAttempt.refuse(self.why_not()),
         }
@@ -152,6 +174,17 @@ impl Seated {
             Stage::Between => "The round is over. You will be told when the next one opens.",
             Stage::Played => "The last round is over.",
             Stage::Ended => "The tournament has ended. To practise, type: leave",
+        }
+    }
+
+    /// A student of a class with no list has no slip, so this is their last look at the code.
+    fn leave(&self) -> Next {
+        match self.pass.join_code().and_then(|_| self.pass.code()) {
+            Some(code) => Next::LeaveSeat(Page::code_on_leaving(code)),
+            None => {
+                let text = "You have left your seat. To come back, join with your seat code.";
+                Next::StartOver(Welcome::Name, Message::plain(text))
+            }
         }
     }
 

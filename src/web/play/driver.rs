@@ -98,6 +98,7 @@ impl Driver<'_> {
             name,
             key,
             code,
+            occupancy,
             line,
         } = hello;
         let guest = match ticket {
@@ -105,7 +106,7 @@ impl Driver<'_> {
             None => None,
         };
         let arrival = arrival.or(match (code, name) {
-            (Some(code), _) => Some(Arrival::Code(code)),
+            (Some(code), _) => Some(Arrival::Code(code, occupancy)),
             (None, Some(name)) if name.is_empty() => Some(Arrival::Guest(guest)),
             (None, name) => name.map(|name| Arrival::Named(name, key.map(Proof::Key))),
         });

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::hall::tournament::Occupancy;
 use crate::screen::{Key, Mouse, Patch, Point, Size};
 use crate::session::{Buttons, Event, Identity};
 
@@ -34,6 +35,7 @@ pub struct Hello {
     pub name: Option<String>,
     pub key: Option<String>,
     pub code: Option<String>,
+    pub occupancy: Option<Occupancy>,
     pub line: Option<String>,
 }
 

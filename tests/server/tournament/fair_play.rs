@@ -146,7 +146,7 @@ fn a_classs_code_gives_each_student_a_seat_until_the_start() {
     let mut ada = join(&server, &class);
     ada.expect("ada@school.example", &["email address", "Your name> "]);
     let own = code_in(ada.say("Ada Lind"));
-    let mut bob = server.player(&["Bob", &format!("join {class}")]);
+    let mut bob = server.player(&["bobby", &format!("join {class}"), "Bob"]);
     assert_ne!(code_in(&bob.screen), own);
     bob.expect("", &["In: 2 of 2"]);
     join(&server, &class).expect("ADA  lind", &["That name has a seat"]);

@@ -139,7 +139,7 @@ fn deleting_leaves_no_trace_of_a_class_and_spares_one_that_runs_beside_it() {
         "",
     );
     let other = code_in(&server.run(&["tournament", "create", "7c"]));
-    let mut cleo = server.player(&["Cleo", &format!("join {other}")]);
+    let mut cleo = server.player(&[&format!("join {other}"), "Cleo"]);
     let own = code_in(&cleo.screen);
     server.run(&["tournament", "start", "7C"]);
     cleo.hears(&["is open"]);

@@ -1,7 +1,10 @@
 mod fair_play;
+mod flood;
 mod host;
 mod lesson;
+mod restart;
 mod rosters;
+mod seats;
 
 use std::path::Path;
 

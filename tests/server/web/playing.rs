@@ -143,7 +143,7 @@ fn a_page_comes_back_through_a_restart_with_its_key_or_its_new_seat() {
     ada.wait_for("shutting down");
     assert_eq!(ada.told["then"], "retry");
     ada.again(&server).wait_for("Steps: 2");
-    student.again(&server).wait_for("In: 1 of 1");
+    student.again(&server).wait_for(&code_in(&student.screen()));
 }
 
 #[test]

@@ -308,6 +308,86 @@ async fn a_real_time_round_has_no_pause_but_the_hosts_and_tells_a_line_client_ho
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_terminal_is_in_its_real_time_run_for_the_countdown_after_a_pause() {
+    let first = Peer::silent().await;
+    let lesson = Lesson::of("bomberman:beginner:5", &first);
+    lesson.host(Deed::Start);
+    let play = |seat: usize| format!("{}play\r", lesson.codes[seat]);
+    let (gone, mut bob) = (
+        first.terminal(&play(0)).await,
+        first.terminal(&play(1)).await,
+    );
+    bob.wait(4000).await;
+    lesson.host(Deed::Pause);
+    drop(gone);
+    let mut ada = first.terminal(&lesson.codes[0]).await;
+    ada.shows("Your run is hidden");
+    ada.shows("Ada");
+    bob.wait(1).await;
+    bob.say("menu\rcode\r").await;
+    bob.shows("Seat code:");
+    lesson.host(Deed::Resume);
+    for student in [&mut ada, &mut bob] {
+        student.wait(10).await;
+        student.shows("GET READY: 3");
+        assert!(!student.screen().contains(" left."), "{}", student.screen());
+    }
+    ada.wait(4100).await;
+    ada.shows("Time: 118");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_terminal_is_told_no_time_that_would_go_stale_beside_its_clock() {
+    let first = Peer::silent().await;
+    let lesson = Lesson::at(&first);
+    let mut ada = first.terminal(&lesson.codes[0]).await;
+    for (deed, news) in [
+        (Deed::Start, "Round 1 of 2 is open."),
+        (Deed::AddTime(MINUTE), "The host has added time."),
+        (Deed::Pause, "has paused"),
+        (Deed::Resume, "The pause is over."),
+    ] {
+        lesson.host(deed);
+        lesson.after(0, &mut ada).await;
+        ada.shows(news);
+        assert_eq!(ada.screen().matches(":00").count(), 1, "{}", ada.screen());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_run_that_the_host_ends_is_not_said_to_be_out_of_time() {
+    let (lesson, mut ada, mut bob) = Lesson::begin().await;
+    lesson.host(Deed::Start);
+    ada.say("play\n").await;
+    bob.say("play\n").await;
+    lesson.after(90, &mut ada).await;
+    lesson.host(student("bob", StudentDeed::MakeUp(None)));
+    holds(
+        lesson.after(0, &mut bob).await,
+        "The host has ended your run.",
+    );
+    lesson.host(Deed::Pause);
+    lesson.after(600, &mut ada).await;
+    lesson.host(Deed::Next);
+    holds(
+        lesson.after(0, &mut ada).await,
+        "The host has ended your run.",
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_guess_at_a_code_costs_a_second_at_any_prompt() {
+    let (_lesson, mut ada, _bob) = Lesson::begin().await;
+    let mut guest = ada.beside("mode lines\n\n").await;
+    let mut stranger = ada.beside("mode lines\n").await;
+    for peer in [&mut ada, &mut guest, &mut stranger] {
+        assert_eq!(peer.say(&"BCD34-FGH79\n".repeat(50)).await, "");
+        let heard = peer.text_after(3000).await;
+        assert_eq!(heard.matches("no seat has it").count(), 3, "{heard}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_real_time_run_goes_on_and_ends_without_its_student() {
     let first = Peer::silent().await;
     let lesson = Lesson::of("bomberman:beginner:5", &first);

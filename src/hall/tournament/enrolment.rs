@@ -1,0 +1,147 @@
+//! How seats are made after a tournament's creation, and how the host stops a flood of them.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use tracing::warn;
+
+use super::desk::Desk;
+use super::seat::Seat;
+use super::{Code, JoinError};
+use crate::roster::{MAX_STUDENTS, StudentName};
+use crate::screen::count;
+use crate::store::{Phase, SeatRow};
+
+impl Desk<'_> {
+    /// Whether students make their own seats with a join code, as there is no class list.
+    pub fn has_join_code(&self) -> bool {
+        self.state.course.join_code.is_some()
+    }
+
+    /// Makes a seat for a student who has given the class's join code.
+    pub fn enrol(&mut self, name: Option<&StudentName>, code: Code) -> Result<usize, JoinError> {
+        match name {
+            _ if self.state.course.phase != Phase::Waiting => Err(JoinError::Started),
+            _ if self.state.course.join_closed => Err(JoinError::Closed),
+            None => Err(JoinError::NeedsName),
+            Some(name) if self.namesake(name).is_some() => Err(JoinError::NameTaken),
+            Some(name) => self.add_seat(name, code, false).ok_or(JoinError::Full),
+        }
+    }
+
+    pub fn admit(&mut self, name: &str, code: Code) -> Result<String> {
+        let name = StudentName::from_cell(name)?;
+        let namesake = self.namesake(&name);
+        let number = (self.add_seat(&name, code, true))
+            .with_context(|| format!("a tournament has at most {MAX_STUDENTS} seats"))?;
+        let mut said = format!("{name} has seat {}, and types: join {code}", number + 1);
+        if let Some(other) = namesake.filter(|&other| other != number) {
+            said += &format!("\nSeat {} has that name too.", other + 1);
+        }
+        Ok(said)
+    }
+
+    pub fn reset_join_code(&mut self, code: Code) -> Result<String> {
+        ensure!(
+            self.has_join_code() && self.state.course.phase == Phase::Waiting,
+            "no join code for the class is open; name the student whose code to reset"
+        );
+        let course = &mut self.state.course;
+        (course.join_code, course.join_closed) = (Some(code.to_string()), false);
+        Ok(format!(
+            "The class's new join code is {code}. The old one no longer works."
+        ))
+    }
+
+    pub fn close_join_code(&mut self) -> Result<String> {
+        self.ensure_join_code()?;
+        self.state.course.join_closed = true;
+        Ok(
+            "The class's join code is closed. Students keep their seats and their own codes."
+                .into(),
+        )
+    }
+
+    /// Closes the join code too, or the same flood would fill the seats again.
+    pub fn clear_seats(&mut self) -> Result<String> {
+        self.ensure_join_code()?;
+        self.state.course.join_closed = true;
+        let numbers: Vec<_> = self.clearable().collect();
+        for &number in &numbers {
+            let row = &mut self.seat_mut(number).row;
+            (row.removed, row.cleared) = (true, true);
+        }
+        let kept = self.state.seats.iter().filter(|seat| !seat.row.removed);
+        Ok(format!(
+            "Cleared {} and kept {}. The class's join code is closed.",
+            count(numbers.len(), "unused seat"),
+            kept.count()
+        ))
+    }
+
+    /// The seats that [`Self::clear_seats`] would clear.
+    pub fn clearable(&self) -> impl Iterator<Item = usize> {
+        let is_clearable = |seat: &Seat| self.is_abandoned(seat) && !seat.row.cleared;
+        (0..self.state.seats.len()).filter(move |&number| is_clearable(&self.state.seats[number]))
+    }
+
+    fn ensure_join_code(&self) -> Result<()> {
+        if !self.has_join_code() {
+            let name = self.tournament.name();
+            bail!("{name} has a class list, so it has no join code and no seat made with one");
+        }
+        Ok(())
+    }
+
+    /// Whether a seat was made with the join code, and is neither in use nor has been played.
+    fn is_abandoned(&self, seat: &Seat) -> bool {
+        self.has_join_code() && !seat.row.admitted && seat.is_unused()
+    }
+
+    fn namesake(&self, name: &StudentName) -> Option<usize> {
+        let key = StudentName::key(name.as_str());
+        let same = |seat: &Seat| !seat.row.removed && StudentName::key(&seat.row.name) == key;
+        self.state.seats.iter().position(same)
+    }
+
+    fn add_seat(&mut self, name: &StudentName, code: Code, admitted: bool) -> Option<usize> {
+        let seat = Seat::new(SeatRow {
+            name: name.to_string(),
+            code: code.to_string(),
+            admitted,
+            ..SeatRow::default()
+        });
+        let mut number = self.state.seats.len();
+        if number < MAX_STUDENTS {
+            self.state.seats.push(seat);
+        } else {
+            number = self.seat_to_reuse()?;
+            let old = std::mem::replace(&mut self.state.seats[number], seat);
+            self.state.retired_codes.extend(Code::parse(&old.row.code));
+            if !std::mem::replace(&mut self.state.has_overflowed, true) {
+                warn!(
+                    tournament = self.tournament.name(),
+                    "all {MAX_STUDENTS} seats are taken, so new students get unused ones; \
+                     `boomhall tournament clear-seats` ends a flood"
+                );
+            }
+        }
+        self.seat_mut(number);
+        Some(number)
+    }
+
+    /// In a full tournament: a removed seat, or else the abandoned one that was held most briefly.
+    /// A seat with an attempt is never reused, nor one that stands for a row of the class list.
+    fn seat_to_reuse(&self) -> Option<usize> {
+        let is_free = |seat: &Seat| {
+            self.is_abandoned(seat) || seat.row.admitted && seat.row.removed && seat.is_unused()
+        };
+        let seats = self.state.seats.iter().enumerate();
+        let free = seats.filter(|(_, seat)| is_free(seat));
+        // A seat from before the restart may have been held for any time.
+        let held = |seat: &Seat| seat.held.unwrap_or(Duration::MAX);
+        let first = free.min_by_key(|&(n, seat)| (!seat.row.removed, held(seat), Reverse(n)));
+        first.map(|(number, _)| number)
+    }
+}
