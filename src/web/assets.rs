@@ -32,6 +32,7 @@ const FILES: &[(&str, &str)] = files![
     "link.js",
     "live.js",
     "morph.js",
+    "memory.js",
     "play.js",
     "projector.js",
     "refill.js",

@@ -1,32 +1,31 @@
-// The page that plays: joins the link, the screen and the controls, and remembers who is playing.
+// The page that plays: joins the link, the screen and the controls.
 
 import { PadButtons, showChoices } from "./buttons.js";
-import { byId, pageOf } from "./dom.js";
+import { byId, make, pageOf } from "./dom.js";
 import { takeKeys, takeMouse } from "./input.js";
 import { Link } from "./link.js";
+import { Memory } from "./memory.js";
 import { Screen } from "./screen.js";
 
-/** @typedef {Partial<Record<"name" | "key" | "code" | "line", string | null>>} Identity */
-/** @typedef {{identity?: Identity, ticket?: string, door?: string}} Memory `door` is the code of the link that was opened. */
+/** @typedef {import("./memory.js").Identity} Identity */
 /**
- * @typedef {import("./screen.js").Patch & Memory & {
- *   buttons?: import("./buttons.js").Buttons, bye?: string, then?: "retry" | "ask" | "forget"
+ * @typedef {import("./screen.js").Patch & {
+ *   identity?: Identity, ticket?: string, buttons?: import("./buttons.js").Buttons,
+ *   bye?: string, then?: "retry" | "ask" | "forget"
  * }} Message
  */
 
-const STORE = "boomhall";
 const TITLE = document.title;
 
 const stage = byId("stage", HTMLElement);
 const field = byId("keys", HTMLInputElement);
-const retry = byId("retry", HTMLButtonElement);
 /** A page that only watches or replays leaves the tab's player alone. */
 const errand = stage.dataset.line;
 const touch = matchMedia("(pointer: coarse)").matches;
 document.body.classList.toggle("touch", touch);
 
 const screen = new Screen(stage, byId("screen", HTMLElement));
-let memory = recall();
+const memory = new Memory(errand === undefined);
 /** @type {import("./buttons.js").Choice[]} */
 let choices = [];
 let size = "";
@@ -37,32 +36,66 @@ const link = new Link(stage.dataset.socket ?? "", { onOpen, onMessage, onLost, b
 const send = (message) => link.send(message);
 const pad = new PadButtons(send);
 
-/** @returns {Memory} */
-function recall() {
-  if (errand !== undefined) return {};
-  /** @type {Memory} */
-  let kept = {};
-  try {
-    kept = JSON.parse(sessionStorage.getItem(STORE) ?? "{}");
-  } catch {
-    // With storage switched off, only a reload forgets the player.
-  }
-  const door = new URLSearchParams(location.hash.slice(1)).get("join");
-  if (!door) return kept;
-  // The next desk can read the address bar.
-  history.replaceState(null, "", location.pathname);
-  // Scanning the class's code again must not lose the seat that it gave.
-  return door === kept.door && kept.identity?.code ? kept : { ...kept, door, identity: { code: door } };
+/**
+ * Connects as somebody, or with nobody at the name prompt.
+ * @param {Identity} identity
+ */
+function connect(identity) {
+  memory.keep({ identity });
+  tell("");
+  link.open();
 }
 
-/** @param {Memory} more */
-function remember(more) {
-  memory = { ...memory, ...more };
-  try {
-    if (errand === undefined) sessionStorage.setItem(STORE, JSON.stringify(memory));
-  } catch {
-    // As in recall.
-  }
+/**
+ * Waits for whoever is at the computer to say who they are. Meanwhile the tab has forgotten
+ * its player, so a reload is a fresh start.
+ * @param {string} text
+ * @param {Identity} earlier
+ * @param {Identity} fresh Who somebody else comes in as.
+ */
+function ask(text, earlier, fresh = {}) {
+  memory.keep({ identity: fresh });
+  const owner = earlier.student ?? earlier.name;
+  // A click asks for the seat, so it may be taken from another device.
+  const again = () => connect({ ...earlier, occupancy: null });
+  const afresh = () => {
+    // The ticket would send away the tab that this one is a copy of.
+    memory.keep({ ticket: undefined });
+    connect(fresh);
+  };
+  if (!owner) return tell(text, [["Connect again", again]]);
+  tell(text, [
+    ["Start afresh", afresh],
+    [`Continue as ${owner}`, again],
+  ]);
+}
+
+/** Also hides the last screen, which may show a code, a key or a map. */
+function hangUp() {
+  link.close();
+  document.body.classList.remove("seated");
+  document.body.classList.add("closed");
+}
+
+/** @param {boolean} isReload After Back or in a reopened tab, somebody else may be at the computer. */
+function start(isReload) {
+  const { identity } = memory;
+  const code = takeLinkCode();
+  const hasSecret = identity.student ?? (identity.key && identity.name);
+  const question = `This tab was last used by ${hasSecret}.`;
+  if (code && code === identity.join_code) ask(question, identity, { code });
+  else if (code) connect({ code });
+  else if (hasSecret && !isReload) ask(question, identity);
+  else connect(identity);
+}
+
+/** @returns {string | undefined} The code in an address like `/#join=CODE`. */
+function takeLinkCode() {
+  const code = new URLSearchParams(location.hash.slice(1)).get("join");
+  if (!code || errand !== undefined) return undefined;
+  // The next desk can read the address bar.
+  history.replaceState(null, "", location.pathname);
+  return code;
 }
 
 function onOpen() {
@@ -76,15 +109,18 @@ function onMessage(message) {
   const { bye, then, buttons, identity, ticket, title } = message;
   if (bye !== undefined) {
     if (then === "retry") return;
-    if (then === "forget") remember({ identity: {} });
-    link.close();
-    return tell(bye, true);
+    hangUp();
+    return ask(bye, then === "forget" ? {} : memory.identity);
   }
   if (ticket) {
-    remember({ ticket });
+    memory.keep({ ticket });
+    document.body.classList.remove("closed");
     tell("");
   }
-  if (identity) remember({ identity });
+  if (identity) {
+    memory.keep({ identity });
+    document.body.classList.toggle("seated", Boolean(identity.student));
+  }
   if (title !== undefined) document.title = title || TITLE;
   screen.apply(message);
   if (buttons) offer(buttons);
@@ -125,23 +161,32 @@ async function onLost() {
 
 /**
  * @param {string} text Empty to take the notice away.
- * @param {boolean} asks Whether it waits for the player.
+ * @param {[label: string, action: () => void][]} answers The first is the one that Enter gives.
  */
-function tell(text, asks = false) {
+function tell(text, answers = []) {
   byId("notice-text", HTMLElement).textContent = text;
   byId("notice", HTMLElement).hidden = !text;
-  retry.hidden = !asks;
-  if (asks) retry.focus();
+  const buttons = answers.map(([label, onclick], index) =>
+    Object.assign(make("button", index ? "" : "primary", label), { onclick }),
+  );
+  byId("answers", HTMLElement).replaceChildren(...buttons);
+  if (buttons.length) buttons[0].focus();
   else if (!touch) field.focus();
 }
 
-retry.onclick = () => link.open();
 new ResizeObserver(() => {
   if (size !== `${screen.wantedSize()}`) send({ size: screen.wantedSize() });
   size = `${screen.wantedSize()}`;
 }).observe(stage);
 document.addEventListener("visibilitychange", () => document.hidden && send("away"));
 addEventListener("hashchange", () => location.reload());
+// Back can bring up this page as it was left, with a player who has gone since.
+addEventListener("pageshow", (event) => {
+  if (!event.persisted) return;
+  memory.load();
+  start(false);
+});
+addEventListener("pagehide", hangUp);
 takeKeys(field, touch, send);
 takeMouse(screen, send);
-link.open();
+start(memory.isReload());

@@ -37,7 +37,7 @@ pub async fn page(Query(errand): Query<Errand>) -> Markup {
     };
     let page = match line {
         Some(_) => Page::public("Watch"),
-        None => Page::public("Play").links(html! { a href="/board" { "Leaderboards" } }),
+        None => Page::public("Play").links(html! { a #boards href="/board" { "Leaderboards" } }),
     };
     console(page, "/play", line.as_deref())
 }
@@ -52,7 +52,7 @@ pub fn console(page: Page<'_>, socket: &str, line: Option<&str>) -> Markup {
             div #screen.screen role="region" aria-label="The game's screen" {}
             div #notice.card role="alert" hidden {
                 p #notice-text {}
-                button #retry.primary type="button" { "Connect again" }
+                div #answers.row {}
             }
             noscript { p.card { "This page needs JavaScript. Without it, play by telnet or SSH." } }
         }

@@ -5,6 +5,7 @@ mod lesson;
 mod restart;
 mod rosters;
 mod seats;
+mod shared_browser;
 
 use std::path::Path;
 
