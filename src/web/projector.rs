@@ -99,7 +99,7 @@ fn heading(board: &Board, rounds: &[Round]) -> Markup {
                 h1.long[display_width(&board.listing.name) > 20] { bdi { (board.listing.name) } }
                 p.detail {
                     @match (headline.stage, rounds.get(headline.round)) {
-                        (Stage::Waiting, _) if board.listing.join_code.is_some() => { (seats) " in" }
+                        (Stage::Waiting, _) if board.listing.join_code.is_some() || board.listing.join_closed => { (seats) " in" }
                         (Stage::Waiting, _) => { (seats - tally(Activity::Absent)) " of " (seats) " are in" }
                         (Stage::Open, _) => {
                             @for state in [Activity::Playing, Activity::Done] {
@@ -126,7 +126,8 @@ fn invitation(listing: &Listing, site: &str) -> Markup {
     };
     html! {
         aside {
-            (qr::picture(&link, "A QR code that opens the game"))
+            @if listing.join_closed { p.address { "The join code is closed" } }
+            @else { (qr::picture(&link, "A QR code that opens the game")) }
             p.address { (site.trim_start_matches("http://")) }
             @match &listing.join_code {
                 Some(code) => p { "and type " strong.code { "join " (code) } },

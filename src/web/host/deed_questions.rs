@@ -39,6 +39,16 @@ pub fn question(deed: &Deed, subject: &Subject, standings: &Standings) -> Option
             "The old one stops working, and so does its QR code. Students keep their seats.",
             "Replace the code",
         ),
+        Deed::ClearSeats => Question::new(
+            format!(
+                "Clear {} of {name}?",
+                count(subject.status.clearable, "unused seat")
+            ),
+            "That clears every seat that was made with the join code, and whose student is not \
+             connected and has not played. It also closes the join code.\n\
+             To bring one back, run `boomhall tournament restore`.",
+            "Clear the seats",
+        ),
         Deed::Student(_, deed) => return about_student(deed, subject.student?, standings),
         _ => return None,
     })

@@ -134,6 +134,8 @@ fn read(fields: &Fields) -> Result<Deed> {
             every_round: fields.has("every_round"),
         }),
         ("reset-code", false) => Deed::ResetJoinCode,
+        ("close-code", false) => Deed::CloseJoinCode,
+        ("clear-seats", false) => Deed::ClearSeats,
         ("reset-code", true) => for_one(StudentDeed::ResetCode),
         ("rename", true) => for_one(StudentDeed::Rename(fields.get("name").into())),
         ("remove", true) => for_one(StudentDeed::Remove),

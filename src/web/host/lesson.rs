@@ -42,6 +42,7 @@ pub(super) async fn page(
                 "Students open " code { (site) } " and type "
                 @match &status.listing.join_code { Some(code) => code { "join " (code) }, None => { code { "join" } " with their seat code" } }
                 "."
+                @if status.listing.join_closed { " " span.tag.waiting { "The join code is closed" } }
                 @if headline.frozen { " " span.tag.frozen { "The class sees frozen standings" } }
             }
             (controls(&subject))
@@ -104,9 +105,12 @@ fn controls(subject: &Subject) -> Markup {
 
 /// For a class that takes its seats with one join code.
 fn seating(subject: &Subject) -> Markup {
+    let (listing, clearable) = (&subject.status.listing, subject.status.clearable);
     html! {
         div #seating.row {
-            @if subject.status.listing.join_code.is_some() { (subject.button("reset-code", "New join code", "")) }
+            @if listing.join_code.is_some() { (subject.button("close-code", "Close the join code", "")) }
+            @if listing.join_code.is_some() || listing.join_closed { (subject.button("reset-code", "New join code", "")) }
+            @if clearable > 0 { (subject.button("clear-seats", &format!("Clear {}", count(clearable, "unused seat")), "")) }
         }
     }
 }

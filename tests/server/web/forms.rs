@@ -239,3 +239,25 @@ fn signing_out_ends_on_a_page_that_is_safe_to_reload() {
     }
     browser.get("/host").is(403, &["not signed in"]);
 }
+
+#[test]
+fn the_host_closes_the_join_code_and_clears_unused_seats() {
+    let server = Server::with_all(&[]);
+    let code = code_in(&server.run(&["tournament", "create", "7b"]));
+    let (host, join) = (Http::host(&server), format!("join {code}"));
+    let form = |label| Form::of(&host.get(LESSON), label);
+    let _here = [("Ann", "leave"), ("Bo", "leave"), ("Cy", "help")]
+        .map(|(name, then)| server.player(&[&join, name, then]));
+
+    form("Close the join code").acts_once(&host, "The join code is closed");
+    host.follow(&server.run(&["tournament", "projector", "7b"]))
+        .is(200, &["The join code is closed"])
+        .lacks(&[&code, "<svg"]);
+    let question = form("Clear 2 unused seats").send(&host);
+    question.is(200, &["Clear 2 unused seats of 7b?"]);
+    Form::of(&question, "Clear the seats").acts_once(&host, "1 student");
+    host.get(LESSON)
+        .is(200, &["<bdi>Cy"])
+        .lacks(&["<bdi>Ann", "unused seat"]);
+    form("New join code").acts_once(&host, "Close the join code");
+}
