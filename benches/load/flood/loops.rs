@@ -54,7 +54,7 @@ const KINDS: [(Kind, usize, u64, &str); 8] = [
     (Kind::Bounce, 20, 0, "Lines of 800 keys in Bounce"),
     (Kind::Resign, 20, 0, "Runs resigned"),
     (Kind::Replay, 1_000, 5_000, "Long replays asked for"),
-    (Kind::Hold, 1_200, 0, "Connections opened and held"),
+    (Kind::Hold, 1_200, 0, "Tries to hold a connection"),
     (Kind::Request, 12, 10, "Web requests answered or refused"),
     (Kind::ClassCode, 4, 10, "Seats taken and left"),
     (Kind::Battle, 4, 2, "Rooms opened and dropped"),

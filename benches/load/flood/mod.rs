@@ -90,6 +90,11 @@ pub async fn run(students: usize) -> Result<Vec<Goal>> {
 
     let busy = (server.cpu_time()? - cpu).as_secs_f64() / began.elapsed().as_secs_f64();
     let (memory, seconds) = (server.resident_mib()?, began.elapsed().as_secs());
+    let status = server.status()?;
+    let open = status["connections"]
+        .as_object()
+        .context("no connections")?;
+    let open: f64 = open.values().filter_map(serde_json::Value::as_f64).sum();
     let gradebook = timed(&folder, "gradebook t").await?;
     let stop = server.stop().await?;
     flooding.shutdown_background();
@@ -126,6 +131,7 @@ pub async fn run(students: usize) -> Result<Vec<Goal>> {
     for (label, value) in [
         ("`gradebook`, ms", gradebook.as_secs_f64() * 1e3),
         ("The stop, ms", stop.as_secs_f64() * 1e3),
+        ("Connections at the end", open),
         ("Share of a core, %", busy * 100.0),
         ("Memory, MiB", memory),
         ("Growth of the data folder, MiB", grown),
