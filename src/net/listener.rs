@@ -21,6 +21,8 @@ use crate::hall::{Hall, LINGERING_REFUSALS, Place, Refusal, Transport};
 use crate::util::Occasional;
 
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
+/// The connections that a listener puts in the overflow before it lets them be read.
+const OVERFLOW_BATCH: usize = 64;
 /// How long a stop waits for players to be told.
 const GRACE: Duration = Duration::from_secs(3);
 
@@ -103,7 +105,7 @@ impl Front {
 
     async fn accept<S: Service>(self: Arc<Self>, listener: TcpListener, service: Arc<S>) {
         let (mut accept_warning, mut full_warning) = (Occasional::default(), Occasional::default());
-        let mut overflow_warning = Occasional::default();
+        let (mut overflow_warning, mut unread) = (Occasional::default(), 0);
         while let Some(accepted) = self.stop.run_until_cancelled(listener.accept()).await {
             let (stream, peer) = match accepted {
                 Ok((stream, peer)) => (
@@ -147,8 +149,10 @@ impl Front {
                     };
                     self.tasks.spawn(task.instrument(span));
                     // A burst waits in the kernel's backlog, where it pushes nobody out.
-                    if overflow.is_some() {
-                        self.scheduler.catch_up().await;
+                    unread += usize::from(overflow.is_some());
+                    if unread == OVERFLOW_BATCH {
+                        unread = 0;
+                        self.scheduler.catch_up(S::TRANSPORT).await;
                     }
                 }
                 Err(refusal) => {

@@ -182,6 +182,10 @@ impl Place {
         lock(&self.slot).rank
     }
 
+    pub fn transport(&self) -> Transport {
+        lock(&self.slot).transport
+    }
+
     /// If this place is in the overflow, why there was no other.
     pub fn overflow(&self) -> Option<Refusal> {
         lock(&self.slot).overflow()

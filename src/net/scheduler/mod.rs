@@ -3,10 +3,11 @@
 //! Tokio runs ready tasks in order, and looks for new input only after 61 of them. A few
 //! connections whose lines take milliseconds would so hold up every answer. Here each poll of a
 //! connection's task is timed, and needs a turn. While more tasks are ready than there are
-//! threads, the turns go to those that have used the least time lately. Students and the host
-//! need no turn unless they are costly too.
+//! threads, each kind of connection gets an equal share of the time, and within a kind the turns
+//! go to those that have used the least lately.
 
 mod queue;
+mod stopwatch;
 mod usage;
 
 use std::cell::Cell;
@@ -19,9 +20,10 @@ use std::time::{Duration, Instant};
 use tokio::runtime::Handle;
 use tokio::task::yield_now;
 
-use self::queue::{Queue, Ticket};
+use self::queue::{Lane, Queue, Ticket};
+use self::stopwatch::Stopwatch;
 use self::usage::Usage;
-use crate::hall::{Place, Rank};
+use crate::hall::{Place, Transport};
 use crate::util::{lock, now};
 
 /// After this much work, the runtime gets to look for other input.
@@ -58,25 +60,19 @@ impl Scheduler {
     /// Runs a connection's task until it ends, or loses its place.
     pub async fn run(&self, place: &Place, mut task: Pin<&mut impl Future<Output = ()>>) {
         let (mut usage, mut announced) = (Usage::new(now()), Duration::ZERO);
+        let transport = place.transport();
         loop {
-            let claim = usage.plus(announced);
-            let needs_turn = place.rank() < Rank::Student || claim.is_heavy();
-            let mut turn = match needs_turn && !place.is_evicted() {
-                true => Some(self.turn(&claim, Some(place)).await),
-                false => None,
-            };
-            let began = now();
+            let lane = Lane::of(place.rank(), transport, &usage);
+            let mut turn = self.turn(lane, usage.plus(announced), Some(place)).await;
+            let stopwatch = Stopwatch::start();
             let is_done = poll_fn(|context| {
                 // An evicted task is polled once more, in which it can say why it ends.
                 let is_evicted = place.poll_evicted(context).is_ready();
                 Poll::Ready(task.as_mut().poll(context).is_ready() || is_evicted)
             });
-            let (is_done, ended) = (is_done.await, now());
-            usage.add(ended - began, ended);
-            announced = ANNOUNCED.take();
-            if let Some(turn) = &mut turn {
-                turn.used = ended - began;
-            }
+            let (is_done, (work, ended)) = (is_done.await, stopwatch.stop());
+            usage.add(work, ended);
+            (announced, turn.used) = (ANNOUNCED.take(), work);
             drop(turn);
             if is_done {
                 return;
@@ -86,20 +82,20 @@ impl Scheduler {
     }
 
     /// Waits until new connections have been read, so that a listener does not outrun them.
-    pub async fn catch_up(&self) {
+    pub async fn catch_up(&self, transport: Transport) {
         yield_now().await;
         let usage = Usage::new(now()).plus(TIME_SLICE);
-        drop(self.turn(&usage, None).await);
+        drop(self.turn(Lane::for_new(transport), usage, None).await);
     }
 
     /// An eviction ends the wait, as the connection's file descriptor is needed at once.
-    async fn turn(&self, usage: &Usage, place: Option<&Place>) -> Turn<'_> {
+    async fn turn(&self, lane: Lane, usage: Usage, place: Option<&Place>) -> Turn<'_> {
         let mut turn = None;
         let must_yield = poll_fn(|context| {
             let mut queue = lock(&self.0);
             let turn = turn.get_or_insert_with(|| Turn {
                 queue: &self.0,
-                ticket: queue.join(usage),
+                ticket: queue.join(lane, &usage),
                 used: Duration::ZERO,
             });
             match queue.is_waiting(turn.ticket, context.waker()) {
@@ -155,4 +151,43 @@ async fn next_wake() {
         false => Poll::Pending,
     })
     .await;
+}
+
+#[cfg(test)]
+mod tests {
+    use std::pin::pin;
+
+    use futures::future::poll_immediate;
+
+    use super::*;
+    use crate::config::{Config, Limits};
+    use crate::testing::hall;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_short_line_is_played_before_the_long_ones_that_came_with_it() {
+        let (hall, _folder) = hall(Limits::default());
+        hall.apply(&Config::default(), Vec::new());
+        let (scheduler, played) = (Scheduler::for_this_runtime(), Mutex::new(Vec::new()));
+        let mut connections = [800, 200, 1].map(|keys| {
+            let place = hall.admit(Transport::Telnet, None).unwrap();
+            let (scheduler, played) = (&scheduler, &played);
+            Box::pin(async move {
+                let task = pin!(async {
+                    announce_line(&"d".repeat(keys)).await;
+                    lock(played).push(keys);
+                });
+                scheduler.run(&place, task).await;
+            })
+        });
+        for long in &mut connections[..2] {
+            assert!(poll_immediate(long).await.is_none());
+        }
+        let busy = (scheduler.turn(Lane::Host, Usage::new(now()), None)).await;
+        for connection in &mut connections {
+            assert!(poll_immediate(connection).await.is_none());
+        }
+        drop(busy);
+        futures::future::join_all(connections).await;
+        assert_eq!(*lock(&played), [1, 200, 800]);
+    }
 }

@@ -5,14 +5,29 @@ use std::task::Waker;
 use std::time::{Duration, Instant};
 
 use super::usage::Usage;
+use crate::hall::{Rank, Transport};
 use crate::util::now;
+
+/// The most time that a lane can save up while it has no use for any.
+const MAX_CREDIT: Duration = Duration::from_millis(10);
+
+/// The kinds of connection, which get equal time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lane {
+    Host,
+    Students,
+    Named,
+    Guests,
+    /// Having used nothing yet, a loop of new connections would come first in any other lane.
+    NewTelnet,
+    NewWeb,
+    NewSsh,
+}
 
 pub struct Queue {
     epoch: Instant,
     threads: usize,
-    /// Established connections and new ones. The two get equal time, as a loop of new
-    /// connections would otherwise always come first, having used nothing yet.
-    lanes: [Lane; 2],
+    lanes: [Share; Lane::NewSsh as usize + 1],
     running: usize,
     running_heavy: usize,
     /// The work that has been done in this time slice.
@@ -21,7 +36,7 @@ pub struct Queue {
 }
 
 #[derive(Default)]
-struct Lane {
+struct Share {
     waiting: BTreeMap<Ticket, Waker>,
     used: Duration,
 }
@@ -31,8 +46,28 @@ struct Lane {
 pub struct Ticket {
     priority: u64,
     serial: u64,
-    lane: usize,
+    lane: Lane,
     heavy: bool,
+}
+
+impl Lane {
+    pub fn of(rank: Rank, transport: Transport, usage: &Usage) -> Self {
+        match rank {
+            Rank::Host => Self::Host,
+            Rank::Student => Self::Students,
+            _ if usage.is_new(now()) => Self::for_new(transport),
+            Rank::NewName | Rank::KnownName => Self::Named,
+            _ => Self::Guests,
+        }
+    }
+
+    pub fn for_new(transport: Transport) -> Self {
+        match transport {
+            Transport::Telnet => Self::NewTelnet,
+            Transport::Web => Self::NewWeb,
+            Transport::Ssh => Self::NewSsh,
+        }
+    }
 }
 
 impl Queue {
@@ -49,18 +84,18 @@ impl Queue {
     }
 
     /// Starts a turn at once if a thread is free. Whoever else waits then is heavy.
-    pub fn join(&mut self, usage: &Usage) -> Ticket {
+    pub fn join(&mut self, lane: Lane, usage: &Usage) -> Ticket {
         self.serial += 1;
         let ticket = Ticket {
             priority: usage.fades_at(self.epoch),
             serial: self.serial,
-            lane: usize::from(usage.is_new(now())),
+            lane,
             heavy: usage.is_heavy(),
         };
         if self.has_thread_for(ticket) {
             self.start(ticket);
         } else {
-            let waiting = &mut self.lanes[ticket.lane].waiting;
+            let waiting = &mut self.lanes[ticket.lane as usize].waiting;
             waiting.insert(ticket, Waker::noop().clone());
         }
         ticket
@@ -68,7 +103,7 @@ impl Queue {
 
     /// If it is, `waker` is woken for its turn.
     pub fn is_waiting(&mut self, ticket: Ticket, waker: &Waker) -> bool {
-        let waiting = self.lanes[ticket.lane].waiting.get_mut(&ticket);
+        let waiting = self.lanes[ticket.lane as usize].waiting.get_mut(&ticket);
         waiting.map(|old| old.clone_from(waker)).is_some()
     }
 
@@ -83,17 +118,15 @@ impl Queue {
 
     /// Ends a turn or the wait for one, and returns the tasks whose turn it is now.
     pub fn leave(&mut self, ticket: Ticket, used: Duration) -> Vec<Waker> {
-        let lane = &mut self.lanes[ticket.lane];
+        let lane = &mut self.lanes[ticket.lane as usize];
         if lane.waiting.remove(&ticket).is_none() {
             lane.used += used;
-            let total = lane.used;
+            let floor = lane.used.saturating_sub(MAX_CREDIT);
             self.slice += used;
             self.running -= 1;
             self.running_heavy -= usize::from(ticket.heavy);
-            // A lane cannot save up the time that it has no use for.
-            let other = &mut self.lanes[1 - ticket.lane];
-            if other.waiting.is_empty() {
-                other.used = other.used.max(total - used);
+            for lane in &mut self.lanes {
+                lane.used = lane.used.max(floor);
             }
         }
         std::iter::from_fn(|| self.start_next()).collect()
@@ -102,9 +135,9 @@ impl Queue {
     fn start_next(&mut self) -> Option<Waker> {
         let firsts = self.lanes.iter().filter_map(|it| it.waiting.keys().next());
         let ready = firsts.filter(|&&ticket| self.has_thread_for(ticket));
-        let ticket = *ready.min_by_key(|ticket| self.lanes[ticket.lane].used)?;
+        let ticket = *ready.min_by_key(|ticket| self.lanes[ticket.lane as usize].used)?;
         self.start(ticket);
-        self.lanes[ticket.lane].waiting.remove(&ticket)
+        self.lanes[ticket.lane as usize].waiting.remove(&ticket)
     }
 
     /// Heavy connections together get half of the threads.
@@ -152,8 +185,10 @@ mod tests {
     async fn a_player_goes_before_a_thousand_who_have_used_more() {
         let mut queue = Queue::new(1);
         let (costly, light) = (established(LONG_LINE).await, established(MOVE).await);
-        let mut tickets: Vec<_> = (0..1000).map(|_| queue.join(&costly)).collect();
-        let player = queue.join(&light);
+        let mut tickets: Vec<_> = (0..1000)
+            .map(|_| queue.join(Lane::Guests, &costly))
+            .collect();
+        let player = queue.join(Lane::Guests, &light);
         tickets.push(player);
         assert_ne!(serve(&mut queue, &mut tickets, LONG_LINE), player);
         assert_eq!(serve(&mut queue, &mut tickets, MOVE), player);
@@ -163,7 +198,8 @@ mod tests {
     async fn heavy_connections_leave_a_thread_free_until_their_usage_has_faded() {
         let mut queue = Queue::new(2);
         let mut heavy = established(30 * LONG_LINE).await;
-        let tickets = [&heavy, &heavy, &established(MOVE).await].map(|it| queue.join(it));
+        let tickets =
+            [&heavy, &heavy, &established(MOVE).await].map(|it| queue.join(Lane::Guests, it));
         let turns = tickets.map(|ticket| has_turn(&mut queue, ticket));
         assert_eq!(turns, [true, false, true]);
         assert!(queue.leave(tickets[2], MOVE).is_empty());
@@ -173,22 +209,34 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
-    async fn a_loop_of_new_connections_gets_half_of_the_time() {
+    async fn each_kind_of_connection_gets_an_equal_share() {
         let mut queue = Queue::new(1);
-        let player = established(10 * LONG_LINE).await;
-        let mut tickets: Vec<_> = (0..20).map(|_| queue.join(&Usage::new(now()))).collect();
-        tickets.extend((0..20).map(|_| queue.join(&player)));
-        let turns = (0..20).map(|_| serve(&mut queue, &mut tickets, LONG_LINE));
-        assert_eq!(turns.filter(|ticket| ticket.lane == 0).count(), 10);
+        let (player, mut tickets) = (established(10 * LONG_LINE).await, Vec::new());
+        for (rank, usage, count) in [
+            (Rank::Guest, established(MOVE).await, 1000),
+            (Rank::Guest, Usage::new(now()), 1000),
+            (Rank::NewName, player, 30),
+            (Rank::Student, player, 30),
+        ] {
+            let lane = Lane::of(rank, Transport::Telnet, &usage);
+            tickets.extend((0..count).map(|_| queue.join(lane, &usage)));
+        }
+        let turns = [(); 40].map(|()| serve(&mut queue, &mut tickets, LONG_LINE).lane);
+        let lanes = [Lane::NewTelnet, Lane::Guests, Lane::Named, Lane::Students];
+        let shares = lanes.map(|lane| turns.iter().filter(|&&it| it == lane).count());
+        assert_eq!(shares, [10; 4]);
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_costly_connection_does_not_wait_for_ever() {
         let mut queue = Queue::new(1);
         let costly = established(LONG_LINE).await;
-        let mut tickets = vec![queue.join(&costly), queue.join(&costly)];
+        let mut tickets = vec![
+            queue.join(Lane::Guests, &costly),
+            queue.join(Lane::Guests, &costly),
+        ];
         advance(Duration::from_secs(30)).await;
-        tickets.push(queue.join(&established(MOVE).await));
+        tickets.push(queue.join(Lane::Guests, &established(MOVE).await));
         let order = [(); 3].map(|()| serve(&mut queue, &mut tickets, MOVE).serial);
         assert_eq!(order, [1, 2, 3]);
     }
@@ -196,7 +244,7 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_task_that_ends_while_it_waits_takes_no_turn_with_it() {
         let (mut queue, usage) = (Queue::new(1), Usage::new(now()));
-        let [first, gone, last] = [(); 3].map(|()| queue.join(&usage));
+        let [first, gone, last] = [(); 3].map(|()| queue.join(Lane::Guests, &usage));
         assert!(queue.leave(gone, Duration::ZERO).is_empty());
         queue.leave(first, MOVE);
         assert!(has_turn(&mut queue, last));
