@@ -6,45 +6,131 @@
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::Duration;
 
+use rustix::io::Errno;
+use rustix::process::{Pid, test_kill_process};
 use tempfile::{Builder, NamedTempFile};
+
+use crate::util::lock;
 
 pub const PRIVATE: u32 = 0o600;
 /// The folder and the umask decide who reads it.
 pub const SHARED: u32 = 0o644;
 
+/// A draft's name goes on with its process's id.
+const DRAFT_PREFIX: &str = ".boomhall-draft-";
+/// A draft that has not changed for this long is abandoned, whatever has its process's id.
+const DRAFT_LIFE: Duration = Duration::from_secs(24 * 3600);
+
+/// This process's drafts.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// A file's device and inode.
+pub type FileId = (u64, u64);
+
 /// A file that is being written. Unless it is placed, it is deleted.
-pub struct Draft(NamedTempFile);
+pub struct Draft {
+    file: NamedTempFile,
+    _entry: DraftEntry,
+}
+
+/// Keeps a path in [`DRAFTS`].
+struct DraftEntry(PathBuf);
 
 impl Draft {
     pub fn new(folder: &Path, mode: u32) -> io::Result<Self> {
         // The library's own error would name a file that nobody asked for.
         folder.metadata()?;
-        let file = (Builder::new().prefix(".boomhall-draft-"))
+        delete_abandoned_drafts(folder);
+        let mut drafts = lock(&DRAFTS);
+        let file = (Builder::new().prefix(&format!("{DRAFT_PREFIX}{}-", std::process::id())))
             .permissions(Permissions::from_mode(mode))
             .tempfile_in(folder)
             .map_err(|error| io::Error::from(error.kind()))?;
         hand_over(file.as_file(), folder);
-        Ok(Self(file))
+        drafts.push(file.path().into());
+        let _entry = DraftEntry(file.path().into());
+        Ok(Self { file, _entry })
     }
 
     pub fn path(&self) -> &Path {
-        self.0.path()
+        self.file.path()
     }
 
     pub fn file(&self) -> &File {
-        self.0.as_file()
+        self.file.as_file()
     }
 
     /// Gives it its name, in a way that survives a power cut.
     pub fn place(self, path: &Path) -> io::Result<()> {
         self.file().sync_all()?;
-        self.0.persist(path)?;
-        // Not every file system can sync a folder.
-        let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+        self.file.persist(path)?;
+        sync_folder_of(path);
         Ok(())
     }
+}
+
+impl Drop for DraftEntry {
+    fn drop(&mut self) {
+        delete_draft(&self.0);
+        lock(&DRAFTS).retain(|path| *path != self.0);
+    }
+}
+
+/// For a process that is about to end. While the guard lives, a thread that begins or
+/// gives up a draft waits.
+#[must_use]
+pub fn delete_drafts() -> impl Sized {
+    let drafts = lock(&DRAFTS);
+    drafts.iter().for_each(|path| delete_draft(path));
+    drafts
+}
+
+/// With the files that SQLite keeps beside one.
+fn delete_draft(path: &Path) {
+    for ending in ["", "-journal", "-wal", "-shm"] {
+        let _ = fs::remove_file(beside(path, ending));
+    }
+}
+
+/// Deletes the drafts of processes that were killed.
+pub fn delete_abandoned_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let Some(rest) = name.to_str().and_then(|it| it.strip_prefix(DRAFT_PREFIX)) else {
+            continue;
+        };
+        let pid = rest.split_once('-').and_then(|(pid, _)| pid.parse().ok());
+        let is_dead =
+            (pid.and_then(Pid::from_raw)).map(test_kill_process) == Some(Err(Errno::SRCH));
+        let modified = entry.metadata().and_then(|it| it.modified());
+        if is_dead || modified.is_ok_and(|at| at.elapsed().unwrap_or_default() > DRAFT_LIFE) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// Makes a new, renamed or deleted name survive a power cut. Not every file system can.
+pub fn sync_folder_of(path: &Path) {
+    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+}
+
+/// The path with an ending added, such as `-wal`.
+pub fn beside(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(ending);
+    name.into()
+}
+
+pub fn file_id(path: &Path) -> io::Result<FileId> {
+    path.metadata().map(|file| (file.dev(), file.ino()))
+}
+
+pub fn id_of_open(file: &File) -> io::Result<FileId> {
+    file.metadata().map(|file| (file.dev(), file.ino()))
 }
 
 /// Makes a folder for its owner alone, unless it is there.
@@ -56,6 +142,7 @@ pub fn make_folder(path: &Path) -> io::Result<()> {
     let mut options = File::options();
     let folder = options.read(true).custom_flags(libc::O_NOFOLLOW);
     hand_over(&folder.open(path)?, folder_of(path));
+    sync_folder_of(path);
     Ok(())
 }
 

@@ -14,9 +14,16 @@ pub fn make(data: &Path, target: &Path, keep: Option<usize>) -> Result<()> {
 }
 
 pub fn restore(data: &Path, file: &Path) -> Result<()> {
-    let ((copy, kept), mut out) = (store::restore(data, file)?, io::stdout());
-    writeln!(out, "Restored {}.", described(&copy))?;
-    if let Some(kept) = kept {
+    let (restored, mut out) = (store::restore(data, file)?, io::stdout());
+    if restored.lacked_log {
+        super::complain(&format!(
+            "{0} is a copy of a server's database, with no {0}-wal beside it; if the original \
+             had one, the newest results are in that file, so restore the two together",
+            file.display()
+        ));
+    }
+    writeln!(out, "Restored {}.", described(&restored.backup))?;
+    if let Some(kept) = restored.kept {
         writeln!(out, "What it replaces is kept as {}", kept.display())?;
     }
     Ok(())

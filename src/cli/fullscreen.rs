@@ -1,6 +1,7 @@
 //! The terminal that a command runs in, as a whole screen.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -12,11 +13,14 @@ use crate::net::{Input, KeyDecoder};
 use crate::screen::{
     Abilities, Grid, Key, MIN_WINDOW, Point, STANDARD, Size, Terminal, write_rows,
 };
+use crate::util::lock;
+
+/// The terminal's own settings, while a [`Screen`] has it.
+static SETTINGS: Mutex<Option<Termios>> = Mutex::new(None);
 
 /// The terminal in raw mode. Dropping it puts the terminal back.
 pub struct Screen {
     terminal: Terminal,
-    settings: Termios,
     keys: KeyDecoder,
     size: Size,
 }
@@ -38,18 +42,19 @@ impl Screen {
             STANDARD.cols,
             STANDARD.rows
         );
-        let settings = tcgetattr(io::stdin())?;
-        let mut raw = settings.clone();
+        let mut settings = lock(&SETTINGS);
+        let mut raw = settings.insert(tcgetattr(io::stdin())?).clone();
         raw.make_raw();
         tcsetattr(io::stdin(), OptionalActions::Now, &raw)?;
         let mut out = Vec::new();
         let screen = Self {
             terminal: Terminal::enter(&mut out),
-            settings,
             keys: KeyDecoder::default(),
             size,
         };
-        send(&out)?;
+        let sent = send(&out);
+        drop(settings);
+        sent?;
         Ok(screen)
     }
 
@@ -64,6 +69,7 @@ impl Screen {
     pub fn show(&mut self, grid: Grid, cursor: Point) -> io::Result<()> {
         let mut out = Vec::new();
         self.terminal.show(grid, cursor, &mut out);
+        let _still_taken = lock(&SETTINGS);
         send(&out)
     }
 
@@ -97,8 +103,24 @@ impl Drop for Screen {
         let mut out = Vec::new();
         std::mem::take(&mut self.terminal).leave(&mut out);
         let _ = send(&out);
-        let _ = tcsetattr(io::stdin(), OptionalActions::Now, &self.settings);
+        if let Some(settings) = lock(&SETTINGS).take() {
+            let _ = tcsetattr(io::stdin(), OptionalActions::Now, &settings);
+        }
     }
+}
+
+/// Puts the terminal back from another thread. It keeps the lock, so that the command
+/// neither draws again nor takes the terminal before the process ends.
+pub fn restore_for_exit() {
+    let taken = lock(&SETTINGS);
+    if let Some(settings) = &*taken {
+        let _ = tcsetattr(io::stdin(), OptionalActions::Now, settings);
+        let mut bytes = Vec::new();
+        Terminal::default().leave(&mut bytes);
+        // The command may hold the lock on standard output throughout.
+        let _ = rustix::io::write(io::stdout(), &bytes);
+    }
+    std::mem::forget(taken);
 }
 
 /// Prints a picture as plain lines, where there is no screen to take.

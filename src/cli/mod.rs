@@ -4,10 +4,12 @@ mod backup;
 mod fullscreen;
 mod host_link;
 mod installed;
+mod interrupt;
 mod leaderboard;
 mod log;
 mod oversee;
 mod player;
+mod prune;
 mod replay;
 mod serve;
 mod table;
@@ -18,7 +20,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use serde::Serialize;
@@ -87,6 +89,11 @@ enum Command {
         /// The backup. The server must be stopped
         file: PathBuf,
     },
+    /// Delete the throw-away runs and names that a flood has left
+    ///
+    /// Those are runs lost within 10 seconds with no points, by guests or by open names that
+    /// have no other result. A tournament's runs are never deleted.
+    Prune(prune::Args),
     /// Look after players' names and keys, whether or not a server is running
     #[command(subcommand)]
     Player(player::Command),
@@ -177,6 +184,7 @@ impl Cli {
             Some(Command::Restore { file }) => {
                 self.with_config(|config| backup::restore(&config.data, file))
             }
+            Some(Command::Prune(args)) => self.with_config(|config| prune::run(args, config)),
             Some(Command::Verify) => self.with_config(|config| verify::run(&config.data)),
             Some(Command::Player(command)) => {
                 self.with_config(|config| player::run(command, config))
@@ -191,6 +199,7 @@ impl Cli {
     fn with_config(&self, command: impl FnOnce(&Config) -> Result<()>) -> Result<()> {
         let config = self.settings(self.config.as_deref())?;
         let _log = log::start(config.log.min(LevelFilter::WARN));
+        interrupt::clean_up_on_signal().context("cannot catch signals")?;
         command(&config)
     }
 
@@ -251,9 +260,13 @@ fn complain(text: &str) {
     let _ = writeln!(io::stderr(), "boomhall: {text}");
 }
 
+fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
 /// A script is not asked.
 fn confirm(question: &str) -> io::Result<bool> {
-    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+    if !can_ask() {
         return Ok(true);
     }
     write!(io::stderr(), "{question} [y/N] ")?;

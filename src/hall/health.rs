@@ -37,6 +37,9 @@ pub struct Health {
     pub version: String,
     pub up_seconds: u64,
     pub saving: bool,
+    /// Why results cannot be saved, if that is known.
+    #[serde(default)]
+    pub saving_fault: Option<String>,
     pub players: usize,
     pub connections: BTreeMap<String, u64>,
     pub max_connections: usize,
@@ -102,7 +105,7 @@ impl Hall {
     /// One line on the server. It comes only if the writer and the hall's locks still move.
     pub async fn pulse(&self) -> Option<String> {
         self.store.writer.ping().await.ok()?;
-        let failing = self.store.writer.record().failing.load(Relaxed);
+        let failing = self.store.writer.record().fault().is_some();
         if failing {
             // Nothing else may be waiting to find that the disk is back.
             drop(self.store.writer.probe());
@@ -133,6 +136,7 @@ impl Hall {
             version: env!("CARGO_PKG_VERSION").into(),
             up_seconds: (now() - self.tally.since).as_secs(),
             saving,
+            saving_fault: record.fault().filter(|_| !saving),
             players: self.player_count(),
             connections: Transport::ALL.map(open).into(),
             max_connections: self.gate.capacity(),

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use super::Name;
+use super::retention::Before;
 use crate::games::Kind;
 use crate::screen::{clock, padded};
 use crate::store::{Database, RunId, Summary};
@@ -160,7 +161,42 @@ impl Leaderboard {
         });
     }
 
-    fn record(&mut self, run: Summary) {
+    /// Takes a deleted run off its board, and tells whether it was there.
+    pub(super) fn remove_run(&mut self, run: &Summary) -> bool {
+        let (bot, kind, name) = (run.bot, run.kind, Name::from_player(run.player.clone()));
+        let id = BoardId { bot, kind };
+        let Some(board) = self.boards.get_mut(&id) else {
+            return false;
+        };
+        let Some(&score) = board.best.get(&name).filter(|best| best.run == run.id) else {
+            return false;
+        };
+        board.best.remove(&name);
+        board.order.remove(&score);
+        if board.players() == 0 {
+            self.boards.remove(&id);
+        }
+        true
+    }
+
+    pub(super) fn best_runs(&self, name: &Name) -> Vec<RunId> {
+        let bests = self
+            .boards
+            .values()
+            .filter_map(|board| board.best.get(name));
+        bests.map(|best| best.run).collect()
+    }
+
+    /// Where a player stands before a run on this board is ranked.
+    pub(super) fn before(&self, name: &Name, id: BoardId) -> Before {
+        let best = self.board(id).and_then(|board| board.best.get(name));
+        Before {
+            best_runs: self.best_runs(name),
+            best_points: best.map_or(0, |best| best.points.0),
+        }
+    }
+
+    pub(super) fn record(&mut self, run: Summary) {
         self.enter(run);
     }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::keyring::Keyring;
 use super::table::Discard;
 use super::visit::Visit;
-use super::waiting::WaitingRoom;
+use super::waiting::{Evict, WaitingRoom};
 use super::{Hall, Name, NameKey, Pass, SshKey};
 use crate::store::unix_ms;
 use crate::util::lock;
@@ -176,8 +176,12 @@ impl Hall {
         }
         let (name, why) = lobby.admit(name, proof, now)?;
         lobby.end_visit(self, &name, Some(why.into()), now);
+        let is_flooded = lobby.waiting.is_overfull();
         for id in lobby.waiting.expire(unix_ms()) {
-            self.store.writer.soon(Box::new(Discard(id)));
+            self.store.writer.soon(match is_flooded {
+                true => Box::new(Evict(id)),
+                false => Box::new(Discard(id)),
+            });
         }
         let runs = lobby.waiting.claim(&name);
         let visit = Visit::new(self, Some(name.clone()), runs, now);

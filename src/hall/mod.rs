@@ -2,7 +2,7 @@
 //!
 //! Locks nest only in this order: the lobby or the list of rooms, then a visit, a
 //! room or a tournament, then a table or the list of live games, then the writer's
-//! queue. The leaderboard's is held alone, and so is that of the list of tournaments.
+//! queue. The locks of the leaderboard, retention and the list of tournaments are held alone.
 //! Under the links only an entry is locked, and under the bans, the settings or the
 //! gate nothing.
 
@@ -23,6 +23,8 @@ mod lobby;
 mod name;
 mod pass;
 mod players;
+mod prune;
+mod retention;
 mod settings;
 mod ssh_keys;
 mod table;
@@ -49,6 +51,7 @@ pub use lobby::{Denial, Proof};
 pub use name::Name;
 pub use pass::{Pass, ProtectError};
 pub use players::Listed;
+pub use prune::{Prune, Pruned};
 pub use ssh_keys::{MAX_SSH_KEYS, SshKey, TieError};
 pub use table::{Motion, Receipt, Table};
 pub use watch::{Live, Presence, Target, Watch, WatchError};
@@ -62,13 +65,14 @@ use self::health::Tally;
 use self::keyring::Keyring;
 use self::links::Links;
 use self::lobby::Lobby;
+use self::retention::Retention;
 use self::settings::Settings;
 use self::tournament::Tournaments;
 use self::visit::Visit;
 use self::waiting::WaitingRoom;
 use crate::config::Limits;
 use crate::games::{Kind, Run, Seed};
-use crate::store::{self, Store};
+use crate::store::{self, LossReport, Store};
 use crate::util::lock;
 
 pub struct Hall {
@@ -84,16 +88,20 @@ pub struct Hall {
     /// Gives every practice run the same map, for demos and tests.
     fixed_seed: Option<Seed>,
     leaderboard: Arc<Mutex<Leaderboard>>,
+    retention: Arc<Mutex<Retention>>,
+    /// Wakes the task that deletes a flood's oldest results.
+    trim_due: Arc<tokio::sync::Notify>,
     lobby: Mutex<Lobby>,
     /// The visits that are in a run, by number.
     live: Mutex<BTreeMap<u64, Arc<Visit>>>,
     rooms: Mutex<Rooms>,
-    tournaments: Tournaments,
     console: Console,
     replays: ReplayQueue,
     next_visit: AtomicU64,
     next_table: AtomicI64,
     store: Store,
+    /// Outlives the store, whose last report names the students with unsaved results.
+    tournaments: Tournaments,
 }
 
 impl Hall {
@@ -132,6 +140,8 @@ impl Hall {
             console: Console::new(sign_ins),
             fixed_seed: fixed_seed.map(Seed::from_number),
             leaderboard: Arc::new(Mutex::new(leaderboard)),
+            retention: Arc::default(),
+            trim_due: Arc::default(),
             lobby: Mutex::new(Lobby::new(keyring, waiting)),
             live: Mutex::default(),
             replays: ReplayQueue::default(),
@@ -141,6 +151,16 @@ impl Hall {
             next_table: AtomicI64::new(next_table.0),
             store,
         })
+    }
+
+    /// On a full disk, a hall opens only to be read.
+    pub fn ensure_writable(&self) -> anyhow::Result<()> {
+        self.store.ensure_writable()
+    }
+
+    /// Is complete once the hall has been dropped.
+    pub fn loss_report(&self) -> LossReport {
+        self.store.writer.loss_report()
     }
 
     /// A new run outside a tournament.

@@ -24,6 +24,8 @@ pub enum ProtectError {
     Guest,
     /// It could be taken for this protected name.
     LookAlike(Name),
+    /// Too many names with no result have got a key this hour.
+    TooMany,
     NotSaved,
 }
 
@@ -162,6 +164,12 @@ impl Pass {
                 }
                 (lobby.reserve_own(&hall, &visit)).ok_or(ProtectError::NotSaved)?
             };
+            if !visit.is_protected() {
+                let best_runs = hall.leaderboard().best_runs(name);
+                if !lock(&hall.retention).allows_key(&best_runs, now()) {
+                    return Err(ProtectError::TooMany);
+                }
+            }
             let key = NameKey::random();
             let saved = hall.store_key(name, Some(&key)).await;
             saved.ok_or(ProtectError::NotSaved)?;

@@ -77,7 +77,7 @@ impl Hall {
             format!("The host is renaming you. Connect again as {new}."),
         );
         let (from, to) = (old.clone(), new.clone());
-        self.commit(Care::Usual, move |batch| {
+        self.commit(Care::Synced, move |batch| {
             batch.rename(from.player(), to.player())
         })
         .await?;
@@ -110,7 +110,7 @@ impl Hall {
         let _reserved = self.reserve_player(name, &[name]).await?;
         self.dismiss(name, "The host is removing this name.".into());
         let removed = name.clone();
-        self.commit(Care::Usual, move |batch| batch.remove(removed.player()))
+        self.commit(Care::Synced, move |batch| batch.remove(removed.player()))
             .await?;
         self.leaderboard().rename(name, None);
         let mut lobby = lock(&self.lobby);
@@ -123,7 +123,9 @@ impl Hall {
     /// The name must be reserved. `None` means that nothing was saved.
     pub(super) async fn store_key(&self, name: &Name, key: Option<&NameKey>) -> Option<()> {
         let (name, hash) = (name.clone(), key.map(NameKey::hash));
-        let stored = self.commit(Care::Usual, move |batch| batch.set_key(name.player(), hash));
+        let stored = self.commit(Care::Synced, move |batch| {
+            batch.set_key(name.player(), hash)
+        });
         let name = Name::from_player(stored.await.ok()?);
         let keyring = &mut lock(&self.lobby).keyring;
         match hash {
@@ -168,6 +170,12 @@ impl Hall {
         change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
         let answer = self.store.writer.after_all_with(care, change);
-        answer.await.ok().context(NOT_SAVED)
+        answer
+            .await
+            .ok()
+            .with_context(|| match self.store.writer.record().fault() {
+                Some(cause) => format!("the change could not be saved: {cause}"),
+                None => NOT_SAVED.into(),
+            })
     }
 }

@@ -8,6 +8,7 @@ use russh::keys::{HashAlg, PublicKey};
 use tracing::info;
 
 use super::{Hall, Name, Pass};
+use crate::store::Care;
 use crate::util::lock;
 
 pub const MAX_SSH_KEYS: usize = 8;
@@ -66,8 +67,9 @@ impl Pass {
                 return Err(TieError::TooMany);
             }
             let (owner, prints): (_, Vec<_>) = (name.clone(), keys.iter().map(|k| k.0).collect());
-            let writer = &hall.store.writer;
-            let saved = writer.after_all(move |batch| batch.set_ssh_keys(owner.player(), &prints));
+            let saved = hall.commit(Care::Synced, move |batch| {
+                batch.set_ssh_keys(owner.player(), &prints)
+            });
             saved.await.map_err(|_| TieError::NotSaved)?;
             info!(
                 name = name.as_str(),

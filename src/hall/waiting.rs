@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Name, Table};
 use crate::games::{Damage, Kind};
-use crate::store::{Unfinished, UnfinishedId};
+use crate::store::{Batch, Commit, Job, Unfinished, UnfinishedId};
 
 /// Past this, the runs that have waited longest are dropped.
 const MAX_BYTES: usize = 64 << 20;
@@ -105,6 +105,10 @@ impl WaitingRoom {
         self.entries.insert((since, self.serial), (name, runs));
     }
 
+    pub fn is_overfull(&self) -> bool {
+        self.bytes > MAX_BYTES
+    }
+
     pub fn has(&self, name: &Name) -> bool {
         self.tickets.contains_key(name)
     }
@@ -129,12 +133,30 @@ impl WaitingRoom {
     /// dropped run that the database still has.
     pub fn expire(&mut self, now: i64) -> Vec<UnfinishedId> {
         while let Some((&(since, _), (name, _))) = self.entries.first_key_value()
-            && (self.bytes > MAX_BYTES || now.saturating_sub(since) >= self.patience)
+            && (self.is_overfull() || now.saturating_sub(since) >= self.patience)
         {
             let runs = self.claim(&name.clone());
             self.dropped.extend(runs.iter().map(Shelved::id));
         }
         std::mem::take(&mut self.dropped)
+    }
+}
+
+/// Deletes a run that no longer fits, and its name too if that has nothing else stored. A
+/// flood of names that each begin a run would otherwise leave all those names behind.
+pub(super) struct Evict(pub UnfinishedId);
+
+impl Job for Evict {
+    fn write(&mut self, batch: &Batch<'_>) -> rusqlite::Result<()> {
+        batch.evict_unfinished(self.0)
+    }
+
+    fn row(&self) -> Option<UnfinishedId> {
+        Some(self.0)
+    }
+
+    fn finish(&mut self, commit: Commit) -> bool {
+        commit != Commit::Done
     }
 }
 

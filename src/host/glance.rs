@@ -9,7 +9,10 @@ use crate::timings::Spread;
 /// Each line's label and text.
 pub fn glance(health: &Health) -> Vec<(&'static str, String)> {
     let saving = match (health.saving, health.failed_commits as usize) {
-        (false, _) => "FAILING: results cannot be saved, and the log says why".into(),
+        (false, _) => match &health.saving_fault {
+            Some(cause) => format!("FAILING: results cannot be saved: {cause}"),
+            None => "FAILING: results cannot be saved, and the log says why".into(),
+        },
         (true, 0) => "works".into(),
         (true, failed) => format!("works again, after {}", count(failed, "failed commit")),
     };

@@ -21,7 +21,7 @@ pub use socket::Control;
 use crate::config::Config;
 use crate::games::Viewport;
 use crate::hall::tournament::{Deed, Draft};
-use crate::hall::{Addresses, Hall, Name, NameKey, Outlaw};
+use crate::hall::{Addresses, Hall, Name, NameKey, Outlaw, Prune};
 use crate::screen::Size;
 use crate::store::{self, Door};
 use crate::util::now;
@@ -42,6 +42,7 @@ pub enum Order {
     RemovePlayer {
         name: String,
     },
+    Prune(Prune),
     HostLink,
     SignOutHost,
     ListTournaments,
@@ -158,6 +159,7 @@ impl Order {
             Self::RemovePlayer { name: typed } => {
                 json!(hall.remove_player(&Name::from_host(&typed)?).await?)
             }
+            Self::Prune(prune) => json!(hall.prune(prune).await?),
             Self::HostLink => json!(host_link(hall)?),
             Self::SignOutHost => json!(hall.sign_out(None).await?),
             Self::Health => json!(hall.health().await),

@@ -19,6 +19,7 @@ use tokio::time::{sleep, timeout};
 use tracing::{debug, warn};
 
 use super::{Order, Reloader};
+use crate::files::{FileId, file_id, folder_of};
 use crate::hall::Hall;
 
 const FILE: &str = "boomhall.sock";
@@ -27,6 +28,8 @@ const MAX_ORDER_BYTES: u64 = 32 << 20;
 /// How long either side waits for the other.
 const PATIENCE: Duration = Duration::from_secs(30);
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
+/// How often an idle server checks that its socket is still there.
+const CHECK_EVERY: Duration = Duration::from_millis(500);
 
 const WHO_MAY: &str = "only the server's user and root may give it commands";
 pub(super) const OTHER_VERSION: &str =
@@ -36,6 +39,7 @@ pub(super) const OTHER_VERSION: &str =
 pub struct Control {
     listener: UnixListener,
     path: PathBuf,
+    id: FileId,
     hall: Arc<Hall>,
     reloader: Arc<Reloader>,
 }
@@ -43,21 +47,40 @@ pub struct Control {
 impl Control {
     /// The hall holds the folder's lock, so a socket that is there is a dead one.
     pub fn bind(folder: &Path, hall: Arc<Hall>, reloader: Arc<Reloader>) -> io::Result<Self> {
-        let path = folder.join(FILE);
-        let _ = fs::remove_file(&path);
-        let listener = by_short_path(folder, |path| UnixListener::bind(path))?;
-        fs::set_permissions(&path, Permissions::from_mode(0o600))?;
+        let (listener, id) = listen(folder)?;
         Ok(Self {
             listener,
-            path,
+            path: folder.join(FILE),
+            id,
             hall,
             reloader,
         })
     }
 
-    pub async fn serve(self) {
+    fn is_in_place(&self) -> bool {
+        file_id(&self.path).is_ok_and(|id| id == self.id)
+    }
+
+    /// If the socket or its folder was deleted or replaced, the host must still be able to
+    /// see the fault and export marks. Another server's socket is left alone.
+    fn listen_again_if_displaced(&mut self) {
+        let folder = folder_of(&self.path);
+        if !self.is_in_place()
+            && matches!(connect(folder), Ok(None))
+            && let Ok(socket) = listen(folder)
+        {
+            (self.listener, self.id) = socket;
+            warn!("the socket for the host's commands was gone, and is made again");
+        }
+    }
+
+    pub async fn serve(mut self) {
         loop {
-            let Ok((stream, _)) = self.listener.accept().await else {
+            let Ok(accepted) = timeout(CHECK_EVERY, self.listener.accept()).await else {
+                self.listen_again_if_displaced();
+                continue;
+            };
+            let Ok((stream, _)) = accepted else {
                 sleep(ACCEPT_RETRY).await;
                 continue;
             };
@@ -73,8 +96,18 @@ impl Control {
 
 impl Drop for Control {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
+        if self.is_in_place() {
+            let _ = fs::remove_file(&self.path);
+        }
     }
+}
+
+fn listen(folder: &Path) -> io::Result<(UnixListener, FileId)> {
+    let path = folder.join(FILE);
+    let _ = fs::remove_file(&path);
+    let listener = by_short_path(folder, |path| UnixListener::bind(path))?;
+    fs::set_permissions(&path, Permissions::from_mode(0o600))?;
+    Ok((listener, file_id(&path)?))
 }
 
 async fn attend(mut stream: UnixStream, hall: Arc<Hall>, reloader: &Reloader) -> Result<()> {
@@ -120,7 +153,8 @@ pub(super) fn connect(folder: &Path) -> Result<Option<BlockingStream>> {
 pub(super) fn ask(mut server: BlockingStream, order: &Order) -> Result<Value> {
     let mut answer = Vec::new();
     let mut exchange = || {
-        server.set_read_timeout(Some(PATIENCE))?;
+        // Pruning takes as long as the flood was large.
+        server.set_read_timeout((!matches!(order, Order::Prune(_))).then_some(PATIENCE))?;
         server.set_write_timeout(Some(PATIENCE))?;
         server.write_all(&serde_json::to_vec(order)?)?;
         server.shutdown(Shutdown::Write)?;

@@ -22,6 +22,8 @@ pub(super) fn with_key(pass: &Pass, anew: bool) -> Next {
             Err(ProtectError::Guest) => Code::NameRequired
                 .refuse("A guest has no name to protect. Connect again, and give one."),
             Err(ProtectError::LookAlike(other)) => welcome::look_alike(&other),
+            Err(ProtectError::TooMany) => Code::StorageFailed
+                .refuse("Too many new names want a key. Play a run of 10 seconds or more first."),
             Err(ProtectError::NotSaved) => Code::StorageFailed.refuse(NOT_SAVED),
         }
     })

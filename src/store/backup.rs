@@ -9,8 +9,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::{Context, Result, ensure};
 use rusqlite::Connection;
 
-use super::folder::LOCK;
-use super::{DATABASE, schema};
+use super::folder::{LOCK, database_path};
+use super::{DATABASE, fault, schema};
 use crate::files::{self, Draft, PRIVATE, folder_of};
 
 /// The folder for backups, inside the data folder.
@@ -54,11 +54,11 @@ pub fn back_up(folder: &Path, target: &Path, keep: Option<usize>) -> Result<Back
         check_replaceable(target, folder).with_context(|| failed(target))?;
         target.into()
     };
-    let database = schema::open_to_read(&folder.join(DATABASE));
+    let database = schema::open_to_read(&database_path(folder)?);
     let database = database.map_err(|error| super::unusable(folder, error))?;
     let copy = match write(&database.with_context(|| super::missing(folder))?, &path) {
         Err(error) if schema::is_damage(&error) => return Err(super::unusable(folder, error)),
-        copy => copy.with_context(|| failed(&path))?,
+        copy => (copy.with_context(|| failed(&path))).map_err(fault::reworded)?,
     };
     if let Some(keep) = keep {
         let pruned = prune(&path, keep);
@@ -68,11 +68,23 @@ pub fn back_up(folder: &Path, target: &Path, keep: Option<usize>) -> Result<Back
 }
 
 /// Its name has the time of the data, so a migration that fails at every start leaves one copy.
-pub(super) fn before_migration(database: &Connection, path: &Path, format: i64) -> Result<Backup> {
-    let (folder, changed) = (path.with_file_name(FOLDER), path.metadata()?.modified()?);
+pub(super) fn before_migration(
+    database: &Connection,
+    path: &Path,
+    data: &Path,
+    format: i64,
+) -> Result<Backup> {
+    let (folder, changed) = (data.join(FOLDER), path.metadata()?.modified()?);
     files::make_folder(&folder)?;
     let name = name(&format!("format-{format}"), seconds(changed))?;
     write(database, &folder.join(name))
+}
+
+/// Copies a database that is open but has been deleted.
+pub(super) fn rescue(database: &Connection, data: &Path) -> Result<Backup> {
+    let folder = data.join(FOLDER);
+    files::make_folder(&folder)?;
+    write(database, &unused_name(&folder, "rescued")?)
 }
 
 /// The backup in a data folder that was written last, and when.

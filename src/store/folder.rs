@@ -2,10 +2,13 @@
 //! crash leaves none behind.
 
 use std::fs::{File, TryLockError};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use rustix::process::{FlockType, fcntl_getlk};
+use tracing::info;
 
+use super::{DATABASE, fault};
 use crate::files;
 
 pub(super) const LOCK: &str = "boomhall.lock";
@@ -20,14 +23,66 @@ impl Door {
     /// Waits for its turn. Where a folder cannot be locked there are no turns,
     /// and whoever comes second is refused by [`lock`].
     pub fn enter(folder: &Path) -> Self {
-        let _lock = File::open(folder).ok().filter(|file| file.lock().is_ok());
+        let _lock = File::open(folder)
+            .ok()
+            .filter(|file| match file.try_lock() {
+                Err(TryLockError::WouldBlock) => {
+                    info!("waiting for another command to finish with the data folder");
+                    file.lock().is_ok()
+                }
+                locked => locked.is_ok(),
+            });
         Self { _lock }
     }
 }
 
+/// Where the database really is, as SQLite keeps its log beside a link's target. A link
+/// that leads nowhere is refused: a new database there would hide the real one.
+pub(super) fn database_path(folder: &Path) -> Result<PathBuf> {
+    let name = folder.join(DATABASE);
+    if let Ok(path) = name.canonicalize() {
+        return Ok(path);
+    }
+    for link in name
+        .ancestors()
+        .filter(|it| matches!(it.try_exists(), Ok(false)))
+    {
+        if let Ok(target) = link.read_link() {
+            bail!(
+                "{} is a link to {}, which is not there; mount its disk, or delete the link",
+                link.display(),
+                target.display()
+            );
+        }
+    }
+    Ok(name)
+}
+
+/// Whether another process has a database open, which in WAL mode holds a lock on it.
+/// This process must not have it open, as closing any handle drops its own locks.
+pub(super) fn is_open_elsewhere(database: &Path) -> bool {
+    let holder = |file: File| fcntl_getlk(file, &FlockType::WriteLock.into()).ok()?;
+    File::open(database).ok().and_then(holder).is_some()
+}
+
+/// Whether the folder's lock file is still this one.
+pub(super) fn is_lock(folder: &Path, lock: &File) -> bool {
+    files::file_id(&folder.join(LOCK)).ok() == files::id_of_open(lock).ok()
+}
+
+/// For a server whose lock file is gone.
+pub(super) fn lock_again(folder: &Path) -> Result<File> {
+    try_lock(folder)?.context("another process has locked the new one")
+}
+
 /// Makes the folder if need be, and keeps every other writer out of it.
-pub(super) fn lock(folder: &Path) -> Result<File> {
-    try_lock(folder)?.with_context(|| {
+pub(super) fn lock(folder: &Path, database: &Path) -> Result<File> {
+    let lock = match !folder.join(LOCK).exists() && is_open_elsewhere(database) {
+        // A server's lock file was deleted, and it has yet to notice.
+        true => None,
+        false => try_lock(folder)?,
+    };
+    lock.with_context(|| {
         format!(
             "the data folder {} is already in use by another Boomhall server; \
              stop that one, or choose another folder with --data",
@@ -36,13 +91,14 @@ pub(super) fn lock(folder: &Path) -> Result<File> {
     })
 }
 
-/// The same, but gives `None` if a server has it.
+/// Gives `None` if a server has the lock.
 pub(super) fn try_lock(folder: &Path) -> Result<Option<File>> {
     let shown = folder.display();
     // It holds maps, seat codes and rosters, so a new one is its owner's alone.
     let file = files::make_folder(folder)
         .and_then(|()| files::touch(&folder.join(LOCK)))
-        .with_context(|| format!("cannot write to the data folder {shown}"))?;
+        .with_context(|| format!("cannot write to the data folder {shown}"))
+        .map_err(fault::reworded)?;
     match file.try_lock() {
         Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),

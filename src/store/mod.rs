@@ -3,23 +3,28 @@
 mod backup;
 mod bans;
 mod battles;
+mod connections;
+mod erase;
+mod fault;
 mod folder;
 mod host_tokens;
 mod players;
+mod prune;
 mod reader;
 mod restore;
 mod runs;
 mod schema;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod tournaments;
 mod unfinished;
+mod wal;
 mod writer;
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use rusqlite::Connection;
 
 pub use backup::{Backup, back_up, newest_backup};
@@ -28,6 +33,7 @@ pub use battles::Battler;
 pub use folder::Door;
 pub use host_tokens::SignIn;
 pub use players::{Account, Player};
+pub use prune::Throwaway;
 pub use reader::Reader;
 pub use restore::restore;
 pub use runs::{History, NewRun, Past, RunId, Stored, StoredRun, Summary};
@@ -36,7 +42,11 @@ pub use tournaments::{
     TournamentId,
 };
 pub use unfinished::{Progress, Unfinished, UnfinishedId, unix_ms};
-pub use writer::{Care, Commit, Job, Writer};
+pub use writer::{Care, Commit, Job, Loss, LossReport, Maintenance, Writer};
+
+use self::connections::Connections;
+use crate::files::{self, beside};
+use crate::util::lock;
 
 const DATABASE: &str = "boomhall.db";
 
@@ -54,7 +64,17 @@ pub struct Store {
     pub reader: Reader,
     pub writer: Writer,
     pub folder: PathBuf,
-    _lock: File,
+    is_read_only: bool,
+}
+
+impl Store {
+    /// On a full disk, a store opens only to be read.
+    pub fn ensure_writable(&self) -> Result<()> {
+        match self.is_read_only {
+            true => Err(unusable(&self.folder, anyhow!(fault::DISK_FULL))),
+            false => Ok(()),
+        }
+    }
 }
 
 /// Opens a data folder, making it if need be, and lets `load` read from it.
@@ -62,17 +82,18 @@ pub fn open<T>(
     folder: &Path,
     load: impl FnOnce(&Database) -> rusqlite::Result<T>,
 ) -> Result<(Store, T)> {
-    let lock = folder::lock(folder)?;
-    let path = folder.join(DATABASE);
+    let path = folder::database_path(folder)?;
+    let folder_lock = folder::lock(folder, &path)?;
+    files::delete_abandoned_drafts(folder);
+    files::delete_abandoned_drafts(&folder.join(backup::FOLDER));
     let start = || {
-        let writing = schema::open_to_write(&path)?;
-        let reading = Database(schema::open_to_read(&path)?.context("it has no tables")?);
-        let loaded = load(&reading)?;
+        let connections = Connections::open(folder, path, folder_lock)?;
+        let loaded = load(&lock(&connections.reading))?;
         let store = Store {
-            reader: Reader::start(reading)?,
-            writer: Writer::start(writing, path.clone())?,
+            is_read_only: connections.is_read_only(),
+            reader: Reader::start(connections.reading.clone())?,
+            writer: Writer::start(connections)?,
             folder: folder.into(),
-            _lock: lock,
         };
         anyhow::Ok((store, loaded))
     };
@@ -87,10 +108,10 @@ pub fn read<T>(
     folder: &Path,
     query: impl FnOnce(&Database) -> rusqlite::Result<T>,
 ) -> Result<Option<T>> {
-    let path = folder.join(DATABASE);
     if !exists(folder)? {
         return Ok(None);
     }
+    let path = folder::database_path(folder)?;
     let load = || {
         let database = schema::open_to_read(&path)?.map(Database);
         anyhow::Ok(database.as_ref().map(query).transpose()?)
@@ -99,7 +120,7 @@ pub fn read<T>(
 }
 
 pub fn exists(folder: &Path) -> Result<bool> {
-    let exists = folder.join(DATABASE).try_exists();
+    let exists = folder::database_path(folder)?.try_exists();
     exists.map_err(|error| unusable(folder, error.into()))
 }
 
@@ -115,7 +136,7 @@ fn unusable(folder: &Path, error: anyhow::Error) -> anyhow::Error {
         folder.join(DATABASE).display()
     );
     if !schema::is_damage(&error) {
-        return error.context(lead);
+        return fault::reworded(error.context(lead));
     }
     let newest =
         newest_backup(folder).map(|(_, path)| format!("; the newest is {}", path.display()));
@@ -124,11 +145,4 @@ fn unusable(folder: &Path, error: anyhow::Error) -> anyhow::Error {
          `boomhall restore FILE` puts a backup in its place{}",
         newest.unwrap_or_default()
     )
-}
-
-/// One of the files that SQLite keeps beside a database.
-fn beside(path: &Path, ending: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(ending);
-    name.into()
 }

@@ -1,13 +1,14 @@
 //! The thread that reads, so that a query holds up neither a game nor a commit.
 
 use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use tokio::sync::oneshot;
 use tracing::error;
 
 use super::Database;
-use crate::util::contained;
+use crate::util::{contained, lock};
 
 type Query = Box<dyn FnOnce(&Database) + Send>;
 
@@ -17,12 +18,13 @@ type Query = Box<dyn FnOnce(&Database) + Send>;
 pub struct Reader(Option<(Sender<Query>, JoinHandle<()>)>);
 
 impl Reader {
-    pub(super) fn start(database: Database) -> std::io::Result<Self> {
+    /// The writer thread takes the lock only to open the database again.
+    pub(super) fn start(database: Arc<Mutex<Database>>) -> std::io::Result<Self> {
         let (queries, queue) = mpsc::channel::<Query>();
         let work = move || {
             queue
                 .iter()
-                .for_each(|query| _ = contained(|| query(&database)))
+                .for_each(|query| _ = contained(|| query(&lock(&database))))
         };
         let thread = thread::Builder::new().name("reader".into()).spawn(work)?;
         Ok(Self(Some((queries, thread))))

@@ -11,7 +11,7 @@ use super::{Batch, Database, Player};
 use crate::games::{Damage, Kind, Outcome, Playback, Record, Seed};
 
 /// A stored run's number. Later runs have higher ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RunId(pub i64);
 
 impl RunId {
@@ -118,6 +118,10 @@ const STORED_RUNS: &str = "
     SELECT game, difficulty, variant, rules, seed, inputs, play_ms, won, points, name, runs.id
     FROM runs LEFT JOIN players ON players.id = runs.player";
 
+pub(super) const SUMMARIES: &str = "
+    SELECT game, difficulty, variant, key, name, bot, points, play_ms, runs.id
+    FROM runs JOIN players ON players.id = runs.player";
+
 impl Batch<'_> {
     pub fn insert_run(&self, run: &NewRun<'_>) -> Result<Stored> {
         let player = run.player.map(|p| self.enrol(p)).transpose()?;
@@ -156,10 +160,7 @@ impl Batch<'_> {
 impl Database {
     /// Passes every run that has a place on a board.
     pub fn summaries(&self, mut each: impl FnMut(Summary)) -> Result<()> {
-        let mut statement = self.0.prepare(
-            "SELECT game, difficulty, variant, key, name, bot, points, play_ms, runs.id
-             FROM runs JOIN players ON players.id = runs.player",
-        )?;
+        let mut statement = self.0.prepare(SUMMARIES)?;
         let mut rows = statement.query([])?;
         while let Some(row) = rows.next()? {
             let id = RunId(row.get(8)?);
@@ -226,7 +227,8 @@ impl Database {
     }
 }
 
-fn summary(id: RunId, row: &Row<'_>) -> Result<Summary, Damage> {
+/// Reads a row of [`SUMMARIES`].
+pub(super) fn summary(id: RunId, row: &Row<'_>) -> Result<Summary, Damage> {
     Ok(Summary {
         id,
         kind: kind(row)?,

@@ -1,16 +1,17 @@
 //! Opens the database, checks it, and brings its schema up to date.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 use tracing::warn;
 
-use super::{backup, beside};
+use super::{backup, beside, erase, fault, wal};
 use crate::files::{Draft, SHARED, folder_of};
 
 /// A released migration never changes: add the next one.
@@ -23,9 +24,15 @@ const STEPS: &[M<'_>] = &[
     M::up(include_str!("migrations/06-bans.sql")),
     M::up(include_str!("migrations/07-seat-flags.sql")),
 ];
+/// From this format on, what is deleted is zeroed.
+const FIRST_SECURE_FORMAT: i64 = 7;
+/// Lets the present queries read format 6, where the disk has no room to migrate it.
+const FORMAT_6_VIEWS: &str = "
+    CREATE TEMP VIEW tournaments AS SELECT *, 0 AS join_closed FROM main.tournaments;
+    CREATE TEMP VIEW seats AS SELECT *, 0 AS admitted, 0 AS cleared FROM main.seats";
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Boom");
 /// How long a player waits for another program to let go of the database.
-const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 /// The size of an SQLite file's header.
 const HEAD_BYTES: u64 = 100;
 
@@ -33,7 +40,8 @@ const HEAD_BYTES: u64 = 100;
 #[error("{0}")]
 struct Damage(String);
 
-pub(super) fn open_to_write(path: &Path) -> Result<Connection> {
+pub(super) fn open_to_write(path: &Path, data: &Path) -> Result<Connection> {
+    wal::set_aside_if_foreign(path)?;
     if !path.try_exists()? {
         create(path)?;
     }
@@ -46,20 +54,48 @@ pub(super) fn open_to_write(path: &Path) -> Result<Connection> {
     let (unchanged, format) = open_checked(path, flags)?;
     check(&unchanged, "quick_check")?;
     if (1..STEPS.len() as i64).contains(&format) {
-        let copy = backup::before_migration(&unchanged, path, format)
+        let copy = backup::before_migration(&unchanged, path, data, format)
             .context("it is not migrated, as no backup could be made first")?;
         warn!(format, backup = %copy.path.display(), "migrating the database");
     }
     drop(unchanged);
-    let (mut database, _) = open_checked(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    let mut database = connect_to_write(path)?;
+    if format < FIRST_SECURE_FORMAT {
+        erase::zero_free_pages(&database)?;
+    }
+    Migrations::from_slice(STEPS).to_latest(&mut database)?;
+    // A crash may have left erased data in the log. A full disk fails the next commit anyway.
+    let _ = wal::truncate(&database);
+    Ok(database)
+}
+
+/// For a database that has been checked.
+pub(super) fn connect_to_write(path: &Path) -> Result<Connection> {
+    let (database, _) = open_checked(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     let mode: String = database.query_row("PRAGMA journal_mode = WAL", [], |row| row.get(0))?;
     ensure!(
         mode == "wal",
         "its file system cannot hold a write-ahead log"
     );
     // With WAL, NORMAL makes a commit survive a killed process without a sync.
-    database.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")?;
-    Migrations::from_slice(STEPS).to_latest(&mut database)?;
+    database.execute_batch(
+        "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
+    )?;
+    // Erasing copies the other classes' names, which must reach no other file.
+    database.pragma_update(None, "temp_store", "MEMORY")?;
+    // The first read makes the log's files.
+    database.query_row("PRAGMA user_version", [], |_| Ok(()))?;
+    Ok(database)
+}
+
+/// Opens it to read as if it were migrated, which works from format 6 on.
+pub(super) fn open_unmigrated(path: &Path) -> Result<Connection> {
+    let (database, format) = open_checked(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    database.pragma_update(None, "temp_store", "MEMORY")?;
+    match format {
+        6 => database.execute_batch(FORMAT_6_VIEWS)?,
+        _ => ensure!(format == STEPS.len() as i64, "it needs to be migrated"),
+    }
     Ok(database)
 }
 
@@ -115,26 +151,40 @@ fn create(path: &Path) -> Result<()> {
     database.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
     Migrations::from_slice(STEPS).to_latest(&mut database)?;
     drop(database);
-    // It must not be applied to the new file, but its own may only have been moved.
-    if beside(path, "-wal").exists() {
-        let kept = beside(path, "-wal.orphan");
-        fs::rename(beside(path, "-wal"), &kept)?;
-        warn!(kept = %kept.display(), "found a log without its database, and began a new one");
-    }
     Ok(draft.place(path)?)
 }
 
-fn open_checked(path: &Path, flags: OpenFlags) -> Result<(Connection, i64)> {
+/// Opens a file whatever its format.
+pub(super) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
     // SQLite would take it for a new database, and delete its log.
     ensure!(
         path.metadata()?.len() >= HEAD_BYTES,
         Damage("the file is empty or cut short".into())
     );
-    // One thread at a time has a connection.
-    let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let path = std::path::absolute(path)?;
+    let open = |name: &Path| {
+        // One thread at a time has a connection.
+        let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX | OpenFlags::SQLITE_OPEN_URI;
+        let database = Connection::open_with_flags(name, flags)?;
+        database.busy_timeout(BUSY_TIMEOUT)?;
+        // On macOS, a plain fsync leaves the data in the drive's cache.
+        database.execute_batch("PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON")?;
+        database.query_row("PRAGMA user_version", [], |_| Ok(()))?;
+        anyhow::Ok(database)
+    };
     // An absolute path is never taken for a `file:` address.
-    let database = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
-    database.busy_timeout(BUSY_TIMEOUT)?;
+    match open(&path) {
+        // Even a reader needs room for `-shm`, unless it keeps that index in memory.
+        Err(error) if flags == OpenFlags::SQLITE_OPEN_READ_ONLY && fault::is_disk_full(&error) => {
+            let path = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+            open(format!("file:{path}?readonly_shm=1").as_ref()).or(Err(error))
+        }
+        opened => opened,
+    }
+}
+
+fn open_checked(path: &Path, flags: OpenFlags) -> Result<(Connection, i64)> {
+    let database = connect(path, flags)?;
     let (version, application, tables): (i64, i32, i64) = database.query_row(
         "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
          FROM pragma_user_version, pragma_application_id",

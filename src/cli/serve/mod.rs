@@ -19,10 +19,11 @@ use tracing::{info, warn};
 use self::signals::Signals;
 use super::log;
 use crate::config::{Flag, Loaded};
+use crate::files;
 use crate::hall::{Addresses, Hall, Transport};
 use crate::host::{Control, Reloader};
 use crate::net::{Front, Ssh, Telnet};
-use crate::store::Door;
+use crate::store::{Door, LossReport};
 use crate::web::Web;
 
 /// `flags` are those that `settings` were loaded with.
@@ -31,24 +32,40 @@ pub fn run(settings: Loaded, flags: Vec<Flag>, seed: Option<u64>) -> Result<()> 
     let handed = ListenFd::from_env();
     let _log = log::start(settings.config.log);
     let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime")?;
-    runtime.block_on(serve(settings, flags, handed, seed))?;
+    let Some(losses) = runtime.block_on(serve(settings, flags, handed, seed))? else {
+        // The thread that opens the database cannot be called off, and is safe to kill.
+        std::mem::forget(files::delete_drafts());
+        runtime.shutdown_background();
+        info!("stopped before it was ready");
+        return Ok(());
+    };
     // Dropping the last tasks drops the hall, which waits for the writer.
     drop(runtime);
     info!("stopped");
-    Ok(())
+    losses.into_result()
 }
 
+/// Gives `None` if it was told to stop before it was ready.
 async fn serve(
     settings: Loaded,
     flags: Vec<Flag>,
     handed: ListenFd,
     seed: Option<u64>,
-) -> Result<()> {
+) -> Result<Option<LossReport>> {
     let (config, file) = (settings.config.clone(), settings.file.clone());
-    let signals = Signals::catch().context("cannot catch signals")?;
+    let mut signals = Signals::catch().context("cannot catch signals")?;
     let [telnet, web, mut ssh] = ports::open(&config, handed)?;
-    let door = Door::enter(&config.data);
-    let hall = Arc::new(Hall::open(&config.data, config.limits, seed)?);
+    let (data, limits) = (config.data.clone(), config.limits);
+    let opening = tokio::task::spawn_blocking(move || {
+        let door = Door::enter(&data);
+        let hall = Hall::open(&data, limits, seed)?;
+        hall.ensure_writable().map(|()| (door, Arc::new(hall)))
+    });
+    let (door, hall) = tokio::select! {
+        opened = opening => opened??,
+        () = signals.stop_before_ready() => return Ok(None),
+    };
+    let losses = hall.loss_report();
     let reloader = Arc::new(Reloader::new(
         Arc::clone(&hall),
         settings,
@@ -84,6 +101,7 @@ async fn serve(
     let stop = CancellationToken::new();
     tokio::spawn(signals.obey(Arc::clone(&hall), reloader, stop.clone()));
     let timekeeper = tokio::spawn(Arc::clone(&hall).keep_time(stop.clone()));
+    tokio::spawn(Arc::clone(&hall).trim_floods());
     tokio::spawn(memory::trim_after_crowds(Arc::clone(&hall)));
     let front = Front::new(Arc::clone(&hall), stop.clone());
     front.listen(telnet, Telnet(Arc::clone(&hall)));
@@ -95,7 +113,8 @@ async fn serve(
     let _ = io::stdout().write_all(ready.as_bytes());
     systemd::ready(hall, stop);
     front.until_stopped().await;
-    Ok(timekeeper.await?)
+    timekeeper.await?;
+    Ok(Some(losses))
 }
 
 /// The lines for scripts, and then those for people.

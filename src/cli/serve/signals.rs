@@ -16,6 +16,8 @@ pub struct Signals {
     terminate: Signal,
     hangup: Signal,
     had_terminal: bool,
+    /// SIGHUP came while the server was starting.
+    reload_due: bool,
 }
 
 impl Signals {
@@ -28,10 +30,32 @@ impl Signals {
             terminate: signal(SignalKind::terminate())?,
             hangup: signal(SignalKind::hangup())?,
             had_terminal: has_terminal(),
+            reload_due: false,
         })
     }
 
+    /// Ends when a server that is still starting is to stop.
+    pub async fn stop_before_ready(&mut self) {
+        loop {
+            tokio::select! {
+                _ = self.terminate.recv() => return,
+                _ = self.interrupt.recv() => return,
+                _ = self.hangup.recv() => match self.has_lost_terminal() {
+                    true => return,
+                    false => self.reload_due = true,
+                },
+            }
+        }
+    }
+
+    fn has_lost_terminal(&self) -> bool {
+        self.had_terminal && !has_terminal()
+    }
+
     pub async fn obey(mut self, hall: Arc<Hall>, reloader: Arc<Reloader>, stop: CancellationToken) {
+        if self.reload_due {
+            drop(reloader.reload());
+        }
         loop {
             tokio::select! {
                 _ = self.terminate.recv() => break,
@@ -42,7 +66,7 @@ impl Signals {
                     }
                     break;
                 }
-                _ = self.hangup.recv() => match self.had_terminal && !has_terminal() {
+                _ = self.hangup.recv() => match self.has_lost_terminal() {
                     // Closing its window must not leave the server running unseen.
                     true => break,
                     // The log has the outcome.

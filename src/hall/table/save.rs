@@ -2,12 +2,17 @@
 
 use std::sync::{Arc, Mutex};
 
+use tokio::sync::Notify;
+
 use super::{Lineup, Owner, Receipt, Table};
 use crate::games::SLOTS;
 use crate::hall::health::Tally;
-use crate::hall::{Hall, Leaderboard};
-use crate::store::{Batch, Care, Commit, Job, Mark, NewRun, Progress, Stored, UnfinishedId};
-use crate::util::lock;
+use crate::hall::retention::{Before, Played, Retention};
+use crate::hall::{BoardId, Hall, Leaderboard};
+use crate::store::{
+    Batch, Battler, Care, Commit, Job, Loss, Mark, NewRun, Progress, Stored, UnfinishedId,
+};
+use crate::util::{lock, now};
 
 /// Saves a run as it stands when the writer gets to it, so one job covers every
 /// move until then.
@@ -15,7 +20,10 @@ pub(super) struct Save {
     table: Arc<Table>,
     /// The run is a tournament's.
     seated: bool,
+
     leaderboard: Arc<Mutex<Leaderboard>>,
+    retention: Arc<Mutex<Retention>>,
+    trim_due: Arc<Notify>,
     tally: Arc<Tally>,
     /// This is the job that [`State::queued`] stands for.
     lazy: bool,
@@ -30,10 +38,56 @@ impl Save {
             table: Arc::clone(table),
             seated: matches!(owner, Owner::Seat(_)),
             leaderboard: Arc::clone(&hall.leaderboard),
+            retention: Arc::clone(&hall.retention),
+            trim_due: Arc::clone(&hall.trim_due),
             tally: Arc::clone(&hall.tally),
             lazy,
             copied: None,
             result: None,
+        })
+    }
+
+    /// Ranks a committed result, and has retention decide on it.
+    fn rank(&self, Stored { id, summary }: Stored) -> Receipt {
+        let played = self.played();
+        let name = played.as_ref().and_then(|played| played.name.as_ref());
+        let (before, standing) = match summary.zip(name) {
+            Some((summary, name)) => {
+                let (bot, kind, mut boards) = (summary.bot, summary.kind, lock(&self.leaderboard));
+                (
+                    boards.before(name, BoardId { bot, kind }),
+                    boards.rank(summary),
+                )
+            }
+            None => (Before::default(), None),
+        };
+        let table = Arc::downgrade(&self.table);
+        if played.is_some_and(|it| lock(&self.retention).record(id, table, &it, &before, now())) {
+            self.trim_due.notify_one();
+        }
+        Receipt { run: id, standing }
+    }
+
+    /// `None` for a tournament's run, which is always kept.
+    fn played(&self) -> Option<Played> {
+        let state = self.table.state();
+        let (name, lineup) = match &state.owner {
+            Owner::Seat(_) => return None,
+            Owner::Guest => (None, &[][..]),
+            Owner::Player(name) => (Some(name.clone()), &[][..]),
+            Owner::Room(lineup) => (None, &lineup[..]),
+        };
+        let outcome = state.run.world().outcome()?;
+        Some(Played {
+            name,
+            has_named_battlers: lineup
+                .iter()
+                .any(|(_, it)| matches!(it, Battler::Player(_))),
+            players: lineup.len().max(1),
+            won: outcome.won,
+            points: outcome.points,
+            play_ms: state.run.play_ms(),
+            input_bytes: state.run.inputs().len(),
         })
     }
 
@@ -99,10 +153,7 @@ impl Job for Save {
         // The writer does the ranking, so that the board matches the database
         // even if the connection is gone by then.
         let result = self.result.take().filter(|_| commit == Commit::Done);
-        let receipt = result.map(|Stored { id, summary }| Receipt {
-            run: id,
-            standing: summary.and_then(|summary| lock(&self.leaderboard).rank(summary)),
-        });
+        let receipt = result.map(|stored| self.rank(stored));
         receipt.inspect(|_| self.tally.saved(self.table.kind.game));
         if receipt.is_some() || commit != Commit::Done {
             self.hand_in(receipt);
@@ -140,6 +191,27 @@ impl Job for Save {
 
     fn row(&self) -> Option<UnfinishedId> {
         (!self.seated).then_some(self.table.id)
+    }
+
+    fn loss(&self) -> Option<(UnfinishedId, Loss)> {
+        let state = self.table.state();
+        // A job that is still queued stands for the run.
+        if !state.dirty || state.queued {
+            return None;
+        }
+        let (owner, outcome) = (state.owner.clone(), state.run.world().outcome());
+        drop(state);
+        let Some(points) = outcome.map(|outcome| outcome.points) else {
+            return Some((self.table.id, Loss::Moves));
+        };
+        let result = |who: &str| format!("{who}: {points} points in {}", self.table.kind);
+        let loss = match owner {
+            Owner::Seat(slip) => Loss::TournamentResult(result(&slip.label())),
+            Owner::Player(name) => Loss::PracticeResult(result(name.as_str())),
+            Owner::Guest => Loss::PracticeResult(result("a guest")),
+            Owner::Room(_) => Loss::PracticeResult("a battle".into()),
+        };
+        Some((self.table.id, loss))
     }
 }
 

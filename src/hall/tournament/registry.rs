@@ -2,21 +2,22 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use tokio::sync::Notify;
 use tracing::info;
 
 use super::draft::{Draft, key};
-use super::{Code, Stage, Tournament};
+use super::{Code, Slip, Stage, Tournament};
 use crate::hall::Hall;
-use crate::hall::players::NOT_SAVED;
 use crate::roster::Roster;
 use crate::store::{Care, Course, SeatRow, StoredTournament, Writer};
 use crate::util::{lock, now};
 
 const MAX_TOURNAMENTS: usize = 1_000;
+/// How long a deletion waits for other programs to finish reading the deleted data.
+const READER_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub(in crate::hall) struct Tournaments {
@@ -85,6 +86,25 @@ impl Tournaments {
 
     pub(super) fn unregister(&self, code: Code) {
         lock(&self.index).codes.remove(&code);
+    }
+}
+
+impl Slip {
+    /// The tournament, the round and the student, for the host.
+    pub fn label(&self) -> String {
+        let (round, seat) = (self.key.round + 1, self.key.seat + 1);
+        let make_up = if self.key.make_up > 0 {
+            " (make-up)"
+        } else {
+            ""
+        };
+        let (tournament, student) = self.owner.upgrade().map_or_else(Default::default, |it| {
+            (
+                it.name().to_owned(),
+                lock(&it.state).seats[self.key.seat].row.name.clone(),
+            )
+        });
+        format!("tournament {tournament}, round {round}{make_up}, {student} (seat {seat})")
     }
 }
 
@@ -167,9 +187,9 @@ impl Hall {
         Ok(self.tournaments.add(stored, &self.store.writer))
     }
 
-    /// Deletes a tournament with its roster and its runs.
+    /// Deletes a tournament with its roster and its runs, and leaves no trace in the files.
     pub async fn delete_tournament(&self, name: &str) -> Result<()> {
-        let _turn = self.tournaments.turn.lock().await;
+        let turn = self.tournaments.turn.lock().await;
         let tournament = self.tournament(name)?;
         {
             let mut desk = tournament.desk(self, now());
@@ -182,22 +202,45 @@ impl Hall {
                 seat.dismiss("The host is deleting this tournament.");
             }
         }
-        let id = tournament.id;
-        let deleted = (self.store.writer)
-            .after_all_with(Care::Scrubbed, move |batch| batch.delete_tournament(id));
-        if deleted.await.is_err() {
+        let (id, writer) = (tournament.id, &self.store.writer);
+        let deleted = async {
+            self.commit(Care::Usual, |_| Ok(())).await?;
+            (writer.maintain(Care::Synced, move |database| {
+                Ok(database.erase_tournament(id)?)
+            }))
+            .await
+        };
+        if let Err(error) = deleted.await {
             let mut desk = tournament.desk(self, now());
             desk.state.deleted = false;
             desk.save_soon();
-            bail!(NOT_SAVED);
+            return Err(error.context("nothing was deleted"));
         }
-        let mut index = lock(&self.tournaments.index);
-        index.all.retain(|other| other.id != id);
-        index.codes.retain(|_, other| other.id != id);
+        {
+            let mut index = lock(&self.tournaments.index);
+            index.all.retain(|other| other.id != id);
+            index.codes.retain(|_, other| other.id != id);
+        }
+        drop(turn);
         info!(
             tournament = tournament.name(),
             "the host deleted a tournament"
         );
+        self.truncate_log().await.context(
+            "the tournament is deleted, but its names are still in the database's files; \
+             a running server removes them as soon as it can, and so does the next start",
+        )
+    }
+
+    async fn truncate_log(&self) -> Result<()> {
+        let (writer, began) = (&self.store.writer, Instant::now());
+        // Each try waits a moment for the readers.
+        while !(writer.maintain(Care::Usual, |database| Ok(database.truncate_log()?))).await? {
+            ensure!(
+                began.elapsed() < READER_WAIT,
+                "another program is reading the database"
+            );
+        }
         Ok(())
     }
 }

@@ -108,18 +108,6 @@ impl Batch<'_> {
         let values = params![id.0, seat, round, make_up, unfinished, run];
         upsert.execute(values).map(drop)
     }
-
-    pub fn delete_tournament(&self, id: TournamentId) -> Result<()> {
-        for delete in [
-            "DELETE FROM runs WHERE id IN (SELECT run FROM attempts WHERE tournament = ?)",
-            "DELETE FROM unfinished WHERE player IS NULL
-             AND id IN (SELECT unfinished FROM attempts WHERE tournament = ?)",
-            "DELETE FROM tournaments WHERE id = ?",
-        ] {
-            self.0.execute(delete, [id.0])?;
-        }
-        Ok(())
-    }
 }
 
 impl AttemptKey {

@@ -1,20 +1,25 @@
 //! The one thread that writes, committing whatever has queued up as one batch.
 
+mod losses;
 mod queue;
 mod worker;
 
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Condvar, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
-use rusqlite::Connection;
+use anyhow::{Context, Result};
+use rusqlite::{Connection, Transaction, TransactionBehavior};
 use tokio::sync::oneshot;
 
+pub use self::losses::Loss;
+
+use self::losses::Losses;
 use self::queue::Queue;
 use self::worker::Worker;
-use super::{Batch, UnfinishedId};
+use super::connections::Connections;
+use super::{Batch, UnfinishedId, fault};
 use crate::timings::Timings;
 use crate::util::lock;
 
@@ -35,6 +40,38 @@ pub trait Job: Send {
     fn row(&self) -> Option<UnfinishedId> {
         None
     }
+
+    /// What is lost of a run if the job is not tried again.
+    fn loss(&self) -> Option<(UnfinishedId, Loss)> {
+        None
+    }
+}
+
+/// The database between two batches, for work that makes its own commits.
+pub struct Maintenance<'a> {
+    pub(super) database: &'a Connection,
+    pub(super) log_has_erased_data: &'a mut bool,
+}
+
+impl Maintenance<'_> {
+    pub(super) fn transaction<T>(
+        &self,
+        change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T>,
+    ) -> rusqlite::Result<T> {
+        let transaction =
+            Transaction::new_unchecked(self.database, TransactionBehavior::Immediate)?;
+        let changed = change(&Batch(&transaction))?;
+        transaction.commit().map(|()| changed)
+    }
+}
+
+/// Outlives the store, to tell what its last commit left unsaved.
+pub struct LossReport(Arc<Shared>);
+
+impl LossReport {
+    pub fn into_result(self) -> Result<()> {
+        lock(&self.0.losses).report()
+    }
 }
 
 /// What a change needs beyond a commit. A batch gets the most that any job asks for.
@@ -46,8 +83,6 @@ pub enum Care {
     Usual,
     /// It survives a power cut too.
     Synced,
-    /// What it deletes leaves no trace in the files. That rewrites the database.
-    Scrubbed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +102,7 @@ struct Shared {
     queue: Mutex<Queue>,
     wake: Condvar,
     record: Record,
+    losses: Mutex<Losses>,
 }
 
 /// How commits have gone since the start.
@@ -74,14 +110,20 @@ struct Shared {
 pub struct Record {
     pub times: Timings,
     pub failures: AtomicU64,
-    /// The last one failed.
-    pub failing: AtomicBool,
+    fault: Mutex<Option<String>>,
+}
+
+impl Record {
+    /// Why the last one failed, if it did.
+    pub fn fault(&self) -> Option<String> {
+        lock(&self.fault).clone()
+    }
 }
 
 impl Writer {
-    pub(super) fn start(database: Connection, path: PathBuf) -> std::io::Result<Self> {
+    pub(super) fn start(connections: Connections) -> std::io::Result<Self> {
         let shared = Arc::new(Shared::default());
-        let worker = Worker::new(Arc::clone(&shared), database, path);
+        let worker = Worker::new(Arc::clone(&shared), connections);
         let thread = thread::Builder::new().name("writer".into());
         let thread = Some(thread.spawn(move || worker.run())?);
         Ok(Self { shared, thread })
@@ -127,6 +169,30 @@ impl Writer {
             true
         });
         answer
+    }
+
+    /// Does one step of a long task. Commits wait for it, so it must be short.
+    pub async fn maintain<T: Send + 'static>(
+        &self,
+        care: Care,
+        step: impl FnOnce(&mut Maintenance<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (sender, answer) = oneshot::channel();
+        let step = move |database: Result<Maintenance<'_>>| {
+            let done = database.and_then(|mut database| step(&mut database));
+            let _ = sender.send(done.map_err(fault::reworded));
+        };
+        self.change(|queue| {
+            queue.steps.push_back((care, Box::new(step)));
+            true
+        });
+        answer
+            .await
+            .context("a fault in Boomhall; the log has it")?
+    }
+
+    pub fn loss_report(&self) -> LossReport {
+        LossReport(Arc::clone(&self.shared))
     }
 
     /// Writes to the disk, with all that is queued, and changes nothing.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 
-use super::Job;
+use super::{Care, Job, Maintenance};
 
 /// How long a job that nobody waits for may queue. With the sweep, that is within a second.
 const LAZY_DELAY: Duration = Duration::from_millis(700);
@@ -23,6 +23,7 @@ const MAX_GAP: Duration = Duration::from_millis(20);
 const SWEEP_GAP: Duration = Duration::from_millis(1);
 
 pub(super) type Jobs = Vec<Box<dyn Job>>;
+pub(super) type Step = Box<dyn FnOnce(anyhow::Result<Maintenance<'_>>) + Send>;
 
 #[derive(Default)]
 pub(super) struct Queue {
@@ -39,6 +40,8 @@ pub(super) struct Queue {
     last: Option<(Instant, f64)>,
     /// Are answered between two commits.
     pub pings: Vec<oneshot::Sender<()>>,
+    /// Maintenance, of which one step follows each batch.
+    pub steps: VecDeque<(Care, Step)>,
     /// The next batch takes every job.
     pub flush: bool,
     pub closing: bool,

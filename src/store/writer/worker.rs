@@ -1,79 +1,126 @@
 //! The writer's thread.
 
-use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
-use rusqlite::{Connection, TransactionBehavior};
-use tracing::{error, info, warn};
+use anyhow::{Result, bail};
+use rusqlite::TransactionBehavior;
+use tracing::{error, info};
 
 use super::queue::Jobs;
-use super::{Care, Commit, Shared};
-use crate::store::Batch;
+use super::{Care, Commit, Job, Maintenance, Shared};
+use crate::store::connections::Connections;
+use crate::store::{Batch, fault, wal};
 use crate::util::{Occasional, contained, lock};
 
 /// While the disk fails, a job is tried again only if fewer than this wait.
 const MAX_RETRIES: usize = 20_000;
+/// How often the files are checked while nothing is committed.
+const CHECK_EVERY: Duration = Duration::from_millis(500);
 
 pub(super) struct Worker {
     shared: Arc<Shared>,
-    database: Connection,
-    path: PathBuf,
+    connections: Connections,
     /// Present from a failed commit until one succeeds.
     failing: Option<Occasional>,
-    syncing: bool,
+    next_check: Instant,
+    log_has_erased_data: bool,
 }
 
 impl Worker {
-    pub fn new(shared: Arc<Shared>, database: Connection, path: PathBuf) -> Self {
+    pub fn new(shared: Arc<Shared>, connections: Connections) -> Self {
         Self {
             shared,
-            database,
-            path,
+            connections,
             failing: None,
-            syncing: false,
+            next_check: Instant::now() + CHECK_EVERY,
+            log_has_erased_data: false,
         }
     }
 
     pub fn run(mut self) {
-        while let Some(mut jobs) = self.next_batch() {
-            let (began, care) = (Instant::now(), jobs.iter().map(|job| job.care()).max());
-            let (committed, is_probe) = (self.commit(&mut jobs, care), care == Some(Care::Probe));
-            let record = &self.shared.record;
-            record.failing.store(committed.is_err(), Ordering::Relaxed);
-            match committed {
-                Ok(()) => {
-                    if !is_probe {
-                        record.times.note(began.elapsed());
-                    }
-                    if self.failing.take().is_some() {
-                        info!("results are being saved again");
-                    }
-                    for job in &mut jobs {
-                        contained(|| job.finish(Commit::Done));
-                    }
-                }
-                Err(cause) => {
-                    record.failures.fetch_add(1, Ordering::Relaxed);
-                    if self.failing.get_or_insert_default().is_due() {
-                        let database = self.path.display();
-                        match is_probe {
-                            true => error!(%database, "results cannot be saved: {cause:#}"),
-                            false => error!(%database, "result not saved: {cause:#}"),
-                        }
-                    }
-                    self.retry(jobs);
-                }
+        while let Some(jobs) = self.next_batch() {
+            let (began, has_jobs) = (Instant::now(), !jobs.is_empty());
+            if has_jobs {
+                self.save(jobs);
             }
-            let gap = lock(&self.shared.queue).gap();
-            thread::sleep(gap.saturating_sub(began.elapsed()));
+            self.take_step();
+            if began >= self.next_check {
+                self.check_files();
+            }
+            if has_jobs {
+                let gap = lock(&self.shared.queue).gap();
+                thread::sleep(gap.saturating_sub(began.elapsed()));
+            }
+        }
+        if let Err(cause) = self.connections.check() {
+            lock(&self.shared.losses).cause = Some(format!("{:#}", fault::reworded(cause)));
         }
     }
 
-    /// Waits until something is due. `None` means that the store is closed.
+    fn save(&mut self, mut jobs: Jobs) {
+        let (began, care) = (Instant::now(), jobs.iter().map(|job| job.care()).max());
+        let is_probe = care == Some(Care::Probe);
+        if let Err(cause) = self.commit(&mut jobs, care.unwrap_or(Care::Usual)) {
+            self.shared.record.failures.fetch_add(1, Ordering::Relaxed);
+            let cause = self.note_fault(cause, !is_probe);
+            return self.retry(jobs, cause);
+        }
+        if !is_probe {
+            self.shared.record.times.note(began.elapsed());
+        }
+        if self.failing.take().is_some() {
+            *lock(&self.shared.record.fault) = None;
+            info!("results are being saved again");
+        }
+        for job in &mut jobs {
+            contained(|| job.finish(Commit::Done));
+        }
+    }
+
+    /// Returns the cause in words.
+    fn note_fault(&mut self, cause: anyhow::Error, has_changes: bool) -> String {
+        let cause = format!("{:#}", fault::reworded(cause));
+        *lock(&self.shared.record.fault) = Some(cause.clone());
+        // A command that only exports marks from a full disk has not failed.
+        if self.failing.get_or_insert_default().is_due() && !self.connections.is_read_only() {
+            let name = self.connections.name();
+            let database = name.display();
+            match has_changes {
+                true => error!(%database, "result not saved: {cause}"),
+                false => error!(%database, "results cannot be saved: {cause}"),
+            }
+        }
+        cause
+    }
+
+    fn check_files(&mut self) {
+        self.next_check = Instant::now() + CHECK_EVERY;
+        if let Err(cause) = self.connections.check() {
+            self.note_fault(cause, false);
+        } else if self.log_has_erased_data {
+            self.log_has_erased_data = wal::truncate(&self.connections.writing) != Ok(true);
+        }
+    }
+
+    fn take_step(&mut self) {
+        let Some((care, step)) = lock(&self.shared.queue).steps.pop_front() else {
+            return;
+        };
+        let database = self
+            .connections
+            .prepare_to_commit(care)
+            .map(|database| Maintenance {
+                database,
+                log_has_erased_data: &mut self.log_has_erased_data,
+            });
+        contained(|| step(database));
+    }
+
+    /// Waits until something is due, which may be a step or a check and no job. `None` means
+    /// that the store is closed.
     fn next_batch(&self) -> Option<Jobs> {
         let mut queue = lock(&self.shared.queue);
         loop {
@@ -88,66 +135,64 @@ impl Worker {
             }
             // While the disk fails, every player must hear of it.
             let jobs = queue.take_batch(self.failing.is_some(), now);
-            if !jobs.is_empty() {
+            if jobs.is_empty() && queue.closing {
+                return None;
+            } else if !jobs.is_empty() || !queue.steps.is_empty() || now >= self.next_check {
                 queue.asleep = false;
                 return Some(jobs);
-            } else if queue.closing {
-                return None;
             }
             queue.asleep = true;
-            let wait = (queue.due).map(|due| due.saturating_duration_since(Instant::now()));
+            let due = (queue.due).map_or(self.next_check, |due| due.min(self.next_check));
             let wake = &self.shared.wake;
-            let woken = wake.wait_timeout(queue, wait.unwrap_or(Duration::MAX));
+            let woken = wake.wait_timeout(queue, due.saturating_duration_since(Instant::now()));
             queue = woken.unwrap_or_else(PoisonError::into_inner).0;
         }
     }
 
-    fn commit(&mut self, jobs: &mut Jobs, care: Option<Care>) -> Result<()> {
-        // SQLite would go on committing to a deleted file.
-        ensure!(self.path.try_exists()?, "the database was moved or deleted");
-        let syncing = care > Some(Care::Usual);
-        if syncing != self.syncing {
-            let level = if syncing { "FULL" } else { "NORMAL" };
-            self.database.pragma_update(None, "synchronous", level)?;
-            self.syncing = syncing;
-        }
-        let transaction =
-            (self.database).transaction_with_behavior(TransactionBehavior::Immediate)?;
+    fn commit(&mut self, jobs: &mut Jobs, care: Care) -> Result<()> {
+        let database = self.connections.prepare_to_commit(care)?;
+        let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let batch = Batch(&transaction);
         for index in 0..jobs.len() {
             let Some(written) = contained(|| jobs[index].write(&batch)) else {
                 // Trying it again would fail every later batch too.
                 let mut job = jobs.remove(index);
                 contained(|| job.finish(Commit::Failed { may_retry: false }));
+                give_up(&self.shared, &*job, "a fault in Boomhall; the log has it");
                 bail!("a change panicked");
             };
             written?;
         }
-        transaction.commit()?;
-        if care == Some(Care::Scrubbed)
-            && let Err(cause) = self.scrub()
-        {
-            warn!("deleted data may linger in the database's files: {cause:#}");
-        }
-        Ok(())
+        Ok(transaction.commit()?)
     }
 
-    fn scrub(&self) -> Result<()> {
-        self.database.execute_batch("VACUUM")?;
-        let empty_log = "PRAGMA wal_checkpoint(TRUNCATE)";
-        let busy: bool = self.database.query_row(empty_log, [], |row| row.get(0))?;
-        ensure!(!busy, "another program is reading it");
-        Ok(())
-    }
-
-    fn retry(&self, mut jobs: Jobs) {
-        let may_retry = {
+    fn retry(&self, mut jobs: Jobs, cause: String) {
+        let (closing, waiting) = {
             let queue = lock(&self.shared.queue);
-            !queue.closing && queue.lazy_count() + jobs.len() < MAX_RETRIES
+            (queue.closing, queue.lazy_count() + jobs.len())
         };
         jobs.retain_mut(|job| {
-            contained(|| job.finish(Commit::Failed { may_retry })) == Some(true) && may_retry
+            // A flood of practice runs must not push a tournament's results out.
+            let may_retry = !closing && (waiting < MAX_RETRIES || job.care() == Care::Synced);
+            let again = contained(|| job.finish(Commit::Failed { may_retry })) == Some(true);
+            if !may_retry && !give_up(&self.shared, &**job, &cause) && job.care() == Care::Synced {
+                // A tournament's own job has no run to name.
+                let mut losses = lock(&self.shared.losses);
+                (losses.other, losses.cause) = (true, Some(cause.clone()));
+            }
+            again && may_retry
         });
         lock(&self.shared.queue).put_back(jobs, Instant::now());
     }
+}
+
+/// Notes what a job's run loses with it, and tells whether there is anything.
+fn give_up(shared: &Shared, job: &dyn Job, cause: &str) -> bool {
+    let Some((run, loss)) = contained(|| job.loss()).flatten() else {
+        return false;
+    };
+    let mut losses = lock(&shared.losses);
+    losses.add(run, loss);
+    losses.cause = Some(cause.into());
+    true
 }

@@ -131,7 +131,12 @@ fn a_restore_keeps_what_it_replaces_and_that_can_be_restored_in_turn() {
     assert_eq!(server.leaderboard().len(), 1);
     server.stop(Signal::TERM);
     let kept = said.split_whitespace().last().unwrap();
-    assert!(server.run(&["restore", kept]).contains("2 runs"));
+    fs::copy(
+        server.folder.path().join(kept),
+        server.folder.path().join("alone"),
+    )
+    .unwrap();
+    assert!(server.run(&["restore", "alone"]).contains("2 runs"));
     server.start_again(&[]);
     assert_eq!(server.leaderboard()[0]["name"], "bob");
 }
@@ -186,8 +191,8 @@ fn a_damaged_database_is_named_left_alone_and_kept_by_a_restore() {
     );
     let (good, newest) = (fs::read(&path).unwrap(), files(&backups).remove(0));
     let name = newest.file_name().unwrap().to_str().unwrap();
-    let last_page_lost = [&good[..good.len() - 4096], &[0; 4096]].concat();
-    for damaged in [&[][..], &good[..5000], &good[1..], &last_page_lost] {
+    let page_lost = [&good[..4096], &[0; 4096], &good[8192..]].concat();
+    for damaged in [&[][..], &good[..5000], &good[1..], &page_lost] {
         fs::write(&path, damaged).unwrap();
         for args in [
             SERVE,
@@ -204,7 +209,7 @@ fn a_damaged_database_is_named_left_alone_and_kept_by_a_restore() {
         }
     }
     server.run(&["restore", newest.to_str().unwrap()]);
-    assert!(fs::read(&files(&backups)[1]).unwrap() == last_page_lost);
+    assert!(fs::read(&files(&backups)[1]).unwrap() == page_lost);
     server.start_again(&[]);
     assert_eq!(server.leaderboard().len(), 1);
 }
@@ -242,4 +247,68 @@ fn a_log_without_its_database_is_put_aside() {
     server
         .player(&["bob", "beginner", "resign"])
         .sees(&["Run: 1"]);
+}
+
+#[test]
+fn a_servers_own_file_is_restored_with_its_log_or_else_with_a_warning() {
+    let mut server = backed_up();
+    server.stop(Signal::KILL);
+    let restore = |ending: &str| {
+        let from = server.data().join(format!("boomhall.db{ending}"));
+        fs::copy(from, server.folder.path().join(format!("copy{ending}"))).unwrap();
+        let output = server
+            .command(&["restore", "copy", "--data", "new"])
+            .output()
+            .unwrap();
+        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap())
+    };
+    assert!(restore("")[1].contains("no copy-wal beside it"));
+    let [said, warned] = restore("-wal");
+    assert!(
+        said.contains("1 run") && warned.is_empty(),
+        "{said}{warned}"
+    );
+}
+
+#[test]
+fn a_link_is_followed_and_one_that_leads_nowhere_is_refused() {
+    let mut server = backed_up();
+    server.stop(Signal::TERM);
+    let (link, disk) = (
+        server.data().join("boomhall.db"),
+        server.folder.path().join("disk"),
+    );
+    fs::create_dir(&disk).unwrap();
+    fs::rename(&link, disk.join("real.db")).unwrap();
+    std::os::unix::fs::symlink(disk.join("real.db"), &link).unwrap();
+    server.start_again(&[]);
+    server.player(&["bob", "beginner", "r3", "resign"]);
+    server.stop(Signal::KILL);
+    let said = server.run(&["restore", "one"]);
+    let kept = server
+        .folder
+        .path()
+        .join(said.split_whitespace().last().unwrap());
+    assert_eq!(
+        (
+            number(&kept, "SELECT count(*) FROM runs"),
+            server.leaderboard().len()
+        ),
+        (2, 1)
+    );
+
+    std::os::unix::fs::symlink(&disk, server.folder.path().join("linked")).unwrap();
+    fs::rename(&disk, disk.with_file_name("unmounted")).unwrap();
+    for data in ["boomhall-data", "linked", "linked/below"] {
+        for args in [
+            SERVE,
+            &["tournament", "create", "7b"],
+            &["restore", "one"],
+            &["leaderboard"],
+        ] {
+            let error = failure(server.command(args).args(["--data", data]));
+            assert!(error.contains("mount its disk"), "{data} {args:?}: {error}");
+        }
+    }
+    assert!(link.is_symlink() && !disk.exists());
 }

@@ -112,3 +112,22 @@ fn a_full_server_still_gives_its_figures_and_no_names() {
     server.stop(Signal::TERM);
     assert!(failure(&mut server.command(&["status"])).contains("no server runs"));
 }
+
+#[test]
+fn the_documented_alerts_name_real_series() {
+    let server = Server::with_all(&[]);
+    server.run(&["backup", "boomhall-data/backups/"]);
+    let (_, rules) = include_str!("../../../docs/monitoring.md")
+        .split_once("```yaml")
+        .unwrap();
+    let words = rules
+        .split("```")
+        .next()
+        .unwrap()
+        .split(|c: char| !c.is_alphanumeric() && c != '_');
+    let series: Vec<_> = words
+        .filter_map(|word| word.strip_prefix("boomhall_"))
+        .collect();
+    assert!(series.contains(&"backup_age_seconds"));
+    assert!(series.iter().all(|name| metric(&server, name) >= 0.0));
+}

@@ -2,6 +2,8 @@
 
 mod backups;
 mod health;
+mod interrupts;
 mod oversight;
+mod prune;
 mod reload;
 mod supervisor;

@@ -2,10 +2,16 @@
 
 mod clock;
 mod crash;
+mod displaced;
+mod erase;
+#[cfg(target_os = "linux")]
+mod full_disk;
 #[cfg(target_os = "linux")]
 mod hostile;
 #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 mod pests;
 mod storage;
+#[cfg(target_os = "linux")]
+mod syscalls;
 
 pub use pests::Trusting;

@@ -2,7 +2,7 @@
 
 use rustix::process::Signal;
 
-use crate::support::{Server, boomhall, failure, success};
+use crate::support::{Server, boomhall, code_in, failure, folder_with, success};
 
 #[test]
 fn a_signal_tells_the_players_and_stops_cleanly() {
@@ -107,4 +107,41 @@ fn a_second_server_and_a_newer_database_are_refused() {
     server.stop(Signal::TERM);
     server.sql("PRAGMA user_version = 999");
     assert!(failure(&mut second).contains("from a newer version of Boomhall"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_stop_names_every_result_that_it_could_not_save_and_fails() {
+    let mut server = Server::start(&[]);
+    std::fs::write(server.folder.path().join("class.csv"), "Name\nZoe Quill").unwrap();
+    server.run(&["tournament", "create", "7b", "--roster", "class.csv"]);
+    let code = code_in(&server.run(&["tournament", "seats", "7b"]));
+    server.run(&["tournament", "start", "7b"]);
+    server.fill_disk(true);
+    server.player(&[&format!("join {code}"), "play", "r", "resign"]);
+    server.player(&["ada", "beginner", "r2", "resign", "again", "r1"]);
+    assert_eq!(server.stop(Signal::TERM).code(), Some(1));
+    let log = server.last_words();
+    for text in [
+        "stopped without saving everything: disk I/O error",
+        "  tournament 7b, round 1, Zoe Quill (seat 1): 10 points",
+        "  ada: 20 points in boom beginner classic",
+        "  the last moves of 1 unfinished run",
+    ] {
+        assert_eq!(log.matches(text).count(), 1, "{text}: {log}");
+    }
+}
+
+#[test]
+fn format_7_keeps_a_closed_code_and_the_flags_of_its_seats() {
+    let mut server = Server::start_in(folder_with(include_str!("../../data/format-7.sql")), &[]);
+    assert!(server.run(&["verify"]).contains("Played 1 run again"));
+    server.run(&["tournament", "rename", "7b", "Late", "Later"]);
+    server.stop(Signal::TERM);
+    let rows = [
+        "tournaments WHERE join_closed",
+        "seats WHERE admitted AND name = 'Later'",
+        "seats WHERE cleared",
+    ];
+    assert_eq!(rows.map(|rows| server.count(rows)), [1, 1, 1]);
 }

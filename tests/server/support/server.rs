@@ -222,6 +222,11 @@ impl Server {
         log
     }
 
+    /// The rest of the log of a server that has stopped.
+    pub fn last_words(&self) -> String {
+        self.log.iter().map(|line| line + "\n").collect()
+    }
+
     pub fn leaderboard(&self) -> Vec<serde_json::Value> {
         serde_json::from_str(&self.run(&["leaderboard", "--json"])).unwrap()
     }
