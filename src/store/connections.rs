@@ -163,11 +163,10 @@ impl Connections {
         } else {
             "move it back, or restart the server to use what is there now".into()
         };
-        let why = format!("{LEAD}; {advice}");
+        let mut why = format!("{LEAD}; {advice}");
         let _no_query = lock(&self.reading);
-        // If this fails, a start sets the log aside or finds that it does not fit.
-        if let Err(error) = wal::truncate(&self.writing) {
-            error!(%error, "cannot empty the write-ahead log; keep it with the old database");
+        if wal::truncate(&self.writing) != Ok(true) && is_deleted != Some(true) {
+            why += "; its newest results are still in its write-ahead log";
         }
         self.state = State::Displaced(why.clone());
         Ok(why)
@@ -186,6 +185,18 @@ impl Connections {
         );
         self.state = State::Overwritten(why.clone());
         Ok(why)
+    }
+}
+
+impl Drop for Connections {
+    /// A log that could not be emptied must not be applied to another database.
+    fn drop(&mut self) {
+        if (self.snapshot.as_ref()).is_some_and(Snapshot::has_left_log_behind)
+            && wal::has_content(&self.path)
+            && let Ok(kept) = wal::set_aside(&self.path)
+        {
+            warn!(kept = %kept.display(), "set the old database's write-ahead log aside");
+        }
     }
 }
 

@@ -73,7 +73,6 @@ impl Snapshot {
 
     /// `name` is the database's name in the data folder, which may be a link.
     pub fn compare(&mut self, name: &Path) -> io::Result<Option<Change>> {
-        let is_at = |path: &Path, id: FileId| file_id(path).is_ok_and(|found| found == id);
         if !is_at(name, self.ids[0]) {
             return Ok(Some(Change::Displaced));
         }
@@ -92,15 +91,27 @@ impl Snapshot {
             (self.modified, self.content) = (now.modified()?, content);
         }
         self.checkpoint = before;
-        let has_log = is_at(&beside(&self.path, "-wal"), self.ids[1])
-            && is_at(&beside(&self.path, "-shm"), self.ids[2]);
-        Ok((!has_log).then_some(Change::LogDisplaced))
+        Ok((!self.has_log()).then_some(Change::LogDisplaced))
+    }
+
+    fn has_log(&self) -> bool {
+        is_at(&beside(&self.path, "-wal"), self.ids[1])
+            && is_at(&beside(&self.path, "-shm"), self.ids[2])
+    }
+
+    /// Whether the log is still in its place, while its database is not.
+    pub fn has_left_log_behind(&self) -> bool {
+        self.has_log() && !is_at(&self.path, self.ids[0])
     }
 
     /// Whether the database has no name left, and so ends with this process.
     pub fn is_deleted(&self) -> io::Result<bool> {
         Ok(self.database.metadata()?.nlink() == 0)
     }
+}
+
+fn is_at(path: &Path, id: FileId) -> bool {
+    file_id(path).is_ok_and(|found| found == id)
 }
 
 impl Content {

@@ -172,3 +172,38 @@ fn a_change_or_a_query_that_panics_stops_neither_thread() {
     let found = store.reader.ask(move |database| database.run(id));
     assert!(found.blocking_recv().unwrap().is_some());
 }
+
+#[test]
+fn an_evicted_run_takes_its_name_along_only_if_that_has_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = start(folder.path()).unwrap();
+    save(&store, Some("scored")).unwrap();
+    let evicted = store.writer.after_all(|batch| {
+        batch.set_key(&player("keyed"), Some([1; 32]))?;
+        let run = Run::new(beginner(), Seed::from_number(1));
+        for (id, name) in (1..).zip(["scored", "keyed", "junk", "twice", "twice"]) {
+            let progress = Progress::new(UnfinishedId(id), &run, false, 0);
+            batch.save_progress(Some(&player(name)), &progress)?;
+        }
+        (1..=4).try_for_each(|id| batch.evict_unfinished(UnfinishedId(id)))
+    });
+    evicted.blocking_recv().unwrap();
+    let accounts = read(folder.path(), Database::accounts).unwrap().unwrap();
+    let names: Vec<_> = accounts.into_iter().map(|it| it.player.name).collect();
+    assert_eq!(names, ["scored", "keyed", "twice"]);
+}
+
+#[test]
+fn a_sync_asks_macos_to_flush_the_drive() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = start(folder.path()).unwrap();
+    let settings = store.writer.after_all_with(Care::Synced, |batch| {
+        let value = |name| {
+            batch
+                .0
+                .pragma_query_value(None, name, |row| row.get::<_, i64>(0))
+        };
+        Ok(["synchronous", "fullfsync", "checkpoint_fullfsync"].map(|name| value(name).unwrap()))
+    });
+    assert_eq!(settings.blocking_recv().unwrap(), [2, 1, 1]);
+}

@@ -175,3 +175,17 @@ fn a_deleted_lock_lets_nobody_else_in() {
     server.stop(Signal::KILL);
     assert_sound_with(&mut server, 3);
 }
+
+#[test]
+fn a_database_that_cannot_be_rescued_does_not_damage_its_successor() {
+    let mut server = with_two_results();
+    // Unlike a backup, this file is in WAL mode and would take any log.
+    let mut other = Server::start(&[]);
+    other.stop(Signal::TERM);
+    fs::write(server.data().join("backups"), "in the way").unwrap();
+    let [new, old] = [&other, &server].map(|it| it.data().join("boomhall.db"));
+    fs::rename(new, old).unwrap();
+    assert_failing(&mut server, "no copy of it could be made");
+    assert!(server.data().join("boomhall.db-wal.orphan").exists());
+    assert_sound_with(&mut server, 0);
+}
