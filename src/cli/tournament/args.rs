@@ -63,7 +63,12 @@ pub enum Command {
     /// Close the class's join code before the start; `reset-code` opens a new one
     CloseCode { name: String },
     /// Close the join code, and remove the seats made with it that are not connected and have not played
-    ClearSeats { name: String },
+    ClearSeats {
+        name: String,
+        /// Clear this seat and all later ones instead, also where the student is connected
+        #[arg(long, value_name = "SEAT")]
+        from: Option<usize>,
+    },
     /// Change the name that a student is shown with
     Rename {
         name: String,

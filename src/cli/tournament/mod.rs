@@ -59,7 +59,9 @@ fn carry_out(command: Command, config: &Config, out: &mut impl Write) -> Result<
         Command::Next { name } => (name, Deed::Next),
         Command::End { name } => (name, Deed::End),
         Command::CloseCode { name } => (name, Deed::CloseJoinCode),
-        Command::ClearSeats { name } => (name, Deed::ClearSeats),
+        Command::ClearSeats { name, from } => {
+            (name, from.map_or(Deed::ClearSeats, Deed::ClearSeatsFrom))
+        }
         Command::Freeze { name } => (name, Deed::Freeze),
         Command::Reveal { name } => (name, Deed::Reveal),
         Command::Auto { name, rest, off } => (name, Deed::Auto((!off).then_some(rest))),

@@ -33,13 +33,18 @@ impl Code {
 
     /// Whether the code is unlike a name with any one symbol dropped or changed.
     pub(super) fn is_recognisable(&self) -> bool {
-        let text = String::from_utf8_lossy(&self.0);
-        (0..Self::LEN).all(|at| {
-            let slipped = |slip: &str| [&text[..at], slip, &text[at + 1..]].concat();
-            ["", "A", "0"]
-                .iter()
-                .all(|slip| Self::resembles(&slipped(slip)))
-        })
+        let text = self.to_string();
+        let is_recognised =
+            |typed: String| Self::resembles(&typed) && Self::resembles(&typed.replace('-', ""));
+        (0..text.len())
+            .filter(|&at| &text[at..=at] != "-")
+            .all(|at| {
+                let slipped = |slip: &str| [&text[..at], slip, &text[at + 1..]].concat();
+                ["", "A", "Y", "0"]
+                    .map(slipped)
+                    .into_iter()
+                    .all(is_recognised)
+            })
     }
 
     pub fn parse(typed: &str) -> Option<Self> {

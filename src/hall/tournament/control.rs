@@ -37,6 +37,8 @@ pub enum Deed {
     CloseJoinCode,
     /// Removes every unused seat that was made with the join code, and closes that code.
     ClearSeats,
+    /// Clears from the seat with this number on, also where the student is connected.
+    ClearSeatsFrom(usize),
     Admit(String),
     /// The student is a name, a word of one, or a seat's number.
     Student(String, StudentDeed),
@@ -57,7 +59,7 @@ impl Deed {
             Self::Reveal => "reveal",
             Self::ResetJoinCode | Self::Student(_, StudentDeed::ResetCode) => "reset-code",
             Self::CloseJoinCode => "close-code",
-            Self::ClearSeats => "clear-seats",
+            Self::ClearSeats | Self::ClearSeatsFrom(_) => "clear-seats",
             Self::Admit(_) => "admit",
             Self::Student(_, StudentDeed::Rename(_)) => "rename",
             Self::Student(_, StudentDeed::Remove) => "remove",
@@ -119,6 +121,8 @@ impl Desk<'_> {
         let under_way = matches!(phase, Phase::Open { .. } | Phase::Between { .. });
         let mut attempts = self.state.seats.iter().flat_map(|seat| &seat.attempts);
         let make_ups = attempts.any(|attempt| attempt.is_open_make_up(self.time));
+        let is_restarted =
+            under_way && !self.state.clock.is_running() || !self.state.interrupted.is_empty();
         match (deed, phase) {
             (Deed::Start, Phase::Waiting) => Ok(self.next_round()),
             (Deed::Start, _) => Err(self.wrong_state("be started")),
@@ -127,8 +131,9 @@ impl Desk<'_> {
                 Ok("Paused. The clock stands still, and the maps are hidden.".into())
             }
             (Deed::Pause, _) => Err(self.wrong_state("be paused")),
-            (Deed::Resume, _) if paused || self.has_interrupted_make_up() => {
+            (Deed::Resume, _) if paused || is_restarted => {
                 self.set_paused(false);
+                self.continue_interrupted(None);
                 Ok(format!("Resumed. {}.", self.headline()))
             }
             (Deed::Resume, _) => Err(self.wrong_state("be resumed")),
@@ -170,7 +175,8 @@ impl Desk<'_> {
             }
             (Deed::ResetJoinCode, _) => self.reset_join_code(code),
             (Deed::CloseJoinCode, _) => self.close_join_code(),
-            (Deed::ClearSeats, _) => self.clear_seats(),
+            (Deed::ClearSeats, _) => self.clear_seats(None),
+            (Deed::ClearSeatsFrom(first), _) => self.clear_seats(Some(first)),
             (Deed::Admit(name), _) => self.admit(&name, code),
             (Deed::Student(who, deed), _) => self.see_to(&who, deed, code),
         }

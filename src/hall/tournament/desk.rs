@@ -9,7 +9,7 @@ use super::seat::Seat;
 use super::{State, Tournament};
 use crate::games::Action;
 use crate::hall::{Hall, Table};
-use crate::store::Phase;
+use crate::store::{AttemptKey, Phase};
 use crate::util::lock;
 
 pub(super) struct Desk<'a> {
@@ -31,6 +31,9 @@ impl Tournament {
             state,
             now,
         };
+        if !desk.state.interrupted.is_empty() {
+            desk.postpone_interrupted();
+        }
         if desk.state.due.is_some_and(|due| due <= desk.time) && desk.settle() {
             drop(desk.announce());
         }
@@ -64,7 +67,12 @@ impl Desk<'_> {
             }
             _ => {}
         }
-        let State { course, seats, .. } = &*self.state;
+        let State {
+            course,
+            seats,
+            interrupted,
+            ..
+        } = &*self.state;
         let mut news = course.phase != before;
         let mut coming: Vec<_> = seats
             .iter()
@@ -78,6 +86,7 @@ impl Desk<'_> {
                 .deadline(key, course)
                 .filter(|&deadline| time < deadline)
             {
+                Some(_) if interrupted.contains(&key) => {}
                 Some(deadline) => coming.push(deadline),
                 None => news |= self.cut_short(table),
             }
@@ -142,10 +151,42 @@ impl Desk<'_> {
         }
     }
 
-    /// Whether a make-up that a restart interrupted waits for a student to start the clock.
-    pub fn has_interrupted_make_up(&self) -> bool {
-        let mut runs = self.state.seats.iter().filter_map(Seat::running);
-        !self.state.paused && !self.state.clock.is_running() && runs.next().is_some()
+    /// Keeps the time that is left to the make-ups that a restart interrupted.
+    fn postpone_interrupted(&mut self) {
+        let State {
+            seats,
+            interrupted,
+            dirty,
+            postponed_to,
+            ..
+        } = &mut *self.state;
+        let passed = self.time.saturating_sub(*postponed_to);
+        *postponed_to += passed;
+        interrupted.retain(|&key| {
+            let attempt = seats[key.seat]
+                .attempt_mut(key)
+                .filter(|it| it.table.is_some());
+            let Some(deadline) = attempt.and_then(|it| it.row.deadline.as_mut()) else {
+                return false;
+            };
+            *deadline += passed;
+            dirty.insert(key.seat);
+            true
+        });
+    }
+
+    /// Lets interrupted make-ups go on: one seat's, or with `None` all of them.
+    pub fn continue_interrupted(&mut self, seat: Option<usize>) {
+        let is_wanted = |key: &mut AttemptKey| seat.is_none_or(|seat| seat == key.seat);
+        let keys: Vec<_> = self.state.interrupted.extract_if(.., is_wanted).collect();
+        for key in keys {
+            self.state.clock.run(self.now);
+            if let Some((_, table)) = self.state.seats[key.seat].running() {
+                table.go_on_with_warning(self.hall, self.now);
+            }
+            self.settle();
+            self.tournament.alarm.notify_one();
+        }
     }
 
     /// Stops or starts the tournament's clock, and those of its runs.
@@ -156,7 +197,8 @@ impl Desk<'_> {
             (false, false) => self.state.clock.run(self.now),
             _ => return,
         }
-        for (_, table) in self.state.seats.iter().filter_map(Seat::running) {
+        let running = self.state.seats.iter().filter_map(Seat::running);
+        for (_, table) in running.filter(|(key, _)| !self.state.interrupted.contains(key)) {
             match paused {
                 true => _ = table.pause(self.hall, self.now),
                 false => table.go_on_with_warning(self.hall, self.now),

@@ -13,6 +13,11 @@ use crate::roster::{MAX_STUDENTS, StudentName};
 use crate::screen::count;
 use crate::store::{Phase, SeatRow};
 
+/// A seat that was held this long is more likely a student's than a script's.
+const REGULAR_STAY: Duration = Duration::from_secs(10);
+/// How many of the cleared seats the host is told by name.
+const NAMED: usize = 40;
+
 impl Desk<'_> {
     /// Whether students make their own seats with a join code, as there is no class list.
     pub fn has_join_code(&self) -> bool {
@@ -63,27 +68,55 @@ impl Desk<'_> {
         )
     }
 
+    /// Clears the abandoned seats, or with `from` every unplayed one from that number on.
     /// Closes the join code too, or the same flood would fill the seats again.
-    pub fn clear_seats(&mut self) -> Result<String> {
+    pub fn clear_seats(&mut self, from: Option<usize>) -> Result<String> {
         self.ensure_join_code()?;
+        let all = self.state.seats.len();
+        ensure!(
+            from.is_none_or(|first| (1..=all).contains(&first)),
+            "there is no such seat; the last is seat {all}"
+        );
         self.state.course.join_closed = true;
-        let numbers: Vec<_> = self.clearable().collect();
+        let (numbers, mut regulars): (Vec<_>, _) = (self.clearable(from).collect(), Vec::new());
         for &number in &numbers {
-            let row = &mut self.seat_mut(number).row;
-            (row.removed, row.cleared) = (true, true);
+            let seat = self.seat_mut(number);
+            (seat.row.removed, seat.row.cleared) = (true, true);
+            seat.dismiss("The host has removed you from this tournament.");
+            if seat.held.is_none_or(|held| held >= REGULAR_STAY) {
+                regulars.push(self.label(number));
+            }
         }
         let kept = self.state.seats.iter().filter(|seat| !seat.row.removed);
-        Ok(format!(
+        let mut said = format!(
             "Cleared {} and kept {}. The class's join code is closed.",
             count(numbers.len(), "unused seat"),
             kept.count()
-        ))
+        );
+        if !regulars.is_empty() {
+            let more = if regulars.len() > NAMED {
+                " and more"
+            } else {
+                ""
+            };
+            regulars.truncate(NAMED);
+            said += &format!(
+                "\nThese may be real students who are away: {}{more}. \
+                 `boomhall tournament restore` brings one back.",
+                regulars.join(", ")
+            );
+        }
+        Ok(said)
     }
 
     /// The seats that [`Self::clear_seats`] would clear.
-    pub fn clearable(&self) -> impl Iterator<Item = usize> {
-        let is_clearable = |seat: &Seat| self.is_abandoned(seat) && !seat.row.cleared;
-        (0..self.state.seats.len()).filter(move |&number| is_clearable(&self.state.seats[number]))
+    pub fn clearable(&self, from: Option<usize>) -> impl Iterator<Item = usize> {
+        let is_clearable = move |&(number, seat): &(usize, &Seat)| {
+            let is_wanted = from.map_or(seat.holder.is_none(), |first| number + 1 >= first);
+            is_wanted && self.is_unplayed_enrolment(seat) && !seat.row.cleared
+        };
+        let seats = self.state.seats.iter().enumerate();
+        seats.filter(is_clearable).map(|(number, _)| number)
     }
 
     fn ensure_join_code(&self) -> Result<()> {
@@ -94,9 +127,9 @@ impl Desk<'_> {
         Ok(())
     }
 
-    /// Whether a seat was made with the join code, and is neither in use nor has been played.
-    fn is_abandoned(&self, seat: &Seat) -> bool {
-        self.has_join_code() && !seat.row.admitted && seat.is_unused()
+    /// Whether a seat was made with the join code, and has no attempt.
+    fn is_unplayed_enrolment(&self, seat: &Seat) -> bool {
+        self.has_join_code() && !seat.row.admitted && seat.attempts.is_empty()
     }
 
     fn namesake(&self, name: &StudentName) -> Option<usize> {
@@ -116,8 +149,11 @@ impl Desk<'_> {
         if number < MAX_STUDENTS {
             self.state.seats.push(seat);
         } else {
-            number = self.seat_to_reuse()?;
-            let old = std::mem::replace(&mut self.state.seats[number], seat);
+            number = self.seat_to_reuse(admitted)?;
+            let mut old = std::mem::replace(&mut self.state.seats[number], seat);
+            old.dismiss(
+                "The tournament is full, and the host has given this seat to another student.",
+            );
             self.state.retired_codes.extend(Code::parse(&old.row.code));
             if !std::mem::replace(&mut self.state.has_overflowed, true) {
                 warn!(
@@ -132,16 +168,29 @@ impl Desk<'_> {
     }
 
     /// In a full tournament: a removed seat, or else the abandoned one that was held most briefly.
-    /// A seat with an attempt is never reused, nor one that stands for a row of the class list.
-    fn seat_to_reuse(&self) -> Option<usize> {
-        let is_free = |seat: &Seat| {
-            self.is_abandoned(seat) || seat.row.admitted && seat.row.removed && seat.is_unused()
+    /// Only the host may take one whose student is connected. A seat with an attempt is never
+    /// reused, nor one that stands for a row of the class list.
+    fn seat_to_reuse(&self, by_host: bool) -> Option<usize> {
+        let is_free = |seat: &Seat| match seat.row.admitted {
+            true => seat.row.removed && seat.attempts.is_empty(),
+            false => self.is_unplayed_enrolment(seat) && (by_host || seat.holder.is_none()),
         };
         let seats = self.state.seats.iter().enumerate();
-        let free = seats.filter(|(_, seat)| is_free(seat));
-        // A seat from before the restart may have been held for any time.
-        let held = |seat: &Seat| seat.held.unwrap_or(Duration::MAX);
-        let first = free.min_by_key(|&(n, seat)| (!seat.row.removed, held(seat), Reverse(n)));
+        let first = seats
+            .filter(|(_, seat)| is_free(seat))
+            .min_by_key(|&(number, seat)| {
+                // A seat from before the restart may have been held for any time.
+                let held = seat
+                    .held
+                    .filter(|_| seat.holder.is_none())
+                    .unwrap_or(Duration::MAX);
+                (
+                    !seat.row.removed,
+                    seat.holder.is_some(),
+                    held,
+                    Reverse(number),
+                )
+            });
         first.map(|(number, _)| number)
     }
 }

@@ -62,6 +62,11 @@ impl Hall {
         self.tournaments.with_code(code).is_some()
     }
 
+    /// Whether a text may be a mistyped code. On a server with no tournament, none is.
+    pub fn resembles_code(&self, typed: &str) -> bool {
+        Code::resembles(typed) && !self.tournaments.is_empty()
+    }
+
     /// Takes a seat from whoever has it, or with the class's code and a name
     /// makes one. A new seat comes with something that ends once it is saved.
     /// With `resumed`, the seat is taken only if that is still its latest occupancy.

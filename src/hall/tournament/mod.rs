@@ -68,6 +68,10 @@ struct State {
     clock: Clock,
     paused: bool,
     seats: Vec<Seat>,
+    /// The make-ups that wait for their students after a restart. Their deadlines move on with the clock.
+    interrupted: Vec<AttemptKey>,
+    /// The time up to which those deadlines have been moved.
+    postponed_to: Duration,
     /// When something may next fall due, by the clock.
     due: Option<Duration>,
     /// What the class sees, until a change makes it stale.
@@ -92,7 +96,7 @@ pub(super) struct Slip {
 
 impl Tournament {
     /// A tournament with a round still to play comes back paused. After the last round the host
-    /// may be gone, so there the clock only stands still until a student plays a make-up.
+    /// may be gone, so there each make-up that was under way waits for its own student.
     fn load(stored: StoredTournament, alarm: &Arc<Notify>, writer: &Writer) -> Arc<Self> {
         let paused = match stored.course.phase {
             Phase::Open { .. } => true,
@@ -109,6 +113,8 @@ impl Tournament {
                 course: stored.course,
                 clock: Clock::stopped_at(stored.clock),
                 seats: stored.seats.into_iter().map(Seat::new).collect(),
+                interrupted: Vec::new(),
+                postponed_to: stored.clock,
                 due: Some(Duration::ZERO),
                 public: None,
                 dirty: BTreeSet::new(),
@@ -135,6 +141,9 @@ impl Tournament {
                         writer.soon(Box::new(Discard(id)));
                     }
                 }
+            }
+            if attempt.table.is_some() && !paused {
+                state.interrupted.push(key);
             }
             state.seats[key.seat].attempts.push(attempt);
         }

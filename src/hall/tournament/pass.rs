@@ -174,10 +174,7 @@ impl SeatPass {
         let mut desk = self.desk_to_play(now)?;
         if let Some((_, table)) = desk.state.seats[self.number].running() {
             let table = Arc::clone(table);
-            if desk.has_interrupted_make_up() {
-                desk.set_paused(false);
-                self.tournament.alarm.notify_one();
-            }
+            desk.continue_interrupted(Some(self.number));
             return Ok((table, true));
         }
         let (seat, time) = (&desk.state.seats[self.number], desk.time);

@@ -69,11 +69,6 @@ impl Seat {
         }
     }
 
-    /// Whether nobody is connected to the seat, and it has no attempt.
-    pub fn is_unused(&self) -> bool {
-        self.holder.is_none() && self.attempts.is_empty()
-    }
-
     pub fn attempt(&self, key: AttemptKey) -> Option<&Attempt> {
         self.attempts.iter().find(|attempt| attempt.row.key == key)
     }

@@ -86,7 +86,7 @@ impl Desk<'_> {
         Status {
             listing: self.listing(),
             break_ms: self.state.course.auto.map(|rest| rest.as_millis() as u64),
-            clearable: self.clearable().count(),
+            clearable: self.clearable(None).count(),
             students: activities
                 .filter(|&(number, _)| !self.state.seats[number].row.cleared)
                 .map(|(number, state)| self.student(number, state))

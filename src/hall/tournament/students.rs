@@ -167,7 +167,7 @@ impl Desk<'_> {
         }
     }
 
-    fn label(&self, number: usize) -> String {
+    pub fn label(&self, number: usize) -> String {
         format!(
             "{} (seat {})",
             self.state.seats[number].row.name,

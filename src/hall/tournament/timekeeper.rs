@@ -53,7 +53,7 @@ impl Tournament {
                 "a tournament is paused since the restart, and waits for \
                  `boomhall tournament resume`, or Resume in the console"
             );
-        } else if desk.has_interrupted_make_up() {
+        } else if !desk.state.interrupted.is_empty() {
             info!(tournament, "a make-up waits for its student to come back");
         }
     }

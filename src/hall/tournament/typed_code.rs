@@ -16,15 +16,20 @@ const MAX_LINE_BYTES: usize = 200;
 const MAX_MISSING: usize = 2;
 /// Names have fewer consonants in a row than this.
 const CONSONANT_RUN: usize = 5;
+const VOWELS: [char; 6] = ['A', 'E', 'I', 'O', 'U', 'Y'];
 /// A code has at least this many different letters.
 const MIN_LETTERS: usize = 3;
 
 impl Code {
-    /// The code in a line, whatever stands before it: `joinCODE`, `jion CODE` or a link.
+    /// The code in a line, whatever stands before or after it: `joinCODE`, `jion CODE` or a link.
     pub fn find(line: &str) -> Option<Self> {
         let words = words(line)?;
-        let mut candidates = candidates(&words).chain([words.concat()]);
-        candidates.find_map(|candidate| Self::parse(tail(&candidate, Self::LEN)?))
+        let pairs = words.windows(2).map(<[String]>::concat);
+        let mut candidates = words.iter().cloned().chain(pairs).chain([words.concat()]);
+        candidates.find_map(|text| {
+            let tail = text.get(text.len().checked_sub(Self::LEN)?..)?;
+            Self::parse(tail).or_else(|| Self::parse(&text[..Self::LEN]))
+        })
     }
 
     /// Whether a line holds a code or most of one, and is unlike a person's name.
@@ -37,12 +42,16 @@ impl Code {
         {
             *first = rest.into();
         }
-        // With a vowel, two words of other lengths than a code's halves are a name: `Mr Schmidt`.
-        let is_half = |word: &String| word.len().abs_diff(Self::LEN / 2) <= 1;
-        let halves = words.windows(2).filter(|pair| pair.iter().all(is_half));
-        let mut whole = words.iter().cloned().chain(halves.map(<[String]>::concat));
-        let mut any = candidates(&words).chain([words.concat()]);
-        whole.any(|word| has_one_typo(&word)) || any.any(|word| has_no_typo(&word))
+        let is_code = |word: &String| has_most_of_a_code(word) || has_one_typo(word);
+        let are_halves = |pair: &[String]| {
+            let is_half = |word: &String| word.len().abs_diff(Self::LEN / 2) <= 1;
+            let joined = pair.concat();
+            // `Rhys Schmid` is two words, and `JR Schwartz` has other lengths than a code's halves.
+            !pair.iter().all(|word| can_be_spoken(word))
+                && (has_most_of_a_code(&joined)
+                    || pair.iter().all(is_half) && has_one_typo(&joined))
+        };
+        words.iter().any(is_code) || words.windows(2).any(are_halves)
     }
 }
 
@@ -60,19 +69,15 @@ fn words(line: &str) -> Option<Vec<String>> {
     Some(line.split_whitespace().map(String::from).collect())
 }
 
-/// Each word, and each two words in a row, as a code is printed in halves.
-fn candidates(words: &[String]) -> impl Iterator<Item = String> {
-    (words.iter().cloned()).chain(words.windows(2).map(<[String]>::concat))
+fn can_be_spoken(word: &str) -> bool {
+    word.contains(VOWELS) && !word.contains(|c: char| c.is_ascii_digit())
 }
 
-fn tail(word: &str, len: usize) -> Option<&str> {
-    word.get(word.len().checked_sub(len)?..)
-}
-
-/// Whether a word is a code but for its length, or ends in one after some other word.
-fn has_no_typo(word: &str) -> bool {
-    let word = tail(word, Code::LEN - 1).unwrap_or(word);
-    word.len() >= Code::LEN - MAX_MISSING && foreign_symbols(word) == 0 && is_unlike_a_name(word)
+/// Whether a word is a code with some symbols missing, or has one inside it.
+fn has_most_of_a_code(word: &str) -> bool {
+    let len = word.len().clamp(Code::LEN - MAX_MISSING, Code::LEN - 1);
+    let mut parts = (0..word.len()).filter_map(|start| word.get(start..start + len));
+    parts.any(|part| foreign_symbols(part) == 0 && is_unlike_a_name(part))
 }
 
 /// Whether a word is a code with one symbol that no code has, like O for Q.
@@ -88,7 +93,7 @@ fn foreign_symbols(word: &str) -> usize {
 /// A number or a held key is no code either.
 fn is_unlike_a_name(word: &str) -> bool {
     let letters: HashSet<u8> = word.bytes().filter(u8::is_ascii_uppercase).collect();
-    let is_consonant = |c: char| c.is_ascii_uppercase() && !"AEIOUY".contains(c);
+    let is_consonant = |c: char| c.is_ascii_uppercase() && !VOWELS.contains(&c);
     let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
     let mut runs = stem.split(|c: char| !is_consonant(c));
     let has_inner_digit = stem.contains(|c: char| c.is_ascii_digit());
@@ -116,6 +121,8 @@ mod tests {
             "jion BCD34-FGH79",
             "Ada Lind BCD34 FGH79",
             "BCD34-FGH79 Ada",
+            "BCD34-FGH79Ada",
+            "bcd34fgh79join",
             "http://192.168.1.20:4080/#join=BCD34-FGH79",
         ] {
             assert_eq!(Code::find(line).expect(line).to_string(), "BCD34-FGH79");
@@ -147,6 +154,9 @@ mod tests {
             "Hrytsyshyn",
             "Grzegorz Brzęczyszczykiewicz",
             "Cyd Smyth",
+            "Rhys Schmid",
+            "Mark Grzyb",
+            "mcts-dqn-v3",
             "Lynn Flynn",
             "Joining",
             "Jonathan Smyth",

@@ -60,7 +60,8 @@ impl Join<'_> {
         // Slows guessing, and the refusals that take a search of the whole class.
         let later = now + WRONG_KEY_DELAY;
         if self.name.is_some_and(|name| is_code_like(name, hall)) {
-            let why = "That looks like a code, and the whole class sees names. Type your name.";
+            let why = "That looks like a code, and the whole class sees names. If it is your name, \
+                       ask the host for a seat.";
             return ask(Code::BadName, why.into()).not_before(later);
         }
         let name = self.name.map(StudentName::from_cell).transpose();
@@ -133,7 +134,7 @@ impl Session {
         if code.is_some_and(|code| self.hall.is_code(code)) {
             return self.join(typed, now);
         }
-        let resembles = tournament::Code::resembles(typed);
+        let resembles = self.hall.resembles_code(typed);
         let is_playing = matches!(self.state, State::Playing(_));
         let next = match otherwise(self) {
             // Moves can look like a code, so in a run the game's own refusal stands.
@@ -194,7 +195,7 @@ pub fn has_code(typed: &str, hall: &Hall) -> bool {
 
 /// Whether a name would show a working code to others, or enough of one to guess it.
 fn is_code_like(name: &str, hall: &Hall) -> bool {
-    has_code(name, hall) || tournament::Code::resembles(name)
+    has_code(name, hall) || hall.resembles_code(name)
 }
 
 /// Refuses a player's name that would give a code away. A name that is in use already
@@ -203,7 +204,7 @@ pub(in crate::session) fn refuse_as_name(typed: &str, hall: &Hall) -> Option<Nex
     let is_known = || Name::parse(typed).is_ok_and(|name| hall.knows(&name));
     if has_code(typed, hall) {
         Some(Code::BadName.refuse("That is a code. Join with it."))
-    } else if tournament::Code::resembles(typed) && !is_known() {
+    } else if hall.resembles_code(typed) && !is_known() {
         Some(Code::BadName.refuse(format!(
             "{NO_SUCH_SEAT} If it is a name, please choose another."
         )))

@@ -49,6 +49,17 @@ pub fn question(deed: &Deed, subject: &Subject, standings: &Standings) -> Option
              To bring one back, run `boomhall tournament restore`.",
             "Clear the seats",
         ),
+        Deed::ClearSeatsFrom(first) => {
+            let student = students.iter().find(|student| student.seat == *first);
+            let whose = student.map_or(String::new(), |it| format!(", {},", it.name));
+            Question::new(
+                format!("Clear seat {first}{whose} and all later seats of {name}?"),
+                "That also sends away students who are connected, and closes the join code. \
+                 Seats that have played, or that you gave out, stay.\n\
+                 To bring one back, run `boomhall tournament restore`.",
+                "Clear the seats",
+            )
+        }
         Deed::Student(_, deed) => return about_student(deed, subject.student?, standings),
         _ => return None,
     })

@@ -136,6 +136,13 @@ fn read(fields: &Fields) -> Result<Deed> {
         ("reset-code", false) => Deed::ResetJoinCode,
         ("close-code", false) => Deed::CloseJoinCode,
         ("clear-seats", false) => Deed::ClearSeats,
+        ("clear-from", false) => Deed::ClearSeatsFrom(
+            fields
+                .get("from")
+                .trim()
+                .parse()
+                .context("that is no seat's number")?,
+        ),
         ("reset-code", true) => for_one(StudentDeed::ResetCode),
         ("rename", true) => for_one(StudentDeed::Rename(fields.get("name").into())),
         ("remove", true) => for_one(StudentDeed::Remove),

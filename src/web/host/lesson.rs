@@ -11,6 +11,7 @@ use super::deeds::Subject;
 use super::forms::{field, hidden};
 use super::{Host, address_of};
 use crate::hall::tournament::{Activity, Headline, Placing, Stage, Standings, Status};
+use crate::roster::MAX_STUDENTS;
 use crate::screen::{count, countdown};
 use crate::web::Problem;
 use crate::web::layout::{clock, kind_name, score, stage_name};
@@ -111,6 +112,11 @@ fn seating(subject: &Subject) -> Markup {
             @if listing.join_code.is_some() { (subject.button("close-code", "Close the join code", "")) }
             @if listing.join_code.is_some() || listing.join_closed { (subject.button("reset-code", "New join code", "")) }
             @if clearable > 0 { (subject.button("clear-seats", &format!("Clear {}", count(clearable, "unused seat")), "")) }
+            @if listing.seats > 0 && (listing.join_code.is_some() || listing.join_closed) {
+                (subject.form("clear-from", "Clear from there on", "", html! {
+                    label { "First made-up seat " input name="from" type="number" min="1" max=(MAX_STUDENTS) required; }
+                }))
+            }
         }
     }
 }

@@ -53,6 +53,19 @@ fn the_host_closes_the_code_and_clears_the_unused_seats_in_one_go() {
 }
 
 #[test]
+fn made_up_students_who_stay_connected_are_cleared_from_a_seat_on() {
+    let mut server = Server::start(&[]);
+    let class = code_in(&host(&server, "create"));
+    let mut students = ["Ada", "Junk A", "Junk B"].map(|name| enrol(&server, &class, name).0);
+    refused(&server, "clear-seats --from 4", &["the last is seat 3"]);
+    assert!(host(&server, "clear-seats --from 2").contains("Cleared 2 unused seats and kept 1"));
+    assert!(students[2].rest().contains("removed you"));
+    // After a restart nobody is connected, so the host is told who may be real.
+    server.restart(Signal::TERM, &[]);
+    assert!(host(&server, "clear-seats").contains("real students who are away: Ada (seat 1)."));
+}
+
+#[test]
 fn a_class_list_has_no_seats_to_clear() {
     let server = Server::start(&[]);
     create(&server, "Ada\nBob", "");

@@ -34,6 +34,7 @@ fn a_code_means_its_own_seat_at_every_prompt() {
         format!("join: {bob}"),
         format!("jion {bob}"),
         format!("play {bob}"),
+        format!("{bob}Ada"),
         format!("http://127.0.0.1:4080/#join={bob}"),
     ] {
         for before in [&[][..], &["eve"], &[ada]] {
@@ -87,8 +88,8 @@ fn nothing_like_a_code_becomes_a_name() {
 #[test]
 fn a_stored_name_that_is_like_a_code_still_gets_in() {
     let server = Server::start(&[]);
-    server.player(&["x", "beginner", "resign"]);
-    server.run(&["player", "rename", "x", "bcd34fgh79"]);
+    server.player(&["bcd34fgh79", "beginner", "resign"]);
+    create(&server, ROSTER, "");
     server.player(&["bcd34fgh79"]).sees(&["Hello, bcd34fgh79"]);
 }
 
