@@ -96,11 +96,7 @@ impl Session {
         if let Some(page) = &self.page {
             let turns = page.turned(true).map(|_| [word("Previous"), word("Next")]);
             let turns = turns.into_iter().flatten();
-            let close = if page.is_secret() {
-                "I have written it down"
-            } else {
-                "Back"
-            };
+            let close = if page.is_secret() { "Hide it" } else { "Back" };
             return [key(close, "Enter")].into_iter().chain(turns).collect();
         } else if self.controls.quitting {
             return vec![key("Go on", "n"), key("Yes", "y")];

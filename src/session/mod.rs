@@ -309,12 +309,22 @@ impl Session {
     /// Ends the visit, and tells whether a run now waits for the player.
     pub fn leave(&mut self, now: Instant) -> bool {
         self.link.identify(None);
+        self.drop_name_and_seat(now)
+    }
+
+    fn drop_name_and_seat(&mut self, now: Instant) -> bool {
         (self.state, self.seat) = (State::Welcome(Welcome::Name), None);
         self.pass.take().is_some_and(|pass| pass.leave(now))
     }
 
     fn start_over(&mut self, welcome: Welcome, now: Instant) {
-        self.leave(now);
+        self.link.identify(None);
+        self.reset(welcome, now);
+    }
+
+    /// Leaves the link as it is, so that a connection that takes a seat keeps its place meanwhile.
+    fn reset(&mut self, welcome: Welcome, now: Instant) {
+        self.drop_name_and_seat(now);
         (self.state, self.last_kind) = (State::Welcome(welcome), None);
         self.patience = Patience::new(&self.hall.limits(), now);
     }

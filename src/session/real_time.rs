@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::playing::Hand;
-use super::{Effect, Mode, Next, Session, State, hand};
+use super::{Effect, Mode, Next, Session, State, hand, seat};
 use crate::games::Action;
 use crate::hall::{Motion, Table};
 use crate::screen::{Key, Message, Point};
@@ -171,6 +171,12 @@ impl Session {
             self.controls.last_move = Some((now, table));
             return Some(Effect::Nothing);
         }
+        // The next student at the computer types their code over a run that was left going.
+        let typed = self.seat.as_mut().and_then(|seat| seat.overhear(key));
+        if let Some(code) = typed.filter(|typed| seat::has_code(typed, &self.hall)) {
+            let next = self.join(&code, now);
+            return Some(self.follow(next, now));
+        }
         if std::mem::take(&mut self.controls.quitting) {
             self.message = Message::default();
             if matches!(letter, Some('y' | 'q')) {
@@ -187,7 +193,17 @@ impl Session {
             }
             (Some('p'), _) => self.pause(now),
             (Some('q'), _) => self.ask_to_give_up(now),
-            (Some(_), _) => self.tell("That key does nothing here.", now),
+            (Some(_), _) => {
+                let whose = self
+                    .seat
+                    .as_ref()
+                    .map(|seat| seat.whose_run())
+                    .unwrap_or_default();
+                self.tell(
+                    format!("That key does nothing here.\n{whose}").trim_end(),
+                    now,
+                )
+            }
             (None, _) => Effect::Nothing,
         })
     }

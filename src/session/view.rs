@@ -216,7 +216,7 @@ impl Session {
             (Some(page), _) if page.turned(true).is_some() => {
                 "The arrow keys turn the page. Press Enter to go back."
             }
-            (Some(page), _) if page.is_secret() => "Press Enter once you have written it down.",
+            (Some(page), _) if page.is_secret() => "Press Enter to hide it.",
             (Some(_), _) => "Press Enter to go back.",
             (_, State::ChooseDifficulty(_)) => "Or choose with the arrow keys and Enter.",
             _ if self.is_paused() => "",

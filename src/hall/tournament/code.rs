@@ -27,8 +27,13 @@ impl Code {
     pub(super) fn random() -> Self {
         let mut codes = std::iter::repeat_with(|| Self(ALPHABET.random()));
         codes
-            .find(Self::is_recognisable)
+            .find(|code| code.is_recognisable() && !code.could_resign())
             .expect("the codes never end")
+    }
+
+    /// Whether typing the code over another student's real-time run would give that run up.
+    pub(super) fn could_resign(&self) -> bool {
+        self.0.windows(2).any(|keys| matches!(keys, b"QY" | b"QQ"))
     }
 
     /// Whether the code is unlike a name with any one symbol dropped or changed.

@@ -30,21 +30,30 @@ impl Desk<'_> {
             _ if self.state.course.phase != Phase::Waiting => Err(JoinError::Started),
             _ if self.state.course.join_closed => Err(JoinError::Closed),
             None => Err(JoinError::NeedsName),
-            Some(name) if self.namesake(name).is_some() => Err(JoinError::NameTaken),
+            Some(name) if self.seats_named(name.as_str()).next().is_some() => {
+                Err(JoinError::NameTaken)
+            }
             Some(name) => self.add_seat(name, code, false).ok_or(JoinError::Full),
         }
     }
 
     pub fn admit(&mut self, name: &str, code: Code) -> Result<String> {
         let name = StudentName::from_cell(name)?;
-        let namesake = self.namesake(&name);
         let number = (self.add_seat(&name, code, true))
             .with_context(|| format!("a tournament has at most {MAX_STUDENTS} seats"))?;
-        let mut said = format!("{name} has seat {}, and types: join {code}", number + 1);
-        if let Some(other) = namesake.filter(|&other| other != number) {
-            said += &format!("\nSeat {} has that name too.", other + 1);
-        }
-        Ok(said)
+        let (seat, note) = (number + 1, self.namesake_note(number));
+        Ok(format!(
+            "{name} has seat {seat}, and types: join {code}{note}"
+        ))
+    }
+
+    /// A line for the host if another seat has the same name as this one.
+    pub fn namesake_note(&self, number: usize) -> String {
+        let mut namesakes = self.seats_named(&self.state.seats[number].row.name);
+        let other = namesakes.find(|&other| other != number);
+        other.map_or(String::new(), |other| {
+            format!("\nSeat {} has that name too.", other + 1)
+        })
     }
 
     pub fn reset_join_code(&mut self, code: Code) -> Result<String> {
@@ -132,10 +141,10 @@ impl Desk<'_> {
         self.has_join_code() && !seat.row.admitted && seat.attempts.is_empty()
     }
 
-    fn namesake(&self, name: &StudentName) -> Option<usize> {
-        let key = StudentName::key(name.as_str());
-        let same = |seat: &Seat| !seat.row.removed && StudentName::key(&seat.row.name) == key;
-        self.state.seats.iter().position(same)
+    fn seats_named(&self, name: &str) -> impl Iterator<Item = usize> {
+        let (key, seats) = (StudentName::key(name), self.state.seats.iter().enumerate());
+        let same = move |seat: &Seat| !seat.row.removed && StudentName::key(&seat.row.name) == key;
+        seats.filter_map(move |(number, seat)| same(seat).then_some(number))
     }
 
     fn add_seat(&mut self, name: &StudentName, code: Code, admitted: bool) -> Option<usize> {

@@ -9,9 +9,10 @@ use tracing::info;
 use super::desk::Desk;
 use super::seat::Holder;
 use super::{Code, SeatPass};
-use crate::hall::Hall;
+use crate::hall::{Hall, NameKey};
 use crate::roster::StudentName;
 use crate::store::Phase;
+use crate::util::lock;
 
 /// What a code opens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +65,9 @@ impl Hall {
 
     /// Whether a text may be a mistyped code. On a server with no tournament, none is.
     pub fn resembles_code(&self, typed: &str) -> bool {
-        Code::resembles(typed) && !self.tournaments.is_empty()
+        let is_key =
+            || NameKey::parse(typed).is_some_and(|key| lock(&self.lobby).keyring.holds(&key));
+        Code::resembles(typed) && !self.tournaments.is_empty() && !is_key()
     }
 
     /// Takes a seat from whoever has it, or with the class's code and a name

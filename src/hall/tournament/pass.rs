@@ -97,6 +97,13 @@ impl SeatPass {
             .clone()
     }
 
+    /// The student's name as the standings show it, which tells them from any other.
+    pub fn label(&self, cols: usize, now: Instant) -> Option<String> {
+        let standings = self.desk(now).public_standings();
+        let own = standings.rows.iter().find(|row| row.seat == self.seat());
+        own.map(|own| own.label(cols))
+    }
+
     /// `None` once the seat is no longer this connection's, as its code may be new.
     pub fn code(&self) -> Option<String> {
         let state = lock(&self.tournament.state);

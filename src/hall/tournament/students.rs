@@ -61,7 +61,8 @@ impl Desk<'_> {
             }
             StudentDeed::Restore => {
                 (seat.row.removed, seat.row.cleared) = (false, false);
-                format!("{label} is back, with the same code and results.")
+                let note = self.namesake_note(number);
+                format!("{label} is back, with the same code and results.{note}")
             }
             StudentDeed::MakeUp(round) => self.grant_make_up(number, round)?,
         })

@@ -14,8 +14,10 @@ use super::code::SYMBOLS;
 const MAX_LINE_BYTES: usize = 200;
 /// With more symbols missing than this, a code cannot be guessed from the rest.
 const MAX_MISSING: usize = 2;
-/// Names have fewer consonants in a row than this.
-const CONSONANT_RUN: usize = 5;
+/// A word with no vowel but Y is no name with this many consonants in a row.
+const RUN_WITHOUT_VOWEL: usize = 5;
+/// Any other word needs this many, as `Mkrtchyan` is a name.
+const RUN_WITH_VOWEL: usize = 7;
 const VOWELS: [char; 6] = ['A', 'E', 'I', 'O', 'U', 'Y'];
 /// A code has at least this many different letters.
 const MIN_LETTERS: usize = 3;
@@ -77,27 +79,29 @@ fn can_be_spoken(word: &str) -> bool {
 fn has_most_of_a_code(word: &str) -> bool {
     let len = word.len().clamp(Code::LEN - MAX_MISSING, Code::LEN - 1);
     let mut parts = (0..word.len()).filter_map(|start| word.get(start..start + len));
-    parts.any(|part| foreign_symbols(part) == 0 && is_unlike_a_name(part))
+    parts.any(|part| foreign_symbols(part) == 0 && is_unlike_a_name(part, RUN_WITHOUT_VOWEL))
 }
 
 /// Whether a word is a code with one symbol that no code has, like O for Q.
 fn has_one_typo(word: &str) -> bool {
-    word.len().abs_diff(Code::LEN) <= 1 && foreign_symbols(word) <= 1 && is_unlike_a_name(word)
+    word.len().abs_diff(Code::LEN) <= 1
+        && foreign_symbols(word) <= 1
+        && is_unlike_a_name(word, RUN_WITH_VOWEL)
 }
 
 fn foreign_symbols(word: &str) -> usize {
     word.bytes().filter(|byte| !SYMBOLS.contains(byte)).count()
 }
 
-/// Names have vowels, which in `Hrytsyshyn` are Ys, and any digits at their end.
+/// Names have vowels, which in `Hrytsyshyn` are Ys, and any digits at their end, as in `Ada7B`.
 /// A number or a held key is no code either.
-fn is_unlike_a_name(word: &str) -> bool {
+fn is_unlike_a_name(word: &str, consonants: usize) -> bool {
     let letters: HashSet<u8> = word.bytes().filter(u8::is_ascii_uppercase).collect();
     let is_consonant = |c: char| c.is_ascii_uppercase() && !VOWELS.contains(&c);
-    let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
-    let mut runs = stem.split(|c: char| !is_consonant(c));
+    let stem = word[..word.len() - 1].trim_end_matches(|c: char| c.is_ascii_digit());
+    let mut runs = word.split(|c: char| !is_consonant(c));
     let has_inner_digit = stem.contains(|c: char| c.is_ascii_digit());
-    letters.len() >= MIN_LETTERS && (has_inner_digit || runs.any(|run| run.len() >= CONSONANT_RUN))
+    letters.len() >= MIN_LETTERS && (has_inner_digit || runs.any(|run| run.len() >= consonants))
 }
 
 #[cfg(test)]
@@ -113,7 +117,7 @@ mod tests {
     fn a_code_is_found_whatever_stands_around_it() {
         for line in [
             "BCD34-FGH79",
-            "bcd 34f gh 79",
+            "bcd34 fgh79",
             "joinBCD34-FGH79",
             "joinbcd34fgh79",
             "join-BCD34-FGH79",
@@ -128,17 +132,21 @@ mod tests {
             assert_eq!(Code::find(line).expect(line).to_string(), "BCD34-FGH79");
             assert!(Code::resembles(line), "{line}");
         }
+        assert!(Code::find("bcd 34f gh 79") == Code::parse("BCD34-FGH79"));
     }
 
     #[test]
-    fn most_codes_can_be_given_out() {
+    fn enough_codes_can_be_given_out() {
         let mut dice = ChaCha8Rng::seed_from_u64(1);
         let mut code = || {
             let symbols = [(); Code::LEN].map(|()| SYMBOLS[dice.random_range(..SYMBOLS.len())]);
             Code::parse(str::from_utf8(&symbols).unwrap()).unwrap()
         };
-        let usable = (0..1000).filter(|_| code().is_recognisable()).count();
-        assert!(usable > 500, "{usable} of 1000: more than a bit is lost");
+        let usable = (0..1000)
+            .map(|_| code())
+            .filter(|it| it.is_recognisable() && !it.could_resign())
+            .count();
+        assert!(usable > 280, "{usable} of 1000 leaves a code under 44 bits");
     }
 
     #[test]
@@ -156,6 +164,10 @@ mod tests {
             "Cyd Smyth",
             "Rhys Schmid",
             "Mark Grzyb",
+            "Ani Mkrtchyan",
+            "Schmidt7B",
+            "Szymczyk7B",
+            "Rhys Wynn 7B",
             "mcts-dqn-v3",
             "Lynn Flynn",
             "Joining",

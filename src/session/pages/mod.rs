@@ -34,8 +34,10 @@ If you lose your connection, connect again and type join and this code.
 Press Enter for the lobby.";
 
 const LEAVING_ADVICE: &str = "\
-To come back to your seat, type join and this code. Write it down, and keep it
-to yourself: whoever has it can play as you.";
+Write it down if that is you:
+with join and this code, you come back to your seat.
+
+Anybody else: type your own code, or the class's.";
 
 /// What follows a game's rules outside a tournament.
 const PRACTICE_COMMANDS: &str = "  \
@@ -51,8 +53,11 @@ enum Content {
     Help(Cow<'static, str>),
     Key(NameKey),
     Code(String),
-    /// The code of the seat that has just been left.
-    LeftCode(String),
+    /// The code of the seat that has just been left, with its student's name.
+    LeftCode {
+        student: String,
+        code: String,
+    },
     Standings(standings::Standings),
     Scores(scores::Scores),
     Who(who::Who),
@@ -171,8 +176,9 @@ impl Page {
         Self::single(Content::Code(code))
     }
 
-    pub fn code_on_leaving(code: String) -> Box<Self> {
-        Self::single(Content::LeftCode(code))
+    pub fn code_on_leaving(student: &str, code: String) -> Box<Self> {
+        let student = student.into();
+        Self::single(Content::LeftCode { student, code })
     }
 
     pub fn key(key: NameKey) -> Box<Self> {
@@ -188,7 +194,7 @@ impl Page {
     pub fn is_secret(&self) -> bool {
         matches!(
             self.content,
-            Content::Key(_) | Content::Code(_) | Content::LeftCode(_)
+            Content::Key(_) | Content::Code(_) | Content::LeftCode { .. }
         )
     }
 
@@ -213,8 +219,10 @@ impl Page {
             Content::Help(text) => return draw_help(text, grid),
             Content::Key(key) => return draw_key(key, grid),
             Content::Code(code) => return draw_code("You have a seat.", code, CODE_ADVICE, grid),
-            Content::LeftCode(code) => {
-                return draw_code("You have left your seat.", code, LEAVING_ADVICE, grid);
+            Content::LeftCode { student, code } => {
+                let title = format!("You have left the seat of {student}.");
+                let advice = format!("This code is only for {student}. {LEAVING_ADVICE}");
+                return draw_code(&title, code, &advice, grid);
             }
             Content::Standings(standings) => standings.draw(grid),
             Content::Scores(scores) => scores.draw(grid),
@@ -235,7 +243,7 @@ impl Page {
         let (field, mut value) = match &self.content {
             Content::Help(text) => ("help", json!(text)),
             Content::Key(key) => ("key", json!(key.to_string())),
-            Content::Code(code) | Content::LeftCode(code) => ("code", json!(code)),
+            Content::Code(code) | Content::LeftCode { code, .. } => ("code", json!(code)),
             Content::Standings(standings) => ("standings", standings.to_json()),
             Content::Scores(scores) => ("scores", scores.to_json()),
             Content::Who(who) => ("who", who.to_json()),

@@ -9,7 +9,7 @@ use super::Seated;
 use crate::hall::tournament::{self, JoinError, Occupancy};
 use crate::hall::{Hall, Name};
 use crate::roster::StudentName;
-use crate::screen::Message;
+use crate::screen::{Key, Message};
 use crate::session::refusal::Code;
 use crate::session::welcome::{WRONG_KEY_DELAY, Welcome};
 use crate::session::{Next, Session, State};
@@ -135,10 +135,10 @@ impl Session {
             return self.join(typed, now);
         }
         let resembles = self.hall.resembles_code(typed);
-        let is_playing = matches!(self.state, State::Playing(_));
+        // Moves can look like a code, but they have no hyphen.
+        let may_be_moves = matches!(self.state, State::Playing(_)) && !typed.contains('-');
         let next = match otherwise(self) {
-            // Moves can look like a code, so in a run the game's own refusal stands.
-            Next::Refuse(..) if resembles && !is_playing && !self.is_greeting() => {
+            Next::Refuse(..) if resembles && !may_be_moves && !self.is_greeting() => {
                 let refusal = Code::UnknownSeat.refuse(NO_SUCH_SEAT);
                 match &self.seat {
                     Some(seat) => seat.naming_owner(refusal),
@@ -156,6 +156,19 @@ impl Session {
 }
 
 impl Seated {
+    /// Notes a key of a real-time run, which has no prompt. At Enter, gives what was typed.
+    pub(in crate::session) fn overhear(&mut self, key: Key) -> Option<String> {
+        match key {
+            Key::Enter => return Some(std::mem::take(&mut self.typed)),
+            Key::Backspace => _ = self.typed.pop(),
+            Key::Char(c) if c.is_ascii_alphanumeric() => self.typed.push(c),
+            _ => {}
+        }
+        let excess = self.typed.len().saturating_sub(tournament::Code::LEN);
+        self.typed.drain(..excess);
+        None
+    }
+
     /// Tells somebody whose own code was refused that they are still in this seat.
     fn naming_owner(&self, next: Next) -> Next {
         let whose = self.whose();

@@ -19,7 +19,7 @@ use super::refusal::Code;
 use super::{Mode, Next};
 use crate::hall::Table;
 use crate::hall::tournament::{Barred, SeatPass, Situation, Stage};
-use crate::screen::{Grid, Style, countdown, display_width, fitted};
+use crate::screen::{Grid, Style, countdown, display_width};
 
 pub const LOBBY_PROMPT: &str = "Lobby> ";
 pub const ENDED_PROMPT: &str = "Press Enter for the standings> ";
@@ -31,10 +31,14 @@ const NAME_STYLE: Style = Style::CYAN.bold();
 
 pub struct Seated {
     pub pass: SeatPass,
+    /// The student's name, cut to [`NAME_COLS`].
+    label: String,
     /// As of the last event, and its time.
     seen: (Situation, Instant),
     /// As the student was last told, and when.
     told: (Situation, Instant),
+    /// The last letters and digits that were pressed in a real-time run.
+    typed: String,
     /// The run whose result the student has yet to see.
     pub run: Option<Arc<Table>>,
 }
@@ -44,6 +48,8 @@ impl Seated {
         let seen = (pass.situation(now), now);
         let (told, run) = (seen, None);
         Box::new(Self {
+            label: pass.label(NAME_COLS, now).unwrap_or_default(),
+            typed: String::new(),
             pass,
             seen,
             told,
@@ -100,13 +106,27 @@ impl Seated {
         (chance.left > LAST_MINUTE).then(|| since + (chance.left - LAST_MINUTE))
     }
 
-    fn short_name(&self) -> String {
-        fitted(&self.pass.name(), NAME_COLS)
+    /// Follows a rename, or the coming of a namesake.
+    fn refresh_label(&mut self) {
+        if let Some(label) = self.pass.label(NAME_COLS, self.seen.1) {
+            self.label = label;
+        }
+    }
+
+    /// For somebody who presses keys that are no moves in a real-time run.
+    pub fn whose_run(&self) -> String {
+        format!(
+            "This is the run of {}. Not you? Type your code and Enter.",
+            self.label
+        )
     }
 
     /// For somebody who may have sat down at another student's screen.
     fn whose(&self) -> String {
-        format!("This seat is {}'s. Not you? Type: leave", self.short_name())
+        format!(
+            "You are in the seat of {}. Not you? Type: leave",
+            self.label
+        )
     }
 
     /// The student, the round's number and its clock, for the panel beside a run.
@@ -116,7 +136,7 @@ impl Seated {
             Some(chance) if chance.make_up > 0 => format!("Make-up, round {}", chance.round),
             _ => format!("Round {} of {}", headline.round, headline.rounds),
         };
-        [(self.short_name(), NAME_STYLE), (round, Style::BOLD)]
+        [(self.label.clone(), NAME_STYLE), (round, Style::BOLD)]
             .into_iter()
             .chain(self.clock())
             .collect()
@@ -134,7 +154,7 @@ impl Seated {
 
     /// Puts the student's name and the clock in the top right corner of a page.
     pub fn draw_corner(&self, grid: &mut Grid) {
-        let (name, end) = (self.short_name(), self.draw_clock(grid));
+        let (name, end) = (self.label.clone(), self.draw_clock(grid));
         grid.text(end - display_width(&name), 0, &name, NAME_STYLE);
     }
 

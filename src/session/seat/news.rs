@@ -19,6 +19,7 @@ impl Session {
         if let Some(why) = seat.pass.dismissal() {
             return Effect::Dismiss(why.into());
         }
+        seat.refresh_label();
         // Read before the hold, so that a run which ends just now waits for the next look.
         let over = (seat.run.as_ref()).is_some_and(|run| run.state().is_over());
         if let Some(release) = seat.run.as_ref().and_then(|run| run.hold()) {

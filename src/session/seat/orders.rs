@@ -31,7 +31,7 @@ impl Session {
         new: bool,
         now: Instant,
     ) -> Next {
-        self.start_over(Welcome::Name, now);
+        self.reset(Welcome::Name, now);
         let student = Box::new((pass.name(), pass.tournament().into()));
         self.link.identify(Some(Who::Student(student)));
         self.state = State::Lobby;
@@ -180,7 +180,7 @@ impl Seated {
     /// A student of a class with no list has no slip, so this is their last look at the code.
     fn leave(&self) -> Next {
         match self.pass.join_code().and_then(|_| self.pass.code()) {
-            Some(code) => Next::LeaveSeat(Page::code_on_leaving(code)),
+            Some(code) => Next::LeaveSeat(Page::code_on_leaving(&self.label, code)),
             None => {
                 let text = "You have left your seat. To come back, join with your seat code.";
                 Next::StartOver(Welcome::Name, Message::plain(text))

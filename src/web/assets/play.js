@@ -63,7 +63,8 @@ function ask(text, earlier, fresh = {}) {
     memory.keep({ ticket: undefined });
     connect(fresh);
   };
-  if (!owner) return tell(text, [["Connect again", again]]);
+  // A guest has nothing to come back to, and on a full server may need to give a seat code.
+  if (!owner) return tell(text, [["Connect again", earlier.code ? again : afresh]]);
   tell(text, [
     ["Start afresh", afresh],
     [`Continue as ${owner}`, again],

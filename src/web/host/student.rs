@@ -62,8 +62,10 @@ pub(super) async fn page(
                 }))
                 @if headline.round > 0 {
                     (subject.form("make-up", "Grant a make-up", "", html! {
-                        label { "Another attempt at round" select name="round" {
-                            @for round in 1..=headline.round { option selected[round == headline.round] { (round) } }
+                        label { "Another attempt at round" select name="round" required {
+                            // A default would take the place of the host's choice after Cancel or a reload.
+                            @if headline.round > 1 { option value="" { "Choose…" } }
+                            @for round in 1..=headline.round { option { (round) } }
                         } }
                     }))
                 }

@@ -52,9 +52,19 @@ fn a_mistyped_code_says_whose_seat_this_still_is() {
     let (mut ada, short) = (join(&server, &codes[0]), &codes[1][1..]);
     for line in [short, &format!("join {short}"), "join BCD34-FGH79", "bob"] {
         let answer = ada.say(line).replace("\r\n", " ");
-        assert!(answer.contains("This seat is Ada Lind's."), "{answer}");
+        assert!(answer.contains("in the seat of Ada Lind."), "{answer}");
     }
     assert_eq!(column(&server, "state"), json!(["waiting", "absent"]));
+    ada.say("play");
+    ada.expect(short, &["no seat has it", "Not you?"]);
+}
+
+#[test]
+fn namesakes_are_told_apart_in_a_run() {
+    let server = Server::start(&[]);
+    let codes = create(&server, "Name,ID\nAda Lind,1\nAda Lind,2", "");
+    host(&server, "start");
+    join(&server, &codes[1]).expect("play", &["Ada Lind #2", "Steps: 0"]);
 }
 
 #[test]
@@ -139,7 +149,7 @@ fn a_class_with_no_list_keeps_each_student_in_one_seat() {
     }
     assert_eq!(column(&server, "name"), json!(["Ada Lind"]));
     assert_eq!(column(&server, "connected"), json!([true]));
-    ada.expect("leave", &["You have left your seat", &own, "Your name> "]);
+    ada.expect("leave", &["left the seat of Ada Lind", &own, "Your name> "]);
     ada.expect(&own, &["Ada Lind", "Lobby> "]);
 }
 

@@ -99,7 +99,7 @@ fn the_classs_link_opened_again_asks_who_is_there() {
     let mut tab = chromium.open(&link);
     tab.sees("Type your full name");
     tab.type_in("Ada Lind\n");
-    tab.press("I have written it down");
+    tab.press("Hide it");
     tab.sees("In: 1 of 1");
     tab.go(&link);
     tab.press("Continue as Ada Lind");

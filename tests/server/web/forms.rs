@@ -260,4 +260,7 @@ fn the_host_closes_the_join_code_and_clears_unused_seats() {
         .is(200, &["<bdi>Cy"])
         .lacks(&["<bdi>Ann", "unused seat"]);
     form("New join code").acts_once(&host, "Close the join code");
+    let question = form("Clear from there on").with("from=3").send(&host);
+    question.is(200, &["Clear seat 3, Cy, and all later seats of 7b?"]);
+    Form::of(&question, "Clear the seats").acts_once(&host, "0 students");
 }

@@ -337,6 +337,21 @@ async fn a_terminal_is_in_its_real_time_run_for_the_countdown_after_a_pause() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_code_typed_over_a_real_time_run_takes_its_seat_and_leaves_the_run_going() {
+    let first = Peer::silent().await;
+    let lesson = Lesson::of("bomberman:beginner:5", &first);
+    lesson.host(Deed::Start);
+    let mut terminal = first.terminal(&format!("{}play\r", lesson.codes[0])).await;
+    terminal.wait(4000).await;
+    terminal.say("j").await;
+    terminal.shows("This is the run of Ada.");
+    terminal.say(&lesson.codes[1]).await;
+    terminal.shows("t  Bob");
+    terminal.shows("You have one attempt");
+    assert_eq!(lesson.points(), [None, None]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_terminal_is_told_no_time_that_would_go_stale_beside_its_clock() {
     let first = Peer::silent().await;
     let lesson = Lesson::at(&first);
