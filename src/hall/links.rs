@@ -122,6 +122,9 @@ impl Link {
         let hint = match rank {
             Rank::Guest => "\nA name or a seat code may still get you in.",
             Rank::NewName => "\nA seat code, or a name that has played here, may still get you in.",
+            Rank::Silent | Rank::Unnamed => {
+                "\nTo get in with no typing, open the link on your slip, or use: ssh CODE@HOST"
+            }
             _ => "",
         };
         Post::Dismissal(format!("{refusal}{hint}").into())

@@ -59,8 +59,7 @@ struct Connection<S, B> {
     client: Client,
     throttle: Throttle,
     hall: Arc<Hall>,
-    /// Until the client has sent something.
-    silent_place: Option<Arc<Place>>,
+    place: Option<Arc<Place>>,
 }
 
 /// Serves a client until it leaves or is dismissed. An error means that the client cannot
@@ -99,7 +98,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
             backlog,
             pacer: Pacer::default(),
             stalled: false,
-            silent_place: link.place().cloned(),
+            place: link.place().cloned(),
             client: Client::new(link, handshake, now()),
             throttle: Throttle::new(&limits, now()),
             hall,
@@ -209,7 +208,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
     }
 
     fn on_frame(&mut self, frame: Frame, now: Instant) -> Option<Request> {
-        if let Some(place) = self.silent_place.take() {
+        if let Some(place) = &self.place {
             place.heard();
         }
         let codec = self.frames.decoder_mut();

@@ -13,10 +13,12 @@ use tokio::time::{Sleep, sleep_until};
 
 use super::throttle::Throttle;
 use crate::config::Limits;
+use crate::hall::{Place, Rank};
 use crate::util::now;
 
 pub struct Wire {
     stream: Arc<TcpStream>,
+    place: Arc<Place>,
     /// Counts every byte, also of the packets that the library answers by itself.
     throttle: Throttle,
     /// The bytes that may still come before any is counted.
@@ -25,9 +27,10 @@ pub struct Wire {
 }
 
 impl Wire {
-    pub fn new(stream: &Arc<TcpStream>, limits: &Limits, free: usize) -> Self {
+    pub fn new(stream: &Arc<TcpStream>, place: &Arc<Place>, limits: &Limits, free: usize) -> Self {
         Self {
             stream: Arc::clone(stream),
+            place: Arc::clone(place),
             throttle: Throttle::new(limits, now()),
             free,
             pause: None,
@@ -51,6 +54,9 @@ impl AsyncRead for Wire {
                 read => break read?,
             }
         };
+        if self.place.rank() == Rank::Unnamed {
+            self.place.heard();
+        }
         let free = self.free.min(read);
         self.free -= free;
         let until = self.throttle.charge(read - free, false, now());

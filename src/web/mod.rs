@@ -138,7 +138,8 @@ impl Service for Web {
             request.extensions_mut().insert(Arc::clone(&connection));
             self.router.call(request)
         });
-        let wire = Wire::new(&stream, &self.app.hall.limits(), host::MAX_UPLOAD_BYTES);
+        let limits = self.app.hall.limits();
+        let wire = Wire::new(&stream, &connection.place, &limits, host::MAX_UPLOAD_BYTES);
         let exchange = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(HEAD_TIME)

@@ -117,7 +117,7 @@ fn guests_and_made_up_names_keep_no_student_and_no_known_name_out() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_overflow_sends_its_oldest_silent_connection_away_with_a_reason() {
-    // This leaves 20 files for the reserve, and so 13 places in the overflow.
+    // This leaves 20 files for the reserve, and so 28 places in the overflow.
     let script = "ulimit -n 68 && exec \"$0\" --config /dev/null --listen 127.0.0.1:0 \
                   --web off --ssh off --set max_connections=8";
     let folder = std::sync::Arc::new(tempfile::tempdir().unwrap());
@@ -128,8 +128,9 @@ fn a_full_overflow_sends_its_oldest_silent_connection_away_with_a_reason() {
     let _guests: Vec<_> = (0..PLACES).map(|_| server.player(&[""])).collect();
     let mut typist = server.player(&[]);
     let mut flood: Vec<_> = (0..100).map(|_| Player::knock(server.address)).collect();
-    for evicted in &mut flood[..80] {
-        assert!(evicted.rest().contains("Boomhall is full."));
+    for evicted in &mut flood[..70] {
+        let words = evicted.rest();
+        assert!(words.contains("Boomhall is full.") && words.contains("ssh CODE@HOST"));
     }
     typist.expect("ada", &["Hello, ada"]);
     typist.expect("beginner", &["Lives: 3"]);

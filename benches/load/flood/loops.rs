@@ -1,4 +1,4 @@
-//! The flood: eight kinds of loop, on a thread of their own.
+//! The flood: nine kinds of loop, on a thread of their own.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use futures::future::pending;
 use serde_json::json;
-use tokio::io::{AsyncWriteExt, copy, sink};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, copy, sink};
 use tokio::net::TcpStream;
 use tokio::runtime::{Builder, Runtime};
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
@@ -19,7 +19,7 @@ use crate::browser::Page;
 use crate::line::Line;
 
 /// The flood ends by itself after this time, whatever becomes of the lesson.
-const LONGEST: Duration = Duration::from_secs(120);
+const LONGEST: Duration = Duration::from_secs(180);
 /// Before a loop that was refused or cut off tries again.
 const RETRY: Duration = Duration::from_millis(100);
 /// For the loops that stay connected to get in, before every place is taken.
@@ -47,10 +47,11 @@ enum Kind {
     ClassCode,
     Battle,
     Upload,
+    Open,
 }
 
 /// Each with its loops, the least milliseconds from one try to the next, and what is counted.
-const KINDS: [(Kind, usize, u64, &str); 8] = [
+const KINDS: [(Kind, usize, u64, &str); 9] = [
     (Kind::Bounce, 20, 0, "Lines of 800 keys in Bounce"),
     (Kind::Resign, 20, 0, "Runs resigned"),
     (Kind::Replay, 1_000, 5_000, "Long replays asked for"),
@@ -59,11 +60,23 @@ const KINDS: [(Kind, usize, u64, &str); 8] = [
     (Kind::ClassCode, 4, 10, "Seats taken and left"),
     (Kind::Battle, 4, 2, "Rooms opened and dropped"),
     (Kind::Upload, 2, 1_000, "Oversized workbooks answered"),
+    (Kind::Open, 10, 10, "More connections opened and kept"),
 ];
 
+/// The flood goes on until this is dropped.
+pub struct Running(Option<Runtime>);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // A runtime cannot be waited for from within another.
+        if let Some(runtime) = self.0.take() {
+            runtime.shutdown_background();
+        }
+    }
+}
+
 impl Flood {
-    /// The flood goes on until the runtime is shut down.
-    pub async fn start(self: &Arc<Self>) -> Result<Runtime> {
+    pub async fn start(self: &Arc<Self>) -> Result<Running> {
         let mut builder = Builder::new_multi_thread();
         let runtime = builder.worker_threads(1).enable_all().build()?;
         let end = Instant::now() + LONGEST;
@@ -76,7 +89,7 @@ impl Flood {
                 sleep(LEAD).await;
             }
         }
-        Ok(runtime)
+        Ok(Running(Some(runtime)))
     }
 
     pub fn print(&self) {
@@ -97,6 +110,7 @@ impl Flood {
                 Kind::Request => self.request(number + round).await,
                 Kind::ClassCode => self.class_code(round).await,
                 Kind::Battle => self.battle().await,
+                Kind::Open => self.open(number).await,
                 Kind::Upload => self.upload(number).await,
             };
             sleep_until(began + tried.map_or(gap.max(RETRY), |()| gap)).await;
@@ -158,6 +172,15 @@ impl Flood {
         stream.write_all(says.as_bytes()).await?;
         let _ = copy(&mut stream, &mut sink()).await;
         sleep(RETRY).await;
+        Ok(())
+    }
+
+    /// Half of these type a key, as a student would. Each stays until the server closes it.
+    async fn open(&self, number: usize) -> Result<()> {
+        let mut stream = TcpStream::connect(self.ports[0]).await?;
+        stream.write_all(&b"j"[..number % 2]).await?;
+        tokio::spawn(async move { while let Ok(1..) = stream.read(&mut [0; 256]).await {} });
+        self.count(Kind::Open);
         Ok(())
     }
 

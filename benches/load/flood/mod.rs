@@ -1,5 +1,5 @@
 //! A lesson on a server with the default limits, while one client at the class's address floods
-//! it in eight ways at once.
+//! it in nine ways at once.
 
 mod http;
 mod loops;
@@ -17,15 +17,15 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use self::http::Http;
 use self::loops::Flood;
-use self::students::{Student, Ticket};
+use self::students::{Student, TYPING, Ticket};
 use crate::line::Line;
 use crate::player::{Player, Tally};
 use crate::process::{Server, program};
 use crate::report::{Goal, figure, p99};
 use crate::tournament::{create, host};
 
-/// The flood runs for this long before the first student comes.
-const HEAD_START: Duration = Duration::from_secs(6);
+/// The flood runs for this long before the first student comes, which fills the overflow.
+const HEAD_START: Duration = Duration::from_secs(16);
 /// The students come one after another within this time.
 const ARRIVALS: Duration = Duration::from_secs(6);
 const ROUND: Duration = Duration::from_secs(20);
@@ -64,7 +64,10 @@ pub async fn run(students: usize) -> Result<Vec<Goal>> {
     let flooding = flood.start().await?;
     sleep(HEAD_START).await;
 
-    let (first, end) = (Instant::now(), Instant::now() + ARRIVALS + ROUND);
+    let (first, end) = (
+        Instant::now(),
+        Instant::now() + ARRIVALS + 2 * TYPING + ROUND,
+    );
     let lesson = async {
         let arrivals = tickets.enumerate().map(async |(number, ticket)| {
             sleep_until(first + ARRIVALS * number as u32 / students as u32).await;
@@ -97,7 +100,7 @@ pub async fn run(students: usize) -> Result<Vec<Goal>> {
     let open: f64 = open.values().filter_map(serde_json::Value::as_f64).sum();
     let gradebook = timed(&folder, "gradebook t").await?;
     let stop = server.stop().await?;
-    flooding.shutdown_background();
+    drop(flooding);
     let grown = data_bytes(&folder)?.saturating_sub(stored) as f64 / f64::from(1 << 20);
 
     let (mut answers, mut joins, mut finished) = (Vec::new(), Vec::new(), 0);

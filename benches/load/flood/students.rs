@@ -13,7 +13,7 @@ use crate::browser::Page;
 use crate::line::Line;
 
 /// How long a student sits at a question before answering it.
-const TYPING: Duration = Duration::from_secs(1);
+pub const TYPING: Duration = Duration::from_secs(10);
 const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]

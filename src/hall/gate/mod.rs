@@ -153,6 +153,7 @@ impl Gate {
         {
             return Err(refusal);
         }
+        pools.make_room();
         let eviction = Arc::default();
         let slot = pools.take(transport, address, Rank::Silent, &eviction);
         Ok(Arc::new(Place {
@@ -210,9 +211,10 @@ impl Place {
         }
     }
 
-    /// Notes that a session's client has sent something.
+    /// Notes that a session's client has sent something. In the overflow, that puts it at the
+    /// back of its queue.
     pub fn heard(&self) {
-        if self.rank() < Rank::Unnamed {
+        if self.rank() <= Rank::Unnamed {
             self.set_rank(Rank::Unnamed);
         }
     }

@@ -13,7 +13,7 @@ use super::{Rank, Refusal, Transport};
 use crate::config::Limits;
 
 /// Places beyond `max_connections`. Half are for students, a quarter for named players, and a
-/// quarter is the overflow.
+/// quarter is kept for the overflow.
 pub const MAX_RESERVE: usize = 4_000;
 /// Places in the overflow even with no reserve, so that a full server can be looked at.
 pub const SPARE: usize = 8;
@@ -71,7 +71,7 @@ pub struct Pools {
     /// By transport, without the overflow.
     pub open: [usize; 3],
     counts: [Count; 4],
-    /// Each queue has its oldest first, and none is empty.
+    /// Each queue begins with whoever has been quiet longest, and none is empty.
     overflow: HashMap<QueueKey, BTreeMap<u64, Arc<Eviction>>>,
     overflowing: usize,
     serial: u64,
@@ -104,8 +104,11 @@ impl Sizes {
         }
     }
 
-    fn overflow(self) -> usize {
-        SPARE + self.reserve / 4
+    /// The overflow borrows every place that is free, as its size is the time that a student has
+    /// to type while a flood passes through it.
+    fn overflow(self, open: usize) -> usize {
+        let free = (self.common + self.reserve).saturating_sub(open);
+        SPARE + free.max(self.reserve / 4)
     }
 }
 
@@ -193,9 +196,6 @@ impl Pools {
             self.peak = self.peak.max(self.open.iter().sum());
             Held::In(pool)
         } else {
-            if self.overflowing >= self.sizes.overflow() {
-                self.evict();
-            }
             (self.serial, self.overflowing) = (self.serial + 1, self.overflowing + 1);
             let queue = self.overflow.entry((address, transport, rank)).or_default();
             queue.insert(self.serial, Arc::clone(eviction));
@@ -229,8 +229,11 @@ impl Pools {
         }
     }
 
-    /// Sends away the oldest connection of the longest queue.
-    fn evict(&mut self) {
+    /// If one more connection would not fit, evicts the first of the longest queue.
+    pub fn make_room(&mut self) {
+        if self.overflowing < self.sizes.overflow(self.open.iter().sum()) {
+            return;
+        }
         let oldest = self.overflow.iter().filter_map(|(&key, queue)| {
             let (&number, _) = queue.first_key_value()?;
             Some((key, queue.len(), number))

@@ -89,7 +89,7 @@ fn a_student_who_leaves_a_seat_gives_its_place_back() {
 
 #[test]
 fn a_flood_in_the_overflow_pushes_out_only_its_own_kind() {
-    let gate = gate(2, 1, 40);
+    let gate = gate(2, 1, 10);
     let _held = [SCHOOL, "192.0.2.2"].map(|address| arrive(&gate, address, Rank::Guest));
     let others = [
         arrive(&gate, SCHOOL, Rank::Unnamed),
@@ -100,6 +100,45 @@ fn a_flood_in_the_overflow_pushes_out_only_its_own_kind() {
     assert!(!others.iter().any(|place| place.is_evicted()));
     let kept = flood.iter().skip_while(|place| place.is_evicted());
     assert_eq!(kept.count(), SPARE + 10 - others.len());
+}
+
+#[test]
+fn the_overflow_borrows_free_places_and_gives_them_back() {
+    let gate = default_gate();
+    let (_guests, student) = (
+        fill(&gate, Rank::Guest),
+        arrive(&gate, SCHOOL, Rank::Silent),
+    );
+    let flood = (0..14_800 + SPARE - 1).map(|_| arrive(&gate, SCHOOL, Rank::Silent));
+    let _flood: Vec<_> = flood.collect();
+    assert!(!student.is_evicted());
+    assert_eq!(arrive(&gate, "192.0.2.2", Rank::Guest).overflow(), None);
+    assert!(student.is_evicted());
+}
+
+#[test]
+fn a_student_who_keeps_typing_outlasts_a_flood_of_the_same_kind() {
+    let gate = gate(1, 1, 10);
+    let (_guest, student) = (
+        arrive(&gate, SCHOOL, Rank::Guest),
+        arrive(&gate, SCHOOL, Rank::Unnamed),
+    );
+    let flood = [(); 10].map(|()| {
+        student.heard();
+        [(); 10].map(|()| arrive(&gate, SCHOOL, Rank::Unnamed))
+    });
+    assert!(flood[0][0].is_evicted() && !student.is_evicted());
+}
+
+#[test]
+fn a_student_who_leaves_evicts_nobody() {
+    let gate = gate(1, 1, 10);
+    let held = [Rank::Guest, Rank::Student].map(|rank| arrive(&gate, SCHOOL, rank));
+    let overflow = [(); SPARE + 9].map(|()| arrive(&gate, SCHOOL, Rank::Silent));
+    held[1].set_rank(Rank::Unnamed);
+    assert!(!overflow.iter().any(|place| place.is_evicted()));
+    arrive(&gate, SCHOOL, Rank::Silent);
+    assert!(overflow[0].is_evicted());
 }
 
 #[test]

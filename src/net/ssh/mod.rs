@@ -22,7 +22,7 @@ use tracing::info;
 use self::handler::{Handler, Shell};
 use super::connection::{self, Closed};
 use super::{Caller, Ending, Service, Wire, socket};
-use crate::hall::{Hall, Link, Refusal, Transport};
+use crate::hall::{Hall, Link, Place, Refusal, Transport};
 
 const VERSION: &str = "SSH-2.0-Boomhall";
 const HANDSHAKE_BYTES: usize = 32 * 1024;
@@ -58,16 +58,17 @@ impl Ssh {
     async fn converse(
         &self,
         stream: &Arc<TcpStream>,
+        place: &Arc<Place>,
         link: Link,
         stop: CancellationToken,
     ) -> Result<Ending> {
         let (limits, (ready, shell)) = (&self.hall.limits(), oneshot::channel());
-        let wire = Wire::new(stream, limits, HANDSHAKE_BYTES);
+        let wire = Wire::new(stream, place, limits, HANDSHAKE_BYTES);
         let handler = Handler::new(Arc::clone(&self.hall), ready);
         let open = async {
             let (_, protocol) = start_stream(Arc::clone(&self.config), wire, handler).await?;
             // The client has named its version, and a person may now be asked about the host key.
-            link.place().inspect(|place| place.heard());
+            place.heard();
             let mut protocol = Box::pin(protocol);
             tokio::select! {
                 biased;
@@ -150,8 +151,11 @@ impl Service for Ssh {
     async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
         info!("connected by SSH");
         let link = (self.hall).link(caller.number, caller.peer.ip(), Self::TRANSPORT);
-        let link = link.with_place(caller.place);
-        match self.converse(&Arc::new(stream), link, caller.stop).await {
+        let link = link.with_place(Arc::clone(&caller.place));
+        match self
+            .converse(&Arc::new(stream), &caller.place, link, caller.stop)
+            .await
+        {
             Ok(ending) => info!(?ending, "closed"),
             // The library's errors can quote the client.
             Err(error) => info!(error = format!("{error:.200}"), "dropped"),
