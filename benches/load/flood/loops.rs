@@ -232,7 +232,8 @@ impl Flood {
 }
 
 fn made_up_name() -> String {
-    // A student's name may not look like an ID.
-    let letters = std::iter::repeat_with(|| rand::random_range('a'..='z'));
-    format!("Flood {}", letters.take(8).collect::<String>())
+    // A name may not look like an ID or a code, so it is made of syllables.
+    let pick = |letters: &[u8]| char::from(letters[rand::random_range(0..letters.len())]);
+    let syllables = (0..5).flat_map(|_| [pick(b"bdfgklmnprstvz"), pick(b"aeiou")]);
+    format!("Flood {}", syllables.collect::<String>())
 }
