@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use super::Name;
-use super::retention::Before;
+use super::retention::EarlierBests;
 use crate::games::Kind;
 use crate::screen::{clock, padded};
 use crate::store::{Database, RunId, Summary};
@@ -188,11 +188,11 @@ impl Leaderboard {
     }
 
     /// Where a player stands before a run on this board is ranked.
-    pub(super) fn before(&self, name: &Name, id: BoardId) -> Before {
+    pub(super) fn before(&self, name: &Name, id: BoardId) -> EarlierBests {
         let best = self.board(id).and_then(|board| board.best.get(name));
-        Before {
+        EarlierBests {
             best_runs: self.best_runs(name),
-            best_points: best.map_or(0, |best| best.points.0),
+            to_beat: best.map(|best| (best.run, best.points.0)),
         }
     }
 

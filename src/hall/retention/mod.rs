@@ -3,6 +3,7 @@
 //! Every result is stored and shown at once. One that took a person's time is always kept.
 //! The rest draw on hourly allowances, which are separate so that a flood of one kind uses up
 //! only its own. Past its allowance a result is provisional, and later ones push it out.
+//! A known name's personal best is spared even then, unless it is far larger than a person's.
 //! Nothing here is stored, so whatever a start finds in the database is kept.
 
 use std::collections::{BTreeMap, HashMap};
@@ -23,15 +24,18 @@ const INPUT_BYTES_PER_SECOND: u64 = 32;
 /// About what a run takes besides its inputs, and also what a new name takes.
 const ROW_BYTES: usize = 128;
 const KIB: usize = 1024;
-/// Bytes an hour, by [`Origin`] and then by [`Effort`].
-const ALLOWANCES: [[usize; 3]; 3] = [
-    [256 * KIB, 1024 * KIB, 4096 * KIB],
-    [256 * KIB, 4096 * KIB, 4096 * KIB],
-    [1024 * KIB, 16_384 * KIB, 16_384 * KIB],
+/// Bytes an hour, by [`Origin`] and then by [`Class`].
+const ALLOWANCES: [[usize; CLASSES]; 3] = [
+    [256 * KIB, 1024 * KIB, 4096 * KIB, 1024 * KIB],
+    [256 * KIB, 4096 * KIB, 4096 * KIB, 4096 * KIB],
+    [1024 * KIB, 16_384 * KIB, 16_384 * KIB, 8192 * KIB],
 ];
+const CLASSES: usize = 4;
+/// The largest personal best that is spared. A person's quick run has a third of that.
+const SPARED_BYTES: usize = 1024;
 /// One name may use this part of an allowance.
 const NAME_SHARE: usize = 8;
-/// The provisional results of each [`Effort`] that stay.
+/// The provisional results of each [`Class`] that stay.
 const POOL_BYTES: usize = 4096 * KIB;
 /// So that one commit deletes many.
 const TRIM_EVERY_BYTES: usize = 64 * KIB;
@@ -47,14 +51,16 @@ enum Origin {
     KnownName,
 }
 
+/// Each class of result has its own allowances and pool, so a flood pushes out only its like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Effort {
-    /// An instant loss with no points.
-    None,
-    /// Any other instant loss.
-    Little,
-    /// A win, a known name's new best, or any run that was not instant.
-    Much,
+enum Class {
+    /// Lost within a second, with no points.
+    InstantZero,
+    /// Lost within a second, with points.
+    InstantLoss,
+    Ordinary,
+    /// A known name's personal best, or anybody else's win.
+    Achievement,
 }
 
 /// A practice run or a battle that has ended.
@@ -72,18 +78,20 @@ pub(super) struct Played {
 
 /// Where a run's player stood before it.
 #[derive(Default)]
-pub(super) struct Before {
+pub(super) struct EarlierBests {
     /// Their best run on each board.
     pub best_runs: Vec<RunId>,
-    /// The points to beat on the run's own board.
-    pub best_points: i32,
+    /// Their best run on the new run's own board, with its points.
+    pub to_beat: Option<(RunId, i32)>,
 }
 
 #[derive(Default)]
 pub(super) struct Retention {
     hour: Hour,
-    /// By [`Effort`].
-    pools: [Pool; 3],
+    /// By [`Class`].
+    pools: [Pool; CLASSES],
+    /// Personal bests past their allowance, with their sizes. One goes into a pool once it is beaten.
+    spared: HashMap<RunId, usize>,
     /// A run that is still on its player's screen must replay.
     on_screen: HashMap<RunId, Weak<Table>>,
     bytes_since_trim: usize,
@@ -93,8 +101,8 @@ pub(super) struct Retention {
 #[derive(Default)]
 struct Hour {
     began: Option<Instant>,
-    bytes: [[usize; 3]; 3],
-    bytes_by_name: HashMap<(Name, Effort), usize>,
+    bytes: [[usize; CLASSES]; 3],
+    bytes_by_name: HashMap<(Name, Class), usize>,
     keys: usize,
     warned: bool,
 }
@@ -113,7 +121,7 @@ impl Retention {
         run: RunId,
         table: Weak<Table>,
         played: &Played,
-        before: &Before,
+        before: &EarlierBests,
         now: Instant,
     ) -> bool {
         let origin = match &played.name {
@@ -122,21 +130,25 @@ impl Retention {
             None if played.has_named_battlers => Origin::NewName,
             None => Origin::Guest,
         };
-        let is_best = origin == Origin::KnownName && played.points > before.best_points;
-        let effort = match played.points {
-            _ if played.won || is_best || played.play_ms >= INSTANT_MS => Effort::Much,
-            ..=0 => Effort::None,
-            _ => Effort::Little,
+        let is_best = played.points > before.to_beat.map_or(0, |(_, points)| points);
+        let is_known = origin == Origin::KnownName;
+        let class = match played.points {
+            _ if is_known && is_best || !is_known && played.won => Class::Achievement,
+            _ if played.won || played.play_ms >= INSTANT_MS => Class::Ordinary,
+            ..=0 => Class::InstantZero,
+            _ => Class::InstantLoss,
         };
+        if let Some((beaten, _)) = before.to_beat.filter(|_| is_best)
+            && let Some(bytes) = self.spared.remove(&beaten)
+        {
+            self.pools[Class::Achievement as usize].insert(beaten, bytes);
+        }
         let rows = if origin == Origin::NewName { 2 } else { 1 };
         let bytes = rows * ROW_BYTES + played.input_bytes;
-        if played.took_its_time()
-            || self
-                .hour(now)
-                .draw(origin, effort, played.name.as_ref(), bytes)
-        {
-            // A player with a kept result keeps their places on the boards too.
-            self.forget(&before.best_runs);
+        let name = played.name.as_ref();
+        if played.took_its_time() || self.hour(now).draw(origin, class, name, bytes) {
+            // The name is known from now on.
+            self.spare(&before.best_runs);
             return false;
         }
         if !std::mem::replace(&mut self.hour.warned, true) {
@@ -144,9 +156,10 @@ impl Retention {
                 "a flood of quick results: only its newest are kept, and `boomhall prune` clears it"
             );
         }
-        let pool = &mut self.pools[effort as usize];
-        pool.runs.insert(run, bytes);
-        pool.bytes += bytes;
+        self.pools[class as usize].insert(run, bytes);
+        if is_known && is_best {
+            self.spare(&[run]);
+        }
         self.on_screen.insert(run, table);
         self.bytes_since_trim += bytes;
         let is_due = self.bytes_since_trim >= TRIM_EVERY_BYTES;
@@ -174,23 +187,38 @@ impl Retention {
         oldest
     }
 
-    /// These runs are deleted, or else kept for good.
+    /// Takes runs that have been deleted.
     pub fn forget(&mut self, runs: &[RunId]) {
+        for run in runs {
+            self.spared.remove(run);
+            self.pools.iter_mut().for_each(|pool| pool.remove(run));
+        }
+    }
+
+    /// Takes provisional personal bests out of their pools, if they are small.
+    fn spare(&mut self, bests: &[RunId]) {
         for pool in &mut self.pools {
-            pool.bytes -= runs
-                .iter()
-                .filter_map(|run| pool.runs.remove(run))
-                .sum::<usize>();
+            for run in bests {
+                if let Some(&bytes) = pool.runs.get(run).filter(|&&bytes| bytes <= SPARED_BYTES) {
+                    pool.remove(run);
+                    self.spared.insert(*run, bytes);
+                }
+            }
         }
     }
 
     /// Whether a name with these best runs may get its first key, which stores it for good.
+    /// If so, those runs are spared.
     pub fn allows_key(&mut self, best_runs: &[RunId], now: Instant) -> bool {
-        self.has_kept(best_runs) || {
+        let is_allowed = self.has_kept(best_runs) || {
             let hour = self.hour(now);
             hour.keys += 1;
             hour.keys <= NEW_KEYS
+        };
+        if is_allowed {
+            self.spare(best_runs);
         }
+        is_allowed
     }
 
     fn has_kept(&self, runs: &[RunId]) -> bool {
@@ -208,18 +236,26 @@ impl Retention {
     }
 }
 
+impl Pool {
+    fn insert(&mut self, run: RunId, bytes: usize) {
+        self.runs.insert(run, bytes);
+        self.bytes += bytes;
+    }
+
+    fn remove(&mut self, run: &RunId) {
+        self.bytes -= self.runs.remove(run).unwrap_or(0);
+    }
+}
+
 impl Hour {
-    fn draw(&mut self, origin: Origin, effort: Effort, name: Option<&Name>, bytes: usize) -> bool {
-        let allowance = ALLOWANCES[origin as usize][effort as usize];
-        let used = &mut self.bytes[origin as usize][effort as usize];
+    fn draw(&mut self, origin: Origin, class: Class, name: Option<&Name>, bytes: usize) -> bool {
+        let allowance = ALLOWANCES[origin as usize][class as usize];
+        let used = &mut self.bytes[origin as usize][class as usize];
         if *used + bytes > allowance {
             return false;
         }
         if let Some(name) = name.filter(|_| origin == Origin::KnownName) {
-            let own = self
-                .bytes_by_name
-                .entry((name.clone(), effort))
-                .or_default();
+            let own = self.bytes_by_name.entry((name.clone(), class)).or_default();
             if *own + bytes > allowance / NAME_SHARE {
                 return false;
             }

@@ -26,7 +26,7 @@ impl Rig {
         }
     }
 
-    fn play(&mut self, played: &Played, before: &Before, table: Weak<Table>) -> RunId {
+    fn play(&mut self, played: &Played, before: &EarlierBests, table: Weak<Table>) -> RunId {
         self.next += 1;
         let run = RunId(self.next);
         self.stored.insert(run, ROW_BYTES + played.input_bytes);
@@ -39,10 +39,10 @@ impl Rig {
     }
 
     fn first(&mut self, played: &Played) -> RunId {
-        self.play(played, &Before::default(), Weak::new())
+        self.play(played, &EarlierBests::default(), Weak::new())
     }
 
-    fn flood(&mut self, played: &Played, before: &Before, runs: usize) {
+    fn flood(&mut self, played: &Played, before: &EarlierBests, runs: usize) {
         (0..runs).for_each(|_| _ = self.play(played, before, Weak::new()));
     }
 
@@ -67,10 +67,10 @@ fn loss(player: Option<&str>, points: i32, play_ms: u64) -> Played {
     }
 }
 
-fn known(best: RunId, best_points: i32) -> Before {
-    Before {
+fn known(best: RunId, best_points: i32) -> EarlierBests {
+    EarlierBests {
         best_runs: vec![best],
-        best_points,
+        to_beat: Some((best, best_points)),
     }
 }
 
@@ -94,7 +94,7 @@ fn every_kind_of_quick_flood_stops_growing() {
     ] {
         let mut rig = Rig::new();
         let runs = (12 << 20) / (ROW_BYTES + played.input_bytes);
-        rig.flood(&played, &Before::default(), runs);
+        rig.flood(&played, &EarlierBests::default(), runs);
         assert!(rig.bytes() <= allowance * KIB + POOL_BYTES + 2 * TRIM_EVERY_BYTES);
         assert!(rig.has(RunId(1)) && rig.has(RunId(rig.next)));
     }
@@ -109,7 +109,7 @@ fn real_results_outlast_floods_of_guests_and_new_names() {
             loss(Some("x"), 0, 1),
             loss(Some("x"), 10, 1),
         ] {
-            rig.flood(&played, &Before::default(), 40_000);
+            rig.flood(&played, &EarlierBests::default(), 40_000);
         }
     };
     let adas = rig.first(&loss(Some("ada"), 20, 1));
@@ -152,17 +152,63 @@ fn a_known_name_that_loops_uses_only_its_own_share() {
 }
 
 #[test]
+fn a_known_names_best_outlasts_a_flood_of_bests_and_its_own_bot() {
+    let mut rig = Rig::new();
+    let old = rig.first(&loss(Some("ada"), 10, QUICK_MS));
+    let flood = |rig: &mut Rig| {
+        for eve in (0..30).map(|number| format!("eve{number}")) {
+            let own = rig.first(&loss(Some(&eve), 10, QUICK_MS));
+            let stuffed = Played {
+                input_bytes: 40_000,
+                ..loss(Some(&eve), 20, 1100)
+            };
+            rig.flood(&stuffed, &known(own, 10), 20);
+            rig.flood(&loss(Some(&eve), 0, 1100), &known(own, 10), 6000);
+        }
+    };
+    flood(&mut rig);
+    rig.retention.hour.bytes[Origin::KnownName as usize] = ALLOWANCES[Origin::KnownName as usize];
+    let beaten = rig.play(&loss(Some("ada"), 20, 5000), &known(old, 10), Weak::new());
+    let best = rig.play(
+        &loss(Some("ada"), 30, 5000),
+        &known(beaten, 20),
+        Weak::new(),
+    );
+    let own_bot = Played {
+        won: true,
+        ..loss(Some("ada"), 25, 5)
+    };
+    rig.flood(&own_bot, &known(best, 30), 40_000);
+    flood(&mut rig);
+    assert!(rig.has(old) && rig.has(best));
+    assert_eq!(Vec::from_iter(rig.retention.spared.keys()), [&best]);
+}
+
+#[test]
+fn a_cheap_run_does_not_make_a_large_one_permanent() {
+    let mut rig = Rig::new();
+    for eve in (0..1200).map(|number| format!("eve{number}")) {
+        let stuffed = rig.first(&Played {
+            input_bytes: 39_000,
+            ..loss(Some(&eve), 10, 1)
+        });
+        rig.play(&loss(Some(&eve), 0, 1), &known(stuffed, 10), Weak::new());
+    }
+    assert!(rig.bytes() <= (4096 + 512) * KIB + POOL_BYTES + 2 * TRIM_EVERY_BYTES);
+}
+
+#[test]
 fn a_run_on_the_screen_stays_and_the_allowance_comes_back() {
     let (mut rig, idle) = (Rig::new(), loss(None, 0, 1));
-    rig.flood(&idle, &Before::default(), 3000);
+    rig.flood(&idle, &EarlierBests::default(), 3000);
     let table = Table::stored(UnfinishedId(1), resigned_run(), false);
-    let shown = rig.play(&idle, &Before::default(), Arc::downgrade(&table));
-    rig.flood(&idle, &Before::default(), 40_000);
+    let shown = rig.play(&idle, &EarlierBests::default(), Arc::downgrade(&table));
+    rig.flood(&idle, &EarlierBests::default(), 40_000);
     assert!(rig.has(shown));
     drop(table);
     rig.now += HOUR;
     let next_hour = rig.first(&idle);
-    rig.flood(&idle, &Before::default(), 40_000);
+    rig.flood(&idle, &EarlierBests::default(), 40_000);
     assert!(!rig.has(shown) && rig.has(next_hour));
 }
 
@@ -201,7 +247,7 @@ async fn trimming_takes_names_away_and_keeps_the_boards_as_a_start_would_load_th
     resign(&hall, "gone", &[1]);
     resign(&hall, "stays", &[3, 1]);
     // Makes the pool two runs too large.
-    lock(&hall.retention).pools[Effort::Little as usize].bytes = POOL_BYTES + 3 * ROW_BYTES;
+    lock(&hall.retention).pools[Class::InstantLoss as usize].bytes = POOL_BYTES + 3 * ROW_BYTES;
     hall.trim().await.unwrap();
     let rows = |boards: &Leaderboard| {
         let rows = boards.board(BoardId::people(beginner())).unwrap().rows(0);

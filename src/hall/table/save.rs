@@ -7,7 +7,7 @@ use tokio::sync::Notify;
 use super::{Lineup, Owner, Receipt, Table};
 use crate::games::SLOTS;
 use crate::hall::health::Tally;
-use crate::hall::retention::{Before, Played, Retention};
+use crate::hall::retention::{EarlierBests, Played, Retention};
 use crate::hall::{BoardId, Hall, Leaderboard};
 use crate::store::{
     Batch, Battler, Care, Commit, Job, Loss, Mark, NewRun, Progress, Stored, UnfinishedId,
@@ -59,7 +59,7 @@ impl Save {
                     boards.rank(summary),
                 )
             }
-            None => (Before::default(), None),
+            None => (EarlierBests::default(), None),
         };
         let table = Arc::downgrade(&self.table);
         if played.is_some_and(|it| lock(&self.retention).record(id, table, &it, &before, now())) {
