@@ -5,11 +5,20 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use crate::config::Config;
+use crate::hall::Health;
+use crate::host::Order;
 use crate::screen::count;
 use crate::store::{self, Backup};
 
-pub fn make(data: &Path, target: &Path, keep: Option<usize>) -> Result<()> {
-    let copy = store::back_up(data, target, keep)?;
+pub fn make(config: &Config, target: &Path, keep: Option<usize>) -> Result<()> {
+    let copy = store::back_up(&config.data, target, keep)?;
+    if (Order::Health.give_to_server(config)).is_ok_and(|health: Health| !health.saving) {
+        super::complain(
+            "the server cannot save, so this backup lacks the results that wait in its memory; \
+             `boomhall tournament gradebook` counts those too",
+        );
+    }
     Ok(writeln!(io::stdout(), "Wrote {}.", described(&copy))?)
 }
 

@@ -179,7 +179,7 @@ impl Cli {
                 self.with_config(|config| host_link::run(*revoke, config))
             }
             Some(Command::Backup { file, keep }) => {
-                self.with_config(|config| backup::make(&config.data, file, keep.map(usize::from)))
+                self.with_config(|config| backup::make(config, file, keep.map(usize::from)))
             }
             Some(Command::Restore { file }) => {
                 self.with_config(|config| backup::restore(&config.data, file))

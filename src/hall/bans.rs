@@ -135,14 +135,17 @@ impl Bans {
     /// What to tell somebody who gives this name, if it is banned. A name that only looks like
     /// a banned one is too, unless it `is_owned`.
     pub fn on_name(&self, name: &Name, is_owned: bool) -> Option<String> {
+        self.ban_on_name(name, is_owned).map(words)
+    }
+
+    fn ban_on_name(&self, name: &Name, is_owned: bool) -> Option<&Ban> {
         if self.shapes.is_empty() {
             return None;
         }
         let shapes = name.shapes().into_iter().filter(|_| !is_owned);
         let alike = shapes.filter_map(|shape| self.shapes.get(&shape));
         let mut names = std::iter::once(name).chain(alike);
-        let ban = names.find_map(|name| self.all.get(&Outlaw::Name(name.clone())));
-        ban.map(words)
+        names.find_map(|name| self.all.get(&Outlaw::Name(name.clone())))
     }
 }
 
@@ -226,7 +229,7 @@ impl Hall {
         let (kind, _turn) = (outlaw.kind(), self.ban_turn.lock().await);
         let wider = || match &outlaw {
             Outlaw::Network(it) => lock(&self.bans).on_address(it.addr()).cloned(),
-            Outlaw::Name(_) => None,
+            Outlaw::Name(it) => lock(&self.bans).ban_on_name(it, false).cloned(),
         };
         let stored = lock(&self.bans).stored(&outlaw);
         if stored.is_empty() {

@@ -118,7 +118,7 @@ impl Hall {
         while !scan.is_done() {
             let deleter = self.deleter();
             let step = writer.maintain(Care::Usual, move |database| {
-                let runs = database.throwaway_runs(&mut scan)?;
+                let runs = database.throwaway_runs(&mut scan, &deleter.online)?;
                 if !order.dry_run {
                     // A name's runs all go, so none is left to take a place on a board.
                     deleter.delete(database, &runs, false)?;

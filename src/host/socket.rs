@@ -27,6 +27,7 @@ const FILE: &str = "boomhall.sock";
 const MAX_ORDER_BYTES: u64 = 32 << 20;
 /// How long either side waits for the other.
 const PATIENCE: Duration = Duration::from_secs(30);
+const KEEP_ALIVE_EVERY: Duration = Duration::from_millis(50);
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 /// How often an idle server checks that its socket is still there.
 const CHECK_EVERY: Duration = Duration::from_millis(500);
@@ -113,11 +114,26 @@ fn listen(folder: &Path) -> io::Result<(UnixListener, FileId)> {
 async fn attend(mut stream: UnixStream, hall: Arc<Hall>, reloader: &Reloader) -> Result<()> {
     let answer = match receive(&mut stream).await {
         Ok(Order::Reload) => reloader.reload().map(Value::from),
+        // An interrupted `prune` must not go on deleting. Each of its steps is whole by itself.
+        Ok(order @ Order::Prune(_)) => tokio::select! {
+            answer = order.carry_out(&hall) => answer,
+            error = keep_alive(&mut stream) => return Err(error.into()),
+        },
         Ok(order) => order.carry_out(&hall).await,
         Err(error) => Err(error),
     };
     let answer = serde_json::to_vec(&answer.map_err(|error| format!("{error:#}")))?;
     Ok(timeout(PATIENCE, stream.write_all(&answer)).await??)
+}
+
+/// Sends spaces, which JSON ignores, so that the command keeps waiting. Ends once it has gone.
+async fn keep_alive(stream: &mut UnixStream) -> io::Error {
+    loop {
+        if let Err(error) = stream.write_all(b" ").await {
+            return error;
+        }
+        sleep(KEEP_ALIVE_EVERY).await;
+    }
 }
 
 async fn receive(stream: &mut UnixStream) -> Result<Order> {
@@ -153,8 +169,7 @@ pub(super) fn connect(folder: &Path) -> Result<Option<BlockingStream>> {
 pub(super) fn ask(mut server: BlockingStream, order: &Order) -> Result<Value> {
     let mut answer = Vec::new();
     let mut exchange = || {
-        // Pruning takes as long as the flood was large.
-        server.set_read_timeout((!matches!(order, Order::Prune(_))).then_some(PATIENCE))?;
+        server.set_read_timeout(Some(PATIENCE))?;
         server.set_write_timeout(Some(PATIENCE))?;
         server.write_all(&serde_json::to_vec(order)?)?;
         server.shutdown(Shutdown::Write)?;

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use rusqlite::Connection;
 
 use super::folder::{LOCK, database_path};
-use super::{DATABASE, fault, schema};
+use super::{DATABASE, fault, schema, wal};
 use crate::files::{self, Draft, PRIVATE, folder_of};
 
 /// The folder for backups, inside the data folder.
@@ -54,7 +54,8 @@ pub fn back_up(folder: &Path, target: &Path, keep: Option<usize>) -> Result<Back
         check_replaceable(target, folder).with_context(|| failed(target))?;
         target.into()
     };
-    let database = schema::open_to_read(&database_path(folder)?);
+    let source = database_path(folder)?;
+    let database = wal::ensure_own(&source).and_then(|()| schema::open_to_read(&source));
     let database = database.map_err(|error| super::unusable(folder, error))?;
     let copy = match write(&database.with_context(|| super::missing(folder))?, &path) {
         Err(error) if schema::is_damage(&error) => return Err(super::unusable(folder, error)),

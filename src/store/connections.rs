@@ -157,7 +157,8 @@ impl Connections {
             let copy = backup::rescue(&self.writing, &self.folder);
             let copy = copy.with_context(|| format!("{LEAD}, and no copy of it could be made"))?;
             format!(
-                "what it held is now in {}; stop the server, and `boomhall restore` that file",
+                "what it held is now in {}; later results are not, so export the marks of \
+                 any tournament that is under way, stop the server, and `boomhall restore` that file",
                 copy.path.display()
             )
         } else {
@@ -179,8 +180,8 @@ impl Connections {
         let kept =
             kept.map(|log| format!("; the old write-ahead log is kept as {}", log.display()));
         let why = format!(
-            "another program overwrote the database; export any tournament's marks, and then \
-             restart the server to use the new file{}",
+            "another program overwrote the database; export any tournament's marks with \
+             `boomhall tournament standings NAME --csv`, and then restart the server to use the new file{}",
             kept.unwrap_or_default()
         );
         self.state = State::Overwritten(why.clone());

@@ -50,7 +50,7 @@ impl Maintenance<'_> {
         erased
     }
 
-    /// Gives `false` if a reader is in the way. The writer then tries again every second.
+    /// Gives `false` if a reader is in the way. The writer then keeps trying.
     pub fn truncate_log(&mut self) -> Result<bool> {
         let emptied = wal::truncate(self.database)?;
         *self.log_has_erased_data &= !emptied;

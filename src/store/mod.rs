@@ -113,6 +113,7 @@ pub fn read<T>(
     }
     let path = folder::database_path(folder)?;
     let load = || {
+        wal::ensure_own(&path)?;
         let database = schema::open_to_read(&path)?.map(Database);
         anyhow::Ok(database.as_ref().map(query).transpose()?)
     };

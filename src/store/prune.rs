@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use rusqlite::{Result, named_params, params};
+use rusqlite::{OptionalExtension, Result, named_params, params};
 
 use super::runs::{SUMMARIES, summary};
 use super::{Batch, Maintenance, Player, RunId, Summary, UnfinishedId};
@@ -35,7 +35,7 @@ pub struct RunScan {
     last: i64,
     /// The names whose last run is still to come: whether their runs go, and that run.
     verdicts: HashMap<i64, (bool, i64)>,
-    /// How many names' runs it has found.
+    /// How many names go with their runs.
     pub names: usize,
 }
 
@@ -58,7 +58,11 @@ impl Maintenance<'_> {
     }
 
     /// Takes one step of the scan.
-    pub fn throwaway_runs(&self, scan: &mut RunScan) -> Result<Vec<RunId>> {
+    pub fn throwaway_runs(
+        &self,
+        scan: &mut RunScan,
+        online: &HashSet<String>,
+    ) -> Result<Vec<RunId>> {
         let Throwaway {
             max_points,
             shorter_than_ms,
@@ -76,6 +80,10 @@ impl Maintenance<'_> {
                     AND NOT EXISTS (SELECT 1 FROM runs WHERE player = :player AND NOT ({THROWAWAY})),
                     (SELECT max(id) FROM runs WHERE player = :player AND id <= :last)"
         ))?;
+        let mut key_if_idle = self.database.prepare_cached(
+            "SELECT key FROM players WHERE id = ?
+             AND NOT EXISTS (SELECT 1 FROM unfinished WHERE player = players.id)",
+        )?;
         let rule = named_params! {
             ":points": max_points, ":play_ms": shorter_than_ms, ":since": since, ":last": scan.last,
         };
@@ -95,7 +103,14 @@ impl Maintenance<'_> {
                 };
                 match run < last {
                     true => _ = scan.verdicts.insert(player, (name_goes, last)),
-                    false => scan.names += usize::from(name_goes),
+                    false if name_goes => {
+                        let key = key_if_idle
+                            .query_row([player], |row| row.get(0))
+                            .optional()?;
+                        scan.names +=
+                            usize::from(key.is_some_and(|key: String| !online.contains(&key)));
+                    }
+                    false => {}
                 }
                 goes &= name_goes;
             }

@@ -43,6 +43,13 @@ struct Damage(String);
 pub(super) fn open_to_write(path: &Path, data: &Path) -> Result<Connection> {
     wal::set_aside_if_foreign(path)?;
     if !path.try_exists()? {
+        if let Some((_, newest)) = backup::newest_backup(data) {
+            warn!(
+                backup = %newest.display(),
+                "the database is gone, so the server starts with an empty one; \
+                 to get its data back, stop the server and `boomhall restore` this backup"
+            );
+        }
         create(path)?;
     }
     // Read-only, so that a file which is refused stays as it was. But a crash in the

@@ -79,7 +79,9 @@ impl Snapshot {
         // Read before the file, so that a checkpoint in between counts next time too.
         let before = Checkpoint::read(&self.index)?;
         let now = self.database.metadata()?;
-        if (now.modified()?, now.len()) != (self.modified, self.content.length) {
+        // Two checkpoints can fall within one tick of a file system's clock.
+        let is_same_file = (now.modified()?, now.len()) == (self.modified, self.content.length);
+        if !is_same_file || before != self.checkpoint {
             let (content, after) = (
                 Content::read(&self.database)?,
                 Checkpoint::read(&self.index)?,

@@ -45,11 +45,25 @@ pub(super) fn fold(path: &Path) -> Result<()> {
 }
 
 /// A log is foreign if its database is gone, or is a backup that was copied in by hand.
+/// A process that has the database open must not ask, as closing the file drops its locks.
+fn is_foreign(path: &Path) -> io::Result<bool> {
+    Ok(has_content(path)
+        && (!path.try_exists()?
+            || schema::is_head_of_copy(&schema::read_head(&File::open(path)?)?)))
+}
+
+/// For a command that only reads, and would otherwise see a mixture of two databases.
+pub(super) fn ensure_own(path: &Path) -> Result<()> {
+    ensure!(
+        !is_foreign(path)?,
+        "it is a copy, and the write-ahead log beside it belongs to another database; \
+         start the server once, which sets that log aside"
+    );
+    Ok(())
+}
+
 pub(super) fn set_aside_if_foreign(path: &Path) -> io::Result<()> {
-    if !has_content(path) {
-        return Ok(());
-    }
-    if !path.try_exists()? || schema::is_head_of_copy(&schema::read_head(&File::open(path)?)?) {
+    if is_foreign(path)? {
         let kept = set_aside(path)?;
         tracing::warn!(kept = %kept.display(), "found a write-ahead log without its database");
     }

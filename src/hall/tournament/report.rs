@@ -115,7 +115,10 @@ impl Tournament {
             .reader
             .ask(move |database| database.roster(id))
             .await;
-        match stored.ok().context(NOT_READ)? {
+        match stored
+            .ok()
+            .with_context(|| format!("{NOT_READ}. `standings` still has the marks"))?
+        {
             Some(json) => serde_json::from_str(&json).context("the stored roster is damaged"),
             None => Ok(Roster::blank()),
         }

@@ -26,7 +26,7 @@ pub(super) struct Losses {
     unnamed_results: usize,
     unfinished: usize,
     /// A change that is no run's was given up at the stop.
-    pub other: bool,
+    pub has_other_changes: bool,
     /// Why the last job was given up.
     pub cause: Option<String>,
 }
@@ -62,7 +62,7 @@ impl Losses {
             let runs = count(self.unfinished, "unfinished run");
             write!(list, "\n  the last moves of {runs}")?;
         }
-        if self.other {
+        if self.has_other_changes {
             list += "\n  other recent changes, such as a tournament's round, clock and seats";
         }
         match list.is_empty() {

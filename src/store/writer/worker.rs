@@ -178,7 +178,7 @@ impl Worker {
             if !may_retry && !give_up(&self.shared, &**job, &cause) && job.care() == Care::Synced {
                 // A tournament's own job has no run to name.
                 let mut losses = lock(&self.shared.losses);
-                (losses.other, losses.cause) = (true, Some(cause.clone()));
+                (losses.has_other_changes, losses.cause) = (true, Some(cause.clone()));
             }
             again && may_retry
         });

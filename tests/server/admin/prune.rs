@@ -1,5 +1,9 @@
 //! Floods of throw-away results, and `boomhall prune`.
 
+use std::io::{Read, Write};
+use std::net::Shutdown;
+use std::os::unix::net::UnixStream;
+
 use rustix::process::Signal;
 
 use crate::support::{Server, code_in, figure, until};
@@ -50,6 +54,38 @@ fn prune_deletes_a_flood_and_no_real_result() {
             .contains("1 throw-away run and 1 name")
     );
     assert_eq!(["runs", "players"].map(|rows| server.count(rows)), [5, 3]);
+}
+
+#[test]
+fn prune_counts_only_the_names_that_it_deletes() {
+    let mut server = Server::start(&[]);
+    server.player(&["busy", "beginner", "resign", "again", "r"]);
+    server.restart(Signal::TERM, &[]);
+    let _online = server.player(&["here", "beginner", "resign"]);
+    assert_eq!(
+        server.run(&["prune"]),
+        "Deleted 2 throw-away runs and 0 names.\n"
+    );
+    assert_eq!(server.count("players"), 2);
+}
+
+#[test]
+fn prune_stops_when_its_command_has_gone() {
+    let server = Server::start(&["log=debug"]);
+    server.player(&["", "beginner", "resign"]);
+    server.sql(
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 200000)
+         INSERT INTO runs SELECT NULL, player, game, difficulty, variant, rules, bot, seed, inputs,
+                                 won, points, play_ms, 0 FROM runs, n",
+    );
+    let mut command = UnixStream::connect(server.data().join("boomhall.sock")).unwrap();
+    let order = r#"{"prune": {"max_points": 0, "hours": null, "dry_run": false}}"#;
+    command.write_all(order.as_bytes()).unwrap();
+    command.shutdown(Shutdown::Write).unwrap();
+    command.read_exact(&mut [0]).unwrap();
+    drop(command);
+    server.logs("a command did not get its answer");
+    assert!(server.count("runs") > 0);
 }
 
 #[test]

@@ -124,8 +124,26 @@ fn a_backup_copied_in_after_a_crash_does_not_get_the_old_log() {
     let mut server = with_two_results();
     server.stop(Signal::KILL);
     fs::copy(at(&server, "one"), server.data().join("boomhall.db")).unwrap();
+    for args in [&["leaderboard"][..], &["backup", "copy"]] {
+        let error = failure(&mut server.command(args));
+        assert!(error.contains("belongs to another database"), "{error}");
+    }
     assert_sound_with(&mut server, 1);
     server.logs("boomhall.db-wal.orphan");
+}
+
+#[test]
+fn a_start_without_the_database_names_the_newest_backup() {
+    let mut server = with_two_results();
+    server.run(&["backup", "boomhall-data/backups/"]);
+    server.stop(Signal::TERM);
+    fs::remove_file(server.data().join("boomhall.db")).unwrap();
+    assert_sound_with(&mut server, 0);
+    assert!(
+        server
+            .logs("the database is gone")
+            .contains("backups/boomhall-")
+    );
 }
 
 #[test]

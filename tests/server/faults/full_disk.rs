@@ -59,6 +59,8 @@ fn a_full_disk_is_named_and_marks_can_still_be_got_out() {
         fill(server, 0);
         let zoe = server.player(&[&format!("join {code}"), "play", "resign"]);
         zoe.sees(&["NOT SAVED"]);
+        let backup = server.command(&["backup", "partial"]).output().unwrap();
+        assert!(String::from_utf8_lossy(&backup.stderr).contains("lacks the results that wait"));
         assert!(!server.stop(Signal::TERM).success());
         let log = server.last_words();
         assert!(
