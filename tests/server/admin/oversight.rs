@@ -119,6 +119,11 @@ fn a_ban_closes_whoever_it_would_keep_out() {
     let mut owner = server.player(&["Ade1e", "protect"]);
     assert!(server.run(&["ban", "Bob"]).contains("Closed 1 connection."));
     assert!(alike.rest().contains("The host has banned this name."));
+    let error = failure(&mut server.command(&["unban", "B0b"]));
+    assert!(
+        error.contains("has no ban of its own, but Bob has"),
+        "{error}"
+    );
     assert!(!server.run(&["ban", "Adele"]).contains("Closed"));
     owner.expect("beginner", &["Lives: 3"]);
     other.expect("beginner", &["Lives: 3"]);
