@@ -92,11 +92,15 @@ impl Flood {
         Ok(Running(Some(runtime)))
     }
 
-    pub fn print(&self) {
+    /// Fails if a kind of loop never got through, as the lesson then met less than the whole flood.
+    pub fn print(&self) -> Result<()> {
         println!("| The flood | Count |\n|---|---|");
         for (kind, _, _, label) in KINDS {
-            println!("| {label} | {} |", self.done[kind as usize].load(Relaxed));
+            let count = self.done[kind as usize].load(Relaxed);
+            println!("| {label} | {count} |");
+            ensure!(count > 0, "a part of the flood had no effect: {label}");
         }
+        Ok(())
     }
 
     async fn repeat(self: Arc<Self>, kind: Kind, number: usize, gap: Duration) {

@@ -119,7 +119,7 @@ pub async fn run(students: usize) -> Result<Vec<Goal>> {
     practised.waits.append(&mut practised.held);
 
     println!("A lesson of {students} in a flood of {seconds} seconds from its own address\n");
-    flood.print();
+    flood.print()?;
     println!("\n| Answers | Count | 99th percentile, ms | Slowest, ms |\n|---|---|---|---|");
     print_waits("The students', all", &mut answers);
     print_waits("Of those, while joining", &mut joins);

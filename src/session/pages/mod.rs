@@ -220,9 +220,8 @@ impl Page {
             Content::Key(key) => return draw_key(key, grid),
             Content::Code(code) => return draw_code("You have a seat.", code, CODE_ADVICE, grid),
             Content::LeftCode { student, code } => {
-                let title = format!("You have left the seat of {student}.");
                 let advice = format!("This code is only for {student}. {LEAVING_ADVICE}");
-                return draw_code(&title, code, &advice, grid);
+                return draw_code("You have left your seat.", code, &advice, grid);
             }
             Content::Standings(standings) => standings.draw(grid),
             Content::Scores(scores) => scores.draw(grid),

@@ -149,7 +149,7 @@ fn a_class_with_no_list_keeps_each_student_in_one_seat() {
     }
     assert_eq!(column(&server, "name"), json!(["Ada Lind"]));
     assert_eq!(column(&server, "connected"), json!([true]));
-    ada.expect("leave", &["left the seat of Ada Lind", &own, "Your name> "]);
+    ada.expect("leave", &["only for Ada Lind", &own, "Your name> "]);
     ada.expect(&own, &["Ada Lind", "Lobby> "]);
 }
 
