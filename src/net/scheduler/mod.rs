@@ -2,10 +2,11 @@
 //!
 //! Tokio runs ready tasks in order, and looks for new input only after 61 of them. A few
 //! connections whose lines take milliseconds would so hold up every answer. Here each poll of a
-//! connection's task is timed, and needs a turn. While more tasks are ready than there are
+//! connection's task is timed, and under [`Pressure`] needs a turn. While more tasks are ready than there are
 //! threads, each kind of connection gets an equal share of the time, and within a kind the turns
 //! go to those that have used the least lately.
 
+mod pressure;
 mod queue;
 mod stopwatch;
 mod usage;
@@ -20,6 +21,7 @@ use std::time::{Duration, Instant};
 use tokio::runtime::Handle;
 use tokio::task::yield_now;
 
+use self::pressure::Pressure;
 use self::queue::{Lane, Queue, Ticket};
 use self::stopwatch::Stopwatch;
 use self::usage::Usage;
@@ -38,7 +40,10 @@ thread_local! {
     static ANNOUNCED: Cell<Duration> = const { Cell::new(Duration::ZERO) };
 }
 
-pub struct Scheduler(Mutex<Queue>);
+pub struct Scheduler {
+    queue: Mutex<Queue>,
+    pressure: Pressure,
+}
 
 /// A task's wait for its turn, and then the turn itself. Dropping it ends either.
 struct Turn<'a> {
@@ -54,7 +59,10 @@ pub struct TimeSlice(Duration);
 impl Scheduler {
     pub fn for_this_runtime() -> Self {
         let threads = Handle::current().metrics().num_workers();
-        Self(Mutex::new(Queue::new(threads)))
+        Self {
+            queue: Mutex::new(Queue::new(threads)),
+            pressure: Pressure::new(now()),
+        }
     }
 
     /// Runs a connection's task until it ends, or loses its place.
@@ -62,9 +70,13 @@ impl Scheduler {
         let (mut usage, mut announced) = (Usage::new(now()), Duration::ZERO);
         let transport = place.transport();
         loop {
-            let lane = Lane::of(place.rank(), transport, &usage);
-            let mut turn = self.turn(lane, usage.plus(announced), Some(place)).await;
-            let stopwatch = Stopwatch::start();
+            let (mut stopwatch, mut turn) = (Stopwatch::start(), None);
+            if !announced.is_zero() || self.pressure.is_high(stopwatch.began) {
+                let lane = Lane::of(place.rank(), transport, &usage);
+                // Boxed, so that an idle connection keeps no room for the wait.
+                let wait = Box::pin(self.turn(lane, usage.plus(announced), Some(place)));
+                (turn, stopwatch) = (Some(wait.await), Stopwatch::start());
+            }
             let is_done = poll_fn(|context| {
                 // An evicted task is polled once more, in which it can say why it ends.
                 let is_evicted = place.poll_evicted(context).is_ready();
@@ -72,8 +84,11 @@ impl Scheduler {
             });
             let (is_done, (work, ended)) = (is_done.await, stopwatch.stop());
             usage.add(work, ended);
-            (announced, turn.used) = (ANNOUNCED.take(), work);
-            drop(turn);
+            announced = ANNOUNCED.take();
+            self.pressure.note(work + announced, ended);
+            if let Some(mut turn) = turn {
+                turn.used = work;
+            }
             if is_done {
                 return;
             }
@@ -83,6 +98,7 @@ impl Scheduler {
 
     /// Waits until new connections have been read, so that a listener does not outrun them.
     pub async fn catch_up(&self, transport: Transport) {
+        self.pressure.raise(now());
         yield_now().await;
         let usage = Usage::new(now()).plus(TIME_SLICE);
         drop(self.turn(Lane::for_new(transport), usage, None).await);
@@ -92,9 +108,9 @@ impl Scheduler {
     async fn turn(&self, lane: Lane, usage: Usage, place: Option<&Place>) -> Turn<'_> {
         let mut turn = None;
         let must_yield = poll_fn(|context| {
-            let mut queue = lock(&self.0);
+            let mut queue = lock(&self.queue);
             let turn = turn.get_or_insert_with(|| Turn {
-                queue: &self.0,
+                queue: &self.queue,
                 ticket: queue.join(lane, &usage),
                 used: Duration::ZERO,
             });

@@ -17,7 +17,7 @@ thread_local! {
 
 /// It must be stopped on the thread that started it.
 pub struct Stopwatch {
-    began: Instant,
+    pub began: Instant,
     thread_time: Duration,
 }
 
