@@ -17,7 +17,7 @@ const ALPHABET: Alphabet = Alphabet {
     ],
 };
 
-/// At least 44 random bits. It has no `Debug`, so that it cannot slip into the log.
+/// At least 43 random bits. It has no `Debug`, so that it cannot slip into the log.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Code([u8; Self::LEN]);
 
@@ -36,20 +36,14 @@ impl Code {
         self.0.windows(2).any(|keys| matches!(keys, b"QY" | b"QQ"))
     }
 
-    /// Whether the code is unlike a name with any one symbol dropped or changed.
+    /// Whether the code is unlike a name with any one symbol dropped or changed: it then still has
+    /// a digit with letters after it, and several different letters.
     pub(super) fn is_recognisable(&self) -> bool {
-        let text = self.to_string();
-        let is_recognised =
-            |typed: String| Self::resembles(&typed) && Self::resembles(&typed.replace('-', ""));
-        (0..text.len())
-            .filter(|&at| &text[at..=at] != "-")
-            .all(|at| {
-                let slipped = |slip: &str| [&text[..at], slip, &text[at + 1..]].concat();
-                ["", "A", "Y", "0"]
-                    .map(slipped)
-                    .into_iter()
-                    .all(is_recognised)
-            })
+        let digits = self.0[..7].iter().filter(|symbol| symbol.is_ascii_digit());
+        let is_used = |letter: &&u8| letter.is_ascii_uppercase() && self.0[1..9].contains(letter);
+        digits.count() >= 2
+            && self.0[7..9].iter().all(u8::is_ascii_uppercase)
+            && SYMBOLS.iter().filter(is_used).count() >= 4
     }
 
     pub fn parse(typed: &str) -> Option<Self> {
@@ -87,12 +81,12 @@ mod tests {
     }
 
     #[test]
-    fn every_place_takes_every_symbol_and_no_look_alike() {
+    fn every_place_takes_every_symbol_that_it_may_and_no_look_alike() {
         let codes = (0..2000).map(|_| Code::random());
         let seen: HashSet<_> = codes
             .flat_map(|code| code.0.into_iter().enumerate())
             .collect();
-        assert_eq!(seen.len(), 10 * 24);
+        assert_eq!(seen.len(), 8 * 24 + 2 * 20);
         assert!(
             !seen
                 .iter()

@@ -146,7 +146,7 @@ mod tests {
             .map(|_| code())
             .filter(|it| it.is_recognisable() && !it.could_resign())
             .count();
-        assert!(usable > 280, "{usable} of 1000 leaves a code under 44 bits");
+        assert!(usable > 140, "{usable} of 1000 leaves a code under 43 bits");
     }
 
     #[test]
@@ -184,7 +184,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(3000))]
+        #![proptest_config(seeded(20_000))]
 
         #[test]
         fn a_new_code_with_any_one_slip_still_resembles_a_code(
