@@ -147,6 +147,7 @@ impl School {
             "cd lesson; boomhall tournament create 7b --roster class.csv",
             &["Created 7b", "4000"],
         );
+        assert!(upload(machine, "Ann\nBo\nCy").contains("has 3 students"));
         machine.sh("systemctl stop boomhall");
         assert!(bob.rest().contains("shutting down. Thank you"));
         machine.sh("cd lesson; umask 77; rm /var/lib/boomhall/boomhall.lock; boomhall tournament create 8a --roster class.csv");
@@ -263,4 +264,25 @@ fn knocks_during(machine: &Machine, script: &str) {
             assert!(player.rest().contains("Type your name"));
         }
     });
+}
+
+/// Sends the console a class list, which the service reads in a child process inside its sandbox.
+fn upload(machine: &Machine, list: &str) -> String {
+    let request = |start: &str, headers: &str, body: &str| {
+        let (mut web, length) = (machine.knock(4080), body.len());
+        let head = format!("{start} HTTP/1.0\r\nHost: 127.0.0.1:4080\r\nContent-Length: {length}");
+        web.send(format!("{head}\r\n{headers}\r\n{body}").as_bytes());
+        web.rest()
+    };
+    let link = machine.sh("boomhall host-link");
+    let token = link.split("token=").nth(1).expect(&link).lines().next();
+    let signed_in = request(&format!("GET /host/enter?token={}", token.unwrap()), "", "");
+    let cookie = signed_in.split("set-cookie: ").nth(1).expect(&signed_in);
+    let headers = format!(
+        "Cookie: {}\r\nOrigin: http://127.0.0.1:4080\r\nContent-Type: multipart/form-data; boundary=b\r\n",
+        cookie.split(';').next().unwrap()
+    );
+    let field = "Content-Disposition: form-data; name=\"pasted\"";
+    let body = format!("--b\r\n{field}\r\n\r\n{list}\r\n--b--\r\n");
+    request("POST /host/new", &headers, &body)
 }
