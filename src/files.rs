@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use rustix::io::Errno;
-use rustix::process::{Pid, test_kill_process};
+use rustix::process::{Pid, Resource, Rlimit, setrlimit, test_kill_process};
 use tempfile::{Builder, NamedTempFile};
 
 use crate::util::lock;
@@ -85,6 +85,11 @@ impl Drop for DraftEntry {
 #[must_use]
 pub fn delete_drafts() -> impl Sized {
     let drafts = lock(&DRAFTS);
+    if !drafts.is_empty() {
+        // SQLite goes on in another thread, and would create a deleted draft or its journal again.
+        let (current, maximum) = (Some(0), Some(0));
+        let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    }
     drafts.iter().for_each(|path| delete_draft(path));
     drafts
 }
