@@ -322,7 +322,8 @@ impl Session {
         self.reset(welcome, now);
     }
 
-    /// Leaves the link as it is, so that a connection that takes a seat keeps its place meanwhile.
+    /// Starts over without telling the link, so that a connection keeps its reserved place
+    /// while it changes seats.
     fn reset(&mut self, welcome: Welcome, now: Instant) {
         self.drop_name_and_seat(now);
         (self.state, self.last_kind) = (State::Welcome(welcome), None);

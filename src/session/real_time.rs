@@ -172,7 +172,7 @@ impl Session {
             return Some(Effect::Nothing);
         }
         // The next student at the computer types their code over a run that was left going.
-        let typed = self.seat.as_mut().and_then(|seat| seat.overhear(key));
+        let typed = self.seat.as_mut().and_then(|seat| seat.note_key(key));
         if let Some(code) = typed.filter(|typed| seat::has_code(typed, &self.hall)) {
             let next = self.join(&code, now);
             return Some(self.follow(next, now));

@@ -13,7 +13,7 @@ pub(super) struct Seat {
     pub row: SeatRow,
     pub attempts: Vec<Attempt>,
     pub holder: Option<Arc<Holder>>,
-    /// The latest since the server started, also after its connection has ended.
+    /// The seat's latest occupancy since the server started. It outlasts its connection.
     pub occupancy: Option<Occupancy>,
     /// How long connections have held the seat, as far as this run of the server knows.
     pub held: Option<Duration>,

@@ -134,11 +134,12 @@ impl Session {
         if code.is_some_and(|code| self.hall.is_code(code)) {
             return self.join(typed, now);
         }
-        let resembles = self.hall.resembles_code(typed);
         // Moves can look like a code, but they have no hyphen.
         let may_be_moves = matches!(self.state, State::Playing(_)) && !typed.contains('-');
         let next = match otherwise(self) {
-            Next::Refuse(..) if resembles && !may_be_moves && !self.is_greeting() => {
+            Next::Refuse(..)
+                if !may_be_moves && !self.is_greeting() && self.hall.resembles_code(typed) =>
+            {
                 let refusal = Code::UnknownSeat.refuse(NO_SUCH_SEAT);
                 match &self.seat {
                     Some(seat) => seat.naming_owner(refusal),
@@ -157,7 +158,7 @@ impl Session {
 
 impl Seated {
     /// Notes a key of a real-time run, which has no prompt. At Enter, gives what was typed.
-    pub(in crate::session) fn overhear(&mut self, key: Key) -> Option<String> {
+    pub(in crate::session) fn note_key(&mut self, key: Key) -> Option<String> {
         match key {
             Key::Enter => return Some(std::mem::take(&mut self.typed)),
             Key::Backspace => _ = self.typed.pop(),

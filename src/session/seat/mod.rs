@@ -106,14 +106,14 @@ impl Seated {
         (chance.left > LAST_MINUTE).then(|| since + (chance.left - LAST_MINUTE))
     }
 
-    /// Follows a rename, or the coming of a namesake.
+    /// Reads the label again, as a rename or a new namesake changes it.
     fn refresh_label(&mut self) {
         if let Some(label) = self.pass.label(NAME_COLS, self.seen.1) {
             self.label = label;
         }
     }
 
-    /// For somebody who presses keys that are no moves in a real-time run.
+    /// Says whose real-time run this is, to somebody who presses keys that are no moves.
     pub fn whose_run(&self) -> String {
         format!(
             "This is the run of {}. Not you? Type your code and Enter.",
@@ -121,7 +121,7 @@ impl Seated {
         )
     }
 
-    /// For somebody who may have sat down at another student's screen.
+    /// Says whose seat this is, to somebody who may have sat down at another student's screen.
     fn whose(&self) -> String {
         format!(
             "You are in the seat of {}. Not you? Type: leave",
@@ -154,8 +154,8 @@ impl Seated {
 
     /// Puts the student's name and the clock in the top right corner of a page.
     pub fn draw_corner(&self, grid: &mut Grid) {
-        let (name, end) = (self.label.clone(), self.draw_clock(grid));
-        grid.text(end - display_width(&name), 0, &name, NAME_STYLE);
+        let col = self.draw_clock(grid) - display_width(&self.label);
+        grid.text(col, 0, &self.label, NAME_STYLE);
     }
 
     /// Returns the column at which text before the clock must end.
