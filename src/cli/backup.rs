@@ -7,13 +7,13 @@ use anyhow::Result;
 
 use crate::config::Config;
 use crate::hall::Health;
-use crate::host::Order;
+use crate::host::HostCommand;
 use crate::screen::count;
 use crate::store::{self, Backup};
 
 pub fn make(config: &Config, target: &Path, keep: Option<usize>) -> Result<()> {
     let copy = store::back_up(&config.data, target, keep)?;
-    if (Order::Health.give_to_server(config)).is_ok_and(|health: Health| !health.saving) {
+    if (HostCommand::Health.give_to_server(config)).is_ok_and(|health: Health| !health.saving) {
         super::complain(
             "the server cannot save, so this backup lacks the results that wait in its memory; \
              `boomhall tournament gradebook` counts those too",

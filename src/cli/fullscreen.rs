@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::termios::{OptionalActions, Termios, tcgetattr, tcgetwinsize, tcsetattr};
 
-use crate::net::{Input, KeyDecoder};
+use crate::net::{KeyDecoder, TerminalInput};
 use crate::screen::{
     Abilities, Grid, Key, MIN_WINDOW, Point, STANDARD, Size, Terminal, write_rows,
 };
@@ -87,10 +87,12 @@ impl Screen {
             self.keys.push(byte);
             while let Some(input) = self.keys.next() {
                 match input {
-                    Input::Key(Key::Char('q' | 'Q') | Key::Ctrl('c' | 'd')) => return Ok(None),
-                    Input::Key(Key::Ctrl('l')) => self.terminal.forget(),
-                    Input::Key(key) => keys.push(key),
-                    Input::Cursor(_) => {}
+                    TerminalInput::Key(Key::Char('q' | 'Q') | Key::Ctrl('c' | 'd')) => {
+                        return Ok(None);
+                    }
+                    TerminalInput::Key(Key::Ctrl('l')) => self.terminal.forget(),
+                    TerminalInput::Key(key) => keys.push(key),
+                    TerminalInput::Cursor(_) => {}
                 }
             }
         }

@@ -6,16 +6,16 @@ use anyhow::Result;
 
 use crate::config::Config;
 use crate::hall::LINK_LIFE;
-use crate::host::{HostLink, Order};
+use crate::host::{HostCommand, HostLink};
 
 /// Only links go to standard output, so that a script can open the first.
 pub fn run(revoke: bool, config: &Config) -> Result<()> {
     if revoke {
-        Order::SignOutHost.give::<()>(config)?;
+        HostCommand::SignOutHost.give::<()>(config)?;
         let said = "Every browser is signed out of the console, and no earlier link works.";
         return Ok(writeln!(io::stdout(), "{said}")?);
     }
-    let HostLink { local, remote } = Order::HostLink.give_to_server(config)?;
+    let HostLink { local, remote } = HostCommand::HostLink.give_to_server(config)?;
     let place = match (&local, &remote) {
         (Some(_), Some(_)) => "the first on this machine, or the second on one in `host_from`",
         (Some(_), None) => "it in a browser on this machine",

@@ -9,7 +9,7 @@ use super::table::write_table;
 use super::write_json;
 use crate::config::Config;
 use crate::hall::{Connected, Health};
-use crate::host::{Order, glance, span};
+use crate::host::{HostCommand, health_summary, span};
 use crate::store::Ban;
 
 #[derive(Subcommand)]
@@ -73,16 +73,16 @@ pub fn run(command: &Command, config: &Config) -> Result<()> {
         Command::Status { json } => return status(*json, config, &mut out),
         Command::Who { json } => return who(*json, config, &mut out),
         Command::Bans { json } => return bans(*json, config, &mut out),
-        Command::Reload => Order::Reload.give_to_server(config)?,
-        Command::Notice { text } => Order::Notice {
+        Command::Reload => HostCommand::Reload.give_to_server(config)?,
+        Command::Notice { text } => HostCommand::Notice {
             text: text.join(" "),
         }
         .give_to_server(config)?,
         Command::Disconnect { who } => {
-            Order::Disconnect { who: who.join(" ") }.give_to_server(config)?
+            HostCommand::Disconnect { who: who.join(" ") }.give_to_server(config)?
         }
         Command::Ban { target, reason } => {
-            let order = Order::Ban {
+            let order = HostCommand::Ban {
                 target: target.target.clone(),
                 is_name: target.name,
                 reason: reason.clone().unwrap_or_default(),
@@ -91,7 +91,7 @@ pub fn run(command: &Command, config: &Config) -> Result<()> {
         }
         Command::Unban(Target { target, name }) => {
             let (target, is_name) = (target.clone(), *name);
-            Order::Unban { target, is_name }.give(config)?
+            HostCommand::Unban { target, is_name }.give(config)?
         }
     };
     writeln!(out, "{said}")?;
@@ -99,8 +99,8 @@ pub fn run(command: &Command, config: &Config) -> Result<()> {
 }
 
 fn status(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
-    let health: Health = Order::Health.give_to_server(config)?;
-    let mut lines = glance(&health).into_iter();
+    let health: Health = HostCommand::Health.give_to_server(config)?;
+    let mut lines = health_summary(&health).into_iter();
     let written = match json {
         true => write_json(&health, out),
         false => lines.try_for_each(|(label, text)| writeln!(out, "{label:14} {text}")),
@@ -112,7 +112,7 @@ fn status(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
 }
 
 fn who(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
-    let all: Vec<Connected> = Order::ListConnected.give_to_server(config)?;
+    let all: Vec<Connected> = HostCommand::ListConnected.give_to_server(config)?;
     let row = |one: &Connected| {
         vec![
             one.connection.to_string(),
@@ -132,7 +132,7 @@ fn who(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
 }
 
 fn bans(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
-    let all: Vec<Ban> = Order::ListBans.give(config)?;
+    let all: Vec<Ban> = HostCommand::ListBans.give(config)?;
     let row = |ban: Ban| {
         vec![
             ban.kind,

@@ -7,7 +7,7 @@ use clap::Subcommand;
 
 use crate::config::Config;
 use crate::hall::{Listed, Name};
-use crate::host::Order;
+use crate::host::HostCommand;
 use crate::screen::padded;
 
 #[derive(Subcommand)]
@@ -40,7 +40,7 @@ pub fn run(command: &Command, config: &Config) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     match command {
         Command::List { json } => {
-            let players: Vec<Listed> = Order::ListPlayers.give(config)?;
+            let players: Vec<Listed> = HostCommand::ListPlayers.give(config)?;
             match json {
                 true => super::write_json(&players, &mut out)?,
                 false => write_table(&players, &mut out)?,
@@ -48,11 +48,11 @@ pub fn run(command: &Command, config: &Config) -> Result<()> {
         }
         Command::Rename { old, new } => {
             let (from, to) = (old.clone(), new.clone());
-            Order::RenamePlayer { old: from, new: to }.give::<()>(config)?;
+            HostCommand::RenamePlayer { old: from, new: to }.give::<()>(config)?;
             writeln!(out, "Renamed {old} to {new}.")?;
         }
         Command::ResetKey { name, open } => {
-            let order = Order::ResetKey {
+            let order = HostCommand::ResetKey {
                 name: name.clone(),
                 open: *open,
             };
@@ -67,7 +67,7 @@ pub fn run(command: &Command, config: &Config) -> Result<()> {
         Command::Remove { name, yes } => {
             let question = format!("Delete {name:?} with all their runs, for good?");
             ensure!(*yes || super::confirm(&question)?, "nothing was removed");
-            Order::RemovePlayer { name: name.clone() }.give::<()>(config)?;
+            HostCommand::RemovePlayer { name: name.clone() }.give::<()>(config)?;
             writeln!(out, "Removed {name}.")?;
         }
     }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::config::Config;
 use crate::hall::{Prune, Pruned};
-use crate::host::Order;
+use crate::host::HostCommand;
 use crate::screen::count;
 
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub struct Args {
 pub fn run(args: &Args, config: &Config) -> Result<()> {
     let prune = |dry_run| {
         let (max_points, hours) = (args.max_points, args.hours);
-        Order::Prune(Prune {
+        HostCommand::Prune(Prune {
             max_points,
             hours,
             dry_run,

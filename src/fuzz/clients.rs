@@ -11,7 +11,7 @@ use tokio_util::codec::Decoder;
 
 use crate::config::Limits;
 use crate::hall::{Hall, Transport};
-use crate::net::{Frame, Input, KeyDecoder, LineCodec, serve};
+use crate::net::{Frame, KeyDecoder, LineCodec, TerminalInput, serve};
 use crate::screen::Key;
 
 /// Opening a hall takes as long as many connections do.
@@ -69,11 +69,11 @@ pub fn keys(data: &[u8]) {
     for &byte in bytes.iter().chain(b"\x03") {
         decoder.push(byte);
         while let Some(input) = decoder.next() {
-            assert!(!matches!(input, Input::Key(Key::Char(c)) if c.is_control()));
+            assert!(!matches!(input, TerminalInput::Key(Key::Char(c)) if c.is_control()));
             last = Some(input);
         }
     }
-    assert_eq!(last, Some(Input::Key(Key::Ctrl('c'))));
+    assert_eq!(last, Some(TerminalInput::Key(Key::Ctrl('c'))));
     let opening = OPENINGS[usize::from(*screen) % OPENINGS.len()];
     converse(
         [TERMINAL, opening.as_bytes()]

@@ -171,7 +171,7 @@ pub trait World: Send {
 
     /// In how many ticks the picture may next change, if no event comes first.
     /// Nobody has to look before then.
-    fn lull(&self) -> u32 {
+    fn ticks_until_change(&self) -> u32 {
         1
     }
 

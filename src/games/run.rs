@@ -60,8 +60,8 @@ impl Run {
     }
 
     /// The play time until the picture may next change by itself.
-    pub fn lull(&self) -> Option<Duration> {
-        let next = self.kind.tick()? * (self.ticks + self.world.lull());
+    pub fn time_until_change(&self) -> Option<Duration> {
+        let next = self.kind.tick()? * (self.ticks + self.world.ticks_until_change());
         Some(next.saturating_sub(self.played))
     }
 

@@ -11,29 +11,29 @@ use tracing::{info, warn};
 use super::{Hall, Name, Refusal};
 use crate::config::Networks;
 use crate::screen::{bulletin, count};
-use crate::store::{Ban, Care};
+use crate::store::{Ban, Durability};
 use crate::util::{lock, now};
 
 const MAX_BANS: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Outlaw {
+pub enum BanTarget {
     Name(Name),
     Network(IpNet),
 }
 
 #[derive(Default)]
 pub(super) struct Bans {
-    all: HashMap<Outlaw, Ban>,
+    all: HashMap<BanTarget, Ban>,
     /// Stored bans that spell the target of one in `all` another way. They go when that one does.
-    duplicates: Vec<(Outlaw, Ban)>,
+    duplicates: Vec<(BanTarget, Ban)>,
     /// The banned names by each of their [`Name::shapes`].
     shapes: HashMap<String, Name>,
     /// The prefix lengths in use, so that a look-up need not try every ban.
     lengths: Vec<u8>,
 }
 
-impl Outlaw {
+impl BanTarget {
     /// Takes an address also as the log has it, with its port.
     pub fn parse(typed: &str, is_name: bool) -> Result<Self> {
         let text = typed.trim();
@@ -76,7 +76,7 @@ fn around(address: IpAddr) -> IpNet {
     }
 }
 
-impl fmt::Display for Outlaw {
+impl fmt::Display for BanTarget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Name(name) => name.fmt(f),
@@ -90,46 +90,46 @@ impl Bans {
     pub fn load(stored: Vec<Ban>) -> Self {
         let mut bans = Self::default();
         for ban in stored {
-            match Outlaw::parse(&ban.target, ban.kind == "name") {
-                Ok(outlaw) if bans.all.contains_key(&outlaw) => bans.duplicates.push((outlaw, ban)),
-                Ok(outlaw) => bans.insert(outlaw, ban),
+            match BanTarget::parse(&ban.target, ban.kind == "name") {
+                Ok(banned) if bans.all.contains_key(&banned) => bans.duplicates.push((banned, ban)),
+                Ok(banned) => bans.insert(banned, ban),
                 Err(cause) => warn!("left out a damaged ban: {cause:#}"),
             }
         }
         bans
     }
 
-    fn insert(&mut self, outlaw: Outlaw, ban: Ban) {
-        match &outlaw {
-            Outlaw::Name(name) => {
+    fn insert(&mut self, banned: BanTarget, ban: Ban) {
+        match &banned {
+            BanTarget::Name(name) => {
                 let shapes = name.shapes().into_iter();
                 (self.shapes).extend(shapes.map(|shape| (shape, name.clone())));
             }
-            Outlaw::Network(it) if self.lengths.contains(&it.prefix_len()) => {}
-            Outlaw::Network(it) => self.lengths.push(it.prefix_len()),
+            BanTarget::Network(it) if self.lengths.contains(&it.prefix_len()) => {}
+            BanTarget::Network(it) => self.lengths.push(it.prefix_len()),
         }
-        self.all.insert(outlaw, ban);
+        self.all.insert(banned, ban);
     }
 
-    fn remove(&mut self, outlaw: &Outlaw) {
+    fn remove(&mut self, banned: &BanTarget) {
         let old = std::mem::take(self);
         self.duplicates = old.duplicates;
-        self.duplicates.retain(|(other, _)| other != outlaw);
+        self.duplicates.retain(|(other, _)| other != banned);
         let others = old.all.into_iter();
-        (others.filter(|(other, _)| other != outlaw)).for_each(|(it, ban)| self.insert(it, ban));
+        (others.filter(|(other, _)| other != banned)).for_each(|(it, ban)| self.insert(it, ban));
     }
 
     /// Every stored ban on exactly this target.
-    fn stored(&self, outlaw: &Outlaw) -> Vec<Ban> {
-        let duplicates = self.duplicates.iter().filter(|(other, _)| other == outlaw);
-        let all = self.all.get(outlaw).into_iter();
+    fn stored(&self, banned: &BanTarget) -> Vec<Ban> {
+        let duplicates = self.duplicates.iter().filter(|(other, _)| other == banned);
+        let all = self.all.get(banned).into_iter();
         all.chain(duplicates.map(|(_, ban)| ban)).cloned().collect()
     }
 
     fn on_address(&self, address: IpAddr) -> Option<&Ban> {
         let around = |&length: &u8| IpNet::new(address.to_canonical(), length).ok();
         let mut networks = self.lengths.iter().filter_map(around);
-        networks.find_map(|network| self.all.get(&Outlaw::Network(network.trunc())))
+        networks.find_map(|network| self.all.get(&BanTarget::Network(network.trunc())))
     }
 
     /// What to tell somebody who gives this name, if it is banned. A name that only looks like
@@ -145,7 +145,7 @@ impl Bans {
         let shapes = name.shapes().into_iter().filter(|_| !is_owned);
         let alike = shapes.filter_map(|shape| self.shapes.get(&shape));
         let mut names = std::iter::once(name).chain(alike);
-        names.find_map(|name| self.all.get(&Outlaw::Name(name.clone())))
+        names.find_map(|name| self.all.get(&BanTarget::Name(name.clone())))
     }
 }
 
@@ -169,34 +169,34 @@ impl Hall {
     }
 
     /// Banning again replaces the reason.
-    pub async fn ban(&self, outlaw: Outlaw, reason: &str) -> Result<String> {
+    pub async fn ban(&self, banned: BanTarget, reason: &str) -> Result<String> {
         let reason = bulletin(reason, 1).context("nothing was banned; cannot show the reason")?;
         let (kind, target, _turn) = (
-            outlaw.kind(),
-            outlaw.to_string(),
+            banned.kind(),
+            banned.to_string(),
             self.ban_turn.lock().await,
         );
         let (old, room) = {
             let bans = lock(&self.bans);
-            (bans.stored(&outlaw), bans.all.len() < MAX_BANS)
+            (bans.stored(&banned), bans.all.len() < MAX_BANS)
         };
         ensure!(
             room || !old.is_empty(),
             "a server holds at most {MAX_BANS} bans; `unban` some, or ban a whole network"
         );
-        let stored = self.commit(Care::Synced, move |batch| {
+        let stored = self.commit(Durability::Synced, move |batch| {
             old.iter().try_for_each(|old| batch.delete_ban(old))?;
             batch.insert_ban(kind, &target, Some(&*reason).filter(|it| !it.is_empty()))
         });
         let ban = stored.await?;
-        let (why, mut said) = (words(&ban), format!("Banned the {kind} {outlaw}."));
-        lock(&self.bans).insert(outlaw.clone(), ban);
-        info!(kind, banned = %outlaw, "the host set a ban");
-        let closed = match &outlaw {
-            Outlaw::Network(network) => {
+        let (why, mut said) = (words(&ban), format!("Banned the {kind} {banned}."));
+        lock(&self.bans).insert(banned.clone(), ban);
+        info!(kind, banned = %banned, "the host set a ban");
+        let closed = match &banned {
+            BanTarget::Network(network) => {
                 self.dismiss_where(&why, |it| network.contains(&it.address))
             }
-            Outlaw::Name(name) => {
+            BanTarget::Name(name) => {
                 if !self.knows(name) {
                     said += " No player has it now. For a tournament's student, use `tournament remove`.";
                 }
@@ -225,28 +225,28 @@ impl Hall {
         names.iter().filter(end_if_banned).count()
     }
 
-    pub async fn unban(&self, outlaw: Outlaw) -> Result<String> {
-        let (kind, _turn) = (outlaw.kind(), self.ban_turn.lock().await);
-        let wider = || match &outlaw {
-            Outlaw::Network(it) => lock(&self.bans).on_address(it.addr()).cloned(),
-            Outlaw::Name(it) => lock(&self.bans).ban_on_name(it, false).cloned(),
+    pub async fn unban(&self, banned: BanTarget) -> Result<String> {
+        let (kind, _turn) = (banned.kind(), self.ban_turn.lock().await);
+        let wider = || match &banned {
+            BanTarget::Network(it) => lock(&self.bans).on_address(it.addr()).cloned(),
+            BanTarget::Name(it) => lock(&self.bans).ban_on_name(it, false).cloned(),
         };
-        let stored = lock(&self.bans).stored(&outlaw);
+        let stored = lock(&self.bans).stored(&banned);
         if stored.is_empty() {
             match wider() {
-                Some(ban) => bail!("{outlaw} has no ban of its own, but {} has", ban.target),
-                None => bail!("the {kind} {outlaw} is not banned; `boomhall bans` shows what is"),
+                Some(ban) => bail!("{banned} has no ban of its own, but {} has", ban.target),
+                None => bail!("the {kind} {banned} is not banned; `boomhall bans` shows what is"),
             }
         }
-        self.commit(Care::Synced, move |batch| {
+        self.commit(Durability::Synced, move |batch| {
             stored.iter().try_for_each(|ban| batch.delete_ban(ban))
         })
         .await?;
-        lock(&self.bans).remove(&outlaw);
-        info!(kind, banned = %outlaw, "the host lifted a ban");
+        lock(&self.bans).remove(&banned);
+        info!(kind, banned = %banned, "the host lifted a ban");
         let still = wider().map(|ban| format!(" The ban on {} still holds.", ban.target));
         let still = still.unwrap_or_default();
-        Ok(format!("Lifted the ban on the {kind} {outlaw}.{still}"))
+        Ok(format!("Lifted the ban on the {kind} {banned}.{still}"))
     }
 }
 
@@ -257,7 +257,7 @@ mod tests {
 
     fn bans(targets: &[&str]) -> Bans {
         let ban = |target: &&str| Ban {
-            kind: Outlaw::parse(target, false).unwrap().kind().into(),
+            kind: BanTarget::parse(target, false).unwrap().kind().into(),
             target: target.to_string(),
             reason: None,
             since: String::new(),
@@ -278,9 +278,9 @@ mod tests {
             ("J. R.", "name", "J. R."),
             ("42", "name", "42"),
         ] {
-            let outlaw = Outlaw::parse(typed, false).unwrap();
-            assert_eq!((outlaw.kind(), &*outlaw.to_string()), (kind, shown));
-            assert_eq!(Outlaw::parse(shown, false).unwrap(), outlaw);
+            let banned = BanTarget::parse(typed, false).unwrap();
+            assert_eq!((banned.kind(), &*banned.to_string()), (kind, shown));
+            assert_eq!(BanTarget::parse(shown, false).unwrap(), banned);
         }
         for slip in [
             "192.0.2.256",
@@ -289,10 +289,10 @@ mod tests {
             "192.0.2.0/33",
             "::ffff:192.0.2.0/24",
         ] {
-            let error = Outlaw::parse(slip, false).unwrap_err().to_string();
+            let error = BanTarget::parse(slip, false).unwrap_err().to_string();
             assert!(error.contains("is no address"), "{error}");
         }
-        assert_eq!(Outlaw::parse("1.2.3.4", true).unwrap().kind(), "name");
+        assert_eq!(BanTarget::parse("1.2.3.4", true).unwrap().kind(), "name");
     }
 
     #[test]
@@ -305,17 +305,17 @@ mod tests {
         for address in ["192.0.2.16", "198.51.100.8", "2001:db8:0:1::1"] {
             assert!(!banned(&bans, address), "{address}");
         }
-        bans.remove(&Outlaw::parse("198.51.100.7", false).unwrap());
+        bans.remove(&BanTarget::parse("198.51.100.7", false).unwrap());
         assert!(!banned(&bans, "198.51.100.7") && banned(&bans, "192.0.2.1"));
     }
 
     #[test]
     fn a_ban_that_is_stored_in_two_spellings_is_lifted_whole() {
         let mut bans = bans(&["::ffff:192.0.2.7/128", "192.0.2.7", "192.0.2.8"]);
-        let outlaw = Outlaw::parse("192.0.2.7", false).unwrap();
-        assert_eq!(bans.stored(&outlaw).len(), 2);
-        bans.remove(&outlaw);
-        assert!(bans.stored(&outlaw).is_empty());
+        let banned = BanTarget::parse("192.0.2.7", false).unwrap();
+        assert_eq!(bans.stored(&banned).len(), 2);
+        bans.remove(&banned);
+        assert!(bans.stored(&banned).is_empty());
     }
 
     #[test]

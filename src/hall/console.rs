@@ -10,7 +10,7 @@ use subtle::ConstantTimeEq;
 use tracing::{info, warn};
 
 use super::Hall;
-use crate::store::{Care, SignIn, unix_ms};
+use crate::store::{Durability, SignIn, unix_ms};
 use crate::util::{hex, lock};
 
 pub const LINK_LIFE: Duration = Duration::from_secs(10 * 60);
@@ -121,7 +121,7 @@ impl Hall {
         change(&mut all);
         let copy = all.clone();
         let saved = (self.store.writer)
-            .after_all_with(Care::Synced, move |batch| batch.set_sign_ins(&copy));
+            .after_all_with(Durability::Synced, move |batch| batch.set_sign_ins(&copy));
         async {
             saved
                 .await

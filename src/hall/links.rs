@@ -28,7 +28,7 @@ pub(super) struct Entry {
     transport: Transport,
     since: Instant,
     who: Mutex<Option<Who>>,
-    posts: Mutex<VecDeque<Post>>,
+    posts: Mutex<VecDeque<ControlMessage>>,
     bell: Bell,
 }
 
@@ -49,7 +49,7 @@ pub enum Who {
 
 /// What the host sends a session.
 #[derive(Clone)]
-pub enum Post {
+pub enum ControlMessage {
     Notice(Arc<str>),
     Dismissal(Arc<str>),
     /// The limits have changed.
@@ -117,7 +117,7 @@ impl Link {
         }
     }
 
-    fn refuse(&self, refusal: &Refusal, rank: Rank) -> Post {
+    fn refuse(&self, refusal: &Refusal, rank: Rank) -> ControlMessage {
         self.hall.tally.refused(refusal);
         let hint = match rank {
             Rank::Guest => "\nA name or a seat code may still get you in.",
@@ -127,10 +127,10 @@ impl Link {
             }
             _ => "",
         };
-        Post::Dismissal(format!("{refusal}{hint}").into())
+        ControlMessage::Dismissal(format!("{refusal}{hint}").into())
     }
 
-    pub fn poll_post(&self, context: &mut Context<'_>) -> Poll<Post> {
+    pub fn poll_post(&self, context: &mut Context<'_>) -> Poll<ControlMessage> {
         // The connection's task is woken for an eviction anyway.
         if let Some(place) = self.place.as_ref().filter(|place| place.is_evicted())
             && let Some(refusal) = place.overflow()
@@ -155,12 +155,14 @@ impl Drop for Link {
 }
 
 impl Entry {
-    fn post(&self, post: Post) {
+    fn post(&self, post: ControlMessage) {
         let mut posts = lock(&self.posts);
-        let is_limits = |post: &Post| matches!(post, Post::Limits);
+        let is_limits = |post: &ControlMessage| matches!(post, ControlMessage::Limits);
         posts.retain(|old| !(is_limits(old) && is_limits(&post)));
         if posts.len() >= MAX_POSTS {
-            let oldest = posts.iter().position(|old| matches!(old, Post::Notice(_)));
+            let oldest = posts
+                .iter()
+                .position(|old| matches!(old, ControlMessage::Notice(_)));
             oldest.and_then(|oldest| posts.remove(oldest));
         }
         posts.push_back(post);
@@ -210,9 +212,9 @@ impl Hall {
         lock(&self.links).insert(number, Arc::clone(&entry));
         // A ban or the end may have come since the connection was let in.
         if let Err(refusal) = self.check_address(address) {
-            entry.post(Post::Dismissal(refusal.to_string().into()));
+            entry.post(ControlMessage::Dismissal(refusal.to_string().into()));
         } else if lock(&self.settings).closed {
-            entry.post(Post::Dismissal(self.last_words().into()));
+            entry.post(ControlMessage::Dismissal(self.last_words().into()));
         }
         let hall = Arc::clone(self);
         Link {
@@ -240,7 +242,7 @@ impl Hall {
             .context("the notice was not sent")?;
         ensure!(notice != LEAD, "the notice is empty");
         info!(notice, "the host sent a notice");
-        let told = self.post_to_all(&Post::Notice(notice.into()));
+        let told = self.post_to_all(&ControlMessage::Notice(notice.into()));
         Ok(format!("Sent to {}.", count(told, "connection")))
     }
 
@@ -266,14 +268,14 @@ impl Hall {
         Ok(format!("Disconnected {name}, at {address}."))
     }
 
-    pub(super) fn post_to_all(&self, post: &Post) -> usize {
+    pub(super) fn post_to_all(&self, post: &ControlMessage) -> usize {
         let entries = self.entries();
         entries.iter().for_each(|entry| entry.post(post.clone()));
         entries.len()
     }
 
     pub(super) fn dismiss_where(&self, why: &str, wanted: impl Fn(&Entry) -> bool) -> usize {
-        let (post, mut links) = (Post::Dismissal(why.into()), lock(&self.links));
+        let (post, mut links) = (ControlMessage::Dismissal(why.into()), lock(&self.links));
         let before = links.len();
         links.retain(|_, entry| {
             let goes = wanted(entry);

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use super::keyring::Keyring;
 use super::table::Discard;
-use super::visit::Visit;
+use super::visit::OnlinePlayer;
 use super::waiting::{Evict, WaitingRoom};
-use super::{Hall, Name, NameKey, Pass, SshKey};
+use super::{Hall, Name, NameKey, PlayerHandle, SshKey};
 use crate::store::unix_ms;
 use crate::util::lock;
 
@@ -16,7 +16,7 @@ use crate::util::lock;
 const SILENCE: Duration = Duration::from_secs(60);
 
 pub(super) struct Lobby {
-    pub visits: HashMap<Name, Arc<Visit>>,
+    pub visits: HashMap<Name, Arc<OnlinePlayer>>,
     pub keyring: Keyring,
     pub waiting: WaitingRoom,
     /// Names that a change is on its way to the database for.
@@ -92,7 +92,7 @@ impl Lobby {
     }
 
     /// The same for a visit's name, while the visit has it.
-    pub fn reserve_own(&mut self, hall: &Arc<Hall>, visit: &Visit) -> Option<Reservation> {
+    pub fn reserve_own(&mut self, hall: &Arc<Hall>, visit: &OnlinePlayer) -> Option<Reservation> {
         let name = visit.name.as_ref().filter(|_| !visit.stay().over)?;
         self.reserve(hall, &[name])
     }
@@ -158,8 +158,8 @@ impl Lobby {
 }
 
 impl Hall {
-    pub fn enter_as_guest(self: &Arc<Self>, now: Instant) -> Pass {
-        Pass::new(self, Visit::new(self, None, Vec::new(), now))
+    pub fn enter_as_guest(self: &Arc<Self>, now: Instant) -> PlayerHandle {
+        PlayerHandle::new(self, OnlinePlayer::new(self, None, Vec::new(), now))
     }
 
     /// Lets a player in, with their unfinished runs. An open name ignores `proof`.
@@ -168,7 +168,7 @@ impl Hall {
         name: &Name,
         proof: Option<&Proof>,
         now: Instant,
-    ) -> Result<Pass, Denial> {
+    ) -> Result<PlayerHandle, Denial> {
         let mut lobby = lock(&self.lobby);
         let is_owned = lobby.keyring.protected(name).is_some();
         if let Some(why) = lock(&self.bans).on_name(name, is_owned) {
@@ -184,11 +184,11 @@ impl Hall {
             });
         }
         let runs = lobby.waiting.claim(&name);
-        let visit = Visit::new(self, Some(name.clone()), runs, now);
+        let visit = OnlinePlayer::new(self, Some(name.clone()), runs, now);
         visit.set_protected(lobby.keyring.protected(&name).is_some());
         visit.stay().key = proof.and_then(Proof::key);
         lobby.visits.insert(name, Arc::clone(&visit));
-        Ok(Pass::new(self, visit))
+        Ok(PlayerHandle::new(self, visit))
     }
 
     /// Whether a name has a result, a key or an unfinished run, or is in use.

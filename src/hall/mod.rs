@@ -40,20 +40,20 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 pub use addresses::Addresses;
 pub use archive::{Replay, ReplayError};
-pub use bans::Outlaw;
+pub use bans::BanTarget;
 pub use console::{LINK_LIFE, SIGN_IN_LIFE, Token};
 pub use gate::{LINGERING_REFUSALS, Place, Rank, Refusal, Transport, source};
 pub use health::Health;
 pub use key::NameKey;
 pub use leaderboard::{Board, BoardId, Leaderboard, Row, Standing};
-pub use links::{Connected, Link, Post, Who};
+pub use links::{Connected, ControlMessage, Link, Who};
 pub use lobby::{Denial, Proof};
 pub use name::Name;
-pub use pass::{Pass, ProtectError};
+pub use pass::{PlayerHandle, ProtectError};
 pub use players::Listed;
 pub use prune::{Prune, Pruned};
 pub use ssh_keys::{MAX_SSH_KEYS, SshKey, TieError};
-pub use table::{Motion, Receipt, Table};
+pub use table::{Motion, Receipt, SharedRun};
 pub use watch::{Live, Presence, Target, Watch, WatchError};
 
 use self::archive::ReplayQueue;
@@ -68,7 +68,7 @@ use self::lobby::Lobby;
 use self::retention::Retention;
 use self::settings::Settings;
 use self::tournament::Tournaments;
-use self::visit::Visit;
+use self::visit::OnlinePlayer;
 use self::waiting::WaitingRoom;
 use crate::config::Limits;
 use crate::games::{Kind, Run, Seed};
@@ -93,7 +93,7 @@ pub struct Hall {
     trim_due: Arc<tokio::sync::Notify>,
     lobby: Mutex<Lobby>,
     /// The visits that are in a run, by number.
-    live: Mutex<BTreeMap<u64, Arc<Visit>>>,
+    live: Mutex<BTreeMap<u64, Arc<OnlinePlayer>>>,
     rooms: Mutex<Rooms>,
     console: Console,
     replays: ReplayQueue,

@@ -7,16 +7,16 @@ use std::time::Instant;
 use tracing::{info, warn};
 
 use super::table::Discard;
-use super::visit::Visit;
-use super::{Hall, Name, NameKey, Table, Who};
+use super::visit::OnlinePlayer;
+use super::{Hall, Name, NameKey, SharedRun, Who};
 use crate::games::{Damage, GameId, Kind, Run};
 use crate::util::{lock, now};
 
 /// A session's hold on its visit. Dropping it ends the visit, so that not even a
 /// panic leaves a name taken.
-pub struct Pass {
+pub struct PlayerHandle {
     hall: Arc<Hall>,
-    pub(super) visit: Arc<Visit>,
+    pub(super) visit: Arc<OnlinePlayer>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -29,8 +29,8 @@ pub enum ProtectError {
     NotSaved,
 }
 
-impl Pass {
-    pub(super) fn new(hall: &Arc<Hall>, visit: Arc<Visit>) -> Self {
+impl PlayerHandle {
+    pub(super) fn new(hall: &Arc<Hall>, visit: Arc<OnlinePlayer>) -> Self {
         let hall = Arc::clone(hall);
         Self { hall, visit }
     }
@@ -84,8 +84,8 @@ impl Pass {
     }
 
     /// Starts a run. No run of its game may be waiting.
-    pub fn start(&self, kind: Kind, bot: bool, now: Instant) -> Arc<Table> {
-        let table = Table::new(&self.hall, self.hall.practice_run(kind), bot);
+    pub fn start(&self, kind: Kind, bot: bool, now: Instant) -> Arc<SharedRun> {
+        let table = SharedRun::new(&self.hall, self.hall.practice_run(kind), bot);
         let mut stay = self.visit.stay();
         (self.visit).sit(&self.hall, &mut stay, Some(Arc::clone(&table)), now);
         table
@@ -93,7 +93,11 @@ impl Pass {
 
     /// Goes on with the run that waits in a game, or else with the one that was
     /// played last. A damaged one is thrown away.
-    pub fn resume(&self, game: Option<GameId>, now: Instant) -> Option<Result<Arc<Table>, Damage>> {
+    pub fn resume(
+        &self,
+        game: Option<GameId>,
+        now: Instant,
+    ) -> Option<Result<Arc<SharedRun>, Damage>> {
         let mut stay = self.visit.stay();
         let wanted = |kind: Option<Kind>| game.is_none() || kind.map(|kind| kind.game) == game;
         let index = stay.shelf.iter().rposition(|run| wanted(run.kind()))?;
@@ -131,7 +135,7 @@ impl Pass {
     }
 
     /// Puts a battle on the screen, where it can be watched.
-    pub fn attend(&self, battle: &Arc<Table>, now: Instant) {
+    pub fn attend(&self, battle: &Arc<SharedRun>, now: Instant) {
         (self.visit).sit(
             &self.hall,
             &mut self.visit.stay(),
@@ -192,7 +196,7 @@ impl Pass {
     }
 }
 
-impl Drop for Pass {
+impl Drop for PlayerHandle {
     fn drop(&mut self) {
         self.leave(now());
     }

@@ -12,7 +12,7 @@ use tracing::info;
 
 use super::lobby::Reservation;
 use super::{Hall, Name, NameKey};
-use crate::store::{Account, Batch, Care};
+use crate::store::{Account, Batch, Durability};
 use crate::util::{lock, now};
 
 pub(super) const NOT_READ: &str = "cannot read the database; the log says why";
@@ -77,7 +77,7 @@ impl Hall {
             format!("The host is renaming you. Connect again as {new}."),
         );
         let (from, to) = (old.clone(), new.clone());
-        self.commit(Care::Synced, move |batch| {
+        self.commit(Durability::Synced, move |batch| {
             batch.rename(from.player(), to.player())
         })
         .await?;
@@ -110,8 +110,10 @@ impl Hall {
         let _reserved = self.reserve_player(name, &[name]).await?;
         self.dismiss(name, "The host is removing this name.".into());
         let removed = name.clone();
-        self.commit(Care::Synced, move |batch| batch.remove(removed.player()))
-            .await?;
+        self.commit(Durability::Synced, move |batch| {
+            batch.remove(removed.player())
+        })
+        .await?;
         self.leaderboard().rename(name, None);
         let mut lobby = lock(&self.lobby);
         lobby.waiting.claim(name);
@@ -123,7 +125,7 @@ impl Hall {
     /// The name must be reserved. `None` means that nothing was saved.
     pub(super) async fn store_key(&self, name: &Name, key: Option<&NameKey>) -> Option<()> {
         let (name, hash) = (name.clone(), key.map(NameKey::hash));
-        let stored = self.commit(Care::Synced, move |batch| {
+        let stored = self.commit(Durability::Synced, move |batch| {
             batch.set_key(name.player(), hash)
         });
         let name = Name::from_player(stored.await.ok()?);
@@ -154,7 +156,9 @@ impl Hall {
     async fn has_player(&self, name: &Name) -> Result<bool> {
         let (here, name) = (lock(&self.lobby).knows(name), name.clone());
         Ok(self
-            .commit(Care::Usual, move |batch| batch.has_player(name.player()))
+            .commit(Durability::Usual, move |batch| {
+                batch.has_player(name.player())
+            })
             .await?
             || here)
     }
@@ -166,10 +170,10 @@ impl Hall {
     /// Goes after every queued save, so that none brings an old name back.
     pub(super) async fn commit<T: Send + 'static>(
         &self,
-        care: Care,
+        durability: Durability,
         change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
-        let answer = self.store.writer.after_all_with(care, change);
+        let answer = self.store.writer.after_all_with(durability, change);
         answer
             .await
             .ok()

@@ -9,7 +9,7 @@ use tracing::{debug, info};
 
 use super::retention::{QUICK_MS, Retention};
 use super::{Hall, Leaderboard};
-use crate::store::{Care, Maintenance, RunId, Throwaway, unix_ms};
+use crate::store::{Durability, Maintenance, RunId, Throwaway, unix_ms};
 use crate::util::lock;
 
 /// The runs that one commit deletes at most.
@@ -85,10 +85,13 @@ impl Hall {
     pub(super) async fn trim(&self) -> Result<()> {
         loop {
             let deleter = self.deleter();
-            let deleted = self.store.writer.maintain(Care::Usual, move |database| {
-                let runs = lock(&deleter.retention).overflow(TRIM_STEP);
-                deleter.delete(database, &runs, true).map(|()| runs.len())
-            });
+            let deleted = self
+                .store
+                .writer
+                .maintain(Durability::Usual, move |database| {
+                    let runs = lock(&deleter.retention).overflow(TRIM_STEP);
+                    deleter.delete(database, &runs, true).map(|()| runs.len())
+                });
             if deleted.await? < TRIM_STEP {
                 return Ok(());
             }
@@ -107,17 +110,19 @@ impl Hall {
         let mut next = order.hours.is_none().then_some(0);
         while let Some(after) = next {
             let online = self.deleter().online;
-            let step = writer.maintain(Care::Usual, move |database| {
+            let step = writer.maintain(Durability::Usual, move |database| {
                 Ok(database.unused_names(after, &online, !order.dry_run)?)
             });
             let (names, last) = step.await?;
             (pruned.names, next) = (pruned.names + names, last);
         }
-        let scan = writer.maintain(Care::Usual, move |database| Ok(database.scan_runs(rule)?));
+        let scan = writer.maintain(Durability::Usual, move |database| {
+            Ok(database.scan_runs(rule)?)
+        });
         let mut scan = scan.await?;
         while !scan.is_done() {
             let deleter = self.deleter();
-            let step = writer.maintain(Care::Usual, move |database| {
+            let step = writer.maintain(Durability::Usual, move |database| {
                 let runs = database.throwaway_runs(&mut scan, &deleter.online)?;
                 if !order.dry_run {
                     // A name's runs all go, so none is left to take a place on a board.

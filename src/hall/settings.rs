@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Hall;
-use super::links::Post;
+use super::links::ControlMessage;
 use crate::config::{Config, Limits};
 use crate::util::lock;
 
@@ -37,7 +37,7 @@ impl Hall {
         (settings.motd, settings.pending) = (config.motd.as_str().into(), pending);
         if std::mem::replace(&mut settings.limits, limits) != limits {
             drop(settings);
-            self.post_to_all(&Post::Limits);
+            self.post_to_all(&ControlMessage::Limits);
         }
     }
 

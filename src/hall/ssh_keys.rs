@@ -7,8 +7,8 @@ use russh::keys::ssh_key::Fingerprint;
 use russh::keys::{HashAlg, PublicKey};
 use tracing::info;
 
-use super::{Hall, Name, Pass};
-use crate::store::Care;
+use super::{Hall, Name, PlayerHandle};
+use crate::store::Durability;
 use crate::util::lock;
 
 pub const MAX_SSH_KEYS: usize = 8;
@@ -51,7 +51,7 @@ impl Hall {
     }
 }
 
-impl Pass {
+impl PlayerHandle {
     /// Ties another key to the name, or with `None` unties them all.
     pub fn tie(&self, key: Option<SshKey>) -> impl Future<Output = Result<(), TieError>> + use<> {
         let (hall, visit) = (Arc::clone(self.hall()), Arc::clone(&self.visit));
@@ -67,7 +67,7 @@ impl Pass {
                 return Err(TieError::TooMany);
             }
             let (owner, prints): (_, Vec<_>) = (name.clone(), keys.iter().map(|k| k.0).collect());
-            let saved = hall.commit(Care::Synced, move |batch| {
+            let saved = hall.commit(Durability::Synced, move |batch| {
                 batch.set_ssh_keys(owner.player(), &prints)
             });
             saved.await.map_err(|_| TieError::NotSaved)?;

@@ -10,10 +10,10 @@ use tokio::sync::futures::OwnedNotified;
 use super::bell::Bell;
 use super::table::Owner;
 use super::waiting::Shelved;
-use super::{Hall, Name, NameKey, Table};
+use super::{Hall, Name, NameKey, SharedRun};
 use crate::util::lock;
 
-pub(super) struct Visit {
+pub(super) struct OnlinePlayer {
     pub number: u64,
     /// `None` for a guest.
     pub name: Option<Name>,
@@ -31,7 +31,7 @@ pub(super) struct Stay {
     /// `None` while the connection seems to be dead.
     pub heard: Option<Instant>,
     /// The run on the player's screen, over or not.
-    pub table: Option<Arc<Table>>,
+    pub table: Option<Arc<SharedRun>>,
     /// Unfinished runs that are not being played: at most one per game, and the
     /// one played last at the end.
     pub shelf: Vec<Shelved>,
@@ -42,7 +42,7 @@ pub(super) struct Stay {
     pub dismissal: Option<String>,
 }
 
-impl Visit {
+impl OnlinePlayer {
     pub fn new(hall: &Hall, name: Option<Name>, shelf: Vec<Shelved>, now: Instant) -> Arc<Self> {
         Arc::new(Self {
             number: hall.next_visit.fetch_add(1, Ordering::Relaxed),
@@ -105,7 +105,7 @@ impl Visit {
         self: &Arc<Self>,
         hall: &Hall,
         stay: &mut Stay,
-        table: Option<Arc<Table>>,
+        table: Option<Arc<SharedRun>>,
         now: Instant,
     ) {
         if let Some(left) = stay.table.take()

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::{Name, Table};
+use super::{Name, SharedRun};
 use crate::games::{Damage, Kind};
 use crate::store::{Batch, Commit, Job, Unfinished, UnfinishedId};
 
@@ -17,7 +17,7 @@ const HOUR_MS: i64 = 3_600_000;
 pub(super) enum Shelved {
     /// As the server found it on starting. It is played again only when needed.
     Stored(Box<Unfinished>),
-    Open(Arc<Table>),
+    Open(Arc<SharedRun>),
 }
 
 impl Shelved {
@@ -36,9 +36,9 @@ impl Shelved {
         }
     }
 
-    pub fn open(self) -> Result<Arc<Table>, Damage> {
+    pub fn open(self) -> Result<Arc<SharedRun>, Damage> {
         match self {
-            Self::Stored(run) => Ok(Table::stored(run.id, run.record?.resume()?, run.bot)),
+            Self::Stored(run) => Ok(SharedRun::stored(run.id, run.record?.resume()?, run.bot)),
             Self::Open(table) => Ok(table),
         }
     }
@@ -168,7 +168,11 @@ mod tests {
 
     fn run(id: i64) -> Vec<Shelved> {
         let run = Run::new(beginner(), Seed::from_number(1));
-        vec![Shelved::Open(Table::stored(UnfinishedId(id), run, false))]
+        vec![Shelved::Open(SharedRun::stored(
+            UnfinishedId(id),
+            run,
+            false,
+        ))]
     }
 
     fn claim(room: &mut WaitingRoom, player: &str) -> Vec<i64> {

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::futures::OwnedNotified;
 
-use super::visit::Visit;
-use super::{BoardId, Hall, Name, Pass, Table};
+use super::visit::OnlinePlayer;
+use super::{BoardId, Hall, Name, PlayerHandle, SharedRun};
 use crate::util::lock;
 
 /// A line of the list of live games.
@@ -34,14 +34,14 @@ pub enum WatchError {
 
 /// Where a watched player is.
 pub enum Presence {
-    At(Arc<Table>),
+    At(Arc<SharedRun>),
     Resting,
     Gone,
 }
 
 /// Follows a player from run to run, and from one connection to the next.
 pub struct Watch {
-    visit: Arc<Visit>,
+    visit: Arc<OnlinePlayer>,
     changed: Option<Pin<Box<OwnedNotified>>>,
 }
 
@@ -58,7 +58,7 @@ impl Hall {
             .take(limit)
             .cloned()
             .collect();
-        let line = |visit: &Arc<Visit>| {
+        let line = |visit: &Arc<OnlinePlayer>| {
             let table = visit.stay().table.clone()?;
             let (state, kind) = (table.state(), table.kind);
             Some(Live {
@@ -74,7 +74,7 @@ impl Hall {
     }
 }
 
-impl Pass {
+impl PlayerHandle {
     pub fn watch(&self, target: &Target) -> Result<Watch, WatchError> {
         let visit = match target {
             Target::Named(name) => lock(&self.hall().lobby).visits.get(name).cloned(),

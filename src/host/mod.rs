@@ -1,7 +1,7 @@
 //! The host's commands. One set of them runs either in the server, for its console or
 //! over a Unix socket, or on the data folder itself.
 
-mod glance;
+mod health_summary;
 mod reload;
 mod socket;
 
@@ -14,22 +14,22 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tracing::Instrument;
 
-pub use glance::{glance, span};
+pub use health_summary::{health_summary, span};
 pub use reload::Reloader;
 pub use socket::Control;
 
 use crate::config::Config;
 use crate::games::Viewport;
-use crate::hall::tournament::{Deed, Draft};
-use crate::hall::{Addresses, Hall, Name, NameKey, Outlaw, Prune};
+use crate::hall::tournament::{Draft, TournamentCommand};
+use crate::hall::{Addresses, BanTarget, Hall, Name, NameKey, Prune};
 use crate::screen::Size;
-use crate::store::{self, Door};
+use crate::store::{self, FolderGuard};
 use crate::util::now;
 
 /// A command, as it travels to the server. Names are as the host typed them.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Order {
+pub enum HostCommand {
     ListPlayers,
     RenamePlayer {
         old: String,
@@ -52,7 +52,7 @@ pub enum Order {
     },
     ChangeTournament {
         name: String,
-        deed: Deed,
+        deed: TournamentCommand,
     },
     ReadTournament {
         name: String,
@@ -105,7 +105,7 @@ pub struct HostLink {
     pub remote: Option<String>,
 }
 
-impl Order {
+impl HostCommand {
     /// Carries it out in this server, and to its end even if nobody waits for that.
     pub async fn run<T: DeserializeOwned>(self, hall: &Arc<Hall>) -> Result<T> {
         let hall = Arc::clone(hall);
@@ -116,7 +116,7 @@ impl Order {
     /// Has the server carry it out or, if none runs, does so itself.
     pub fn give<T: DeserializeOwned>(self, config: &Config) -> Result<T> {
         let data: &Path = &config.data;
-        let door = Door::enter(data);
+        let door = FolderGuard::enter(data);
         let answer = if let Some(server) = socket::connect(data)? {
             drop(door);
             socket::ask(server, &self)?
@@ -172,10 +172,13 @@ impl Order {
                 is_name,
                 reason,
             } => {
-                json!(hall.ban(Outlaw::parse(&target, is_name)?, &reason).await?)
+                json!(
+                    hall.ban(BanTarget::parse(&target, is_name)?, &reason)
+                        .await?
+                )
             }
             Self::Unban { target, is_name } => {
-                json!(hall.unban(Outlaw::parse(&target, is_name)?).await?)
+                json!(hall.unban(BanTarget::parse(&target, is_name)?).await?)
             }
             Self::ListBans => json!(hall.list_bans()),
             Self::ListTournaments => json!(hall.list_tournaments()),

@@ -18,7 +18,7 @@ use tokio::net::{UnixListener, UnixStream};
 use tokio::time::{sleep, timeout};
 use tracing::{debug, warn};
 
-use super::{Order, Reloader};
+use super::{HostCommand, Reloader};
 use crate::files::{FileId, file_id, folder_of};
 use crate::hall::Hall;
 
@@ -113,9 +113,9 @@ fn listen(folder: &Path) -> io::Result<(UnixListener, FileId)> {
 
 async fn attend(mut stream: UnixStream, hall: Arc<Hall>, reloader: &Reloader) -> Result<()> {
     let answer = match receive(&mut stream).await {
-        Ok(Order::Reload) => reloader.reload().map(Value::from),
+        Ok(HostCommand::Reload) => reloader.reload().map(Value::from),
         // An interrupted `prune` must not go on deleting. Each of its steps is whole by itself.
-        Ok(order @ Order::Prune(_)) => tokio::select! {
+        Ok(order @ HostCommand::Prune(_)) => tokio::select! {
             answer = order.carry_out(&hall) => answer,
             error = keep_alive(&mut stream) => return Err(error.into()),
         },
@@ -136,7 +136,7 @@ async fn keep_alive(stream: &mut UnixStream) -> io::Error {
     }
 }
 
-async fn receive(stream: &mut UnixStream) -> Result<Order> {
+async fn receive(stream: &mut UnixStream) -> Result<HostCommand> {
     // The file's mode says the same, but it is set only after the socket is made,
     // and not every system heeds it.
     let user = stream.peer_cred()?.uid();
@@ -166,7 +166,7 @@ pub(super) fn connect(folder: &Path) -> Result<Option<BlockingStream>> {
     }
 }
 
-pub(super) fn ask(mut server: BlockingStream, order: &Order) -> Result<Value> {
+pub(super) fn ask(mut server: BlockingStream, order: &HostCommand) -> Result<Value> {
     let mut answer = Vec::new();
     let mut exchange = || {
         server.set_read_timeout(Some(PATIENCE))?;

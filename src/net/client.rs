@@ -9,7 +9,7 @@ use tracing::debug;
 use super::codec::{Frame, Typing};
 use super::glyphs::Glyphs;
 use super::handshake::Handshake;
-use super::telnet::Command;
+use super::telnet::TelnetCommand;
 use crate::hall::Link;
 use crate::screen::{Key, Size, Terminal, write_line};
 use crate::session::{Answer, Arrival, Effect, Event, Mode, Pending, Reply, Session};
@@ -194,26 +194,26 @@ impl Client {
         self.send(Event::Key(key), now)
     }
 
-    fn on_telnet(&mut self, command: Command, now: Instant) -> Option<Request> {
+    fn on_telnet(&mut self, command: TelnetCommand, now: Instant) -> Option<Request> {
         match command {
-            Command::Negotiate(verb, option) => {
+            TelnetCommand::Negotiate(verb, option) => {
                 self.shake(now, |handshake, out| {
                     handshake.on_negotiation(verb, option, out)
                 });
                 None
             }
-            Command::TerminalType(name) => {
+            TelnetCommand::TerminalType(name) => {
                 debug!(name, "terminal type");
                 self.shake(now, |handshake, out| handshake.on_terminal_type(&name, out));
                 self.send(Event::Pixels(self.handshake.abilities().pixels), now)
             }
-            Command::WindowSize(size) => self.resize(size, now),
-            Command::Interrupt => {
+            TelnetCommand::WindowSize(size) => self.resize(size, now),
+            TelnetCommand::Interrupt => {
                 // A timing mark follows, and `telnet` hides the goodbye until it is answered.
                 self.handshake.refuse_timing_mark(&mut self.out);
                 Some(Request::Close(Ending::Quit))
             }
-            Command::Oversized => {
+            TelnetCommand::Oversized => {
                 let limit = self.session.limits().max_subnegotiation_bytes;
                 let text = format!("Ignored a telnet subnegotiation: the limit is {limit} bytes.");
                 self.send(Event::Notice(text), now)

@@ -6,8 +6,8 @@ use bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 use unicode_width::UnicodeWidthStr;
 
-use super::keys::{Input, KeyDecoder};
-use super::telnet::{Command, IAC, Item, Parser};
+use super::keys::{KeyDecoder, TerminalInput};
+use super::telnet::{IAC, Item, Parser, TelnetCommand};
 use crate::config::Limits;
 use crate::screen::{Key, Size};
 use crate::session::Mode;
@@ -23,7 +23,7 @@ pub enum Frame {
     Key(Key),
     /// A terminal's report of its cursor's position.
     Cursor(Size),
-    Telnet(Command),
+    Telnet(TelnetCommand),
     /// Bytes came that complete nothing. The handshake and the throttle need to know.
     Partial,
 }
@@ -141,7 +141,7 @@ impl LineCodec {
             }
             let (byte, telnet) = (src.try_get_u8().ok()?, self.telnet.as_mut());
             match telnet.map_or(Some(Item::Data(byte)), |telnet| telnet.push(byte)) {
-                Some(Item::Command(command)) => return Some(Frame::Telnet(command)),
+                Some(Item::TelnetCommand(command)) => return Some(Frame::Telnet(command)),
                 Some(Item::Data(byte)) => self.push_data(byte),
                 Some(Item::AfterJunk(byte)) => {
                     self.push_data(IAC);
@@ -157,12 +157,14 @@ impl LineCodec {
         self.keys.push(byte);
     }
 
-    fn on_input(&mut self, input: Input, src: &mut BytesMut) -> Option<Frame> {
+    fn on_input(&mut self, input: TerminalInput, src: &mut BytesMut) -> Option<Frame> {
         let key = match input {
-            Input::Key(key) => key,
+            TerminalInput::Key(key) => key,
             // Followed by LF, it was typed into a line, so keys do not come singly.
-            Input::Cursor(_) if self.mode != Mode::Keys && src.contains(&b'\n') => return None,
-            Input::Cursor(size) => return Some(Frame::Cursor(size)),
+            TerminalInput::Cursor(_) if self.mode != Mode::Keys && src.contains(&b'\n') => {
+                return None;
+            }
+            TerminalInput::Cursor(size) => return Some(Frame::Cursor(size)),
         };
         self.began_line = std::mem::replace(&mut self.fresh_line, key == Key::Enter);
         // Taking the LF of a CR LF now saves a frame for it alone.

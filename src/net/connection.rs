@@ -22,7 +22,7 @@ use super::codec::{Frame, LineCodec, READ_BYTES};
 use super::handshake::Handshake;
 use super::pacer::Pacer;
 use super::scheduler::{TimeSlice, announce_line};
-use super::telnet::Command;
+use super::telnet::TelnetCommand;
 use super::throttle::Throttle;
 use crate::hall::{Hall, Link, Place};
 use crate::screen::{Abilities, Key, Size};
@@ -273,7 +273,7 @@ fn poll_frame<S: AsyncRead + Unpin>(
         .map(|resizes| resizes.poll_next_unpin(context))
     {
         Some(Poll::Ready(Some(size))) => {
-            Poll::Ready(Some(Ok(Frame::Telnet(Command::WindowSize(size)))))
+            Poll::Ready(Some(Ok(Frame::Telnet(TelnetCommand::WindowSize(size)))))
         }
         _ => frames.poll_next_unpin(context),
     }

@@ -9,7 +9,7 @@ const ESC: u8 = 0x1b;
 const MODIFIERS: usize = 4 | 8 | 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Input {
+pub enum TerminalInput {
     Key(Key),
     /// The answer to a request for the cursor's position.
     Cursor(Size),
@@ -26,7 +26,7 @@ pub struct KeyDecoder {
 #[derive(Default)]
 struct Sink {
     /// A byte gives two inputs when it breaks off a UTF-8 character.
-    inputs: [Option<Input>; 2],
+    inputs: [Option<TerminalInput>; 2],
     in_sequence: bool,
     /// `ESC O` came, so the next letter names a key.
     shifted: bool,
@@ -53,7 +53,7 @@ impl KeyDecoder {
         self.sink.in_sequence |= byte == ESC;
     }
 
-    pub fn next(&mut self) -> Option<Input> {
+    pub fn next(&mut self) -> Option<TerminalInput> {
         self.sink.inputs.iter_mut().find_map(Option::take)
     }
 
@@ -76,14 +76,14 @@ impl KeyDecoder {
 }
 
 impl Sink {
-    fn emit(&mut self, input: Option<Input>) {
+    fn emit(&mut self, input: Option<TerminalInput>) {
         self.in_sequence = false;
         let free = usize::from(self.inputs[0].is_some());
         self.inputs[free] = input;
     }
 
     fn key(&mut self, key: Option<Key>) {
-        self.emit(key.map(Input::Key));
+        self.emit(key.map(TerminalInput::Key));
     }
 
     /// A terminal without the newer form of mouse report sends three numbers as bytes,
@@ -138,7 +138,9 @@ impl Perform for Sink {
             }
             _ if ignore || !intermediates.is_empty() => self.key(None),
             ('M', Some(0), None) => self.report = Some((0, [0; 3])),
-            ('R', Some(rows), Some(cols)) => self.emit(Some(Input::Cursor(Size { cols, rows }))),
+            ('R', Some(rows), Some(cols)) => {
+                self.emit(Some(TerminalInput::Cursor(Size { cols, rows })))
+            }
             ('~', Some(1 | 7), _) => self.key(Some(Key::Home)),
             ('~', Some(3), _) => self.key(Some(Key::Delete)),
             ('~', Some(4 | 8), _) => self.key(Some(Key::End)),
@@ -193,7 +195,7 @@ mod tests {
         let (mut decoder, mut keys) = (KeyDecoder::default(), Vec::new());
         for &byte in bytes {
             decoder.push(byte);
-            while let Some(Input::Key(key)) = decoder.next() {
+            while let Some(TerminalInput::Key(key)) = decoder.next() {
                 keys.push(key);
             }
         }

@@ -17,7 +17,7 @@ mod wire;
 
 pub use client::Ending;
 pub use connection::does_not_read;
-pub use keys::{Input, KeyDecoder};
+pub use keys::{KeyDecoder, TerminalInput};
 pub use listener::{Caller, Front, Service};
 pub use scheduler::{Scheduler, TimeSlice, announce_line};
 pub use socket::{bind, hang_up};

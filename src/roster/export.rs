@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 use serde::{Deserialize, Serialize};
 
-use super::{Role, Roster};
+use super::{ColumnRole, Roster};
 
 /// The most that a cell of Excel holds.
 const MAX_CELL_CHARS: usize = 32_767;
@@ -107,9 +107,9 @@ impl Roster {
         );
         for row in &self.rows {
             let mark = match row.role {
-                Role::Student(_) => marks.next().and_then(|(_, mark)| mark),
-                Role::Maximum => Some(out_of),
-                Role::Other => None,
+                ColumnRole::Student(_) => marks.next().and_then(|(_, mark)| mark),
+                ColumnRole::Maximum => Some(out_of),
+                ColumnRole::Other => None,
             };
             rows.push(line(&row.cells, score(mark)));
         }

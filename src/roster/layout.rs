@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::headers::{self, Meaning, is_called, meaning, plain};
 use super::name::{is_email, is_id};
-use super::{Hints, Import, Line, MAX_STUDENTS, Role, Roster, Row, StudentName};
+use super::{ColumnRole, Hints, Import, Line, MAX_STUDENTS, Roster, Row, StudentName};
 
 const SETTLE: &str = "say where the names are with --name-column, by header or number";
 /// What gradebooks write in place of a name, as [`plain`] spells it.
@@ -48,9 +48,9 @@ pub(super) fn understand(mut lines: Vec<Line>, hints: Hints<'_>) -> Result<Impor
     for line in &lines {
         let after_student = rows
             .iter()
-            .any(|row: &Row| matches!(row.role, Role::Student(_)));
+            .any(|row: &Row| matches!(row.role, ColumnRole::Student(_)));
         let role = role(line, &header, &names, after_student).with_context(|| line.excerpt())?;
-        if !matches!(role, Role::Student(_)) {
+        if !matches!(role, ColumnRole::Student(_)) {
             notes.push(format!(
                 "No student: {}. The gradebook keeps it.",
                 line.excerpt()
@@ -183,7 +183,7 @@ fn made_up_header(names: &[usize], lines: &[Line]) -> Line {
     Line { number: 0, cells }
 }
 
-fn role(line: &Line, header: &Line, names: &[usize], after_student: bool) -> Result<Role> {
+fn role(line: &Line, header: &Line, names: &[usize], after_student: bool) -> Result<ColumnRole> {
     let stray = line
         .filled()
         .any(|(_, cell)| cell.matches('"').count() % 2 == 1);
@@ -217,11 +217,11 @@ fn role(line: &Line, header: &Line, names: &[usize], after_student: bool) -> Res
         .iter()
         .all(|&column| meaning(line.cell(column)).is_some());
     if has(MAXIMUM, &label) {
-        return Ok(Role::Maximum);
+        return Ok(ColumnRole::Maximum);
     } else if has(NO_STUDENT, &label) || is_preamble || is_remark || is_header {
-        return Ok(Role::Other);
+        return Ok(ColumnRole::Other);
     }
-    Ok(Role::Student(match parts[..] {
+    Ok(ColumnRole::Student(match parts[..] {
         [whole] => StudentName::from_cell(whole)?,
         _ => StudentName::new(&name)?,
     }))
@@ -249,7 +249,7 @@ fn assemble(header: &Line, names: Vec<usize>, mut rows: Vec<Row>) -> Roster {
     };
     for row in &mut rows {
         // Canvas indents its own rows.
-        let is_student = matches!(row.role, Role::Student(_));
+        let is_student = matches!(row.role, ColumnRole::Student(_));
         row.cells = pick(
             &row.cells,
             if is_student { str::trim } else { str::trim_end },

@@ -39,13 +39,13 @@ pub struct Roster {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Row {
-    role: Role,
+    role: ColumnRole,
     cells: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Role {
+enum ColumnRole {
     Student(StudentName),
     /// Holds each assignment's highest mark.
     Maximum,
@@ -111,7 +111,7 @@ impl Roster {
     /// Each student with their ID, which may be empty.
     pub fn students(&self) -> impl Iterator<Item = (&StudentName, &str)> {
         self.rows.iter().filter_map(|row| match &row.role {
-            Role::Student(name) => {
+            ColumnRole::Student(name) => {
                 let id = self.id.and_then(|column| row.cells.get(column));
                 Some((name, id.map_or("", String::as_str)))
             }

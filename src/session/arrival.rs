@@ -8,7 +8,7 @@ use super::seat::{self, Join};
 use super::welcome::{Knock, Welcome};
 use super::{Next, Session, State, replaying};
 use crate::hall::tournament::Occupancy;
-use crate::hall::{Pass, Proof};
+use crate::hall::{PlayerHandle, Proof};
 use crate::store::RunId;
 
 pub enum Arrival {
@@ -17,7 +17,7 @@ pub enum Arrival {
     /// With the occupancy of a page that reconnects by itself.
     Code(String, Option<Occupancy>),
     /// With the visit of a guest who has been here.
-    Guest(Option<Pass>),
+    Guest(Option<PlayerHandle>),
     /// The host, who may replay a tournament's run.
     Examiner(RunId),
 }
@@ -107,7 +107,7 @@ impl Session {
     }
 
     /// Takes out the visit of a guest who is in a run, which nothing else leads back to.
-    pub fn take_guest(&mut self, now: Instant) -> Option<Pass> {
+    pub fn take_guest(&mut self, now: Instant) -> Option<PlayerHandle> {
         let in_run = matches!(self.state, State::Playing(_));
         let pass = (self.pass).take_if(|pass| in_run && pass.name().is_none())?;
         pass.set_aside(now);

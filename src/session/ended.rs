@@ -7,13 +7,13 @@ use tracing::{debug, warn};
 use super::panel::{Panel, verdict};
 use super::seat::Seated;
 use crate::games::{Outcome, Viewport};
-use crate::hall::{Name, Receipt, Table};
+use crate::hall::{Name, Receipt, SharedRun};
 use crate::screen::{Grid, Message, Style};
 
 pub const PROMPT: &str = "Type again, menu, scores or quit> ";
 
 pub struct Ended {
-    pub table: Arc<Table>,
+    pub table: Arc<SharedRun>,
     pub outcome: Outcome,
     /// The last move's sentence, then the outcome.
     pub verdict: Message,
@@ -22,7 +22,7 @@ pub struct Ended {
 impl Ended {
     /// If the run is over, takes the last move's message for the verdict, and
     /// leaves in its place what the player must know about saving.
-    pub fn of(table: &Arc<Table>, name: Option<&Name>, message: &mut Message) -> Option<Self> {
+    pub fn of(table: &Arc<SharedRun>, name: Option<&Name>, message: &mut Message) -> Option<Self> {
         let (outcome, receipt) = {
             let state = table.state();
             // A tournament's deadline can end a run at any moment.

@@ -6,7 +6,7 @@ use super::choose_difficulty::ChooseDifficulty;
 use super::ended::Ended;
 use super::welcome::Welcome;
 use super::{Effect, Next, Reply, Session, State, welcome};
-use crate::hall::Pass;
+use crate::hall::PlayerHandle;
 use crate::screen::Message;
 
 impl Session {
@@ -106,7 +106,7 @@ impl Session {
         }
         self.pass.as_ref().inspect(|pass| pass.publish());
         playing.warn_if_unsaved(&mut self.message);
-        let name = self.pass.as_ref().and_then(Pass::name);
+        let name = self.pass.as_ref().and_then(PlayerHandle::name);
         let ended = Ended::of(&playing.table, name, &mut self.message)?;
         self.pass.as_ref().inspect(|pass| pass.retire());
         if let Some(seat) = &mut self.seat {

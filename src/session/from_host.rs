@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Effect, Mode, Session, State};
-use crate::hall::Post;
+use crate::hall::ControlMessage;
 use crate::screen::{Grid, MESSAGE_ROWS, Message, PAGE_ROWS, Point, Style};
 
 /// On a terminal, a notice outlasts the keys that follow it for this long.
@@ -21,10 +21,10 @@ impl Notice {
 }
 
 impl Session {
-    pub(super) fn on_post(&mut self, post: Post, now: Instant) -> Effect {
+    pub(super) fn on_post(&mut self, post: ControlMessage, now: Instant) -> Effect {
         match post {
-            Post::Dismissal(why) => Effect::Dismiss(why.to_string()),
-            Post::Notice(text) if self.mode == Mode::Keys => {
+            ControlMessage::Dismissal(why) => Effect::Dismiss(why.to_string()),
+            ControlMessage::Notice(text) if self.mode == Mode::Keys => {
                 let message = Message::styled(&*text, Style::MAGENTA.bold());
                 // An old warning must not keep it off the screen, but an open question does.
                 let rows = self.message.lines().count() + message.lines().count();
@@ -37,8 +37,8 @@ impl Session {
                 }));
                 Effect::Redraw
             }
-            Post::Notice(text) => self.notify(text.to_string()),
-            Post::Limits => {
+            ControlMessage::Notice(text) => self.notify(text.to_string()),
+            ControlMessage::Limits => {
                 let limits = self.limits();
                 self.editor.max_bytes = limits.max_line_bytes;
                 self.patience.retune(&limits, now);

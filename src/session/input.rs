@@ -7,7 +7,7 @@ use super::command::{self, Command};
 use super::playing::Hand;
 use super::refusal::Code;
 use super::{Mode, Next, Session, State, hand, replaying, welcome};
-use crate::hall::tournament::Input;
+use crate::hall::tournament::InputMethod;
 use crate::screen::{Key, Message};
 
 impl Session {
@@ -113,7 +113,9 @@ impl Session {
             (State::Playing(playing), Some(hand)) if playing.table.kind.is_real_time() => {
                 playing.on_pause_line(line, hand, self.mode, now)
             }
-            (State::Playing(playing), Some(hand)) => playing.on_line(line, hand, Input::Line, now),
+            (State::Playing(playing), Some(hand)) => {
+                playing.on_line(line, hand, InputMethod::Line, now)
+            }
             (State::Ended(_), _) if line == "a" => self.again(now),
             (State::Ended(_), _) => {
                 Code::WrongState.refuse("This run is over. For another one, type: again")

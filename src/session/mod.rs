@@ -39,7 +39,7 @@ use std::time::Instant;
 pub use arrival::{Arrival, Identity};
 pub use buttons::Buttons;
 pub use driver::{Answer, Effect, Event, Mode, Pending, Reply};
-pub use projector::Projector;
+pub use projector::ReplayPlayer;
 pub use seat::StandingsTable;
 
 use self::battling::Battling;
@@ -57,8 +57,8 @@ use self::watching::Watching;
 use self::welcome::Welcome;
 use crate::config::Limits;
 use crate::games::{Kind, Viewport};
-use crate::hall::tournament::SeatPass;
-use crate::hall::{Hall, Link, Pass, Post};
+use crate::hall::tournament::SeatHandle;
+use crate::hall::{ControlMessage, Hall, Link, PlayerHandle};
 use crate::screen::{Message, STANDARD, Size};
 
 enum State {
@@ -68,7 +68,7 @@ enum State {
     Ended(Ended),
     Battling(Box<Battling>),
     Watching(Box<Watching>),
-    Replaying(Box<Projector>),
+    Replaying(Box<ReplayPlayer>),
     Lobby,
 }
 
@@ -79,9 +79,9 @@ enum Next {
     Go(State, Message),
     Open(Box<Page>),
     /// The player is in.
-    Admit(Pass),
+    Admit(PlayerHandle),
     /// The student has a seat, which may be a new one.
-    Seat(SeatPass, bool),
+    Seat(SeatHandle, bool),
     /// Gives up the name or the seat.
     StartOver(Welcome, Message),
     /// Gives up the seat, and shows a page over the name prompt.
@@ -115,14 +115,14 @@ pub struct Session {
     hall: Arc<Hall>,
     link: Link,
     /// What [`Self::poll_news`] has just taken from the link.
-    post: Option<Post>,
+    post: Option<ControlMessage>,
     notice: Option<Box<Notice>>,
     /// The player came in without seeing the first screen.
     skipped_welcome: bool,
     /// This connection has made a seat with a class's join code.
     has_made_seat: bool,
     /// Every state but Welcome has one of these two.
-    pass: Option<Pass>,
+    pass: Option<PlayerHandle>,
     seat: Option<Box<Seated>>,
     state: State,
     message: Message,
@@ -375,7 +375,7 @@ impl Session {
     fn on_news(&mut self, now: Instant) -> Effect {
         if let Some(post) = self.post.take() {
             return self.on_post(post, now);
-        } else if let Some(why) = self.pass.as_ref().and_then(Pass::dismissal) {
+        } else if let Some(why) = self.pass.as_ref().and_then(PlayerHandle::dismissal) {
             return Effect::Dismiss(why);
         }
         match &mut self.state {
@@ -401,7 +401,7 @@ impl Session {
 }
 
 /// Takes the fields and not the session, so that its state can be changed meanwhile.
-fn hand<'a>(pass: &'a Option<Pass>, seat: &'a Option<Box<Seated>>) -> Option<Hand<'a>> {
+fn hand<'a>(pass: &'a Option<PlayerHandle>, seat: &'a Option<Box<Seated>>) -> Option<Hand<'a>> {
     let seat = seat.as_ref().map(|seat| Hand::Seat(&seat.pass));
     pass.as_ref().map(Hand::Practice).or(seat)
 }

@@ -8,27 +8,27 @@ use super::refusal::Code;
 use super::seat::{self, Seated};
 use super::{Mode, Next, Session, State, real_time};
 use crate::games::{Action, Damage, Flow, Foot, GameId, Kind, Run, Viewport};
-use crate::hall::tournament::{Input, SeatPass};
-use crate::hall::{Hall, Motion, Pass, Table};
+use crate::hall::tournament::{InputMethod, SeatHandle};
+use crate::hall::{Hall, Motion, PlayerHandle, SharedRun};
 use crate::screen::{Grid, Key, Message, Style, count};
 
 const NEEDS_KEYS: &str = "This run is in real time. To start one in steps, first type: resign";
 
 pub struct Playing {
-    pub table: Arc<Table>,
+    pub table: Arc<SharedRun>,
     pub resumed: bool,
 }
 
 /// What a run is played through.
 #[derive(Clone, Copy)]
 pub enum Hand<'a> {
-    Practice(&'a Pass),
-    Seat(&'a SeatPass),
+    Practice(&'a PlayerHandle),
+    Seat(&'a SeatHandle),
 }
 
 impl Playing {
     /// A client that cannot play a kind in real time gets it in steps.
-    pub fn start(mut kind: Kind, pass: &Pass, mode: Mode, now: Instant) -> Next {
+    pub fn start(mut kind: Kind, pass: &PlayerHandle, mode: Mode, now: Instant) -> Next {
         let about = kind.game.about();
         if kind.is_real_time() && mode != Mode::Keys {
             kind.variant = kind.game.line_variant();
@@ -45,7 +45,12 @@ impl Playing {
     }
 
     /// Goes on with the run that waits in a game, or in any, if there is one.
-    pub fn resume(game: Option<GameId>, pass: &Pass, mode: Mode, now: Instant) -> Option<Next> {
+    pub fn resume(
+        game: Option<GameId>,
+        pass: &PlayerHandle,
+        mode: Mode,
+        now: Instant,
+    ) -> Option<Next> {
         // A player who comes back skips the menu, which would say that a name is open.
         let text = match game.is_none() && pass.name().is_some() && !pass.is_protected() {
             true => {
@@ -64,7 +69,7 @@ impl Playing {
     }
 
     /// Gives up the run that was left last.
-    pub fn resign_waiting(pass: &Pass, now: Instant) -> Next {
+    pub fn resign_waiting(pass: &PlayerHandle, now: Instant) -> Next {
         match Self::take_up(None, pass, now) {
             None => Code::WrongState.refuse("You have no run to give up."),
             Some(Err(damage)) => damaged(&damage),
@@ -75,12 +80,16 @@ impl Playing {
         }
     }
 
-    fn take_up(game: Option<GameId>, pass: &Pass, now: Instant) -> Option<Result<Self, Damage>> {
+    fn take_up(
+        game: Option<GameId>,
+        pass: &PlayerHandle,
+        now: Instant,
+    ) -> Option<Result<Self, Damage>> {
         let (table, resumed) = (pass.resume(game, now)?, true);
         Some(table.map(|table| Self { table, resumed }))
     }
 
-    pub fn on_line(&self, line: &str, hand: Hand<'_>, by: Input, now: Instant) -> Next {
+    pub fn on_line(&self, line: &str, hand: Hand<'_>, by: InputMethod, now: Instant) -> Next {
         if self.table.kind.is_real_time() {
             let why = match hand {
                 Hand::Practice(_) => NEEDS_KEYS,
@@ -98,7 +107,7 @@ impl Playing {
     /// Takes a line that is no command, while a real-time run is not being steered.
     pub fn on_pause_line(&self, line: &str, hand: Hand<'_>, mode: Mode, now: Instant) -> Next {
         match (line, hand) {
-            _ if mode != Mode::Keys => self.on_line(line, hand, Input::Line, now),
+            _ if mode != Mode::Keys => self.on_line(line, hand, InputMethod::Line, now),
             ("", Hand::Seat(_)) => Next::Stay(Message::default()),
             (_, Hand::Seat(_)) => {
                 Code::WrongState.refuse("That is no command. For those, type: help")
@@ -116,7 +125,7 @@ impl Playing {
     /// Takes an arrow key at the prompt, where it moves only in a game of turns.
     pub fn on_key(&self, key: Key, hand: Hand<'_>, now: Instant) -> Option<Next> {
         let action = self.table.state().run.world().read_key(key)?;
-        (!self.table.kind.is_real_time()).then(|| self.act(&[action], hand, Input::Key, now))
+        (!self.table.kind.is_real_time()).then(|| self.act(&[action], hand, InputMethod::Key, now))
     }
 
     /// Makes a move in real time, and tells whether there may be more to see.
@@ -124,7 +133,7 @@ impl Playing {
         let act = |run: &mut Run| run.act(action).flow != Flow::Refused;
         let changed = match hand {
             Hand::Practice(pass) => pass.play(false, now, act),
-            Hand::Seat(pass) => pass.play(&self.table, Input::Key, now, act).ok(),
+            Hand::Seat(pass) => pass.play(&self.table, InputMethod::Key, now, act).ok(),
         };
         let real_time = self.table.kind.game.about().real_time.as_ref();
         changed.is_none_or(|changed| changed && real_time.is_some_and(|it| it.shows_at_once))
@@ -132,10 +141,10 @@ impl Playing {
 
     /// Giving up takes no skill, so it never makes a run a bot's.
     pub fn resign(&self, hand: Hand<'_>, now: Instant) -> Next {
-        self.act(&[Action::Resign], hand, Input::Line, now)
+        self.act(&[Action::Resign], hand, InputMethod::Line, now)
     }
 
-    fn act(&self, actions: &[Action], hand: Hand<'_>, by: Input, now: Instant) -> Next {
+    fn act(&self, actions: &[Action], hand: Hand<'_>, by: InputMethod, now: Instant) -> Next {
         let moves = |hall: &Hall| {
             // A game with a clock of its own cannot go on for ever.
             let limit = match self.table.kind.game.about().real_time {
@@ -145,7 +154,7 @@ impl Playing {
             move |run: &mut Run| apply(actions, run, limit)
         };
         match hand {
-            Hand::Practice(pass) => (pass.play(by == Input::Json, now, moves(pass.hall())))
+            Hand::Practice(pass) => (pass.play(by == InputMethod::Json, now, moves(pass.hall())))
                 .unwrap_or_else(|| Code::WrongState.refuse("This run is no longer yours to play.")),
             Hand::Seat(pass) => (pass.play(&self.table, by, now, moves(pass.hall())))
                 .unwrap_or_else(|barred| seat::barred(&barred)),

@@ -25,7 +25,7 @@ const MAX_GAP: Duration = Duration::from_millis(1500);
 const SLACK: Duration = Duration::from_millis(20);
 const BAR_COLS: usize = 20;
 
-pub struct Projector {
+pub struct ReplayPlayer {
     pub replay: Replay,
     speed: usize,
     paused: bool,
@@ -33,7 +33,7 @@ pub struct Projector {
     since: Instant,
 }
 
-impl Projector {
+impl ReplayPlayer {
     pub const KEYS: &str =
         "Space pauses, + and - set the speed, the arrows step, Home and End jump.";
 

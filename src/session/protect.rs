@@ -4,13 +4,13 @@ use super::command::tidy;
 use super::pages::Page;
 use super::refusal::Code;
 use super::{Next, welcome};
-use crate::hall::{MAX_SSH_KEYS, Pass, ProtectError, SshKey, TieError};
+use crate::hall::{MAX_SSH_KEYS, PlayerHandle, ProtectError, SshKey, TieError};
 use crate::screen::{Message, count};
 
 const HOW: &str = "Type protect ssh, and paste the line from a file like ~/.ssh/id_ed25519.pub";
 const NOT_SAVED: &str = "No key could be saved, so nothing has changed. Tell the host.";
 
-pub(super) fn with_key(pass: &Pass, anew: bool) -> Next {
+pub(super) fn with_key(pass: &PlayerHandle, anew: bool) -> Next {
     if pass.is_protected() && !anew {
         let why = "Your name is protected already. For another key, type: protect new";
         return Code::AlreadyProtected.refuse(why);
@@ -30,7 +30,7 @@ pub(super) fn with_key(pass: &Pass, anew: bool) -> Next {
 }
 
 /// `typed` is the whole line as it was typed, as case matters in a public key.
-pub(super) fn with_ssh(typed: &str, pass: &Pass) -> Next {
+pub(super) fn with_ssh(typed: &str, pass: &PlayerHandle) -> Next {
     let key = match (&*tidy(typed), SshKey::find(typed)) {
         ("protect ssh", _) => {
             let tied = pass

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::playing::Hand;
 use super::{Effect, Mode, Next, Session, State, hand, seat};
 use crate::games::Action;
-use crate::hall::{Motion, Table};
+use crate::hall::{Motion, SharedRun};
 use crate::screen::{Key, Message, Point};
 
 /// One line, for a client that cannot play in real time.
@@ -31,13 +31,13 @@ pub struct Controls {
     /// The player pressed `p`, so that `p` is no start of a command.
     paused: bool,
     /// With the run that it was for, which may have left the screen since.
-    last_move: Option<(Instant, Arc<Table>)>,
+    last_move: Option<(Instant, Arc<SharedRun>)>,
     message_since: Option<Instant>,
 }
 
 impl Session {
     /// The real-time run on the screen.
-    pub(super) fn live_table(&self) -> Option<&Arc<Table>> {
+    pub(super) fn live_table(&self) -> Option<&Arc<SharedRun>> {
         match &self.state {
             State::Playing(playing) => {
                 Some(&playing.table).filter(|table| table.kind.is_real_time())
@@ -274,6 +274,6 @@ impl Session {
     }
 }
 
-fn action_of(key: Key, table: &Table) -> Option<Action> {
+fn action_of(key: Key, table: &SharedRun) -> Option<Action> {
     table.state().run.world().read_key(key)
 }

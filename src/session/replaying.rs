@@ -1,9 +1,9 @@
-//! The Replaying state: puts a [`Projector`] in a player's hands.
+//! The Replaying state: puts a [`ReplayPlayer`] in a player's hands.
 
 use std::time::{Duration, Instant};
 
 use super::refusal::{self, Code};
-use super::{Mode, Next, Projector, State, command};
+use super::{Mode, Next, ReplayPlayer, State, command};
 use crate::games::Viewport;
 use crate::hall::{Hall, ReplayError};
 use crate::screen::{Grid, Key, Message, Style, quoted};
@@ -40,7 +40,7 @@ pub fn open(id: RunId, own: bool, hall: &Hall, now: Instant) -> Next {
         match replay.await {
             Some(Ok(replay)) => {
                 let events = replay.playback.cost(replay.playback.last_frame());
-                let state = State::Replaying(Box::new(Projector::new(replay, now)));
+                let state = State::Replaying(Box::new(ReplayPlayer::new(replay, now)));
                 paid(Next::Go(state, Message::default()), events, now)
             }
             Some(Err(ReplayError::Unknown(id))) => {
@@ -62,12 +62,12 @@ pub fn is_control(key: Key) -> bool {
     matches!(key, Key::Char(' ' | '+' | '=' | '-') | Key::Home | Key::End)
 }
 
-pub fn on_key(projector: &mut Projector, key: Key, now: Instant) -> Next {
+pub fn on_key(projector: &mut ReplayPlayer, key: Key, now: Instant) -> Next {
     let events = projector.press(key, now);
     paid(Next::Stay(Message::default()), events, now)
 }
 
-pub fn on_line(projector: &mut Projector, line: &str, now: Instant) -> Next {
+pub fn on_line(projector: &mut ReplayPlayer, line: &str, now: Instant) -> Next {
     if let Some(forward) = command::turn(line).or(line.is_empty().then_some(true)) {
         return paid(Next::Stay(Message::default()), projector.step(forward), now);
     }
@@ -82,12 +82,12 @@ pub fn on_line(projector: &mut Projector, line: &str, now: Instant) -> Next {
     go_to(projector, wanted, now)
 }
 
-pub fn go_to(projector: &mut Projector, frame: usize, now: Instant) -> Next {
+pub fn go_to(projector: &mut ReplayPlayer, frame: usize, now: Instant) -> Next {
     let events = projector.stop_at(frame);
     paid(Next::Stay(Message::default()), events, now)
 }
 
-pub fn draw(projector: &Projector, mode: Mode, viewport: &Viewport, grid: &mut Grid) {
+pub fn draw(projector: &ReplayPlayer, mode: Mode, viewport: &Viewport, grid: &mut Grid) {
     let mut panel = match mode {
         Mode::Keys => projector.draw_with_controls(viewport, grid),
         Mode::Lines | Mode::Json => {

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::welcome::Welcome;
-use super::{Mode, Projector, Reply, Session, State, battling, ended, replaying, seat, watching};
+use super::{
+    Mode, ReplayPlayer, Reply, Session, State, battling, ended, replaying, seat, watching,
+};
 use crate::games::Foot;
 use crate::screen::{
     Grid, MIN_WINDOW, Message, PAGE_ROWS, Point, STANDARD, Size, Style, TEXT_COLS, display_width,
@@ -229,7 +231,7 @@ impl Session {
                 false => playing.table.kind.game.about().key_tips,
             },
             (_, State::Battling(battling)) => battling.hint(),
-            (_, State::Replaying(_)) => Projector::KEYS,
+            (_, State::Replaying(_)) => ReplayPlayer::KEYS,
             _ => "",
         }
     }

@@ -12,7 +12,7 @@ use super::panel::{Panel, verdict_on};
 use super::refusal::Code;
 use super::{Mode, Next, State, json};
 use crate::games::{Kind, Viewport, World};
-use crate::hall::{Hall, Name, Pass, Presence, Table, Target, Watch, WatchError};
+use crate::hall::{Hall, Name, PlayerHandle, Presence, SharedRun, Target, Watch, WatchError};
 use crate::screen::{Grid, Message, STANDARD, Style};
 
 pub const PROMPT: &str = "Watching> ";
@@ -29,10 +29,10 @@ const SEARCH_GAP: Duration = Duration::from_secs(1);
 pub struct Watching {
     watch: Watch,
     /// The run in the picture, and its age then.
-    shown: Option<(Arc<Table>, usize)>,
+    shown: Option<(Arc<SharedRun>, usize)>,
     pub picture: Grid,
     /// Its run, also once the player has left that.
-    pictured: Option<Arc<Table>>,
+    pictured: Option<Arc<SharedRun>>,
     /// The watcher's view has changed since it was drawn.
     outdated: bool,
     /// The picture in JSON, only in that mode.
@@ -43,7 +43,13 @@ pub struct Watching {
 }
 
 impl Watching {
-    pub fn start(whom: &str, pass: &Pass, mode: Mode, viewport: &Viewport, now: Instant) -> Next {
+    pub fn start(
+        whom: &str,
+        pass: &PlayerHandle,
+        mode: Mode,
+        viewport: &Viewport,
+        now: Instant,
+    ) -> Next {
         let refuse =
             |why: &str| Code::NotPlaying.refuse(format!("{why} For the live games, type: who"));
         let target = match whom.split_once('#') {
@@ -157,7 +163,7 @@ impl Watching {
 
     fn take_picture(
         &mut self,
-        table: Arc<Table>,
+        table: Arc<SharedRun>,
         mode: Mode,
         viewport: &Viewport,
         now: Instant,

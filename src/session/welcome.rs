@@ -11,7 +11,7 @@ use super::command::{Command, tidy};
 use super::playing::Playing;
 use super::refusal::Code;
 use super::{Mode, Next, State, seat};
-use crate::hall::{Denial, Hall, Name, NameKey, Pass, Proof, Refusal, tournament};
+use crate::hall::{Denial, Hall, Name, NameKey, PlayerHandle, Proof, Refusal, tournament};
 use crate::screen::{Grid, Message, Point, Style};
 
 pub const WRONG_KEY_DELAY: Duration = Duration::from_secs(1);
@@ -169,7 +169,7 @@ impl Knock {
 }
 
 /// Takes a player who has come in to their room or their run, or else to the menu.
-pub fn greet(pass: &Pass, mode: Mode, now: Instant) -> Next {
+pub fn greet(pass: &PlayerHandle, mode: Mode, now: Instant) -> Next {
     let Some(name) = pass.name().map(Name::as_str) else {
         info!("a guest came in");
         return Playing::resume(None, pass, mode, now)

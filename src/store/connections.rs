@@ -10,7 +10,7 @@ use rusqlite::config::DbConfig;
 use tracing::{error, warn};
 
 use super::snapshot::{Change, Snapshot};
-use super::{Care, DATABASE, Database, backup, fault, folder, schema, wal};
+use super::{DATABASE, Database, Durability, backup, fault, folder, schema, wal};
 use crate::util::{Occasional, lock};
 
 /// The fields close in this order, so that the writing connection folds the log into the file.
@@ -76,9 +76,9 @@ impl Connections {
         self.folder.join(DATABASE)
     }
 
-    pub fn prepare_to_commit(&mut self, care: Care) -> Result<&mut Connection> {
+    pub fn prepare_to_commit(&mut self, durability: Durability) -> Result<&mut Connection> {
         self.check()?;
-        let syncing = care == Care::Synced;
+        let syncing = durability == Durability::Synced;
         if syncing != self.syncing {
             let level = if syncing { "FULL" } else { "NORMAL" };
             self.writing.pragma_update(None, "synchronous", level)?;

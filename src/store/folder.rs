@@ -15,11 +15,11 @@ pub(super) const LOCK: &str = "boomhall.lock";
 
 /// Makes a starting server and the host's commands take turns. A server holds it
 /// until it takes commands, and a command for as long as it has the database.
-pub struct Door {
+pub struct FolderGuard {
     _lock: Option<File>,
 }
 
-impl Door {
+impl FolderGuard {
     /// Waits for its turn. Where a folder cannot be locked there are no turns,
     /// and whoever comes second is refused by [`lock`].
     pub fn enter(folder: &Path) -> Self {

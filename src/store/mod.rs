@@ -30,7 +30,7 @@ use rusqlite::Connection;
 pub use backup::{Backup, back_up, newest_backup};
 pub use bans::Ban;
 pub use battles::Battler;
-pub use folder::Door;
+pub use folder::FolderGuard;
 pub use host_tokens::SignIn;
 pub use players::{Account, Player};
 pub use prune::Throwaway;
@@ -38,11 +38,11 @@ pub use reader::Reader;
 pub use restore::restore;
 pub use runs::{History, NewRun, Past, RunId, Stored, StoredRun, Summary};
 pub use tournaments::{
-    AttemptKey, AttemptRow, Course, Mark, Phase, Plan, Round, SeatRow, StoredTournament,
-    TournamentId,
+    AttemptKey, AttemptRow, Mark, Phase, Plan, Round, SeatRow, StoredTournament, TournamentId,
+    TournamentProgress,
 };
 pub use unfinished::{Progress, Unfinished, UnfinishedId, unix_ms};
-pub use writer::{Care, Commit, Job, Loss, LossReport, Maintenance, Writer};
+pub use writer::{Commit, Durability, Job, Loss, LossReport, Maintenance, Writer};
 
 use self::connections::Connections;
 use crate::files::{self, beside};

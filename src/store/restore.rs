@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::backup::{self, Backup};
-use super::{Door, beside, fault, folder, schema, wal};
+use super::{FolderGuard, beside, fault, folder, schema, wal};
 use crate::files::{self, Draft, PRIVATE, SHARED};
 
 const SQLITE: &[u8] = b"SQLite format 3\0";
@@ -31,7 +31,7 @@ fn replace(data: &Path, file: &Path) -> Result<Restored> {
     let path = folder::database_path(data).context("nothing was restored")?;
     let refused = || format!("nothing was restored; cannot use {}", file.display());
     let (source, is_backup) = open(file, &path).with_context(refused)?;
-    let _door = Door::enter(data);
+    let _door = FolderGuard::enter(data);
     // The lock file may have been deleted under a server, so the database's own lock counts too.
     let lock = (!folder::is_open_elsewhere(&path)).then(|| folder::try_lock(data));
     let _lock = lock.transpose()?.flatten().with_context(|| {

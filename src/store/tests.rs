@@ -197,7 +197,7 @@ fn an_evicted_run_takes_its_name_along_only_if_that_has_nothing_else() {
 fn a_sync_asks_macos_to_flush_the_drive() {
     let folder = tempfile::tempdir().unwrap();
     let store = start(folder.path()).unwrap();
-    let settings = store.writer.after_all_with(Care::Synced, |batch| {
+    let settings = store.writer.after_all_with(Durability::Synced, |batch| {
         let value = |name| {
             batch
                 .0

@@ -11,17 +11,17 @@ use serde_json::json;
 
 use crate::games::Viewport;
 use crate::screen::{PAGE_ROWS, Point, STANDARD, Terminal};
-use crate::session::Projector;
+use crate::session::ReplayPlayer;
 
 /// A recording that loops would otherwise not show its last frame.
 const LAST_FRAME: Duration = Duration::from_secs(3);
 
-pub fn write(projector: Projector, path: &Path) -> Result<()> {
+pub fn write(projector: ReplayPlayer, path: &Path) -> Result<()> {
     let written = File::create(path).and_then(|file| record(projector, BufWriter::new(file)));
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn record(mut projector: Projector, mut out: impl Write) -> io::Result<()> {
+fn record(mut projector: ReplayPlayer, mut out: impl Write) -> io::Result<()> {
     let replay = &projector.replay;
     let header = json!({
         "version": 2,

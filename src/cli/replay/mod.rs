@@ -13,7 +13,7 @@ use super::fullscreen::{self, Screen};
 use crate::games::{Foot, Viewport};
 use crate::hall::Replay;
 use crate::screen::{Grid, STANDARD};
-use crate::session::Projector;
+use crate::session::ReplayPlayer;
 use crate::store::{self, RunId};
 
 pub fn run(data: &Path, run: &str, cast: Option<&Path>) -> Result<()> {
@@ -22,7 +22,7 @@ pub fn run(data: &Path, run: &str, cast: Option<&Path>) -> Result<()> {
     })?;
     let replay = store::read(data, |database| Replay::load(database, id))?;
     let replay = replay.with_context(|| store::missing(data))??;
-    let projector = Projector::new(replay, Instant::now());
+    let projector = ReplayPlayer::new(replay, Instant::now());
     match cast {
         Some(file) => cast::write(projector, file),
         None if Screen::is_possible() => screen::show(projector),
@@ -31,14 +31,14 @@ pub fn run(data: &Path, run: &str, cast: Option<&Path>) -> Result<()> {
 }
 
 /// The picture with its caption, for somebody who has no keys to press.
-fn frame(projector: &Projector, viewport: &Viewport) -> Grid {
+fn frame(projector: &ReplayPlayer, viewport: &Viewport) -> Grid {
     let mut grid = Grid::new(STANDARD);
     projector.draw(viewport, &mut grid);
     draw_caption(projector, &mut grid);
     grid
 }
 
-fn draw_caption(projector: &Projector, grid: &mut Grid) {
+fn draw_caption(projector: &ReplayPlayer, grid: &mut Grid) {
     let caption = projector.caption();
     grid.text(
         0,
@@ -48,7 +48,7 @@ fn draw_caption(projector: &Projector, grid: &mut Grid) {
     );
 }
 
-fn print_frames(mut projector: Projector) -> Result<()> {
+fn print_frames(mut projector: ReplayPlayer) -> Result<()> {
     let (mut out, viewport) = (BufWriter::new(io::stdout().lock()), Viewport::default());
     loop {
         fullscreen::print(&frame(&projector, &viewport), &mut out)?;

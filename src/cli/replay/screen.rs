@@ -7,12 +7,12 @@ use anyhow::Result;
 use crate::cli::fullscreen::{self, Screen};
 use crate::games::{Foot, Viewport};
 use crate::screen::{Grid, Point, STANDARD, Style};
-use crate::session::Projector;
+use crate::session::ReplayPlayer;
 
 /// How soon a resize is noticed while the replay stands still.
 const GLANCE: Duration = Duration::from_millis(250);
 
-pub fn show(mut projector: Projector) -> Result<()> {
+pub fn show(mut projector: ReplayPlayer) -> Result<()> {
     let mut screen = Screen::take("a replay")?;
     let mut viewport = Viewport::terminal(STANDARD, fullscreen::has_pixels());
     loop {
@@ -33,12 +33,12 @@ pub fn show(mut projector: Projector) -> Result<()> {
     }
 }
 
-fn frame(projector: &Projector, viewport: &Viewport) -> (Grid, Point) {
+fn frame(projector: &ReplayPlayer, viewport: &Viewport) -> (Grid, Point) {
     let mut grid = Grid::new(STANDARD);
     let mut panel = projector.draw_with_controls(viewport, &mut grid);
     panel.line("To stop, press q.", Style::PLAIN);
     super::draw_caption(projector, &mut grid);
     let row = Foot::Prompt.first_row(&grid) + 1;
-    let col = grid.text(0, row, Projector::KEYS, Style::DIM);
+    let col = grid.text(0, row, ReplayPlayer::KEYS, Style::DIM);
     (grid, Point { col, row })
 }

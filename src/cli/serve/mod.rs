@@ -23,7 +23,7 @@ use crate::files;
 use crate::hall::{Addresses, Hall, Transport};
 use crate::host::{Control, Reloader};
 use crate::net::{Front, Ssh, Telnet};
-use crate::store::{Door, LossReport};
+use crate::store::{FolderGuard, LossReport};
 use crate::web::Web;
 
 /// `flags` are those that `settings` were loaded with.
@@ -57,7 +57,7 @@ async fn serve(
     let [telnet, web, mut ssh] = ports::open(&config, handed)?;
     let (data, limits) = (config.data.clone(), config.limits);
     let opening = tokio::task::spawn_blocking(move || {
-        let door = Door::enter(&data);
+        let door = FolderGuard::enter(&data);
         let hall = Hall::open(&data, limits, seed)?;
         hall.ensure_writable().map(|()| (door, Arc::new(hall)))
     });

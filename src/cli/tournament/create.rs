@@ -11,7 +11,7 @@ use super::{how_to_join, write_table};
 use crate::config::Config;
 use crate::hall::Addresses;
 use crate::hall::tournament::{DEFAULT_ROUNDS, Draft, Listing};
-use crate::host::{Order, Query};
+use crate::host::{HostCommand, Query};
 use crate::roster::{self, Hints, Import};
 use crate::screen::{count, countdown};
 use crate::store::Plan;
@@ -42,7 +42,7 @@ pub fn run(args: Create, config: &Config, out: &mut impl Write) -> Result<()> {
         bots: args.bots,
     };
     let plan = draft.plan()?;
-    let create = || Order::CreateTournament(draft).give::<Listing>(config);
+    let create = || HostCommand::CreateTournament(draft).give::<Listing>(config);
     let listing = (!args.dry_run).then(create).transpose()?;
     if let Some(import) = &import {
         write_import(import, out)?;

@@ -10,7 +10,7 @@ use super::{board, order, read, telnet};
 use crate::cli::fullscreen::{self, Screen};
 use crate::config::Config;
 use crate::hall::tournament::Board;
-use crate::host::{Order, Query};
+use crate::host::{HostCommand, Query};
 use crate::screen::{Grid, Point, Size, Style, TEXT_COLS};
 
 const REFRESH: Duration = Duration::from_millis(200);
@@ -81,7 +81,7 @@ pub fn watch(name: &str, student: &str, config: &Config, out: &mut impl Write) -
 fn follow<T: DeserializeOwned>(
     what: &str,
     mut latest: T,
-    ask: impl Fn() -> Order,
+    ask: impl Fn() -> HostCommand,
     config: &Config,
     mut draw: impl FnMut(&T, Size) -> Grid,
 ) -> Result<()> {

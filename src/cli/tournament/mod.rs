@@ -16,8 +16,8 @@ pub use args::Command;
 use super::table::write_table;
 use crate::config::Config;
 use crate::hall::Addresses;
-use crate::hall::tournament::{Deed, Listing, StudentDeed};
-use crate::host::{Order, Query};
+use crate::hall::tournament::{Listing, StudentCommand, TournamentCommand};
+use crate::host::{HostCommand, Query};
 
 pub fn run(command: Command, config: &Config) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
@@ -47,57 +47,80 @@ fn carry_out(command: Command, config: &Config, out: &mut impl Write) -> Result<
         Command::Delete { name, yes } => {
             let question = format!("Delete {name:?} with its roster and its marks, for good?");
             ensure!(yes || super::confirm(&question)?, "nothing was deleted");
-            Order::DeleteTournament { name: name.clone() }.give::<()>(config)?;
+            HostCommand::DeleteTournament { name: name.clone() }.give::<()>(config)?;
             return Ok(writeln!(
                 out,
                 "Deleted {name}, with its roster and its runs."
             )?);
         }
-        Command::Start { name } => (name, Deed::Start),
-        Command::Pause { name } => (name, Deed::Pause),
-        Command::Resume { name } => (name, Deed::Resume),
-        Command::Next { name } => (name, Deed::Next),
-        Command::End { name } => (name, Deed::End),
-        Command::CloseCode { name } => (name, Deed::CloseJoinCode),
-        Command::ClearSeats { name, from } => {
-            (name, from.map_or(Deed::ClearSeats, Deed::ClearSeatsFrom))
+        Command::Start { name } => (name, TournamentCommand::Start),
+        Command::Pause { name } => (name, TournamentCommand::Pause),
+        Command::Resume { name } => (name, TournamentCommand::Resume),
+        Command::Next { name } => (name, TournamentCommand::Next),
+        Command::End { name } => (name, TournamentCommand::End),
+        Command::CloseCode { name } => (name, TournamentCommand::CloseJoinCode),
+        Command::ClearSeats { name, from } => (
+            name,
+            from.map_or(
+                TournamentCommand::ClearSeats,
+                TournamentCommand::ClearSeatsFrom,
+            ),
+        ),
+        Command::Freeze { name } => (name, TournamentCommand::Freeze),
+        Command::Reveal { name } => (name, TournamentCommand::Reveal),
+        Command::Auto { name, rest, off } => {
+            (name, TournamentCommand::Auto((!off).then_some(rest)))
         }
-        Command::Freeze { name } => (name, Deed::Freeze),
-        Command::Reveal { name } => (name, Deed::Reveal),
-        Command::Auto { name, rest, off } => (name, Deed::Auto((!off).then_some(rest))),
-        Command::Admit { name, student } => (name, Deed::Admit(student)),
+        Command::Admit { name, student } => (name, TournamentCommand::Admit(student)),
         Command::AddTime {
             name,
             minutes: more,
             student,
             every_round,
         } => {
-            let for_one =
-                |who: String| Deed::Student(who, StudentDeed::AddTime { more, every_round });
-            (name, student.map_or(Deed::AddTime(more), for_one))
+            let for_one = |who: String| {
+                TournamentCommand::Student(who, StudentCommand::AddTime { more, every_round })
+            };
+            (
+                name,
+                student.map_or(TournamentCommand::AddTime(more), for_one),
+            )
         }
         Command::ResetCode { name, student } => {
-            let for_one = |who: String| Deed::Student(who, StudentDeed::ResetCode);
-            (name, student.map_or(Deed::ResetJoinCode, for_one))
+            let for_one = |who: String| TournamentCommand::Student(who, StudentCommand::ResetCode);
+            (
+                name,
+                student.map_or(TournamentCommand::ResetJoinCode, for_one),
+            )
         }
-        Command::Rename { name, student, new } => {
-            (name, Deed::Student(student, StudentDeed::Rename(new)))
-        }
-        Command::Remove { name, student } => (name, Deed::Student(student, StudentDeed::Remove)),
-        Command::Restore { name, student } => (name, Deed::Student(student, StudentDeed::Restore)),
+        Command::Rename { name, student, new } => (
+            name,
+            TournamentCommand::Student(student, StudentCommand::Rename(new)),
+        ),
+        Command::Remove { name, student } => (
+            name,
+            TournamentCommand::Student(student, StudentCommand::Remove),
+        ),
+        Command::Restore { name, student } => (
+            name,
+            TournamentCommand::Student(student, StudentCommand::Restore),
+        ),
         Command::MakeUp {
             name,
             student,
             round,
-        } => (name, Deed::Student(student, StudentDeed::MakeUp(round))),
+        } => (
+            name,
+            TournamentCommand::Student(student, StudentCommand::MakeUp(round)),
+        ),
     };
-    let said: String = Order::ChangeTournament { name, deed }.give(config)?;
+    let said: String = HostCommand::ChangeTournament { name, deed }.give(config)?;
     Ok(writeln!(out, "{said}")?)
 }
 
-fn order(name: &str, query: Query) -> Order {
+fn order(name: &str, query: Query) -> HostCommand {
     let name = name.into();
-    Order::ReadTournament { name, query }
+    HostCommand::ReadTournament { name, query }
 }
 
 fn read<T: DeserializeOwned>(name: &str, query: Query, config: &Config) -> Result<T> {

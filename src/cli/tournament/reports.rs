@@ -13,14 +13,14 @@ use crate::config::Config;
 use crate::hall::tournament::{
     Listing, Placing, SeatSlip, Stage, Standings, Status, StudentStatus, is_full_marks,
 };
-use crate::host::{Order, Query};
+use crate::host::{HostCommand, Query};
 use crate::roster::Sheet;
 use crate::screen::countdown;
 use crate::store;
 
 pub fn list(config: &Config, out: &mut impl Write) -> Result<()> {
     let all: Vec<Listing> = match store::exists(&config.data)? {
-        true => Order::ListTournaments.give(config)?,
+        true => HostCommand::ListTournaments.give(config)?,
         false => Vec::new(),
     };
     if all.is_empty() {

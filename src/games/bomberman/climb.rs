@@ -211,7 +211,7 @@ impl World for Climb {
         }
     }
 
-    fn lull(&self) -> Ticks {
+    fn ticks_until_change(&self) -> Ticks {
         let lull = match self.phase {
             Phase::Cleared(rest) => rest,
             _ => self.arena.next_change() - self.arena.now,

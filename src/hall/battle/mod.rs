@@ -11,11 +11,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use code::RoomCode;
-pub use pass::{Entrant, RoomPass, RoomView};
+pub use pass::{Entrant, RoomHandle, RoomView};
 pub use room::GRACE;
 
 use self::room::Room;
-use super::Pass;
+use super::PlayerHandle;
 use crate::games::Kind;
 use crate::util::{lock, now};
 
@@ -37,9 +37,9 @@ pub enum RoomError {
     NoKeys,
 }
 
-impl Pass {
+impl PlayerHandle {
     /// Makes a room for battles of a kind, and takes its first corner.
-    pub fn open_room(&self, kind: Kind) -> Result<RoomPass, RoomError> {
+    pub fn open_room(&self, kind: Kind) -> Result<RoomHandle, RoomError> {
         let mut rooms = lock(&self.hall().rooms);
         make_room(&mut rooms);
         let mut codes =
@@ -52,7 +52,7 @@ impl Pass {
         Ok(pass)
     }
 
-    pub fn join_room(&self, code: RoomCode, has_keys: bool) -> Result<RoomPass, RoomError> {
+    pub fn join_room(&self, code: RoomCode, has_keys: bool) -> Result<RoomHandle, RoomError> {
         match lock(&self.hall().rooms).get(&code) {
             None => Err(RoomError::Unknown),
             Some(_) if !has_keys => Err(RoomError::NoKeys),
@@ -61,16 +61,16 @@ impl Pass {
     }
 
     /// Takes the corner that is being kept for this name, if there is one.
-    pub fn rejoin_room(&self) -> Option<RoomPass> {
+    pub fn rejoin_room(&self) -> Option<RoomHandle> {
         let name = self.name()?;
         let rooms = lock(&self.hall().rooms);
         let room = rooms.values().find(|room| room.state().awaits(name))?;
         self.enter(room).ok()
     }
 
-    fn enter(&self, room: &Arc<Room>) -> Result<RoomPass, RoomError> {
+    fn enter(&self, room: &Arc<Room>) -> Result<RoomHandle, RoomError> {
         let slot = room.state().admit(&self.visit)?;
-        Ok(RoomPass {
+        Ok(RoomHandle {
             hall: Arc::clone(self.hall()),
             room: Arc::clone(room),
             visit: Arc::clone(&self.visit),
@@ -105,12 +105,12 @@ mod tests {
     use crate::hall::Hall;
     use crate::testing::hall;
 
-    fn open(hall: &Arc<Hall>) -> Result<RoomPass, RoomError> {
+    fn open(hall: &Arc<Hall>) -> Result<RoomHandle, RoomError> {
         let kind = GameId::all().find_map(|game| game.battle(Difficulty::Beginner));
         hall.enter_as_guest(now()).open_room(kind.unwrap())
     }
 
-    fn join(hall: &Arc<Hall>, code: RoomCode) -> Result<RoomPass, RoomError> {
+    fn join(hall: &Arc<Hall>, code: RoomCode) -> Result<RoomHandle, RoomError> {
         hall.enter_as_guest(now()).join_room(code, true)
     }
 

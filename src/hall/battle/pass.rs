@@ -6,16 +6,16 @@ use std::time::Instant;
 use super::RoomCode;
 use super::room::{Corner, GRACE, Room, State};
 use crate::games::{Action, Difficulty, Kind, SLOTS};
-use crate::hall::visit::Visit;
-use crate::hall::{Hall, Table};
+use crate::hall::visit::OnlinePlayer;
+use crate::hall::{Hall, SharedRun};
 use crate::util::now;
 
 /// A session's hold on a corner. Dropping it keeps the corner for a moment, in
 /// case the player comes back.
-pub struct RoomPass {
+pub struct RoomHandle {
     pub(super) hall: Arc<Hall>,
     pub(super) room: Arc<Room>,
-    pub(super) visit: Arc<Visit>,
+    pub(super) visit: Arc<OnlinePlayer>,
     pub(super) slot: usize,
 }
 
@@ -26,7 +26,7 @@ pub struct RoomView {
     pub slot: usize,
     pub corners: [Option<Entrant>; SLOTS],
     /// The battle that is under way, or else the last one.
-    pub table: Option<Arc<Table>>,
+    pub table: Option<Arc<SharedRun>>,
     /// No battle is under way.
     pub settled: bool,
     /// The player is alive in that battle.
@@ -43,7 +43,7 @@ pub struct Entrant {
     pub wins: usize,
 }
 
-impl RoomPass {
+impl RoomHandle {
     pub fn look(&self) -> RoomView {
         let state = self.room.state();
         let entrant = |corner: &Corner| Entrant {
@@ -126,7 +126,7 @@ impl RoomPass {
     }
 }
 
-impl Drop for RoomPass {
+impl Drop for RoomHandle {
     fn drop(&mut self) {
         self.change(|state| {
             if let Some(corner) = &mut state.corners[self.slot] {

@@ -9,8 +9,8 @@ use tokio::time::timeout_at;
 use super::{RoomCode, RoomError};
 use crate::games::{Action, Flow, Kind, Run, SLOTS};
 use crate::hall::table::{Enrol, Owner};
-use crate::hall::visit::Visit;
-use crate::hall::{Hall, Name, Table};
+use crate::hall::visit::OnlinePlayer;
+use crate::hall::{Hall, Name, SharedRun};
 use crate::store::Battler;
 use crate::util::{lock, now};
 
@@ -31,7 +31,7 @@ pub(super) struct State {
     pub kind: Kind,
     pub corners: [Option<Corner>; SLOTS],
     /// The battle that is under way, or else the last one.
-    pub table: Option<Arc<Table>>,
+    pub table: Option<Arc<SharedRun>>,
     /// That battle is over and stored, and its winner is counted.
     pub settled: bool,
     closed: bool,
@@ -40,7 +40,7 @@ pub(super) struct State {
 #[derive(Default)]
 pub(super) struct Corner {
     /// `None` for the computer.
-    pub visit: Option<Arc<Visit>>,
+    pub visit: Option<Arc<OnlinePlayer>>,
     /// When it is given up, if its player's connection has dropped.
     pub kept_until: Option<Instant>,
     /// Its player was there at the start of the battle.
@@ -150,7 +150,7 @@ impl State {
 
     /// Gives a player their own corner back, or else an empty one or a computer's.
     /// Nothing tells one guest from another, so any may take a dropped guest's.
-    pub fn admit(&mut self, visit: &Arc<Visit>) -> Result<usize, RoomError> {
+    pub fn admit(&mut self, visit: &Arc<OnlinePlayer>) -> Result<usize, RoomError> {
         if self.closed {
             return Err(RoomError::Unknown);
         }
@@ -230,7 +230,7 @@ impl State {
             battlers.push((slot, corner.battler()));
         }
         run.name_players(&names);
-        let (table, battlers) = (Table::new(hall, run, false), Arc::from(battlers));
+        let (table, battlers) = (SharedRun::new(hall, run, false), Arc::from(battlers));
         hall.store
             .writer
             .now(Box::new(Enrol(Arc::clone(&battlers))));

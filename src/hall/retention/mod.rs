@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use tracing::warn;
 
-use super::{Name, Table};
+use super::{Name, SharedRun};
 use crate::store::RunId;
 
 /// A run that is shorter is a quick one.
@@ -93,7 +93,7 @@ pub(super) struct Retention {
     /// Personal bests past their allowance, with their sizes. One goes into a pool once it is beaten.
     spared: HashMap<RunId, usize>,
     /// A run that is still on its player's screen must replay.
-    on_screen: HashMap<RunId, Weak<Table>>,
+    on_screen: HashMap<RunId, Weak<SharedRun>>,
     bytes_since_trim: usize,
 }
 
@@ -119,7 +119,7 @@ impl Retention {
     pub fn record(
         &mut self,
         run: RunId,
-        table: Weak<Table>,
+        table: Weak<SharedRun>,
         played: &Played,
         before: &EarlierBests,
         now: Instant,

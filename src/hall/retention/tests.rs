@@ -26,7 +26,7 @@ impl Rig {
         }
     }
 
-    fn play(&mut self, played: &Played, before: &EarlierBests, table: Weak<Table>) -> RunId {
+    fn play(&mut self, played: &Played, before: &EarlierBests, table: Weak<SharedRun>) -> RunId {
         self.next += 1;
         let run = RunId(self.next);
         self.stored.insert(run, ROW_BYTES + played.input_bytes);
@@ -201,7 +201,7 @@ fn a_cheap_run_does_not_make_a_large_one_permanent() {
 fn a_run_on_the_screen_stays_and_the_allowance_comes_back() {
     let (mut rig, idle) = (Rig::new(), loss(None, 0, 1));
     rig.flood(&idle, &EarlierBests::default(), 3000);
-    let table = Table::stored(UnfinishedId(1), resigned_run(), false);
+    let table = SharedRun::stored(UnfinishedId(1), resigned_run(), false);
     let shown = rig.play(&idle, &EarlierBests::default(), Arc::downgrade(&table));
     rig.flood(&idle, &EarlierBests::default(), 40_000);
     assert!(rig.has(shown));

@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 pub(super) use save::{Discard, Enrol};
 
 use self::save::Save;
-use super::tournament::Slip;
+use super::tournament::AttemptRef;
 use super::{Hall, Name, Standing};
 use crate::games::{Kind, Run};
 use crate::store::{Battler, RunId, UnfinishedId};
@@ -21,7 +21,7 @@ use crate::util::lock;
 const WARNING: Duration = Duration::from_secs(3);
 
 /// A run, shared by its player, its watchers and the writer.
-pub struct Table {
+pub struct SharedRun {
     pub(super) id: UnfinishedId,
     pub kind: Kind,
     state: Mutex<State>,
@@ -59,7 +59,7 @@ pub(super) enum Owner {
     /// Only the result is stored.
     Guest,
     Player(Name),
-    Seat(Arc<Slip>),
+    Seat(Arc<AttemptRef>),
     /// Only the result is stored, with who played.
     Room(Lineup),
 }
@@ -116,7 +116,7 @@ impl State {
 
     /// With the time at which there may next be more to see.
     pub fn motion(&self, now: Instant) -> (Motion, Option<Instant>) {
-        match self.clocked.zip(self.run.lull()) {
+        match self.clocked.zip(self.run.time_until_change()) {
             Some(_) if self.is_over() => (Motion::Still, None),
             Some((start, _)) if self.warned == Some(start) && now < start => {
                 let seconds = (start - now).as_nanos().div_ceil(1_000_000_000) as u32;
@@ -129,7 +129,7 @@ impl State {
     }
 }
 
-impl Table {
+impl SharedRun {
     pub(super) fn new(hall: &Hall, run: Run, bot: bool) -> Arc<Self> {
         let id = hall.next_table.fetch_add(1, Ordering::Relaxed);
         let table = Self::stored(UnfinishedId(id), run, bot);

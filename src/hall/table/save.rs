@@ -4,20 +4,20 @@ use std::sync::{Arc, Mutex};
 
 use tokio::sync::Notify;
 
-use super::{Lineup, Owner, Receipt, Table};
+use super::{Lineup, Owner, Receipt, SharedRun};
 use crate::games::SLOTS;
 use crate::hall::health::Tally;
 use crate::hall::retention::{EarlierBests, Played, Retention};
 use crate::hall::{BoardId, Hall, Leaderboard};
 use crate::store::{
-    Batch, Battler, Care, Commit, Job, Loss, Mark, NewRun, Progress, Stored, UnfinishedId,
+    Batch, Battler, Commit, Durability, Job, Loss, Mark, NewRun, Progress, Stored, UnfinishedId,
 };
 use crate::util::{lock, now};
 
 /// Saves a run as it stands when the writer gets to it, so one job covers every
 /// move until then.
 pub(super) struct Save {
-    table: Arc<Table>,
+    table: Arc<SharedRun>,
     /// The run is a tournament's.
     seated: bool,
 
@@ -33,7 +33,7 @@ pub(super) struct Save {
 }
 
 impl Save {
-    pub fn new(hall: &Hall, table: &Arc<Table>, owner: &Owner, lazy: bool) -> Box<Self> {
+    pub fn new(hall: &Hall, table: &Arc<SharedRun>, owner: &Owner, lazy: bool) -> Box<Self> {
         Box::new(Self {
             table: Arc::clone(table),
             seated: matches!(owner, Owner::Seat(_)),
@@ -181,11 +181,11 @@ impl Job for Save {
         self.lazy
     }
 
-    fn care(&self) -> Care {
+    fn durability(&self) -> Durability {
         if self.seated {
-            Care::Synced
+            Durability::Synced
         } else {
-            Care::Usual
+            Durability::Usual
         }
     }
 

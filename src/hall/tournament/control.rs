@@ -7,9 +7,9 @@ use anyhow::{Error, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use tracing::info;
 
-use super::desk::Desk;
+use super::desk::TournamentGuard;
 use super::seat::Seat;
-use super::{Code, Stage, StudentDeed, Tournament};
+use super::{Code, Stage, StudentCommand, Tournament};
 use crate::hall::Hall;
 use crate::hall::players::NOT_SAVED;
 use crate::screen::{count, countdown};
@@ -19,7 +19,7 @@ use crate::util::now;
 /// A change that the host makes.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Deed {
+pub enum TournamentCommand {
     Start,
     Pause,
     Resume,
@@ -41,10 +41,10 @@ pub enum Deed {
     ClearSeatsFrom(usize),
     Admit(String),
     /// The student is a name, a word of one, or a seat's number.
-    Student(String, StudentDeed),
+    Student(String, StudentCommand),
 }
 
-impl Deed {
+impl TournamentCommand {
     /// What the log may know: no name and no code.
     fn word(&self) -> &'static str {
         match self {
@@ -53,18 +53,18 @@ impl Deed {
             Self::Resume => "resume",
             Self::Next | Self::NextAfter(_) => "next",
             Self::End => "end",
-            Self::AddTime(_) | Self::Student(_, StudentDeed::AddTime { .. }) => "add-time",
+            Self::AddTime(_) | Self::Student(_, StudentCommand::AddTime { .. }) => "add-time",
             Self::Auto(_) => "auto",
             Self::Freeze => "freeze",
             Self::Reveal => "reveal",
-            Self::ResetJoinCode | Self::Student(_, StudentDeed::ResetCode) => "reset-code",
+            Self::ResetJoinCode | Self::Student(_, StudentCommand::ResetCode) => "reset-code",
             Self::CloseJoinCode => "close-code",
             Self::ClearSeats | Self::ClearSeatsFrom(_) => "clear-seats",
             Self::Admit(_) => "admit",
-            Self::Student(_, StudentDeed::Rename(_)) => "rename",
-            Self::Student(_, StudentDeed::Remove) => "remove",
-            Self::Student(_, StudentDeed::Restore) => "restore",
-            Self::Student(_, StudentDeed::MakeUp(_)) => "make-up",
+            Self::Student(_, StudentCommand::Rename(_)) => "rename",
+            Self::Student(_, StudentCommand::Remove) => "remove",
+            Self::Student(_, StudentCommand::Restore) => "restore",
+            Self::Student(_, StudentCommand::MakeUp(_)) => "make-up",
         }
     }
 }
@@ -72,16 +72,30 @@ impl Deed {
 impl Tournament {
     /// Makes a change, commits it with the results that it brings, and says
     /// what was done.
-    pub async fn carry_out(self: &Arc<Self>, hall: &Hall, deed: Deed) -> Result<String> {
+    pub async fn carry_out(
+        self: &Arc<Self>,
+        hall: &Hall,
+        deed: TournamentCommand,
+    ) -> Result<String> {
         let (command, serving) = (deed.word(), hall.addresses.get().is_some());
         ensure!(
-            serving || !matches!(deed, Deed::Start | Deed::Pause | Deed::Resume | Deed::Next),
+            serving
+                || !matches!(
+                    deed,
+                    TournamentCommand::Start
+                        | TournamentCommand::Pause
+                        | TournamentCommand::Resume
+                        | TournamentCommand::Next
+                ),
             "`{command}` needs a server, and none runs on this data folder; \
              start one with `boomhall serve`"
         );
         let (code, brings_results) = (
             hall.tournaments.unused_code(),
-            matches!(deed, Deed::Next | Deed::NextAfter(_) | Deed::End),
+            matches!(
+                deed,
+                TournamentCommand::Next | TournamentCommand::NextAfter(_) | TournamentCommand::End
+            ),
         );
         let (said, saved, issued) = {
             let mut desk = self.desk(hall, now());
@@ -114,9 +128,9 @@ impl Tournament {
     }
 }
 
-impl Desk<'_> {
+impl TournamentGuard<'_> {
     /// `code` is a new one, for a deed that needs it.
-    fn perform(&mut self, deed: Deed, code: Code) -> Result<String> {
+    fn perform(&mut self, deed: TournamentCommand, code: Code) -> Result<String> {
         let (phase, paused) = (self.state.course.phase, self.state.paused);
         let under_way = matches!(phase, Phase::Open { .. } | Phase::Between { .. });
         let mut attempts = self.state.seats.iter().flat_map(|seat| &seat.attempts);
@@ -124,28 +138,30 @@ impl Desk<'_> {
         let is_restarted =
             under_way && !self.state.clock.is_running() || !self.state.interrupted.is_empty();
         match (deed, phase) {
-            (Deed::Start, Phase::Waiting) => Ok(self.next_round()),
-            (Deed::Start, _) => Err(self.wrong_state("be started")),
-            (Deed::Pause, _) if !paused && (under_way || make_ups) => {
+            (TournamentCommand::Start, Phase::Waiting) => Ok(self.next_round()),
+            (TournamentCommand::Start, _) => Err(self.wrong_state("be started")),
+            (TournamentCommand::Pause, _) if !paused && (under_way || make_ups) => {
                 self.set_paused(true);
                 Ok("Paused. The clock stands still, and the maps are hidden.".into())
             }
-            (Deed::Pause, _) => Err(self.wrong_state("be paused")),
-            (Deed::Resume, _) if paused || is_restarted => {
+            (TournamentCommand::Pause, _) => Err(self.wrong_state("be paused")),
+            (TournamentCommand::Resume, _) if paused || is_restarted => {
                 self.set_paused(false);
                 self.continue_interrupted(None);
                 Ok(format!("Resumed. {}.", self.headline()))
             }
-            (Deed::Resume, _) => Err(self.wrong_state("be resumed")),
-            (Deed::NextAfter(round), _) if round == self.state.course.opened => {
-                self.perform(Deed::Next, code)
+            (TournamentCommand::Resume, _) => Err(self.wrong_state("be resumed")),
+            (TournamentCommand::NextAfter(round), _) if round == self.state.course.opened => {
+                self.perform(TournamentCommand::Next, code)
             }
-            (Deed::NextAfter(_), _) => Err(anyhow!(
+            (TournamentCommand::NextAfter(_), _) => Err(anyhow!(
                 "Nothing was done, as the tournament has moved on. {}.",
                 self.headline()
             )),
-            (Deed::Next, _) if under_way && self.has_next_round() => Ok(self.next_round()),
-            (Deed::Next, Phase::Open { .. }) => {
+            (TournamentCommand::Next, _) if under_way && self.has_next_round() => {
+                Ok(self.next_round())
+            }
+            (TournamentCommand::Next, Phase::Open { .. }) => {
                 self.close_round();
                 self.set_paused(false);
                 Ok(
@@ -153,19 +169,19 @@ impl Desk<'_> {
                         .into(),
                 )
             }
-            (Deed::Next, _) => Err(self.wrong_state("go to a next round")),
-            (Deed::End, _) if under_way || make_ups => Ok(self.end()),
-            (Deed::End, _) => Err(self.wrong_state("be ended")),
-            (Deed::AddTime(more), Phase::Open { closes }) => {
+            (TournamentCommand::Next, _) => Err(self.wrong_state("go to a next round")),
+            (TournamentCommand::End, _) if under_way || make_ups => Ok(self.end()),
+            (TournamentCommand::End, _) => Err(self.wrong_state("be ended")),
+            (TournamentCommand::AddTime(more), Phase::Open { closes }) => {
                 let closes = closes + more;
                 self.state.course.phase = Phase::Open { closes };
                 Ok(format!("Added {}. {}.", countdown(more), self.headline()))
             }
-            (Deed::AddTime(_), _) => Err(self.wrong_state("get more time")),
-            (Deed::Auto(_), Phase::Ended) => Err(self.wrong_state("go on by itself")),
-            (Deed::Auto(rest), _) => Ok(self.set_auto(rest)),
-            (Deed::Freeze, _) => self.freeze(),
-            (Deed::Reveal, _) => {
+            (TournamentCommand::AddTime(_), _) => Err(self.wrong_state("get more time")),
+            (TournamentCommand::Auto(_), Phase::Ended) => Err(self.wrong_state("go on by itself")),
+            (TournamentCommand::Auto(rest), _) => Ok(self.set_auto(rest)),
+            (TournamentCommand::Freeze, _) => self.freeze(),
+            (TournamentCommand::Reveal, _) => {
                 let frozen = self.state.course.frozen_at.take().is_some();
                 ensure!(
                     frozen,
@@ -173,12 +189,12 @@ impl Desk<'_> {
                 );
                 Ok("The class sees the true standings again.".into())
             }
-            (Deed::ResetJoinCode, _) => self.reset_join_code(code),
-            (Deed::CloseJoinCode, _) => self.close_join_code(),
-            (Deed::ClearSeats, _) => self.clear_seats(None),
-            (Deed::ClearSeatsFrom(first), _) => self.clear_seats(Some(first)),
-            (Deed::Admit(name), _) => self.admit(&name, code),
-            (Deed::Student(who, deed), _) => self.see_to(&who, deed, code),
+            (TournamentCommand::ResetJoinCode, _) => self.reset_join_code(code),
+            (TournamentCommand::CloseJoinCode, _) => self.close_join_code(),
+            (TournamentCommand::ClearSeats, _) => self.clear_seats(None),
+            (TournamentCommand::ClearSeatsFrom(first), _) => self.clear_seats(Some(first)),
+            (TournamentCommand::Admit(name), _) => self.admit(&name, code),
+            (TournamentCommand::Student(who, deed), _) => self.see_to(&who, deed, code),
         }
     }
 

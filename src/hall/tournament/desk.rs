@@ -8,11 +8,11 @@ use tracing::info;
 use super::seat::Seat;
 use super::{State, Tournament};
 use crate::games::Action;
-use crate::hall::{Hall, Table};
+use crate::hall::{Hall, SharedRun};
 use crate::store::{AttemptKey, Phase};
 use crate::util::lock;
 
-pub(super) struct Desk<'a> {
+pub(super) struct TournamentGuard<'a> {
     pub hall: &'a Hall,
     pub tournament: &'a Arc<Tournament>,
     pub state: MutexGuard<'a, State>,
@@ -22,9 +22,13 @@ pub(super) struct Desk<'a> {
 }
 
 impl Tournament {
-    pub(super) fn desk<'a>(self: &'a Arc<Self>, hall: &'a Hall, now: Instant) -> Desk<'a> {
+    pub(super) fn desk<'a>(
+        self: &'a Arc<Self>,
+        hall: &'a Hall,
+        now: Instant,
+    ) -> TournamentGuard<'a> {
         let state = lock(&self.state);
-        let mut desk = Desk {
+        let mut desk = TournamentGuard {
             hall,
             tournament: self,
             time: state.clock.read(now),
@@ -41,7 +45,7 @@ impl Tournament {
     }
 }
 
-impl Desk<'_> {
+impl TournamentGuard<'_> {
     /// A seat to change. It will be saved.
     pub fn seat_mut(&mut self, number: usize) -> &mut Seat {
         self.state.dirty.insert(number);
@@ -112,7 +116,7 @@ impl Desk<'_> {
     }
 
     /// Ends a run where it stands, and tells whether it was still going.
-    pub fn cut_short(&self, table: &Arc<Table>) -> bool {
+    pub fn cut_short(&self, table: &Arc<SharedRun>) -> bool {
         let ended = table.play(self.hall, false, self.now, |run| run.act(Action::Deadline));
         ended.is_some()
     }

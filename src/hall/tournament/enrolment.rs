@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use tracing::warn;
 
-use super::desk::Desk;
+use super::desk::TournamentGuard;
 use super::seat::Seat;
 use super::{Code, JoinError};
 use crate::roster::{MAX_STUDENTS, StudentName};
@@ -18,7 +18,7 @@ const REGULAR_STAY: Duration = Duration::from_secs(10);
 /// How many of the cleared seats the host is told by name.
 const NAMED: usize = 40;
 
-impl Desk<'_> {
+impl TournamentGuard<'_> {
     /// Whether students make their own seats with a join code, as there is no class list.
     pub fn has_join_code(&self) -> bool {
         self.state.course.join_code.is_some()

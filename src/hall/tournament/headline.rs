@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::desk::Desk;
+use super::desk::TournamentGuard;
 use super::seat::Seat;
 use crate::screen::countdown;
 use crate::store::Phase;
@@ -89,7 +89,7 @@ impl Activity {
     }
 }
 
-impl Desk<'_> {
+impl TournamentGuard<'_> {
     pub fn headline(&self) -> Headline {
         let (course, time) = (&self.state.course, self.time);
         let (stage, until) = match course.phase {

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use tracing::info;
 
-use super::desk::Desk;
+use super::desk::TournamentGuard;
 use super::seat::Holder;
-use super::{Code, SeatPass};
+use super::{Code, SeatHandle};
 use crate::hall::{Hall, NameKey};
 use crate::roster::StudentName;
 use crate::store::Phase;
@@ -16,7 +16,7 @@ use crate::util::lock;
 
 /// What a code opens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Door {
+pub enum CodeKind {
     Seat(usize),
     Class,
 }
@@ -42,16 +42,16 @@ pub enum JoinError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Occupancy(u32);
 
-impl Desk<'_> {
-    pub fn door(&self, code: Code) -> Option<Door> {
+impl TournamentGuard<'_> {
+    pub fn door(&self, code: Code) -> Option<CodeKind> {
         let code = code.to_string();
         let seat = self
             .state
             .seats
             .iter()
             .position(|seat| seat.row.code == code);
-        let class = (self.state.course.join_code == Some(code)).then_some(Door::Class);
-        seat.map(Door::Seat)
+        let class = (self.state.course.join_code == Some(code)).then_some(CodeKind::Class);
+        seat.map(CodeKind::Seat)
             .or(class)
             .filter(|_| !self.state.deleted)
     }
@@ -79,7 +79,7 @@ impl Hall {
         name: Option<&StudentName>,
         resumed: Option<Occupancy>,
         now: Instant,
-    ) -> Result<(SeatPass, Option<impl Future<Output = ()> + use<>>), JoinError> {
+    ) -> Result<(SeatHandle, Option<impl Future<Output = ()> + use<>>), JoinError> {
         let tournament = self
             .tournaments
             .with_code(code)
@@ -87,11 +87,11 @@ impl Hall {
         let own_code = self.tournaments.unused_code();
         let mut desk = tournament.desk(self, now);
         let (number, saved) = match desk.door(code).ok_or(JoinError::WrongCode)? {
-            Door::Seat(number) if desk.state.seats[number].row.removed => {
+            CodeKind::Seat(number) if desk.state.seats[number].row.removed => {
                 return Err(JoinError::Removed);
             }
-            Door::Seat(number) => (number, None),
-            Door::Class => (desk.enrol(name, own_code)?, Some(desk.announce())),
+            CodeKind::Seat(number) => (number, None),
+            CodeKind::Class => (desk.enrol(name, own_code)?, Some(desk.announce())),
         };
         let (holder, seat) = (Arc::<Holder>::default(), &mut desk.state.seats[number]);
         if resumed
@@ -123,7 +123,7 @@ impl Hall {
         let hall = Arc::clone(self);
         let saved = saved.map(|saved| async { drop(saved.await) });
         Ok((
-            SeatPass {
+            SeatHandle {
                 hall,
                 tournament,
                 number,

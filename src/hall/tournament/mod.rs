@@ -1,6 +1,6 @@
 //! Class tournaments. `docs/tournaments.md` has their rules.
 //!
-//! Memory is the truth. All access goes through a [`desk::Desk`], which first does
+//! Memory is the truth. All access goes through a [`desk::TournamentGuard`], which first does
 //! whatever has fallen due, so a deadline holds however late a timer is.
 
 mod clock;
@@ -33,24 +33,25 @@ use tokio::sync::Notify;
 use tracing::warn;
 
 pub use code::Code;
-pub use control::Deed;
+pub use control::TournamentCommand;
 pub use draft::{DEFAULT_ROUNDS, Draft, MAX_ROUNDS, parse_minutes};
 pub use headline::{Activity, Headline, Stage};
 pub use join::{JoinError, Occupancy};
-pub use pass::{Barred, Chance, Input, SeatPass, Situation};
+pub use pass::{AvailableAttempt, Barred, InputMethod, SeatHandle, SeatStatus};
 pub(super) use registry::Tournaments;
 pub use report::{Board, Listing, SeatSlip, is_full_marks};
 pub use standings::{Placing, Standings};
 pub use status::{Status, StudentStatus};
-pub use students::StudentDeed;
+pub use students::StudentCommand;
 
 use self::clock::Clock;
 use self::maps::Maps;
 use self::seat::{Attempt, Seat};
 use super::table::{Discard, Owner};
-use super::{Hall, Table};
+use super::{Hall, SharedRun};
 use crate::store::{
-    AttemptKey, Course, Mark, Phase, Plan, Round, StoredTournament, TournamentId, Writer,
+    AttemptKey, Mark, Phase, Plan, Round, StoredTournament, TournamentId, TournamentProgress,
+    Writer,
 };
 use crate::util::{hex, lock, slug};
 
@@ -64,7 +65,7 @@ pub struct Tournament {
 }
 
 struct State {
-    course: Course,
+    course: TournamentProgress,
     clock: Clock,
     paused: bool,
     seats: Vec<Seat>,
@@ -88,7 +89,7 @@ struct State {
 }
 
 /// Says which attempt a run is, and takes its result there.
-pub(super) struct Slip {
+pub(super) struct AttemptRef {
     pub tournament: TournamentId,
     pub key: AttemptKey,
     owner: Weak<Tournament>,
@@ -131,7 +132,7 @@ impl Tournament {
             if let Some((id, record, bot)) = stored.unfinished {
                 match record.and_then(|record| record.resume()) {
                     Ok(run) => {
-                        attempt.table = Some(tournament.adopt(key, Table::stored(id, run, bot)))
+                        attempt.table = Some(tournament.adopt(key, SharedRun::stored(id, run, bot)))
                     }
                     Err(damage) => {
                         warn!(
@@ -184,9 +185,9 @@ impl Tournament {
     }
 
     /// Makes a run the one of an attempt.
-    fn adopt(self: &Arc<Self>, key: AttemptKey, table: Arc<Table>) -> Arc<Table> {
+    fn adopt(self: &Arc<Self>, key: AttemptKey, table: Arc<SharedRun>) -> Arc<SharedRun> {
         table.state().run.keep_secrets();
-        table.give_to(Owner::Seat(Arc::new(Slip {
+        table.give_to(Owner::Seat(Arc::new(AttemptRef {
             tournament: self.id,
             key,
             owner: Arc::downgrade(self),
@@ -195,7 +196,7 @@ impl Tournament {
     }
 }
 
-impl Slip {
+impl AttemptRef {
     pub fn hand_in(&self, mark: Mark) {
         let Some(tournament) = self.owner.upgrade() else {
             return;

@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
-use super::desk::Desk;
+use super::desk::TournamentGuard;
 use super::seat::Holder;
 use super::{Activity, Code, Headline, Occupancy, Standings, Tournament};
 use crate::games::{Kind, Run};
-use crate::hall::{Hall, Table};
+use crate::hall::{Hall, SharedRun};
 use crate::store::{Phase, RunId};
 use crate::util::{lock, now};
 
 /// A session's hold on a seat. Dropping it frees the seat, but stops no clock.
-pub struct SeatPass {
+pub struct SeatHandle {
     pub(super) hall: Arc<Hall>,
     pub(super) tournament: Arc<Tournament>,
     pub(super) number: usize,
@@ -24,7 +24,7 @@ pub struct SeatPass {
 
 /// How a move was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Input {
+pub enum InputMethod {
     Line,
     Key,
     Json,
@@ -39,14 +39,14 @@ pub enum Barred {
 
 /// A tournament as one student has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Situation {
+pub struct SeatStatus {
     pub headline: Headline,
     /// What `play` leads to.
-    pub chance: Option<Chance>,
+    pub chance: Option<AvailableAttempt>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Chance {
+pub struct AvailableAttempt {
     /// Counted from 1.
     pub round: usize,
     /// 0 for the round's own attempt.
@@ -58,13 +58,13 @@ pub struct Chance {
     pub deadline: Option<Duration>,
 }
 
-impl SeatPass {
-    fn desk(&self, now: Instant) -> Desk<'_> {
+impl SeatHandle {
+    fn desk(&self, now: Instant) -> TournamentGuard<'_> {
         self.tournament.desk(&self.hall, now)
     }
 
     /// Locks the tournament for a move, if this connection may make one.
-    fn desk_to_play(&self, now: Instant) -> Result<Desk<'_>, Barred> {
+    fn desk_to_play(&self, now: Instant) -> Result<TournamentGuard<'_>, Barred> {
         let desk = self.desk(now);
         match (self.dismissal(), desk.state.paused) {
             (Some(_), _) => Err(Barred::NoAttempt),
@@ -124,7 +124,7 @@ impl SeatPass {
         self.holder.dismissal.get().copied()
     }
 
-    pub fn situation(&self, now: Instant) -> Situation {
+    pub fn situation(&self, now: Instant) -> SeatStatus {
         let desk = self.desk(now);
         let (seat, course) = (&desk.state.seats[self.number], &desk.state.course);
         let chance = seat.chance(self.number, course, desk.time).map(|key| {
@@ -133,7 +133,7 @@ impl SeatPass {
                 seat.deadline(key, course),
             );
             let whole = round.length + seat.row.allowance;
-            Chance {
+            AvailableAttempt {
                 round: key.round + 1,
                 make_up: key.make_up,
                 kind: round.kind,
@@ -143,7 +143,7 @@ impl SeatPass {
             }
         });
         let headline = desk.headline();
-        Situation { headline, chance }
+        SeatStatus { headline, chance }
     }
 
     /// The kind of a round that is counted from 1, and its length.
@@ -171,13 +171,13 @@ impl SeatPass {
     }
 
     /// The run that the student has begun and not finished.
-    pub fn running(&self) -> Option<Arc<Table>> {
+    pub fn running(&self) -> Option<Arc<SharedRun>> {
         let state = lock(&self.tournament.state);
         (state.seats[self.number].running()).map(|(_, table)| Arc::clone(table))
     }
 
     /// Begins the attempt that is due, or goes on with it, and tells which it did.
-    pub fn sit(&self, bot: bool, now: Instant) -> Result<(Arc<Table>, bool), Barred> {
+    pub fn sit(&self, bot: bool, now: Instant) -> Result<(Arc<SharedRun>, bool), Barred> {
         let mut desk = self.desk_to_play(now)?;
         if let Some((_, table)) = desk.state.seats[self.number].running() {
             let table = Arc::clone(table);
@@ -189,7 +189,9 @@ impl SeatPass {
         let round = self.tournament.plan.rounds[key.round];
         let deadline = time + round.length + seat.row.allowance;
         let run = Run::at_start(round.kind, self.tournament.seed(key));
-        let table = self.tournament.adopt(key, Table::new(&self.hall, run, bot));
+        let table = self
+            .tournament
+            .adopt(key, SharedRun::new(&self.hall, run, bot));
         table.go_on_with_warning(&self.hall, now);
         desk.state.seats[self.number].ensure_attempt(key).table = Some(Arc::clone(&table));
         if key.make_up > 0 {
@@ -206,19 +208,19 @@ impl SeatPass {
     /// Makes moves in a run, if it is still the one to play.
     pub fn play<T>(
         &self,
-        table: &Arc<Table>,
-        by: Input,
+        table: &Arc<SharedRun>,
+        by: InputMethod,
         now: Instant,
         moves: impl FnOnce(&mut Run) -> T,
     ) -> Result<T, Barred> {
         let mut desk = self.desk_to_play(now)?;
         let result = table
-            .play(&self.hall, by == Input::Json, now, moves)
+            .play(&self.hall, by == InputMethod::Json, now, moves)
             .ok_or(Barred::NoAttempt)?;
         let mut attempts = desk.state.seats[self.number].attempts.iter_mut();
         if let Some(attempt) = attempts.find(|attempt| attempt.table.is_some())
             && !self.allows_bots()
-            && attempt.pace.note(by == Input::Key, now)
+            && attempt.pace.note(by == InputMethod::Key, now)
             && !std::mem::replace(&mut attempt.row.hasty, true)
         {
             desk.seat_mut(self.number);
@@ -228,7 +230,7 @@ impl SeatPass {
     }
 }
 
-impl Drop for SeatPass {
+impl Drop for SeatHandle {
     fn drop(&mut self) {
         let seat = &mut lock(&self.tournament.state).seats[self.number];
         let own = |holder: &mut Arc<Holder>| Arc::ptr_eq(holder, &self.holder);

@@ -9,10 +9,10 @@ use tokio::sync::Notify;
 use tracing::info;
 
 use super::draft::{Draft, key};
-use super::{Code, Slip, Stage, Tournament};
+use super::{AttemptRef, Code, Stage, Tournament};
 use crate::hall::Hall;
 use crate::roster::Roster;
-use crate::store::{Care, Course, SeatRow, StoredTournament, Writer};
+use crate::store::{Durability, SeatRow, StoredTournament, TournamentProgress, Writer};
 use crate::util::{lock, now};
 
 const MAX_TOURNAMENTS: usize = 1_000;
@@ -89,7 +89,7 @@ impl Tournaments {
     }
 }
 
-impl Slip {
+impl AttemptRef {
     /// The tournament, the round and the student, for the host.
     pub fn label(&self) -> String {
         let (round, seat) = (self.key.round + 1, self.key.seat + 1);
@@ -153,16 +153,16 @@ impl Hall {
             ..SeatRow::default()
         };
         let seats: Vec<_> = names.zip(&mut codes).map(seat).collect();
-        let course = Course {
+        let course = TournamentProgress {
             join_code: codes.next().filter(|_| draft.roster.is_none()),
-            ..Course::default()
+            ..TournamentProgress::default()
         };
         let roster = draft
             .roster
             .as_ref()
             .map(serde_json::to_string)
             .transpose()?;
-        let stored = self.commit(Care::Synced, move |batch| {
+        let stored = self.commit(Durability::Synced, move |batch| {
             let (id, clock) = (
                 batch.insert_tournament(&plan, roster.as_deref())?,
                 Duration::ZERO,
@@ -204,8 +204,8 @@ impl Hall {
         }
         let (id, writer) = (tournament.id, &self.store.writer);
         let deleted = async {
-            self.commit(Care::Usual, |_| Ok(())).await?;
-            (writer.maintain(Care::Synced, move |database| {
+            self.commit(Durability::Usual, |_| Ok(())).await?;
+            (writer.maintain(Durability::Synced, move |database| {
                 Ok(database.erase_tournament(id)?)
             }))
             .await
@@ -235,7 +235,8 @@ impl Hall {
     async fn truncate_log(&self) -> Result<()> {
         let (writer, began) = (&self.store.writer, Instant::now());
         // Each try waits a moment for the readers.
-        while !(writer.maintain(Care::Usual, |database| Ok(database.truncate_log()?))).await? {
+        while !(writer.maintain(Durability::Usual, |database| Ok(database.truncate_log()?))).await?
+        {
             ensure!(
                 began.elapsed() < READER_WAIT,
                 "another program is reading the database"

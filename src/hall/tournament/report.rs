@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::desk::Desk;
+use super::desk::TournamentGuard;
 use super::standings::FULL_SCORE;
 use super::{Activity, Headline, Standings, Tournament};
 use crate::games::{Foot, Viewport};
@@ -67,7 +67,7 @@ pub fn is_full_marks(number: f64) -> bool {
     number > 0.0 && number <= 1e6
 }
 
-impl Desk<'_> {
+impl TournamentGuard<'_> {
     pub fn listing(&self) -> Listing {
         let (course, addresses) = (&self.state.course, self.hall.addresses.get());
         Listing {
@@ -102,7 +102,7 @@ impl Hall {
 impl Tournament {
     /// Waits for the results of the runs whose time is up. One that cannot be
     /// saved is counted too.
-    pub(super) async fn settled<'a>(self: &'a Arc<Self>, hall: &'a Hall) -> Desk<'a> {
+    pub(super) async fn settled<'a>(self: &'a Arc<Self>, hall: &'a Hall) -> TournamentGuard<'a> {
         drop(self.desk(hall, now()));
         let _ = hall.store.writer.after_all(|_| Ok(())).await;
         self.desk(hall, now())

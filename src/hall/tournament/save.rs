@@ -7,11 +7,11 @@ use std::sync::Arc;
 use tokio::sync::oneshot;
 
 use super::Tournament;
-use super::desk::Desk;
-use crate::store::{Batch, Care, Commit, Job};
+use super::desk::TournamentGuard;
+use crate::store::{Batch, Commit, Durability, Job};
 use crate::util::{lock, now};
 
-impl Desk<'_> {
+impl TournamentGuard<'_> {
     /// Saves at once, after the runs that have just ended, and then tells the
     /// class. The answer is an error if it could not be saved.
     pub fn announce(&self) -> oneshot::Receiver<()> {
@@ -89,7 +89,7 @@ impl Job for Save {
         self.lazy
     }
 
-    fn care(&self) -> Care {
-        Care::Synced
+    fn durability(&self) -> Durability {
+        Durability::Synced
     }
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::Occupancy;
 use super::pace::Pace;
-use crate::hall::Table;
+use crate::hall::SharedRun;
 use crate::hall::bell::Bell;
-use crate::store::{AttemptKey, AttemptRow, Course, Mark, Phase, SeatRow};
+use crate::store::{AttemptKey, AttemptRow, Mark, Phase, SeatRow, TournamentProgress};
 
 pub(super) struct Seat {
     pub row: SeatRow,
@@ -31,7 +31,7 @@ pub(super) struct Holder {
 pub(super) struct Attempt {
     pub row: AttemptRow,
     /// From its beginning until it has a mark.
-    pub table: Option<Arc<Table>>,
+    pub table: Option<Arc<SharedRun>>,
     pub mark: Option<Mark>,
     pub pace: Pace,
 }
@@ -95,12 +95,12 @@ impl Seat {
     }
 
     /// The attempt that is being played. There is at most one.
-    pub fn running(&self) -> Option<(AttemptKey, &Arc<Table>)> {
+    pub fn running(&self) -> Option<(AttemptKey, &Arc<SharedRun>)> {
         (self.attempts.iter()).find_map(|attempt| Some((attempt.row.key, attempt.table.as_ref()?)))
     }
 
     /// When an attempt's time is up. A make-up has no deadline until it is begun.
-    pub fn deadline(&self, key: AttemptKey, course: &Course) -> Option<Duration> {
+    pub fn deadline(&self, key: AttemptKey, course: &TournamentProgress) -> Option<Duration> {
         match course.phase {
             _ if key.make_up > 0 => self.attempt(key)?.row.deadline,
             Phase::Open { closes } if key.round + 1 == course.opened => {
@@ -111,7 +111,7 @@ impl Seat {
     }
 
     /// Until when the open round's own attempt can be played, if it still can.
-    pub fn window(&self, course: &Course, time: Duration) -> Option<Duration> {
+    pub fn window(&self, course: &TournamentProgress, time: Duration) -> Option<Duration> {
         let key = regular(0, course)?;
         let spent = self.attempts.iter().any(|Attempt { row, mark, .. }| {
             row.key.round == key.round && (row.key.make_up > 0 || mark.is_some())
@@ -122,7 +122,12 @@ impl Seat {
 
     /// The attempt that `play` leads to: the one that is running, the open
     /// round's, whose clock does not wait, or a make-up.
-    pub fn chance(&self, number: usize, course: &Course, time: Duration) -> Option<AttemptKey> {
+    pub fn chance(
+        &self,
+        number: usize,
+        course: &TournamentProgress,
+        time: Duration,
+    ) -> Option<AttemptKey> {
         let granted = self
             .attempts
             .iter()
@@ -146,7 +151,7 @@ impl Seat {
     }
 
     /// The mark for the round that was opened last.
-    pub fn latest_mark(&self, course: &Course) -> Option<Mark> {
+    pub fn latest_mark(&self, course: &TournamentProgress) -> Option<Mark> {
         self.mark(course.opened.checked_sub(1)?, |_| true)
     }
 
@@ -165,7 +170,7 @@ impl Seat {
 }
 
 /// A seat's own attempt at the round that was opened last.
-fn regular(seat: usize, course: &Course) -> Option<AttemptKey> {
+fn regular(seat: usize, course: &TournamentProgress) -> Option<AttemptKey> {
     let (round, make_up) = (course.opened.checked_sub(1)?, 0);
     Some(AttemptKey {
         seat,

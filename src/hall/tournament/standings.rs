@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::desk::Desk;
+use super::desk::TournamentGuard;
 use crate::roster::{Cell, Sheet, StudentName};
 use crate::screen::{display_width, fitted};
 use crate::store::{Mark, RunId};
@@ -112,7 +112,7 @@ fn rank(rows: &mut [Placing]) {
     }
 }
 
-impl Desk<'_> {
+impl TournamentGuard<'_> {
     /// What the class sees.
     pub fn public_standings(&mut self) -> Arc<Standings> {
         let kept = self.state.public.take();

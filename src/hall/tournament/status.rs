@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::desk::Desk;
+use super::desk::TournamentGuard;
 use super::seat::Attempt;
 use super::{Activity, Listing, Standings, Tournament};
 use crate::hall::Hall;
@@ -80,7 +80,7 @@ impl StudentStatus {
     }
 }
 
-impl Desk<'_> {
+impl TournamentGuard<'_> {
     fn status(&self) -> Status {
         let activities = self.activities().into_iter().enumerate();
         Status {

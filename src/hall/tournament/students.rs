@@ -8,14 +8,14 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::Code;
-use super::desk::Desk;
+use super::desk::TournamentGuard;
 use crate::roster::StudentName;
 use crate::screen::countdown;
 use crate::store::{AttemptKey, Phase};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum StudentDeed {
+pub enum StudentCommand {
     AddTime {
         more: Duration,
         every_round: bool,
@@ -28,13 +28,13 @@ pub enum StudentDeed {
     MakeUp(Option<usize>),
 }
 
-impl Desk<'_> {
-    pub fn see_to(&mut self, who: &str, deed: StudentDeed, code: Code) -> Result<String> {
-        let number = self.find(who, matches!(deed, StudentDeed::Restore))?;
+impl TournamentGuard<'_> {
+    pub fn see_to(&mut self, who: &str, deed: StudentCommand, code: Code) -> Result<String> {
+        let number = self.find(who, matches!(deed, StudentCommand::Restore))?;
         let label = self.label(number);
         let seat = self.seat_mut(number);
         Ok(match deed {
-            StudentDeed::AddTime {
+            StudentCommand::AddTime {
                 more,
                 every_round: true,
             } => {
@@ -44,27 +44,27 @@ impl Desk<'_> {
                     countdown(seat.row.allowance)
                 )
             }
-            StudentDeed::AddTime { more, .. } => self.add_time(number, more)?,
-            StudentDeed::ResetCode => {
+            StudentCommand::AddTime { more, .. } => self.add_time(number, more)?,
+            StudentCommand::ResetCode => {
                 seat.row.code = code.to_string();
                 seat.dismiss("The host has given this seat a new code. Ask the host for it.");
                 format!("The old code no longer works. {label} types: join {code}")
             }
-            StudentDeed::Rename(name) => {
+            StudentCommand::Rename(name) => {
                 seat.row.name = StudentName::from_cell(&name)?.to_string();
                 format!("{label} is now called {}.", seat.row.name)
             }
-            StudentDeed::Remove => {
+            StudentCommand::Remove => {
                 seat.row.removed = true;
                 seat.dismiss("The host has removed you from this tournament.");
                 format!("Removed {label}. `restore` undoes that, with their results.")
             }
-            StudentDeed::Restore => {
+            StudentCommand::Restore => {
                 (seat.row.removed, seat.row.cleared) = (false, false);
                 let note = self.namesake_note(number);
                 format!("{label} is back, with the same code and results.{note}")
             }
-            StudentDeed::MakeUp(round) => self.grant_make_up(number, round)?,
+            StudentCommand::MakeUp(round) => self.grant_make_up(number, round)?,
         })
     }
 

@@ -5,7 +5,7 @@ mod parser;
 mod service;
 
 pub use options::{Options, Side, Verb};
-pub use parser::{Command, Item, Parser};
+pub use parser::{Item, Parser, TelnetCommand};
 pub use service::Telnet;
 
 pub const IAC: u8 = 255;

@@ -13,11 +13,11 @@ pub enum Item {
     Data(u8),
     /// A byte that followed a stray `FF`: that `FF` was broken text, not telnet.
     AfterJunk(u8),
-    Command(Command),
+    TelnetCommand(TelnetCommand),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Command {
+pub enum TelnetCommand {
     Negotiate(Verb, u8),
     WindowSize(Size),
     /// In upper case.
@@ -69,7 +69,7 @@ impl Parser {
             }
             (State::Option(verb), _) => {
                 self.has_negotiated = true;
-                return Some(Item::Command(Command::Negotiate(verb, byte)));
+                return Some(Item::TelnetCommand(TelnetCommand::Negotiate(verb, byte)));
             }
             (State::Sub, IAC) => self.state = State::SubIac,
             // A line end frees a client whose subnegotiation never closes.
@@ -80,7 +80,7 @@ impl Parser {
                 self.oversized = false;
                 // Any other command breaks the subnegotiation off.
                 return match byte {
-                    SE => subnegotiation(&sub).map(Item::Command),
+                    SE => subnegotiation(&sub).map(Item::TelnetCommand),
                     _ => self.after_iac(byte),
                 };
             }
@@ -99,7 +99,7 @@ impl Parser {
                 self.state = State::Sub;
                 None
             }
-            EOF | INTERRUPT => Some(Item::Command(Command::Interrupt)),
+            EOF | INTERRUPT => Some(Item::TelnetCommand(TelnetCommand::Interrupt)),
             ERASE_CHARACTER => Some(Item::Data(0x08)),
             ERASE_LINE => Some(Item::Data(0x15)),
             0..EOF => Some(Item::AfterJunk(byte)),
@@ -116,21 +116,21 @@ impl Parser {
         self.oversized = self.sub.len() > self.max_sub;
         self.oversized.then(|| {
             self.sub = Vec::new();
-            Item::Command(Command::Oversized)
+            Item::TelnetCommand(TelnetCommand::Oversized)
         })
     }
 }
 
-fn subnegotiation(bytes: &[u8]) -> Option<Command> {
+fn subnegotiation(bytes: &[u8]) -> Option<TelnetCommand> {
     const IS: u8 = 0;
     match *bytes {
-        [option::NAWS, w1, w0, h1, h0] => Some(Command::WindowSize(Size {
+        [option::NAWS, w1, w0, h1, h0] => Some(TelnetCommand::WindowSize(Size {
             cols: u16::from_be_bytes([w1, w0]).into(),
             rows: u16::from_be_bytes([h1, h0]).into(),
         })),
         [option::TTYPE, IS, ref name @ ..] => {
             let name = String::from_utf8_lossy(name).to_ascii_uppercase();
-            Some(Command::TerminalType(name))
+            Some(TelnetCommand::TerminalType(name))
         }
         _ => None,
     }
@@ -150,37 +150,43 @@ mod tests {
 
     #[test]
     fn a_doubled_ff_is_one_byte_in_data_and_in_a_window_size() {
-        let size = Command::WindowSize(Size {
+        let size = TelnetCommand::WindowSize(Size {
             cols: 255,
             rows: 10,
         });
         let items = parse(b"\xff\xff\xff\xfa\x1f\x00\xff\xff\x00\x0a\xff\xf0a");
         assert_eq!(
             items,
-            [Item::Data(255), Item::Command(size), Item::Data(b'a')]
+            [Item::Data(255), Item::TelnetCommand(size), Item::Data(b'a')]
         );
     }
 
     #[test]
     fn an_oversized_subnegotiation_is_dropped_up_to_its_end_or_a_line_end() {
         let start = |len| [b"\xff\xfa\x18\x00", &*vec![b'x'; len]].concat();
-        let fits = Command::TerminalType("X".repeat(14));
+        let fits = TelnetCommand::TerminalType("X".repeat(14));
         assert_eq!(
             parse(&[&start(14), &b"\xff\xf0"[..]].concat()),
-            [Item::Command(fits)]
+            [Item::TelnetCommand(fits)]
         );
         for (len, end) in [(15, &b"\xff\xf0a"[..]), (999, b"\r\na")] {
             let items = parse(&[&start(len), end].concat());
-            assert_eq!(items, [Item::Command(Command::Oversized), Item::Data(b'a')]);
+            assert_eq!(
+                items,
+                [
+                    Item::TelnetCommand(TelnetCommand::Oversized),
+                    Item::Data(b'a')
+                ]
+            );
         }
     }
 
     #[test]
     fn a_command_breaks_off_a_subnegotiation() {
-        let will = Command::Negotiate(Verb::Will, 3);
+        let will = TelnetCommand::Negotiate(Verb::Will, 3);
         assert_eq!(
             parse(b"\xff\xfa\x18ab\xff\xfb\x03a"),
-            [Item::Command(will), Item::Data(b'a')]
+            [Item::TelnetCommand(will), Item::Data(b'a')]
         );
     }
 

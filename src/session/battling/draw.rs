@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::Battling;
 use crate::games::Viewport;
 use crate::hall::battle::{Entrant, GRACE};
-use crate::hall::{Motion, Table};
+use crate::hall::{Motion, SharedRun};
 use crate::screen::{Grid, Message, Style, count, fitted, padded};
 use crate::session::panel::Panel;
 
@@ -109,7 +109,7 @@ impl Battling {
         grid.text(0, 16, &text, Style::DIM);
     }
 
-    fn draw_battle(&self, table: &Table, motion: Motion, viewport: &Viewport, grid: &mut Grid) {
+    fn draw_battle(&self, table: &SharedRun, motion: Motion, viewport: &Viewport, grid: &mut Grid) {
         let (view, state) = (&self.view, table.state());
         let mut panel = Panel::beside(state.run.world(), table.kind, viewport, grid);
         panel.line(&format!("Room: {}", view.code), Style::BOLD);

@@ -9,14 +9,14 @@ use super::refusal::Code;
 use super::welcome::WRONG_KEY_DELAY;
 use super::{Mode, Next, State, real_time};
 use crate::games::{Difficulty, GameId};
-use crate::hall::Pass;
-use crate::hall::battle::{MAX_ROOMS, RoomCode, RoomError, RoomPass, RoomView};
+use crate::hall::PlayerHandle;
+use crate::hall::battle::{MAX_ROOMS, RoomCode, RoomError, RoomHandle, RoomView};
 use crate::screen::{Key, Message, quoted};
 
 pub const PROMPT: &str = "Room> ";
 
 pub struct Battling {
-    pub pass: RoomPass,
+    pub pass: RoomHandle,
     /// As of the last event.
     pub view: RoomView,
     /// The battle in the view can be watched through this player.
@@ -25,7 +25,13 @@ pub struct Battling {
 
 impl Battling {
     /// Carries out `battle`, which opens a room, or `battle CODE`.
-    pub fn start(words: &str, game: Option<GameId>, pass: &Pass, mode: Mode, now: Instant) -> Next {
+    pub fn start(
+        words: &str,
+        game: Option<GameId>,
+        pass: &PlayerHandle,
+        mode: Mode,
+        now: Instant,
+    ) -> Next {
         let difficulty = Difficulty::named(words);
         let room = match (RoomCode::parse(words), difficulty) {
             (Some(code), _) => pass.join_room(code, mode == Mode::Keys),
@@ -63,12 +69,12 @@ impl Battling {
     }
 
     /// Takes a player who has come back to the corner that was kept for them.
-    pub fn resume(pass: &Pass) -> Option<Next> {
+    pub fn resume(pass: &PlayerHandle) -> Option<Next> {
         let message = Message::good("Resumed. Your corner was kept for you.");
         Some(Self::enter(pass.rejoin_room()?, message))
     }
 
-    fn enter(pass: RoomPass, message: Message) -> Next {
+    fn enter(pass: RoomHandle, message: Message) -> Next {
         let (view, attending) = (pass.look(), false);
         let battling = Self {
             pass,
@@ -79,7 +85,7 @@ impl Battling {
     }
 
     /// Looks at the room again, and returns its news, which may be that old news is stale.
-    pub fn refresh(&mut self, pass: &Pass, now: Instant) -> Option<Message> {
+    pub fn refresh(&mut self, pass: &PlayerHandle, now: Instant) -> Option<Message> {
         let old = std::mem::replace(&mut self.view, self.pass.look());
         let view = &self.view;
         let is_new = old.table.as_ref().map(Arc::as_ptr) != view.table.as_ref().map(Arc::as_ptr);

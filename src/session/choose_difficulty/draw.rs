@@ -3,7 +3,7 @@
 use super::BATTLE;
 use super::kinds::{battles, example, offered, variant_suffix};
 use crate::games::{GameId, Variant};
-use crate::hall::{BoardId, Pass};
+use crate::hall::{BoardId, PlayerHandle};
 use crate::screen::{Grid, Point, Style};
 use crate::session::{Mode, real_time};
 
@@ -12,7 +12,11 @@ Yours is an open name: anybody can type it, and play your runs.
 To keep it to yourself, type: protect";
 
 /// `entry_style` gets each entry's place in the list, and its row.
-pub fn games(pass: &Pass, mut entry_style: impl FnMut(usize, usize) -> Style, grid: &mut Grid) {
+pub fn games(
+    pass: &PlayerHandle,
+    mut entry_style: impl FnMut(usize, usize) -> Style,
+    grid: &mut Grid,
+) {
     let name = pass.name().map_or("guest", |name| name.as_str());
     grid.text(
         0,
@@ -55,7 +59,7 @@ pub fn games(pass: &Pass, mut entry_style: impl FnMut(usize, usize) -> Style, gr
 
 pub fn kinds(
     game: GameId,
-    pass: &Pass,
+    pass: &PlayerHandle,
     mode: Mode,
     mut entry_style: impl FnMut(usize, usize) -> Style,
     grid: &mut Grid,

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::VERSION;
 use crate::games::{Kind, World};
-use crate::hall::{BoardId, Name, Pass};
+use crate::hall::{BoardId, Name, PlayerHandle};
 use crate::screen::write_line;
 use crate::session::ended::Ended;
 use crate::session::{Reply, Session, State};
@@ -53,10 +53,14 @@ impl Session {
         value["name"] = self
             .pass
             .as_ref()
-            .and_then(Pass::name)
+            .and_then(PlayerHandle::name)
             .map(Name::as_str)
             .into();
-        value["protected"] = self.pass.as_ref().is_some_and(Pass::is_protected).into();
+        value["protected"] = self
+            .pass
+            .as_ref()
+            .is_some_and(PlayerHandle::is_protected)
+            .into();
         value["state"] = match &self.state {
             State::Welcome(_) => {
                 let motd = self.hall.motd();

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::VERSION;
 use crate::games::GameId;
-use crate::hall::tournament::Input;
+use crate::hall::tournament::InputMethod;
 use crate::hall::{BoardId, Proof};
 use crate::screen::{Message, quoted};
 use crate::session::choose_difficulty::parse_kind;
@@ -119,7 +119,7 @@ impl Session {
                 ..,
             ) => self.start(game_named(game)?, &words(difficulty, variant), now)?,
             (Request::Move { r#move }, State::Playing(playing), Some(hand)) => {
-                playing.on_line(&tidy(&r#move), hand, Input::Json, now)
+                playing.on_line(&tidy(&r#move), hand, InputMethod::Json, now)
             }
             (Request::Move { .. }, ..) => wrong_state("No run is being played. Start one first."),
             (Request::Frame { frame }, State::Replaying(projector), _) => {

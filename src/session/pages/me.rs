@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Content, List, Paging, Place};
-use crate::hall::{BoardId, Name, Pass, Row};
+use crate::hall::{BoardId, Name, PlayerHandle, Row};
 use crate::screen::{Grid, Style, clock, count};
 use crate::session::Next;
 use crate::session::json::board;
@@ -19,7 +19,7 @@ pub struct Me {
     history: History,
 }
 
-pub(super) fn open(place: Place, pass: &Pass) -> Next {
+pub(super) fn open(place: Place, pass: &PlayerHandle) -> Next {
     let Some(name) = pass.name().cloned() else {
         return Code::NameRequired
             .refuse("A guest has no history. Connect again, and give a name.");

@@ -16,7 +16,7 @@ pub(super) use scores::parse_scores;
 use super::refusal::Code;
 use super::{Next, seat, welcome};
 use crate::games::GameId;
-use crate::hall::{BoardId, Hall, NameKey, Pass};
+use crate::hall::{BoardId, Hall, NameKey, PlayerHandle};
 use crate::screen::{Grid, PAGE_ROWS, Point, Style};
 
 const KEY_ADVICE: &str = "\
@@ -123,11 +123,13 @@ impl List {
         self,
         place: Place,
         hall: &Arc<Hall>,
-        pass: Option<&Pass>,
+        pass: Option<&PlayerHandle>,
         now: Instant,
     ) -> Next {
         match (self, pass) {
-            (Self::Scores(only), _) => scores::open(only, place, hall, pass.and_then(Pass::name)),
+            (Self::Scores(only), _) => {
+                scores::open(only, place, hall, pass.and_then(PlayerHandle::name))
+            }
             (_, None) => welcome::name_first(),
             (Self::Standings, _) => seat::no_seat(),
             (Self::Who, _) => who::open(place, hall, now),

@@ -1,7 +1,7 @@
 //! What a student sees outside a run.
 
 use super::{NAME_STYLE, Seated, StandingsTable};
-use crate::hall::tournament::{Activity, Placing, Situation, Stage, Standings};
+use crate::hall::tournament::{Activity, Placing, SeatStatus, Stage, Standings};
 use crate::screen::{Grid, Point, Style, TEXT_COLS, count, countdown, fitted};
 use crate::session::{Mode, real_time};
 
@@ -81,7 +81,7 @@ impl Seated {
     }
 
     fn state_and_advice(&self) -> (String, String) {
-        let Situation { headline, chance } = *self.situation();
+        let SeatStatus { headline, chance } = *self.situation();
         let coming = |round: usize| match self.pass.round(round) {
             Some((kind, length)) => {
                 format!(

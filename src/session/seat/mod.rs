@@ -17,8 +17,8 @@ pub use table::StandingsTable;
 
 use super::refusal::Code;
 use super::{Mode, Next};
-use crate::hall::Table;
-use crate::hall::tournament::{Barred, SeatPass, Situation, Stage};
+use crate::hall::SharedRun;
+use crate::hall::tournament::{Barred, SeatHandle, SeatStatus, Stage};
 use crate::screen::{Grid, Style, countdown, display_width};
 
 pub const LOBBY_PROMPT: &str = "Lobby> ";
@@ -30,21 +30,21 @@ const NAME_COLS: usize = 23;
 const NAME_STYLE: Style = Style::CYAN.bold();
 
 pub struct Seated {
-    pub pass: SeatPass,
+    pub pass: SeatHandle,
     /// The student's name, cut to [`NAME_COLS`].
     label: String,
     /// As of the last event, and its time.
-    seen: (Situation, Instant),
+    seen: (SeatStatus, Instant),
     /// As the student was last told, and when.
-    told: (Situation, Instant),
+    told: (SeatStatus, Instant),
     /// The last letters and digits that were pressed in a real-time run.
     typed: String,
     /// The run whose result the student has yet to see.
-    pub run: Option<Arc<Table>>,
+    pub run: Option<Arc<SharedRun>>,
 }
 
 impl Seated {
-    pub fn new(pass: SeatPass, now: Instant) -> Box<Self> {
+    pub fn new(pass: SeatHandle, now: Instant) -> Box<Self> {
         let seen = (pass.situation(now), now);
         let (told, run) = (seen, None);
         Box::new(Self {
@@ -61,7 +61,7 @@ impl Seated {
         self.seen = (self.pass.situation(now), now);
     }
 
-    fn situation(&self) -> &Situation {
+    fn situation(&self) -> &SeatStatus {
         &self.seen.0
     }
 
@@ -80,7 +80,7 @@ impl Seated {
 
     /// The student's own time, or else the open round's.
     fn time_left(&self) -> Option<Duration> {
-        let Situation { headline, chance } = self.situation();
+        let SeatStatus { headline, chance } = self.situation();
         let round = headline.left().filter(|_| headline.stage == Stage::Open);
         chance.map(|chance| chance.left).or(round)
     }
@@ -131,7 +131,7 @@ impl Seated {
 
     /// The student, the round's number and its clock, for the panel beside a run.
     pub fn panel_lines(&self) -> Vec<(String, Style)> {
-        let Situation { headline, chance } = self.situation();
+        let SeatStatus { headline, chance } = self.situation();
         let round = match chance {
             Some(chance) if chance.make_up > 0 => format!("Make-up, round {}", chance.round),
             _ => format!("Round {} of {}", headline.round, headline.rounds),
@@ -168,7 +168,7 @@ impl Seated {
     }
 
     pub fn to_json(&self) -> Value {
-        let Situation { headline, chance } = self.situation();
+        let SeatStatus { headline, chance } = self.situation();
         let mut value = json!(headline);
         value["name"] = self.pass.tournament().into();
         value["student"] = self.pass.name().into();

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{LAST_MINUTE, Seated};
-use crate::hall::Table;
-use crate::hall::tournament::{Chance, Situation, Stage};
+use crate::hall::SharedRun;
+use crate::hall::tournament::{AvailableAttempt, SeatStatus, Stage};
 use crate::screen::{Message, countdown};
 use crate::session::playing::Playing;
 use crate::session::{Effect, Mode, Next, Reply, Session, State};
@@ -65,7 +65,7 @@ impl Session {
 
 impl Seated {
     /// Notes that the student has just been shown their run, which is news enough.
-    pub fn sit(&mut self, table: &Arc<Table>, now: Instant) {
+    pub fn sit(&mut self, table: &Arc<SharedRun>, now: Instant) {
         self.run = Some(Arc::clone(table));
         self.refresh(now);
         self.told = self.seen;
@@ -95,30 +95,30 @@ impl Seated {
     }
 }
 
-fn has_closed(old: &Situation, new: &Situation) -> bool {
+fn has_closed(old: &SeatStatus, new: &SeatStatus) -> bool {
     let (old, new) = (old.headline, new.headline);
     old.stage == Stage::Open && (new.stage != Stage::Open || new.round != old.round)
 }
 
-fn has_ended(old: &Situation, new: &Situation) -> bool {
+fn has_ended(old: &SeatStatus, new: &SeatStatus) -> bool {
     old.headline.stage != Stage::Ended && new.headline.stage == Stage::Ended
 }
 
 /// Whether the standings are worth a look.
-fn is_milestone(old: &Situation, new: &Situation) -> bool {
+fn is_milestone(old: &SeatStatus, new: &SeatStatus) -> bool {
     has_closed(old, new) || has_ended(old, new) || old.headline.frozen && !new.headline.frozen
 }
 
-fn is_same(old: &Chance, new: &Chance) -> bool {
+fn is_same(old: &AvailableAttempt, new: &AvailableAttempt) -> bool {
     (old.round, old.make_up) == (new.round, new.make_up)
 }
 
 /// Whether there is something new to play.
-fn is_offer(old: &Situation, new: &Situation) -> bool {
+fn is_offer(old: &SeatStatus, new: &SeatStatus) -> bool {
     (new.chance).is_some_and(|new| !new.begun && old.chance.is_none_or(|old| !is_same(&old, &new)))
 }
 
-fn sentences(old: &Situation, new: &Situation, mode: Mode) -> Vec<String> {
+fn sentences(old: &SeatStatus, new: &SeatStatus, mode: Mode) -> Vec<String> {
     let (was, is) = (old.headline, new.headline);
     let mut news = Vec::new();
     if has_ended(old, new) {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Seated, barred};
 use crate::games::Kind;
 use crate::hall::Who;
-use crate::hall::tournament::{Barred, SeatPass, Situation, Stage};
+use crate::hall::tournament::{Barred, SeatHandle, SeatStatus, Stage};
 use crate::screen::Message;
 use crate::session::command::{self, Command};
 use crate::session::pages::{self, List, Page};
@@ -27,7 +27,7 @@ impl Session {
     /// Takes a seat. A student who was in a run goes straight back to it.
     pub(in crate::session) fn take_seat(
         &mut self,
-        pass: SeatPass,
+        pass: SeatHandle,
         new: bool,
         now: Instant,
     ) -> Next {
@@ -162,7 +162,7 @@ impl Seated {
     }
 
     pub(super) fn coming_kind(&self) -> Option<Kind> {
-        let Situation { headline, chance } = self.situation();
+        let SeatStatus { headline, chance } = self.situation();
         let next = self.pass.round(headline.rounds.min(headline.round + 1));
         (chance.map(|chance| chance.kind)).or(next.map(|(kind, _)| kind))
     }

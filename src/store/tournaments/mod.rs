@@ -29,7 +29,7 @@ pub struct Round {
 
 /// How far a tournament has come.
 #[derive(Clone, Debug, Default)]
-pub struct Course {
+pub struct TournamentProgress {
     pub join_code: Option<String>,
     pub join_closed: bool,
     pub phase: Phase,
@@ -91,7 +91,7 @@ pub struct Mark {
 pub struct StoredTournament {
     pub id: TournamentId,
     pub plan: Plan,
-    pub course: Course,
+    pub course: TournamentProgress,
     pub clock: Duration,
     pub seats: Vec<SeatRow>,
     pub attempts: Vec<StoredAttempt>,

@@ -7,8 +7,8 @@ use rusqlite::{OptionalExtension, Row};
 use tracing::warn;
 
 use super::{
-    AttemptKey, AttemptRow, Course, Mark, Phase, Plan, Round, SeatRow, StoredAttempt,
-    StoredTournament, TournamentId,
+    AttemptKey, AttemptRow, Mark, Phase, Plan, Round, SeatRow, StoredAttempt, StoredTournament,
+    TournamentId, TournamentProgress,
 };
 use crate::store::{Database, RunId, UnfinishedId, runs};
 
@@ -59,7 +59,7 @@ impl Database {
                 Ok(Round { kind, length })
             },
         )?;
-        let course = Course {
+        let course = TournamentProgress {
             join_code: row.get(5)?,
             join_closed: row.get(12)?,
             phase: match (&*row.get::<_, String>(6)?, time(row, 7)?) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rusqlite::{Result, params};
 
-use super::{AttemptKey, AttemptRow, Course, Phase, Plan, SeatRow, TournamentId};
+use super::{AttemptKey, AttemptRow, Phase, Plan, SeatRow, TournamentId, TournamentProgress};
 use crate::store::{Batch, RunId, UnfinishedId};
 
 fn ms(time: Duration) -> i64 {
@@ -33,7 +33,12 @@ impl Batch<'_> {
         Ok(TournamentId(id))
     }
 
-    pub fn save_course(&self, id: TournamentId, course: &Course, clock: Duration) -> Result<()> {
+    pub fn save_course(
+        &self,
+        id: TournamentId,
+        course: &TournamentProgress,
+        clock: Duration,
+    ) -> Result<()> {
         let (phase, due) = match course.phase {
             Phase::Waiting => ("waiting", None),
             Phase::Open { closes } => ("open", Some(closes)),

@@ -31,8 +31,8 @@ pub trait Job: Send {
     /// Takes the batch's fate, and tells whether to be tried again.
     fn finish(&mut self, commit: Commit) -> bool;
 
-    fn care(&self) -> Care {
-        Care::Usual
+    fn durability(&self) -> Durability {
+        Durability::Usual
     }
 
     /// The one unfinished run that it changes, if nothing else depends on that.
@@ -76,7 +76,7 @@ impl LossReport {
 
 /// What a change needs beyond a commit. A batch gets the most that any job asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Care {
+pub enum Durability {
     /// It only tries the disk, so nothing is lost with it.
     Probe,
     /// It survives a killed process.
@@ -148,17 +148,17 @@ impl Writer {
         &self,
         change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
     ) -> oneshot::Receiver<T> {
-        self.after_all_with(Care::Usual, change)
+        self.after_all_with(Durability::Usual, change)
     }
 
     pub fn after_all_with<T: Send + 'static>(
         &self,
-        care: Care,
+        durability: Durability,
         change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
     ) -> oneshot::Receiver<T> {
         let (sender, answer) = oneshot::channel();
         let job = Once {
-            care,
+            durability,
             change: Some(change),
             result: None,
             sender: Some(sender),
@@ -174,7 +174,7 @@ impl Writer {
     /// Does one step of a long task. Commits wait for it, so it must be short.
     pub async fn maintain<T: Send + 'static>(
         &self,
-        care: Care,
+        durability: Durability,
         step: impl FnOnce(&mut Maintenance<'_>) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (sender, answer) = oneshot::channel();
@@ -183,7 +183,7 @@ impl Writer {
             let _ = sender.send(done.map_err(fault::reworded));
         };
         self.change(|queue| {
-            queue.steps.push_back((care, Box::new(step)));
+            queue.steps.push_back((durability, Box::new(step)));
             true
         });
         answer
@@ -197,7 +197,7 @@ impl Writer {
 
     /// Writes to the disk, with all that is queued, and changes nothing.
     pub fn probe(&self) -> oneshot::Receiver<()> {
-        self.after_all_with(Care::Probe, |batch| {
+        self.after_all_with(Durability::Probe, |batch| {
             let format: i64 = (batch.0).query_row("PRAGMA user_version", [], |row| row.get(0))?;
             batch.0.pragma_update(None, "user_version", format)
         })
@@ -240,7 +240,7 @@ impl Drop for Writer {
 
 /// A change that is tried once.
 struct Once<F, T> {
-    care: Care,
+    durability: Durability,
     change: Option<F>,
     result: Option<T>,
     sender: Option<oneshot::Sender<T>>,
@@ -261,7 +261,7 @@ impl<F: FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send, T: Send> Job for Once<
         false
     }
 
-    fn care(&self) -> Care {
-        self.care
+    fn durability(&self) -> Durability {
+        self.durability
     }
 }

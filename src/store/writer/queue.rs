@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 
-use super::{Care, Job, Maintenance};
+use super::{Durability, Job, Maintenance};
 
 /// How long a job that nobody waits for may queue. With the sweep, that is within a second.
 const LAZY_DELAY: Duration = Duration::from_millis(700);
@@ -41,7 +41,7 @@ pub(super) struct Queue {
     /// Are answered between two commits.
     pub pings: Vec<oneshot::Sender<()>>,
     /// Maintenance, of which one step follows each batch.
-    pub steps: VecDeque<(Care, Step)>,
+    pub steps: VecDeque<(Durability, Step)>,
     /// The next batch takes every job.
     pub flush: bool,
     pub closing: bool,

@@ -10,7 +10,7 @@ use rusqlite::TransactionBehavior;
 use tracing::{error, info};
 
 use super::queue::Jobs;
-use super::{Care, Commit, Job, Maintenance, Shared};
+use super::{Commit, Durability, Job, Maintenance, Shared};
 use crate::store::connections::Connections;
 use crate::store::{Batch, fault, wal};
 use crate::util::{Occasional, contained, lock};
@@ -61,9 +61,12 @@ impl Worker {
     }
 
     fn save(&mut self, mut jobs: Jobs) {
-        let (began, care) = (Instant::now(), jobs.iter().map(|job| job.care()).max());
-        let is_probe = care == Some(Care::Probe);
-        if let Err(cause) = self.commit(&mut jobs, care.unwrap_or(Care::Usual)) {
+        let (began, durability) = (
+            Instant::now(),
+            jobs.iter().map(|job| job.durability()).max(),
+        );
+        let is_probe = durability == Some(Durability::Probe);
+        if let Err(cause) = self.commit(&mut jobs, durability.unwrap_or(Durability::Usual)) {
             self.shared.record.failures.fetch_add(1, Ordering::Relaxed);
             let cause = self.note_fault(cause, !is_probe);
             return self.retry(jobs, cause);
@@ -106,12 +109,12 @@ impl Worker {
     }
 
     fn take_step(&mut self) {
-        let Some((care, step)) = lock(&self.shared.queue).steps.pop_front() else {
+        let Some((durability, step)) = lock(&self.shared.queue).steps.pop_front() else {
             return;
         };
         let database = self
             .connections
-            .prepare_to_commit(care)
+            .prepare_to_commit(durability)
             .map(|database| Maintenance {
                 database,
                 log_has_erased_data: &mut self.log_has_erased_data,
@@ -149,8 +152,8 @@ impl Worker {
         }
     }
 
-    fn commit(&mut self, jobs: &mut Jobs, care: Care) -> Result<()> {
-        let database = self.connections.prepare_to_commit(care)?;
+    fn commit(&mut self, jobs: &mut Jobs, durability: Durability) -> Result<()> {
+        let database = self.connections.prepare_to_commit(durability)?;
         let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let batch = Batch(&transaction);
         for index in 0..jobs.len() {
@@ -173,9 +176,13 @@ impl Worker {
         };
         jobs.retain_mut(|job| {
             // A flood of practice runs must not push a tournament's results out.
-            let may_retry = !closing && (waiting < MAX_RETRIES || job.care() == Care::Synced);
+            let may_retry =
+                !closing && (waiting < MAX_RETRIES || job.durability() == Durability::Synced);
             let again = contained(|| job.finish(Commit::Failed { may_retry })) == Some(true);
-            if !may_retry && !give_up(&self.shared, &**job, &cause) && job.care() == Care::Synced {
+            if !may_retry
+                && !give_up(&self.shared, &**job, &cause)
+                && job.durability() == Durability::Synced
+            {
                 // A tournament's own job has no run to name.
                 let mut losses = lock(&self.shared.losses);
                 (losses.has_other_changes, losses.cause) = (true, Some(cause.clone()));

@@ -18,7 +18,7 @@ use super::forms::{Fields, field, form_id, tick};
 use super::submission::Submission;
 use crate::games::{GameId, Kind};
 use crate::hall::tournament::{DEFAULT_ROUNDS, Draft, Listing, MAX_ROUNDS};
-use crate::host::Order;
+use crate::host::HostCommand;
 use crate::roster::{self, Hints, Import, Worker};
 use crate::screen::count;
 use crate::util::slug;
@@ -212,7 +212,9 @@ async fn create(fields: &Fields, import: Option<Import>, host: &Host) -> Result<
         same_map: fields.has("same_map"),
         bots: fields.has("bots"),
     };
-    Order::CreateTournament(draft).run(&host.app.hall).await
+    HostCommand::CreateTournament(draft)
+        .run(&host.app.hall)
+        .await
 }
 
 /// The roster's messages name the command line's flags.

@@ -2,17 +2,21 @@
 
 use super::deeds::Subject;
 use super::question::{Question, Warning};
-use crate::hall::tournament::{Deed, Stage, Standings, StudentDeed, StudentStatus};
+use crate::hall::tournament::{Stage, Standings, StudentCommand, StudentStatus, TournamentCommand};
 use crate::screen::count;
 
 /// How many of those who are playing a warning names.
 const NAMED: usize = 5;
 
-pub fn question(deed: &Deed, subject: &Subject, standings: &Standings) -> Option<Question> {
+pub fn question(
+    deed: &TournamentCommand,
+    subject: &Subject,
+    standings: &Standings,
+) -> Option<Question> {
     let (listing, students) = (&subject.status.listing, &subject.status.students);
     let (name, headline, round) = (&listing.name, listing.headline, listing.headline.round);
     Some(match deed {
-        Deed::NextAfter(_) if headline.stage == Stage::Open => {
+        TournamentCommand::NextAfter(_) if headline.stage == Stage::Open => {
             let title = match round < headline.rounds {
                 true => format!("Close round {round} and open round {}?", round + 1),
                 false => format!("Close round {round}, the last one?"),
@@ -25,7 +29,7 @@ pub fn question(deed: &Deed, subject: &Subject, standings: &Standings) -> Option
             Question::new(title, detail, "Close the round")
                 .warn(runs_end(students.iter().filter(in_round)))
         }
-        Deed::End => {
+        TournamentCommand::End => {
             let detail = format!(
                 "{headline}. No further round can be opened, \
                  and make-ups that nobody has begun are withdrawn."
@@ -34,12 +38,12 @@ pub fn question(deed: &Deed, subject: &Subject, standings: &Standings) -> Option
             Question::new(format!("End {name}?"), detail, "End the tournament")
                 .warn(runs_end(playing))
         }
-        Deed::ResetJoinCode if listing.join_code.is_some() => Question::new(
+        TournamentCommand::ResetJoinCode if listing.join_code.is_some() => Question::new(
             format!("Give {name} a new join code?"),
             "The old one stops working, and so does its QR code. Students keep their seats.",
             "Replace the code",
         ),
-        Deed::ClearSeats => Question::new(
+        TournamentCommand::ClearSeats => Question::new(
             format!(
                 "Clear {} of {name}?",
                 count(subject.status.clearable, "unused seat")
@@ -49,7 +53,7 @@ pub fn question(deed: &Deed, subject: &Subject, standings: &Standings) -> Option
              To bring one back, run `boomhall tournament restore`.",
             "Clear the seats",
         ),
-        Deed::ClearSeatsFrom(first) => {
+        TournamentCommand::ClearSeatsFrom(first) => {
             let student = students.iter().find(|student| student.seat == *first);
             let whose = student.map_or(String::new(), |it| format!(", {},", it.name));
             Question::new(
@@ -60,7 +64,9 @@ pub fn question(deed: &Deed, subject: &Subject, standings: &Standings) -> Option
                 "Clear the seats",
             )
         }
-        Deed::Student(_, deed) => return about_student(deed, subject.student?, standings),
+        TournamentCommand::Student(_, deed) => {
+            return about_student(deed, subject.student?, standings);
+        }
         _ => return None,
     })
 }
@@ -81,7 +87,7 @@ pub fn delete_question(subject: &Subject) -> Question {
 }
 
 fn about_student(
-    deed: &StudentDeed,
+    deed: &StudentCommand,
     student: &StudentStatus,
     standings: &Standings,
 ) -> Option<Question> {
@@ -91,19 +97,19 @@ fn about_student(
         text: format!("They are playing round {round} now. That run stays, and its clock goes on."),
     });
     Some(match *deed {
-        StudentDeed::ResetCode => Question::new(
+        StudentCommand::ResetCode => Question::new(
             format!("Give {who} a new code?"),
             "They are disconnected. The old code stops working, and so does its QR code.",
             "Replace the code",
         )
         .warn(interruption),
-        StudentDeed::Remove => Question::new(
+        StudentCommand::Remove => Question::new(
             format!("Remove {who}?"),
             "They are disconnected, and left out of the standings. You can restore them.",
             "Remove",
         )
         .warn(interruption),
-        StudentDeed::MakeUp(Some(round)) => make_up(student, round, standings),
+        StudentCommand::MakeUp(Some(round)) => make_up(student, round, standings),
         _ => return None,
     })
 }

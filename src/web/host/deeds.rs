@@ -10,9 +10,9 @@ use super::deed_questions::{delete_question, question};
 use super::forms::{Fields, SHOWN, deed, fingerprint, form_id, hidden};
 use super::submission::Submission;
 use crate::hall::tournament::{
-    Deed, Status, StudentDeed, StudentStatus, Tournament, parse_minutes,
+    Status, StudentCommand, StudentStatus, Tournament, TournamentCommand, parse_minutes,
 };
-use crate::host::Order;
+use crate::host::HostCommand;
 
 /// A tournament or one of its students, as a page shows it or as a form finds it.
 pub struct Subject<'a> {
@@ -87,7 +87,7 @@ pub(super) async fn submit(Path(name): Path<String>, mut form: Submission) -> Re
             return page;
         }
         let said = format!("Deleted {name}, with its roster and its runs.");
-        return match (Order::DeleteTournament { name }).run(hall).await {
+        return match (HostCommand::DeleteTournament { name }).run(hall).await {
             Ok(()) => form.finish(Ok(said), "/host"),
             Err(error) => form.finish(Err(error), &back),
         };
@@ -100,7 +100,7 @@ pub(super) async fn submit(Path(name): Path<String>, mut form: Submission) -> Re
     if let Some(page) = asked.and_then(|question| form.unless_confirmed(question, &back)) {
         return page;
     }
-    let said = Order::ChangeTournament { name, deed }.run(hall).await;
+    let said = HostCommand::ChangeTournament { name, deed }.run(hall).await;
     let in_this_form = |error: anyhow::Error| {
         anyhow!(format!("{error:#}").replace("--every-round", "“In every round” ticked"))
     };
@@ -108,7 +108,7 @@ pub(super) async fn submit(Path(name): Path<String>, mut form: Submission) -> Re
 }
 
 /// The words are those of the command line.
-fn read(fields: &Fields) -> Result<Deed> {
+fn read(fields: &Fields) -> Result<TournamentCommand> {
     let round = |name: &str| {
         fields
             .get(name)
@@ -116,38 +116,39 @@ fn read(fields: &Fields) -> Result<Deed> {
             .context("that is no round's number")
     };
     let minutes = || parse_minutes(fields.get("minutes"));
-    let for_one = |deed: StudentDeed| Deed::Student(fields.get("seat").into(), deed);
+    let for_one =
+        |deed: StudentCommand| TournamentCommand::Student(fields.get("seat").into(), deed);
     Ok(match (fields.get("deed"), fields.has("seat")) {
-        ("start", _) => Deed::Start,
-        ("pause", _) => Deed::Pause,
-        ("resume", _) => Deed::Resume,
-        ("next", _) => Deed::NextAfter(round("after")?),
-        ("end", _) => Deed::End,
-        ("freeze", _) => Deed::Freeze,
-        ("reveal", _) => Deed::Reveal,
-        ("auto", _) => Deed::Auto(Some(minutes()?)),
-        ("manual", _) => Deed::Auto(None),
-        ("admit", _) => Deed::Admit(fields.get("name").into()),
-        ("add-time", false) => Deed::AddTime(minutes()?),
-        ("add-time", true) => for_one(StudentDeed::AddTime {
+        ("start", _) => TournamentCommand::Start,
+        ("pause", _) => TournamentCommand::Pause,
+        ("resume", _) => TournamentCommand::Resume,
+        ("next", _) => TournamentCommand::NextAfter(round("after")?),
+        ("end", _) => TournamentCommand::End,
+        ("freeze", _) => TournamentCommand::Freeze,
+        ("reveal", _) => TournamentCommand::Reveal,
+        ("auto", _) => TournamentCommand::Auto(Some(minutes()?)),
+        ("manual", _) => TournamentCommand::Auto(None),
+        ("admit", _) => TournamentCommand::Admit(fields.get("name").into()),
+        ("add-time", false) => TournamentCommand::AddTime(minutes()?),
+        ("add-time", true) => for_one(StudentCommand::AddTime {
             more: minutes()?,
             every_round: fields.has("every_round"),
         }),
-        ("reset-code", false) => Deed::ResetJoinCode,
-        ("close-code", false) => Deed::CloseJoinCode,
-        ("clear-seats", false) => Deed::ClearSeats,
-        ("clear-from", false) => Deed::ClearSeatsFrom(
+        ("reset-code", false) => TournamentCommand::ResetJoinCode,
+        ("close-code", false) => TournamentCommand::CloseJoinCode,
+        ("clear-seats", false) => TournamentCommand::ClearSeats,
+        ("clear-from", false) => TournamentCommand::ClearSeatsFrom(
             fields
                 .get("from")
                 .trim()
                 .parse()
                 .context("that is no seat's number")?,
         ),
-        ("reset-code", true) => for_one(StudentDeed::ResetCode),
-        ("rename", true) => for_one(StudentDeed::Rename(fields.get("name").into())),
-        ("remove", true) => for_one(StudentDeed::Remove),
-        ("restore", true) => for_one(StudentDeed::Restore),
-        ("make-up", true) => for_one(StudentDeed::MakeUp(Some(round("round")?))),
+        ("reset-code", true) => for_one(StudentCommand::ResetCode),
+        ("rename", true) => for_one(StudentCommand::Rename(fields.get("name").into())),
+        ("remove", true) => for_one(StudentCommand::Remove),
+        ("restore", true) => for_one(StudentCommand::Restore),
+        ("make-up", true) => for_one(StudentCommand::MakeUp(Some(round("round")?))),
         _ => bail!("that form asks for nothing that the console knows"),
     })
 }

@@ -11,7 +11,7 @@ use super::forms::{Fields, deed, field, form_id, hidden};
 use super::question::Question;
 use super::submission::Submission;
 use crate::hall::Listed;
-use crate::host::Order;
+use crate::host::HostCommand;
 use crate::screen::count;
 use crate::util::slug;
 use crate::web::Problem;
@@ -83,12 +83,14 @@ async fn carry_out(fields: &Fields, host: &Host) -> Result<String> {
     Ok(match fields.get("deed") {
         "rename" => {
             let (old, new) = (name, fields.get("name").into());
-            Order::RenamePlayer { old, new }.run::<()>(hall).await?;
+            HostCommand::RenamePlayer { old, new }
+                .run::<()>(hall)
+                .await?;
             format!("Renamed {player} to {}.", fields.get("name"))
         }
         word @ ("reset-key" | "open") => {
             let open = word == "open";
-            match (Order::ResetKey { name, open })
+            match (HostCommand::ResetKey { name, open })
                 .run::<Option<String>>(hall)
                 .await?
             {
@@ -99,7 +101,7 @@ async fn carry_out(fields: &Fields, host: &Host) -> Result<String> {
             }
         }
         "remove" => {
-            Order::RemovePlayer { name }.run::<()>(hall).await?;
+            HostCommand::RemovePlayer { name }.run::<()>(hall).await?;
             format!("Removed {player}.")
         }
         _ => bail!("that form asks for nothing that the console knows"),

@@ -11,7 +11,7 @@ use super::forms::{Fields, SHOWN, deed, field, fingerprint, form_id, hidden, tic
 use super::question::Question;
 use super::submission::Submission;
 use crate::hall::Connected;
-use crate::host::{Order, glance, span};
+use crate::host::{HostCommand, health_summary, span};
 use crate::screen::count;
 use crate::store::Ban;
 use crate::util::slug;
@@ -34,7 +34,7 @@ pub(super) async fn page(Extension(host): Extension<Host>, Query(wanted): Query<
         }
         div.pair {
             section #health.card data-live {
-                dl { @for (label, text) in glance(&health) {
+                dl { @for (label, text) in health_summary(&health) {
                     dt { (label) } dd.warning[label == "Restart" || label == "Saving" && !health.saving] { (text) }
                 } }
             }
@@ -117,7 +117,7 @@ async fn carry_out(form: &Submission) -> Result<String> {
         ["text", "who", "target", "reason"].map(|it| fields.get(it).into());
     let is_name = fields.has("is_name");
     let order = match fields.get("deed") {
-        "notice" => Order::Notice { text },
+        "notice" => HostCommand::Notice { text },
         "disconnect" => {
             let mut all = hall.connected().into_iter();
             if let Some(one) = all.find(|one| format!("#{}", one.connection) == who) {
@@ -126,14 +126,14 @@ async fn carry_out(form: &Submission) -> Result<String> {
                     &format!("That connection is now {}", one.title()),
                 )?;
             }
-            Order::Disconnect { who }
+            HostCommand::Disconnect { who }
         }
-        "ban" => Order::Ban {
+        "ban" => HostCommand::Ban {
             target,
             is_name,
             reason,
         },
-        "unban" => Order::Unban { target, is_name },
+        "unban" => HostCommand::Unban { target, is_name },
         _ => bail!("that form asks for nothing that the console knows"),
     };
     order.run(hall).await

@@ -14,7 +14,7 @@ use tracing::info;
 use super::flow::{Flow, Lapse};
 use super::messages::{Farewell, FromPage, Hello, ToPage};
 use super::tickets::{Claim, Ticket};
-use crate::hall::{Link, Pass, Proof, Token};
+use crate::hall::{Link, PlayerHandle, Proof, Token};
 use crate::net::{Ending, Throttle, TimeSlice, announce_line, does_not_read};
 use crate::screen::{Cells, Point};
 use crate::session::{Arrival, Buttons, Effect, Event, Identity, Session};
@@ -325,7 +325,7 @@ impl Driver<'_> {
     }
 }
 
-fn hand_over(guest: Option<Pass>, claim: Claim) {
+fn hand_over(guest: Option<PlayerHandle>, claim: Claim) {
     guest.map(|guest| claim.send(guest));
 }
 

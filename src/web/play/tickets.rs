@@ -7,14 +7,14 @@ use std::time::Duration;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
-use crate::hall::{Pass, Token};
+use crate::hall::{PlayerHandle, Token};
 use crate::util::lock;
 
 /// The old connection may be waiting for the database.
 const HANDOVER: Duration = Duration::from_secs(5);
 
 /// Is answered, or dropped, once the old connection has given up its name. A guest's visit is sent on.
-pub type Claim = oneshot::Sender<Pass>;
+pub type Claim = oneshot::Sender<PlayerHandle>;
 
 /// By the token's hash, so that the time of a lookup tells nothing.
 #[derive(Default)]
@@ -38,7 +38,7 @@ impl Tickets {
     }
 
     /// Ends the connection that has a ticket, if one still does.
-    pub async fn redeem(&self, token: &Token) -> Option<Pass> {
+    pub async fn redeem(&self, token: &Token) -> Option<PlayerHandle> {
         let (holder, (claim, answer)) = (lock(&self.0).remove(&token.hash())?, oneshot::channel());
         holder.send(claim).ok()?;
         timeout(HANDOVER, answer).await.ok()?.ok()

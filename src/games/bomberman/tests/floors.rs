@@ -97,7 +97,7 @@ proptest! {
                     return Ok(());
                 }
                 let before = drawn(&climb);
-                climb.wait(climb.lull() - 1);
+                climb.wait(climb.ticks_until_change() - 1);
                 prop_assert!(drawn(&climb) == before);
                 climb.wait(1);
             }

@@ -10,7 +10,7 @@ use super::bounce::ticks;
 use super::peer::Peer;
 use crate::hall::Addresses;
 use crate::hall::Hall;
-use crate::hall::tournament::{Deed, Draft, Stage, StudentDeed, Tournament};
+use crate::hall::tournament::{Draft, Stage, StudentCommand, Tournament, TournamentCommand};
 use crate::roster::{self, Hints};
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -78,7 +78,7 @@ impl Lesson {
         (lesson, ada, bob)
     }
 
-    fn host(&self, deed: Deed) -> String {
+    fn host(&self, deed: TournamentCommand) -> String {
         finish(&self.hall, self.tournament.carry_out(&self.hall, deed)).unwrap()
     }
 
@@ -108,8 +108,8 @@ impl Lesson {
     }
 }
 
-fn student(name: &str, deed: StudentDeed) -> Deed {
-    Deed::Student(name.into(), deed)
+fn student(name: &str, deed: StudentCommand) -> TournamentCommand {
+    TournamentCommand::Student(name.into(), deed)
 }
 
 #[track_caller]
@@ -120,7 +120,7 @@ fn holds(text: String, part: &str) {
 #[tokio::test(start_paused = true)]
 async fn the_deadline_ends_a_run_where_it_stands_and_reconnecting_gives_no_time() {
     let (lesson, mut ada, mut bob) = Lesson::begin().await;
-    lesson.host(Deed::Start);
+    lesson.host(TournamentCommand::Start);
     holds(ada.say("play\nr\n").await, "Time left: 2:00");
     bob.say("play\nr\nd\n").await;
     assert_eq!(lesson.after(30, &mut ada).await, "");
@@ -146,13 +146,13 @@ async fn a_terminals_clock_ticks_and_a_pause_stops_it_and_hides_the_map() {
     let lesson = Lesson::at(&ada);
     ada.say(&lesson.codes[0]).await;
     ada.say("pl").await;
-    lesson.host(Deed::Start);
+    lesson.host(TournamentCommand::Start);
     lesson.after(10, &mut ada).await;
     ada.shows("Lobby> pl");
     ada.say("ay\r\0\x1b[C").await;
     lesson.after(5, &mut ada).await;
     ada.shows("Time left: 1:45");
-    lesson.host(Deed::Pause);
+    lesson.host(TournamentCommand::Pause);
     lesson.after(600, &mut ada).await;
     ada.say("\x1b[B").await;
     ada.shows("PAUSED");
@@ -160,7 +160,7 @@ async fn a_terminals_clock_ticks_and_a_pause_stops_it_and_hides_the_map() {
     ada.say("help\r\0").await;
     ada.shows("Time left: 1:45");
     ada.say("\r\0").await;
-    lesson.host(Deed::Resume);
+    lesson.host(TournamentCommand::Resume);
     lesson.after(1, &mut ada).await;
     ada.shows("Steps: 1");
     ada.shows("Time left: 1:44");
@@ -175,17 +175,17 @@ async fn added_time_counts_for_all_or_keeps_the_round_open_for_one() {
     let more = |every_round| {
         student(
             "bob",
-            StudentDeed::AddTime {
+            StudentCommand::AddTime {
                 more: MINUTE,
                 every_round,
             },
         )
     };
     lesson.host(more(true));
-    lesson.host(Deed::Start);
+    lesson.host(TournamentCommand::Start);
     ada.say("play\n").await;
     holds(bob.say("play\n").await, "Time left: 3:00");
-    lesson.host(Deed::AddTime(MINUTE));
+    lesson.host(TournamentCommand::AddTime(MINUTE));
     holds(lesson.host(more(false)), "has 5:00 left");
     holds(
         lesson.after(0, &mut ada).await,
@@ -198,7 +198,7 @@ async fn added_time_counts_for_all_or_keeps_the_round_open_for_one() {
     holds(bob.say("r\n").await, "Steps: 1");
     holds(lesson.after(2, &mut ada).await, "Round 1 is over");
     assert_eq!(lesson.points(), [Some(0), Some(10)]);
-    lesson.host(Deed::Next);
+    lesson.host(TournamentCommand::Next);
     holds(
         lesson.after(0, &mut bob).await,
         "Round 2 of 2 is open, for 3:00",
@@ -208,8 +208,8 @@ async fn added_time_counts_for_all_or_keeps_the_round_open_for_one() {
 #[tokio::test(start_paused = true)]
 async fn rounds_follow_by_themselves_and_do_not_wait_once_all_are_done() {
     let (lesson, mut ada, mut bob) = Lesson::begin().await;
-    lesson.host(Deed::Auto(Some(MINUTE)));
-    lesson.host(Deed::Start);
+    lesson.host(TournamentCommand::Auto(Some(MINUTE)));
+    lesson.host(TournamentCommand::Start);
     ada.ask("play\nresign\n").await;
     assert_eq!(lesson.stage(), (Stage::Open, 1));
     bob.ask("play\nresign\n").await;
@@ -226,12 +226,12 @@ async fn rounds_follow_by_themselves_and_do_not_wait_once_all_are_done() {
 #[tokio::test(start_paused = true)]
 async fn a_make_up_has_its_own_clock_even_after_the_end_and_replaces_the_result() {
     let (lesson, mut ada, mut bob) = Lesson::begin().await;
-    lesson.host(Deed::Start);
+    lesson.host(TournamentCommand::Start);
     ada.say("play\nr\nd\n").await;
-    lesson.host(student("bob", StudentDeed::MakeUp(None)));
-    holds(lesson.host(Deed::End), "Withdrew 1 make-up");
+    lesson.host(student("bob", StudentCommand::MakeUp(None)));
+    holds(lesson.host(TournamentCommand::End), "Withdrew 1 make-up");
     holds(bob.say("play\n").await, "has ended");
-    lesson.host(student("ada", StudentDeed::MakeUp(Some(1))));
+    lesson.host(student("ada", StudentCommand::MakeUp(Some(1))));
     holds(
         lesson.after(900, &mut ada).await,
         "make-up for round 1, of 2:00",
@@ -240,7 +240,7 @@ async fn a_make_up_has_its_own_clock_even_after_the_end_and_replaces_the_result(
     holds(ada.say("r\n").await, "Steps: 1");
     lesson.host(student(
         "ada",
-        StudentDeed::AddTime {
+        StudentCommand::AddTime {
             more: MINUTE,
             every_round: false,
         },
@@ -267,8 +267,8 @@ async fn waiting_for_the_host_is_not_idling_and_a_wrong_code_slows_only_its_send
             .count(),
         3
     );
-    lesson.host(Deed::Start);
-    lesson.host(Deed::End);
+    lesson.host(TournamentCommand::Start);
+    lesson.host(TournamentCommand::End);
     holds(lesson.after(3600, &mut ada).await, "You were idle");
 }
 
@@ -279,7 +279,7 @@ async fn a_real_time_round_has_no_pause_but_the_hosts_and_tells_a_line_client_ho
     let mut ada = first.terminal(&lesson.codes[0]).await;
     let mut bob = first.beside(&lesson.codes[1]).await;
     bob.shows("For real time, use telnet");
-    lesson.host(Deed::Start);
+    lesson.host(TournamentCommand::Start);
     holds(bob.say("play\n").await, "This round is in real time.");
     ada.say("\r").await;
     ada.shows("GET READY: 3");
@@ -287,11 +287,11 @@ async fn a_real_time_round_has_no_pause_but_the_hosts_and_tells_a_line_client_ho
     ada.say("p").await;
     ada.shows("only the host can pause");
     ada.wait(1000).await;
-    lesson.host(Deed::Pause);
+    lesson.host(TournamentCommand::Pause);
     ada.say("d\x7f").await;
     ada.wait(60_000).await;
     ada.shows("Your run is hidden");
-    lesson.host(Deed::Resume);
+    lesson.host(TournamentCommand::Resume);
     ada.wait(2900).await;
     ada.shows("GET READY: 1");
     ada.shows("Time: 118");
@@ -311,14 +311,14 @@ async fn a_real_time_round_has_no_pause_but_the_hosts_and_tells_a_line_client_ho
 async fn a_terminal_is_in_its_real_time_run_for_the_countdown_after_a_pause() {
     let first = Peer::silent().await;
     let lesson = Lesson::of("bomberman:beginner:5", &first);
-    lesson.host(Deed::Start);
+    lesson.host(TournamentCommand::Start);
     let play = |seat: usize| format!("{}play\r", lesson.codes[seat]);
     let (gone, mut bob) = (
         first.terminal(&play(0)).await,
         first.terminal(&play(1)).await,
     );
     bob.wait(4000).await;
-    lesson.host(Deed::Pause);
+    lesson.host(TournamentCommand::Pause);
     drop(gone);
     let mut ada = first.terminal(&lesson.codes[0]).await;
     ada.shows("Your run is hidden");
@@ -326,7 +326,7 @@ async fn a_terminal_is_in_its_real_time_run_for_the_countdown_after_a_pause() {
     bob.wait(1).await;
     bob.say("menu\rcode\r").await;
     bob.shows("Seat code:");
-    lesson.host(Deed::Resume);
+    lesson.host(TournamentCommand::Resume);
     for student in [&mut ada, &mut bob] {
         student.wait(10).await;
         student.shows("GET READY: 3");
@@ -340,7 +340,7 @@ async fn a_terminal_is_in_its_real_time_run_for_the_countdown_after_a_pause() {
 async fn a_code_typed_over_a_real_time_run_takes_its_seat_and_leaves_the_run_going() {
     let first = Peer::silent().await;
     let lesson = Lesson::of("bomberman:beginner:5", &first);
-    lesson.host(Deed::Start);
+    lesson.host(TournamentCommand::Start);
     let mut terminal = first.terminal(&format!("{}play\r", lesson.codes[0])).await;
     terminal.wait(4000).await;
     terminal.say("j").await;
@@ -357,10 +357,13 @@ async fn a_terminal_is_told_no_time_that_would_go_stale_beside_its_clock() {
     let lesson = Lesson::at(&first);
     let mut ada = first.terminal(&lesson.codes[0]).await;
     for (deed, news) in [
-        (Deed::Start, "Round 1 of 2 is open."),
-        (Deed::AddTime(MINUTE), "The host has added time."),
-        (Deed::Pause, "has paused"),
-        (Deed::Resume, "The pause is over."),
+        (TournamentCommand::Start, "Round 1 of 2 is open."),
+        (
+            TournamentCommand::AddTime(MINUTE),
+            "The host has added time.",
+        ),
+        (TournamentCommand::Pause, "has paused"),
+        (TournamentCommand::Resume, "The pause is over."),
     ] {
         lesson.host(deed);
         lesson.after(0, &mut ada).await;
@@ -372,18 +375,18 @@ async fn a_terminal_is_told_no_time_that_would_go_stale_beside_its_clock() {
 #[tokio::test(start_paused = true)]
 async fn a_run_that_the_host_ends_is_not_said_to_be_out_of_time() {
     let (lesson, mut ada, mut bob) = Lesson::begin().await;
-    lesson.host(Deed::Start);
+    lesson.host(TournamentCommand::Start);
     ada.say("play\n").await;
     bob.say("play\n").await;
     lesson.after(90, &mut ada).await;
-    lesson.host(student("bob", StudentDeed::MakeUp(None)));
+    lesson.host(student("bob", StudentCommand::MakeUp(None)));
     holds(
         lesson.after(0, &mut bob).await,
         "The host has ended your run.",
     );
-    lesson.host(Deed::Pause);
+    lesson.host(TournamentCommand::Pause);
     lesson.after(600, &mut ada).await;
-    lesson.host(Deed::Next);
+    lesson.host(TournamentCommand::Next);
     holds(
         lesson.after(0, &mut ada).await,
         "The host has ended your run.",
@@ -406,7 +409,7 @@ async fn a_guess_at_a_code_costs_a_second_at_any_prompt() {
 async fn a_real_time_run_goes_on_and_ends_without_its_student() {
     let first = Peer::silent().await;
     let lesson = Lesson::of("bomberman:beginner:5", &first);
-    lesson.host(Deed::Start);
+    lesson.host(TournamentCommand::Start);
     let join = format!("{}play\r", lesson.codes[0]);
     drop(first.terminal(&join).await);
     let mut bob = first.beside("").await;
@@ -426,12 +429,12 @@ async fn a_real_time_run_goes_on_and_ends_without_its_student() {
 async fn a_student_who_went_to_lines_hears_the_end_of_a_real_time_run_as_news() {
     let first = Peer::silent().await;
     let lesson = Lesson::of("bomberman:beginner:5", &first);
-    lesson.host(Deed::Start);
+    lesson.host(TournamentCommand::Start);
     let mut ada = first.terminal(&format!("{}play\r", lesson.codes[0])).await;
-    lesson.host(Deed::Pause);
+    lesson.host(TournamentCommand::Pause);
     ada.wait(1).await;
     ada.send(b"mode lines\r").await;
-    lesson.host(Deed::Resume);
+    lesson.host(TournamentCommand::Resume);
     holds(ada.say("d\n").await, "For real time, use telnet");
     let heard = lesson.after(125, &mut ada).await;
     assert!(!heard.contains("GAME OVER"), "{heard}");
@@ -442,7 +445,7 @@ async fn a_student_who_went_to_lines_hears_the_end_of_a_real_time_run_as_news() 
 async fn a_round_of_bounce_shows_its_clock_over_the_picture_and_a_mouse_is_no_script() {
     let first = Peer::silent().await;
     let lesson = Lesson::of("bounce:advance:10s", &first);
-    lesson.host(Deed::Start);
+    lesson.host(TournamentCommand::Start);
     let mut ada = first.terminal(&format!("{}play\r", lesson.codes[0])).await;
     ada.say("\x1b[2;2R").await;
     ada.shows("GET READY: 3");

@@ -7,7 +7,7 @@ use crate::screen::count;
 use crate::timings::Spread;
 
 /// Each line's label and text.
-pub fn glance(health: &Health) -> Vec<(&'static str, String)> {
+pub fn health_summary(health: &Health) -> Vec<(&'static str, String)> {
     let saving = match (health.saving, health.failed_commits as usize) {
         (false, _) => match &health.saving_fault {
             Some(cause) => format!("FAILING: results cannot be saved: {cause}"),
