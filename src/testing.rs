@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use crate::config::Limits;
 use crate::games::{Action, Event, Kind, Outcome, Run, Seed, Turn, World};
 use crate::hall::{Hall, Name};
-use crate::screen::{Grid, Key, STANDARD, write_rows};
+use crate::screen::{Grid, STANDARD, write_rows};
 
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -25,6 +25,16 @@ pub fn plain(draw: impl FnOnce(&mut Grid)) -> String {
     draw(&mut grid);
     write_rows(&grid, &mut out);
     String::from_utf8(out).unwrap()
+}
+
+pub fn picture(world: &dyn World) -> String {
+    plain(|grid| world.draw(grid))
+}
+
+/// Applies the first player's action to a world that belongs to no run.
+pub fn act(world: &mut dyn World, action: Action) -> Turn {
+    let (time, slot) = (0, 0);
+    world.apply(Event { time, slot, action })
 }
 
 pub fn name(text: &str) -> Name {
@@ -49,15 +59,12 @@ pub fn hall(limits: Limits) -> (Arc<Hall>, TempDir) {
 }
 
 /// A world whose next tick or move panics.
+#[derive(Clone)]
 pub struct Broken;
 
 impl World for Broken {
     fn read_line(&self, _: &str) -> Result<Vec<Action>, String> {
         Ok(Vec::new())
-    }
-
-    fn read_key(&self, _: Key) -> Option<Action> {
-        None
     }
 
     fn apply(&mut self, _: Event) -> Turn {

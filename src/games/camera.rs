@@ -20,7 +20,7 @@ pub struct Camera {
     lift: f64,
     /// The arrows that were pressed since the last picture.
     arrows: Option<Vec2>,
-    /// Where the subject was then. Until it moves on, it may be out of sight.
+    /// Where the subject was at the last pan. Until it moves on, it may be out of sight.
     parked: Option<Vec2>,
     lens: Option<Lens>,
 }
@@ -32,7 +32,7 @@ pub struct Scene {
     pub high: Vec2,
     /// What the camera follows.
     pub subject: Vec2,
-    /// A window with more pixels than this each way shows it larger.
+    /// A window with more pixels than this each way magnifies the scene.
     pub room: Vec2,
 }
 
@@ -52,7 +52,7 @@ pub struct Lens {
 }
 
 impl Camera {
-    /// For another run, with the same zoom.
+    /// Prepares for another run, and keeps only the zoom.
     pub fn reset(&mut self) {
         *self = Self {
             zoom: self.zoom,
@@ -75,7 +75,7 @@ impl Camera {
     }
 
     fn pan(&mut self, right: f64, up: f64) {
-        // More would only be cut off at the world's edge.
+        // The limit is further than any world reaches.
         let sum = |old: f64, new: f64| (old + new).clamp(-999.0, 999.0);
         let old = self.arrows.unwrap_or_default();
         self.arrows = Some(vec2(sum(old.x, right), sum(old.y, up)));
@@ -107,7 +107,7 @@ impl Camera {
 
         let (floor, ceiling) = (pixels(scene.low.y), pixels(scene.high.y) - height);
         let mut left = pixels(middle) - width / 2;
-        // However near it is, most of the picture is above the world's origin.
+        // At any zoom, most of the picture is above the world's origin.
         let rest = floor.max(-height / 4);
         let mut bottom = (rest + pixels(self.lift)).min(ceiling).max(floor);
         self.lift = f64::from(bottom - rest) / scale;

@@ -70,7 +70,7 @@ impl Log {
     }
 }
 
-/// A place in stored events.
+/// A reading position in stored events.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cursor {
     offset: usize,

@@ -1,11 +1,13 @@
 //! The smallest game, to copy from: guess a number. It is not in `GAMES`, and is built
-//! only for its test. `docs/architecture.md` has the steps for adding one.
+//! only for tests. `docs/architecture.md` has the steps for adding one.
+
+use serde::Serialize;
 
 use super::{
     About, Action, Difficulty, Event, Flow, Game, Kind, Layout, Outcome, Pad, Seed, Turn, Variant,
     World,
 };
-use crate::screen::{Grid, Key, Message, Point, Style};
+use crate::screen::{Grid, Message, Point, Style};
 
 pub struct Guess;
 
@@ -15,13 +17,13 @@ const ABOUT: About = About {
     id: "guess",
     title: "Guess",
     pitch: "Find a number in seven tries.",
-    rules_version: 1,
-    variants: &[(Variant::Classic, "Classic: higher or lower.")],
-    round_variant: Variant::Classic,
+    rules_version: 2,
+    variants: &[(Variant::CLASSIC, "Classic: higher or lower.")],
+    round_variant: Variant::CLASSIC,
     perfect: None,
     opening: "Type a number, like: 8",
     example: "8",
-    help: "GUESS\nEach try tells you higher or lower.\nA win scores 10, and 10 for each try left.",
+    help: "GUESS\nEach try tells you higher or lower.\nA win scores 10, and 20 for each try left.",
     line_tips: &["Type a number."],
     key_tips: "",
     pad: Pad::ARROWS,
@@ -32,11 +34,19 @@ const ABOUT: About = About {
     battles: None,
 };
 
-struct Riddle {
+#[derive(Clone)]
+struct GuessWorld {
+    points_per_try: u32,
     highest: u32,
     secret: u32,
     tries_left: u32,
     won: bool,
+}
+
+#[derive(Serialize)]
+struct View {
+    highest: u32,
+    tries: u32,
 }
 
 fn highest(difficulty: Difficulty) -> u32 {
@@ -52,13 +62,11 @@ impl Game for Guess {
         format!("1 to {}", highest(difficulty))
     }
 
-    fn choose_seed(&self, _: Kind, entropy: Seed) -> Seed {
-        entropy
-    }
-
-    fn start(&self, kind: Kind, seed: Seed) -> Box<dyn World> {
+    fn start(&self, kind: Kind, seed: Seed, rules_version: u32) -> Box<dyn World> {
         let highest = highest(kind.difficulty);
-        Box::new(Riddle {
+        Box::new(GuessWorld {
+            // Runs that began under version 1 keep its scoring.
+            points_per_try: if rules_version == 1 { 10 } else { 20 },
             highest,
             secret: 1 + seed.dice().below(highest),
             tries_left: TRIES,
@@ -67,14 +75,10 @@ impl Game for Guess {
     }
 }
 
-impl World for Riddle {
+impl World for GuessWorld {
     fn read_line(&self, line: &str) -> Result<Vec<Action>, String> {
         let number = line.parse().map_err(|_| ABOUT.opening)?;
         Ok(vec![Action::Play(number)])
-    }
-
-    fn read_key(&self, _: Key) -> Option<Action> {
-        None
     }
 
     fn apply(&mut self, event: Event) -> Turn {
@@ -84,7 +88,8 @@ impl World for Riddle {
                 (Flow::Refused, "That number is out of range.")
             }
             Action::Play(number) => {
-                (self.won, self.tries_left) = (number == self.secret, self.tries_left - 1);
+                self.won = number == self.secret;
+                self.tries_left -= 1;
                 match number.cmp(&self.secret) {
                     std::cmp::Ordering::Less => (Flow::Setback, "Higher."),
                     std::cmp::Ordering::Greater => (Flow::Setback, "Lower."),
@@ -96,12 +101,11 @@ impl World for Riddle {
                 (Flow::Stop, ending.cause())
             }
         };
-        let message = Message::plain(text);
-        Turn { flow, message }
+        Turn::new(flow, Message::plain(text))
     }
 
     fn points(&self) -> i32 {
-        10 * (self.tries_left as i32 + 1) * i32::from(self.won)
+        (10 + self.points_per_try * self.tries_left) as i32 * i32::from(self.won)
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -113,38 +117,32 @@ impl World for Riddle {
     }
 
     fn draw(&self, grid: &mut Grid) {
-        grid.figure(
-            0,
-            0,
-            "A number from 1 to ",
-            self.highest as usize,
-            Style::BOLD,
-        );
+        let highest = self.highest as usize;
+        grid.figure(0, 0, "A number from 1 to ", highest, Style::BOLD);
         grid.figure(0, 2, "Tries: ", self.tries_left as usize, Style::PLAIN);
     }
 
     fn view(&self) -> serde_json::Value {
-        serde_json::json!({"highest": self.highest, "tries": self.tries_left})
+        serde_json::json!(View {
+            highest: self.highest,
+            tries: self.tries_left
+        })
     }
 }
 
 #[test]
 fn halving_always_wins() {
     for seed in 0..50 {
-        let kind = Kind {
-            difficulty: Difficulty::Advance,
-            ..crate::testing::beginner()
-        };
-        let (mut world, mut range) = (Guess.start(kind, Seed::from_number(seed)), 1..101);
-        while world.outcome().is_none() {
+        let kind = Kind::named("guess", "advance", "classic").unwrap();
+        let (mut run, mut range) = (super::Run::new(kind, Seed::from_number(seed)), 1..101);
+        while !run.is_over() {
             let middle = (range.start + range.end) / 2;
-            let (time, slot) = (0, 0);
-            let action = world.read_line(&middle.to_string()).unwrap()[0];
-            match &*world.apply(Event { time, slot, action }).message.text {
+            let action = run.world().read_line(&middle.to_string()).unwrap()[0];
+            match &*run.act(action).message.text {
                 "Higher." => range.start = middle + 1,
                 _ => range.end = middle,
             }
         }
-        assert!(world.outcome().unwrap().won && world.points() >= 10);
+        assert!(run.world().outcome().unwrap().won && run.world().points() >= 10);
     }
 }

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{About, GAMES, Game, Layout, Pad, SLOTS};
+use serde::{Serialize, Serializer};
+
+use super::{About, GAMES, Game, Layout, Pad, SLOTS, UNLISTED};
 
 /// A game, by its place in the list. Stored data uses `About::id` instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,11 +20,13 @@ impl GameId {
     }
 
     pub fn named(id: &str) -> Option<Self> {
-        Self::all().find(|game| game.about().id == id)
+        let mut games = GAMES.iter().chain(UNLISTED);
+        Some(Self(games.position(|game| game.about().id == id)? as u8))
     }
 
     pub fn rules(self) -> &'static dyn Game {
-        GAMES[usize::from(self.0)]
+        let index = usize::from(self.0);
+        *(GAMES.get(index)).unwrap_or_else(|| &UNLISTED[index - GAMES.len()])
     }
 
     pub fn about(self) -> &'static About {
@@ -45,33 +49,40 @@ impl GameId {
     /// The variant for a client that sends whole lines.
     pub fn line_variant(self) -> Variant {
         match self.about().real_time {
-            Some(_) => Variant::Step,
+            Some(_) => Variant::STEP,
             None => self.default_variant(),
         }
     }
 
-    /// The difficulty is that of its computer players.
+    /// The game's battle, if it has any. `difficulty` is that of the computer players.
     pub fn battle(self, difficulty: Difficulty) -> Option<Kind> {
-        self.about().battles.as_ref().map(|_| Kind {
-            game: self,
-            variant: Variant::Battle,
-            difficulty,
-        })
+        let battles = self.about().battles.as_ref();
+        battles.map(|_| self.kind(Variant::BATTLE, difficulty))
     }
 
     /// Every way to play the game alone, in the menu's order.
     pub fn kinds(self) -> impl Iterator<Item = Kind> {
-        self.variants().flat_map(move |variant| {
-            Difficulty::ALL.map(|difficulty| Kind {
-                game: self,
-                variant,
-                difficulty,
-            })
-        })
+        let kinds_of = move |variant| Difficulty::ALL.map(|level| self.kind(variant, level));
+        self.variants().flat_map(kinds_of)
+    }
+
+    fn kind(self, variant: Variant, difficulty: Difficulty) -> Kind {
+        Kind {
+            game: self,
+            variant,
+            difficulty,
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+impl Serialize for GameId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.about().id)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Difficulty {
     Beginner,
     Intermediate,
@@ -95,29 +106,35 @@ impl Difficulty {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Variant {
-    Classic,
-    Clues,
-    /// A real-time game in turns.
-    Step,
-    /// It is on no game's list, so no board or round has it.
-    Battle,
+/// A way to play a game. A game declares its own, and lists them in [`About::variants`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(transparent)]
+pub struct Variant {
+    /// Where its boards sort among those of the game's other variants.
+    #[serde(skip)]
+    order: u8,
+    name: &'static str,
 }
 
 impl Variant {
+    pub(super) const CLASSIC: Self = Self::new(0, "classic");
+    /// A real-time game in turns.
+    pub(super) const STEP: Self = Self::new(1, "step");
+    /// No game lists this variant, so no board or round has it.
+    const BATTLE: Self = Self::new(u8::MAX, "battle");
+
+    /// Players type `name` and the database stores it, so it never changes.
+    pub(super) const fn new(order: u8, name: &'static str) -> Self {
+        Self { order, name }
+    }
+
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Classic => "classic",
-            Self::Clues => "clues",
-            Self::Step => "step",
-            Self::Battle => "battle",
-        }
+        self.name
     }
 }
 
 /// Runs of one kind can be compared. Kinds sort in the menu's order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Kind {
     pub game: GameId,
     pub variant: Variant,
@@ -128,21 +145,16 @@ impl Kind {
     /// The kind with these stored names, if this version has it.
     pub fn named(game: &str, difficulty: &str, variant: &str) -> Option<Self> {
         let (game, difficulty) = (GameId::named(game)?, Difficulty::named(difficulty)?);
-        if variant == Variant::Battle.name() {
+        if variant == Variant::BATTLE.name() {
             return game.battle(difficulty);
         }
-        let variant = game.variant_named(variant)?;
-        Some(Self {
-            game,
-            variant,
-            difficulty,
-        })
+        Some(game.kind(game.variant_named(variant)?, difficulty))
     }
 
     /// The length of a tick, if time passes by itself.
     pub fn tick(self) -> Option<Duration> {
         let real_time = self.game.about().real_time.as_ref();
-        (real_time.filter(|_| self.variant != Variant::Step)).map(|real_time| real_time.tick)
+        (real_time.filter(|_| self.variant != Variant::STEP)).map(|real_time| real_time.tick)
     }
 
     pub fn is_real_time(self) -> bool {
@@ -153,14 +165,14 @@ impl Kind {
         self.game.about().layout == Layout::Window
     }
 
-    /// A real-time game's step variant is typed.
+    /// The buttons for a page. A real-time game's step variant is typed, and has none.
     pub fn pad(self) -> Option<Pad> {
         let about = self.game.about();
         (self.is_real_time() || about.real_time.is_none()).then_some(about.pad)
     }
 
     pub fn is_battle(self) -> bool {
-        self.variant == Variant::Battle
+        self.variant == Variant::BATTLE
     }
 
     pub(super) fn slots(self) -> usize {
@@ -171,11 +183,7 @@ impl Kind {
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let game = self.game.about().id;
-        write!(
-            f,
-            "{game} {} {}",
-            self.difficulty.name(),
-            self.variant.name()
-        )
+        let difficulty = self.difficulty.name();
+        write!(f, "{game} {difficulty} {}", self.variant.name())
     }
 }

@@ -5,6 +5,7 @@ mod bomberman;
 mod boom;
 mod bounce;
 mod camera;
+mod direction;
 mod event;
 #[cfg(test)]
 mod guess;
@@ -15,6 +16,7 @@ mod record;
 mod run;
 mod seed;
 mod step;
+mod view;
 mod viewport;
 
 use std::time::Duration;
@@ -28,13 +30,21 @@ pub use playback::Playback;
 pub use record::{Damage, Record};
 pub use run::Run;
 pub use seed::Seed;
+pub use view::GameView;
 pub use viewport::{Foot, Viewport};
 
+use self::direction::Direction;
 use self::plane::Vec2;
 use crate::screen::{Grid, Key, Message, Point, Style};
 
 /// Every game, in the menu's order. The first is the main one.
 const GAMES: &[&dyn Game] = &[&boom::Boom, &bomberman::Bomberman, &bounce::Bounce];
+
+/// Games that can be stored and replayed, but are on no menu.
+const UNLISTED: &[&dyn Game] = &[
+    #[cfg(test)]
+    &guess::Guess,
+];
 
 /// The most players in one run.
 pub const SLOTS: usize = 4;
@@ -47,7 +57,8 @@ pub struct About {
     pub title: &'static str,
     /// One sentence for the menu.
     pub pitch: &'static str,
-    /// Goes up whenever the same seed and events could give other points.
+    /// The version of the rules for new runs, from 1. It goes up whenever the same seed and
+    /// events could give other points.
     pub rules_version: u32,
     /// Each variant with a sentence for the menu. The first is the default.
     pub variants: &'static [(Variant, &'static str)],
@@ -91,7 +102,7 @@ pub struct Pad {
     pub right: &'static str,
     pub up: Option<&'static str>,
     pub down: Option<&'static str>,
-    /// Is sent when a direction is let go.
+    /// The key that is sent when a direction is let go.
     pub stop: Option<&'static str>,
     /// The label of a button for Space.
     pub action: Option<&'static str>,
@@ -135,28 +146,34 @@ pub trait Game: Sync {
     fn describe(&self, difficulty: Difficulty) -> String;
 
     /// Derives from `entropy` a seed whose world is fair. Only that seed is
-    /// stored, so a replay never repeats the search.
-    fn choose_seed(&self, kind: Kind, entropy: Seed) -> Seed;
+    /// stored, so a replay never repeats the search. By default every seed is fair.
+    fn choose_seed(&self, _kind: Kind, entropy: Seed) -> Seed {
+        entropy
+    }
 
-    /// The same, but the worlds of one kind are also about equally hard.
+    /// Like [`Self::choose_seed`], but the worlds of one kind are also about equally hard.
     fn matched_seed(&self, kind: Kind, entropy: Seed) -> Seed {
         self.choose_seed(kind, entropy)
     }
 
-    fn start(&self, kind: Kind, seed: Seed) -> Box<dyn World>;
+    /// Starts a world under any version of the rules up to [`About::rules_version`].
+    /// Stored runs depend on the old versions, so a game keeps them all.
+    fn start(&self, kind: Kind, seed: Seed, rules_version: u32) -> Box<dyn World>;
 
     /// Draws the page that stands before a real-time run.
     fn draw_title(&self, _kind: Kind, _grid: &mut Grid) {}
 }
 
 /// The state of one run.
-pub trait World: Send {
+pub trait World: Send + Snapshot {
     /// The actions that a typed line stands for, or why it stands for none.
     /// The line is in lower case, with single spaces.
     fn read_line(&self, line: &str) -> Result<Vec<Action>, String>;
 
     /// The action of a key that was pressed on an empty line.
-    fn read_key(&self, key: Key) -> Option<Action>;
+    fn read_key(&self, _key: Key) -> Option<Action> {
+        None
+    }
 
     /// The action of holding the mouse on a place of the world.
     fn read_pointer(&self, _place: Vec2) -> Option<Action> {
@@ -200,13 +217,25 @@ pub trait World: Send {
     /// Draws the picture and the status: all that an onlooker may see.
     fn draw(&self, grid: &mut Grid);
 
-    /// The same through a viewer's camera, for [`Layout::Window`].
+    /// Draws the picture through a viewer's camera, for [`Layout::Window`].
     fn film(&self, _camera: &mut Camera, grid: &mut Grid) {
         self.draw(grid);
     }
 
-    /// What the picture can show and no more, as a JSON object.
+    /// The game's own view struct, serialised: what the picture shows and no more.
+    /// Renderers get it as part of a [`GameView`].
     fn view(&self) -> serde_json::Value;
+}
+
+/// Copies a world, which then stays as it is while its run goes on.
+pub trait Snapshot {
+    fn snapshot(&self) -> Box<dyn World>;
+}
+
+impl<T: World + Clone + 'static> Snapshot for T {
+    fn snapshot(&self) -> Box<dyn World> {
+        Box::new(self.clone())
+    }
 }
 
 /// What came of one action.
@@ -217,10 +246,16 @@ pub struct Turn {
 }
 
 impl Turn {
-    /// One that needs no words.
-    fn silent(flow: Flow) -> Self {
-        let message = Message::default();
+    fn new(flow: Flow, message: Message) -> Self {
         Self { flow, message }
+    }
+
+    /// A turn with no message, which is refused unless the action changed the world.
+    fn silent(changed: bool) -> Self {
+        match changed {
+            true => Self::new(Flow::Continue, Message::default()),
+            false => Self::new(Flow::Refused, Message::default()),
+        }
     }
 }
 
@@ -230,7 +265,7 @@ pub enum Flow {
     Continue,
     /// Something happened that the player has to see first.
     Stop,
-    /// The same, and it is a loss that a crash must not undo.
+    /// The player lost something, has to see that first, and no crash may undo it.
     Setback,
     /// Nothing changed, so the action is no part of the run.
     Refused,
@@ -242,4 +277,13 @@ pub struct Outcome {
     pub won: bool,
     pub points: i32,
     pub text: &'static str,
+}
+
+/// The colour in which a status shows the lives that are left.
+fn lives_style(lives: usize) -> Style {
+    match lives {
+        3.. => Style::GREEN.bold(),
+        2 => Style::YELLOW.bold(),
+        _ => Style::RED.bold(),
+    }
 }

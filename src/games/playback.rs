@@ -13,7 +13,8 @@ const TICKS_PER_EVENT: usize = 10;
 pub struct Playback {
     whole: Run,
     outcome: Outcome,
-    names: Option<Box<[String; SLOTS]>>,
+    /// The world before the first event.
+    start: Box<dyn World>,
     world: Box<dyn World>,
     cursor: Cursor,
     frame: usize,
@@ -25,10 +26,11 @@ impl Playback {
         let whole = record.play()?;
         let outcome = whole.world().outcome().ok_or(Damage::Unfinished)?;
         let mut playback = Self {
-            world: record.kind.game.rules().start(record.kind, record.seed),
+            start: whole.first_world(),
+            world: whole.first_world(),
             whole,
             outcome,
-            names: None,
+
             cursor: Cursor::default(),
             frame: 0,
         };
@@ -38,7 +40,7 @@ impl Playback {
 
     pub fn name_players(&mut self, names: [String; SLOTS]) {
         self.world.name_players(&names);
-        self.names = Some(Box::new(names));
+        self.start.name_players(&names);
     }
 
     pub fn kind(&self) -> Kind {
@@ -68,7 +70,7 @@ impl Playback {
         }
     }
 
-    /// The frames of one step by hand. A single tick seldom changes anything.
+    /// How many frames a viewer's single step moves, as one tick seldom changes anything.
     pub fn stride(&self) -> usize {
         (self.kind().tick()).map_or(1, |tick| step::ticks(tick) as usize)
     }
@@ -94,12 +96,9 @@ impl Playback {
     /// [`Self::cost`]. Going back starts again from the seed.
     pub fn seek(&mut self, frame: usize) -> usize {
         if frame < self.frame {
-            let kind = self.kind();
-            self.world = kind.game.rules().start(kind, self.whole.seed());
-            if let Some(names) = &self.names {
-                self.world.name_players(names);
-            }
-            (self.cursor, self.frame) = (Cursor::default(), 0);
+            self.world = self.start.snapshot();
+            self.cursor = Cursor::default();
+            self.frame = 0;
             self.finish_tick();
         }
         let frames = frame.min(self.last_frame()) - self.frame;
@@ -146,17 +145,17 @@ mod tests {
     use super::*;
     use crate::games::{Action, Difficulty, GameId, Seed};
     use crate::screen::Key;
-    use crate::testing::{plain, resigned_run, seeded};
-
-    fn picture(world: &dyn World) -> String {
-        plain(|grid| world.draw(grid))
-    }
+    use crate::testing::{picture, resigned_run, seeded};
 
     #[test]
     fn damage_is_named() {
         let whole = resigned_run().record();
         let with = |inputs: &[u8]| Record {
             inputs: inputs.into(),
+            ..whole.clone()
+        };
+        let under = |rules| Record {
+            rules,
             ..whole.clone()
         };
         let (right, left) = (52, 48);
@@ -166,13 +165,8 @@ mod tests {
             (with(&[0, 0, 0, right]), Damage::Illegal(2)),
             (with(&[0, 1]), Damage::Illegal(1)),
             (with(&[0, right, 0]), Damage::Unreadable("moves")),
-            (
-                Record {
-                    rules: 99,
-                    ..whole.clone()
-                },
-                Damage::Rules(99),
-            ),
+            (under(0), Damage::Rules(0)),
+            (under(99), Damage::Rules(99)),
         ] {
             assert_eq!(Playback::new(&record).err(), Some(damage));
         }
@@ -186,12 +180,9 @@ mod tests {
         run.advance(Duration::MAX / 2);
         let (whole, end) = (run.record(), run.play_ms());
         let with = |inputs: &[u8], play_ms| {
-            let inputs = inputs.into();
-            let record = Record {
-                inputs,
-                play_ms,
-                ..whole.clone()
-            };
+            let mut record = whole.clone();
+            record.inputs = inputs.into();
+            record.play_ms = play_ms;
             Playback::new(&record).map(|playback| playback.play_ms())
         };
         assert_eq!(with(&[], end), Ok(end));
@@ -236,7 +227,7 @@ mod tests {
             let mut frames = Vec::new();
             let mut note = |run: &Run| {
                 frames.truncate(if kind.is_real_time() { run.ticks() } else { run.events() });
-                frames.push(picture(run.world()));
+                frames.push(run.world().snapshot());
             };
             note(&run);
             for (index, action) in actions.into_iter().enumerate() {
@@ -262,7 +253,7 @@ mod tests {
             prop_assert_eq!(playback.play_ms(), run.play_ms());
             for frame in visits.iter().map(|visit| visit.index(frames.len())) {
                 playback.seek(frame);
-                prop_assert_eq!(&picture(playback.world()), &frames[frame]);
+                prop_assert_eq!(picture(playback.world()), picture(&*frames[frame]));
             }
             playback.seek(usize::MAX);
             prop_assert_eq!((playback.frame() + 1, playback.gap()), (frames.len(), None));

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use super::event::Log;
-use super::{Action, Event, Flow, Kind, Record, SLOTS, Seed, Turn, World};
+use super::event::{Cursor, Log};
+use super::{Action, Damage, Event, Flow, Kind, Record, SLOTS, Seed, Turn, World};
 use crate::util::contained;
 
 pub struct Run {
     kind: Kind,
+    rules_version: u32,
     seed: Seed,
     log: Log,
     played: Duration,
@@ -28,8 +29,13 @@ impl Run {
 
     /// Starts a run from a seed that has been chosen already.
     pub fn at_start(kind: Kind, seed: Seed) -> Self {
+        Self::under_rules(kind, seed, kind.game.about().rules_version)
+    }
+
+    fn under_rules(kind: Kind, seed: Seed, rules_version: u32) -> Self {
         Self {
             kind,
+            rules_version,
             seed,
             log: Log::default(),
             played: Duration::ZERO,
@@ -37,8 +43,13 @@ impl Run {
             milestones: 0,
             computers: [false; SLOTS],
             cut_short: false,
-            world: kind.game.rules().start(kind, seed),
+            world: kind.game.rules().start(kind, seed, rules_version),
         }
+    }
+
+    /// The run's world as it was before the first event.
+    pub(super) fn first_world(&self) -> Box<dyn World> {
+        (self.kind.game.rules()).start(self.kind, self.seed, self.rules_version)
     }
 
     /// Lets play time pass, and in real time its ticks, up to the run's end.
@@ -84,11 +95,12 @@ impl Run {
         turn
     }
 
-    /// Takes a step that may be anybody's to take, such as a tournament's timekeeper's. If
-    /// the rules panic, the run ends as it stood before, so that they never do so again.
+    /// Runs `step`, and contains a panic of the rules, which could otherwise take down a shared
+    /// task such as a tournament's timekeeper. The run then ends as it stood before the panic.
     pub fn guarded<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
         contained(|| step(self)).or_else(|| {
-            *self = (self.record().play()).unwrap_or_else(|_| Self::at_start(self.kind, self.seed));
+            let restart = |_| Self::under_rules(self.kind, self.seed, self.rules_version);
+            *self = self.record().play().unwrap_or_else(restart);
             self.keep_secrets();
             if !self.is_over() {
                 self.act(Action::Deadline);
@@ -118,10 +130,6 @@ impl Run {
         self.kind
     }
 
-    pub fn seed(&self) -> Seed {
-        self.seed
-    }
-
     pub fn world(&self) -> &dyn World {
         self.world.as_ref()
     }
@@ -130,7 +138,7 @@ impl Run {
         self.world.outcome().is_some()
     }
 
-    /// Whether a deadline ended it.
+    /// Whether a deadline ended the run.
     pub fn was_cut_short(&self) -> bool {
         self.cut_short
     }
@@ -145,7 +153,7 @@ impl Run {
         self.ticks as usize
     }
 
-    /// Its events and ticks. The picture cannot change unless this does.
+    /// The number of events and ticks so far. The picture cannot change unless this does.
     pub fn age(&self) -> usize {
         self.events() + self.ticks()
     }
@@ -162,11 +170,16 @@ impl Run {
     }
 
     pub fn record(&self) -> Record {
+        self.record_from(0)
+    }
+
+    /// The record without its first `offset` bytes of inputs, for a save that has stored those.
+    pub fn record_from(&self, offset: usize) -> Record {
         Record {
             kind: self.kind,
-            rules: self.kind.game.about().rules_version,
+            rules: self.rules_version,
             seed: self.seed,
-            inputs: self.log.bytes.clone(),
+            inputs: self.log.bytes[offset..].into(),
             play_ms: self.play_ms(),
         }
     }
@@ -174,5 +187,38 @@ impl Run {
     /// The events in their stored form.
     pub fn inputs(&self) -> &[u8] {
         &self.log.bytes
+    }
+}
+
+impl Record {
+    /// The run after its last event, with its clock as it was stored.
+    pub fn resume(&self) -> Result<Run, Damage> {
+        Some(self.play()?)
+            .filter(|run| !run.is_over())
+            .ok_or(Damage::Finished)
+    }
+
+    pub(super) fn play(&self) -> Result<Run, Damage> {
+        if !(1..=self.kind.game.about().rules_version).contains(&self.rules) {
+            return Err(Damage::Rules(self.rules));
+        }
+        let mut run = Run::under_rules(self.kind, self.seed, self.rules);
+        let mut cursor = Cursor::default();
+        while let Some(event) = cursor.next(&self.inputs)? {
+            let before = run.events();
+            run.advance(Duration::from_millis(event.time - run.play_ms()));
+            let has_slot = usize::from(event.slot) < self.kind.slots();
+            if has_slot && run.play_ms() == event.time && !run.is_over() {
+                run.act_as(event.slot, event.action);
+            }
+            if run.events() == before {
+                return Err(Damage::Illegal(before + 1));
+            }
+        }
+        if !run.is_over() {
+            let since_last_event = self.play_ms.saturating_sub(run.play_ms());
+            run.advance(Duration::from_millis(since_last_event));
+        }
+        Ok(run)
     }
 }

@@ -3,7 +3,7 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-/// All the chance in one run.
+/// The source of all randomness in one run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seed(pub [u8; 32]);
 
@@ -28,6 +28,7 @@ impl Seed {
 ///
 /// ChaCha's stream is fixed, but `rand`'s range helpers may change theirs, which
 /// would change the map of every stored run.
+#[derive(Clone)]
 pub(super) struct Dice(ChaCha8Rng);
 
 impl Dice {

@@ -8,9 +8,9 @@ use crate::screen::quoted;
 
 /// The menu entries of a real-time game.
 pub const VARIANTS: &[(Variant, &str)] = &[
-    (Variant::Classic, "Classic: in real time."),
+    (Variant::CLASSIC, "Classic: in real time."),
     (
-        Variant::Step,
+        Variant::STEP,
         "Step: time passes only with the keys that you type.",
     ),
 ];
@@ -22,7 +22,7 @@ pub const fn ticks(tick: Duration) -> u32 {
     (KEY_TIME.as_millis() / tick.as_millis()) as u32
 }
 
-/// `keys` names them all, for the message about one that is unknown.
+/// Reads a line of keys. `keys` lists the valid ones, for the message about an unknown key.
 pub fn read_line(
     line: &str,
     keys: &str,

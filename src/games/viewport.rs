@@ -22,11 +22,11 @@ impl Foot {
 /// The default is that of a client which only prints lines.
 #[derive(Default)]
 pub struct Viewport {
-    /// A terminal's.
+    /// The window's size, if the client is a terminal.
     pub window: Option<Size>,
     /// Whether a terminal gets pixels, where a game has them.
     pub pixels: bool,
-    /// Drawing moves it, to follow the player.
+    /// In a `Cell`, as drawing moves the camera to follow the player.
     camera: Cell<Camera>,
 }
 
@@ -43,7 +43,7 @@ impl Viewport {
         self.camera.get_mut()
     }
 
-    /// Tells whether the key is one for the view.
+    /// Applies a key that zooms, pans or switches pixels, and tells whether it was one.
     pub fn press(&mut self, key: Key) -> bool {
         let switches = matches!(key, Key::Char('v' | 'V'));
         self.pixels ^= switches;
@@ -62,7 +62,7 @@ impl Viewport {
         self.camera.set(camera);
     }
 
-    /// The same for the page that stands before a real-time run.
+    /// Draws the title page that comes before a real-time run.
     pub fn draw_title(&self, kind: Kind, grid: &mut Grid) {
         let draw = |grid: &mut Grid| kind.game.rules().draw_title(kind, grid);
         self.frame(kind, Foot::Prompt, grid, draw);

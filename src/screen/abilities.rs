@@ -2,9 +2,9 @@
 
 /// Parts of the types that cannot show a full screen.
 const LINE_TYPES: [&str; 6] = ["MUD", "MUSH", "TINTIN", "TINYFUGUE", "DUMB", "EMACS"];
-/// How the types start that are older than xterm's extensions. Windows telnet gives these too.
+/// Prefixes of the types that are older than xterm's extensions. Windows telnet gives these too.
 const BASIC_TYPES: [&str; 7] = ["VT1", "VT2", "VT3", "VT4", "VT5", "VTNT", "ANSI"];
-/// How those end that have few colours or none.
+/// Suffixes of the types that have few colours or none.
 const FEW_COLOURS: [&str; 5] = ["-M", "-MONO", "-OLD", "-8COLOR", "-16COLOR"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub struct Abilities {
     pub full_screen: bool,
     /// Half blocks in 256 colours.
     pub pixels: bool,
-    /// It has a mouse and a title bar, or at least ignores their sequences.
+    /// The terminal has a mouse and a title bar, or at least ignores their sequences.
     pub window: bool,
 }
 

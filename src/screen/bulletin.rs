@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
-use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
+use super::grid::is_control;
 use super::{Message, count, display_width, is_invisible};
 
 /// Leaves room for a margin, or for the `! ` before a line client's notice.
@@ -11,7 +11,7 @@ const COLS: usize = 76;
 /// A column can hold a letter with several accents.
 const BYTES_PER_LINE: usize = 12 * COLS;
 
-/// Tidies a text, and breaks it into at most so many lines.
+/// Tidies a text, and breaks it into at most `max_lines` lines.
 pub fn bulletin(typed: &str, max_lines: usize) -> Result<String> {
     let too_long = || {
         let lines = count(max_lines, "line");
@@ -21,13 +21,10 @@ pub fn bulletin(typed: &str, max_lines: usize) -> Result<String> {
     let visible: String = typed.chars().filter(|&c| !is_invisible(c)).nfc().collect();
     let tidy = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
     let lines: Vec<_> = visible.split(['\r', '\n']).map(tidy).collect();
-    // Scripts take that pair for a prompt.
+    // Scripts take "> " for a prompt.
     let text = lines.join("\n").trim().replace("> ", ">");
-    let steers = |c: &char| {
-        use GeneralCategory::{Control, Format};
-        *c != '\n' && matches!(c.general_category(), Control | Format)
-    };
-    if let Some(c) = text.chars().find(steers) {
+
+    if let Some(c) = text.chars().find(|&c| c != '\n' && is_control(c)) {
         bail!("it holds the control character U+{:04X}", u32::from(c));
     }
     let message = Message::plain(text);

@@ -14,13 +14,13 @@ pub struct Cells {
 /// What turns the last frame into the next. `docs/browser.md` has its form.
 #[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Patch {
-    /// If it is present, the page starts from an empty grid.
+    /// If a size is present, the page starts from an empty grid.
     #[serde(skip_serializing_if = "Option::is_none")]
     size: Option<Size>,
-    /// Each by its number, and whole.
+    /// Each changed row in full, with its number.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     rows: Vec<(usize, Vec<Span>)>,
-    /// Threes: how many to skip, how many to paint, and the colour.
+    /// Triples of how many pixels to skip, how many to paint, and their colour.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pixels: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,10 +50,7 @@ impl Cells {
         }
         let mut painted = 0;
         for row in 0..size.rows {
-            if old.glyphs(row) != grid.glyphs(row)
-                || !Style::all_eq(old.styles(row), grid.styles(row))
-                || !old.clusters(row).eq(grid.clusters(row))
-            {
+            if !grid.same_text(&old, row, 0) {
                 patch.rows.push((row, spans(&grid, row)));
             }
             let (was, is) = (old.pixels(row), grid.pixels(row));

@@ -112,7 +112,7 @@ impl Grid {
     pub fn stamp(&mut self, other: &Self) {
         debug_assert!(other.clusters.is_empty());
         let Size { cols, rows } = other.size;
-        // Rows of the same width are one piece.
+        // If the grids are equally wide, all rows are copied in one piece.
         let (len, rows) = match cols == self.size.cols {
             true => (cols * rows.min(self.size.rows), 1),
             false => (cols.min(self.size.cols), rows.min(self.size.rows)),
@@ -157,12 +157,7 @@ impl Grid {
 
     /// Sets one cell to a printable ASCII character.
     pub fn put(&mut self, col: usize, row: usize, glyph: u8, style: Style) {
-        debug_assert!(is_printable(glyph));
-        if col < self.size.cols && row < self.size.rows {
-            let index = row * self.size.cols + col;
-            self.glyphs[index] = glyph;
-            self.styles[index] = style;
-        }
+        self.put_all(col, row, &[glyph], style);
     }
 
     /// Sets some cells of a row to printable ASCII characters, unless they do not all fit.
@@ -201,12 +196,8 @@ impl Grid {
 
     /// Draws text with its middle at a column.
     pub fn centred(&mut self, middle: usize, row: usize, text: &str, style: Style) {
-        self.text(
-            middle.saturating_sub(display_width(text) / 2),
-            row,
-            text,
-            style,
-        );
+        let col = middle.saturating_sub(display_width(text) / 2);
+        self.text(col, row, text, style);
     }
 
     /// Draws any text, and returns the column after it. What could steer a
@@ -287,8 +278,15 @@ impl Grid {
         (pixels.filter(|pixels| pixels.first() != Some(&Colour::NONE))).unwrap_or_default()
     }
 
+    /// Whether a row has the same text and styles in another grid of this size, from `col` on.
+    pub(super) fn same_text(&self, other: &Self, row: usize, col: usize) -> bool {
+        self.glyphs(row)[col..] == other.glyphs(row)[col..]
+            && Style::all_eq(&self.styles(row)[col..], &other.styles(row)[col..])
+            && self.clusters(row).eq(other.clusters(row))
+    }
+
     /// The text beyond ASCII in a row.
-    pub(super) fn clusters(&self, row: usize) -> impl Iterator<Item = &(usize, Box<str>)> {
+    fn clusters(&self, row: usize) -> impl Iterator<Item = &(usize, Box<str>)> {
         let cells = self.cells(0, row, self.size.cols);
         self.clusters.iter().filter(move |c| cells.contains(&c.0))
     }
@@ -334,16 +332,14 @@ fn is_plain(text: &str) -> bool {
     text.bytes().fold(true, |all, b| all & is_printable(b))
 }
 
-fn harmless(cluster: &str) -> &str {
+/// Whether a terminal might act on a character instead of showing it.
+pub(super) fn is_control(c: char) -> bool {
     use GeneralCategory::{Control, Format, LineSeparator, ParagraphSeparator};
-    let steers = |c: char| {
-        let category = c.general_category();
-        matches!(
-            category,
-            Control | Format | LineSeparator | ParagraphSeparator
-        )
-    };
-    if cluster.chars().any(steers) || cluster.width() == 0 {
+    [Control, Format, LineSeparator, ParagraphSeparator].contains(&c.general_category())
+}
+
+fn harmless(cluster: &str) -> &str {
+    if cluster.chars().any(is_control) || cluster.width() == 0 {
         "?"
     } else {
         cluster

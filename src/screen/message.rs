@@ -53,7 +53,8 @@ impl Message {
                 return None;
             }
             let mut end = rest.find('\n').unwrap_or(rest.len());
-            while display_width(&rest[..end]) > cols {
+            // No text has more columns than bytes, so a short line needs no measuring.
+            while end > cols && display_width(&rest[..end]) > cols {
                 let Some(space) = rest[..end].rfind(' ') else {
                     break;
                 };

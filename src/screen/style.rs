@@ -39,7 +39,7 @@ impl Style {
         self.0 & REVERSE != 0
     }
 
-    /// Its colour on a picture, where the theme's might not show.
+    /// The text's colour on top of pixels, where the terminal's theme might be unreadable.
     pub(super) fn ink(self) -> Colour {
         match Self(self.0 & (COLOUR | DIM)) {
             Self::RED => Colour::rgb(5, 1, 1),
@@ -56,11 +56,8 @@ impl Style {
     /// Compares two rows of equal length. It has no early exit, so that the
     /// compiler can check many cells at a time.
     pub(super) fn all_eq(these: &[Self], those: &[Self]) -> bool {
-        these
-            .iter()
-            .zip(those)
-            .fold(0, |any, (a, b)| any | a.0 ^ b.0)
-            == 0
+        let pairs = these.iter().zip(those);
+        pairs.fold(0, |any, (a, b)| any | a.0 ^ b.0) == 0
     }
 
     /// Writes the sequence that turns a terminal from the `old` style to this one.

@@ -17,7 +17,7 @@ use crate::files::{self, Draft, PRIVATE, folder_of};
 pub(super) const FOLDER: &str = "backups";
 /// How the names of ordinary backups start. No other file is ever pruned.
 const DATED: &str = "boomhall";
-/// The same for a database that a restore has replaced.
+/// How the name starts of a database that a restore has replaced.
 pub(super) const REPLACED: &str = "replaced";
 
 /// A database that has passed the check.
@@ -42,8 +42,8 @@ impl Backup {
     }
 }
 
-/// Copies the database as it stands at one moment, and holds up no commit. A `target`
-/// that is a folder gets a dated file. With `keep` it is one, and keeps so many of those.
+/// Copies the database as it stands at one moment, and holds up no commit. A `target` that is
+/// a folder gets a dated file. `keep` implies a folder, and limits how many dated files stay.
 pub fn back_up(folder: &Path, target: &Path, keep: Option<usize>) -> Result<Backup> {
     ensure!(super::exists(folder)?, super::missing(folder));
     let failed = |path: &Path| format!("cannot write the backup {}", path.display());
@@ -68,7 +68,7 @@ pub fn back_up(folder: &Path, target: &Path, keep: Option<usize>) -> Result<Back
     Ok(copy)
 }
 
-/// Its name has the time of the data, so a migration that fails at every start leaves one copy.
+/// The copy is named by the data's last change, so a migration that keeps failing leaves one.
 pub(super) fn before_migration(
     database: &Connection,
     path: &Path,
@@ -111,7 +111,7 @@ fn write(database: &Connection, path: &Path) -> Result<Backup> {
     Ok(copy)
 }
 
-/// Only an earlier backup is overwritten, so a slip of the hand loses nothing.
+/// Only an earlier backup is overwritten, so a mistyped name loses nothing.
 fn check_replaceable(target: &Path, folder: &Path) -> Result<()> {
     let name = name_of(target);
     let is_own = folder_of(target).canonicalize().ok() == folder.canonicalize().ok()
@@ -133,7 +133,7 @@ fn check_replaceable(target: &Path, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The one that was just made stays, even if the clock has been set back.
+/// Deletes old dated backups. The one just `made` stays, even if the clock has been set back.
 fn prune(made: &Path, keep: usize) -> io::Result<()> {
     let shape = |path: &Path| name_of(path).replace(|c: char| c.is_ascii_digit(), "0");
     let mut others: Vec<_> = list(folder_of(made))?

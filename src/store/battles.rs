@@ -12,8 +12,8 @@ pub enum Battler {
 }
 
 impl Batch<'_> {
-    /// Comes at a battle's start. Its end then finds no player whom the host has
-    /// removed meanwhile, and does not bring the name back.
+    /// Stores a player's name at a battle's start. The end only looks names up, so it
+    /// cannot bring back a player whom the host has removed meanwhile.
     pub fn enrol_battler(&self, battler: &Battler) -> Result<()> {
         match battler {
             Battler::Player(player) => self.enrol(player).map(drop),
@@ -38,7 +38,7 @@ impl Batch<'_> {
 }
 
 impl Database {
-    /// Each with its slot.
+    /// Who played in a battle, each with their slot.
     pub fn battlers(&self, run: RunId) -> Result<Vec<(i64, Battler)>> {
         let mut statement = self.0.prepare_cached(
             "SELECT slot, computer != 0, key IS NULL, key, name

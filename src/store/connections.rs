@@ -9,19 +9,19 @@ use rusqlite::Connection;
 use rusqlite::config::DbConfig;
 use tracing::{error, warn};
 
-use super::snapshot::{Change, Snapshot};
-use super::{DATABASE, Database, Durability, backup, fault, folder, schema, wal};
+use super::file_watch::{Change, FileWatch};
+use super::{DATABASE, Database, Durability, backup, erase, fault, folder, schema, wal};
 use crate::util::{Occasional, lock};
 
 /// The fields close in this order, so that the writing connection folds the log into the file.
 pub(super) struct Connections {
-    /// The reader thread's.
+    /// The reader thread's connection.
     pub reading: Arc<Mutex<Database>>,
     pub writing: Connection,
     /// `writing` syncs each commit.
     syncing: bool,
     /// `None` unless `writing` can write.
-    snapshot: Option<Snapshot>,
+    file_watch: Option<FileWatch>,
     lock: File,
     folder: PathBuf,
     /// The database, with links resolved.
@@ -36,16 +36,16 @@ enum State {
     ReadOnly,
     /// The files were closed in order to open them again, which has not worked yet.
     Closed,
-    /// With what to tell the host. It ends if the file comes back.
+    /// The file was moved, replaced or deleted, and may come back. The text is for the host.
     Displaced(String),
-    /// The same, but only a restart ends it.
+    /// Another program wrote over the file. Only a restart ends this state.
     Overwritten(String),
 }
 
 impl Connections {
-    /// On a full disk it opens them only to read, so that marks can be exported.
+    /// On a full disk the database is opened only to read, so that marks can be exported.
     pub fn open(folder: &Path, path: PathBuf, lock: File) -> Result<Self> {
-        let (writing, reading, state) = match schema::open_to_write(&path, folder) {
+        let (writing, reading, state) = match open_to_write(&path, folder) {
             Ok(writing) => (writing, open_reading(&path)?, State::Open),
             Err(error) if fault::is_disk_full(&error) => {
                 let read_only = || schema::open_unmigrated(&path).ok();
@@ -54,12 +54,12 @@ impl Connections {
             }
             Err(error) => return Err(error),
         };
-        let snapshot = matches!(state, State::Open).then(|| Snapshot::take(&path));
+        let file_watch = matches!(state, State::Open).then(|| FileWatch::start(&path));
         Ok(Self {
             reading: Arc::new(Mutex::new(reading)),
             writing,
             syncing: false,
-            snapshot: snapshot.transpose()?,
+            file_watch: file_watch.transpose()?,
             lock,
             folder: folder.into(),
             path,
@@ -90,13 +90,13 @@ impl Connections {
     /// Fails unless the next start would find what is committed now.
     pub fn check(&mut self) -> Result<()> {
         let name = self.name();
-        let snapshot = match (&self.state, &mut self.snapshot) {
+        let file_watch = match (&self.state, &mut self.file_watch) {
             (State::ReadOnly, _) => bail!(fault::DISK_FULL),
             (State::Overwritten(why), _) => bail!("{why}"),
             (_, None) => return self.reopen(),
-            (_, Some(snapshot)) => snapshot,
+            (_, Some(file_watch)) => file_watch,
         };
-        match snapshot.compare(&name)? {
+        match file_watch.compare(&name)? {
             Some(Change::Displaced) => bail!(self.on_displaced()?),
             Some(Change::Overwritten) => bail!(self.on_overwritten()?),
             Some(Change::LogDisplaced) => {
@@ -110,13 +110,15 @@ impl Connections {
         }
         if !folder::is_lock(&self.folder, &self.lock) {
             let lead = "the data folder's lock file was deleted or replaced";
-            self.lock = folder::lock_again(&self.folder).context(lead)?;
+            let lock = folder::try_lock(&self.folder).context(lead)?;
+            let lock = lock.context("another process has locked the new one");
+            self.lock = lock.context(lead)?;
             warn!("{lead}, and is locked again");
         }
         Ok(())
     }
 
-    /// The open log still has its commits, even if it has no name.
+    /// Opens the files anew, after a checkpoint: an open log has its commits even once deleted.
     fn reopen(&mut self) -> Result<()> {
         let mut reading = lock(&self.reading);
         if !matches!(self.state, State::Closed) {
@@ -126,12 +128,12 @@ impl Connections {
             );
             *reading = Database(Connection::open_in_memory()?);
             self.writing = Connection::open_in_memory()?;
-            (self.snapshot, self.state) = (None, State::Closed);
+            (self.file_watch, self.state) = (None, State::Closed);
         }
         ensure!(self.path.try_exists()?, "the database was moved or deleted");
         let writing = schema::connect_to_write(&self.path)?;
         *reading = open_reading(&self.path)?;
-        self.snapshot = Some(Snapshot::take(&self.path)?);
+        self.file_watch = Some(FileWatch::start(&self.path)?);
         (self.writing, self.syncing, self.state) = (writing, false, State::Open);
         Ok(())
     }
@@ -143,19 +145,13 @@ impl Connections {
         if let State::Displaced(why) = &self.state {
             return Ok(why.clone());
         }
-        let is_deleted = self
-            .snapshot
-            .as_ref()
-            .map(Snapshot::is_deleted)
-            .transpose()?;
-        let advice = if is_deleted == Some(true) {
-            // A failed copy may have been a long one.
-            ensure!(
-                self.rescue_tries.is_due(),
-                "{LEAD}, and no copy of it could be made"
-            );
-            let copy = backup::rescue(&self.writing, &self.folder);
-            let copy = copy.with_context(|| format!("{LEAD}, and no copy of it could be made"))?;
+        let is_deleted = self.file_watch.as_ref().map(FileWatch::is_deleted);
+        let is_deleted = is_deleted.transpose()? == Some(true);
+        let advice = if is_deleted {
+            // A copy can take long before it fails, so it is not tried at every commit.
+            let no_copy = format!("{LEAD}, and no copy of it could be made");
+            ensure!(self.rescue_tries.is_due(), no_copy);
+            let copy = backup::rescue(&self.writing, &self.folder).context(no_copy)?;
             format!(
                 "what it held is now in {}; later results are not, so export the marks of \
                  any tournament that is under way, stop the server, and `boomhall restore` that file",
@@ -166,14 +162,14 @@ impl Connections {
         };
         let mut why = format!("{LEAD}; {advice}");
         let _no_query = lock(&self.reading);
-        if wal::truncate(&self.writing) != Ok(true) && is_deleted != Some(true) {
+        if wal::truncate(&self.writing) != Ok(true) && !is_deleted {
             why += "; its newest results are still in its write-ahead log";
         }
         self.state = State::Displaced(why.clone());
         Ok(why)
     }
 
-    /// A checkpoint would now mix the pages of two databases.
+    /// Stops all writing, as a checkpoint would now mix the pages of two databases.
     fn on_overwritten(&mut self) -> Result<String> {
         (self.writing).set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         let kept = wal::set_aside(&self.path).ok();
@@ -192,7 +188,7 @@ impl Connections {
 impl Drop for Connections {
     /// A log that could not be emptied must not be applied to another database.
     fn drop(&mut self) {
-        if (self.snapshot.as_ref()).is_some_and(Snapshot::has_left_log_behind)
+        if (self.file_watch.as_ref()).is_some_and(FileWatch::has_left_log_behind)
             && wal::has_content(&self.path)
             && let Ok(kept) = wal::set_aside(&self.path)
         {
@@ -201,8 +197,37 @@ impl Drop for Connections {
     }
 }
 
+/// Makes the database if it is missing, and backs it up and migrates it if it is old.
+fn open_to_write(path: &Path, data: &Path) -> Result<Connection> {
+    wal::set_aside_if_foreign(path)?;
+    if !path.try_exists()? {
+        if let Some((_, newest)) = backup::newest_backup(data) {
+            warn!(
+                backup = %newest.display(),
+                "the database is gone, so the server starts with an empty one; \
+                 to get its data back, stop the server and `boomhall restore` this backup"
+            );
+        }
+        schema::create(path)?;
+    }
+    let (unchanged, format) = schema::open_to_check(path)?;
+    if (1..schema::FORMAT).contains(&format) {
+        let copy = backup::before_migration(&unchanged, path, data, format)
+            .context("it is not migrated, as no backup could be made first")?;
+        warn!(format, backup = %copy.path.display(), "migrating the database");
+    }
+    drop(unchanged);
+    let mut database = schema::connect_to_write(path)?;
+    if format < schema::FIRST_SECURE_FORMAT {
+        erase::zero_free_pages(&database)?;
+    }
+    schema::migrate(&mut database)?;
+    // A crash may have left erased data in the log. A full disk fails the next commit anyway.
+    let _ = wal::truncate(&database);
+    Ok(database)
+}
+
 fn open_reading(path: &Path) -> Result<Database> {
-    Ok(Database(
-        schema::open_to_read(path)?.context("it has no tables")?,
-    ))
+    let database = schema::open_to_read(path)?;
+    database.map(Database).context("it has no tables")
 }

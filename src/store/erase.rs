@@ -9,7 +9,7 @@ use super::{Batch, Maintenance, TournamentId, wal};
 
 /// The pages of one commit, which bounds the room that the log takes.
 const STEP_PAGES: i64 = 128;
-/// Those with names or codes, with the column that holds a tournament's id.
+/// The tables that hold names or codes, each with the column that holds a tournament's id.
 const PERSONAL_TABLES: [(&str, &str); 3] = [
     ("seats", "tournament"),
     ("rosters", "tournament"),

@@ -20,8 +20,8 @@ pub struct FolderGuard {
 }
 
 impl FolderGuard {
-    /// Waits for its turn. Where a folder cannot be locked there are no turns,
-    /// and whoever comes second is refused by [`lock`].
+    /// Waits until no other process holds the guard. Where a folder cannot be locked
+    /// nobody waits, and the second process is refused by [`lock`].
     pub fn enter(folder: &Path) -> Self {
         let _lock = File::open(folder)
             .ok()
@@ -70,11 +70,6 @@ pub(super) fn is_lock(folder: &Path, lock: &File) -> bool {
     files::file_id(&folder.join(LOCK)).ok() == files::id_of_open(lock).ok()
 }
 
-/// For a server whose lock file is gone.
-pub(super) fn lock_again(folder: &Path) -> Result<File> {
-    try_lock(folder)?.context("another process has locked the new one")
-}
-
 /// Makes the folder if need be, and keeps every other writer out of it.
 pub(super) fn lock(folder: &Path, database: &Path) -> Result<File> {
     let lock = match !folder.join(LOCK).exists() && is_open_elsewhere(database) {
@@ -94,7 +89,7 @@ pub(super) fn lock(folder: &Path, database: &Path) -> Result<File> {
 /// Gives `None` if a server has the lock.
 pub(super) fn try_lock(folder: &Path) -> Result<Option<File>> {
     let shown = folder.display();
-    // It holds maps, seat codes and rosters, so a new one is its owner's alone.
+    // The folder holds maps, seat codes and rosters, so only its owner may read a new one.
     let file = files::make_folder(folder)
         .and_then(|()| files::touch(&folder.join(LOCK)))
         .with_context(|| format!("cannot write to the data folder {shown}"))

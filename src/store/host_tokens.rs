@@ -25,7 +25,7 @@ impl Database {
 }
 
 impl Batch<'_> {
-    /// There are few, so they are replaced as a whole.
+    /// There are few sign-ins, so they are replaced as a whole.
     pub fn set_sign_ins(&self, all: &[SignIn]) -> Result<()> {
         self.0.execute("DELETE FROM host_tokens", [])?;
         let mut insert = self.0.prepare("INSERT INTO host_tokens VALUES (?, ?)")?;

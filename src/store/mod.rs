@@ -6,6 +6,7 @@ mod battles;
 mod connections;
 mod erase;
 mod fault;
+mod file_watch;
 mod folder;
 mod host_tokens;
 mod players;
@@ -14,7 +15,6 @@ mod reader;
 mod restore;
 mod runs;
 mod schema;
-mod snapshot;
 #[cfg(test)]
 mod tests;
 mod tournaments;
@@ -25,7 +25,7 @@ mod writer;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use rusqlite::Connection;
+use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 pub use backup::{Backup, back_up, newest_backup};
 pub use bans::Ban;
@@ -42,10 +42,10 @@ pub use tournaments::{
     TournamentProgress,
 };
 pub use unfinished::{Progress, Unfinished, UnfinishedId, unix_ms};
-pub use writer::{Commit, Durability, Job, Loss, LossReport, Maintenance, Writer};
+pub use writer::{Commit, Job, Loss, LossReport, Writer};
 
 use self::connections::Connections;
-use crate::files::{self, beside};
+use crate::files;
 use crate::util::lock;
 
 const DATABASE: &str = "boomhall.db";
@@ -56,6 +56,35 @@ pub struct Database(Connection);
 
 /// The changes of one transaction.
 pub struct Batch<'a>(&'a Connection);
+
+/// The database between two batches, for work that makes its own commits.
+pub struct Maintenance<'a> {
+    database: &'a Connection,
+    log_has_erased_data: &'a mut bool,
+}
+
+impl Maintenance<'_> {
+    fn transaction<T>(
+        &self,
+        change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T>,
+    ) -> rusqlite::Result<T> {
+        let transaction =
+            Transaction::new_unchecked(self.database, TransactionBehavior::Immediate)?;
+        let changed = change(&Batch(&transaction))?;
+        transaction.commit().map(|()| changed)
+    }
+}
+
+/// What a change needs beyond a commit. A batch gets the most that any job asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Durability {
+    /// The change only tests the disk, so nothing is lost if it fails.
+    Probe,
+    /// The change survives a killed process.
+    Usual,
+    /// The change survives a power cut too.
+    Synced,
+}
 
 /// A data folder, held by the one process that may write to it. Dropping it
 /// waits for what is queued, closes the database and frees the folder.
@@ -132,10 +161,8 @@ pub fn missing(folder: &Path) -> String {
 }
 
 fn unusable(folder: &Path, error: anyhow::Error) -> anyhow::Error {
-    let lead = format!(
-        "cannot use the database {}",
-        folder.join(DATABASE).display()
-    );
+    let path = folder.join(DATABASE);
+    let lead = format!("cannot use the database {}", path.display());
     if !schema::is_damage(&error) {
         return fault::reworded(error.context(lead));
     }

@@ -7,7 +7,7 @@ use super::{Batch, Database};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Player {
-    /// What tells one player from another.
+    /// The name as it is compared: normalised and case-folded.
     pub key: String,
     pub name: String,
 }
@@ -106,8 +106,8 @@ impl Batch<'_> {
         self.0.query_row(query, [&player.key], |row| row.get(0))
     }
 
-    /// Protects a name, or opens it, and returns it as it is stored. Its SSH keys go,
-    /// as whoever had the old key could have tied one.
+    /// Protects a name, or opens it, and returns it as it is stored. Its SSH keys are
+    /// deleted, as whoever had the old key could have added one.
     pub fn set_key(&self, player: &Player, hash: Option<[u8; 32]>) -> Result<Player> {
         let (id, player) = self.enrol(player)?;
         let update = "UPDATE players SET key_hash = ? WHERE id = ?";

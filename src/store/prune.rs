@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use rusqlite::{OptionalExtension, Result, named_params, params};
+use rusqlite::{OptionalExtension, Result, named_params};
 
 use super::runs::{SUMMARIES, summary};
 use super::{Batch, Maintenance, Player, RunId, Summary, UnfinishedId};
@@ -33,9 +33,9 @@ pub struct RunScan {
     rule: Throwaway,
     after: i64,
     last: i64,
-    /// The names whose last run is still to come: whether their runs go, and that run.
+    /// For each player with runs still to scan: whether to delete them, and their last run.
     verdicts: HashMap<i64, (bool, i64)>,
-    /// How many names go with their runs.
+    /// How many names are deleted along with their runs.
     pub names: usize,
 }
 
@@ -63,11 +63,6 @@ impl Maintenance<'_> {
         scan: &mut RunScan,
         online: &HashSet<String>,
     ) -> Result<Vec<RunId>> {
-        let Throwaway {
-            max_points,
-            shorter_than_ms,
-            since,
-        } = scan.rule;
         let mut next = self.database.prepare_cached(&format!(
             "SELECT id, player, {THROWAWAY}
                     AND NOT EXISTS (SELECT 1 FROM attempts WHERE run = runs.id)
@@ -85,7 +80,8 @@ impl Maintenance<'_> {
              AND NOT EXISTS (SELECT 1 FROM unfinished WHERE player = players.id)",
         )?;
         let rule = named_params! {
-            ":points": max_points, ":play_ms": shorter_than_ms, ":since": since, ":last": scan.last,
+            ":points": scan.rule.max_points, ":play_ms": scan.rule.shorter_than_ms,
+            ":since": scan.rule.since, ":last": scan.last,
         };
         let rows = next.query_map(
             &*[rule, named_params! {":after": scan.after}].concat(),
@@ -120,8 +116,8 @@ impl Maintenance<'_> {
         Ok(found)
     }
 
-    /// One step through the names after a row. Returns how many had nothing stored and are
-    /// not `online`, and the row to go on after, if any.
+    /// Scans some names after the row `after`. Returns how many have nothing stored and
+    /// are not `online`, and the last row scanned, if any.
     pub fn unused_names(
         &self,
         after: i64,
@@ -192,9 +188,6 @@ impl Batch<'_> {
 
     fn delete_if_unused(&self, player: i64) -> Result<()> {
         let delete = format!("DELETE FROM players WHERE id = ? AND {UNUSED}");
-        self.0
-            .prepare_cached(&delete)?
-            .execute(params![player])
-            .map(drop)
+        self.0.prepare_cached(&delete)?.execute([player]).map(drop)
     }
 }

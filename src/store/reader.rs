@@ -12,7 +12,7 @@ use crate::util::{contained, lock};
 
 type Query = Box<dyn FnOnce(&Database) + Send>;
 
-/// The way to the reader thread. Its queue needs no bound of its own: a
+/// A handle to the reader thread. Its queue needs no bound of its own: a
 /// connection waits for its one answer.
 #[derive(Debug)]
 pub struct Reader(Option<(Sender<Query>, JoinHandle<()>)>);

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::backup::{self, Backup};
-use super::{FolderGuard, beside, fault, folder, schema, wal};
-use crate::files::{self, Draft, PRIVATE, SHARED};
+use super::{FolderGuard, fault, folder, schema, wal};
+use crate::files::{self, Draft, PRIVATE, SHARED, beside};
 
 const SQLITE: &[u8] = b"SQLite format 3\0";
 /// How gzip, zip, xz, zstd and bzip2 files start.
@@ -31,7 +31,7 @@ fn replace(data: &Path, file: &Path) -> Result<Restored> {
     let path = folder::database_path(data).context("nothing was restored")?;
     let refused = || format!("nothing was restored; cannot use {}", file.display());
     let (source, is_backup) = open(file, &path).with_context(refused)?;
-    let _door = FolderGuard::enter(data);
+    let _guard = FolderGuard::enter(data);
     // The lock file may have been deleted under a server, so the database's own lock counts too.
     let lock = (!folder::is_open_elsewhere(&path)).then(|| folder::try_lock(data));
     let _lock = lock.transpose()?.flatten().with_context(|| {
@@ -56,7 +56,7 @@ fn replace(data: &Path, file: &Path) -> Result<Restored> {
     })
 }
 
-/// Also tells whether `backup` made it. The file may be a pipe, so it is read only once.
+/// Opens a file, and tells whether `backup` made it. It may be a pipe, so it is read only once.
 fn open(file: &Path, database: &Path) -> Result<(impl Read + use<>, bool)> {
     let source = File::open(file)?;
     ensure!(
@@ -111,7 +111,7 @@ fn keep(path: &Path, data: &Path) -> Result<Option<PathBuf>> {
     if wal::has_content(path) {
         copy(&beside(path, "-wal"), &beside(&kept, "-wal"))?;
     } else {
-        // Takes it out of WAL mode, like any backup. A damaged one stays as it is.
+        // Takes the copy out of WAL mode, like any backup. A damaged one stays as it is.
         let sound = schema::open_to_read(path).ok().flatten();
         if sound.is_some_and(|database| schema::check(&database, "quick_check").is_ok()) {
             schema::open_alone(draft.path())?;

@@ -189,7 +189,8 @@ impl Database {
         Ok(())
     }
 
-    /// Some of a player's runs and battles, the latest first. `window` chooses them from their number.
+    /// Some of a player's runs and battles, the latest first. `window` is given
+    /// their total number, and picks the range.
     pub fn history(
         &self,
         player: &Player,

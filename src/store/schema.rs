@@ -5,14 +5,13 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use rusqlite_migration::{M, Migrations};
-use tracing::warn;
 
-use super::{backup, beside, erase, fault, wal};
-use crate::files::{Draft, SHARED, folder_of};
+use super::fault;
+use crate::files::{Draft, SHARED, beside, folder_of};
 
 /// A released migration never changes: add the next one.
 const STEPS: &[M<'_>] = &[
@@ -24,8 +23,9 @@ const STEPS: &[M<'_>] = &[
     M::up(include_str!("migrations/06-bans.sql")),
     M::up(include_str!("migrations/07-seat-flags.sql")),
 ];
+pub(super) const FORMAT: i64 = STEPS.len() as i64;
 /// From this format on, what is deleted is zeroed.
-const FIRST_SECURE_FORMAT: i64 = 7;
+pub(super) const FIRST_SECURE_FORMAT: i64 = 7;
 /// Lets the present queries read format 6, where the disk has no room to migrate it.
 const FORMAT_6_VIEWS: &str = "
     CREATE TEMP VIEW tournaments AS SELECT *, 0 AS join_closed FROM main.tournaments;
@@ -38,45 +38,26 @@ const HEAD_BYTES: u64 = 100;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-struct Damage(String);
+struct Corruption(String);
 
-pub(super) fn open_to_write(path: &Path, data: &Path) -> Result<Connection> {
-    wal::set_aside_if_foreign(path)?;
-    if !path.try_exists()? {
-        if let Some((_, newest)) = backup::newest_backup(data) {
-            warn!(
-                backup = %newest.display(),
-                "the database is gone, so the server starts with an empty one; \
-                 to get its data back, stop the server and `boomhall restore` this backup"
-            );
-        }
-        create(path)?;
-    }
-    // Read-only, so that a file which is refused stays as it was. But a crash in the
-    // switch to WAL leaves a journal, which only a writer can roll back.
+/// Checks a database before it is written to, and gives its format. The connection is
+/// read-only if it can be, so that a file which is refused stays as it was.
+pub(super) fn open_to_check(path: &Path) -> Result<(Connection, i64)> {
+    // A crash in the switch to WAL leaves a journal, which only a writer can roll back.
     let flags = match beside(path, "-journal").exists() {
         true => OpenFlags::SQLITE_OPEN_READ_WRITE,
         false => OpenFlags::SQLITE_OPEN_READ_ONLY,
     };
-    let (unchanged, format) = open_checked(path, flags)?;
-    check(&unchanged, "quick_check")?;
-    if (1..STEPS.len() as i64).contains(&format) {
-        let copy = backup::before_migration(&unchanged, path, data, format)
-            .context("it is not migrated, as no backup could be made first")?;
-        warn!(format, backup = %copy.path.display(), "migrating the database");
-    }
-    drop(unchanged);
-    let mut database = connect_to_write(path)?;
-    if format < FIRST_SECURE_FORMAT {
-        erase::zero_free_pages(&database)?;
-    }
-    Migrations::from_slice(STEPS).to_latest(&mut database)?;
-    // A crash may have left erased data in the log. A full disk fails the next commit anyway.
-    let _ = wal::truncate(&database);
-    Ok(database)
+    let (database, format) = open_checked(path, flags)?;
+    check(&database, "quick_check")?;
+    Ok((database, format))
 }
 
-/// For a database that has been checked.
+pub(super) fn migrate(database: &mut Connection) -> Result<()> {
+    Ok(Migrations::from_slice(STEPS).to_latest(database)?)
+}
+
+/// Opens a database that has passed [`open_to_check`], in WAL mode.
 pub(super) fn connect_to_write(path: &Path) -> Result<Connection> {
     let (database, _) = open_checked(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     let mode: String = database.query_row("PRAGMA journal_mode = WAL", [], |row| row.get(0))?;
@@ -95,13 +76,13 @@ pub(super) fn connect_to_write(path: &Path) -> Result<Connection> {
     Ok(database)
 }
 
-/// Opens it to read as if it were migrated, which works from format 6 on.
+/// Opens a database to read as if it were migrated, which works from format 6 on.
 pub(super) fn open_unmigrated(path: &Path) -> Result<Connection> {
     let (database, format) = open_checked(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     database.pragma_update(None, "temp_store", "MEMORY")?;
     match format {
         6 => database.execute_batch(FORMAT_6_VIEWS)?,
-        _ => ensure!(format == STEPS.len() as i64, "it needs to be migrated"),
+        _ => ensure!(format == FORMAT, "it needs to be migrated"),
     }
     Ok(database)
 }
@@ -125,13 +106,13 @@ pub(super) fn check(database: &Connection, pragma: &str) -> Result<()> {
     database.pragma_update(None, "ignore_check_constraints", true)?;
     let found: String = database.query_row(&format!("PRAGMA {pragma}(1)"), [], |row| row.get(0))?;
     let fault = found.lines().last().unwrap_or_default();
-    ensure!(fault == "ok", Damage(fault.into()));
+    ensure!(fault == "ok", Corruption(fault.into()));
     Ok(())
 }
 
 pub(super) fn is_damage(error: &anyhow::Error) -> bool {
     let code = (error.downcast_ref()).and_then(rusqlite::Error::sqlite_error_code);
-    error.is::<Damage>()
+    error.is::<Corruption>()
         || matches!(
             code,
             Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt)
@@ -151,22 +132,22 @@ pub(super) fn is_head_of_copy(head: &[u8]) -> bool {
     head.get(68..72) == Some(&APPLICATION_ID.to_be_bytes()) && head[18] == 1
 }
 
-/// It appears whole, so an empty file is always damage.
-fn create(path: &Path) -> Result<()> {
+/// Makes a database under another name and then renames it, so an empty file is always damage.
+pub(super) fn create(path: &Path) -> Result<()> {
     let draft = Draft::new(folder_of(path), SHARED)?;
     let mut database = Connection::open(std::path::absolute(draft.path())?)?;
     database.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
-    Migrations::from_slice(STEPS).to_latest(&mut database)?;
+    migrate(&mut database)?;
     drop(database);
     Ok(draft.place(path)?)
 }
 
 /// Opens a file whatever its format.
 pub(super) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
-    // SQLite would take it for a new database, and delete its log.
+    // SQLite would take a short file for a new database, and delete its log.
     ensure!(
         path.metadata()?.len() >= HEAD_BYTES,
-        Damage("the file is empty or cut short".into())
+        Corruption("the file is empty or cut short".into())
     );
     let path = std::path::absolute(path)?;
     let open = |name: &Path| {
@@ -203,10 +184,9 @@ fn open_checked(path: &Path, flags: OpenFlags) -> Result<(Connection, i64)> {
         "it belongs to another program"
     );
     ensure!(
-        version <= STEPS.len() as i64,
-        "it is from a newer version of Boomhall (format {version}; this version reads up to {}), \
-         so upgrade Boomhall",
-        STEPS.len()
+        version <= FORMAT,
+        "it is from a newer version of Boomhall (format {version}; \
+         this version reads up to {FORMAT}), so upgrade Boomhall"
     );
     Ok((database, version))
 }

@@ -1,9 +1,9 @@
 use std::fs;
 
-use rusqlite::Connection;
+use tempfile::TempDir;
 
 use super::*;
-use crate::games::{Action, Damage, Run, Seed};
+use crate::games::{Action, Damage, Kind, Run, Seed};
 use crate::testing::{beginner, resigned_run};
 
 fn player(name: &str) -> Player {
@@ -17,8 +17,18 @@ fn start(folder: &Path) -> Result<Store> {
     open(folder, |_| Ok(())).map(|(store, ())| store)
 }
 
+fn new_store() -> (TempDir, Store) {
+    let folder = tempfile::tempdir().unwrap();
+    let store = start(folder.path()).unwrap();
+    (folder, store)
+}
+
 fn save(store: &Store, name: Option<&str>) -> Option<Stored> {
-    let (player, run) = (name.map(player), resigned_run());
+    save_run(store, name, resigned_run())
+}
+
+fn save_run(store: &Store, name: Option<&str>, run: Run) -> Option<Stored> {
+    let player = name.map(player);
     let saved = store.writer.after_all(move |batch| {
         batch.insert_run(&NewRun {
             player: player.as_ref(),
@@ -41,6 +51,16 @@ fn direct(folder: &Path) -> Connection {
     Connection::open(folder.join(DATABASE)).unwrap()
 }
 
+fn execute(folder: &Path, sql: &str) {
+    direct(folder).execute_batch(sql).unwrap();
+}
+
+fn save_progress(store: &Store, id: i64, run: &Run, saved: usize) {
+    let progress = Progress::new(UnfinishedId(id), run, false, saved);
+    let save = move |batch: &Batch<'_>| batch.save_progress(Some(&player("ada")), &progress);
+    store.writer.after_all(save).blocking_recv().unwrap();
+}
+
 fn refusal(folder: &Path) -> String {
     let before = fs::read(folder.join(DATABASE)).unwrap();
     let error = format!("{:#}", start(folder).err().unwrap());
@@ -54,22 +74,45 @@ fn refusal(folder: &Path) -> String {
 
 #[test]
 fn a_run_is_stored_with_its_seed_and_inputs() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = start(folder.path()).unwrap();
+    let (folder, store) = new_store();
     let stored = save(&store, Some("Robert'); DROP TABLE runs;--")).unwrap();
     assert_eq!(summaries(folder.path()), [stored.summary.unwrap()]);
     let query = "SELECT seed, inputs, rules, journal_mode FROM runs, pragma_journal_mode";
     let row: ([u8; 32], Vec<u8>, i64, String) = direct(folder.path())
         .query_row(query, [], |row| row.try_into())
         .unwrap();
-    let run = resigned_run();
-    assert_eq!(row, (run.seed().0, run.inputs().to_vec(), 1, "wal".into()));
+    let record = resigned_run().record();
+    assert_eq!(row, (record.seed.0, record.inputs, 1, "wal".into()));
+}
+
+#[test]
+fn runs_of_two_rules_versions_resume_and_replay_side_by_side() {
+    let (folder, store) = new_store();
+    let kind = Kind::named("guess", "beginner", "classic").unwrap();
+    let mut record = Run::new(kind, Seed::from_number(0)).record();
+    for version in [1, 2] {
+        record.rules = version;
+        save_progress(&store, version.into(), &record.resume().unwrap(), 0);
+    }
+    for unfinished in read(folder.path(), Database::unfinished).unwrap().unwrap() {
+        let mut run = unfinished.record.unwrap().resume().unwrap();
+        // The secret number of this seed.
+        run.act(Action::Play(19));
+        save_run(&store, None, run).unwrap();
+    }
+    let mut points = Vec::new();
+    let replay = |_, run: Result<StoredRun, Damage>| {
+        let mut playback = run.unwrap().replay().unwrap();
+        playback.seek(1);
+        points.push(playback.world().points());
+    };
+    read(folder.path(), |database| database.runs(replay)).unwrap();
+    assert_eq!(points, [70, 130]);
 }
 
 #[test]
 fn a_player_keeps_the_first_spelling_and_a_guest_is_not_ranked() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = start(folder.path()).unwrap();
+    let (folder, store) = new_store();
     let ids = [Some("Ada"), None, Some("ADA")].map(|name| save(&store, name).unwrap().id.0);
     assert_eq!(ids, [1, 2, 3]);
     let names: Vec<_> = summaries(folder.path())
@@ -81,8 +124,7 @@ fn a_player_keeps_the_first_spelling_and_a_guest_is_not_ranked() {
 
 #[test]
 fn a_folder_has_one_server_at_a_time() {
-    let folder = tempfile::tempdir().unwrap();
-    let first = start(folder.path()).unwrap();
+    let (folder, first) = new_store();
     let error = start(folder.path()).err().unwrap().to_string();
     assert!(
         error.contains("in use by another Boomhall server"),
@@ -97,13 +139,9 @@ fn a_newer_a_foreign_and_a_damaged_database_are_refused_untouched() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     drop(start(folder).unwrap());
-    direct(folder)
-        .execute_batch("PRAGMA user_version = 99")
-        .unwrap();
+    execute(folder, "PRAGMA user_version = 99");
     assert!(refusal(folder).contains("newer version of Boomhall (format 99"));
-    direct(folder)
-        .execute_batch("PRAGMA application_id = 0")
-        .unwrap();
+    execute(folder, "PRAGMA application_id = 0");
     assert!(refusal(folder).contains("belongs to another program"));
     fs::write(folder.join(DATABASE), "not a database ".repeat(99)).unwrap();
     assert!(refusal(folder).contains("not a database"));
@@ -111,30 +149,27 @@ fn a_newer_a_foreign_and_a_damaged_database_are_refused_untouched() {
 
 #[test]
 fn a_damaged_row_costs_only_itself() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = start(folder.path()).unwrap();
+    let (folder, store) = new_store();
     for name in ["a", "b", "c"] {
         save(&store, Some(name)).unwrap();
     }
     let damage = "UPDATE runs SET game = 'chess' WHERE id = 1;
                   UPDATE runs SET points = 1 << 40 WHERE id = 2";
-    direct(folder.path()).execute_batch(damage).unwrap();
+    execute(folder.path(), damage);
     let ids: Vec<_> = summaries(folder.path()).iter().map(|s| s.id.0).collect();
     assert_eq!(ids, [3]);
 }
 
 #[test]
 fn a_run_is_not_called_saved_once_the_database_is_deleted() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = start(folder.path()).unwrap();
+    let (folder, store) = new_store();
     fs::remove_file(folder.path().join(DATABASE)).unwrap();
     assert!(save(&store, Some("ada")).is_none());
 }
 
 #[test]
 fn a_long_run_saved_bit_by_bit_comes_back_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = start(folder.path()).unwrap();
+    let (folder, store) = new_store();
     let (mut run, mut saved) = (Run::new(beginner(), Seed::from_number(1)), 0);
     let unfinished = || {
         let all = read(folder.path(), Database::unfinished).unwrap().unwrap();
@@ -145,15 +180,13 @@ fn a_long_run_saved_bit_by_bit_comes_back_whole() {
         for code in [5, 4].repeat(pairs) {
             run.act(Action::Play(code));
         }
-        let progress = Progress::new(UnfinishedId(7), &run, false, saved);
-        let save = move |batch: &Batch<'_>| batch.save_progress(Some(&player("ada")), &progress);
-        store.writer.after_all(save).blocking_recv().unwrap();
+        save_progress(&store, 7, &run, saved);
         saved = run.inputs().len();
         assert_eq!(unfinished(), [Ok(run.record())]);
     }
     assert_eq!(saved, 4 * 265);
     let lose_a_part = "DELETE FROM unfinished_parts WHERE part = 1";
-    direct(folder.path()).execute_batch(lose_a_part).unwrap();
+    execute(folder.path(), lose_a_part);
     assert_eq!(unfinished(), [Err(Damage::Unreadable("moves"))]);
     let delete = |batch: &Batch<'_>| batch.delete_unfinished(UnfinishedId(7));
     store.writer.after_all(delete).blocking_recv().unwrap();
@@ -163,8 +196,7 @@ fn a_long_run_saved_bit_by_bit_comes_back_whole() {
 
 #[test]
 fn a_change_or_a_query_that_panics_stops_neither_thread() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = start(folder.path()).unwrap();
+    let (_folder, store) = new_store();
     let written = store.writer.after_all::<()>(|_| panic!("on purpose"));
     let read = store.reader.ask::<()>(|_| panic!("on purpose"));
     assert!(written.blocking_recv().is_err() && read.blocking_recv().is_err());
@@ -175,8 +207,7 @@ fn a_change_or_a_query_that_panics_stops_neither_thread() {
 
 #[test]
 fn an_evicted_run_takes_its_name_along_only_if_that_has_nothing_else() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = start(folder.path()).unwrap();
+    let (folder, store) = new_store();
     save(&store, Some("scored")).unwrap();
     let evicted = store.writer.after_all(|batch| {
         batch.set_key(&player("keyed"), Some([1; 32]))?;
@@ -195,14 +226,10 @@ fn an_evicted_run_takes_its_name_along_only_if_that_has_nothing_else() {
 
 #[test]
 fn a_sync_asks_macos_to_flush_the_drive() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = start(folder.path()).unwrap();
+    let (_folder, store) = new_store();
     let settings = store.writer.after_all_with(Durability::Synced, |batch| {
-        let value = |name| {
-            batch
-                .0
-                .pragma_query_value(None, name, |row| row.get::<_, i64>(0))
-        };
+        let read = |row: &rusqlite::Row<'_>| row.get::<_, i64>(0);
+        let value = |name| batch.0.pragma_query_value(None, name, read);
         Ok(["synchronous", "fullfsync", "checkpoint_fullfsync"].map(|name| value(name).unwrap()))
     });
     assert_eq!(settings.blocking_recv().unwrap(), [2, 1, 1]);

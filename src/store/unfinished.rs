@@ -5,9 +5,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use rusqlite::{Result, Row, params};
 
 use super::{Batch, Database, Player, runs};
-use crate::games::{Damage, Kind, Record, Run, Seed};
+use crate::games::{Damage, Record, Run};
 
-/// Small, so that many runs share a page of the database.
+/// Parts are small, so that many runs share a page of the database.
 const PART_BYTES: usize = 256;
 
 /// An unfinished run's row. It has nothing to do with the number that the run
@@ -29,13 +29,10 @@ pub struct Unfinished {
 #[derive(Debug)]
 pub struct Progress {
     id: UnfinishedId,
-    kind: Kind,
-    seed: Seed,
     bot: bool,
-    play_ms: u64,
     first_part: usize,
-    /// From the start of that part.
-    inputs: Vec<u8>,
+    /// Its inputs begin at the start of `first_part`.
+    record: Record,
 }
 
 impl Progress {
@@ -44,12 +41,9 @@ impl Progress {
         let first_part = saved / PART_BYTES;
         Self {
             id,
-            kind: run.kind(),
-            seed: run.seed(),
             bot,
-            play_ms: run.play_ms(),
             first_part,
-            inputs: run.inputs()[first_part * PART_BYTES..].into(),
+            record: run.record_from(first_part * PART_BYTES),
         }
     }
 }
@@ -63,15 +57,15 @@ pub fn unix_ms() -> i64 {
 impl Batch<'_> {
     /// A tournament's run has no player.
     pub fn save_progress(&self, player: Option<&Player>, run: &Progress) -> Result<()> {
-        let (parts, tail) = run.inputs.as_chunks::<PART_BYTES>();
-        let (id, play_ms) = (run.id.0, run.play_ms as i64);
+        let (record, kind) = (&run.record, run.record.kind);
+        let (parts, tail) = record.inputs.as_chunks::<PART_BYTES>();
+        let (id, play_ms) = (run.id.0, record.play_ms as i64);
         let sealed = (run.first_part + parts.len()) as i64;
         let mut update = self.0.prepare_cached(
             "UPDATE unfinished SET bot = ?, parts = ?, tail = ?, play_ms = ?, saved_at = ?
              WHERE id = ?",
         )?;
         if update.execute(params![run.bot, sealed, tail, play_ms, unix_ms(), id])? == 0 {
-            let about = run.kind.game.about();
             let player = player.map(|player| self.enrol(player)).transpose()?;
             let mut insert = self.0.prepare_cached(
                 "INSERT INTO unfinished (id, player, game, difficulty, variant, rules, bot, seed,
@@ -81,12 +75,12 @@ impl Batch<'_> {
             insert.execute(params![
                 id,
                 player.map(|(id, _)| id),
-                about.id,
-                run.kind.difficulty.name(),
-                run.kind.variant.name(),
-                about.rules_version,
+                kind.game.about().id,
+                kind.difficulty.name(),
+                kind.variant.name(),
+                record.rules,
                 run.bot,
-                run.seed.0,
+                record.seed.0,
                 sealed,
                 tail,
                 play_ms,
@@ -130,7 +124,7 @@ impl Database {
         all?.collect()
     }
 
-    /// A number that no row has, and none above it either.
+    /// An id above that of every unfinished run and part.
     pub fn next_unfinished_id(&self) -> Result<UnfinishedId> {
         let query = "SELECT max((SELECT ifnull(max(id), 0) FROM unfinished),
                                 (SELECT ifnull(max(run), 0) FROM unfinished_parts)) + 1";
@@ -145,27 +139,21 @@ impl Database {
         row: &Row<'_>,
         column: usize,
     ) -> Result<Result<Record, Damage>> {
-        let start = self.parts(id, row.get(column)?)?;
-        Ok(runs::record(row).and_then(|mut record| {
-            record.inputs.splice(..0, start?);
-            Ok(record)
-        }))
-    }
-
-    fn parts(&self, id: UnfinishedId, count: i64) -> Result<Result<Vec<u8>, Damage>> {
-        let mut inputs = Vec::new();
-        if count != 0 {
+        let parts: i64 = row.get(column)?;
+        let mut start = Vec::new();
+        if parts != 0 {
             let query = "SELECT inputs FROM unfinished_parts WHERE run = ? ORDER BY part";
             let mut statement = self.0.prepare_cached(query)?;
             for part in statement.query_map([id.0], |row| row.get::<_, Vec<u8>>(0))? {
-                inputs.extend(part?);
+                start.extend(part?);
             }
         }
-        Ok(
-            match inputs.len() as i64 == count.saturating_mul(PART_BYTES as i64) {
-                true => Ok(inputs),
-                false => Err(Damage::Unreadable("moves")),
-            },
-        )
+        Ok(runs::record(row).and_then(|mut record| {
+            if start.len() as i64 != parts.saturating_mul(PART_BYTES as i64) {
+                return Err(Damage::Unreadable("moves"));
+            }
+            record.inputs.splice(..0, start);
+            Ok(record)
+        }))
     }
 }

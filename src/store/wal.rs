@@ -9,8 +9,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, OpenFlags};
 
-use super::{beside, schema};
-use crate::files;
+use super::schema;
+use crate::files::{self, beside};
 
 /// How long a checkpoint holds up commits while it waits for a reader.
 const READER_WAIT: Duration = Duration::from_millis(20);
@@ -32,7 +32,7 @@ pub(super) fn rewind(database: &Connection) -> rusqlite::Result<()> {
     database.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))
 }
 
-/// Makes a database of any format, which nothing has open, whole by itself.
+/// Merges the log into a database of any format, which nothing may have open.
 /// A crash on the way loses nothing.
 pub(super) fn fold(path: &Path) -> Result<()> {
     set_aside_if_foreign(path)?;
@@ -45,7 +45,7 @@ pub(super) fn fold(path: &Path) -> Result<()> {
 }
 
 /// A log is foreign if its database is gone, or is a backup that was copied in by hand.
-/// A process that has the database open must not ask, as closing the file drops its locks.
+/// A process that has the database open must not call this, as closing the file drops its locks.
 fn is_foreign(path: &Path) -> io::Result<bool> {
     Ok(has_content(path)
         && (!path.try_exists()?

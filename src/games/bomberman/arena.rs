@@ -1,21 +1,22 @@
 //! The rules that the climb and battles share: walking, bombs, fire and touch.
 
 use super::board::{BURN, Blast, Board, Bomb, FUSE, FUSE_PART};
-use super::cells::{Cell, Cells, Way};
+use super::cells::{Cell, Cells};
 use super::enemies::Horde;
-use super::orders::Order;
+use super::moves::Move;
 use super::{SECOND, Ticks, seconds};
+use crate::games::Direction;
 
 /// The time for a floor, or for a battle.
 pub const TIME: Ticks = seconds(120.0);
 /// The speed limit: the least time between a player's steps.
 pub const STRIDE: Ticks = seconds(0.15);
 /// How long the place of a death stays marked.
-const MOURNING: Ticks = seconds(1.5);
+const GRAVE_TIME: Ticks = seconds(1.5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Kit {
-    /// How many can lie on the board at once.
+    /// How many of the player's bombs can lie on the board at once.
     pub bombs: usize,
     pub reach: usize,
 }
@@ -40,11 +41,11 @@ pub struct Bomber {
     pub fate: Option<Fate>,
     /// The first tick of the next step.
     pub ready: Ticks,
-    /// Nothing harms them before this tick.
+    /// Nothing harms the player before this tick.
     pub shield: Ticks,
-    last_way: Option<Way>,
+    last_way: Option<Direction>,
     /// A step that came too soon, and whether a bomb follows it.
-    queued: Option<(Way, bool)>,
+    queued: Option<(Direction, bool)>,
 }
 
 impl Bomber {
@@ -74,13 +75,14 @@ pub struct Grave {
     pub until: Ticks,
 }
 
-/// What has happened since it was last taken.
+/// The bricks and enemies destroyed since the score was last updated.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     pub bricks: usize,
     pub kills: usize,
 }
 
+#[derive(Clone)]
 pub struct Arena {
     pub board: Board,
     pub bombers: Vec<Bomber>,
@@ -117,25 +119,25 @@ impl Arena {
         self.now < bomber.shield
     }
 
-    /// Carries out an order, and tells whether it changed anything.
-    pub fn obey(&mut self, slot: usize, order: Order) -> bool {
+    /// Makes a move, and tells whether it changed anything.
+    pub fn make_move(&mut self, slot: usize, wanted: Move) -> bool {
         let bomber = &mut self.bombers[slot];
-        match (order, &mut bomber.queued) {
+        match (wanted, &mut bomber.queued) {
             _ if bomber.fate.is_some() => false,
-            (Order::Wait, _) => false,
-            (Order::Bomb, Some((_, bomb))) => !std::mem::replace(bomb, true),
-            (Order::Bomb, None) => self.lay(slot),
-            (Order::Go(way), _) if self.now < bomber.ready => self.queue(slot, way),
-            (Order::Go(way), _) => self.walk(slot, way),
+            (Move::Wait, _) => false,
+            (Move::Bomb, Some((_, bomb))) => !std::mem::replace(bomb, true),
+            (Move::Bomb, None) => self.lay(slot),
+            (Move::Go(way), _) if self.now < bomber.ready => self.queue(slot, way),
+            (Move::Go(way), _) => self.walk(slot, way),
         }
     }
 
     /// Keeps a quick turn for when the player may step again. A held key's repeats
     /// are kept only in the last tick, or letting go would come a step too late.
-    fn queue(&mut self, slot: usize, way: Way) -> bool {
+    fn queue(&mut self, slot: usize, way: Direction) -> bool {
         let open = self.board.open();
         let bomber = &mut self.bombers[slot];
-        let repeats = |way: Way| bomber.last_way == Some(way);
+        let repeats = |way: Direction| bomber.last_way == Some(way);
         let fits = match bomber.queued {
             None => !repeats(way) || self.now + 1 == bomber.ready,
             Some((kept, bomb)) => repeats(kept) && !repeats(way) && !bomb,
@@ -147,7 +149,7 @@ impl Arena {
         kept
     }
 
-    fn walk(&mut self, slot: usize, way: Way) -> bool {
+    fn walk(&mut self, slot: usize, way: Direction) -> bool {
         let (bomber, board) = (&mut self.bombers[slot], &mut self.board);
         let to = bomber.at.next(way);
         if !board.open().contains(to) {
@@ -233,7 +235,7 @@ impl Arena {
                 () if self.horde.enemies.iter().any(|enemy| enemy.at == at) => Some(Fate::Caught),
                 () => continue,
             };
-            let (slot, until) = (Some(slot), now + MOURNING);
+            let (slot, until) = (Some(slot), now + GRAVE_TIME);
             self.graves.push(Grave { at, slot, until });
         }
     }

@@ -2,9 +2,9 @@
 
 use super::arena::{Arena, Fate};
 use super::computer::{self, Skill};
-use super::orders::Order;
+use super::moves::Move;
 use super::{floors, pages, view};
-use crate::games::{Action, Event, Flow, Kind, Outcome, SLOTS, Seed, Turn, World};
+use crate::games::{Action, Event, Kind, Outcome, SLOTS, Seed, Turn, World};
 use crate::screen::{Grid, Key};
 
 const WINS: [&str; SLOTS] = [
@@ -14,8 +14,9 @@ const WINS: [&str; SLOTS] = [
     "Player D wins the battle.",
 ];
 
-/// It starts with every corner taken, and those that are not resign before the
+/// A battle starts with a player in every corner, and the empty slots resign before the
 /// first tick. So the events alone tell who played.
+#[derive(Clone)]
 pub struct Battle {
     pub arena: Arena,
     pub names: [String; SLOTS],
@@ -55,7 +56,7 @@ impl World for Battle {
     }
 
     fn read_key(&self, key: Key) -> Option<Action> {
-        Order::from_key(key).map(Action::from)
+        Move::from_key(key).map(Action::from)
     }
 
     fn apply(&mut self, event: Event) -> Turn {
@@ -69,14 +70,10 @@ impl World for Battle {
                 true
             }
             Action::Play(code) => {
-                Order::from_code(code).is_some_and(|order| self.arena.obey(slot, order))
+                Move::from_code(code).is_some_and(|wanted| self.arena.make_move(slot, wanted))
             }
         };
-        Turn::silent(if changed {
-            Flow::Continue
-        } else {
-            Flow::Refused
-        })
+        Turn::silent(changed)
     }
 
     fn tick(&mut self) {
@@ -114,6 +111,6 @@ impl World for Battle {
     }
 
     fn view(&self) -> serde_json::Value {
-        view::battle(self)
+        serde_json::json!(view::battle(self))
     }
 }

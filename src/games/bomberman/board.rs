@@ -1,7 +1,8 @@
 //! What stands on a board, and how bombs change it.
 
-use super::cells::{Cell, Cells, Way};
+use super::cells::{Cell, Cells};
 use super::{Ticks, seconds};
+use crate::games::Direction;
 
 /// A pillar stands where row and column are both one of these.
 pub const PILLARS: [usize; 7] = [2, 4, 6, 8, 10, 12, 14];
@@ -16,7 +17,7 @@ pub struct Bomb {
     pub at: Cell,
     pub owner: usize,
     pub reach: usize,
-    /// The tick of its own fuse. Another blast can come first.
+    /// The tick at which its fuse ends. Another blast can set the bomb off sooner.
     pub due: Ticks,
 }
 
@@ -68,7 +69,7 @@ impl Board {
     /// What one bomb would burn, the bricks that stop it included.
     pub fn cross(&self, at: Cell, reach: usize) -> Cells {
         let mut cells = Cells::from(at);
-        for way in Way::ALL {
+        for way in Direction::ALL {
             let mut cell = at;
             for _ in 0..reach {
                 cell = cell.next(way);
@@ -116,12 +117,12 @@ impl Board {
 }
 
 impl Blast {
-    /// The digit of its fuses.
+    /// The digit that the blast's bombs show as their countdown.
     pub fn count(&self, now: Ticks) -> Ticks {
         (self.tick - now).div_ceil(FUSE_PART)
     }
 
-    /// The first tick in which it no longer burns.
+    /// The first tick in which the blast no longer burns.
     pub fn out(&self) -> Ticks {
         self.tick + BURN
     }

@@ -2,24 +2,10 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
 
+use crate::games::Direction;
+
 /// The side of the largest board, its boundary wall included.
 pub const SIDE: usize = 18;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
-    Left,
-    Right,
-    Up,
-    Down,
-}
-
-impl Way {
-    pub const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Up, Self::Down];
-
-    pub fn back(self) -> Self {
-        Self::ALL[self as usize ^ 1]
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell(u16);
@@ -38,12 +24,12 @@ impl Cell {
     }
 
     /// The cell must be inside the boundary wall.
-    pub fn next(self, way: Way) -> Self {
+    pub fn next(self, way: Direction) -> Self {
         Self(match way {
-            Way::Left => self.0 - 1,
-            Way::Right => self.0 + 1,
-            Way::Up => self.0 - SIDE as u16,
-            Way::Down => self.0 + SIDE as u16,
+            Direction::Left => self.0 - 1,
+            Direction::Right => self.0 + 1,
+            Direction::Up => self.0 - SIDE as u16,
+            Direction::Down => self.0 + SIDE as u16,
         })
     }
 

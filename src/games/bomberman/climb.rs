@@ -2,17 +2,17 @@
 
 use super::arena::{Arena, Bomber, Fate, Kit};
 use super::floors::{self, FLOORS, START};
-use super::orders::Order;
+use super::moves::Move;
 use super::{TICK, Ticks, computer, pages, seconds, view};
 use crate::games::seed::Dice;
 use crate::games::{Action, Event, Flow, Kind, Outcome, Seed, Turn, World, step};
 use crate::screen::{Grid, Key, Message};
 
-pub const LIVES: usize = 3;
+const LIVES: usize = 3;
 pub const BRICK_POINTS: usize = 10;
 pub const ENEMY_POINTS: usize = 100;
 pub const SHIELD: Ticks = seconds(3.0);
-/// After a death, so that a key which is still held does not run off with the next life.
+/// The wait after a death, so that a key which is still held does not move the next life.
 const DAZE: Ticks = seconds(0.5);
 /// How long a cleared floor is shown.
 pub const REST: Ticks = seconds(3.0);
@@ -23,13 +23,14 @@ const KEY: Ticks = step::ticks(TICK);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     Fighting,
-    /// With the ticks until the next floor.
+    /// The floor is clear, and the next begins in this many ticks.
     Cleared(Ticks),
     Surfaced,
-    /// With the cause.
+    /// The run is lost, for this reason.
     Lost(&'static str),
 }
 
+#[derive(Clone)]
 pub struct Climb {
     pub kind: Kind,
     pub floor: usize,
@@ -64,42 +65,38 @@ impl Climb {
         &self.arena.bombers[0]
     }
 
-    pub fn enter(&mut self, floor: usize) {
+    pub fn enter_floor(&mut self, floor: usize) {
         self.arena = floors::floor(floor, self.kind.difficulty, self.kit, self.dice.seed());
         (self.floor, self.phase) = (floor, Phase::Fighting);
     }
 
-    fn obey(&mut self, order: Order) -> bool {
-        let changed = self.phase == Phase::Fighting && self.arena.obey(0, order);
+    fn make_move(&mut self, wanted: Move) -> bool {
+        let changed = self.phase == Phase::Fighting && self.arena.make_move(0, wanted);
         if changed {
-            self.reckon();
+            self.update_after_arena();
         }
         changed
     }
 
-    /// Scores what has happened in the arena, and draws the consequences.
-    fn reckon(&mut self) {
+    /// Scores what has happened in the arena, and handles a death or the floor's end.
+    fn update_after_arena(&mut self) {
         let tally = std::mem::take(&mut self.arena.tally);
         self.score += BRICK_POINTS * tally.bricks + ENEMY_POINTS * tally.kills;
         let (left, Bomber { kit, fate, .. }) = (self.arena.horde.enemies.len(), *self.bomber());
         let old = std::mem::replace(&mut self.kit, kit);
-        if kit.bombs > old.bombs {
-            self.tell(Message::good(format!(
-                "You can lay {} bombs at once now.",
-                kit.bombs
-            )));
-        } else if kit.reach > old.reach {
-            self.tell(Message::good(format!(
-                "Your blasts reach {} cells now.",
-                kit.reach
-            )));
-        } else if tally.kills > 0 {
-            let got = if tally.kills == 1 {
-                "one".into()
-            } else {
-                tally.kills.to_string()
-            };
-            self.tell(Message::good(format!("Got {got}! {left} to go.")));
+        let good_news = match tally.kills {
+            _ if kit.bombs > old.bombs => {
+                Some(format!("You can lay {} bombs at once now.", kit.bombs))
+            }
+            _ if kit.reach > old.reach => {
+                Some(format!("Your blasts reach {} cells now.", kit.reach))
+            }
+            0 => None,
+            1 => Some(format!("Got one! {left} to go.")),
+            kills => Some(format!("Got {kills}! {left} to go.")),
+        };
+        if let Some(text) = good_news {
+            self.tell(Message::good(text));
         }
         if let Some(fate) = fate {
             self.die(fate);
@@ -130,14 +127,12 @@ impl Climb {
         bomber.shield = now + SHIELD;
         bomber.ready = now + if self.kind.is_real_time() { DAZE } else { 0 };
         self.arena.bombers[0] = bomber;
-        let lives = if self.lives == 1 {
-            "one life"
-        } else {
-            "two lives"
+        let lives = match self.lives {
+            1 => "one life",
+            _ => "two lives",
         };
-        self.tell(Message::bad(format!(
-            "{cause} Back to the corner, with {lives} left."
-        )));
+        let text = format!("{cause} Back to the corner, with {lives} left.");
+        self.tell(Message::bad(text));
     }
 
     fn lose(&mut self, cause: &'static str) {
@@ -149,50 +144,42 @@ impl Climb {
     }
 
     /// One key of the step variant. Its news goes to the answer, not the picture.
-    fn step(&mut self, order: Order) -> Turn {
-        self.obey(order);
+    fn step(&mut self, wanted: Move) -> Turn {
+        self.make_move(wanted);
         for _ in 0..KEY {
             if self.outcome().is_none() {
                 self.tick();
             }
         }
-        let mut turn = Turn::silent(Flow::Continue);
-        if let Some((message, _)) = self.news.take() {
-            turn.message = message;
-        }
-        self.with_cause(turn)
-    }
-
-    fn with_cause(&self, mut turn: Turn) -> Turn {
-        if let Phase::Lost(cause) = self.phase {
-            turn.message = Message::bad(cause);
-        }
-        turn
+        let message = match (self.phase, self.news.take()) {
+            (Phase::Lost(cause), _) => Message::bad(cause),
+            (_, news) => news.map(|(message, _)| message).unwrap_or_default(),
+        };
+        Turn::new(Flow::Continue, message)
     }
 }
 
 impl World for Climb {
     fn read_line(&self, line: &str) -> Result<Vec<Action>, String> {
         let keys = "w a s d to move, b to bomb, . to wait";
-        step::read_line(line, keys, |key| Order::from_letter(key).map(Action::from))
+        step::read_line(line, keys, |key| Move::from_letter(key).map(Action::from))
     }
 
     fn read_key(&self, key: Key) -> Option<Action> {
-        Order::from_key(key).map(Action::from)
+        Move::from_key(key).map(Action::from)
     }
 
     fn apply(&mut self, event: Event) -> Turn {
-        let order = match event.action {
-            Action::Play(code) => Order::from_code(code),
+        let wanted = match event.action {
+            Action::Play(code) => Move::from_code(code),
             end => {
                 self.lose(end.cause());
-                return self.with_cause(Turn::silent(Flow::Stop));
+                return Turn::new(Flow::Stop, Message::bad(end.cause()));
             }
         };
-        match order {
-            Some(order) if !self.kind.is_real_time() => self.step(order),
-            Some(order) if self.obey(order) => Turn::silent(Flow::Continue),
-            _ => Turn::silent(Flow::Refused),
+        match wanted {
+            Some(wanted) if !self.kind.is_real_time() => self.step(wanted),
+            wanted => Turn::silent(wanted.is_some_and(|wanted| self.make_move(wanted))),
         }
     }
 
@@ -202,29 +189,27 @@ impl World for Climb {
             *ticks == 0
         });
         match self.phase {
-            Phase::Cleared(1) => self.enter(self.floor + 1),
+            Phase::Cleared(1) => self.enter_floor(self.floor + 1),
             Phase::Cleared(rest) => self.phase = Phase::Cleared(rest - 1),
             _ => {
                 self.arena.tick();
-                self.reckon();
+                self.update_after_arena();
             }
         }
     }
 
     fn ticks_until_change(&self) -> Ticks {
-        let lull = match self.phase {
+        let board = match self.phase {
             Phase::Cleared(rest) => rest,
             _ => self.arena.next_change() - self.arena.now,
         };
-        self.news
-            .iter()
-            .fold(lull, |lull, (_, ticks)| lull.min(*ticks))
+        (self.news.as_ref()).map_or(board, |(_, news)| board.min(*news))
     }
 
     fn advise(&self, _slot: u8) -> Option<Action> {
         let fighting = self.phase == Phase::Fighting;
-        let order = fighting.then(|| computer::advise(&self.arena, 0, computer::Skill::BEST));
-        order.flatten().map(Action::from)
+        let wanted = fighting.then(|| computer::advise(&self.arena, 0, computer::Skill::BEST));
+        wanted.flatten().map(Action::from)
     }
 
     fn points(&self) -> i32 {
@@ -246,6 +231,6 @@ impl World for Climb {
     }
 
     fn view(&self) -> serde_json::Value {
-        view::climb(self)
+        serde_json::json!(view::climb(self))
     }
 }

@@ -6,17 +6,17 @@
 use std::cmp::Reverse;
 
 use super::arena::{Arena, STRIDE};
-use super::board::{BURN, Blast, Board, FUSE};
-use super::cells::{Cell, Cells, Way};
-use super::orders::Order;
+use super::board::{BURN, Board, FUSE};
+use super::cells::{Cell, Cells};
+use super::moves::Move;
 use super::{Ticks, seconds};
-use crate::games::Difficulty;
+use crate::games::{Difficulty, Direction};
 
-/// It counts on enemies coming this many steps nearer, and no more.
+/// The computer expects enemies to come at most this many steps nearer.
 const FEARED_STEPS: Ticks = 2;
-/// It goes this many steps out of its way for a power-up.
+/// The computer goes this many steps out of its way for a power-up.
 const DETOUR: usize = 6;
-/// It lays a bomb for an enemy or a rival who is this many steps away.
+/// The computer lays a bomb for an enemy or a rival who is this many steps away.
 const RANGE: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
@@ -33,18 +33,19 @@ impl Skill {
         foresight: FUSE,
     };
 
-    /// None is flawless, or no battle with them would have a winner.
+    /// No difficulty plays flawlessly, or a battle between computers would have no winner.
     pub fn at(difficulty: Difficulty) -> Self {
-        let (pace, foresight) = match difficulty {
-            Difficulty::Beginner => (seconds(0.4), seconds(1.0)),
-            Difficulty::Intermediate => (seconds(0.25), seconds(1.0)),
-            Difficulty::Advance => (STRIDE, seconds(1.0)),
+        let pace = match difficulty {
+            Difficulty::Beginner => seconds(0.4),
+            Difficulty::Intermediate => seconds(0.25),
+            Difficulty::Advance => STRIDE,
         };
+        let foresight = seconds(1.0);
         Self { pace, foresight }
     }
 }
 
-pub fn advise(arena: &Arena, slot: usize, skill: Skill) -> Option<Order> {
+pub fn advise(arena: &Arena, slot: usize, skill: Skill) -> Option<Move> {
     let (me, now) = (&arena.bombers[slot], arena.now);
     if !me.is_alive() || now < me.ready || !now.is_multiple_of(skill.pace) {
         return None;
@@ -52,57 +53,53 @@ pub fn advise(arena: &Arena, slot: usize, skill: Skill) -> Option<Order> {
     let mut board = arena.board.clone();
     let noticed = |owner: usize, due: Ticks| owner == slot || due <= now + skill.foresight;
     board.bombs.retain(|bomb| noticed(bomb.owner, bomb.due));
-    let (outlook, aim) = (Outlook::new(arena, &board, skill), Aim::new(arena, slot));
-    if arena.can_lay(slot) && !outlook.threatened.contains(me.at) && aim.wants_bomb(arena, slot) {
+    let (dangers, aim) = (Dangers::new(arena, &board, skill), Aim::new(arena, slot));
+    if arena.can_lay(slot) && !dangers.threatened.contains(me.at) && aim.wants_bomb(arena, slot) {
         board.bombs.push(arena.bomb_of(slot));
-        let mut then = Outlook::new(arena, &board, skill);
+        let mut then = Dangers::new(arena, &board, skill);
         then.open.remove(me.at);
         if then
             .moves(me.at)
-            .any(|(_, to)| then.survival(to) == then.whole())
+            .any(|(_, to)| then.survival(to) == then.full_survival())
         {
-            return Some(Order::Bomb);
+            return Some(Move::Bomb);
         }
     }
-    let shelter = (outlook.open | me.at.into()) - outlook.threatened;
-    let best = outlook.moves(me.at).min_by_key(|&(way, to)| {
-        let to_shelter = shelter.steps_to(to, outlook.open);
+    let shelter = (dangers.open | me.at.into()) - dangers.threatened;
+    let best = dangers.moves(me.at).min_by_key(|&(way, to)| {
+        let to_shelter = shelter.steps_to(to, dangers.open);
         let to_goal = aim.goal.steps_to(to, aim.paths);
         let far = |steps: Option<usize>| steps.unwrap_or(usize::MAX);
         (
-            Reverse(outlook.survival(to)),
+            Reverse(dangers.survival(to)),
             far(to_shelter),
             far(to_goal),
-            whim(now, me.at, way),
+            tie_breaker(now, me.at, way),
         )
     });
-    best?.0.map(Order::Go)
+    best?.0.map(Move::Go)
 }
 
 /// Breaks ties, so that two computers do not mirror each other for ever.
-fn whim(now: Ticks, at: Cell, way: Option<Way>) -> u32 {
+fn tie_breaker(now: Ticks, at: Cell, way: Option<Direction>) -> u32 {
     let way = way.map_or(4, |way| way as usize);
     let mixed = (now << 12) + (at.row() * 200 + at.col() * 8 + way) as u32;
     mixed.wrapping_mul(0x9e37_79b9)
 }
 
 /// What will be deadly during each of the next moves.
-struct Outlook {
+struct Dangers {
     open: Cells,
     /// All that burns or will burn.
     threatened: Cells,
     /// For each move, the fire, and where an enemy could be.
-    perils: Vec<(Cells, Cells)>,
+    by_move: Vec<(Cells, Cells)>,
 }
 
-impl Outlook {
+impl Dangers {
     fn new(arena: &Arena, board: &Board, skill: Skill) -> Self {
-        let blasts: Vec<Blast> = arena
-            .fires
-            .iter()
-            .copied()
-            .chain(board.forecast())
-            .collect();
+        let mut blasts = arena.fires.clone();
+        blasts.extend(board.forecast());
         let open = arena.board.open();
         let burning = |from: Ticks, to: Ticks| {
             let lit = blasts
@@ -110,31 +107,25 @@ impl Outlook {
                 .filter(|blast| blast.tick <= to && from < blast.out());
             lit.fold(Cells::default(), |all, blast| all | blast.cells)
         };
-        let prowled: Vec<_> = arena
-            .horde
-            .cells()
-            .ripples(open)
-            .take(1 + FEARED_STEPS as usize)
-            .collect();
-        let peril = |from: Ticks| {
+        let enemy_reach = arena.horde.cells().ripples(open);
+        let enemy_reach: Vec<_> = enemy_reach.take(1 + FEARED_STEPS as usize).collect();
+        let during_move = |from: Ticks| {
             let to = from + skill.pace;
             let beats = to / arena.horde.pace - arena.now / arena.horde.pace;
-            (
-                burning(from, to),
-                prowled[(beats as usize).min(prowled.len() - 1)],
-            )
+            let steps = (beats as usize).min(enemy_reach.len() - 1);
+            (burning(from, to), enemy_reach[steps])
         };
         let starts = (arena.now..arena.now + FUSE + BURN).step_by(skill.pace as usize);
         Self {
             open,
             threatened: burning(arena.now, Ticks::MAX),
-            perils: starts.map(peril).collect(),
+            by_move: starts.map(during_move).collect(),
         }
     }
 
     /// Standing still and each possible step, with where they lead.
-    fn moves(&self, from: Cell) -> impl Iterator<Item = (Option<Way>, Cell)> {
-        let steps = Way::ALL
+    fn moves(&self, from: Cell) -> impl Iterator<Item = (Option<Direction>, Cell)> {
+        let steps = Direction::ALL
             .into_iter()
             .map(move |way| (Some(way), from.next(way)));
         (steps.filter(|&(_, to)| self.open.contains(to))).chain([(None, from)])
@@ -145,12 +136,11 @@ impl Outlook {
     fn survival(&self, from: Cell) -> [usize; 2] {
         [false, true].map(|with_enemies| {
             let mut places = Cells::from(from);
-            let outlived = self.perils.iter().take_while(|&&(fire, enemies)| {
-                let safe = if with_enemies {
-                    places - fire - enemies
-                } else {
-                    places - fire
-                };
+            let outlived = self.by_move.iter().take_while(|&&(fire, enemies)| {
+                let mut safe = places - fire;
+                if with_enemies {
+                    safe -= enemies;
+                }
                 places = safe.spread(self.open);
                 !safe.is_empty()
             });
@@ -158,15 +148,15 @@ impl Outlook {
         })
     }
 
-    fn whole(&self) -> [usize; 2] {
-        [self.perils.len(); 2]
+    fn full_survival(&self) -> [usize; 2] {
+        [self.by_move.len(); 2]
     }
 }
 
-/// Where it wants to go.
+/// Where the computer wants to go.
 struct Aim {
     goal: Cells,
-    /// What the way there may cross: bricks too, if there is no other.
+    /// The cells that the way to the goal may cross. They include bricks if no way is free.
     paths: Cells,
     foes: Cells,
 }

@@ -2,13 +2,14 @@
 
 use super::Ticks;
 use super::board::Board;
-use super::cells::{Cell, Cells, Way};
+use super::cells::{Cell, Cells};
+use crate::games::Direction;
 use crate::games::seed::Dice;
 
 /// How many steps away a hunter or a fox notices a player.
 const SIGHT: usize = 7;
 /// An enemy that could go straight on chooses anew once in this many steps.
-const WHIM: u32 = 4;
+const TURN_ODDS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Breed {
@@ -36,11 +37,12 @@ impl Breed {
 pub struct Enemy {
     pub at: Cell,
     pub breed: Breed,
-    pub heading: Way,
+    pub heading: Direction,
 }
 
 /// A floor's enemies. All step on the same beat, which a player can learn, and
 /// which makes one frame of many moves.
+#[derive(Clone)]
 pub struct Horde {
     pub enemies: Vec<Enemy>,
     /// The time between beats.
@@ -94,13 +96,13 @@ impl Horde {
 impl Enemy {
     /// Mostly goes straight on, so that a bomb can be laid in its path. It turns
     /// back only where it must.
-    fn wander(&self, allowed: Cells, dice: &mut Dice) -> Option<Way> {
-        let leads_on = |way: &Way| allowed.contains(self.at.next(*way));
-        if leads_on(&self.heading) && dice.below(WHIM) > 0 {
+    fn wander(&self, allowed: Cells, dice: &mut Dice) -> Option<Direction> {
+        let leads_on = |way: &Direction| allowed.contains(self.at.next(*way));
+        if leads_on(&self.heading) && dice.below(TURN_ODDS) > 0 {
             return Some(self.heading);
         }
-        let back = self.heading.back();
-        let forward = Way::ALL
+        let back = self.heading.opposite();
+        let forward = Direction::ALL
             .into_iter()
             .filter(|way| *way != back && leads_on(way));
         dice.pick(forward).or(Some(back).filter(leads_on))

@@ -3,10 +3,10 @@
 use super::Ticks;
 use super::arena::{Arena, Bomber, Kit};
 use super::board::Board;
-use super::cells::{Cell, Cells, SIDE, Way};
+use super::cells::{Cell, Cells, SIDE};
 use super::enemies::{Breed, Enemy, Horde};
 use crate::games::seed::Dice;
-use crate::games::{Difficulty, SLOTS, Seed};
+use crate::games::{Difficulty, Direction, SLOTS, Seed};
 
 pub const FLOORS: usize = 50;
 pub const BRICKS: usize = 30;
@@ -58,7 +58,7 @@ pub fn floor(number: usize, difficulty: Difficulty, kit: Kit, seed: Seed) -> Are
         let places = draw(count, far, &mut dice);
         far -= places;
         enemies.extend(places.iter().map(|at| {
-            let heading = Way::ALL[dice.below(4) as usize];
+            let heading = Direction::ALL[dice.below(4) as usize];
             Enemy { at, breed, heading }
         }));
     }
@@ -69,7 +69,7 @@ pub fn floor(number: usize, difficulty: Difficulty, kit: Kit, seed: Seed) -> Are
     Arena::new(board, vec![Bomber::new(START, kit)], horde)
 }
 
-/// Every corner has the same way ahead of it.
+/// A battle's board, mirrored so that no corner has an advantage.
 pub fn battlefield(seed: Seed) -> Arena {
     let (mut board, mut dice) = (Board::bare(BATTLE_SIDE), seed.dice());
     let last = BATTLE_SIDE - 1;
@@ -84,14 +84,9 @@ pub fn battlefield(seed: Seed) -> Arena {
     ] {
         let images = cells.iter().flat_map(|cell| {
             let (row, col) = (cell.row(), cell.col());
-            [
-                (row, col),
-                (row, last - col),
-                (last - row, col),
-                (last - row, last - col),
-            ]
+            [row, last - row].map(|row| [col, last - col].map(|col| Cell::at(row, col)))
         });
-        *cells = images.map(|(row, col)| Cell::at(row, col)).collect();
+        *cells = images.flatten().collect();
     }
     let bombers = CORNERS.map(|corner| Bomber::new(corner, Kit::FIRST));
     Arena::new(board, bombers.into(), Horde::new(Vec::new(), 1, dice))
@@ -109,7 +104,7 @@ fn hide(each: usize, board: &mut Board, dice: &mut Dice) {
     board.more_reach = draw(each, board.bricks - board.more_bombs, dice);
 }
 
-/// Some of the cells, at random.
+/// Picks `count` cells at random.
 fn draw(count: usize, from: Cells, dice: &mut Dice) -> Cells {
     let mut rest = from;
     for _ in 0..count {

@@ -8,7 +8,7 @@ mod climb;
 mod computer;
 mod enemies;
 mod floors;
-mod orders;
+mod moves;
 mod pages;
 mod picture;
 mod scenes;
@@ -43,7 +43,7 @@ const ABOUT: About = About {
     pitch: "Blast your way up 50 floors, or battle your friends.",
     rules_version: 1,
     variants: step::VARIANTS,
-    round_variant: Variant::Classic,
+    round_variant: Variant::CLASSIC,
     perfect: None,
     opening: "You are the @@. Bomb every enemy. Type some keys, like: bdds......",
     example: "dd",
@@ -86,12 +86,7 @@ impl Game for Bomberman {
         .into()
     }
 
-    /// Every floor is fair by the way it is made.
-    fn choose_seed(&self, _kind: Kind, entropy: Seed) -> Seed {
-        entropy
-    }
-
-    fn start(&self, kind: Kind, seed: Seed) -> Box<dyn World> {
+    fn start(&self, kind: Kind, seed: Seed, _rules_version: u32) -> Box<dyn World> {
         match kind.is_battle() {
             true => Box::new(Battle::new(kind, seed)),
             false => Box::new(Climb::new(kind, seed)),

@@ -2,12 +2,12 @@
 
 use super::arena::{Arena, Fate};
 use super::battle::Battle;
-use super::climb::{Climb, LIVES, Phase};
+use super::climb::{Climb, Phase};
 use super::enemies::Breed;
 use super::floors::{self, FLOORS};
-use super::picture::{self, BADGES, PLAYER, Symbol, TOP};
+use super::picture::{self, BADGES, PLAYER, Symbol, TOP, explain};
 use super::{SECOND, scenes};
-use crate::games::World;
+use crate::games::{World, lives_style};
 use crate::screen::{Grid, Point, Style, count, fitted};
 
 const PANEL_COL: usize = 40;
@@ -34,23 +34,13 @@ const LEGEND: [[(Symbol, &str); 2]; 3] = [
 
 pub fn climb(climb: &Climb, grid: &mut Grid) {
     let (arena, bomber) = (&climb.arena, climb.bomber());
-    let health = match climb.lives {
-        LIVES => Style::GREEN,
-        2 => Style::YELLOW,
-        _ => Style::RED,
-    };
-    grid.figure(0, 0, "Lives: ", climb.lives, health.bold());
+    grid.figure(0, 0, "Lives: ", climb.lives, lives_style(climb.lives));
     grid.figure(11, 0, "Score: ", climb.score, Style::YELLOW.bold());
     draw_clock(arena, 27, grid);
     let col = grid.figure(PANEL_COL, 0, "Floor: ", climb.floor, Style::BOLD);
     grid.figure(col, 0, " of ", FLOORS, Style::PLAIN);
-    grid.figure(
-        58,
-        0,
-        "Enemies: ",
-        arena.horde.enemies.len(),
-        Style::MAGENTA.bold(),
-    );
+    let enemies = arena.horde.enemies.len();
+    grid.figure(58, 0, "Enemies: ", enemies, Style::MAGENTA.bold());
 
     let col = grid.text(PANEL_COL, 2, "BOMBERMAN", Style::YELLOW.bold());
     let col = grid.text(col + 2, 2, climb.kind.difficulty.name(), Style::PLAIN);
@@ -88,11 +78,9 @@ fn habit(breed: Breed) -> &'static str {
 }
 
 fn draw_banner(climb: &Climb, phase: Phase, grid: &mut Grid) {
-    // It leaves the place of the last blast or death in sight.
-    let (arena, at) = (&climb.arena, climb.bomber().at);
-    let scene = arena.graves.last().map_or(at, |grave| grave.at).row();
+    let (arena, row) = (&climb.arena, climb.bomber().at.row());
     match phase {
-        Phase::Lost(cause) => banner(arena, scene, &["GAME OVER", "", cause], Style::RED, grid),
+        Phase::Lost(cause) => banner(arena, row, &["GAME OVER", "", cause], Style::RED, grid),
         Phase::Cleared(_) => {
             let (now, next) = (floors::breeds(climb.floor), floors::breeds(climb.floor + 1));
             let foes = match (0..3).find(|&breed| now[breed] == 0 && next[breed] > 0) {
@@ -101,13 +89,8 @@ fn draw_banner(climb: &Climb, phase: Phase, grid: &mut Grid) {
             };
             let cleared = format!("FLOOR {} CLEARED", climb.floor);
             let left = format!("{} to the surface", count(FLOORS - climb.floor, "floor"));
-            banner(
-                arena,
-                scene,
-                &[&cleared, "", &left, &foes],
-                Style::GREEN,
-                grid,
-            );
+            let lines = [&*cleared, "", &left, &foes];
+            banner(arena, row, &lines, Style::GREEN, grid);
         }
         Phase::Fighting | Phase::Surfaced => {}
     }
@@ -115,6 +98,7 @@ fn draw_banner(climb: &Climb, phase: Phase, grid: &mut Grid) {
 
 pub fn battle(battle: &Battle, grid: &mut Grid) {
     let arena = &battle.arena;
+    let name = |slot: usize| fitted(&battle.names[slot], NAME_COLS);
     draw_clock(arena, 0, grid);
     grid.figure(13, 0, "Players left: ", battle.alive().count(), Style::BOLD);
     grid.text(PANEL_COL, 0, "BOMBERMAN BATTLE", Style::YELLOW.bold());
@@ -131,41 +115,20 @@ pub fn battle(battle: &Battle, grid: &mut Grid) {
             Some(Fate::Left) => grid.text(col, row, "left", Style::RED),
             Some(_) => grid.text(col, row, "out", Style::RED.bold()),
         };
-        let style = if bomber.is_alive() {
-            Style::BOLD
-        } else {
-            Style::DIM
-        };
-        grid.text(
-            col + 12,
-            row,
-            &fitted(&battle.names[slot], NAME_COLS),
-            style,
-        );
+        let style = bomber.fate.map_or(Style::BOLD, |_| Style::DIM);
+        grid.text(col + 12, row, &name(slot), style);
     }
     draw_legend(8, grid);
     picture::draw(arena, &BADGES, grid);
     if battle.outcome().is_some() {
-        let scene = arena
-            .graves
-            .last()
-            .map_or(arena.board.side, |grave| grave.at.row());
+        let row = arena.board.side;
         match battle.winner() {
             Some(slot) => {
-                let name = format!(
-                    "{} {}",
-                    BADGES[slot].0,
-                    fitted(&battle.names[slot], NAME_COLS)
-                );
-                banner(
-                    arena,
-                    scene,
-                    &["THE WINNER IS", "", &name],
-                    Style::GREEN,
-                    grid,
-                );
+                let winner = format!("{} {}", BADGES[slot].0, name(slot));
+                let lines = ["THE WINNER IS", "", &winner];
+                banner(arena, row, &lines, Style::GREEN, grid);
             }
-            None => banner(arena, scene, &["A DRAW"], Style::YELLOW, grid),
+            None => banner(arena, row, &["A DRAW"], Style::YELLOW, grid),
         }
     }
 }
@@ -187,18 +150,9 @@ fn draw_legend(top: usize, grid: &mut Grid) {
     }
 }
 
-pub fn explain(
-    col: usize,
-    row: usize,
-    ((glyphs, style), meaning): (Symbol, &str),
-    grid: &mut Grid,
-) {
-    grid.text(col, row, glyphs, style);
-    grid.text(col + 3, row, meaning, Style::PLAIN);
-}
-
-/// Draws a box on the half of the board that does not have the row `scene`.
-fn banner(arena: &Arena, scene: usize, lines: &[&str], colour: Style, grid: &mut Grid) {
+/// Draws a box that leaves the last death in sight, or else `row` of the board.
+fn banner(arena: &Arena, row: usize, lines: &[&str], colour: Style, grid: &mut Grid) {
+    let scene = arena.graves.last().map_or(row, |grave| grave.at.row());
     let (side, rows) = (arena.board.side, lines.len() + 2);
     let top = TOP + if scene < side / 2 { side - 2 - rows } else { 2 };
     let (cols, style) = (2 * side - 8, colour.bold().reverse());

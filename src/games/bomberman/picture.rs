@@ -17,6 +17,7 @@ pub const WALL: Symbol = ("##", Style::BLUE.reverse());
 pub const BRICK: Symbol = ("[]", Style::YELLOW.bold());
 pub const BOMB: Symbol = ("Q3", Style::BOLD.reverse());
 pub const DANGER: Symbol = ("..", Style::RED);
+const IMMINENT: Symbol = ("::", Style::RED.bold());
 pub const FIRE: Symbol = ("**", Style::RED.bold().reverse());
 const CORE: Symbol = ("**", Style::YELLOW.bold().reverse());
 const KILL: Symbol = ("xx", Style::BOLD.reverse());
@@ -79,14 +80,7 @@ fn symbols(arena: &Arena, players: &[Symbol], mut put: impl FnMut(Cell, [u8; 2],
     let blasts: Vec<_> = board.forecast().collect();
     for blast in blasts.iter().rev() {
         let last = blast.count(arena.now) == 1;
-        cover(
-            blast.cells,
-            if last {
-                ("::", Style::RED.bold())
-            } else {
-                DANGER
-            },
-        );
+        cover(blast.cells, if last { IMMINENT } else { DANGER });
     }
     cover(board.more_bombs, MORE_BOMBS);
     cover(board.more_reach, MORE_REACH);
@@ -124,11 +118,8 @@ fn symbols(arena: &Arena, players: &[Symbol], mut put: impl FnMut(Cell, [u8; 2],
         } else {
             style
         };
-        put(
-            bomber.at,
-            [badge.as_bytes()[0], second.as_bytes()[1]],
-            style,
-        );
+        let glyphs = [badge.as_bytes()[0], second.as_bytes()[1]];
+        put(bomber.at, glyphs, style);
     }
 }
 
@@ -138,4 +129,10 @@ fn fuse(count: Ticks) -> Symbol {
         2 => ("Q2", BOMB.1),
         _ => BOMB,
     }
+}
+
+/// Draws an entry of a legend.
+pub fn explain(col: usize, row: usize, (symbol, meaning): (Symbol, &str), grid: &mut Grid) {
+    grid.text(col, row, symbol.0, symbol.1);
+    grid.text(col + 3, row, meaning, Style::PLAIN);
 }

@@ -1,8 +1,8 @@
 //! The two pictures without a board: the title and the surface.
 
 use super::enemies::Breed;
-use super::pages::explain;
-use super::picture::{self, PLAYER, TOP};
+
+use super::picture::{self, PLAYER, TOP, explain};
 use crate::games::Kind;
 use crate::screen::{Grid, Point, Style};
 
@@ -25,7 +25,7 @@ const KEYS: [(&str, &str); 5] = [
     ("q", "quit the run"),
 ];
 
-/// Each row with its colour.
+/// The picture of a win, as rows with their colours.
 const SURFACE: [(&str, Style); 18] = [
     (r"                        \   :   /", Style::YELLOW.bold()),
     (r"                          .---.", Style::YELLOW.bold()),
@@ -49,14 +49,9 @@ const SURFACE: [(&str, Style); 18] = [
 
 pub fn title(kind: Kind, grid: &mut Grid) {
     const LEFT: usize = 4;
-    const SHADES: [Style; 5] = [
-        Style::YELLOW,
-        Style::YELLOW,
-        Style::YELLOW,
-        Style::RED,
-        Style::RED,
-    ];
-    for ((row, line), shade) in (1..).zip(LOGO.lines()).zip(SHADES) {
+
+    for (row, line) in (1..).zip(LOGO.lines()) {
+        let shade = if row <= 3 { Style::YELLOW } else { Style::RED };
         for (col, _) in line.match_indices('#') {
             grid.put(LEFT + col, row, b'#', shade.reverse());
         }

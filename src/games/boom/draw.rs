@@ -2,9 +2,11 @@
 
 use std::sync::LazyLock;
 
+use super::CLUES;
 use super::map::{COLS, Cell, ENTRANCE, EXIT, ROWS, boom_count};
-use super::rules::{Expedition, LIVES};
-use crate::games::Variant;
+use super::rules::BoomWorld;
+use crate::games::lives_style;
+
 use crate::screen::{Grid, Point, STANDARD, Size, Style};
 
 const TITLE: &str = "FIND THE WAY";
@@ -58,7 +60,7 @@ static BACKDROP: LazyLock<Grid> = LazyLock::new(|| {
     grid
 });
 
-pub fn draw(run: &Expedition, grid: &mut Grid) {
+pub fn draw(run: &BoomWorld, grid: &mut Grid) {
     grid.stamp(&BACKDROP);
     let (col, marked) = (run.at.col + 1, Style::YELLOW.bold());
     grid.put(col, 0, RULER.as_bytes()[col], marked.reverse());
@@ -70,68 +72,51 @@ pub fn draw(run: &Expedition, grid: &mut Grid) {
     finish_legend(run, grid);
 }
 
-/// It stands on the right, so that a map row starts its line.
+/// The number is on the right, so that a map row starts its line.
 fn draw_row_number(row: usize, style: Style, grid: &mut Grid) {
     grid.figure(COLS + 2 + usize::from(row < 10), row, "", row, style);
 }
 
 /// The map's rows as they are drawn, without the frame.
-pub fn rows(run: &Expedition) -> [String; ROWS] {
+pub fn rows(run: &BoomWorld) -> [String; ROWS] {
     let mut rows = [[MASKED.0; COLS]; ROWS];
     symbols(run, |cell, (glyph, _)| rows[cell.row][cell.col] = glyph);
     rows.map(|row| String::from_utf8_lossy(&row).into())
 }
 
 /// Gives the symbol of each cell that is not masked. Later ones cover earlier ones.
-fn symbols(run: &Expedition, mut put: impl FnMut(Cell, Symbol)) {
+fn symbols(run: &BoomWorld, mut put: impl FnMut(Cell, Symbol)) {
     if run.shows_booms() {
         run.map.booms.iter().for_each(|cell| put(cell, MISSED));
     }
-    run.walked.iter().for_each(|cell| {
-        let symbol = match run.clue(cell) {
-            _ if run.map.booms.contains(cell) => HIT,
-            None | Some(0) => WALKED,
-            Some(near) => clue(near),
-        };
-        put(cell, symbol);
-    });
+    run.walked.iter().for_each(|cell| put(cell, WALKED));
+    if run.kind.variant == CLUES {
+        for cell in run.walked.and(&run.map.booms.with_neighbours()).iter() {
+            put(cell, clue(run.map.booms.around(cell)));
+        }
+    }
+    let hit = run.walked.and(&run.map.booms);
+    hit.iter().for_each(|cell| put(cell, HIT));
     put(ENTRANCE, START);
     put(EXIT, GOAL);
     let hurt = run.map.booms.contains(run.at);
     put(run.at, if hurt { PLAYER_HURT } else { PLAYER });
 }
 
-fn draw_status(run: &Expedition, grid: &mut Grid) {
+fn draw_status(run: &BoomWorld, grid: &mut Grid) {
     let kind = run.kind;
-    let col = grid.figure(
-        PANEL_COL + TITLE.len() + 2,
-        0,
-        "",
-        boom_count(kind.difficulty),
-        Style::PLAIN,
-    );
+    let booms = boom_count(kind.difficulty);
+    let col = grid.figure(PANEL_COL + TITLE.len() + 2, 0, "", booms, Style::PLAIN);
     grid.text(col + 1, 0, "booms", Style::PLAIN);
     let col = grid.text(PANEL_COL, 1, kind.difficulty.name(), Style::PLAIN);
     grid.text(col + 1, 1, kind.variant.name(), Style::PLAIN);
 
-    let mut figure = |row: usize, label: &str, value: usize, style: Style| {
-        grid.figure(PANEL_COL, row, label, value, style);
-    };
-    let health = match run.lives {
-        LIVES => Style::GREEN,
-        2 => Style::YELLOW,
-        _ => Style::RED,
-    };
-    figure(3, "Lives: ", run.lives, health.bold());
-    figure(4, "Steps: ", run.steps, Style::BOLD);
+    grid.figure(PANEL_COL, 3, "Lives: ", run.lives, lives_style(run.lives));
+    grid.figure(PANEL_COL, 4, "Steps: ", run.steps, Style::BOLD);
     let near = run.clue(run.at);
     if let Some(near) = near {
-        figure(
-            5,
-            "Near: ",
-            near,
-            if near == 0 { Style::BOLD } else { clue(near).1 },
-        );
+        let style = if near == 0 { Style::BOLD } else { clue(near).1 };
+        grid.figure(PANEL_COL, 5, "Near: ", near, style);
     }
     if run.is_over() {
         let row = 5 + usize::from(near.is_some());
@@ -139,9 +124,9 @@ fn draw_status(run: &Expedition, grid: &mut Grid) {
     }
 }
 
-fn finish_legend(run: &Expedition, grid: &mut Grid) {
+fn finish_legend(run: &BoomWorld, grid: &mut Grid) {
     let mut row = LEGEND_ROW + LEGEND.len();
-    if run.kind.variant == Variant::Clues {
+    if run.kind.variant == CLUES {
         let col = grid.text(PANEL_COL, row, "1-8", clue(1).1);
         grid.text(col + 1, row, "booms around it", Style::PLAIN);
         row += 1;
@@ -158,9 +143,5 @@ fn clue(near: usize) -> Symbol {
         2 => Style::YELLOW,
         _ => Style::MAGENTA,
     };
-    (digit(near), colour.bold())
-}
-
-fn digit(value: usize) -> u8 {
-    b'0' + value as u8
+    (b'0' + near as u8, colour.bold())
 }

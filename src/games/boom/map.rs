@@ -1,7 +1,7 @@
 //! The map: where the booms are.
 
-use super::moves::Direction;
-use crate::games::{Difficulty, Kind, Seed, Variant};
+use super::CLUES;
+use crate::games::{Difficulty, Direction, Kind, Seed};
 
 pub const ROWS: usize = 20;
 pub const COLS: usize = 50;
@@ -32,8 +32,8 @@ impl Cell {
         match direction {
             Direction::Left => self.col,
             Direction::Right => COLS - 1 - self.col,
-            Direction::Top => self.row,
-            Direction::Bottom => ROWS - 1 - self.row,
+            Direction::Up => self.row,
+            Direction::Down => ROWS - 1 - self.row,
         }
     }
 
@@ -42,14 +42,14 @@ impl Cell {
         match direction {
             Direction::Left => Self::new(self.row, self.col - 1),
             Direction::Right => Self::new(self.row, self.col + 1),
-            Direction::Top => Self::new(self.row - 1, self.col),
-            Direction::Bottom => Self::new(self.row + 1, self.col),
+            Direction::Up => Self::new(self.row - 1, self.col),
+            Direction::Down => Self::new(self.row + 1, self.col),
         }
     }
 
     /// Rows plus columns to the exit.
     pub fn distance_to_exit(self) -> usize {
-        self.room(Direction::Right) + self.room(Direction::Bottom)
+        self.room(Direction::Right) + self.room(Direction::Down)
     }
 }
 
@@ -59,7 +59,7 @@ pub struct Cells(pub [u64; ROWS]);
 
 impl Cells {
     /// The bits of a row that stand for cells.
-    pub const WHOLE_ROW: u64 = (1 << COLS) - 1;
+    const WHOLE_ROW: u64 = (1 << COLS) - 1;
 
     pub fn contains(&self, cell: Cell) -> bool {
         self.0[cell.row] >> cell.col & 1 == 1
@@ -85,6 +85,15 @@ impl Cells {
 
     pub fn and(&self, other: &Self) -> Self {
         Self(std::array::from_fn(|row| self.0[row] & other.0[row]))
+    }
+
+    pub fn or(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|row| self.0[row] | other.0[row]))
+    }
+
+    /// The cells of the map that are not in the set.
+    pub fn complement(&self) -> Self {
+        Self(self.0.map(|row| !row & Self::WHOLE_ROW))
     }
 
     /// The set, grown by a cell in all eight directions.
@@ -125,7 +134,7 @@ impl Map {
     /// The map of a seed, crossable or not. Stored runs depend on every detail.
     pub fn generate(kind: Kind, seed: Seed) -> Self {
         // A boom beside the entrance would make the first step a guess.
-        let clear_to = usize::from(kind.variant == Variant::Clues);
+        let clear_to = usize::from(kind.variant == CLUES);
         let mut dice = seed.dice();
         let mut booms = Cells::default();
         let mut missing = boom_count(kind.difficulty);

@@ -12,15 +12,17 @@ mod view;
 mod walker;
 
 use self::map::{Map, boom_count};
-use self::moves::{Direction, Move};
-use self::rules::{Expedition, Halt};
+use self::moves::Move;
+use self::rules::{BoomWorld, Halt};
 use super::{
-    About, Action, Difficulty, Event, Flow, Game, Kind, Layout, Outcome, Pad, Seed, Turn, Variant,
-    World,
+    About, Action, Difficulty, Direction, Event, Flow, Game, Kind, Layout, Outcome, Pad, Seed,
+    Turn, Variant, World,
 };
 use crate::screen::{Grid, Key, Message};
 
 pub struct Boom;
+
+const CLUES: Variant = Variant::new(1, "clues");
 
 const ABOUT: About = About {
     id: "boom",
@@ -28,13 +30,13 @@ const ABOUT: About = About {
     pitch: "Cross a field of hidden booms. You have three lives.",
     rules_version: 1,
     variants: &[
-        (Variant::Classic, "Classic: walk blind and trust your luck."),
+        (Variant::CLASSIC, "Classic: walk blind and trust your luck."),
         (
-            Variant::Clues,
+            CLUES,
             "Clues: numbers warn of booms nearby. You never have to guess.",
         ),
     ],
-    round_variant: Variant::Clues,
+    round_variant: CLUES,
     // Three lives left, and the 68 steps that no way can beat.
     perfect: Some(3932),
     opening: "You are the @ at the top left. Get to E. Type a move, like: right 5",
@@ -71,7 +73,7 @@ impl Game for Boom {
             let seed = dice.seed();
             let map = Map::generate(kind, seed);
             let fair = match kind.variant {
-                Variant::Clues => solver::needs_no_guess(&map),
+                CLUES => solver::needs_no_guess(&map),
                 _ => solver::has_path(&map),
             };
             if fair {
@@ -82,7 +84,7 @@ impl Game for Boom {
 
     /// A blind walk is all luck, so only maps with clues can be matched.
     fn matched_seed(&self, kind: Kind, entropy: Seed) -> Seed {
-        if kind.variant != Variant::Clues {
+        if kind.variant != CLUES {
             return self.choose_seed(kind, entropy);
         }
         let (mut dice, band) = (entropy.dice(), walker::band(kind.difficulty));
@@ -96,33 +98,24 @@ impl Game for Boom {
         }
     }
 
-    fn start(&self, kind: Kind, seed: Seed) -> Box<dyn World> {
-        Box::new(Expedition::new(kind, Map::generate(kind, seed)))
+    fn start(&self, kind: Kind, seed: Seed, _rules_version: u32) -> Box<dyn World> {
+        Box::new(BoomWorld::new(kind, Map::generate(kind, seed)))
     }
 }
 
-impl World for Expedition {
+impl World for BoomWorld {
     fn read_line(&self, line: &str) -> Result<Vec<Action>, String> {
         moves::parse_line(line)
     }
 
     fn read_key(&self, key: Key) -> Option<Action> {
-        let direction = match key {
-            Key::Left => Direction::Left,
-            Key::Right => Direction::Right,
-            Key::Up => Direction::Top,
-            Key::Down => Direction::Bottom,
-            _ => return None,
-        };
-        Some(Move::new(direction, 1).into())
+        Some(Move::new(Direction::of_arrow(key)?, 1).into())
     }
 
     fn apply(&mut self, event: Event) -> Turn {
         let Action::Play(code) = event.action else {
             self.stopped = true;
-            let message = Message::plain(event.action.cause());
-            let flow = Flow::Stop;
-            return Turn { flow, message };
+            return Turn::new(Flow::Stop, Message::plain(event.action.cause()));
         };
         let wanted = Move::from_code(code);
         let (taken, halt) = self.walk(wanted);
@@ -132,12 +125,11 @@ impl World for Expedition {
             Halt::Clue | Halt::Exit => Flow::Stop,
             Halt::Boom => Flow::Setback,
         };
-        let message = narrate::sentence(self, wanted.direction, taken, halt);
-        Turn { flow, message }
+        Turn::new(flow, narrate::sentence(self, wanted.direction, taken, halt))
     }
 
     fn points(&self) -> i32 {
-        Expedition::points(self)
+        BoomWorld::points(self)
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -152,7 +144,7 @@ impl World for Expedition {
     }
 
     fn keep_secrets(&mut self) {
-        self.secretive = true;
+        self.hides_booms = true;
     }
 
     fn draw(&self, grid: &mut Grid) {
@@ -160,6 +152,6 @@ impl World for Expedition {
     }
 
     fn view(&self) -> serde_json::Value {
-        view::view(self)
+        serde_json::json!(view::of(self))
     }
 }

@@ -1,37 +1,16 @@
 //! Moves, as they are typed and as they are stored.
 
 use super::map::COLS;
-use crate::games::Action;
+use crate::games::{Action, Direction};
 use crate::screen::quoted;
 
-/// The order is part of the stored form.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    Left,
-    Right,
-    Top,
-    Bottom,
-}
-
-impl Direction {
-    const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Top, Self::Bottom];
-
-    pub fn word(self) -> &'static str {
-        ["left", "right", "up", "down"][self as usize]
-    }
-
-    pub fn opposite(self) -> Self {
-        Self::ALL[self as usize ^ 1]
-    }
-
-    fn named(word: &str) -> Option<Self> {
-        match word {
-            "left" | "l" => Some(Self::Left),
-            "right" | "r" => Some(Self::Right),
-            "top" | "t" | "up" | "u" => Some(Self::Top),
-            "bottom" | "b" | "down" | "d" => Some(Self::Bottom),
-            _ => None,
-        }
+fn direction_named(word: &str) -> Option<Direction> {
+    match word {
+        "left" | "l" => Some(Direction::Left),
+        "right" | "r" => Some(Direction::Right),
+        "top" | "t" | "up" | "u" => Some(Direction::Up),
+        "bottom" | "b" | "down" | "d" => Some(Direction::Down),
+        _ => None,
     }
 }
 
@@ -42,7 +21,7 @@ pub struct Move {
 }
 
 impl Move {
-    /// Any move of `COLS` steps or more leaves the map, so they are all one move.
+    /// Any move of `COLS` steps or more leaves the map, so longer ones are cut to that.
     pub fn new(direction: Direction, steps: usize) -> Self {
         let steps = steps.min(COLS);
         Self { direction, steps }
@@ -62,13 +41,12 @@ impl From<Move> for Action {
 /// Reads moves between commas. One mistake refuses them all, so that a typing
 /// error never costs a step.
 pub fn parse_line(line: &str) -> Result<Vec<Action>, String> {
-    let parts = line
-        .split(',')
-        .map(str::trim)
-        .filter(|part| !part.is_empty());
-    let actions: Vec<Action> = parts
-        .map(|part| parse_move(part).map(Action::from))
-        .collect::<Result<_, _>>()?;
+    let mut actions = Vec::new();
+    for part in line.split(',').map(str::trim) {
+        if !part.is_empty() {
+            actions.push(parse_move(part)?.into());
+        }
+    }
     if actions.is_empty() {
         return Err("Type a direction and a number of steps, like: right 5".into());
     }
@@ -85,7 +63,7 @@ fn parse_move(text: &str) -> Result<Move, String> {
         (&text[number.len()..], number.trim())
     };
     let not_a_move = || format!("{} is not a move. Try right 5, or help.", quoted(text));
-    let direction = Direction::named(word).ok_or_else(not_a_move)?;
+    let direction = direction_named(word).ok_or_else(not_a_move)?;
     let word = direction.word();
     let is_whole = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
     if number.is_empty() {
@@ -112,7 +90,7 @@ fn parse_move(text: &str) -> Result<Move, String> {
 
 fn has_second_direction(rest: &str) -> bool {
     let mut words = rest.split(|c: char| !c.is_ascii_alphabetic());
-    words.any(|word| Direction::named(word).is_some())
+    words.any(|word| direction_named(word).is_some())
 }
 
 #[cfg(test)]
@@ -122,15 +100,12 @@ mod tests {
 
     #[test]
     fn reads_every_form_of_a_move() {
+        let five = ["right 5", "5 right", "r5", "r 5", "5r", "right 05", "r5,"];
         for (lines, direction, steps) in [
-            (
-                &["right 5", "5 right", "r5", "r 5", "5r", "right 05", "r5,"][..],
-                Right,
-                5,
-            ),
+            (&five[..], Right, 5),
             (&["left", "l", "left 1"], Left, 1),
-            (&["top 2", "t2", "up 2", "u2"], Top, 2),
-            (&["bottom 19", "b19", "down 19", "d 19"], Bottom, 19),
+            (&["top 2", "t2", "up 2", "u2"], Up, 2),
+            (&["bottom 19", "b19", "down 19", "d 19"], Down, 19),
             (&["r 50", "right 99999999999999999999999999"], Right, 50),
         ] {
             for line in lines {
@@ -144,47 +119,30 @@ mod tests {
     fn stored_codes_are_pinned() {
         let codes = [4, 21, 10, 79].map(Action::Play);
         assert_eq!(parse_line("l1, r5,u2 , d19").unwrap(), codes);
-        assert_eq!(Move::from_code(79), Move::new(Bottom, 19));
+        assert_eq!(Move::from_code(79), Move::new(Down, 19));
     }
 
     #[test]
     fn a_mistake_is_named_with_an_example() {
+        let no_move = "Type a direction and a number of steps, like: right 5";
+        let negative =
+            |back| format!("Steps cannot be negative. Turn around instead, like: {back} 3");
+        let not_whole = "The steps must be one whole number, like: right 3";
         for (line, expected) in [
-            ("", "Type a direction and a number of steps, like: right 5"),
-            (
-                ", ,",
-                "Type a direction and a number of steps, like: right 5",
-            ),
+            ("", no_move),
+            (", ,", no_move),
             ("jump 3", "\"jump 3\" is not a move. Try right 5, or help."),
             ("5", "\"5\" is not a move. Try right 5, or help."),
             ("右 5", "\"? 5\" is not a move. Try right 5, or help."),
             ("r2, oops", "\"oops\" is not a move. Try right 5, or help."),
             ("right 1,5", "\"5\" is not a move. Try right 5, or help."),
             ("d0", "A move takes at least 1 step, like: down 1"),
-            (
-                "right -3",
-                "Steps cannot be negative. Turn around instead, like: left 3",
-            ),
-            (
-                "-3 up",
-                "Steps cannot be negative. Turn around instead, like: down 3",
-            ),
-            (
-                "right 2.5",
-                "The steps must be one whole number, like: right 3",
-            ),
-            (
-                "right 1e3",
-                "The steps must be one whole number, like: right 3",
-            ),
-            (
-                "right 1 2",
-                "The steps must be one whole number, like: right 3",
-            ),
-            (
-                "right five",
-                "The steps must be one whole number, like: right 3",
-            ),
+            ("right -3", &negative("left")),
+            ("-3 up", &negative("down")),
+            ("right 2.5", not_whole),
+            ("right 1e3", not_whole),
+            ("right 1 2", not_whole),
+            ("right five", not_whole),
             ("r5 d3", "Put a comma between moves, like: right 5, down 3"),
         ] {
             assert_eq!(parse_line(line), Err(expected.into()), "{line}");

@@ -1,13 +1,15 @@
 //! A sentence for each move.
 
-use super::moves::Direction;
-use super::rules::{Expedition, Halt};
+use super::rules::{BoomWorld, Halt};
+use crate::games::Direction;
 use crate::screen::{Message, Style, count};
 
 /// Tells what happened on a move of `taken` steps, which `run` has just made.
-pub fn sentence(run: &Expedition, direction: Direction, taken: usize, halt: Halt) -> Message {
+pub fn sentence(run: &BoomWorld, direction: Direction, taken: usize, halt: Halt) -> Message {
     let way = direction.word();
-    let steps = count(taken, "step");
+    // Every move comes here, and `count` would allocate a second string.
+    let plural = if taken == 1 { "" } else { "s" };
+    let steps = format_args!("{taken} step{plural}");
     match halt {
         Halt::Arrived => {
             let to_go = run.at.distance_to_exit();

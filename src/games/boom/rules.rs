@@ -1,23 +1,24 @@
 //! Walking, lives, points and the rating.
 
+use super::CLUES;
 use super::map::{Cell, Cells, ENTRANCE, EXIT, Map};
 use super::moves::Move;
-use crate::games::{Kind, Variant};
+use crate::games::Kind;
 
 pub const LIVES: usize = 3;
 
 /// One attempt to cross a map.
-#[derive(Debug)]
-pub struct Expedition {
+#[derive(Clone, Debug)]
+pub struct BoomWorld {
     pub kind: Kind,
     pub map: Map,
     pub walked: Cells,
     pub at: Cell,
     pub lives: usize,
     pub steps: usize,
-    /// It was given up, or ran out of time.
+    /// The run was given up, or ran out of time.
     pub stopped: bool,
-    pub secretive: bool,
+    pub hides_booms: bool,
     /// The least distance to the exit so far.
     closest: usize,
 }
@@ -29,13 +30,13 @@ pub enum Halt {
     Clue,
     Boom,
     Exit,
-    /// It was refused: only `room` steps stay on the map.
+    /// The move was refused: only `room` steps stay on the map.
     OffMap {
         room: usize,
     },
 }
 
-impl Expedition {
+impl BoomWorld {
     pub fn new(kind: Kind, map: Map) -> Self {
         let mut walked = Cells::default();
         walked.insert(ENTRANCE);
@@ -47,7 +48,7 @@ impl Expedition {
             lives: LIVES,
             steps: 0,
             stopped: false,
-            secretive: false,
+            hides_booms: false,
             closest: ENTRANCE.distance_to_exit(),
         }
     }
@@ -84,7 +85,7 @@ impl Expedition {
 
     /// The booms around a cell, if this variant tells.
     pub fn clue(&self, cell: Cell) -> Option<usize> {
-        (self.kind.variant == Variant::Clues).then(|| self.map.booms.around(cell))
+        (self.kind.variant == CLUES).then(|| self.map.booms.around(cell))
     }
 
     pub fn has_won(&self) -> bool {
@@ -96,7 +97,7 @@ impl Expedition {
     }
 
     pub fn shows_booms(&self) -> bool {
-        self.is_over() && !self.secretive
+        self.is_over() && !self.hides_booms
     }
 
     pub fn points(&self) -> i32 {

@@ -4,7 +4,7 @@ use super::map::{Cell, Cells, ENTRANCE, EXIT, Map, ROWS, neighbours};
 
 /// Whether a boom-free path joins the entrance and the exit.
 pub fn has_path(map: &Map) -> bool {
-    let free = Cells(map.booms.0.map(|row| !row & Cells::WHOLE_ROW));
+    let free = map.booms.complement();
     let mut reached = Cells::default();
     reached.insert(ENTRANCE);
     while !reached.contains(EXIT) {
@@ -25,12 +25,14 @@ pub fn needs_no_guess(map: &Map) -> bool {
     let mut walked = Cells::default();
     // Most cells have no boom around them, and are settled a row at a time.
     let mut unread = map.booms.with_neighbours();
-    let quiet = Cells(unread.0.map(|row| !row));
+    let quiet = unread.complement();
     known.safe.insert(ENTRANCE);
     walked.insert(ENTRANCE);
     while !walked.contains(EXIT) {
-        let clear = walked.and(&quiet).with_neighbours();
-        known.safe = Cells(std::array::from_fn(|row| known.safe.0[row] | clear.0[row]));
+        let mut clearing = walked.and(&quiet);
+        while spread(&mut clearing, &quiet) {}
+        walked = walked.or(&clearing);
+        known.safe = known.safe.or(&clearing.with_neighbours());
         let mut progress = false;
         for cell in walked.and(&unread).iter() {
             if known.learn(cell, map.booms.around(cell)) {
@@ -39,7 +41,7 @@ pub fn needs_no_guess(map: &Map) -> bool {
             }
         }
         if !(spread(&mut walked, &known.safe) || progress) {
-            return false;
+            return walked.contains(EXIT);
         }
     }
     true
@@ -72,14 +74,17 @@ impl Knowledge {
     }
 }
 
-/// Adds allowed cells that are a step from reached ones, and tells whether there were any.
+/// Adds allowed cells that can be walked to from reached ones, at least the nearest, and tells
+/// whether there were any.
 fn spread(reached: &mut Cells, allowed: &Cells) -> bool {
     let mut grew = false;
     for row in 0..ROWS {
         let here = reached.0[row];
         let above = reached.0[row.saturating_sub(1)];
         let below = reached.0[(row + 1).min(ROWS - 1)];
-        reached.0[row] |= (here << 1 | here >> 1 | above | below) & allowed.0[row];
+        let (open, near) = (allowed.0[row], here | here >> 1 | above | below);
+        // The carry of the addition runs right along each stretch of open cells.
+        reached.0[row] |= (near | (open + (near & open)) ^ open) & open;
         grew |= reached.0[row] != here;
     }
     grew

@@ -7,13 +7,12 @@ use proptest::prelude::*;
 use super::map::{COLS, Cell, Cells, ENTRANCE, EXIT, ROWS};
 use super::*;
 use crate::games::GameId;
-use crate::testing::{plain, seeded};
+use crate::testing::{act, picture, seeded};
 
-const CLASSIC: &str = "classic";
-const CLUES: &str = "clues";
+const CLASSIC: Variant = Variant::CLASSIC;
 
-fn kind(difficulty: &str, variant: &str) -> Kind {
-    Kind::named("boom", difficulty, variant).unwrap()
+fn kind(difficulty: &str, variant: Variant) -> Kind {
+    Kind::named("boom", difficulty, variant.name()).unwrap()
 }
 
 fn map_of(booms: &[(usize, usize)]) -> Map {
@@ -24,28 +23,19 @@ fn map_of(booms: &[(usize, usize)]) -> Map {
     Map { booms: cells }
 }
 
-fn start(variant: &str, booms: &[(usize, usize)]) -> Expedition {
-    Expedition::new(kind("beginner", variant), map_of(booms))
-}
-
-fn act(run: &mut Expedition, action: Action) -> Turn {
-    let (time, slot) = (0, 0);
-    run.apply(Event { time, slot, action })
+fn start(variant: Variant, booms: &[(usize, usize)]) -> BoomWorld {
+    BoomWorld::new(kind("beginner", variant), map_of(booms))
 }
 
 /// Makes every move on the line, whatever happens, and returns the last turn.
-fn play(run: &mut Expedition, line: &str) -> Turn {
+fn play(run: &mut BoomWorld, line: &str) -> Turn {
     let actions = run.read_line(line).unwrap();
     actions.into_iter().map(|a| act(run, a)).last().unwrap()
 }
 
-fn screen(run: &Expedition) -> String {
-    plain(|grid| run.draw(grid))
-}
-
 /// The top left of the map.
-fn corner(run: &Expedition, rows: usize) -> Vec<String> {
-    let screen = screen(run);
+fn corner(run: &BoomWorld, rows: usize) -> Vec<String> {
+    let screen = picture(run);
     let lines = screen.lines().skip(1).take(rows);
     lines.map(|line| line[1..8].to_owned()).collect()
 }
@@ -152,9 +142,9 @@ fn the_rating_changes_at_20_51_and_81_steps() {
         for step in 0..steps {
             play(&mut run, ["r", "l"][step % 2]);
         }
-        assert!(!screen(&run).contains(rating));
+        assert!(!picture(&run).contains(rating));
         act(&mut run, Action::Resign);
-        assert!(screen(&run).contains(rating), "{steps}");
+        assert!(picture(&run).contains(rating), "{steps}");
     }
 }
 
@@ -172,10 +162,10 @@ fn a_new_clue_stops_the_move_and_an_old_one_does_not() {
         Flow::Stop,
         "also on its last cell"
     );
-    assert!(screen(&run).contains("Near: 2"));
+    assert!(picture(&run).contains("Near: 2"));
     assert_eq!(play(&mut run, "l3").flow, Flow::Continue);
     assert_eq!(corner(&run, 1), ["S@.12**"]);
-    assert!(screen(&run).contains("Near: 0"));
+    assert!(picture(&run).contains("Near: 0"));
 }
 
 #[test]
@@ -194,7 +184,7 @@ fn the_classic_game_gives_no_clues() {
     let mut run = start(CLASSIC, &[(1, 4)]);
     assert_eq!(play(&mut run, "r6").flow, Flow::Continue);
     assert_eq!(corner(&run, 1), ["S.....@"]);
-    assert!(!screen(&run).contains("Near"));
+    assert!(!picture(&run).contains("Near"));
 }
 
 #[test]
@@ -219,9 +209,9 @@ fn a_gap_that_no_clue_reveals_needs_a_guess() {
 fn the_maps_of_rules_version_1_are_pinned() {
     let mut maps = String::new();
     for kind in [kind("beginner", CLASSIC), kind("advance", CLUES)] {
-        let mut run = Expedition::new(kind, Map::generate(kind, Seed::from_number(1)));
+        let mut run = BoomWorld::new(kind, Map::generate(kind, Seed::from_number(1)));
         act(&mut run, Action::Resign);
-        let screen = screen(&run);
+        let screen = picture(&run);
         maps.extend(screen.lines().map(|line| format!("{}\n", &line[..52])));
     }
     insta::assert_snapshot!(maps);
@@ -286,7 +276,7 @@ proptest! {
         let map = fair_map(kind, entropy);
         prop_assert_eq!(map.booms.iter().count(), [10, 50, 100][kind.difficulty as usize]);
         prop_assert!(!map.booms.contains(ENTRANCE) && !map.booms.contains(EXIT));
-        prop_assert!(crosses(&map, kind.variant == Variant::Clues));
+        prop_assert!(crosses(&map, kind.variant == CLUES));
     }
 
     #[test]
@@ -296,28 +286,28 @@ proptest! {
     }
 
     #[test]
-    fn booms_that_were_not_found_change_nothing_on_screen(
+    fn booms_that_were_not_found_change_nothing_on_picture(
         kind in kinds(),
         entropy: [u8; 32],
         moves in prop::collection::vec("[rrddlu][1-4]", 1..20),
     ) {
-        let mut run = Expedition::new(kind, fair_map(kind, entropy));
+        let mut run = BoomWorld::new(kind, fair_map(kind, entropy));
         let mut seen = Vec::new();
         for line in &moves {
             let turn = play(&mut run, line);
             if run.is_over() {
                 break;
             }
-            seen.push((line, turn.message, screen(&run)));
+            seen.push((line, turn.message, picture(&run)));
         }
         let found = |cell: &Cell| {
-            run.walked.contains(*cell) || kind.variant == Variant::Clues && run.walked.around(*cell) > 0
+            run.walked.contains(*cell) || kind.variant == CLUES && run.walked.around(*cell) > 0
         };
         let found: Vec<_> = run.map.booms.iter().filter(found).map(|c| (c.row, c.col)).collect();
-        let mut twin = Expedition::new(kind, map_of(&found));
-        for (line, message, picture) in seen {
+        let mut twin = BoomWorld::new(kind, map_of(&found));
+        for (line, message, drawn) in seen {
             prop_assert_eq!(play(&mut twin, line).message, message);
-            prop_assert_eq!(screen(&twin), picture);
+            prop_assert_eq!(picture(&twin), drawn);
         }
     }
 }

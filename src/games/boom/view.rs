@@ -1,21 +1,33 @@
 //! What the screen shows, for a program.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::draw;
-use super::map::boom_count;
-use super::rules::Expedition;
+use super::map::{ROWS, boom_count};
+use super::rules::BoomWorld;
 
-/// The map comes from the same symbols as the picture, so it can tell no more.
-pub fn view(run: &Expedition) -> Value {
-    json!({
-        "map": draw::rows(run),
-        "row": run.at.row,
-        "col": run.at.col,
-        "booms": boom_count(run.kind.difficulty),
-        "lives": run.lives,
-        "steps": run.steps,
-        "near": run.clue(run.at),
-        "rating": run.is_over().then(|| run.rating()),
-    })
+#[derive(Serialize)]
+pub struct View {
+    /// Made from the picture's own symbols, so it can tell no more than the picture.
+    map: [String; ROWS],
+    row: usize,
+    col: usize,
+    booms: usize,
+    lives: usize,
+    steps: usize,
+    near: Option<usize>,
+    rating: Option<&'static str>,
+}
+
+pub fn of(run: &BoomWorld) -> View {
+    View {
+        map: draw::rows(run),
+        row: run.at.row,
+        col: run.at.col,
+        booms: boom_count(run.kind.difficulty),
+        lives: run.lives,
+        steps: run.steps,
+        near: run.clue(run.at),
+        rating: run.is_over().then(|| run.rating()),
+    }
 }

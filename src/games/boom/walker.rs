@@ -53,7 +53,7 @@ pub fn steps(map: &Map, limit: usize) -> Option<usize> {
 
 /// The safe new cell to go to, and the steps to it over walked cells.
 fn most_promising(from: Cell, walked: &Cells, safe: &Cells) -> Option<(Cell, usize)> {
-    let new = Cells(std::array::from_fn(|row| safe.0[row] & !walked.0[row]));
+    let new = safe.and(&walked.complement());
     let nearest = rightmost(&new).map(Cell::distance_to_exit).min()?;
     let (mut reached, mut best) = (Cells::default(), None);
     reached.insert(from);

@@ -28,7 +28,7 @@ pub struct Ball {
     pub slab: Option<Slab>,
     /// The left end of its stretch of sky.
     pub home: f64,
-    /// It is not there before this time.
+    /// The time at which the ball appears.
     pub born: Steps,
 }
 
@@ -49,15 +49,15 @@ impl Slab {
 }
 
 impl Ball {
-    /// `shy_of` is the player's `x`.
+    /// Makes a ball that appears clear of the player.
     pub fn random(
         level: &Level,
         has_slab: bool,
         born: Steps,
-        shy_of: f64,
+        player_x: f64,
         dice: &mut Dice,
     ) -> Self {
-        // Never level, or a high one would stay out of reach, and never straight up.
+        // The flight is never level, or a high ball would stay out of reach, and never straight up.
         let degrees = 90.0 * f64::from(dice.below(4)) + dice.between(20.0, 70.0);
         let speed = dice.between(level.speed.0, level.speed.1);
         let mut ball = Self {
@@ -72,7 +72,7 @@ impl Ball {
         let (low, high) = ball.bounds(level);
         loop {
             ball.at = vec2(dice.between(low.x, high.x), dice.between(low.y, high.y));
-            if (ball.at.x - shy_of).abs() >= CLEARANCE {
+            if (ball.at.x - player_x).abs() >= CLEARANCE {
                 return ball;
             }
         }
@@ -82,7 +82,7 @@ impl Ball {
         if self.slab.is_some() { 5 } else { 3 }
     }
 
-    /// From its centre to its farthest part.
+    /// The distance from the ball's centre to its farthest part.
     pub fn reach(&self) -> f64 {
         self.radius + if self.slab.is_some() { OVERHANG } else { 0.0 }
     }
@@ -96,7 +96,7 @@ impl Ball {
         )
     }
 
-    /// It has no weight, and turns back at the edges of its sky.
+    /// A ball has no weight, and turns back at the edges of its sky.
     pub fn step(&mut self, level: &Level) {
         let (low, high) = self.bounds(level);
         let next = self.at + self.velocity * DT;
@@ -113,10 +113,8 @@ impl Ball {
         let (way, reach) = (body.at - self.at, self.reach());
         let is_within = |way: Vec2, distance: f64| way.dot(way) <= distance * distance;
         let touches_slab = |Slab { along, .. }| {
-            is_within(
-                way - along * way.dot(along).clamp(-reach, reach),
-                body::RADIUS,
-            )
+            let nearest = along * way.dot(along).clamp(-reach, reach);
+            is_within(way - nearest, body::RADIUS)
         };
         is_within(way, self.radius + body::RADIUS) || self.slab.is_some_and(touches_slab)
     }
@@ -131,7 +129,7 @@ impl Ball {
         };
         let normal = slab.along.turned();
         let (side, speed) = ((body.at - self.at).dot(normal), body.velocity.dot(normal));
-        // One that caught up with the player from behind would pull them through itself.
+        // A slab that caught up with the player from behind would pull them through itself.
         let approaches = side * speed <= 0.0;
         if approaches {
             body.velocity += normal * (-2.0 * speed);

@@ -1,7 +1,7 @@
 //! The player as a physical thing.
 
 use super::DT;
-use super::park::{self, pond, trampoline};
+use super::park::{self, POND, TRAMPOLINE};
 use crate::games::plane::{Vec2, vec2};
 
 pub const RADIUS: f64 = 3.5;
@@ -20,11 +20,12 @@ const WET_JUMP: f64 = 0.8;
 /// How fast, per second, a difference from the wanted speed dies away.
 const GRIP: f64 = 14.0;
 const AIR_GRIP: f64 = 7.0;
-/// The same with no speed wanted. The air slows only sideways flight.
+/// How fast, per second, speed dies away while the player does not steer. The air
+/// slows only sideways flight.
 const FRICTION: f64 = 10.0;
 const AIR_DRAG: f64 = 1.0;
 const WATER_DRAG: f64 = 2.0;
-/// Closer and slower than this at the pond's lowest point is at rest.
+/// A player comes to rest at the pond's lowest point if distance and speed are below this.
 const STILL: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,9 +69,9 @@ impl Body {
         self.at += (self.velocity + gain * 0.5) * DT;
         self.velocity += gain;
         self.keep_inside();
-        let is_still = (self.at.x - pond::X).abs() < STILL && self.velocity.length() < STILL;
+        let is_still = (self.at.x - POND.x).abs() < STILL && self.velocity.length() < STILL;
         if is_still && self.grounded && effort.is_none() {
-            *self = Self::standing(pond::X);
+            *self = Self::standing(POND.x);
         }
     }
 
@@ -117,10 +118,10 @@ impl Body {
         }
     }
 
-    /// Whether it has come down on the trampoline, or walked into it.
+    /// Whether the player has come down on the trampoline, or walked into it.
     pub fn is_on_trampoline(&self) -> bool {
-        (self.at.x - trampoline::X).abs() <= trampoline::HALF_WIDTH
-            && self.at.y - RADIUS <= trampoline::HEIGHT
+        (self.at.x - TRAMPOLINE.x).abs() <= TRAMPOLINE.half_width
+            && self.at.y - RADIUS <= park::TRAMPOLINE_HEIGHT
             && self.velocity.y <= 0.0
     }
 }

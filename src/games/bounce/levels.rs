@@ -11,14 +11,14 @@ pub struct Level {
     pub goal: Option<i32>,
     pub motto: &'static str,
     pub balls: usize,
-    /// Each from the least to the most.
+    /// The least and the greatest radius and speed of the balls.
     pub radius: (f64, f64),
     pub speed: (f64, f64),
     /// No ball's centre flies higher.
     pub sky: f64,
     pub porcupines: usize,
     pub porcupine_speed: f64,
-    /// Always less than gravity, so that it holds nobody.
+    /// The magnet's strength. It is less than gravity, so that it holds nobody.
     pub magnet: f64,
 }
 

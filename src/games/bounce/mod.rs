@@ -6,12 +6,12 @@
 mod balls;
 mod body;
 mod draw;
-mod legs;
 mod levels;
-mod orders;
+mod moves;
 mod park;
-mod play;
 mod porcupines;
+mod simulation;
+mod steering;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -19,7 +19,7 @@ mod world;
 
 use std::time::Duration;
 
-use self::play::Play;
+use self::simulation::Simulation;
 use super::{About, Difficulty, Game, Kind, Layout, Pad, RealTime, Seed, Variant, World, step};
 use crate::screen::Grid;
 
@@ -45,7 +45,7 @@ const ABOUT: About = About {
     pitch: "Run, jump and hit flying balls, against the clock.",
     rules_version: 1,
     variants: step::VARIANTS,
-    round_variant: Variant::Classic,
+    round_variant: Variant::CLASSIC,
     perfect: None,
     opening: "You stand in the middle. Jump at the flying balls, with keys like: ddj...",
     example: "ddj...",
@@ -82,13 +82,9 @@ impl Game for Bounce {
         format!("from level {}", levels::first(difficulty).number)
     }
 
-    /// The park is always the same, and a run meets dozens of balls.
-    fn choose_seed(&self, _kind: Kind, entropy: Seed) -> Seed {
-        entropy
-    }
-
-    fn start(&self, kind: Kind, seed: Seed) -> Box<dyn World> {
-        Box::new(world::Outing::new(Play::new(kind.difficulty, seed), kind))
+    fn start(&self, kind: Kind, seed: Seed, _rules_version: u32) -> Box<dyn World> {
+        let sim = Simulation::new(kind.difficulty, seed);
+        Box::new(world::BounceWorld::new(sim, kind))
     }
 
     fn draw_title(&self, kind: Kind, grid: &mut Grid) {

@@ -1,44 +1,95 @@
 //! What a bot is told: the picture, as numbers.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::balls::Ball;
-use super::park::{self, magnet, pond, trampoline};
-use super::play::Play;
+use super::park::{self, Magnet, Pond, Trampoline};
+use super::simulation::Simulation;
 use super::{STEP, body};
 use crate::games::plane::Vec2;
 
-pub fn of(play: &Play) -> Value {
-    let porcupines = (play.walking_porcupines())
-        .map(|porcupine| json!({ "x": rounded(porcupine.x), "vx": porcupine.speed }));
-    let mut player = disc(play.body.at, play.body.velocity, body::RADIUS);
-    player["grounded"] = play.body.grounded.into();
-    player["wet"] = play.body.is_wet().into();
-    json!({
-        "score": play.score,
-        "level": play.level.number,
-        "target": play.target,
-        "time_ms": (STEP * play.time_left()).as_millis() as u64,
-        "player": player,
-        "balls": play.flying_balls().map(ball).collect::<Value>(),
-        "porcupines": porcupines.collect::<Value>(),
-        "pond": { "x": pond::X, "half_width": pond::HALF_WIDTH, "depth": pond::DEPTH },
-        "trampoline": { "x": trampoline::X, "half_width": trampoline::HALF_WIDTH },
-        "magnet": { "x": magnet::AT.x, "y": magnet::AT.y, "reach": magnet::REACH },
-        "width": park::WIDTH,
-        "height": park::HEIGHT,
-    })
+#[derive(Serialize)]
+pub struct View {
+    score: i32,
+    level: usize,
+    target: Option<i32>,
+    time_ms: u64,
+    player: Player,
+    balls: Vec<Ball>,
+    porcupines: Vec<Porcupine>,
+    pond: Pond,
+    trampoline: Trampoline,
+    magnet: Magnet,
+    width: f64,
+    height: f64,
 }
 
-fn ball(ball: &Ball) -> Value {
-    let mut value = disc(ball.at, ball.velocity, ball.radius);
-    value["slab"] = ball.slab.map(|slab| slab.degrees).into();
-    value
+#[derive(Serialize)]
+struct Disc {
+    x: f64,
+    y: f64,
+    vx: f64,
+    vy: f64,
+    radius: f64,
 }
 
-fn disc(at: Vec2, velocity: Vec2, radius: f64) -> Value {
-    let [x, y, vx, vy, radius] = [at.x, at.y, velocity.x, velocity.y, radius].map(rounded);
-    json!({ "x": x, "y": y, "vx": vx, "vy": vy, "radius": radius })
+#[derive(Serialize)]
+struct Player {
+    #[serde(flatten)]
+    disc: Disc,
+    grounded: bool,
+    wet: bool,
+}
+
+#[derive(Serialize)]
+struct Ball {
+    #[serde(flatten)]
+    disc: Disc,
+    slab: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Porcupine {
+    x: f64,
+    vx: f64,
+}
+
+pub fn of(sim: &Simulation) -> View {
+    let balls = sim.flying_balls().map(|ball| Ball {
+        disc: disc(ball.at, ball.velocity, ball.radius),
+        slab: ball.slab.map(|slab| slab.degrees),
+    });
+    let porcupines = sim.walking_porcupines().map(|porcupine| Porcupine {
+        x: rounded(porcupine.x),
+        vx: porcupine.speed,
+    });
+    View {
+        score: sim.score,
+        level: sim.level.number,
+        target: sim.target,
+        time_ms: (STEP * sim.time_left()).as_millis() as u64,
+        player: Player {
+            disc: disc(sim.body.at, sim.body.velocity, body::RADIUS),
+            grounded: sim.body.grounded,
+            wet: sim.body.is_wet(),
+        },
+        balls: balls.collect(),
+        porcupines: porcupines.collect(),
+        pond: park::POND,
+        trampoline: park::TRAMPOLINE,
+        magnet: park::MAGNET,
+        width: park::WIDTH,
+        height: park::HEIGHT,
+    }
+}
+
+fn disc(at: Vec2, velocity: Vec2, radius: f64) -> Disc {
+    Disc {
+        x: rounded(at.x),
+        y: rounded(at.y),
+        vx: rounded(velocity.x),
+        vy: rounded(velocity.y),
+        radius: rounded(radius),
+    }
 }
 
 /// Adding 0 takes the sign off a negative zero.

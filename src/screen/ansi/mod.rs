@@ -23,7 +23,7 @@ pub struct Terminal {
     brush: Brush,
     cursor_hidden: bool,
     reports_mouse: bool,
-    /// Empty while the terminal has its own.
+    /// Empty while the terminal shows its own title.
     title: Box<str>,
 }
 
@@ -62,7 +62,7 @@ impl Terminal {
         }
     }
 
-    /// Takes a grid's title for the title bar, which a grid without one or [`Self::leave`] puts back.
+    /// Shows a grid's title. A grid without one, or [`Self::leave`], restores the terminal's own.
     pub fn show_title(&mut self, grid: &Grid, out: &mut Vec<u8>) {
         self.set_title(grid.title(), out);
     }
@@ -72,13 +72,11 @@ impl Terminal {
         if *self.title == *title {
             return;
         }
-        let push = if self.title.is_empty() {
-            "\x1b[22;2t"
-        } else {
-            ""
-        };
+        if self.title.is_empty() {
+            out.extend_from_slice(b"\x1b[22;2t");
+        }
         let pop = if title.is_empty() { "\x1b[23;2t" } else { "" };
-        out.extend_from_slice(format!("{push}\x1b]2;{title}\x07{pop}").as_bytes());
+        out.extend_from_slice(format!("\x1b]2;{title}\x07{pop}").as_bytes());
         self.title = title.into();
     }
 
@@ -124,11 +122,7 @@ impl Terminal {
     fn update_row(&mut self, old: &Grid, new: &Grid, row: usize, out: &mut Vec<u8>) {
         let (glyphs, styles) = (new.glyphs(row), new.styles(row));
         let (old_glyphs, old_styles) = (old.glyphs(row), old.styles(row));
-        let is_same_from = |col: usize| {
-            glyphs[col..] == old_glyphs[col..]
-                && Style::all_eq(&styles[col..], &old_styles[col..])
-                && new.clusters(row).eq(old.clusters(row))
-        };
+        let is_same_from = |col: usize| new.same_text(old, row, col);
         if is_same_from(0) {
             return;
         }

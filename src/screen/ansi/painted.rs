@@ -9,11 +9,11 @@ use crate::screen::{Colour, Grid, Point, Style};
 /// Stands for the upper half block. In xterm, the lower one often leaves a line under it.
 const HALF: u8 = 0;
 
-/// The terminal's colours, while they are no [`Style`].
+/// The terminal's background and foreground colours while it draws pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Brush {
     paper: Colour,
-    /// A space needs none.
+    /// `NONE` for a space, which has no foreground.
     ink: Colour,
 }
 
@@ -24,7 +24,7 @@ pub(super) struct Stroke {
     cell: (Brush, u8),
 }
 
-/// Text takes the upper pixel for its paper, and a space lets both show.
+/// How to draw a cell. Text has the upper pixel as its background, and a space shows both.
 fn cell(grid: &Grid, row: usize, col: usize) -> Option<(Brush, u8)> {
     let (glyph, style) = (grid.glyphs(row)[col], grid.styles(row)[col]);
     let pixels = grid.pixels(row);
@@ -43,9 +43,7 @@ fn cell(grid: &Grid, row: usize, col: usize) -> Option<(Brush, u8)> {
 /// Adds what has changed in a row that the new grid has painted.
 pub(super) fn compare(old: &Grid, new: &Grid, row: usize, strokes: &mut Vec<Stroke>) {
     let (pixels, old_pixels, cols) = (new.pixels(row), old.pixels(row), new.size().cols);
-    let has_same_text = pixels.len() == old_pixels.len()
-        && new.glyphs(row) == old.glyphs(row)
-        && Style::all_eq(new.styles(row), old.styles(row));
+    let has_same_text = pixels.len() == old_pixels.len() && new.same_text(old, row, 0);
     let is_same = |at: usize| pixels[at] == old_pixels[at];
     for col in (0..cols).filter(|&col| !(has_same_text && is_same(col) && is_same(cols + col))) {
         let Some(cell) = cell(new, row, col).filter(|&is| Some(is) != cell(old, row, col)) else {

@@ -123,9 +123,6 @@ fn a_title_cannot_end_its_sequence() {
     let (mut grid, mut out) = (Grid::new(SIZE), Vec::new());
     grid.set_title("a\x07\x1b\\\u{9c}b");
     Terminal::default().show_title(&grid, &mut out);
-    assert!(
-        String::from_utf8(out)
-            .unwrap()
-            .contains("\x1b]2;a??\\?b\x07")
-    );
+    let out = String::from_utf8(out).unwrap();
+    assert!(out.contains("\x1b]2;a??\\?b\x07"));
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::VERSION;
-use crate::games::{Kind, World};
+use crate::games::{GameView, Kind, World};
 use crate::hall::{BoardId, Name, PlayerHandle};
 use crate::screen::write_line;
 use crate::session::ended::Ended;
@@ -114,23 +114,15 @@ fn aside(kind: &str, message: &str) -> Value {
     json!({ "v": VERSION, "type": kind, "message": message })
 }
 
-fn with_kind(mut value: Value, kind: Kind) -> Value {
-    value["game"] = kind.game.about().id.into();
-    value["difficulty"] = kind.difficulty.name().into();
-    value["variant"] = kind.variant.name().into();
-    value
-}
-
 pub(in crate::session) fn board(id: BoardId) -> Value {
-    with_kind(json!({ "bot": id.bot }), id.kind)
+    let mut value = json!(id.kind);
+    value["bot"] = id.bot.into();
+    value
 }
 
 /// A run's picture and status.
 pub(in crate::session) fn game(kind: Kind, world: &dyn World) -> Value {
-    let mut value = with_kind(world.view(), kind);
-    value["won"] = world.outcome().map(|outcome| outcome.won).into();
-    value["points"] = world.outcome().map(|outcome| outcome.points).into();
-    value
+    json!(GameView::new(kind, world))
 }
 
 fn result(ended: &Ended) -> Value {

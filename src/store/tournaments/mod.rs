@@ -45,7 +45,7 @@ pub enum Phase {
     Open {
         closes: Duration,
     },
-    /// Also after the last round, until the host ends it.
+    /// Between rounds, and after the last round until the host ends the tournament.
     Between {
         opens: Option<Duration>,
     },
@@ -83,7 +83,7 @@ pub struct AttemptRow {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mark {
     pub points: i32,
-    /// `None` while it cannot be saved.
+    /// `None` while the run cannot be saved.
     pub run: Option<RunId>,
 }
 
@@ -100,6 +100,6 @@ pub struct StoredTournament {
 pub struct StoredAttempt {
     pub row: AttemptRow,
     pub mark: Option<Mark>,
-    /// With whether a bot plays it.
+    /// The attempt's unfinished run, and whether a bot plays it.
     pub unfinished: Option<(UnfinishedId, Result<Record, Damage>, bool)>,
 }

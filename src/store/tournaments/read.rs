@@ -59,7 +59,7 @@ impl Database {
                 Ok(Round { kind, length })
             },
         )?;
-        let course = TournamentProgress {
+        let progress = TournamentProgress {
             join_code: row.get(5)?,
             join_closed: row.get(12)?,
             phase: match (&*row.get::<_, String>(6)?, time(row, 7)?) {
@@ -73,9 +73,9 @@ impl Database {
             auto: time(row, 10)?,
             frozen_at: row.get::<_, Option<i64>>(11)?.map(RunId),
         };
-        let begun = !matches!(course.phase, Phase::Waiting | Phase::Ended);
+        let begun = !matches!(progress.phase, Phase::Waiting | Phase::Ended);
         ensure!(
-            (usize::from(begun)..=rounds.len()).contains(&course.opened) && !rounds.is_empty(),
+            (usize::from(begun)..=rounds.len()).contains(&progress.opened) && !rounds.is_empty(),
             "it lacks a round"
         );
         let (seats, mut attempts) = (self.seats(id)?, self.attempts(id)?);
@@ -91,7 +91,7 @@ impl Database {
                 bots: row.get(4)?,
                 rounds,
             },
-            course,
+            course: progress,
             clock: time(row, 9)?.unwrap_or_default(),
             seats,
             attempts,
@@ -131,9 +131,8 @@ impl Database {
                 None => None,
             };
             let run = row.get::<_, Option<i64>>(15)?.map(RunId);
-            let mark = row
-                .get::<_, Option<i32>>(16)?
-                .map(|points| Mark { points, run });
+            let points: Option<i32> = row.get(16)?;
+            let mark = points.map(|points| Mark { points, run });
             let row = AttemptRow {
                 key: AttemptKey {
                     seat: index(row, 10)?,
@@ -168,8 +167,6 @@ fn index(row: &Row<'_>, column: usize) -> Result<usize> {
 
 fn time(row: &Row<'_>, column: usize) -> Result<Option<Duration>> {
     let ms = row.get::<_, Option<i64>>(column)?.map(u64::try_from);
-    Ok(ms
-        .transpose()
-        .context("a time is negative")?
-        .map(Duration::from_millis))
+    let ms = ms.transpose().context("a time is negative")?;
+    Ok(ms.map(Duration::from_millis))
 }

@@ -36,10 +36,10 @@ impl Batch<'_> {
     pub fn save_course(
         &self,
         id: TournamentId,
-        course: &TournamentProgress,
+        progress: &TournamentProgress,
         clock: Duration,
     ) -> Result<()> {
-        let (phase, due) = match course.phase {
+        let (phase, due) = match progress.phase {
             Phase::Waiting => ("waiting", None),
             Phase::Open { closes } => ("open", Some(closes)),
             Phase::Between { opens } => ("between", opens),
@@ -51,14 +51,14 @@ impl Batch<'_> {
              WHERE id = ?",
         )?;
         let values = params![
-            course.join_code,
+            progress.join_code,
             phase,
             due.map(ms),
-            course.opened as i64,
+            progress.opened as i64,
             ms(clock),
-            course.auto.map(ms),
-            course.frozen_at.map(|run| run.0),
-            course.join_closed,
+            progress.auto.map(ms),
+            progress.frozen_at.map(|run| run.0),
+            progress.join_closed,
             id.0,
         ];
         update.execute(values).map(drop)

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use crate::screen::count;
 use crate::store::UnfinishedId;
 
-/// Practice results that are named one by one. A tournament's all are.
+/// The most practice results that a report lists one by one. Tournament results have no limit.
 const MAX_NAMED: usize = 200;
 
 /// What a run lacks in the database. A text says whose it is, and its points.
@@ -20,12 +20,12 @@ pub enum Loss {
 
 #[derive(Default)]
 pub(super) struct Losses {
-    /// By run, as a run can have two jobs.
+    /// Keyed by run, as a run can have two jobs.
     marks: BTreeMap<UnfinishedId, String>,
     results: BTreeMap<UnfinishedId, String>,
     unnamed_results: usize,
     unfinished: usize,
-    /// A change that is no run's was given up at the stop.
+    /// A change that belongs to no run was given up when the server stopped.
     pub has_other_changes: bool,
     /// Why the last job was given up.
     pub cause: Option<String>,
@@ -52,11 +52,8 @@ impl Losses {
             write!(list, "\n  {result}")?;
         }
         if self.unnamed_results > 0 {
-            write!(
-                list,
-                "\n  {}",
-                count(self.unnamed_results, "more practice result")
-            )?;
+            let results = count(self.unnamed_results, "more practice result");
+            write!(list, "\n  {results}")?;
         }
         if self.unfinished > 0 {
             let runs = count(self.unfinished, "unfinished run");

@@ -5,12 +5,12 @@ mod queue;
 mod worker;
 
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use rusqlite::{Connection, Transaction, TransactionBehavior};
+
 use tokio::sync::oneshot;
 
 pub use self::losses::Loss;
@@ -19,23 +19,23 @@ use self::losses::Losses;
 use self::queue::Queue;
 use self::worker::Worker;
 use super::connections::Connections;
-use super::{Batch, UnfinishedId, fault};
+use super::{Batch, Durability, Maintenance, UnfinishedId, fault};
 use crate::timings::Timings;
 use crate::util::lock;
 
 /// A change to the database. Both steps run on the writer thread.
 pub trait Job: Send {
-    /// Is skipped if the batch has failed already.
+    /// Makes the change. It is not called if the batch has failed already.
     fn write(&mut self, batch: &Batch<'_>) -> rusqlite::Result<()>;
 
-    /// Takes the batch's fate, and tells whether to be tried again.
+    /// Learns whether the batch was committed, and tells whether to try the job again.
     fn finish(&mut self, commit: Commit) -> bool;
 
     fn durability(&self) -> Durability {
         Durability::Usual
     }
 
-    /// The one unfinished run that it changes, if nothing else depends on that.
+    /// The one unfinished run that the job changes, if no other change depends on it.
     /// Such a job may be put off behind others.
     fn row(&self) -> Option<UnfinishedId> {
         None
@@ -44,24 +44,6 @@ pub trait Job: Send {
     /// What is lost of a run if the job is not tried again.
     fn loss(&self) -> Option<(UnfinishedId, Loss)> {
         None
-    }
-}
-
-/// The database between two batches, for work that makes its own commits.
-pub struct Maintenance<'a> {
-    pub(super) database: &'a Connection,
-    pub(super) log_has_erased_data: &'a mut bool,
-}
-
-impl Maintenance<'_> {
-    pub(super) fn transaction<T>(
-        &self,
-        change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T>,
-    ) -> rusqlite::Result<T> {
-        let transaction =
-            Transaction::new_unchecked(self.database, TransactionBehavior::Immediate)?;
-        let changed = change(&Batch(&transaction))?;
-        transaction.commit().map(|()| changed)
     }
 }
 
@@ -74,24 +56,13 @@ impl LossReport {
     }
 }
 
-/// What a change needs beyond a commit. A batch gets the most that any job asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Durability {
-    /// It only tries the disk, so nothing is lost with it.
-    Probe,
-    /// It survives a killed process.
-    Usual,
-    /// It survives a power cut too.
-    Synced,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Commit {
     Done,
     Failed { may_retry: bool },
 }
 
-/// The way to the writer thread. Dropping it waits for what is queued.
+/// A handle to the writer thread. Dropping it waits for what is queued.
 pub struct Writer {
     shared: Arc<Shared>,
     thread: Option<JoinHandle<()>>,
@@ -101,20 +72,20 @@ pub struct Writer {
 struct Shared {
     queue: Mutex<Queue>,
     wake: Condvar,
-    record: Record,
+    stats: CommitStats,
     losses: Mutex<Losses>,
 }
 
 /// How commits have gone since the start.
 #[derive(Default)]
-pub struct Record {
+pub struct CommitStats {
     pub times: Timings,
     pub failures: AtomicU64,
     fault: Mutex<Option<String>>,
 }
 
-impl Record {
-    /// Why the last one failed, if it did.
+impl CommitStats {
+    /// Why the last commit failed, if it did.
     pub fn fault(&self) -> Option<String> {
         lock(&self.fault).clone()
     }
@@ -131,15 +102,15 @@ impl Writer {
 
     /// Commits a job as soon as it can.
     pub fn now(&self, job: Box<dyn Job>) {
-        self.change(|queue| {
-            queue.urgent.push(job);
-            true
-        });
+        self.wake_with(|queue| queue.urgent.push(job));
     }
 
     /// Commits a job within a second.
     pub fn soon(&self, job: Box<dyn Job>) {
-        self.change(|queue| queue.push_lazy(job, Instant::now));
+        let mut queue = lock(&self.shared.queue);
+        if queue.push_lazy(job, Instant::now) {
+            self.wake(queue);
+        }
     }
 
     /// Commits a change together with, and after, all that is queued. If that
@@ -163,10 +134,9 @@ impl Writer {
             result: None,
             sender: Some(sender),
         };
-        self.change(|queue| {
+        self.wake_with(|queue| {
             queue.urgent.push(Box::new(job));
             queue.flush = true;
-            true
         });
         answer
     }
@@ -182,10 +152,7 @@ impl Writer {
             let done = database.and_then(|mut database| step(&mut database));
             let _ = sender.send(done.map_err(fault::reworded));
         };
-        self.change(|queue| {
-            queue.steps.push_back((durability, Box::new(step)));
-            true
-        });
+        self.wake_with(|queue| queue.steps.push_back((durability, Box::new(step))));
         answer
             .await
             .context("a fault in Boomhall; the log has it")?
@@ -203,24 +170,26 @@ impl Writer {
         })
     }
 
-    /// Is answered unless the thread is stuck or dead. A failing disk is neither.
+    /// Checks that the thread is neither stuck nor dead. It answers even while the disk fails.
     pub fn ping(&self) -> oneshot::Receiver<()> {
         let (sender, answer) = oneshot::channel();
-        self.change(|queue| {
-            queue.pings.push(sender);
-            true
-        });
+        self.wake_with(|queue| queue.pings.push(sender));
         answer
     }
 
-    pub fn record(&self) -> &Record {
-        &self.shared.record
+    pub fn record(&self) -> &CommitStats {
+        &self.shared.stats
     }
 
-    /// Changes the queue, and wakes the thread if `change` asks for that.
-    fn change(&self, change: impl FnOnce(&mut Queue) -> bool) {
+    /// Changes the queue, and wakes the thread.
+    fn wake_with(&self, change: impl FnOnce(&mut Queue)) {
         let mut queue = lock(&self.shared.queue);
-        if change(&mut queue) && std::mem::take(&mut queue.asleep) {
+        change(&mut queue);
+        self.wake(queue);
+    }
+
+    fn wake(&self, mut queue: MutexGuard<'_, Queue>) {
+        if std::mem::take(&mut queue.asleep) {
             drop(queue);
             self.shared.wake.notify_one();
         }
@@ -229,10 +198,7 @@ impl Writer {
 
 impl Drop for Writer {
     fn drop(&mut self) {
-        self.change(|queue| {
-            queue.closing = true;
-            true
-        });
+        self.wake_with(|queue| queue.closing = true);
         // A panic there has been logged already.
         let _ = self.thread.take().map(JoinHandle::join);
     }

@@ -9,15 +9,15 @@ use super::{Durability, Job, Maintenance};
 
 /// How long a job that nobody waits for may queue. With the sweep, that is within a second.
 const LAZY_DELAY: Duration = Duration::from_millis(700);
-/// Bounds how long such jobs hold up one that a player waits for.
+/// The most lazy jobs in a batch, which bounds how long they hold up an urgent one.
 const SLICE: usize = 64;
 /// What is left of a sweep after this time goes at once.
 const SWEEP_TIME: Duration = Duration::from_millis(200);
-/// From one commit to the next. A commit costs far more than a row, so results gather. If
-/// they did for longer, so many players would be answered at once that the others would wait.
+/// The time between commits, in which results gather, as a commit costs far more than a row.
+/// With a longer gap, so many players would be answered at once that the others would wait.
 const GAP: Duration = Duration::from_millis(4);
 /// At thousands of results a second, CPU time is what players wait for. The gap then grows
-/// by this much for each.
+/// by this much for each result per second.
 const GAP_PER_RATE: Duration = Duration::from_micros(3);
 const MAX_GAP: Duration = Duration::from_millis(20);
 const SWEEP_GAP: Duration = Duration::from_millis(1);
@@ -27,10 +27,10 @@ pub(super) type Step = Box<dyn FnOnce(anyhow::Result<Maintenance<'_>>) + Send>;
 
 #[derive(Default)]
 pub(super) struct Queue {
-    /// Needs no bound of its own: a connection waits for its one job.
+    /// Jobs that somebody waits for. They need no bound: a connection waits for its one job.
     pub urgent: Jobs,
     lazy: Jobs,
-    /// When the oldest of those is due.
+    /// When the oldest lazy job is due.
     pub due: Option<Instant>,
     /// Lazy jobs that have fallen due together. They go a slice at a time, in the order
     /// of their rows, so that each page of the database is written once.
@@ -38,7 +38,7 @@ pub(super) struct Queue {
     sweep_ends: Option<Instant>,
     /// When the last batch was taken, and how many urgent jobs had come in a second.
     last: Option<(Instant, f64)>,
-    /// Are answered between two commits.
+    /// Liveness checks, which are answered between two commits.
     pub pings: Vec<oneshot::Sender<()>>,
     /// Maintenance, of which one step follows each batch.
     pub steps: VecDeque<(Durability, Step)>,
@@ -60,7 +60,7 @@ impl Queue {
         self.lazy.len() + self.sweep.len()
     }
 
-    /// From the last batch to the next.
+    /// The time to leave between the last batch and the next.
     pub fn gap(&self) -> Duration {
         let rate = self.last.map_or(0.0, |(_, rate)| rate);
         match self.sweep.is_empty() {

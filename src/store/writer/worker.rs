@@ -61,21 +61,19 @@ impl Worker {
     }
 
     fn save(&mut self, mut jobs: Jobs) {
-        let (began, durability) = (
-            Instant::now(),
-            jobs.iter().map(|job| job.durability()).max(),
-        );
+        let began = Instant::now();
+        let durability = jobs.iter().map(|job| job.durability()).max();
         let is_probe = durability == Some(Durability::Probe);
         if let Err(cause) = self.commit(&mut jobs, durability.unwrap_or(Durability::Usual)) {
-            self.shared.record.failures.fetch_add(1, Ordering::Relaxed);
+            self.shared.stats.failures.fetch_add(1, Ordering::Relaxed);
             let cause = self.note_fault(cause, !is_probe);
             return self.retry(jobs, cause);
         }
         if !is_probe {
-            self.shared.record.times.note(began.elapsed());
+            self.shared.stats.times.note(began.elapsed());
         }
         if self.failing.take().is_some() {
-            *lock(&self.shared.record.fault) = None;
+            *lock(&self.shared.stats.fault) = None;
             info!("results are being saved again");
         }
         for job in &mut jobs {
@@ -86,7 +84,7 @@ impl Worker {
     /// Returns the cause in words.
     fn note_fault(&mut self, cause: anyhow::Error, has_changes: bool) -> String {
         let cause = format!("{:#}", fault::reworded(cause));
-        *lock(&self.shared.record.fault) = Some(cause.clone());
+        *lock(&self.shared.stats.fault) = Some(cause.clone());
         // A command that only exports marks from a full disk has not failed.
         if self.failing.get_or_insert_default().is_due() && !self.connections.is_read_only() {
             let name = self.connections.name();
@@ -112,13 +110,11 @@ impl Worker {
         let Some((durability, step)) = lock(&self.shared.queue).steps.pop_front() else {
             return;
         };
-        let database = self
-            .connections
-            .prepare_to_commit(durability)
-            .map(|database| Maintenance {
-                database,
-                log_has_erased_data: &mut self.log_has_erased_data,
-            });
+        let database = self.connections.prepare_to_commit(durability);
+        let database = database.map(|database| Maintenance {
+            database,
+            log_has_erased_data: &mut self.log_has_erased_data,
+        });
         contained(|| step(database));
     }
 

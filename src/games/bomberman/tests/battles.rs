@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 
 use super::super::floors::{CORNERS, battlefield};
-use super::super::orders::Order;
+use super::super::moves::Move;
 use super::*;
-use crate::games::Playback;
+use crate::games::{Action, Playback};
 use crate::testing::seeded;
 
 fn battle(players: u8) -> Run {
@@ -24,11 +24,11 @@ fn winners(run: &Run) -> Vec<u8> {
 fn the_last_one_alive_wins() {
     let mut run = battle(3);
     shows(run.world(), &["Players left: 3", "ada", "bob", "李雷"]);
-    assert!(!screen(run.world()).contains("DD"));
-    run.act_as(0, Order::Bomb.into());
+    assert!(!picture(run.world()).contains("DD"));
+    run.act_as(0, Move::Bomb.into());
     run.advance(Duration::from_secs(3));
     assert!(!run.is_over());
-    assert_eq!(run.act_as(0, Order::Bomb.into()).flow, Flow::Refused);
+    assert_eq!(run.act_as(0, Move::Bomb.into()).flow, Flow::Refused);
     run.act_as(1, Action::Resign);
     assert_eq!(winners(&run), [2]);
     shows(run.world(), &["THE WINNER IS", "CC 李雷", "out", "left"]);
@@ -37,7 +37,7 @@ fn the_last_one_alive_wins() {
 #[test]
 fn dying_together_or_120_seconds_is_a_draw() {
     let (mut together, mut idle) = (battle(2), battle(2));
-    (0..2).for_each(|slot| _ = together.act_as(slot, Order::Bomb.into()));
+    (0..2).for_each(|slot| _ = together.act_as(slot, Move::Bomb.into()));
     for (run, millis) in [(&mut together, 2250), (&mut idle, 120_000)] {
         run.advance(Duration::from_secs(999));
         assert_eq!((winners(run).len(), run.play_ms()), (0, millis));
@@ -48,13 +48,8 @@ fn dying_together_or_120_seconds_is_a_draw() {
 #[test]
 fn a_computer_hunts_down_a_player_who_stands_still_and_replays_without_thinking() {
     for difficulty in Difficulty::ALL {
-        let mut run = Run::new(
-            Kind {
-                difficulty,
-                ..kind("battle")
-            },
-            Seed::from_number(1),
-        );
+        let kind = kind("battle").game.battle(difficulty).unwrap();
+        let mut run = Run::new(kind, Seed::from_number(1));
         (2..4).for_each(|slot| _ = run.act_as(slot, Action::Resign));
         run.give_to_computer(1);
         run.advance(Duration::from_secs(60));

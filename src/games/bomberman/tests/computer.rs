@@ -8,7 +8,7 @@ impl Climb {
     fn leave_to_computer(&mut self, ticks: Ticks) {
         for _ in 0..ticks {
             while let Some(action) = self.advise(0) {
-                assert_eq!(self.act(action), Flow::Continue);
+                assert_eq!(act(self, action).flow, Flow::Continue);
             }
             if self.phase != Phase::Fighting {
                 return;
@@ -18,18 +18,15 @@ impl Climb {
     }
 }
 
-/// It has no power-ups but those that it finds on the floor.
+/// The computer has no power-ups but those that it finds on the floor.
 #[test]
 fn it_clears_floors_1_25_and_50_at_every_difficulty() {
     for difficulty in Difficulty::ALL {
         for floor in [1, 25, 50] {
             let clears = |seed| {
-                let kind = Kind {
-                    difficulty,
-                    ..kind("classic")
-                };
+                let kind = Kind::named("bomberman", difficulty.name(), "classic").unwrap();
                 let mut climb = Climb::new(kind, Seed::from_number(seed));
-                climb.enter(floor);
+                climb.enter_floor(floor);
                 climb.leave_to_computer(arena::TIME);
                 matches!(climb.phase, Phase::Cleared(_) | Phase::Surfaced)
             };

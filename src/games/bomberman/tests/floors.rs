@@ -15,6 +15,8 @@ fn the_board_is_18_by_18_with_pillars_on_even_rows_and_columns() {
     (climb.arena.board.bricks, climb.arena.horde.enemies) = Default::default();
     let rows = picture::rows(&climb.arena, &[PLAYER]);
     assert_eq!(rows.len(), 18);
+    let screen = picture(&climb);
+    let mut drawn = screen.lines().skip(picture::TOP);
     for (index, row) in rows.iter().enumerate() {
         let expected = match index {
             0 | 17 => "####################################",
@@ -23,13 +25,7 @@ fn the_board_is_18_by_18_with_pillars_on_even_rows_and_columns() {
             _ => "##                                ##",
         };
         assert_eq!(row, expected);
-        assert!(
-            screen(&climb)
-                .lines()
-                .nth(picture::TOP + index)
-                .unwrap()
-                .starts_with(row)
-        );
+        assert!(drawn.next().unwrap().starts_with(row));
     }
 }
 
@@ -51,7 +47,7 @@ fn keys() -> impl Strategy<Value = Vec<(char, Ticks)>> {
 
 fn climb_at(number: usize, seed: [u8; 32]) -> Climb {
     let mut climb = Climb::new(kind("classic"), Seed(seed));
-    climb.enter(number);
+    climb.enter_floor(number);
     climb.arena.bombers[0].kit = Kit::FULL;
     climb
 }
@@ -82,7 +78,7 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn nothing_changes_during_a_lull(seed: [u8; 32], number in 1..=FLOORS, keys in keys()) {
+    fn nothing_changes_before_it_is_due(seed: [u8; 32], number in 1..=FLOORS, keys in keys()) {
         let mut climb = climb_at(number, seed);
         climb.wait(1);
         let drawn = |climb: &Climb| {
@@ -90,9 +86,9 @@ proptest! {
             climb.draw(&mut grid);
             grid
         };
-        for (key, lulls) in keys {
+        for (key, waits) in keys {
             climb.press(key);
-            for _ in 0..lulls / 3 {
+            for _ in 0..waits / 3 {
                 if climb.outcome().is_some() {
                     return Ok(());
                 }
@@ -128,7 +124,7 @@ proptest! {
             for (a, b) in patched.screen().visible_rows().zip(whole.screen().visible_rows()) {
                 prop_assert_eq!(a.cells(), b.cells());
             }
-            let text = screen(&climb);
+            let text = picture(&climb);
             prop_assert!(text.is_ascii() && !text.contains("> "));
             if climb.outcome().is_some() {
                 break;

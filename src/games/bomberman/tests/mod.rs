@@ -7,14 +7,14 @@ mod rules;
 
 use super::arena::{Arena, Bomber, Kit};
 use super::board::{Board, Bomb, FUSE_PART};
-use super::cells::{Cell, Way};
+use super::cells::Cell;
 use super::climb::Climb;
 use super::enemies::{Breed, Enemy, Horde};
-use super::picture::{self, PLAYER};
+use super::picture::PLAYER;
 use super::*;
-use crate::games::{Action, Event, Flow, Run};
+use crate::games::{Direction, Flow, Run};
 use crate::screen::Key;
-use crate::testing::plain;
+use crate::testing::{act, picture};
 
 /// Enemies with this pace stand still.
 const NEVER: Ticks = 1_000_000;
@@ -51,7 +51,7 @@ fn staged(drawing: &str) -> Climb {
                     let breed = Breed::ALL
                         .into_iter()
                         .find(|&b| picture::enemy(b).0 == symbol);
-                    let (breed, heading) = (breed.expect(symbol), Way::Left);
+                    let (breed, heading) = (breed.expect(symbol), Direction::Left);
                     enemies.push(Enemy { at, breed, heading });
                 }
             }
@@ -70,12 +70,7 @@ fn staged(drawing: &str) -> Climb {
 impl Climb {
     fn press(&mut self, key: char) -> Flow {
         let action = self.read_key(Key::Char(key)).unwrap();
-        self.act(action)
-    }
-
-    fn act(&mut self, action: Action) -> Flow {
-        let (time, slot) = (0, 0);
-        self.apply(Event { time, slot, action }).flow
+        act(self, action).flow
     }
 
     /// Presses keys at the speed limit.
@@ -106,13 +101,9 @@ impl Climb {
     }
 }
 
-fn screen(world: &dyn World) -> String {
-    plain(|grid| world.draw(grid))
-}
-
 #[track_caller]
 fn shows(world: &dyn World, texts: &[&str]) {
-    let screen = screen(world);
+    let screen = picture(world);
     for text in texts {
         assert!(screen.contains(text), "no {text:?} in\n{screen}");
     }

@@ -79,7 +79,7 @@ fn a_chain_goes_off_at_once_and_a_brick_stops_all_of_it_and_scores_once() {
         ################",
     );
     assert_eq!(
-        screen(&climb).matches("Q1").count(),
+        picture(&climb).matches("Q1").count(),
         4,
         "fuses tell the truth"
     );
@@ -107,17 +107,11 @@ fn a_blast_kills_enemies_and_its_owner_who_starts_again_protected() {
     climb.press('b');
     climb.wait(FUSE);
     climb.looks("################\n##@@**xxXXxx##oo");
+    shows(&climb, &["Lives: 2", "Score: 200", "Enemies: 1"]);
     shows(
         &climb,
-        &[
-            "Lives: 2",
-            "Score: 200",
-            "Enemies: 1",
-            "Time: 118",
-            "Protected",
-        ],
+        &["Time: 118", "Protected", "Your own bomb got you."],
     );
-    shows(&climb, &["Your own bomb got you."]);
     climb.wait(SHIELD - FUSE - 1);
     climb.press('b');
     climb.wait(FUSE);
@@ -322,18 +316,10 @@ fn a_step_lasts_a_quarter_second_and_time_passes_in_no_other_way() {
     );
     assert_eq!(view["bombs"][0]["fuse_ms"], 1250);
     assert_eq!(play(&mut run, "....")["bombs"][0]["fuse_ms"], 250);
-    assert!(
-        play(&mut run, ".")["map"][1]
-            .as_str()
-            .unwrap()
-            .starts_with("##******")
-    );
+    let view = play(&mut run, ".");
+    assert!(view["map"][1].as_str().unwrap().starts_with("##******"));
     for line in ["ddx", "j", "right 5", "\x1b"] {
-        assert!(
-            run.world()
-                .read_line(line)
-                .unwrap_err()
-                .contains("nothing was played")
-        );
+        let refusal = run.world().read_line(line).unwrap_err();
+        assert!(refusal.contains("nothing was played"));
     }
 }

@@ -3,7 +3,7 @@
 use crate::games::bounce::Steps;
 use crate::screen::{Canvas, Colour, Grid, Style};
 
-/// From this many seconds down, it is red.
+/// From this many seconds down, the clock is red.
 const HURRY: Steps = 10;
 /// The lit segments of each digit. From bit 0 they go clockwise from the top, and
 /// the last is the middle one.
@@ -32,13 +32,7 @@ const STROKES: [(usize, usize, &str); 7] = [
 /// Each segment with its digit's place, and whether it is lit.
 fn segments(seconds: Steps) -> impl Iterator<Item = (usize, usize, bool)> {
     let digits = [seconds / 10 % 10, seconds % 10].map(|digit| DIGITS[digit as usize]);
-    (0..14).map(move |index| {
-        (
-            index / 7,
-            index % 7,
-            digits[index / 7] >> (index % 7) & 1 == 1,
-        )
-    })
+    (0..2).flat_map(move |place| (0..7).map(move |bit| (place, bit, digits[place] >> bit & 1 == 1)))
 }
 
 pub fn in_pixels(seconds: Steps, canvas: &mut Canvas<'_>) {
@@ -56,10 +50,8 @@ pub fn in_pixels(seconds: Steps, canvas: &mut Canvas<'_>) {
     for (place, segment, lit) in segments(seconds) {
         let [left, top, width, height] = BARS[segment];
         let colour = if lit { glow } else { Colour::grey(3) };
-        bar(
-            [1 + 7 * place as i32 + left, 1 + top, width, height],
-            colour,
-        );
+        let left = 1 + 7 * place as i32 + left;
+        bar([left, 1 + top, width, height], colour);
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Nothing is drawn with `>` or `!`, which mark a line client's prompt and its news.
 
-use super::{Figure, Painter, Speck, clock};
+use super::{Figure, Painter, Particle, clock};
 use crate::games::bounce::balls::{Ball, COLOURS};
 use crate::games::bounce::{Steps, body, park, porcupines};
 use crate::games::camera::Lens;
@@ -118,7 +118,7 @@ impl Painter for Letters<'_> {
 
     fn trampoline(&mut self, x: f64, is_pressed: bool) {
         let (middle, row) = (self.lens.x(x), self.lawn() - 1);
-        let width = self.lens.pixels(2.0 * park::trampoline::HALF_WIDTH);
+        let width = self.lens.pixels(2.0 * park::TRAMPOLINE.half_width);
         let mat = if is_pressed { *br"\_/" } else { *b"T=T" };
         self.bar(middle, row - 1, width, mat, Style::MAGENTA.bold());
         self.bar(middle, row, width, *b"| |", Style::MAGENTA.bold());
@@ -163,11 +163,8 @@ impl Painter for Letters<'_> {
 
     fn slab(&mut self, ball: &Ball) {
         let Some(slab) = ball.slab else { return };
-        let rows: Vec<_> = self
-            .disc(ball.at, ball.radius, 0.0)
-            .map(|row| row.0)
-            .collect();
-        let centre = f64::from(rows[0] + rows[rows.len() - 1] + 1) / 2.0;
+        let rows: Vec<_> = self.disc(ball.at, ball.radius, 0.0).collect();
+        let centre = f64::from(rows[0].0 + rows[rows.len() - 1].0 + 1) / 2.0;
         let end = slab.along * (ball.reach() * self.lens.scale);
         // A cell for each column or each row, whichever it crosses more of.
         let cells = end.x.abs().max(end.y / 2.0);
@@ -202,12 +199,12 @@ impl Painter for Letters<'_> {
         }
     }
 
-    fn speck(&mut self, at: Vec2, speck: Speck) {
-        let (glyph, style) = match speck {
-            Speck::Field => (b'.', Style::RED),
-            Speck::Beam => (b':', Style::RED.bold()),
-            Speck::Spray => (b'\'', Style::CYAN.bold()),
-            Speck::Shard(colour) => (b'*', BALLS[colour]),
+    fn particle(&mut self, at: Vec2, particle: Particle) {
+        let (glyph, style) = match particle {
+            Particle::Field => (b'.', Style::RED),
+            Particle::Beam => (b':', Style::RED.bold()),
+            Particle::Spray => (b'\'', Style::CYAN.bold()),
+            Particle::Shard(colour) => (b'*', BALLS[colour]),
         };
         self.put(self.lens.x(at.x), self.row(at.y), glyph, style);
     }

@@ -16,8 +16,8 @@ use self::letters::Letters;
 use self::pixels::Pixels;
 use super::balls::Ball;
 use super::levels::Level;
-use super::park::{self, magnet, pond, trampoline};
-use super::play::{Happening, Play, TRACE, Trace};
+use super::park::{self, MAGNET, POND, TRAMPOLINE};
+use super::simulation::{Incident, Simulation, TRACE, Trace};
 use super::{SECOND, Steps, body, seconds};
 use crate::games::camera::{Lens, Scene};
 use crate::games::plane::{Vec2, vec2};
@@ -28,7 +28,7 @@ use crate::screen::{Grid, Style};
 const MARGIN: f64 = 2.0;
 const GROWTH: Steps = seconds(0.3);
 const BURST: Steps = seconds(0.32);
-/// What only decorates moves this seldom, as every change has to be sent.
+/// The time between movements of mere decoration. It is long, as every change has to be sent.
 const SHIMMER: Steps = seconds(0.12);
 
 /// The two ways to draw the same things.
@@ -44,7 +44,7 @@ trait Painter {
     /// A ball's slab alone.
     fn slab(&mut self, ball: &Ball);
     fn player(&mut self, figure: Figure);
-    fn speck(&mut self, at: Vec2, speck: Speck);
+    fn particle(&mut self, at: Vec2, particle: Particle);
 }
 
 #[derive(Clone, Copy)]
@@ -65,18 +65,18 @@ impl Figure {
 }
 
 #[derive(Clone, Copy)]
-enum Speck {
+enum Particle {
     Field,
     /// Between the magnet and a player in its reach.
     Beam,
     Spray,
-    /// With its ball's colour.
+    /// A piece of a ball that was hit, in that ball's colour.
     Shard(usize),
 }
 
 fn scene(subject: Vec2) -> Scene {
     Scene {
-        low: vec2(-MARGIN, -pond::DEPTH - MARGIN),
+        low: vec2(-MARGIN, -POND.depth - MARGIN),
         high: vec2(park::WIDTH + MARGIN, park::HEIGHT + MARGIN),
         subject,
         room: vec2(100.0, 54.0),
@@ -84,8 +84,13 @@ fn scene(subject: Vec2) -> Scene {
 }
 
 fn paint(level: &Level, lens: Lens, grid: &mut Grid, draw: impl FnOnce(&mut dyn Painter)) {
+    let palette = &scenery::PALETTES[level.number - 1];
     match grid.canvas(lens.top_row as usize..grid.size().rows) {
-        Some(canvas) => draw(&mut Pixels::new(canvas, lens, level)),
+        Some(canvas) => draw(&mut Pixels {
+            canvas,
+            lens,
+            palette,
+        }),
         None => draw(&mut Letters { grid, lens }),
     }
 }
@@ -95,68 +100,68 @@ fn columns(grid: &Grid) -> usize {
     grid.size().cols - usize::from(!grid.has_pixels())
 }
 
-pub fn run(play: &Play, outcome: Option<Outcome>, camera: &mut Camera, grid: &mut Grid) {
-    let lens = camera.aim(&scene(play.body.at), columns(grid), 1..grid.size().rows);
-    paint(play.level, lens, grid, |painter| things(play, painter));
-    for trace in &play.traces {
-        score(trace, play.now - trace.time, lens, grid);
+pub fn run(sim: &Simulation, outcome: Option<Outcome>, camera: &mut Camera, grid: &mut Grid) {
+    let lens = camera.aim(&scene(sim.body.at), columns(grid), 1..grid.size().rows);
+    paint(sim.level, lens, grid, |painter| things(sim, painter));
+    for trace in &sim.traces {
+        score(trace, sim.now - trace.time, lens, grid);
     }
-    status::draw(play, outcome, grid);
+    status::draw(sim, outcome, grid);
 }
 
-fn things(play: &Play, painter: &mut dyn Painter) {
-    let is_fresh = |what: Happening, time: Steps| {
-        (play.traces.iter()).any(|trace| trace.of == what && play.now < trace.time + time)
+fn things(sim: &Simulation, painter: &mut dyn Painter) {
+    let is_fresh = |what: Incident, time: Steps| {
+        (sim.traces.iter()).any(|trace| trace.of == what && sim.now < trace.time + time)
     };
-    painter.land(play.now);
+    painter.land(sim.now);
     painter.walls();
-    field(play, painter);
-    painter.magnet(magnet::AT);
-    painter.trampoline(trampoline::X, is_fresh(Happening::Launch, SHIMMER));
-    for porcupine in play.walking_porcupines() {
+    field(sim, painter);
+    painter.magnet(MAGNET.at);
+    painter.trampoline(TRAMPOLINE.x, is_fresh(Incident::Launch, SHIMMER));
+    for porcupine in sim.walking_porcupines() {
         painter.porcupine(porcupine.x, porcupine.speed > 0.0);
     }
-    for trace in &play.traces {
-        burst(trace, play.now - trace.time, painter);
+    for trace in &sim.traces {
+        burst(trace, sim.now - trace.time, painter);
     }
-    for ball in play.flying_balls() {
+    for ball in sim.flying_balls() {
         let age = if ball.born == 0 {
             GROWTH
         } else {
-            play.now - ball.born
+            sim.now - ball.born
         };
         let radius = ball.radius * (f64::from(age + 1) / f64::from(GROWTH)).min(1.0);
         painter.ball(&Ball { radius, ..*ball });
     }
-    painter.clock(play.time_left().div_ceil(SECOND));
-    let chomps = play.body.grounded && play.body.velocity.x.abs() > 8.0;
+    painter.clock(sim.time_left().div_ceil(SECOND));
+    let chomps = sim.body.grounded && sim.body.velocity.x.abs() > 8.0;
+    let is_closed = chomps && sim.now / SHIMMER % 2 == 1;
     painter.player(Figure {
-        at: play.body.at,
-        facing: play.facing,
-        gape: if chomps && play.now / SHIMMER % 2 == 1 {
-            0.15
-        } else {
-            0.6
-        },
-        is_hurt: is_fresh(Happening::Prick, TRACE),
+        at: sim.body.at,
+        facing: sim.facing,
+        gape: if is_closed { 0.15 } else { 0.6 },
+        is_hurt: is_fresh(Incident::Prick, TRACE),
     });
 }
 
 /// A ring that falls into the magnet, and a beam to a player in its reach.
-fn field(play: &Play, painter: &mut dyn Painter) {
-    const SPECKS: u32 = 12;
+fn field(sim: &Simulation, painter: &mut dyn Painter) {
+    const PARTICLES: u32 = 12;
     const GAP: f64 = 3.0;
-    let beat = play.now / SHIMMER;
-    for speck in 0..SPECKS {
-        let way = Vec2::towards(TAU * f64::from(speck) / f64::from(SPECKS));
-        painter.speck(magnet::AT + way * f64::from(15 - beat % 9), Speck::Field);
+    let beat = sim.now / SHIMMER;
+    for particle in 0..PARTICLES {
+        let way = Vec2::towards(TAU * f64::from(particle) / f64::from(PARTICLES));
+        painter.particle(MAGNET.at + way * f64::from(15 - beat % 9), Particle::Field);
     }
-    if play.pull() != Vec2::default() {
-        let way = magnet::AT - play.body.at;
+    if sim.pull() != Vec2::default() {
+        let way = MAGNET.at - sim.body.at;
         let first = body::RADIUS + f64::from(beat % 3);
         let distances = (0..).map(|index| first + GAP * f64::from(index));
         for distance in distances.take_while(|&distance| distance < way.length()) {
-            painter.speck(play.body.at + way * (distance / way.length()), Speck::Beam);
+            painter.particle(
+                sim.body.at + way * (distance / way.length()),
+                Particle::Beam,
+            );
         }
     }
 }
@@ -164,22 +169,22 @@ fn field(play: &Play, painter: &mut dyn Painter) {
 fn burst(trace: &Trace, age: Steps, painter: &mut dyn Painter) {
     let time = f64::from(age - age % 8) / f64::from(SECOND);
     match trace.of {
-        Happening::Hit(ball) if age < BURST => {
-            // It stays for a moment, to show what turned the player.
+        Incident::Hit(ball) if age < BURST => {
+            // The slab stays for a moment, to show what turned the player.
             painter.slab(&ball);
             for shard in 0..8 {
                 let way = Vec2::towards(TAU * f64::from(shard) / 8.0);
                 let at = ball.at + way * (ball.radius + 20.0 * time);
-                painter.speck(at, Speck::Shard(ball.colour));
+                painter.particle(at, Particle::Shard(ball.colour));
             }
         }
-        Happening::Splash if age < BURST => {
+        Incident::Splash if age < BURST => {
             for (side, up) in [(-1.6, 20.0), (-1.0, 30.0), (1.0, 30.0), (1.6, 20.0)] {
                 let at = vec2(
                     trace.at.x + side * (3.0 + 12.0 * time),
                     1.0 + time * (up - 60.0 * time),
                 );
-                painter.speck(at, Speck::Spray);
+                painter.particle(at, Particle::Spray);
             }
         }
         _ => {}
@@ -189,15 +194,13 @@ fn burst(trace: &Trace, age: Steps, painter: &mut dyn Painter) {
 /// The points of a hit, which float up from it.
 fn score(trace: &Trace, age: Steps, lens: Lens, grid: &mut Grid) {
     let (text, at, style) = match trace.of {
-        Happening::Hit(ball) => (format!("{:+}", ball.points()), ball.at, Style::YELLOW),
-        Happening::Prick => ("-1".into(), trace.at, Style::RED),
-        Happening::Splash | Happening::Launch => return,
+        Incident::Hit(ball) => (format!("{:+}", ball.points()), ball.at, Style::YELLOW),
+        Incident::Prick => ("-1".into(), trace.at, Style::RED),
+        Incident::Splash | Incident::Launch => return,
     };
     let rows_up = 2 + (3 * age / TRACE) as i32;
-    let (col, row) = (
-        lens.x(at.x) - 1,
-        lens.y(at.y + body::RADIUS).div_euclid(2) - rows_up + 1,
-    );
+    let col = lens.x(at.x) - 1;
+    let row = lens.y(at.y + body::RADIUS).div_euclid(2) - rows_up + 1;
     if (0..lens.width - 1).contains(&col) && row >= 0 {
         let row = (row + lens.top_row) as usize;
         grid.text(col as usize, row, &text, style.bold().reverse());

@@ -1,9 +1,9 @@
 //! The things of the park in colour.
 
-use super::scenery::{self, PALETTES, Palette};
-use super::{Figure, Painter, Speck, clock, sprites};
+use super::scenery::{self, Palette};
+use super::{Figure, Painter, Particle, clock, sprites};
 use crate::games::bounce::balls::Ball;
-use crate::games::bounce::levels::Level;
+
 use crate::games::bounce::{Steps, body, park};
 use crate::games::camera::Lens;
 use crate::games::plane::{Vec2, vec2};
@@ -14,21 +14,12 @@ const WET_SKIN: Colour = Colour::rgb(3, 4, 2);
 const HURT_SKIN: Colour = Colour::rgb(5, 1, 0);
 
 pub struct Pixels<'a> {
-    canvas: Canvas<'a>,
-    lens: Lens,
-    palette: &'static Palette,
+    pub canvas: Canvas<'a>,
+    pub lens: Lens,
+    pub palette: &'static Palette,
 }
 
-impl<'a> Pixels<'a> {
-    pub fn new(canvas: Canvas<'a>, lens: Lens, level: &Level) -> Self {
-        let palette = &PALETTES[level.number - 1];
-        Self {
-            canvas,
-            lens,
-            palette,
-        }
-    }
-
+impl Pixels<'_> {
     /// Asks for the colour of each pixel in a square around a disc, by its place from the
     /// centre and its row. The disc lies on whole pixels, so it keeps its shape as it moves.
     fn stamp(
@@ -39,10 +30,8 @@ impl<'a> Pixels<'a> {
         colour: impl Fn(Vec2, i32) -> Option<Colour>,
     ) {
         let across = self.across(radius);
-        let (left, top) = (
-            self.lens.x(at.x) - across / 2,
-            self.lens.y(at.y - radius) - across,
-        );
+        let left = self.lens.x(at.x) - across / 2;
+        let top = self.lens.y(at.y - radius) - across;
         let from_centre = |index: i32| f64::from(2 * index + 1 - across) / 2.0;
         for x in (-border).max(-left)..(across + border).min(self.lens.width - left) {
             for y in -border..across + border {
@@ -130,11 +119,11 @@ impl Painter for Pixels<'_> {
         });
     }
 
-    fn speck(&mut self, at: Vec2, speck: Speck) {
-        let colour = match speck {
-            Speck::Field | Speck::Beam => self.palette.field,
-            Speck::Spray => self.palette.water,
-            Speck::Shard(colour) => self.palette.balls[colour].0,
+    fn particle(&mut self, at: Vec2, particle: Particle) {
+        let colour = match particle {
+            Particle::Field | Particle::Beam => self.palette.field,
+            Particle::Spray => self.palette.water,
+            Particle::Shard(colour) => self.palette.balls[colour].0,
         };
         self.stamp(at, 0.4, 0, |_, _| Some(colour));
     }

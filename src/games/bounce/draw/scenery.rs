@@ -3,13 +3,13 @@
 //! Colours lie in level bands, which stay the same while the picture pans.
 
 use crate::games::bounce::balls::COLOURS;
-use crate::games::bounce::park::{self, pond};
+use crate::games::bounce::park::{self, POND};
 use crate::games::bounce::{Steps, seconds};
 use crate::games::camera::Lens;
 use crate::screen::{Canvas, Colour};
 
 pub struct Palette {
-    /// From the top.
+    /// The bands of the sky, from the top.
     sky: [Colour; 5],
     /// Without clouds, there are stars.
     clouds: Option<Colour>,
@@ -21,7 +21,7 @@ pub struct Palette {
     foam: Colour,
     pub field: Colour,
     pub slab: Colour,
-    /// Each with the colour of its shine.
+    /// Each ball's colour, and the colour of its shine.
     pub balls: [(Colour, Colour); COLOURS],
 }
 
@@ -144,7 +144,7 @@ fn hills(colour: Colour, lens: Lens, canvas: &mut Canvas<'_>) {
     }
 }
 
-/// Flat underneath, so that none is taken for a ball.
+/// Clouds are flat underneath, so that none is taken for a ball.
 fn clouds(colour: Colour, lens: Lens, canvas: &mut Canvas<'_>) {
     const APART: f64 = 47.0;
     /// Each puff's middle, half width and height.
@@ -168,17 +168,15 @@ fn stars(lens: Lens, canvas: &mut Canvas<'_>) {
         // Steps by irrational parts of the picture, which never line up.
         let place =
             |step: f64, size: i32| (f64::from(star * star + star) * step).fract() * f64::from(size);
-        let (x, y) = (
-            place(0.754_877, lens.width) as i32,
-            place(0.569_84, lens.height) as i32,
-        );
+        let x = place(0.754_877, lens.width) as i32;
+        let y = place(0.569_84, lens.height) as i32;
         if y < lens.y(0.0) {
             canvas.dot(x, y, Colour::grey(5 + 3 * (star % 3) as u8));
         }
     }
 }
 
-/// A crescent, so that it is not taken for a ball.
+/// The moon is a crescent, so that it is not taken for a ball.
 fn moon(lens: Lens, canvas: &mut Canvas<'_>) {
     let radius = (4.0 * grain(lens)) as i32;
     let is_within = |x: i32, y: i32| x * x + y * y <= radius * (radius + 1);
@@ -191,7 +189,7 @@ fn moon(lens: Lens, canvas: &mut Canvas<'_>) {
 
 fn water(palette: &Palette, now: Steps, lens: Lens, canvas: &mut Canvas<'_>) {
     let (surface, drift) = (lens.y(0.0), f64::from(now / seconds(0.4)));
-    let (left, right) = (pond::X - pond::HALF_WIDTH, pond::X + pond::HALF_WIDTH);
+    let (left, right) = (POND.x - POND.half_width, POND.x + POND.half_width);
     for x in lens.x(left).max(0)..lens.x(right).min(lens.width) {
         let world_x = lens.world_x(x);
         for y in surface..lens.y(park::ground(world_x)) {

@@ -8,7 +8,7 @@ pub struct Sprite {
     colours: &'static [(u8, Colour)],
 }
 
-/// It faces right.
+/// The porcupine, facing right.
 pub const PORCUPINE: Sprite = Sprite {
     rows: &[
         ".q.q.q.q...",

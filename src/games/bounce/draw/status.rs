@@ -2,32 +2,28 @@
 
 use crate::games::Outcome;
 use crate::games::bounce::levels::LEVELS;
-use crate::games::bounce::play::Play;
+use crate::games::bounce::simulation::Simulation;
 use crate::games::bounce::{SECOND, Steps, seconds};
 use crate::screen::{Grid, Style, count};
 
 const BANNER: Steps = seconds(2.0);
-/// Between the clock and the panel, in the standard window.
+/// A banner fits between the clock and the panel in the standard window.
 const BANNER_COLS: usize = 36;
 
-pub fn draw(play: &Play, outcome: Option<Outcome>, grid: &mut Grid) {
-    let level = play.level.number;
-    let goal = match play.target {
+pub fn draw(sim: &Simulation, outcome: Option<Outcome>, grid: &mut Grid) {
+    let level = sim.level.number;
+    let goal = match sim.target {
         Some(target) => {
-            let missing = count((target - play.score) as usize, "more point");
+            let missing = count((target - sim.score) as usize, "more point");
             format!("{missing} for level {}", level + 1)
         }
         None => "last level, score all you can".into(),
     };
-    grid.text(
-        0,
-        0,
-        &format!("Score: {}", play.score),
-        Style::YELLOW.bold(),
-    );
+    let score = format!("Score: {}", sim.score);
+    grid.text(0, 0, &score, Style::YELLOW.bold());
     let col = grid.figure(13, 0, "Level: ", level, Style::BOLD);
     grid.figure(col, 0, " of ", LEVELS.len(), Style::PLAIN);
-    let time = play.time_left().div_ceil(SECOND) as usize;
+    let time = sim.time_left().div_ceil(SECOND) as usize;
     grid.figure(29, 0, "Time: ", time, Style::BOLD);
     let col = grid.text(40, 0, "Goal: ", Style::BOLD);
     grid.text(col, 0, &goal, Style::GREEN.bold());
@@ -36,12 +32,9 @@ pub fn draw(play: &Play, outcome: Option<Outcome>, grid: &mut Grid) {
     match outcome {
         Some(Outcome { won: true, .. }) => banner(&["THE END"], Style::GREEN, grid),
         Some(_) => banner(&["GAME OVER"], Style::RED, grid),
-        None if play.began > 0 && play.now < play.began + BANNER => {
-            banner(
-                &[&format!("LEVEL {level}"), play.level.motto],
-                Style::GREEN,
-                grid,
-            );
+        None if sim.began > 0 && sim.now < sim.began + BANNER => {
+            let heading = format!("LEVEL {level}");
+            banner(&[&heading, sim.level.motto], Style::GREEN, grid);
         }
         None => {}
     }

@@ -9,7 +9,7 @@ use crate::games::bounce::levels::Level;
 use crate::games::plane::{Vec2, vec2};
 use crate::screen::{Colour, Grid, Style};
 
-/// Where there is lawn to both sides.
+/// The `x` that the title page is centred on, which has lawn on both sides.
 const MIDDLE: f64 = 20.0;
 /// Each thing's place from the middle, and its two lines.
 const LABELS: [(f64, &str, &str); 6] = [
@@ -53,12 +53,10 @@ pub fn title(level: &Level, grid: &mut Grid) {
         }
     }
     let goal = match level.goal {
-        Some(goal) => format!(
-            "Level {}: score {goal} points within a minute.",
-            level.number
-        ),
-        None => format!("Level {}: score all you can in a minute.", level.number),
+        Some(goal) => format!("score {goal} points within a minute"),
+        None => "score all you can in a minute".into(),
     };
+    let goal = format!("Level {}: {goal}.", level.number);
     grid.shade(left, top + 9, CARD_COLS);
     grid.text(left + 2, top + 9, &goal, Style::YELLOW.bold());
     grid.set_title("Bounce");

@@ -2,32 +2,32 @@
 
 use super::super::SECOND;
 use super::super::body::{JUMP, RUN};
-use super::super::world::ORDERS_PER_TICK;
+use super::super::world::MOVES_PER_TICK;
 use super::*;
 
 const TICK_MS: usize = 40;
 const LAWN: f64 = 8.0;
 
-fn on_the_lawn(variant: &str) -> Outing {
-    Outing::new(empty(LAWN), kind(Difficulty::Beginner, variant))
+fn on_the_lawn(variant: &str) -> BounceWorld {
+    BounceWorld::new(empty(LAWN), kind(Difficulty::Beginner, variant))
 }
 
-/// The player after each tick, for orders that come at some milliseconds.
-fn steer(orders: &[(usize, Order)], millis: usize) -> Vec<Body> {
-    let mut outing = on_the_lawn("classic");
+/// The player after each tick, for moves that come at some milliseconds.
+fn steer(moves: &[(usize, Move)], millis: usize) -> Vec<Body> {
+    let mut world = on_the_lawn("classic");
     let tick = |tick: usize| {
-        for &(_, order) in orders.iter().filter(|(time, _)| time / TICK_MS == tick) {
-            give(&mut outing, order);
+        for &(_, wanted) in moves.iter().filter(|(time, _)| time / TICK_MS == tick) {
+            give(&mut world, wanted);
         }
-        outing.tick();
-        outing.play.body
+        world.tick();
+        world.sim.body
     };
     (0..millis / TICK_MS).map(tick).collect()
 }
 
-fn held(delay: usize, gap: usize, until: usize) -> Vec<(usize, Order)> {
+fn held(delay: usize, gap: usize, until: usize) -> Vec<(usize, Move)> {
     let times = [0].into_iter().chain((delay..until).step_by(gap));
-    times.map(|time| (time, Order::Right)).collect()
+    times.map(|time| (time, Move::Right)).collect()
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn a_held_key_runs_without_a_stop_and_stops_soon_after() {
 #[test]
 fn a_tap_is_a_short_step_and_more_taps_are_never_less() {
     let distance = |times: &[usize]| {
-        let taps: Vec<_> = times.iter().map(|&time| (time, Order::Right)).collect();
+        let taps: Vec<_> = times.iter().map(|&time| (time, Move::Right)).collect();
         steer(&taps, 2000)[49].at.x - LAWN
     };
     assert!((RADIUS..4.5 * RADIUS).contains(&distance(&[0])));
@@ -55,47 +55,47 @@ fn a_tap_is_a_short_step_and_more_taps_are_never_less() {
 
 #[test]
 fn a_jump_carries_the_run_though_the_key_stops_repeating() {
-    let mut orders = held(250, 33, 300);
-    orders.push((330, Order::Jump));
-    let track = steer(&orders, 1400);
+    let mut moves = held(250, 33, 300);
+    moves.push((330, Move::Jump));
+    let track = steer(&moves, 1400);
     let flight: Vec<_> = track.iter().filter(|body| !body.grounded).collect();
     assert!(flight.len() >= 23 && flight.iter().all(|body| body.velocity.x > 0.85 * RUN));
     assert!(track[34].grounded && track[34].velocity.x > 0.95 * RUN);
 
-    orders.push((600, Order::Stop));
-    assert!(steer(&orders, 1400)[24].velocity.x < 0.1 * RUN);
+    moves.push((600, Move::Stop));
+    assert!(steer(&moves, 1400)[24].velocity.x < 0.1 * RUN);
 }
 
 #[test]
 fn a_jump_just_before_the_landing_counts_and_one_in_flight_does_not() {
-    let is_up_again = |time| !steer(&[(0, Order::Jump), (time, Order::Jump)], 1200)[29].grounded;
+    let is_up_again = |time| !steer(&[(0, Move::Jump), (time, Move::Jump)], 1200)[29].grounded;
     assert_eq!([400, 840].map(is_up_again), [false, true]);
 }
 
 #[test]
 fn no_jump_is_lost_on_the_way_into_the_pond_or_out_of_it() {
     for step in 0..3 * SECOND {
-        let mut play = empty(park::START);
-        play.legs.hold(1.0, 0, 9 * SECOND);
-        play.pass(step);
-        play.legs.jump(step);
-        let flight = track(&mut play, SECOND / 4);
+        let mut sim = empty(park::START);
+        sim.steering.hold(1.0, 0, 9 * SECOND);
+        sim.advance(step);
+        sim.steering.jump(step);
+        let flight = track(&mut sim, SECOND / 4);
         assert!(flight.iter().any(|body| body.velocity.y > RUN), "{step}");
     }
 }
 
 #[test]
 fn a_jump_takes_nothing_from_the_trampoline() {
-    let mut play = empty(park::trampoline::X);
-    play.pass(2);
-    play.legs.jump(2);
-    play.pass(9);
-    assert!(play.body.velocity.y > JUMP);
+    let mut sim = empty(park::TRAMPOLINE.x);
+    sim.advance(2);
+    sim.steering.jump(2);
+    sim.advance(9);
+    assert!(sim.body.velocity.y > JUMP);
 }
 
 #[test]
 fn the_mouse_is_no_faster_than_the_keys_and_stops_at_its_place() {
-    let track = steer(&[(0, Order::reach(vec2(55.0, 3.0)))], 3000);
+    let track = steer(&[(0, Move::reach(vec2(55.0, 3.0)))], 3000);
     assert!(
         track
             .iter()
@@ -103,10 +103,10 @@ fn the_mouse_is_no_faster_than_the_keys_and_stops_at_its_place() {
     );
     assert!((track[74].at.x - 55.0).abs() < 1.0 && track[74].velocity.x == 0.0);
     let mut keys = on_the_lawn("step");
-    give(&mut keys, Order::Right);
-    assert!(track[5].at.x <= keys.play.body.at.x);
+    give(&mut keys, Move::Right);
+    assert!(track[5].at.x <= keys.sim.body.at.x);
 
-    let track = steer(&[(0, Order::reach(vec2(55.0, 1e9)))], 3000);
+    let track = steer(&[(0, Move::reach(vec2(55.0, 1e9)))], 3000);
     let top = track
         .iter()
         .max_by(|a, b| a.at.y.total_cmp(&b.at.y))
@@ -119,7 +119,7 @@ fn a_click_jumps_once_and_a_held_button_again_and_again() {
     let jumps = |millis: usize| {
         let times = (0..millis).step_by(TICK_MS);
         let held: Vec<_> = times
-            .map(|time| (time, Order::reach(vec2(LAWN, 20.0))))
+            .map(|time| (time, Move::reach(vec2(LAWN, 20.0))))
             .collect();
         let track = steer(&held, 3000);
         track
@@ -131,35 +131,31 @@ fn a_click_jumps_once_and_a_held_button_again_and_again() {
 }
 
 #[test]
-fn a_flood_of_orders_is_not_stored() {
-    let mut outing = on_the_lawn("classic");
-    let mut taken = |orders: &[Order]| {
-        outing.tick();
-        let flood = orders.repeat(99).into_iter();
-        flood.filter(|&order| give(&mut outing, order)).count()
+fn a_flood_of_moves_is_not_stored() {
+    let mut world = on_the_lawn("classic");
+    let mut taken = |moves: &[Move]| {
+        world.tick();
+        let flood = moves.repeat(99).into_iter();
+        flood.filter(|&wanted| give(&mut world, wanted)).count()
     };
-    assert_eq!(taken(&[Order::reach(vec2(LAWN, 0.0))]), 0);
-    assert_eq!(taken(&[Order::Right]), 1);
+    assert_eq!(taken(&[Move::reach(vec2(LAWN, 0.0))]), 0);
+    assert_eq!(taken(&[Move::Right]), 1);
     assert_eq!(
-        taken(&[Order::Left, Order::Right]),
-        usize::from(ORDERS_PER_TICK)
+        taken(&[Move::Left, Move::Right]),
+        usize::from(MOVES_PER_TICK)
     );
 }
 
 #[test]
 fn a_key_in_steps_lasts_a_quarter_second_and_a_jump_keeps_the_run() {
-    let mut outing = on_the_lawn("step");
+    let mut world = on_the_lawn("step");
     for key in "ddj".chars() {
-        give(&mut outing, Order::from_letter(key).unwrap());
+        give(&mut world, Move::from_letter(key).unwrap());
     }
-    let view = outing.view();
+    let view = world.view();
     assert!(view["time_ms"] == 59_250 && view["player"]["vx"].as_f64().unwrap() > 0.99 * RUN);
     assert_eq!(view["player"]["grounded"], false);
-    assert!(
-        outing
-            .read_line("dd b")
-            .unwrap_err()
-            .starts_with("\"b\" is no key")
-    );
-    assert!(!give(&mut outing, Order::reach(vec2(9.0, 9.0))));
+    let refusal = world.read_line("dd b").unwrap_err();
+    assert!(refusal.starts_with("\"b\" is no key"));
+    assert!(!give(&mut world, Move::reach(vec2(9.0, 9.0))));
 }

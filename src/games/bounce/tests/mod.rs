@@ -6,38 +6,39 @@ mod script;
 
 use super::balls::{Ball, Slab};
 use super::body::{Body, RADIUS};
-use super::orders::Order;
-use super::play::Play;
-use super::world::Outing;
+use super::moves::Move;
+use super::simulation::Simulation;
+use super::world::BounceWorld;
 use super::{Steps, park};
 use crate::games::plane::{Vec2, vec2};
-use crate::games::{Action, Difficulty, Event, Flow, Kind, Seed, World};
+use crate::games::{Difficulty, Flow, Kind, Seed, World};
+use crate::testing::act;
 
 fn kind(difficulty: Difficulty, variant: &str) -> Kind {
     Kind::named("bounce", difficulty.name(), variant).unwrap()
 }
 
-fn outing(difficulty: Difficulty, variant: &str, seed: u64) -> Outing {
-    let play = Play::new(difficulty, Seed::from_number(seed));
-    Outing::new(play, kind(difficulty, variant))
+fn world(difficulty: Difficulty, variant: &str, seed: u64) -> BounceWorld {
+    let sim = Simulation::new(difficulty, Seed::from_number(seed));
+    BounceWorld::new(sim, kind(difficulty, variant))
 }
 
 /// The first level with no ball or porcupine, and the player standing at a place.
-fn empty(x: f64) -> Play {
-    let mut play = Play::new(Difficulty::Beginner, Seed::from_number(0));
-    (play.balls, play.porcupines) = (Vec::new(), Vec::new());
-    play.body = Body::standing(x);
-    play
+fn empty(x: f64) -> Simulation {
+    let mut sim = Simulation::new(Difficulty::Beginner, Seed::from_number(0));
+    (sim.balls, sim.porcupines) = (Vec::new(), Vec::new());
+    sim.body = Body::standing(x);
+    sim
 }
 
-/// The same with the player in flight.
-fn flying(at: Vec2, velocity: Vec2) -> Play {
-    let mut play = empty(park::START);
-    (play.body.at, play.body.velocity, play.body.grounded) = (at, velocity, false);
-    play
+/// An empty first level with the player in flight.
+fn flying(at: Vec2, velocity: Vec2) -> Simulation {
+    let mut sim = empty(park::START);
+    (sim.body.at, sim.body.velocity, sim.body.grounded) = (at, velocity, false);
+    sim
 }
 
-/// One that stands still.
+/// A ball that stands still.
 fn ball(at: Vec2, slab: Option<u32>) -> Ball {
     Ball {
         at,
@@ -51,21 +52,20 @@ fn ball(at: Vec2, slab: Option<u32>) -> Ball {
 }
 
 /// The player after each step.
-fn track(play: &mut Play, steps: Steps) -> Vec<Body> {
+fn track(sim: &mut Simulation, steps: Steps) -> Vec<Body> {
     let step = |_| {
-        play.pass(1);
-        play.body
+        sim.advance(1);
+        sim.body
     };
     (0..steps).map(step).collect()
 }
 
-/// Tells whether it was taken.
-fn give(outing: &mut Outing, order: Order) -> bool {
-    let (time, slot, action) = (0, 0, Action::from(order));
-    outing.apply(Event { time, slot, action }).flow != Flow::Refused
+/// Makes a move, and tells whether it was accepted.
+fn give(world: &mut BounceWorld, wanted: Move) -> bool {
+    act(world, wanted.into()).flow != Flow::Refused
 }
 
-/// It is false for anything that is not a number.
+/// A position or a velocity that is not a number is not in the park.
 fn is_in_the_park(body: &Body) -> bool {
     (RADIUS..=park::WIDTH - RADIUS).contains(&body.at.x)
         && (park::ground(body.at.x) + RADIUS..=park::HEIGHT - RADIUS).contains(&body.at.y)

@@ -3,34 +3,34 @@
 use proptest::prelude::*;
 
 use super::super::SECOND;
-use super::super::park::magnet;
+use super::super::park::MAGNET;
 use super::*;
 use crate::games::{Foot, Viewport};
 use crate::screen::{Grid, Key, STANDARD, Size, write_rows};
 use crate::testing::{plain, seeded};
 
-fn letters(play: Play) -> String {
+fn letters(sim: Simulation) -> String {
     let kind = kind(Difficulty::Beginner, "step");
-    let world = Outing::new(play, kind);
+    let world = BounceWorld::new(sim, kind);
     plain(|grid| Viewport::default().draw(&world, kind, Foot::Prompt, grid)).replace('\r', "")
 }
 
 #[test]
 fn every_thing_can_be_told_in_letters() {
-    let mut play = Play::new(Difficulty::Beginner, Seed::from_number(1));
-    play.body = Body::standing(180.0);
-    play.porcupines[1].x = 203.0;
+    let mut sim = Simulation::new(Difficulty::Beginner, Seed::from_number(1));
+    sim.body = Body::standing(180.0);
+    sim.porcupines[1].x = 203.0;
     let slabs = [(148.0, None), (162.0, Some(20)), (178.0, Some(120))];
-    play.balls = slabs.map(|(x, slab)| ball(vec2(x, 17.0), slab)).into();
-    insta::assert_snapshot!(letters(play));
+    sim.balls = slabs.map(|(x, slab)| ball(vec2(x, 17.0), slab)).into();
+    insta::assert_snapshot!(letters(sim));
 }
 
 #[test]
 fn the_countdown_is_in_seven_segments() {
     let clock = |seconds: Steps| {
-        let mut play = empty(park::START);
-        play.pass((60 - seconds) * SECOND);
-        let picture = letters(play);
+        let mut sim = empty(park::START);
+        sim.advance((60 - seconds) * SECOND);
+        let picture = letters(sim);
         let rows = picture.lines().skip(1).take(3);
         rows.map(|row| format!("{row:12.12}")).collect::<Vec<_>>()
     };
@@ -60,7 +60,7 @@ fn the_beam_shows_just_while_the_magnet_pulls() {
             .any(|row| row.contains(':'))
     };
     assert_eq!(
-        [20.0, magnet::REACH].map(|gap| beam(magnet::AT.x - gap)),
+        [20.0, MAGNET.reach].map(|gap| beam(MAGNET.at.x - gap)),
         [true, false]
     );
 }
@@ -75,11 +75,12 @@ proptest! {
         (seed, x, steps) in (any::<u64>(), 4.0..236.0, 0..300_u32),
         pixels: bool,
     ) {
-        let (kind, mut outing) = (kind(Difficulty::Advance, "step"), outing(Difficulty::Advance, "step", seed));
-        outing.play.body = Body::standing(x);
-        outing.play.legs.jump(0);
-        outing.play.pass(steps);
-        outing.play.traces.clear();
+        let kind = kind(Difficulty::Advance, "step");
+        let mut world = world(Difficulty::Advance, "step", seed);
+        world.sim.body = Body::standing(x);
+        world.sim.steering.jump(0);
+        world.sim.advance(steps);
+        world.sim.traces.clear();
         let mut viewport = Viewport::terminal(Size { cols, rows }, pixels);
         for _ in 0..zoom.abs() {
             viewport.press(if zoom < 0 { Key::WheelDown } else { Key::WheelUp });
@@ -88,7 +89,7 @@ proptest! {
         viewport.draw_title(kind, &mut grid);
         write_rows(&grid, &mut out);
         out.retain(|&byte| byte != b'@');
-        viewport.draw(&outing, kind, Foot::Keys, &mut grid);
+        viewport.draw(&world, kind, Foot::Keys, &mut grid);
         prop_assert_eq!(grid.size(), Size { cols: cols.min(250), rows: rows.min(80) });
         write_rows(&grid, &mut out);
         let text = String::from_utf8(out).unwrap();

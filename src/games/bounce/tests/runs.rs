@@ -12,44 +12,44 @@ use crate::screen::{Grid, Key, STANDARD, Size};
 use crate::testing::seeded;
 
 /// The script plays to the end, and looks about four times a second.
-fn scripted(difficulty: Difficulty, variant: &str, seed: u64) -> Outing {
-    let mut outing = outing(difficulty, variant, seed);
-    while outing.outcome().is_none() {
-        let orders = script::orders(&outing.play);
+fn scripted(difficulty: Difficulty, variant: &str, seed: u64) -> BounceWorld {
+    let mut world = world(difficulty, variant, seed);
+    while world.outcome().is_none() {
+        let moves = script::moves(&world.sim);
         if variant == "step" {
-            give(&mut outing, orders[orders.len() - 1]);
+            give(&mut world, moves[moves.len() - 1]);
         } else {
-            orders
-                .into_iter()
-                .for_each(|order| _ = give(&mut outing, order));
-            (0..script::GLANCE / TICK).for_each(|_| outing.tick());
+            for wanted in moves {
+                give(&mut world, wanted);
+            }
+            (0..script::LOOK_EVERY / TICK).for_each(|_| world.tick());
         }
     }
-    outing
+    world
 }
 
 #[test]
 fn a_scripted_player_reaches_the_last_level_at_each_difficulty() {
     for difficulty in Difficulty::ALL {
         for (variant, seed) in [("classic", 1), ("classic", 2), ("step", 3)] {
-            let outing = scripted(difficulty, variant, seed);
-            let outcome = outing.outcome().unwrap();
-            assert_eq!((outing.play.level.number, outcome.won), (3, true));
+            let world = scripted(difficulty, variant, seed);
+            let outcome = world.outcome().unwrap();
+            assert_eq!((world.sim.level.number, outcome.won), (3, true));
             assert!(outcome.points > 60, "{outcome:?}");
         }
     }
 }
 
-/// The score on the last level of a player who gives these orders on every tick.
-fn blind(seed: u64, mut orders: impl FnMut(&Play) -> Vec<Order>) -> i32 {
-    let mut outing = outing(Difficulty::Advance, "classic", seed);
-    while outing.outcome().is_none() {
-        for order in orders(&outing.play) {
-            give(&mut outing, order);
+/// The score on the last level of a player who gives these moves on every tick.
+fn blind(seed: u64, mut moves: impl FnMut(&Simulation) -> Vec<Move>) -> i32 {
+    let mut world = world(Difficulty::Advance, "classic", seed);
+    while world.outcome().is_none() {
+        for wanted in moves(&world.sim) {
+            give(&mut world, wanted);
         }
-        outing.tick();
+        world.tick();
     }
-    outing.points()
+    world.points()
 }
 
 #[test]
@@ -57,17 +57,17 @@ fn aiming_beats_hopping_blind_and_waiting_on_the_trampoline() {
     let total = |score: fn(u64) -> i32| (0..3).map(score).sum::<i32>();
     let aiming = total(|seed| scripted(Difficulty::Advance, "classic", seed).points());
     let hopping = total(|seed| {
-        let mut way = Order::Right;
-        blind(seed, |play| {
-            way = match play.body.at.x {
-                ..10.0 => Order::Right,
-                230.0.. => Order::Left,
+        let mut way = Move::Right;
+        blind(seed, |sim| {
+            way = match sim.body.at.x {
+                ..10.0 => Move::Right,
+                230.0.. => Move::Left,
                 _ => way,
             };
-            [way, Order::Jump][..1 + usize::from(play.now / TICK % 8 == 7)].into()
+            [way, Move::Jump][..1 + usize::from(sim.now / TICK % 8 == 7)].into()
         })
     });
-    let waiting = total(|seed| blind(seed, |_| vec![Order::reach(vec2(park::trampoline::X, 0.0))]));
+    let waiting = total(|seed| blind(seed, |_| vec![Move::reach(vec2(park::TRAMPOLINE.x, 0.0))]));
     assert!(
         4 * aiming > 5 * hopping && aiming > 2 * waiting,
         "{aiming} {hopping} {waiting}"
@@ -77,13 +77,13 @@ fn aiming_beats_hopping_blind_and_waiting_on_the_trampoline() {
 #[test]
 fn one_who_does_nothing_does_not_clear_the_first_level() {
     for seed in 0..30 {
-        let mut outing = outing(Difficulty::Beginner, "classic", seed);
-        outing.play.pass(COUNTDOWN - 1);
-        assert_eq!(outing.outcome(), None);
-        outing.tick();
-        let outcome = outing.outcome().unwrap();
+        let mut world = world(Difficulty::Beginner, "classic", seed);
+        world.sim.advance(COUNTDOWN - 1);
+        assert_eq!(world.outcome(), None);
+        world.tick();
+        let outcome = world.outcome().unwrap();
         assert_eq!(
-            (outing.play.level.number, outcome.won, outcome.points),
+            (world.sim.level.number, outcome.won, outcome.points),
             (1, false, 0)
         );
     }
@@ -91,18 +91,18 @@ fn one_who_does_nothing_does_not_clear_the_first_level() {
 
 #[test]
 fn the_goal_opens_the_next_level_with_a_new_countdown() {
-    let mut play = Play::new(Difficulty::Beginner, Seed::from_number(1));
-    play.score = 39;
-    play.pass(9 * SECOND);
-    assert_eq!((play.level.number, play.target), (1, Some(40)));
-    play.balls[0] = ball(play.body.at, None);
-    play.pass(1);
+    let mut sim = Simulation::new(Difficulty::Beginner, Seed::from_number(1));
+    sim.score = 39;
+    sim.advance(9 * SECOND);
+    assert_eq!((sim.level.number, sim.target), (1, Some(40)));
+    sim.balls[0] = ball(sim.body.at, None);
+    sim.advance(1);
     assert_eq!(
-        (play.level.number, play.target, play.time_left()),
+        (sim.level.number, sim.target, sim.time_left()),
         (2, Some(102), COUNTDOWN)
     );
     for (difficulty, level) in Difficulty::ALL.into_iter().zip(1..) {
-        assert_eq!(outing(difficulty, "step", 1).view()["level"], level);
+        assert_eq!(world(difficulty, "step", 1).view()["level"], level);
     }
 }
 
@@ -136,9 +136,9 @@ fn recorded_runs_replay_to_their_points() {
     }
 }
 
-fn orders() -> impl Strategy<Value = Vec<(Order, Steps)>> {
-    let keys = prop::sample::select(vec![Order::Left, Order::Right, Order::Jump, Order::Stop]);
-    let mouse = (-50.0..300.0, -20.0..60.0).prop_map(|(x, y)| Order::reach(vec2(x, y)));
+fn moves() -> impl Strategy<Value = Vec<(Move, Steps)>> {
+    let keys = prop::sample::select(vec![Move::Left, Move::Right, Move::Jump, Move::Stop]);
+    let mouse = (-50.0..300.0, -20.0..60.0).prop_map(|(x, y)| Move::reach(vec2(x, y)));
     prop::collection::vec((prop_oneof![keys, mouse], 0..30_u32), 0..80)
 }
 
@@ -150,15 +150,15 @@ proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
-    fn any_orders_keep_everything_a_number_and_in_the_park(
-        difficulty in difficulties(), seed: u64, orders in orders(),
+    fn any_moves_keep_everything_a_number_and_in_the_park(
+        difficulty in difficulties(), seed: u64, moves in moves(),
     ) {
-        let mut outing = outing(difficulty, "classic", seed);
-        for (order, ticks) in orders {
-            give(&mut outing, order);
-            outing.tick();
-            prop_assert!(track(&mut outing.play, ticks * TICK).iter().all(is_in_the_park));
-            for ball in &outing.play.balls {
+        let mut world = world(difficulty, "classic", seed);
+        for (wanted, ticks) in moves {
+            give(&mut world, wanted);
+            world.tick();
+            prop_assert!(track(&mut world.sim, ticks * TICK).iter().all(is_in_the_park));
+            for ball in &world.sim.balls {
                 prop_assert!((ball.reach()..park::WIDTH).contains(&ball.at.x));
                 prop_assert!((2.0 * RADIUS..park::HEIGHT).contains(&(ball.at.y - ball.reach())));
             }
@@ -172,7 +172,7 @@ proptest! {
     #[test]
     fn no_view_changes_a_run(
         difficulty in difficulties(),
-        orders in orders(),
+        moves in moves(),
         (cols, rows) in (prop_oneof![0..300_usize, Just(65_535)], prop_oneof![0..90_usize, Just(65_535)]),
         keys in prop::collection::vec(prop::sample::select(vec![
             Key::Left, Key::Right, Key::Up, Key::Down, Key::WheelUp, Key::WheelDown, Key::Char('v'),
@@ -181,11 +181,11 @@ proptest! {
         let kind = kind(difficulty, "classic");
         let [mut seen, mut unseen] = [(); 2].map(|()| Run::new(kind, Seed::from_number(1)));
         let mut viewport = Viewport::terminal(Size { cols, rows }, true);
-        for ((order, ticks), key) in orders.into_iter().zip(keys) {
+        for ((wanted, ticks), key) in moves.into_iter().zip(keys) {
             viewport.press(key);
             viewport.draw(seen.world(), kind, Foot::Keys, &mut Grid::new(STANDARD));
             for run in [&mut seen, &mut unseen] {
-                run.act(order.into());
+                run.act(wanted.into());
                 run.advance(Duration::from_millis(40) * ticks);
             }
         }

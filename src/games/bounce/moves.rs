@@ -7,11 +7,11 @@ use crate::screen::Key;
 
 /// The mouse asks for a jump from this height up.
 const HIGH: f64 = 12.0;
-/// The code of [`Order::Reach`] for the left wall. Those before it are kept for keys.
+/// The code of [`Move::Reach`] for the left wall. Those before it are kept for keys.
 const FIRST_REACH: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum Move {
     Left,
     Right,
     Jump,
@@ -25,16 +25,16 @@ pub enum Order {
     },
 }
 
-/// Each with its letters. An order's place here is its stored code.
-const KEYS: [(Order, &str); 5] = [
-    (Order::Left, "a"),
-    (Order::Right, "d"),
-    (Order::Jump, "jw "),
-    (Order::Stop, "s"),
-    (Order::Wait, "."),
+/// The moves that keys make, each with its letters. A move's place here is its stored code.
+const KEYS: [(Move, &str); 5] = [
+    (Move::Left, "a"),
+    (Move::Right, "d"),
+    (Move::Jump, "jw "),
+    (Move::Stop, "s"),
+    (Move::Wait, "."),
 ];
 
-impl Order {
+impl Move {
     pub fn from_code(code: u32) -> Option<Self> {
         let Some(place) = code.checked_sub(FIRST_REACH) else {
             return Some(KEYS.get(code as usize)?.0);
@@ -61,11 +61,11 @@ impl Order {
     }
 }
 
-impl From<Order> for Action {
-    fn from(order: Order) -> Self {
-        Self::Play(match order {
-            Order::Reach { x, high } => FIRST_REACH + 2 * x + u32::from(high),
-            _ => KEYS.iter().take_while(|key| key.0 != order).count() as u32,
+impl From<Move> for Action {
+    fn from(wanted: Move) -> Self {
+        Self::Play(match wanted {
+            Move::Reach { x, high } => FIRST_REACH + 2 * x + u32::from(high),
+            _ => KEYS.iter().take_while(|key| key.0 != wanted).count() as u32,
         })
     }
 }

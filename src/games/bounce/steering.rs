@@ -9,28 +9,28 @@ use super::body::{self, Body};
 use super::{Steps, seconds};
 
 const WALK: f64 = 0.6;
-/// A first press lasts so long, and fades in the last of that.
+/// A first press lasts for `FIRST`, and fades out during the last `FADE` of that.
 const FIRST: Steps = seconds(0.7);
 const FADE: Steps = seconds(0.25);
 /// A press that follows sooner than this is a held key's, and lasts a little longer.
 const REPEAT: Steps = seconds(0.16);
-/// Any other second press.
+/// How long a second press lasts if it is not a held key's repeat.
 const TAP: Steps = seconds(0.3);
 /// A carried run outlasts the landing, for the time to press again.
 const RUN_OUT: Steps = seconds(0.3);
 /// A jump still counts this long before a landing, and this long after running off the
 /// ground, as at the pond's edge.
 const GRACE: Steps = seconds(0.2);
-/// From this distance the mouse gets full speed, and from that one a jump.
+/// The player runs at full speed until `NEAR` the mouse's place, and jumps within `LEAP` of it.
 const NEAR: f64 = 8.0;
 const LEAP: f64 = 18.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Legs {
+pub struct Steering {
     aim: Aim,
     /// Until when a jump is wanted.
     jump: Steps,
-    /// Until when one is possible.
+    /// Until when a jump is possible.
     footing: Steps,
     dazed: Steps,
 }
@@ -55,7 +55,7 @@ enum Aim {
     },
 }
 
-impl Legs {
+impl Steering {
     /// `way` is -1 or 1.
     pub fn push(&mut self, way: f64, now: Steps) {
         let (effort, time) = match self.aim {
@@ -75,7 +75,7 @@ impl Legs {
         self.hold(0.0, now, FIRST);
     }
 
-    /// Keeps an effort up for just so long.
+    /// Keeps up an effort for exactly `time`.
     pub fn hold(&mut self, effort: f64, since: Steps, time: Steps) {
         let until = since + time;
         self.aim = Aim::Run {

@@ -7,29 +7,29 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::{beside, schema};
-use crate::files::{FileId, file_id};
+use super::schema;
+use crate::files::{FileId, beside, file_id};
 
-/// Holds the root page of every table, and the counter that each result moves.
+/// The file's start has every table's root page, and the counter that each result moves.
 const COMPARED_BYTES: u64 = 128 << 10;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Change {
     /// The database's name is gone, or leads to another file.
     Displaced,
-    /// The same for `-wal` or `-shm`.
+    /// The name of `-wal` or `-shm` is gone, or leads to another file.
     LogDisplaced,
     /// The database is the same file, with content that no checkpoint wrote.
     Overwritten,
 }
 
 /// The files as they were last seen. Closing one drops every lock that SQLite has on it in
-/// this process, so a snapshot must outlive the connections.
-pub(super) struct Snapshot {
+/// this process, so the watch must outlive the connections.
+pub(super) struct FileWatch {
     path: PathBuf,
     database: File,
     index: File,
-    /// Of the database, `-wal` and `-shm`.
+    /// The identities of the database, `-wal` and `-shm`.
     ids: [FileId; 3],
     modified: SystemTime,
     content: Content,
@@ -48,13 +48,13 @@ struct Content {
 struct Checkpoint {
     salt: [u8; 8],
     copied: [u8; 4],
-    /// Is set before the first write to the database.
+    /// A checkpoint sets this before its first write to the database.
     attempted: [u8; 4],
 }
 
-impl Snapshot {
+impl FileWatch {
     /// A connection must have the database open in WAL mode.
-    pub fn take(path: &Path) -> io::Result<Self> {
+    pub fn start(path: &Path) -> io::Result<Self> {
         let (database, index) = (File::open(path)?, File::open(beside(path, "-shm"))?);
         Ok(Self {
             path: path.into(),
@@ -82,10 +82,8 @@ impl Snapshot {
         // Two checkpoints can fall within one tick of a file system's clock.
         let is_same_file = (now.modified()?, now.len()) == (self.modified, self.content.length);
         if !is_same_file || before != self.checkpoint {
-            let (content, after) = (
-                Content::read(&self.database)?,
-                Checkpoint::read(&self.index)?,
-            );
+            let content = Content::read(&self.database)?;
+            let after = Checkpoint::read(&self.index)?;
             let checkpointed = after != self.checkpoint || after.attempted != after.copied;
             if content != self.content && (!checkpointed || !content.is_live_database()) {
                 return Ok(Some(Change::Overwritten));

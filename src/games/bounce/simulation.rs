@@ -2,16 +2,16 @@
 
 use super::balls::Ball;
 use super::body::{self, Body};
-use super::legs::Legs;
 use super::levels::{self, COUNTDOWN, LEVELS, Level};
-use super::park::{self, magnet};
+use super::park;
 use super::porcupines::{self, Porcupine};
+use super::steering::Steering;
 use super::{Steps, seconds};
 use crate::games::plane::Vec2;
 use crate::games::seed::Dice;
 use crate::games::{Difficulty, Seed};
 
-/// One ball in so many has a slab, whatever the dice say.
+/// One ball in this many has a slab, whatever the seed.
 const SLAB_EVERY: usize = 3;
 /// From a hit until another ball takes that one's place.
 const RESPAWN: Steps = seconds(1.0);
@@ -20,7 +20,8 @@ const REFLECTION: Steps = seconds(0.3);
 const FLINCH: Steps = seconds(0.5);
 pub const TRACE: Steps = seconds(0.7);
 
-pub struct Play {
+#[derive(Clone)]
+pub struct Simulation {
     pub now: Steps,
     pub level: &'static Level,
     /// When the level began.
@@ -29,7 +30,7 @@ pub struct Play {
     /// The score that opens the next level.
     pub target: Option<i32>,
     pub body: Body,
-    pub legs: Legs,
+    pub steering: Steering,
     /// -1 for left, and 1 for right.
     pub facing: f64,
     pub balls: Vec<Ball>,
@@ -41,38 +42,38 @@ pub struct Play {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Trace {
-    pub of: Happening,
+    pub of: Incident,
     /// Where the player was.
     pub at: Vec2,
     pub time: Steps,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Happening {
+pub enum Incident {
     Hit(Ball),
     Prick,
     Splash,
     Launch,
 }
 
-impl Play {
+impl Simulation {
     pub fn new(difficulty: Difficulty, seed: Seed) -> Self {
-        let mut play = Self {
+        let mut sim = Self {
             now: 0,
             level: levels::first(difficulty),
             began: 0,
             score: 0,
             target: None,
             body: Body::standing(park::START),
-            legs: Legs::default(),
+            steering: Steering::default(),
             facing: 1.0,
             balls: Vec::new(),
             porcupines: Vec::new(),
             traces: Vec::new(),
             dice: seed.dice(),
         };
-        play.enter(play.level);
-        play
+        sim.enter(sim.level);
+        sim
     }
 
     fn enter(&mut self, level: &'static Level) {
@@ -97,11 +98,11 @@ impl Play {
     }
 
     pub fn pull(&self) -> Vec2 {
-        magnet::pull(self.body.at, self.level.magnet)
+        park::pull(self.body.at, self.level.magnet)
     }
 
     /// Lets time pass, up to the end of the countdown.
-    pub fn pass(&mut self, steps: Steps) {
+    pub fn advance(&mut self, steps: Steps) {
         for _ in 0..steps {
             if self.time_left() > 0 {
                 self.step();
@@ -110,7 +111,10 @@ impl Play {
     }
 
     fn step(&mut self) {
-        let (effort, was_wet) = (self.legs.work(&mut self.body, self.now), self.body.is_wet());
+        let (effort, was_wet) = (
+            self.steering.work(&mut self.body, self.now),
+            self.body.is_wet(),
+        );
         self.now += 1;
         self.traces.retain(|trace| self.now < trace.time + TRACE);
         if let Some(effort) = effort.filter(|effort| effort.abs() > 0.1) {
@@ -119,18 +123,18 @@ impl Play {
         self.body.step(effort, self.pull());
         if self.body.is_on_trampoline() {
             self.body.rise(body::LAUNCH);
-            self.note(Happening::Launch);
+            self.note(Incident::Launch);
         } else if self.body.is_wet() && !was_wet {
-            self.note(Happening::Splash);
+            self.note(Incident::Splash);
         }
         for index in 0..self.balls.len() {
             self.fly(index);
         }
         for index in 0..self.porcupines.len() {
             if self.porcupines[index].step(&mut self.body, self.now) {
-                self.legs.daze(self.now + FLINCH);
+                self.steering.daze(self.now + FLINCH);
                 self.score -= 1;
-                self.note(Happening::Prick);
+                self.note(Incident::Prick);
             }
         }
         if self.target.is_some_and(|target| self.score >= target) {
@@ -151,13 +155,13 @@ impl Play {
         let next = Ball::random(self.level, ball.slab.is_some(), born, x, &mut self.dice);
         let hit = std::mem::replace(ball, next);
         if hit.strike(&mut self.body) {
-            self.legs.daze(self.now + REFLECTION);
+            self.steering.daze(self.now + REFLECTION);
         }
         self.score += hit.points();
-        self.note(Happening::Hit(hit));
+        self.note(Incident::Hit(hit));
     }
 
-    fn note(&mut self, of: Happening) {
+    fn note(&mut self, of: Incident) {
         let (at, time) = (self.body.at, self.now);
         self.traces.push(Trace { of, at, time });
     }
