@@ -6,14 +6,13 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::config::Config;
-use crate::hall::Health;
-use crate::host::HostCommand;
+use crate::host::{HostCommand, commands};
 use crate::screen::count;
 use crate::store::{self, Backup};
 
-pub fn make(config: &Config, target: &Path, keep: Option<usize>) -> Result<()> {
-    let copy = store::back_up(&config.data, target, keep)?;
-    if (HostCommand::Health.give_to_server(config)).is_ok_and(|health: Health| !health.saving) {
+pub fn make(config: &Config, target: &Path, keep: Option<u16>) -> Result<()> {
+    let copy = store::back_up(&config.data, target, keep.map(usize::from))?;
+    if (commands::Health.run_on_server(config)).is_ok_and(|health| !health.saving) {
         super::complain(
             "the server cannot save, so this backup lacks the results that wait in its memory; \
              `boomhall tournament gradebook` counts those too",

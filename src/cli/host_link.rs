@@ -6,16 +6,17 @@ use anyhow::Result;
 
 use crate::config::Config;
 use crate::hall::LINK_LIFE;
-use crate::host::{HostCommand, HostLink};
+use crate::host::HostCommand;
+use crate::host::commands::{ConsoleLinks, HostLink, SignOutHost};
 
 /// Only links go to standard output, so that a script can open the first.
 pub fn run(revoke: bool, config: &Config) -> Result<()> {
     if revoke {
-        HostCommand::SignOutHost.give::<()>(config)?;
-        let said = "Every browser is signed out of the console, and no earlier link works.";
-        return Ok(writeln!(io::stdout(), "{said}")?);
+        SignOutHost.run(config)?;
+        let text = "Every browser is signed out of the console, and no earlier link works.";
+        return Ok(writeln!(io::stdout(), "{text}")?);
     }
-    let HostLink { local, remote } = HostCommand::HostLink.give_to_server(config)?;
+    let ConsoleLinks { local, remote } = HostLink.run_on_server(config)?;
     let place = match (&local, &remote) {
         (Some(_), Some(_)) => "the first on this machine, or the second on one in `host_from`",
         (Some(_), None) => "it in a browser on this machine",

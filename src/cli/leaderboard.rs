@@ -1,6 +1,6 @@
 //! `boomhall leaderboard`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
@@ -26,12 +26,10 @@ pub fn print(data: &Path, json: bool) -> Result<()> {
         super::complain(&store::missing(data));
         Leaderboard::default()
     });
-    let mut out = BufWriter::new(io::stdout().lock());
-    match json {
-        true => write_json(&leaderboard, &mut out)?,
-        false => write_tables(&leaderboard, &mut out)?,
-    }
-    Ok(out.flush()?)
+    super::buffered(|out| match json {
+        true => Ok(write_json(&leaderboard, out)?),
+        false => Ok(write_tables(&leaderboard, out)?),
+    })
 }
 
 fn write_json(leaderboard: &Leaderboard, out: &mut impl Write) -> io::Result<()> {

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod admin;
 mod backup;
 mod fullscreen;
 mod host_link;
@@ -7,7 +8,6 @@ mod installed;
 mod interrupt;
 mod leaderboard;
 mod log;
-mod oversee;
 mod player;
 mod prune;
 mod replay;
@@ -16,7 +16,7 @@ mod table;
 mod tournament;
 mod verify;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -26,7 +26,9 @@ use clap_complete::Shell;
 use serde::Serialize;
 use tracing::level_filters::LevelFilter;
 
+use self::tournament::CommandLine;
 use crate::config::{self, Config, Flag, Loaded};
+use crate::hall::tournament::TournamentError;
 
 /// A text-game server for telnet, netcat, SSH and browsers. With no command, it serves.
 #[derive(Parser)]
@@ -48,11 +50,11 @@ struct Cli {
     serve: ServeArgs,
 
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Serve the games
     Serve(ServeArgs),
     /// Print the settings that would be in force
@@ -96,10 +98,10 @@ enum Command {
     Prune(prune::Args),
     /// Look after players' names and keys, whether or not a server is running
     #[command(subcommand)]
-    Player(player::Command),
+    Player(player::PlayerSubcommand),
     /// Hold a class tournament, from the roster to the gradebook
     #[command(subcommand)]
-    Tournament(tournament::Command),
+    Tournament(tournament::TournamentSubcommand),
     /// Print a link that signs a browser in to the host's console, once, within ten minutes
     HostLink {
         /// Sign every browser out instead, and make earlier links useless
@@ -107,7 +109,7 @@ enum Command {
         revoke: bool,
     },
     #[command(flatten)]
-    Oversee(oversee::Command),
+    Admin(admin::AdminSubcommand),
     /// Print a script that completes these commands in a shell
     Completions { shell: Shell },
 }
@@ -138,72 +140,59 @@ pub fn main() -> ExitCode {
         // The reader, such as `head`, has seen enough.
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            complain(&format!("{error:#}"));
+            complain(&explain(&error));
             ExitCode::FAILURE
         }
     }
 }
 
 impl Cli {
-    fn run(&self) -> Result<()> {
+    fn run(mut self) -> Result<()> {
         ensure!(
             self.command.is_none() || self.serve == ServeArgs::default(),
             "--listen, --web, --ssh and --seed go after `serve`, and with no other command"
         );
+        let command = self.command.take();
         let file = self.config.as_deref();
         let serve =
             |args: &ServeArgs| serve::run(self.load(file, args)?, self.flags(args), args.seed);
-        match &self.command {
-            None => serve(&self.serve),
-            Some(Command::Serve(args)) => serve(args),
-            Some(Command::CheckConfig { file: named }) => {
+        let mut log = None;
+        // A command that calls this prints its own results, so only trouble is logged.
+        let mut set_up = || {
+            let config = self.settings(file)?;
+            log = Some(log::start(config.log.min(LevelFilter::WARN)));
+            interrupt::clean_up_on_signal().context("cannot catch signals")?;
+            anyhow::Ok(config)
+        };
+        let Some(command) = command else {
+            return serve(&self.serve);
+        };
+        match command {
+            CliCommand::Serve(args) => serve(&args),
+            CliCommand::CheckConfig { file: named } => {
                 let config = self.settings(named.as_deref().or(file))?;
                 Ok(write!(io::stdout(), "{config}")?)
             }
-            Some(Command::Completions { shell }) => {
+            CliCommand::Completions { shell } => {
                 // The library panics if it cannot write.
                 let mut script = Vec::new();
-                clap_complete::generate(*shell, &mut Self::command(), "boomhall", &mut script);
+                clap_complete::generate(shell, &mut Self::command(), "boomhall", &mut script);
                 Ok(io::stdout().write_all(&script)?)
             }
-            Some(Command::Oversee(command)) => {
-                self.with_config(|config| oversee::run(command, config))
-            }
-            Some(Command::Leaderboard { json }) => {
-                self.with_config(|config| leaderboard::print(&config.data, *json))
-            }
-            Some(Command::Replay { run, cast }) => {
-                self.with_config(|config| replay::run(&config.data, run, cast.as_deref()))
-            }
-            Some(Command::HostLink { revoke }) => {
-                self.with_config(|config| host_link::run(*revoke, config))
-            }
-            Some(Command::Backup { file, keep }) => {
-                self.with_config(|config| backup::make(config, file, keep.map(usize::from)))
-            }
-            Some(Command::Restore { file }) => {
-                self.with_config(|config| backup::restore(&config.data, file))
-            }
-            Some(Command::Prune(args)) => self.with_config(|config| prune::run(args, config)),
-            Some(Command::Verify) => self.with_config(|config| verify::run(&config.data)),
-            Some(Command::Player(command)) => {
-                self.with_config(|config| player::run(command, config))
-            }
-            Some(Command::Tournament(command)) => {
-                self.with_config(|config| tournament::run(command.clone(), config))
-            }
+            CliCommand::Leaderboard { json } => leaderboard::print(&set_up()?.data, json),
+            CliCommand::Replay { run, cast } => replay::run(&set_up()?.data, &run, cast.as_deref()),
+            CliCommand::HostLink { revoke } => host_link::run(revoke, &set_up()?),
+            CliCommand::Backup { file, keep } => backup::make(&set_up()?, &file, keep),
+            CliCommand::Restore { file } => backup::restore(&set_up()?.data, &file),
+            CliCommand::Prune(args) => prune::run(&args, &set_up()?),
+            CliCommand::Verify => verify::run(&set_up()?.data),
+            CliCommand::Admin(command) => buffered(|out| admin::run(command, &set_up()?, out)),
+            CliCommand::Player(command) => buffered(|out| player::run(command, &set_up()?, out)),
+            CliCommand::Tournament(it) => buffered(|out| tournament::run(it, &set_up()?, out)),
         }
     }
 
-    /// Runs a command that prints its own results, so only trouble is logged.
-    fn with_config(&self, command: impl FnOnce(&Config) -> Result<()>) -> Result<()> {
-        let config = self.settings(self.config.as_deref())?;
-        let _log = log::start(config.log.min(LevelFilter::WARN));
-        interrupt::clean_up_on_signal().context("cannot catch signals")?;
-        command(&config)
-    }
-
-    /// For any command but `serve`.
+    /// The settings for any command but `serve`.
     fn settings(&self, file: Option<&Path>) -> Result<Config> {
         let load = |file: Option<&Path>| self.load(file, &self.serve);
         installed::settings(load(file)?, |file| load(Some(file)))
@@ -238,11 +227,24 @@ impl Cli {
     }
 }
 
+fn buffered(print: impl FnOnce(&mut BufWriter<StdoutLock>) -> Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    print(&mut out)?;
+    Ok(out.flush()?)
+}
+
 fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
     let (key, value) = text
         .split_once('=')
         .ok_or("expected KEY=VALUE, like max_connections=50")?;
     Ok((key.trim().into(), value.into()))
+}
+
+fn explain(error: &anyhow::Error) -> String {
+    match error.downcast_ref::<TournamentError>() {
+        Some(error) => error.text::<CommandLine>(),
+        None => format!("{error:#}"),
+    }
 }
 
 fn is_broken_pipe(error: &anyhow::Error) -> bool {
@@ -264,7 +266,7 @@ fn can_ask() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
-/// A script is not asked.
+/// Asks yes or no on the terminal. Without one, as in a script, the answer is yes.
 fn confirm(question: &str) -> io::Result<bool> {
     if !can_ask() {
         return Ok(true);

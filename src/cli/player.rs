@@ -1,6 +1,6 @@
 //! `boomhall player`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use clap::Subcommand;
@@ -8,10 +8,11 @@ use clap::Subcommand;
 use crate::config::Config;
 use crate::hall::{Listed, Name};
 use crate::host::HostCommand;
+use crate::host::commands::{ListPlayers, RemovePlayer, RenamePlayer, ResetKey};
 use crate::screen::padded;
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum PlayerSubcommand {
     /// List everybody who has played, has a key or is connected
     List {
         /// Print an array of players as JSON
@@ -36,42 +37,31 @@ pub enum Command {
     },
 }
 
-pub fn run(command: &Command, config: &Config) -> Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+pub fn run(command: PlayerSubcommand, config: &Config, out: &mut impl Write) -> Result<()> {
     match command {
-        Command::List { json } => {
-            let players: Vec<Listed> = HostCommand::ListPlayers.give(config)?;
-            match json {
-                true => super::write_json(&players, &mut out)?,
-                false => write_table(&players, &mut out)?,
-            }
+        PlayerSubcommand::List { json: true } => super::write_json(&ListPlayers.run(config)?, out)?,
+        PlayerSubcommand::List { json: false } => write_table(&ListPlayers.run(config)?, out)?,
+        PlayerSubcommand::Rename { old, new } => {
+            let done = format!("Renamed {old} to {new}.");
+            RenamePlayer { old, new }.run(config)?;
+            writeln!(out, "{done}")?;
         }
-        Command::Rename { old, new } => {
-            let (from, to) = (old.clone(), new.clone());
-            HostCommand::RenamePlayer { old: from, new: to }.give::<()>(config)?;
-            writeln!(out, "Renamed {old} to {new}.")?;
-        }
-        Command::ResetKey { name, open } => {
-            let order = HostCommand::ResetKey {
-                name: name.clone(),
-                open: *open,
+        PlayerSubcommand::ResetKey { name: player, open } => {
+            let name = player.clone();
+            let text = match (ResetKey { name, open }).run(config)? {
+                Some(key) => format!("Key: {key}\nGive it to {player}. It cannot be shown again."),
+                None => format!("{player} is an open name now."),
             };
-            match order.give::<Option<String>>(config)? {
-                Some(key) => writeln!(
-                    out,
-                    "Key: {key}\nGive it to {name}. It cannot be shown again."
-                )?,
-                None => writeln!(out, "{name} is an open name now.")?,
-            }
+            writeln!(out, "{text}")?;
         }
-        Command::Remove { name, yes } => {
+        PlayerSubcommand::Remove { name, yes } => {
             let question = format!("Delete {name:?} with all their runs, for good?");
-            ensure!(*yes || super::confirm(&question)?, "nothing was removed");
-            HostCommand::RemovePlayer { name: name.clone() }.give::<()>(config)?;
+            ensure!(yes || super::confirm(&question)?, "nothing was removed");
+            RemovePlayer { name: name.clone() }.run(config)?;
             writeln!(out, "Removed {name}.")?;
         }
     }
-    Ok(out.flush()?)
+    Ok(())
 }
 
 fn write_table(players: &[Listed], out: &mut impl Write) -> io::Result<()> {
@@ -83,17 +73,15 @@ fn write_table(players: &[Listed], out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{name} {key:9} {online:6} {runs:>6}  {last}")
     };
     line("Name", "Key", "Online", "Runs", "Last run (UTC)")?;
-    players.iter().try_for_each(|player| {
-        line(
-            &player.name,
-            if player.protected {
-                "protected"
-            } else {
-                "open"
-            },
-            if player.online { "yes" } else { "no" },
-            &player.runs.to_string(),
-            player.last_run.as_deref().unwrap_or("never"),
-        )
-    })
+    for player in players {
+        let key = if player.protected {
+            "protected"
+        } else {
+            "open"
+        };
+        let online = if player.online { "yes" } else { "no" };
+        let last = player.last_run.as_deref().unwrap_or("never");
+        line(&player.name, key, online, &player.runs.to_string(), last)?;
+    }
+    Ok(())
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::config::Config;
 use crate::hall::{Prune, Pruned};
-use crate::host::HostCommand;
+use crate::host::{HostCommand, commands};
 use crate::screen::count;
 
 #[derive(clap::Args)]
@@ -28,13 +28,12 @@ pub struct Args {
 
 pub fn run(args: &Args, config: &Config) -> Result<()> {
     let prune = |dry_run| {
-        let (max_points, hours) = (args.max_points, args.hours);
-        HostCommand::Prune(Prune {
-            max_points,
-            hours,
+        let rule = Prune {
+            max_points: args.max_points,
+            hours: args.hours,
             dry_run,
-        })
-        .give::<Pruned>(config)
+        };
+        commands::Prune { rule }.run(config)
     };
     let mut out = io::stdout();
     if args.dry_run {
@@ -52,9 +51,6 @@ pub fn run(args: &Args, config: &Config) -> Result<()> {
 }
 
 fn described(pruned: &Pruned) -> String {
-    let (runs, names) = (
-        count(pruned.runs, "throw-away run"),
-        count(pruned.names, "name"),
-    );
-    format!("{runs} and {names}")
+    let runs = count(pruned.runs, "throw-away run");
+    format!("{runs} and {}", count(pruned.names, "name"))
 }

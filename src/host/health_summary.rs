@@ -48,7 +48,7 @@ pub fn health_summary(health: &Health) -> Vec<(&'static str, String)> {
     lines
 }
 
-/// A time in its largest unit that gives two or more.
+/// A duration in the largest unit of which it has at least two.
 pub fn span(seconds: u64) -> String {
     let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
     let fits = units.into_iter().find(|(unit, _)| seconds >= 2 * unit);

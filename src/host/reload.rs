@@ -13,7 +13,7 @@ use crate::util::lock;
 
 pub struct Reloader {
     hall: Arc<Hall>,
-    /// They go on overriding the file, as the environment does.
+    /// The flags go on overriding the file, as the environment does.
     flags: Vec<Flag>,
     set_level: fn(LevelFilter),
     in_force: Mutex<Loaded>,
@@ -36,7 +36,7 @@ impl Reloader {
         }
     }
 
-    /// Takes all that can change, or nothing, and says what it did.
+    /// Applies every setting that can change without a restart, or none if the file is bad.
     pub fn reload(&self) -> Result<String> {
         let mut in_force = lock(&self.in_force);
         let Loaded { config, file, .. } = (self.read(in_force.file.as_deref()))
@@ -48,27 +48,26 @@ impl Reloader {
             motd: config.motd.clone(),
             ..in_force.config.clone()
         };
-        let (applied, pending) = (
-            in_force.config.differences(&next),
-            next.differences(&config),
-        );
-        let (applied, needed) = (applied.join(", "), pending.join(", "));
+        let applied = in_force.config.differences(&next).join(", ");
+        let pending = next.differences(&config);
+        let needed = pending.join(", ");
         self.hall.apply(&next, pending);
         (self.set_level)(next.log);
-        (in_force.config, in_force.file) = (next, file);
+        in_force.config = next;
+        in_force.file = file;
         info!(applied, "reloaded the settings");
-        let mut said = match &*applied {
+        let mut report = match &*applied {
             "" => "Reloaded. Nothing in force has changed.".into(),
             keys => format!("Reloaded. Now in force: {keys}"),
         };
         if !needed.is_empty() {
             warn!("a restart is needed for: {needed}");
-            said += &format!("\nA restart is needed for: {needed}");
+            report += &format!("\nA restart is needed for: {needed}");
         }
-        Ok(said)
+        Ok(report)
     }
 
-    /// The same file as before, so that one which has vanished is not taken for the defaults.
+    /// Reads the file that was read before, so that a deleted file is an error and not the defaults.
     fn read(&self, file: Option<&Path>) -> Result<Loaded> {
         if let Some(path) = file.filter(|path| path.exists() && *path != Path::new("/dev/null")) {
             ensure!(path.is_file(), "{} cannot be read twice", path.display());

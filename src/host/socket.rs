@@ -1,4 +1,4 @@
-//! The Unix socket in the data folder. A connection carries one order and its
+//! The Unix socket in the data folder. A connection carries one command and its
 //! answer, each as JSON up to the end of its direction.
 
 use std::fs::{self, File, Permissions};
@@ -11,33 +11,43 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{UnixListener, UnixStream};
 use tokio::time::{sleep, timeout};
 use tracing::{debug, warn};
 
-use super::{HostCommand, Reloader};
+use super::{Reloader, Request};
 use crate::files::{FileId, file_id, folder_of};
 use crate::hall::Hall;
+use crate::hall::tournament::TournamentError;
 
 const FILE: &str = "boomhall.sock";
-/// Holds the largest roster.
-const MAX_ORDER_BYTES: u64 = 32 << 20;
+/// A request must hold the largest roster.
+const MAX_REQUEST_BYTES: u64 = 32 << 20;
 /// How long either side waits for the other.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 const KEEP_ALIVE_EVERY: Duration = Duration::from_millis(50);
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 /// How often an idle server checks that its socket is still there.
 const CHECK_EVERY: Duration = Duration::from_millis(500);
 
 const WHO_MAY: &str = "only the server's user and root may give it commands";
-pub(super) const OTHER_VERSION: &str =
-    "the running server is another version of Boomhall; restart it";
+const OTHER_VERSION: &str = "the running server is another version of Boomhall; restart it";
+
+/// An error as it crosses the socket. The command line puts a tournament's into its own words.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Failure {
+    Tournament(TournamentError),
+    Other(String),
+}
 
 /// The server's end. Dropping it removes the socket.
-pub struct Control {
+pub struct CommandSocket {
     listener: UnixListener,
     path: PathBuf,
     id: FileId,
@@ -45,7 +55,7 @@ pub struct Control {
     reloader: Arc<Reloader>,
 }
 
-impl Control {
+impl CommandSocket {
     /// The hall holds the folder's lock, so a socket that is there is a dead one.
     pub fn bind(folder: &Path, hall: Arc<Hall>, reloader: Arc<Reloader>) -> io::Result<Self> {
         let (listener, id) = listen(folder)?;
@@ -87,7 +97,7 @@ impl Control {
             };
             let (hall, reloader) = (Arc::clone(&self.hall), Arc::clone(&self.reloader));
             tokio::spawn(async move {
-                if let Err(error) = attend(stream, hall, &reloader).await {
+                if let Err(error) = answer(stream, hall, &reloader).await {
                     debug!(%error, "a command did not get its answer");
                 }
             });
@@ -95,7 +105,7 @@ impl Control {
     }
 }
 
-impl Drop for Control {
+impl Drop for CommandSocket {
     fn drop(&mut self) {
         if self.is_in_place() {
             let _ = fs::remove_file(&self.path);
@@ -111,22 +121,24 @@ fn listen(folder: &Path) -> io::Result<(UnixListener, FileId)> {
     Ok((listener, file_id(&path)?))
 }
 
-async fn attend(mut stream: UnixStream, hall: Arc<Hall>, reloader: &Reloader) -> Result<()> {
+async fn answer(mut stream: UnixStream, hall: Arc<Hall>, reloader: &Reloader) -> Result<()> {
     let answer = match receive(&mut stream).await {
-        Ok(HostCommand::Reload) => reloader.reload().map(Value::from),
-        // An interrupted `prune` must not go on deleting. Each of its steps is whole by itself.
-        Ok(order @ HostCommand::Prune(_)) => tokio::select! {
-            answer = order.carry_out(&hall) => answer,
+        // An interrupted `prune` must not go on deleting. It can be stopped between any two commits.
+        Ok(request @ Request::Prune(_)) => tokio::select! {
+            answer = request.execute(&hall, reloader) => answer,
             error = keep_alive(&mut stream) => return Err(error.into()),
         },
-        Ok(order) => order.carry_out(&hall).await,
+        Ok(request) => request.execute(&hall, reloader).await,
         Err(error) => Err(error),
     };
-    let answer = serde_json::to_vec(&answer.map_err(|error| format!("{error:#}")))?;
-    Ok(timeout(PATIENCE, stream.write_all(&answer)).await??)
+    let answer = serde_json::to_vec(&answer.map_err(|error| match error.downcast() {
+        Ok(error) => Failure::Tournament(error),
+        Err(error) => Failure::Other(format!("{error:#}")),
+    }))?;
+    Ok(timeout(TIMEOUT, stream.write_all(&answer)).await??)
 }
 
-/// Sends spaces, which JSON ignores, so that the command keeps waiting. Ends once it has gone.
+/// Sends spaces, which JSON ignores, so that the command keeps waiting. Ends when it disconnects.
 async fn keep_alive(stream: &mut UnixStream) -> io::Error {
     loop {
         if let Err(error) = stream.write_all(b" ").await {
@@ -136,21 +148,21 @@ async fn keep_alive(stream: &mut UnixStream) -> io::Error {
     }
 }
 
-async fn receive(stream: &mut UnixStream) -> Result<HostCommand> {
-    // The file's mode says the same, but it is set only after the socket is made,
-    // and not every system heeds it.
+async fn receive(stream: &mut UnixStream) -> Result<Request> {
+    // The socket's file mode also keeps other users out, but it is set only after the socket is
+    // made, and not every system heeds it.
     let user = stream.peer_cred()?.uid();
     if user != 0 && user != rustix::process::geteuid().as_raw() {
         warn!(user, "refused a command from another user");
         bail!(WHO_MAY);
     }
-    let (mut order, mut bounded) = (Vec::new(), stream.take(MAX_ORDER_BYTES + 1));
-    timeout(PATIENCE, bounded.read_to_end(&mut order)).await??;
+    let (mut request, mut bounded) = (Vec::new(), stream.take(MAX_REQUEST_BYTES + 1));
+    timeout(TIMEOUT, bounded.read_to_end(&mut request)).await??;
     ensure!(
-        order.len() as u64 <= MAX_ORDER_BYTES,
-        "a command may take at most {MAX_ORDER_BYTES} bytes"
+        request.len() as u64 <= MAX_REQUEST_BYTES,
+        "a command may take at most {MAX_REQUEST_BYTES} bytes"
     );
-    serde_json::from_slice(&order).context(OTHER_VERSION)
+    serde_json::from_slice(&request).context(OTHER_VERSION)
 }
 
 /// Gives `None` if no server runs on the folder.
@@ -166,20 +178,25 @@ pub(super) fn connect(folder: &Path) -> Result<Option<BlockingStream>> {
     }
 }
 
-pub(super) fn ask(mut server: BlockingStream, order: &HostCommand) -> Result<Value> {
+pub(super) fn send<T: DeserializeOwned>(
+    mut server: BlockingStream,
+    request: &Request,
+) -> Result<T> {
     let mut answer = Vec::new();
     let mut exchange = || {
-        server.set_read_timeout(Some(PATIENCE))?;
-        server.set_write_timeout(Some(PATIENCE))?;
-        server.write_all(&serde_json::to_vec(order)?)?;
+        server.set_read_timeout(Some(TIMEOUT))?;
+        server.set_write_timeout(Some(TIMEOUT))?;
+        server.write_all(&serde_json::to_vec(request)?)?;
         server.shutdown(Shutdown::Write)?;
         io::Result::Ok(())
     };
-    // A refusal can come, and close the socket, before the order is all out.
+    // A refusal can come, and close the socket, before the request is all out.
     let sent = exchange();
     let received = server.read_to_end(&mut answer);
-    match serde_json::from_slice::<Result<Value, String>>(&answer) {
-        Ok(answer) => answer.map_err(|why| anyhow!(why)),
+    match serde_json::from_slice::<Result<Value, Failure>>(&answer) {
+        Ok(Ok(reply)) => serde_json::from_value(reply).context(OTHER_VERSION),
+        Ok(Err(Failure::Tournament(error))) => bail!(error),
+        Ok(Err(Failure::Other(text))) => bail!(text),
         Err(_) => {
             let cause = sent.and(received).err();
             let cause = cause.map_or("it stopped".into(), |error| error.to_string());

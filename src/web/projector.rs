@@ -25,19 +25,19 @@ use crate::store::{Round, unix_ms};
 
 /// Polls send the key here, as a proxy may log addresses.
 const KEY_HEADER: &str = "x-projector-key";
-/// Of the lists of arrivals, of standings and of those who share a step of the podium.
+/// The lines on one page of the arrivals, of the standings and of a step of the podium.
 const ARRIVAL_LINES: usize = 45;
 const STANDINGS_LINES: usize = 32;
 const STEP_LINES: usize = 32;
 /// A wider name counts as several lines.
 const LINE_COLUMNS: usize = 36;
-/// Under the podium.
+/// How many students are listed under the podium.
 const RUNNERS_UP: usize = 9;
 /// How long a page stays when the class does not fit on one.
 const PAGE_MS: usize = 8_000;
 
 #[derive(Deserialize)]
-struct Link {
+struct KeyQuery {
     key: String,
 }
 
@@ -50,7 +50,7 @@ fn unlock(uri: &Uri, headers: &HeaderMap, hall: &Hall) -> Option<Arc<Tournament>
     let name = percent_decode_str(uri.path().strip_prefix("/t/")?).decode_utf8();
     let key = match headers.get(KEY_HEADER) {
         Some(key) => key.to_str().ok()?.to_owned(),
-        None => Query::<Link>::try_from_uri(uri).ok()?.0.key,
+        None => Query::<KeyQuery>::try_from_uri(uri).ok()?.0.key,
     };
     let key = key.trim().to_ascii_lowercase();
     (hall.tournament(&name.ok()?).ok())
@@ -92,7 +92,6 @@ fn heading(board: &Board, rounds: &[Round]) -> Markup {
     let Listing {
         headline, seats, ..
     } = board.listing;
-    let tally = |state: Activity| board.activities.iter().filter(|&&it| it == state).count();
     html! {
         header {
             div {
@@ -100,10 +99,10 @@ fn heading(board: &Board, rounds: &[Round]) -> Markup {
                 p.detail {
                     @match (headline.stage, rounds.get(headline.round)) {
                         (Stage::Waiting, _) if board.listing.join_code.is_some() || board.listing.join_closed => { (seats) " in" }
-                        (Stage::Waiting, _) => { (seats - tally(Activity::Absent)) " of " (seats) " are in" }
+                        (Stage::Waiting, _) => { (seats - board.count(Activity::Absent)) " of " (seats) " are in" }
                         (Stage::Open, _) => {
                             @for state in [Activity::Playing, Activity::Done] {
-                                span.state data-state=(state.name()) {} (tally(state)) " " (state.name()) ", "
+                                span.state data-state=(state.name()) {} (board.count(state)) " " (state.name()) ", "
                             }
                             "of " (seats)
                         }
@@ -171,8 +170,8 @@ fn lines(rows: &[Placing]) -> usize {
     rows.iter().map(lines).sum()
 }
 
-/// The part of a list whose turn it is at this time, and a line that says which.
-fn turn(rows: &[Placing], most_lines: usize, time_ms: usize) -> (&[Placing], Markup) {
+/// The page of a list that is shown at this time, and a line that says which page it is.
+fn current_page(rows: &[Placing], most_lines: usize, time_ms: usize) -> (&[Placing], Markup) {
     let wanted = lines(rows).div_ceil(most_lines).max(1);
     let mut pages = rows.chunks(rows.len().div_ceil(wanted).max(1));
     let count = pages.len().max(1);
@@ -182,7 +181,7 @@ fn turn(rows: &[Placing], most_lines: usize, time_ms: usize) -> (&[Placing], Mar
 }
 
 fn arrivals(board: &Board, names: &Names) -> Markup {
-    let (rows, label) = turn(&board.standings.rows, ARRIVAL_LINES, unix_ms() as usize);
+    let (rows, label) = current_page(&board.standings.rows, ARRIVAL_LINES, unix_ms() as usize);
     html! {
         section {
             @if rows.is_empty() { p.empty { "Names appear here as you join." } }
@@ -197,7 +196,7 @@ fn arrivals(board: &Board, names: &Names) -> Markup {
 }
 
 fn standings(board: &Board, names: &Names) -> Markup {
-    let (rows, label) = turn(&board.standings.rows, STANDINGS_LINES, unix_ms() as usize);
+    let (rows, label) = current_page(&board.standings.rows, STANDINGS_LINES, unix_ms() as usize);
     let is_open = board.listing.headline.stage == Stage::Open;
     html! {
         section {
@@ -235,7 +234,7 @@ fn podium(rows: &[Placing], names: &Names) -> Markup {
             @if winners.is_empty() { p.empty { "Nobody has scored." } }
             ol.podium {
                 @for step in winners.chunk_by(|a, b| a.rank == b.rank) {
-                    @let (shown, label) = turn(step, STEP_LINES, unix_ms() as usize);
+                    @let (shown, label) = current_page(step, STEP_LINES, unix_ms() as usize);
                     li.shared[step.len() > 1].crowded[step.len() > 4] data-rank=(step[0].rank) {
                         div.winners { @for row in shown { (names.show(row)) } }
                         div.step { strong { (step[0].rank) } (layout::score(Some(step[0].total))) }
@@ -305,7 +304,7 @@ mod tests {
     fn pages_show_everybody_in_turn_and_none_is_empty() {
         for (students, width, pages) in [(32, 36, 1), (33, 10, 2), (32, 100, 3), (121, 100, 11)] {
             let rows = tied(vec!["n".repeat(width); students]);
-            let page = |number| turn(&rows, STANDINGS_LINES, number * PAGE_MS).0;
+            let page = |number| current_page(&rows, STANDINGS_LINES, number * PAGE_MS).0;
             let seats = (0..=pages).flat_map(page).map(|row| row.seat);
             assert!(
                 seats.eq((1..=students).chain(1..=page(0).len())),

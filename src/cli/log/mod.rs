@@ -20,7 +20,7 @@ use crate::util::lock;
 /// Log lines that may wait for a slow reader. More are dropped.
 const LOG_BACKLOG: usize = 16_384;
 
-/// Each place that logs keeps its verdict, so this is read only when it changes.
+/// Each call site caches whether it logs, so this lock is taken only when the level changes.
 static LEVEL: Mutex<LevelFilter> = Mutex::new(LevelFilter::OFF);
 
 /// Logs through a thread of its own, so that a paused terminal, a full pipe or a

@@ -16,13 +16,13 @@ use crate::session::ReplayPlayer;
 /// A recording that loops would otherwise not show its last frame.
 const LAST_FRAME: Duration = Duration::from_secs(3);
 
-pub fn write(projector: ReplayPlayer, path: &Path) -> Result<()> {
-    let written = File::create(path).and_then(|file| record(projector, BufWriter::new(file)));
+pub fn write(player: ReplayPlayer, path: &Path) -> Result<()> {
+    let written = File::create(path).and_then(|file| record(player, BufWriter::new(file)));
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn record(mut projector: ReplayPlayer, mut out: impl Write) -> io::Result<()> {
-    let replay = &projector.replay;
+fn record(mut player: ReplayPlayer, mut out: impl Write) -> io::Result<()> {
+    let replay = &player.replay;
     let header = json!({
         "version": 2,
         "width": STANDARD.cols,
@@ -42,12 +42,12 @@ fn record(mut projector: ReplayPlayer, mut out: impl Write) -> io::Result<()> {
     let viewport = Viewport::terminal(STANDARD, true);
     loop {
         let (mut bytes, row) = (Vec::new(), PAGE_ROWS + 1);
-        let grid = super::frame(&projector, &viewport);
+        let grid = super::frame(&player, &viewport);
         terminal.show(grid, Point { col: 0, row }, &mut bytes);
         event(time, &bytes)?;
-        let Some(gap) = projector.gap() else { break };
+        let Some(gap) = player.gap() else { break };
         time += gap;
-        projector.advance();
+        player.advance();
     }
     event(time + LAST_FRAME, b"\r")?;
     out.flush()

@@ -22,24 +22,24 @@ pub fn run(data: &Path, run: &str, cast: Option<&Path>) -> Result<()> {
     })?;
     let replay = store::read(data, |database| Replay::load(database, id))?;
     let replay = replay.with_context(|| store::missing(data))??;
-    let projector = ReplayPlayer::new(replay, Instant::now());
+    let player = ReplayPlayer::new(replay, Instant::now());
     match cast {
-        Some(file) => cast::write(projector, file),
-        None if Screen::is_possible() => screen::show(projector),
-        None => print_frames(projector),
+        Some(file) => cast::write(player, file),
+        None if Screen::is_possible() => screen::show(player),
+        None => print_frames(player),
     }
 }
 
 /// The picture with its caption, for somebody who has no keys to press.
-fn frame(projector: &ReplayPlayer, viewport: &Viewport) -> Grid {
+fn frame(player: &ReplayPlayer, viewport: &Viewport) -> Grid {
     let mut grid = Grid::new(STANDARD);
-    projector.draw(viewport, &mut grid);
-    draw_caption(projector, &mut grid);
+    player.draw(viewport, &mut grid);
+    draw_caption(player, &mut grid);
     grid
 }
 
-fn draw_caption(projector: &ReplayPlayer, grid: &mut Grid) {
-    let caption = projector.caption();
+fn draw_caption(player: &ReplayPlayer, grid: &mut Grid) {
+    let caption = player.caption();
     grid.text(
         0,
         Foot::Prompt.first_row(grid),
@@ -48,14 +48,14 @@ fn draw_caption(projector: &ReplayPlayer, grid: &mut Grid) {
     );
 }
 
-fn print_frames(mut projector: ReplayPlayer) -> Result<()> {
+fn print_frames(mut player: ReplayPlayer) -> Result<()> {
     let (mut out, viewport) = (BufWriter::new(io::stdout().lock()), Viewport::default());
     loop {
-        fullscreen::print(&frame(&projector, &viewport), &mut out)?;
-        if projector.gap().is_none() {
+        fullscreen::print(&frame(&player, &viewport), &mut out)?;
+        if player.gap().is_none() {
             return Ok(out.flush()?);
         }
         writeln!(out)?;
-        projector.step(true);
+        player.step(true);
     }
 }

@@ -10,34 +10,35 @@ use crate::screen::{Grid, Point, STANDARD, Style};
 use crate::session::ReplayPlayer;
 
 /// How soon a resize is noticed while the replay stands still.
-const GLANCE: Duration = Duration::from_millis(250);
+const RESIZE_CHECK: Duration = Duration::from_millis(250);
 
-pub fn show(mut projector: ReplayPlayer) -> Result<()> {
+pub fn show(mut player: ReplayPlayer) -> Result<()> {
     let mut screen = Screen::take("a replay")?;
     let mut viewport = Viewport::terminal(STANDARD, fullscreen::has_pixels());
     loop {
-        let mut wait = GLANCE;
+        let mut wait = RESIZE_CHECK;
         viewport.window = screen.size();
         if viewport.window.is_some() {
-            projector.on_timer(Instant::now());
-            let (grid, cursor) = frame(&projector, &viewport);
+            player.on_timer(Instant::now());
+            let (grid, cursor) = frame(&player, &viewport);
             screen.show(grid, cursor)?;
-            wait = (projector.deadline()).map_or(GLANCE, |due| (due - Instant::now()).min(GLANCE));
+            wait = (player.deadline())
+                .map_or(RESIZE_CHECK, |due| (due - Instant::now()).min(RESIZE_CHECK));
         }
         let Some(keys) = screen.keys(wait)? else {
             return Ok(());
         };
         for key in keys {
-            projector.press(key, Instant::now());
+            player.press(key, Instant::now());
         }
     }
 }
 
-fn frame(projector: &ReplayPlayer, viewport: &Viewport) -> (Grid, Point) {
+fn frame(player: &ReplayPlayer, viewport: &Viewport) -> (Grid, Point) {
     let mut grid = Grid::new(STANDARD);
-    let mut panel = projector.draw_with_controls(viewport, &mut grid);
+    let mut panel = player.draw_with_controls(viewport, &mut grid);
     panel.line("To stop, press q.", Style::PLAIN);
-    super::draw_caption(projector, &mut grid);
+    super::draw_caption(player, &mut grid);
     let row = Foot::Prompt.first_row(&grid) + 1;
     let col = grid.text(0, row, ReplayPlayer::KEYS, Style::DIM);
     (grid, Point { col, row })

@@ -21,7 +21,7 @@ use super::log;
 use crate::config::{Flag, Loaded};
 use crate::files;
 use crate::hall::{Addresses, Hall, Transport};
-use crate::host::{Control, Reloader};
+use crate::host::{CommandSocket, Reloader};
 use crate::net::{Front, Ssh, Telnet};
 use crate::store::{FolderGuard, LossReport};
 use crate::web::Web;
@@ -57,11 +57,12 @@ async fn serve(
     let [telnet, web, mut ssh] = ports::open(&config, handed)?;
     let (data, limits) = (config.data.clone(), config.limits);
     let opening = tokio::task::spawn_blocking(move || {
-        let door = FolderGuard::enter(&data);
+        let folder_guard = FolderGuard::enter(&data);
         let hall = Hall::open(&data, limits, seed)?;
-        hall.ensure_writable().map(|()| (door, Arc::new(hall)))
+        hall.ensure_writable()
+            .map(|()| (folder_guard, Arc::new(hall)))
     });
-    let (door, hall) = tokio::select! {
+    let (folder_guard, hall) = tokio::select! {
         opened = opening => opened??,
         () = signals.stop_before_ready() => return Ok(None),
     };
@@ -87,11 +88,11 @@ async fn serve(
     };
     let (address, ready) = (addresses.telnet, announcement(&addresses));
     hall.addresses.get_or_init(|| addresses);
-    match Control::bind(&config.data, Arc::clone(&hall), Arc::clone(&reloader)) {
-        Ok(control) => drop(tokio::spawn(control.serve())),
+    match CommandSocket::bind(&config.data, Arc::clone(&hall), Arc::clone(&reloader)) {
+        Ok(socket) => drop(tokio::spawn(socket.serve())),
         Err(error) => warn!(%error, "cannot make the socket for the host's commands"),
     }
-    drop(door);
+    drop(folder_guard);
     let data = std::path::absolute(&config.data)?;
     let settings = file.as_deref().unwrap_or(Path::new("none"));
     info!(%address, data = %data.display(), settings = %settings.display(), "serving");
@@ -99,7 +100,7 @@ async fn serve(
         warn!("--seed {seed} gives every practice run the same map, so scores prove nothing");
     }
     let stop = CancellationToken::new();
-    tokio::spawn(signals.obey(Arc::clone(&hall), reloader, stop.clone()));
+    tokio::spawn(signals.handle(Arc::clone(&hall), reloader, stop.clone()));
     let timekeeper = tokio::spawn(Arc::clone(&hall).keep_time(stop.clone()));
     tokio::spawn(Arc::clone(&hall).trim_floods());
     tokio::spawn(memory::trim_after_crowds(Arc::clone(&hall)));
@@ -109,7 +110,7 @@ async fn serve(
     if let Some(service) = with_key {
         front.listen(ssh, service);
     }
-    // Nobody has to be reading.
+    // Standard output may be closed, which must not stop the server.
     let _ = io::stdout().write_all(ready.as_bytes());
     systemd::ready(hall, stop);
     front.until_stopped().await;
@@ -117,7 +118,7 @@ async fn serve(
     Ok(Some(losses))
 }
 
-/// The lines for scripts, and then those for people.
+/// What a server prints when it is ready: lines for scripts, and then lines for people.
 fn announcement(addresses: &Addresses) -> String {
     let mut text = String::new();
     let listeners = [Some(addresses.telnet), addresses.web, addresses.ssh];

@@ -12,7 +12,7 @@ const KEYS: [&str; 3] = ["listen", "web", "ssh"];
 const WEB_PORT: u16 = 4080;
 const SSH_PORT: u16 = 4022;
 
-/// Returns those for telnet, the web and SSH. Only telnet is sure to have one.
+/// Returns the sockets for telnet, the web and SSH. Only telnet is sure to have one.
 pub fn open(config: &Config, mut handed: ListenFd) -> Result<[Vec<TcpListener>; 3]> {
     let settings = [Extra::On(config.listen), config.web, config.ssh];
     let usual = [config.listen.port(), WEB_PORT, SSH_PORT];

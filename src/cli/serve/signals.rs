@@ -21,7 +21,7 @@ pub struct Signals {
 }
 
 impl Signals {
-    /// From here on they wait for [`Self::obey`].
+    /// From here on, signals wait for [`Self::handle`].
     pub fn catch() -> io::Result<Self> {
         // Once caught, a file-size limit is a failed write and not the end of the process.
         drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
@@ -52,7 +52,12 @@ impl Signals {
         self.had_terminal && !has_terminal()
     }
 
-    pub async fn obey(mut self, hall: Arc<Hall>, reloader: Arc<Reloader>, stop: CancellationToken) {
+    pub async fn handle(
+        mut self,
+        hall: Arc<Hall>,
+        reloader: Arc<Reloader>,
+        stop: CancellationToken,
+    ) {
         if self.reload_due {
             drop(reloader.reload());
         }
@@ -60,7 +65,7 @@ impl Signals {
             tokio::select! {
                 _ = self.terminate.recv() => break,
                 _ = self.interrupt.recv() => {
-                    // The unit has this as its `RestartKillSignal`.
+                    // The systemd unit has SIGINT as its `RestartKillSignal`.
                     if systemd::is_watching() {
                         hall.expect_restart();
                     }

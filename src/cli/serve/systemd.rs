@@ -21,7 +21,7 @@ pub fn is_watching() -> bool {
 pub fn ready(hall: Arc<Hall>, stop: CancellationToken) {
     if is_watching() {
         tell(&[NotifyState::Ready]);
-        // As a task beside the players', it stalls when they do.
+        // The watchdog's task shares the players' runtime, so it stalls when they do.
         tokio::spawn(stop.run_until_cancelled_owned(beat(hall)));
     }
 }

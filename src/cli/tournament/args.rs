@@ -7,8 +7,8 @@ use clap::{Args, Subcommand};
 
 use crate::hall::tournament::parse_minutes;
 
-#[derive(Clone, Subcommand)]
-pub enum Command {
+#[derive(Subcommand)]
+pub enum TournamentSubcommand {
     /// Make a tournament, from a class list or with one join code for the class
     Create(Create),
     /// List the tournaments
@@ -131,7 +131,7 @@ pub enum Command {
     },
 }
 
-#[derive(Clone, Args)]
+#[derive(Args)]
 pub struct Create {
     pub name: String,
     /// The class list: CSV, TSV, .xlsx, or one name on each line. With -, standard input

@@ -1,6 +1,6 @@
 //! The projector's picture. It holds only what the class may see.
 
-use crate::hall::tournament::{Activity, Board, Headline, Stage};
+use crate::hall::tournament::{Activity, Board, Headline, Placing, Stage};
 use crate::screen::{Grid, Point, Size, Style, countdown, display_width};
 use crate::session::StandingsTable;
 
@@ -17,34 +17,23 @@ const DIGITS: [&str; 3] = [
     "|_|  ||_  _|  | _||_|  ||_| _| . ",
 ];
 
-/// Where the class does not fit, `page` counts on through its parts.
+/// A class that does not fit is split into pages, and `page` wraps around them.
 pub fn draw(board: &Board, connect: Option<&str>, size: Size, page: usize) -> Grid {
     let (mut grid, listing) = (Grid::new(size), &board.listing);
     let headline = listing.headline;
     grid.text(0, 0, &listing.name, Style::YELLOW.bold());
-    let tally = |state: Activity| {
-        board
-            .activities
-            .iter()
-            .filter(|&&other| other == state)
-            .count()
-    };
-    let here = listing.seats - tally(Activity::Absent);
+    let here = listing.seats - board.count(Activity::Absent);
     let (state, detail) = match headline.stage {
         Stage::Waiting => {
             let code = listing.join_code.as_deref().unwrap_or("YOUR-CODE");
             let connect = connect.map_or("Connect, ".into(), |telnet| format!("Run  {telnet}  "));
-            (
-                format!("{connect}and type  join {code}"),
-                format!("In: {here} of {}", listing.seats),
-            )
+            let arrivals = format!("In: {here} of {}", listing.seats);
+            (format!("{connect}and type  join {code}"), arrivals)
         }
         Stage::Open => {
-            let (playing, done) = (tally(Activity::Playing), tally(Activity::Done));
-            (
-                format!("{headline}."),
-                format!("{playing} playing, {done} done, of {}", listing.seats),
-            )
+            let [playing, done] = [Activity::Playing, Activity::Done].map(|it| board.count(it));
+            let progress = format!("{playing} playing, {done} done, of {}", listing.seats);
+            (format!("{headline}."), progress)
         }
         _ => (format!("{headline}."), String::new()),
     };
@@ -89,26 +78,18 @@ fn columns<T>(items: &[T], rows: usize, most: usize, page: usize) -> Vec<&[T]> {
 fn draw_names(board: &Board, page: usize, grid: &mut Grid) {
     let Size { cols, rows } = grid.size();
     let students = &board.standings.rows;
-    let widest = students
-        .iter()
-        .map(|row| display_width(&row.label(NAME_COLS - 4)))
-        .max();
+    let label = |student: &Placing| student.label(NAME_COLS - 4);
+    let widest = students.iter().map(|it| display_width(&label(it))).max();
     let width = widest.unwrap_or(0) + 4;
-    for (index, column) in columns(students, rows - HEAD_ROWS - 1, cols / width, page)
-        .iter()
-        .enumerate()
-    {
-        for (row, student) in (HEAD_ROWS..).zip(*column) {
+    let columns = columns(students, rows - HEAD_ROWS - 1, cols / width, page);
+    for (index, column) in columns.into_iter().enumerate() {
+        for (row, student) in (HEAD_ROWS..).zip(column) {
             let (mark, style) = match board.activities[student.seat - 1] {
                 Activity::Absent => (' ', Style::DIM),
                 _ => ('+', Style::GREEN.bold()),
             };
-            grid.text(
-                index * width,
-                row,
-                &format!("{mark} {}", student.label(NAME_COLS - 4)),
-                style,
-            );
+            let text = format!("{mark} {}", label(student));
+            grid.text(index * width, row, &text, style);
         }
     }
 }
@@ -116,12 +97,8 @@ fn draw_names(board: &Board, page: usize, grid: &mut Grid) {
 fn draw_standings(board: &Board, page: usize, grid: &mut Grid) {
     let Size { cols, rows } = grid.size();
     let most = (cols + GUTTER) / (StandingsTable::MIN_COLS + GUTTER);
-    let columns = columns(
-        &board.standings.rows,
-        (rows - HEAD_ROWS - 2).max(1),
-        most,
-        page,
-    );
+    let rows = (rows - HEAD_ROWS - 2).max(1);
+    let columns = columns(&board.standings.rows, rows, most, page);
     let width = ((cols + GUTTER) / columns.len().max(1)).min(MAX_TABLE_COLS);
     let table = StandingsTable {
         headline: board.listing.headline,

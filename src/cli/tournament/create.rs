@@ -9,9 +9,9 @@ use anyhow::{Context, Result};
 use super::args::Create;
 use super::{how_to_join, write_table};
 use crate::config::Config;
-use crate::hall::Addresses;
-use crate::hall::tournament::{DEFAULT_ROUNDS, Draft, Listing};
-use crate::host::{HostCommand, Query};
+use crate::hall::tournament::{DEFAULT_ROUNDS, Draft};
+use crate::host::HostCommand;
+use crate::host::commands::{CreateTournament, ProjectorLink};
 use crate::roster::{self, Hints, Import};
 use crate::screen::{count, countdown};
 use crate::store::Plan;
@@ -22,12 +22,8 @@ pub fn run(args: Create, config: &Config, out: &mut impl Write) -> Result<()> {
         sheet: args.sheet.as_deref(),
     };
     let import = args.roster.as_deref().map(|file| {
-        let failed = || {
-            format!(
-                "nothing was created; cannot use the roster {}",
-                file.display()
-            )
-        };
+        let shown = file.display();
+        let failed = || format!("nothing was created; cannot use the roster {shown}");
         read(file, hints).with_context(failed)
     });
     let import = import.transpose()?;
@@ -42,39 +38,31 @@ pub fn run(args: Create, config: &Config, out: &mut impl Write) -> Result<()> {
         bots: args.bots,
     };
     let plan = draft.plan()?;
-    let create = || HostCommand::CreateTournament(draft).give::<Listing>(config);
+    let create = || CreateTournament { draft }.run(config);
     let listing = (!args.dry_run).then(create).transpose()?;
     if let Some(import) = &import {
         write_import(import, out)?;
     }
     write_plan(&plan, out)?;
     let Some(listing) = listing else {
-        return Ok(writeln!(
-            out,
-            "\nNothing was created, as this was a dry run."
-        )?);
+        writeln!(out, "\nNothing was created, as this was a dry run.")?;
+        return Ok(());
     };
-    writeln!(
-        out,
-        "\nCreated {}.\n{}",
-        listing.name,
-        how_to_join(&listing)
-    )?;
-    let ask = |_: Addresses| super::read(&listing.name, Query::ProjectorLink, config).ok();
-    let link: Option<String> = listing.addresses.and_then(ask);
-    link.map(|link| writeln!(out, "To project:     {link}"))
-        .transpose()?;
-    let name = match listing.name.contains(' ') {
-        true => format!("\"{}\"", listing.name),
-        false => listing.name,
-    };
+    let mut name = listing.name.clone();
+    writeln!(out, "\nCreated {name}.\n{}", how_to_join(&listing))?;
+    if listing.addresses.is_some()
+        && let Ok(link) = (ProjectorLink { name: listing.name }).run(config)
+    {
+        writeln!(out, "To project:     {link}")?;
+    }
+    if name.contains(' ') {
+        name = format!("\"{name}\"");
+    }
     if import.is_some() {
         writeln!(out, "For the codes:  boomhall tournament seats {name}")?;
     }
-    Ok(writeln!(
-        out,
-        "To begin:       boomhall tournament start {name}"
-    )?)
+    writeln!(out, "To begin:       boomhall tournament start {name}")?;
+    Ok(())
 }
 
 fn read(file: &Path, hints: Hints<'_>) -> Result<Import> {
@@ -92,19 +80,14 @@ fn read(file: &Path, hints: Hints<'_>) -> Result<Import> {
 fn write_import(import: &Import, out: &mut impl Write) -> io::Result<()> {
     let students: Vec<_> = import.roster.students().collect();
     writeln!(out, "The roster has {}.", count(students.len(), "student"))?;
-    import
-        .notes
-        .iter()
-        .try_for_each(|note| writeln!(out, "{note}"))?;
+    for note in &import.notes {
+        writeln!(out, "{note}")?;
+    }
     let seats = (1_usize..).zip(students).zip(import.roster.namesakes());
     let rows = seats.map(|((seat, (name, id)), namesake)| {
         let note = namesake.map(|other| format!("the same name as seat {other}"));
-        vec![
-            seat.to_string(),
-            name.to_string(),
-            id.into(),
-            note.unwrap_or_default(),
-        ]
+        let note = note.unwrap_or_default();
+        vec![seat.to_string(), name.to_string(), id.into(), note]
     });
     let rows: Vec<_> = rows.collect();
     writeln!(out)?;
@@ -114,12 +97,8 @@ fn write_import(import: &Import, out: &mut impl Write) -> io::Result<()> {
 
 fn write_plan(plan: &Plan, out: &mut impl Write) -> io::Result<()> {
     for (number, round) in (1..).zip(&plan.rounds) {
-        writeln!(
-            out,
-            "Round {number}: {}, for {}",
-            round.kind,
-            countdown(round.length)
-        )?;
+        let length = countdown(round.length);
+        writeln!(out, "Round {number}: {}, for {length}", round.kind)?;
     }
     let maps = match plan.same_map {
         true => "Everybody gets the same map.",

@@ -4,13 +4,13 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use serde::de::DeserializeOwned;
 
-use super::{board, order, read, telnet};
+use super::{board, telnet};
+use crate::cli::explain;
 use crate::cli::fullscreen::{self, Screen};
 use crate::config::Config;
-use crate::hall::tournament::Board;
-use crate::host::{HostCommand, Query};
+use crate::host::commands::{Board, Picture};
+use crate::host::{HostCommand, NoServer};
 use crate::screen::{Grid, Point, Size, Style, TEXT_COLS};
 
 const REFRESH: Duration = Duration::from_millis(200);
@@ -18,82 +18,62 @@ const REFRESH: Duration = Duration::from_millis(200);
 const PAGE_SECONDS: u64 = 8;
 
 pub fn board(name: &str, config: &Config, out: &mut impl Write) -> Result<()> {
-    let first: Board = read(name, Query::Board, config)?;
+    let command = || Board { name: name.into() };
+    let first = command().run(config)?;
     let mut connect = telnet(&first.listing);
     if !Screen::is_possible() {
         let size = Size {
             cols: TEXT_COLS,
             rows: board::HEAD_ROWS + 2 + first.standings.rows.len(),
         };
-        return Ok(fullscreen::print(
-            &board::draw(&first, connect.as_deref(), size, 0),
-            out,
-        )?);
+        let grid = board::draw(&first, connect.as_deref(), size, 0);
+        return Ok(fullscreen::print(&grid, out)?);
     }
     let (began, mut address) = (Instant::now(), first.listing.address);
-    follow(
-        "a board",
-        first,
-        || order(name, Query::Board),
-        config,
-        |board, window| {
-            if std::mem::replace(&mut address, board.listing.address) != address {
-                connect = telnet(&board.listing);
-            }
-            let size = Size {
-                cols: window.cols - 1,
-                rows: window.rows,
-            };
-            let page = (began.elapsed().as_secs() / PAGE_SECONDS) as usize;
-            board::draw(board, connect.as_deref(), size, page)
-        },
-    )
+    follow("a board", first, command, config, |board, mut size| {
+        if std::mem::replace(&mut address, board.listing.address) != address {
+            connect = telnet(&board.listing);
+        }
+        size.cols -= 1;
+        let page = (began.elapsed().as_secs() / PAGE_SECONDS) as usize;
+        board::draw(board, connect.as_deref(), size, page)
+    })
 }
 
 pub fn watch(name: &str, student: &str, config: &Config, out: &mut impl Write) -> Result<()> {
-    let query = || {
-        let student = student.into();
-        let (window, pixels) = (
-            Screen::is_possible().then(fullscreen::window),
-            fullscreen::has_pixels(),
-        );
-        Query::Picture {
-            student,
-            window,
-            pixels,
-        }
+    let command = || Picture {
+        name: name.into(),
+        student: student.into(),
+        window: Screen::is_possible().then(fullscreen::window),
+        pixels: fullscreen::has_pixels(),
     };
-    let first: Grid = read(name, query(), config)?;
+    let first = command().run(config)?;
     if !Screen::is_possible() {
         return Ok(fullscreen::print(&first, out)?);
     }
-    follow(
-        "a run",
-        first,
-        || order(name, query()),
-        config,
-        |grid, _| grid.clone(),
-    )
+    follow("a run", first, command, config, |grid, _| grid.clone())
 }
 
-/// Asks the server again and again. Through a restart, the last picture stays.
+/// Polls the server and draws its replies. While the server is away, the last picture stays.
 /// A picture leaves its last row free for a note.
-fn follow<T: DeserializeOwned>(
+fn follow<C: HostCommand>(
     what: &str,
-    mut latest: T,
-    ask: impl Fn() -> HostCommand,
+    mut latest: C::Reply,
+    command: impl Fn() -> C,
     config: &Config,
-    mut draw: impl FnMut(&T, Size) -> Grid,
+    mut draw: impl FnMut(&C::Reply, Size) -> Grid,
 ) -> Result<()> {
     let mut screen = Screen::take(what)?;
     loop {
-        let note = match ask().give_to_server(config) {
-            Ok(Some(answer)) => {
-                latest = answer;
+        let note = match command().run_on_server(config) {
+            Ok(reply) => {
+                latest = reply;
                 "To stop, press q.".to_owned()
             }
-            Ok(None) => "Not live: no server is running. To stop, press q.".into(),
-            Err(error) => format!("Not live: {error}"),
+            Err(error) if error.is::<NoServer>() => {
+                "Not live: no server is running. To stop, press q.".into()
+            }
+            Err(error) => format!("Not live: {}", explain(&error)),
         };
         if let Some(window) = screen.size() {
             let mut grid = draw(&latest, window);

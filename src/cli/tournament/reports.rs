@@ -7,38 +7,35 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::{how_to_join, read, write_table};
+use super::{CommandLine, how_to_join, write_table};
 use crate::cli::{complain, write_json};
 use crate::config::Config;
 use crate::hall::tournament::{
-    Listing, Placing, SeatSlip, Stage, Standings, Status, StudentStatus, is_full_marks,
+    Listing, Placing, SeatSlip, Stage, StudentStatus, TournamentReply, is_full_marks,
 };
-use crate::host::{HostCommand, Query};
-use crate::roster::Sheet;
+use crate::host::HostCommand;
+use crate::host::commands::{Gradebook, ListTournaments, Seats, Standings, Status};
 use crate::screen::countdown;
 use crate::store;
 
 pub fn list(config: &Config, out: &mut impl Write) -> Result<()> {
-    let all: Vec<Listing> = match store::exists(&config.data)? {
-        true => HostCommand::ListTournaments.give(config)?,
+    let all = match store::exists(&config.data)? {
+        true => ListTournaments.run(config)?,
         false => Vec::new(),
     };
     if all.is_empty() {
         return Ok(writeln!(out, "No tournaments yet.")?);
     }
     let row = |one: &Listing| {
-        vec![
-            one.name.clone(),
-            one.seats.to_string(),
-            one.headline.to_string(),
-        ]
+        let state = one.headline.to_string();
+        vec![one.name.clone(), one.seats.to_string(), state]
     };
     let rows: Vec<_> = all.iter().map(row).collect();
     Ok(write_table(&["Name", "Seats ", "State"], &rows, out)?)
 }
 
-pub fn seats(name: &str, csv: bool, config: &Config, out: &mut impl Write) -> Result<()> {
-    let (listing, slips): (Listing, Vec<SeatSlip>) = read(name, Query::Seats, config)?;
+pub fn seats(name: String, csv: bool, config: &Config, out: &mut impl Write) -> Result<()> {
+    let (listing, slips) = Seats { name }.run(config)?;
     if csv {
         return Ok(SeatSlip::sheet(slips).write_csv(out)?);
     }
@@ -48,27 +45,19 @@ pub fn seats(name: &str, csv: bool, config: &Config, out: &mut impl Write) -> Re
     Ok(writeln!(out, "\n{}", how_to_join(&listing))?)
 }
 
-pub fn status(name: &str, json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
-    let status: Status = read(name, Query::Status, config)?;
+pub fn status(name: String, json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
+    let status = Status { name }.run(config)?;
     if json {
         return Ok(write_json(&status, out)?);
     }
-    let (listing, time) = (&status.listing, |ms: u64| {
-        countdown(Duration::from_millis(ms))
-    });
+    let listing = &status.listing;
     writeln!(out, "{}: {}.", listing.name, listing.headline)?;
     if listing.headline.stage == Stage::Waiting {
         writeln!(out, "{}", how_to_join(listing))?;
     }
-    if let Some(rest) = status
-        .break_ms
-        .filter(|_| listing.headline.stage != Stage::Ended)
-    {
-        writeln!(
-            out,
-            "Rounds follow by themselves, with a break of {}.",
-            time(rest)
-        )?;
+    if status.break_ms.is_some() && listing.headline.stage != Stage::Ended {
+        let setting = TournamentReply::BreakSet(status.break_ms.map(Duration::from_millis));
+        writeln!(out, "{}", setting.text::<CommandLine>())?;
     }
     if listing.headline.frozen {
         writeln!(out, "The class sees frozen standings.")?;
@@ -83,7 +72,7 @@ pub fn status(name: &str, json: bool, config: &Config, out: &mut impl Write) -> 
             Some(student.name.clone()),
             Some(student.state.name().into()),
             student.moves.map(|moves| moves.to_string()),
-            student.left_ms.map(time),
+            student.left_ms.map(Duration::from_millis).map(countdown),
             student.points.map(|points| points.to_string()),
             student.run.clone(),
             Some(student.notes()),
@@ -98,13 +87,13 @@ pub fn status(name: &str, json: bool, config: &Config, out: &mut impl Write) -> 
 }
 
 pub fn standings(
-    name: &str,
+    name: String,
     csv: bool,
     json: bool,
     config: &Config,
     out: &mut impl Write,
 ) -> Result<()> {
-    let (listing, standings): (Listing, Standings) = read(name, Query::Standings, config)?;
+    let (listing, standings) = Standings { name }.run(config)?;
     if json {
         let rows: Value = standings.rows.iter().map(Placing::to_json).collect();
         return Ok(write_json(&rows, out)?);
@@ -129,15 +118,12 @@ pub fn standings(
             .chain(row.scores[..opened].iter().map(shown))
             .collect()
     };
-    Ok(write_table(
-        &titles,
-        &standings.rows.iter().map(row).collect::<Vec<_>>(),
-        out,
-    )?)
+    let rows: Vec<_> = standings.rows.iter().map(row).collect();
+    Ok(write_table(&titles, &rows, out)?)
 }
 
 pub fn gradebook(
-    name: &str,
+    name: String,
     out_of: Option<f64>,
     xlsx: Option<&Path>,
     config: &Config,
@@ -147,7 +133,7 @@ pub fn gradebook(
         out_of.is_none_or(is_full_marks),
         "--out-of is a number above 0, up to a million"
     );
-    let (listing, sheet): (Listing, Sheet) = read(name, Query::Gradebook { out_of }, config)?;
+    let (listing, sheet) = Gradebook { name, out_of }.run(config)?;
     if !listing.headline.is_final() {
         complain(&format!("these marks are not final. {}.", listing.headline));
     }

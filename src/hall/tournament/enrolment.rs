@@ -3,20 +3,18 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use tracing::warn;
 
 use super::desk::TournamentGuard;
+use super::reply::{Admission, ClearedSeats};
 use super::seat::Seat;
-use super::{Code, JoinError};
+use super::{Code, JoinError, TournamentReply};
 use crate::roster::{MAX_STUDENTS, StudentName};
-use crate::screen::count;
 use crate::store::{Phase, SeatRow};
 
 /// A seat that was held this long is more likely a student's than a script's.
-const REGULAR_STAY: Duration = Duration::from_secs(10);
-/// How many of the cleared seats the host is told by name.
-const NAMED: usize = 40;
+const REGULAR_HOLD: Duration = Duration::from_secs(10);
 
 impl TournamentGuard<'_> {
     /// Whether students make their own seats with a join code, as there is no class list.
@@ -37,50 +35,27 @@ impl TournamentGuard<'_> {
         }
     }
 
-    pub fn admit(&mut self, name: &str, code: Code) -> Result<String> {
+    pub fn admit(&mut self, name: &str, code: Code) -> Result<TournamentReply> {
         let name = StudentName::from_cell(name)?;
         let number = (self.add_seat(&name, code, true))
             .with_context(|| format!("a tournament has at most {MAX_STUDENTS} seats"))?;
-        let (seat, note) = (number + 1, self.namesake_note(number));
-        Ok(format!(
-            "{name} has seat {seat}, and types: join {code}{note}"
-        ))
+        Ok(TournamentReply::Admitted(Admission {
+            name: name.to_string(),
+            seat: number + 1,
+            code: code.to_string(),
+            namesake: self.namesake(number),
+        }))
     }
 
-    /// A line for the host if another seat has the same name as this one.
-    pub fn namesake_note(&self, number: usize) -> String {
+    /// Another seat with the same name as this one, counted from 1.
+    pub fn namesake(&self, number: usize) -> Option<usize> {
         let mut namesakes = self.seats_named(&self.state.seats[number].row.name);
-        let other = namesakes.find(|&other| other != number);
-        other.map_or(String::new(), |other| {
-            format!("\nSeat {} has that name too.", other + 1)
-        })
-    }
-
-    pub fn reset_join_code(&mut self, code: Code) -> Result<String> {
-        ensure!(
-            self.has_join_code() && self.state.course.phase == Phase::Waiting,
-            "no join code for the class is open; name the student whose code to reset"
-        );
-        let course = &mut self.state.course;
-        (course.join_code, course.join_closed) = (Some(code.to_string()), false);
-        Ok(format!(
-            "The class's new join code is {code}. The old one no longer works."
-        ))
-    }
-
-    pub fn close_join_code(&mut self) -> Result<String> {
-        self.ensure_join_code()?;
-        self.state.course.join_closed = true;
-        Ok(
-            "The class's join code is closed. Students keep their seats and their own codes."
-                .into(),
-        )
+        Some(namesakes.find(|&other| other != number)? + 1)
     }
 
     /// Clears the abandoned seats, or with `from` every unplayed one from that number on.
     /// Closes the join code too, or the same flood would fill the seats again.
-    pub fn clear_seats(&mut self, from: Option<usize>) -> Result<String> {
-        self.ensure_join_code()?;
+    pub fn clear_seats(&mut self, from: Option<usize>) -> Result<TournamentReply> {
         let all = self.state.seats.len();
         ensure!(
             from.is_none_or(|first| (1..=all).contains(&first)),
@@ -92,30 +67,16 @@ impl TournamentGuard<'_> {
             let seat = self.seat_mut(number);
             (seat.row.removed, seat.row.cleared) = (true, true);
             seat.dismiss("The host has removed you from this tournament.");
-            if seat.held.is_none_or(|held| held >= REGULAR_STAY) {
+            if seat.held.is_none_or(|held| held >= REGULAR_HOLD) {
                 regulars.push(self.label(number));
             }
         }
         let kept = self.state.seats.iter().filter(|seat| !seat.row.removed);
-        let mut said = format!(
-            "Cleared {} and kept {}. The class's join code is closed.",
-            count(numbers.len(), "unused seat"),
-            kept.count()
-        );
-        if !regulars.is_empty() {
-            let more = if regulars.len() > NAMED {
-                " and more"
-            } else {
-                ""
-            };
-            regulars.truncate(NAMED);
-            said += &format!(
-                "\nThese may be real students who are away: {}{more}. \
-                 `boomhall tournament restore` brings one back.",
-                regulars.join(", ")
-            );
-        }
-        Ok(said)
+        Ok(TournamentReply::SeatsCleared(ClearedSeats {
+            cleared: numbers.len(),
+            kept: kept.count(),
+            regulars,
+        }))
     }
 
     /// The seats that [`Self::clear_seats`] would clear.
@@ -126,14 +87,6 @@ impl TournamentGuard<'_> {
         };
         let seats = self.state.seats.iter().enumerate();
         seats.filter(is_clearable).map(|(number, _)| number)
-    }
-
-    fn ensure_join_code(&self) -> Result<()> {
-        if !self.has_join_code() {
-            let name = self.tournament.name();
-            bail!("{name} has a class list, so it has no join code and no seat made with one");
-        }
-        Ok(())
     }
 
     /// Whether a seat was made with the join code, and has no attempt.
@@ -176,9 +129,9 @@ impl TournamentGuard<'_> {
         Some(number)
     }
 
-    /// In a full tournament: a removed seat, or else the abandoned one that was held most briefly.
-    /// Only the host may take one whose student is connected. A seat with an attempt is never
-    /// reused, nor one that stands for a row of the class list.
+    /// The seat that a newcomer to a full tournament gets: a removed one, or else
+    /// the abandoned one that was held most briefly. Only the host may take a connected student's.
+    /// A seat with an attempt is never reused, nor one that stands for a row of the class list.
     fn seat_to_reuse(&self, by_host: bool) -> Option<usize> {
         let is_free = |seat: &Seat| match seat.row.admitted {
             true => seat.row.removed && seat.attempts.is_empty(),
@@ -189,16 +142,9 @@ impl TournamentGuard<'_> {
             .filter(|(_, seat)| is_free(seat))
             .min_by_key(|&(number, seat)| {
                 // A seat from before the restart may have been held for any time.
-                let held = seat
-                    .held
-                    .filter(|_| seat.holder.is_none())
-                    .unwrap_or(Duration::MAX);
-                (
-                    !seat.row.removed,
-                    seat.holder.is_some(),
-                    held,
-                    Reverse(number),
-                )
+                let is_connected = seat.holder.is_some();
+                let held = seat.held.filter(|_| !is_connected).unwrap_or(Duration::MAX);
+                (!seat.row.removed, is_connected, held, Reverse(number))
             });
         first.map(|(number, _)| number)
     }

@@ -16,7 +16,7 @@ pub enum Stage {
     Waiting,
     Open,
     Between,
-    /// Every round is, but the host has not ended it.
+    /// All rounds have been played, but the host has not ended the tournament.
     Played,
     Ended,
 }
@@ -30,7 +30,7 @@ pub struct Headline {
     pub rounds: usize,
     pub paused: bool,
     pub frozen: bool,
-    /// Until the open round closes, or the next opens by itself.
+    /// The time until the open round closes, or the next opens by itself.
     pub left_ms: Option<u64>,
 }
 
@@ -50,7 +50,7 @@ impl Headline {
         self.left_ms.map(Duration::from_millis)
     }
 
-    /// Whether the marks are, but for make-ups.
+    /// Whether the marks are final, apart from make-ups.
     pub fn is_final(&self) -> bool {
         matches!(self.stage, Stage::Played | Stage::Ended)
     }
@@ -91,16 +91,13 @@ impl Activity {
 
 impl TournamentGuard<'_> {
     pub fn headline(&self) -> Headline {
-        let (course, time) = (&self.state.course, self.time);
-        let (stage, until) = match course.phase {
+        let (progress, time) = (&self.state.course, self.time);
+        let (stage, until) = match progress.phase {
             Phase::Waiting => (Stage::Waiting, None),
             Phase::Open { closes } if time < closes => (Stage::Open, Some(closes)),
             Phase::Open { .. } => {
-                let windows = self
-                    .state
-                    .seats
-                    .iter()
-                    .filter_map(|seat| seat.window(course, time));
+                let seats = self.state.seats.iter();
+                let windows = seats.filter_map(|seat| seat.window(progress, time));
                 (Stage::Open, windows.max())
             }
             Phase::Between { opens } if self.has_next_round() => (Stage::Between, opens),
@@ -109,10 +106,10 @@ impl TournamentGuard<'_> {
         };
         Headline {
             stage,
-            round: course.opened,
+            round: progress.opened,
             rounds: self.tournament.plan.rounds.len(),
             paused: self.state.paused,
-            frozen: course.frozen_at.is_some(),
+            frozen: progress.frozen_at.is_some(),
             left_ms: until.map(|until| self.ms_until(until)),
         }
     }

@@ -3,18 +3,21 @@
 //! Memory is the truth. All access goes through a [`desk::TournamentGuard`], which first does
 //! whatever has fallen due, so a deadline holds however late a timer is.
 
+mod action;
 mod clock;
 mod code;
 mod control;
 mod desk;
 mod draft;
 mod enrolment;
+mod error;
 mod headline;
 mod join;
 mod maps;
 mod pace;
 mod pass;
 mod registry;
+mod reply;
 mod report;
 mod save;
 mod seat;
@@ -32,17 +35,20 @@ use sha2::{Digest, Sha256};
 use tokio::sync::Notify;
 use tracing::warn;
 
+pub use action::{HostAction, Plain, Wording};
 pub use code::Code;
 pub use control::TournamentCommand;
 pub use draft::{DEFAULT_ROUNDS, Draft, MAX_ROUNDS, parse_minutes};
+pub use error::TournamentError;
 pub use headline::{Activity, Headline, Stage};
 pub use join::{JoinError, Occupancy};
 pub use pass::{AvailableAttempt, Barred, InputMethod, SeatHandle, SeatStatus};
 pub(super) use registry::Tournaments;
-pub use report::{Board, Listing, SeatSlip, is_full_marks};
+pub use reply::TournamentReply;
+pub use report::{Board, DISK_WAIT, Listing, SeatSlip, is_full_marks};
 pub use standings::{Placing, Standings};
 pub use status::{Status, StudentStatus};
-pub use students::StudentCommand;
+pub use students::{StudentCommand, seat_label};
 
 use self::clock::Clock;
 use self::maps::Maps;
@@ -75,7 +81,7 @@ struct State {
     postponed_to: Duration,
     /// When something may next fall due, by the clock.
     due: Option<Duration>,
-    /// What the class sees, until a change makes it stale.
+    /// The standings that the class sees, cached until the next change.
     public: Option<Arc<Standings>>,
     /// The seats that have changed since the writer last copied them.
     dirty: BTreeSet<usize>,
@@ -88,7 +94,7 @@ struct State {
     has_overflowed: bool,
 }
 
-/// Says which attempt a run is, and takes its result there.
+/// Links a run to its attempt, which gets the run's result.
 pub(super) struct AttemptRef {
     pub tournament: TournamentId,
     pub key: AttemptKey,
@@ -160,7 +166,7 @@ impl Tournament {
         &self.plan.rounds
     }
 
-    /// Opens the projector's page. It tells nothing of the secret that it follows from.
+    /// The key to the projector's page. As a hash, it reveals nothing of the tournament's secret.
     pub fn projector_key(&self) -> String {
         let hash = Sha256::new_with_prefix("projector").chain_update(self.plan.secret);
         hex(&hash.finalize()[..16])
@@ -184,15 +190,15 @@ impl Tournament {
         }
     }
 
-    /// Makes a run the one of an attempt.
-    fn adopt(self: &Arc<Self>, key: AttemptKey, table: Arc<SharedRun>) -> Arc<SharedRun> {
-        table.state().run.keep_secrets();
-        table.give_to(Owner::Seat(Arc::new(AttemptRef {
+    /// Makes an attempt the owner of a run.
+    fn adopt(self: &Arc<Self>, key: AttemptKey, run: Arc<SharedRun>) -> Arc<SharedRun> {
+        run.state().run.keep_secrets();
+        run.give_to(Owner::Seat(Arc::new(AttemptRef {
             tournament: self.id,
             key,
             owner: Arc::downgrade(self),
         })));
-        table
+        run
     }
 }
 
@@ -205,8 +211,9 @@ impl AttemptRef {
         if let Some(attempt) = state.seats[self.key.seat].attempt_mut(self.key) {
             (attempt.mark, attempt.table) = (Some(mark), None);
         }
-        // It may be the last result that the round was waiting for.
-        (state.public, state.due) = (None, Some(Duration::ZERO));
+        // The round may have been waiting only for this result.
+        state.public = None;
+        state.due = Some(Duration::ZERO);
         tournament.alarm.notify_one();
     }
 }

@@ -9,10 +9,10 @@ use tokio::sync::Notify;
 use tracing::info;
 
 use super::draft::{Draft, key};
-use super::{AttemptRef, Code, Stage, Tournament};
+use super::{AttemptRef, Code, HostAction, Tournament, TournamentError, seat_label};
 use crate::hall::Hall;
 use crate::roster::Roster;
-use crate::store::{Durability, SeatRow, StoredTournament, TournamentProgress, Writer};
+use crate::store::{AttemptKey, Durability, SeatRow, StoredTournament, TournamentProgress, Writer};
 use crate::util::{lock, now};
 
 const MAX_TOURNAMENTS: usize = 1_000;
@@ -22,8 +22,8 @@ const READER_WAIT: Duration = Duration::from_secs(10);
 #[derive(Default)]
 pub(in crate::hall) struct Tournaments {
     index: Mutex<Index>,
-    /// Is held while one is made or deleted.
-    turn: tokio::sync::Mutex<()>,
+    /// Is held while a tournament is created or deleted.
+    changing: tokio::sync::Mutex<()>,
     pub(super) alarm: Arc<Notify>,
 }
 
@@ -37,23 +37,20 @@ struct Index {
 impl Tournaments {
     pub fn load(stored: Vec<StoredTournament>, writer: &Writer) -> Self {
         let tournaments = Self::default();
-        stored
-            .into_iter()
-            .for_each(|stored| _ = tournaments.add(stored, writer));
+        for stored in stored {
+            tournaments.add(stored, writer);
+        }
         tournaments
     }
 
     fn add(&self, stored: StoredTournament, writer: &Writer) -> Arc<Tournament> {
-        let codes = stored
-            .seats
-            .iter()
-            .map(|seat| &seat.code)
-            .chain(&stored.course.join_code);
+        let seat_codes = stored.seats.iter().map(|seat| &seat.code);
+        let codes = seat_codes.chain(&stored.course.join_code);
         let codes: Vec<_> = codes.filter_map(|code| Code::parse(code)).collect();
         let tournament = Tournament::load(stored, &self.alarm, writer);
-        codes
-            .into_iter()
-            .for_each(|code| self.register(code, &tournament));
+        for code in codes {
+            self.register(code, &tournament);
+        }
         lock(&self.index).all.push(Arc::clone(&tournament));
         self.alarm.notify_one();
         tournament
@@ -90,21 +87,16 @@ impl Tournaments {
 }
 
 impl AttemptRef {
-    /// The tournament, the round and the student, for the host.
+    /// Names the tournament, the round and the student, for the host.
     pub fn label(&self) -> String {
-        let (round, seat) = (self.key.round + 1, self.key.seat + 1);
-        let make_up = if self.key.make_up > 0 {
-            " (make-up)"
-        } else {
-            ""
-        };
-        let (tournament, student) = self.owner.upgrade().map_or_else(Default::default, |it| {
-            (
-                it.name().to_owned(),
-                lock(&it.state).seats[self.key.seat].row.name.clone(),
-            )
+        let AttemptKey { seat, round, .. } = self.key;
+        let make_up = (self.key.make_up > 0).then_some(" (make-up)");
+        let (name, student) = self.owner.upgrade().map_or_else(Default::default, |it| {
+            let student = lock(&it.state).seats[seat].row.name.clone();
+            (it.name().to_owned(), seat_label(&student, seat + 1))
         });
-        format!("tournament {tournament}, round {round}{make_up}, {student} (seat {seat})")
+        let (round, make_up) = (round + 1, make_up.unwrap_or_default());
+        format!("tournament {name}, round {round}{make_up}, {student}")
     }
 }
 
@@ -112,14 +104,10 @@ impl Hall {
     pub fn tournament(&self, name: &str) -> Result<Arc<Tournament>> {
         let (mut all, wanted) = (self.tournaments.all().into_iter(), key(name));
         all.find(|tournament| key(tournament.name()) == wanted)
-            .with_context(|| {
-                format!(
-                    "there is no tournament {name:?}; `boomhall tournament list` shows them all"
-                )
-            })
+            .ok_or_else(|| TournamentError::NoSuchTournament { name: name.into() }.into())
     }
 
-    /// The students' attempts that are under way.
+    /// How many attempts are being played, in all tournaments.
     pub(in crate::hall) fn attempt_count(&self) -> usize {
         let running = |tournament: &Arc<Tournament>| {
             let state = lock(&tournament.state);
@@ -129,21 +117,17 @@ impl Hall {
     }
 
     pub async fn create_tournament(&self, draft: Draft) -> Result<Arc<Tournament>> {
-        let (plan, _turn) = (draft.plan()?, self.tournaments.turn.lock().await);
+        let (plan, _changing) = (draft.plan()?, self.tournaments.changing.lock().await);
         if let Ok(other) = self.tournament(&plan.name) {
-            let name = other.name();
-            bail!(
-                "there is a tournament {name:?} already; choose another name, or `delete` that one"
-            );
+            let name = other.name().into();
+            bail!(TournamentError::NameTaken { name });
         }
-        ensure!(
-            self.tournaments.all().len() < MAX_TOURNAMENTS,
-            "a server holds at most {MAX_TOURNAMENTS} tournaments; `delete` an old one"
-        );
-        let mut dealt = HashSet::new();
+        let (count, most) = (self.tournaments.all().len(), MAX_TOURNAMENTS);
+        ensure!(count < most, TournamentError::TooMany { most });
+        let mut issued = HashSet::new();
         let codes = std::iter::repeat_with(|| self.tournaments.unused_code());
         let mut codes = codes
-            .filter(|&code| dealt.insert(code))
+            .filter(|&code| issued.insert(code))
             .map(|code| code.to_string());
         let students = draft.roster.iter().flat_map(Roster::students);
         let names = students.map(|(name, _)| name.to_string());
@@ -153,32 +137,25 @@ impl Hall {
             ..SeatRow::default()
         };
         let seats: Vec<_> = names.zip(&mut codes).map(seat).collect();
-        let course = TournamentProgress {
+        let progress = TournamentProgress {
             join_code: codes.next().filter(|_| draft.roster.is_none()),
             ..TournamentProgress::default()
         };
-        let roster = draft
-            .roster
-            .as_ref()
-            .map(serde_json::to_string)
-            .transpose()?;
+        let roster = draft.roster.as_ref().map(serde_json::to_string);
+        let (roster, clock) = (roster.transpose()?, Duration::ZERO);
         let stored = self.commit(Durability::Synced, move |batch| {
-            let (id, clock) = (
-                batch.insert_tournament(&plan, roster.as_deref())?,
-                Duration::ZERO,
-            );
-            batch.save_course(id, &course, clock)?;
+            let id = batch.insert_tournament(&plan, roster.as_deref())?;
+            batch.save_course(id, &progress, clock)?;
             for (number, seat) in seats.iter().enumerate() {
                 batch.save_seat(id, number, seat)?;
             }
-            let attempts = Vec::new();
             Ok(StoredTournament {
                 id,
                 plan,
-                course,
+                course: progress,
                 clock,
                 seats,
-                attempts,
+                attempts: Vec::new(),
             })
         });
         let stored = stored.await?;
@@ -189,16 +166,14 @@ impl Hall {
 
     /// Deletes a tournament with its roster and its runs, and leaves no trace in the files.
     pub async fn delete_tournament(&self, name: &str) -> Result<()> {
-        let turn = self.tournaments.turn.lock().await;
+        let changing = self.tournaments.changing.lock().await;
         let tournament = self.tournament(name)?;
         {
-            let mut desk = tournament.desk(self, now());
-            if matches!(desk.headline().stage, Stage::Open | Stage::Between) {
-                return Err(desk.wrong_state("be deleted"));
-            }
+            let mut guard = tournament.desk(self, now());
+            guard.ensure_allowed(HostAction::Delete)?;
             // From here on nothing is played or saved, so nothing can bring a row back.
-            desk.state.deleted = true;
-            for seat in &mut desk.state.seats {
+            guard.state.deleted = true;
+            for seat in &mut guard.state.seats {
                 seat.dismiss("The host is deleting this tournament.");
             }
         }
@@ -211,9 +186,9 @@ impl Hall {
             .await
         };
         if let Err(error) = deleted.await {
-            let mut desk = tournament.desk(self, now());
-            desk.state.deleted = false;
-            desk.save_soon();
+            let mut guard = tournament.desk(self, now());
+            guard.state.deleted = false;
+            guard.save_soon();
             return Err(error.context("nothing was deleted"));
         }
         {
@@ -221,7 +196,7 @@ impl Hall {
             index.all.retain(|other| other.id != id);
             index.codes.retain(|_, other| other.id != id);
         }
-        drop(turn);
+        drop(changing);
         info!(
             tournament = tournament.name(),
             "the host deleted a tournament"

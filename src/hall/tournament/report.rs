@@ -1,21 +1,27 @@
 //! What the host can read of a tournament.
 
+use std::iter::repeat;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::desk::TournamentGuard;
+use super::seat::Seat;
 use super::standings::FULL_SCORE;
-use super::{Activity, Headline, Standings, Tournament};
+use super::{Activity, Headline, Standings, Tournament, TournamentError};
 use crate::games::{Foot, Viewport};
-use crate::hall::players::NOT_READ;
 use crate::hall::{Addresses, Hall};
 use crate::roster::{Cell, Roster, Sheet};
 use crate::screen::{Grid, STANDARD, Style, fitted};
 use crate::store::Phase;
 use crate::util::now;
+
+/// How long an answer that does not need the database waits for a commit. That is enough for a
+/// working disk, and too short to hold up a lesson while another program has the database locked.
+pub const DISK_WAIT: Duration = Duration::from_millis(250);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Listing {
@@ -29,7 +35,7 @@ pub struct Listing {
     pub join_closed: bool,
     /// Where the server takes telnet, if one runs.
     pub address: Option<SocketAddr>,
-    /// The same for every listener.
+    /// The addresses of all the server's listeners, if one runs.
     pub addresses: Option<Addresses>,
 }
 
@@ -38,7 +44,7 @@ pub struct Listing {
 pub struct Board {
     pub listing: Listing,
     pub standings: Standings,
-    /// By seat.
+    /// What each student is doing, in the order of the seats.
     pub activities: Vec<Activity>,
 }
 
@@ -47,8 +53,14 @@ pub struct SeatSlip {
     pub seat: usize,
     pub name: String,
     pub code: String,
-    /// From the roster.
+    /// The student's ID in the roster.
     pub id: String,
+}
+
+impl Board {
+    pub fn count(&self, activity: Activity) -> usize {
+        self.activities.iter().filter(|&&it| it == activity).count()
+    }
 }
 
 impl SeatSlip {
@@ -62,28 +74,22 @@ impl SeatSlip {
     }
 }
 
-/// Whether a gradebook can be scaled to this.
+/// Whether a number can be the full marks of a gradebook.
 pub fn is_full_marks(number: f64) -> bool {
     number > 0.0 && number <= 1e6
 }
 
 impl TournamentGuard<'_> {
     pub fn listing(&self) -> Listing {
-        let (course, addresses) = (&self.state.course, self.hall.addresses.get());
+        let (progress, addresses) = (&self.state.course, self.hall.addresses.get());
+        let waiting = progress.phase == Phase::Waiting;
+        let seats = self.state.seats.iter().filter(|seat| !seat.row.removed);
         Listing {
             name: self.tournament.name().into(),
             headline: self.headline(),
-            seats: self
-                .state
-                .seats
-                .iter()
-                .filter(|seat| !seat.row.removed)
-                .count(),
-            join_code: course
-                .join_code
-                .clone()
-                .filter(|_| course.phase == Phase::Waiting && !course.join_closed),
-            join_closed: course.phase == Phase::Waiting && course.join_closed,
+            seats: seats.count(),
+            join_code: (progress.join_code.clone()).filter(|_| waiting && !progress.join_closed),
+            join_closed: waiting && progress.join_closed,
             address: addresses.map(|addresses| addresses.telnet),
             addresses: addresses.cloned(),
         }
@@ -100,25 +106,21 @@ impl Hall {
 }
 
 impl Tournament {
-    /// Waits for the results of the runs whose time is up. One that cannot be
-    /// saved is counted too.
-    pub(super) async fn settled<'a>(self: &'a Arc<Self>, hall: &'a Hall) -> TournamentGuard<'a> {
-        drop(self.desk(hall, now()));
-        let _ = hall.store.writer.after_all(|_| Ok(())).await;
-        self.desk(hall, now())
+    /// Waits until the writer has tried to commit the results that are on their way, if there
+    /// are any. A result that cannot be saved is counted all the same.
+    async fn wait_for_results(self: &Arc<Self>, hall: &Hall) {
+        let is_pending = |seat: &Seat| {
+            seat.is_unsaved() || seat.running().is_some_and(|(_, run)| run.state().is_held())
+        };
+        if self.desk(hall, now()).state.seats.iter().any(is_pending) {
+            let _ = hall.store.writer.after_all(|_| Ok(())).await;
+        }
     }
 
     async fn roster(&self, hall: &Hall) -> Result<Roster> {
         let id = self.id;
-        let stored = hall
-            .store
-            .reader
-            .ask(move |database| database.roster(id))
-            .await;
-        match stored
-            .ok()
-            .with_context(|| format!("{NOT_READ}. `standings` still has the marks"))?
-        {
+        let stored = hall.store.reader.ask(move |database| database.roster(id));
+        match stored.await.or(Err(TournamentError::RosterNotRead))? {
             Some(json) => serde_json::from_str(&json).context("the stored roster is damaged"),
             None => Ok(Roster::blank()),
         }
@@ -129,28 +131,26 @@ impl Tournament {
     }
 
     pub fn board(self: &Arc<Self>, hall: &Hall) -> Board {
-        let mut desk = self.desk(hall, now());
+        let mut guard = self.desk(hall, now());
         Board {
-            listing: desk.listing(),
-            standings: Standings::clone(&desk.public_standings()),
-            activities: desk.activities(),
+            listing: guard.listing(),
+            standings: Standings::clone(&guard.public_standings()),
+            activities: guard.activities(),
         }
     }
 
-    /// The true ones, frozen or not.
+    /// The true standings, frozen or not, with every result that was on its way.
     pub async fn standings(self: &Arc<Self>, hall: &Hall) -> (Listing, Standings) {
-        let desk = self.settled(hall).await;
-        (desk.listing(), desk.standings(None))
+        self.wait_for_results(hall).await;
+        let guard = self.desk(hall, now());
+        (guard.listing(), guard.standings(None))
     }
 
     pub async fn slips(self: &Arc<Self>, hall: &Hall) -> Result<(Listing, Vec<SeatSlip>)> {
         let roster = self.roster(hall).await?;
-        let ids = roster
-            .students()
-            .map(|(_, id)| id)
-            .chain(std::iter::repeat(""));
-        let desk = self.desk(hall, now());
-        let seats = (1..).zip(&desk.state.seats).zip(ids);
+        let ids = roster.students().map(|(_, id)| id).chain(repeat(""));
+        let guard = self.desk(hall, now());
+        let seats = (1..).zip(&guard.state.seats).zip(ids);
         let slips = seats
             .filter(|((_, seat), _)| !seat.row.removed)
             .map(|((number, seat), id)| SeatSlip {
@@ -159,7 +159,7 @@ impl Tournament {
                 code: seat.row.code.clone(),
                 id: id.into(),
             });
-        Ok((desk.listing(), slips.collect()))
+        Ok((guard.listing(), slips.collect()))
     }
 
     /// Full marks are those of the rounds that were opened.
@@ -180,10 +180,8 @@ impl Tournament {
         let seats = standings.rows.iter().map(|row| row.seat).max().unwrap_or(0);
         let mut marks = vec![(None, None); seats];
         for row in &standings.rows {
-            marks[row.seat - 1] = (
-                Some(&*row.name),
-                row.present.then(|| row.total / full * out_of),
-            );
+            let mark = row.present.then(|| row.total / full * out_of);
+            marks[row.seat - 1] = (Some(&*row.name), mark);
         }
         let sheet = roster.gradebook(&format!("{} score", self.name()), out_of, marks);
         Ok((listing, sheet))
@@ -191,22 +189,17 @@ impl Tournament {
 
     /// What a student's screen shows of their run.
     pub fn picture(self: &Arc<Self>, hall: &Hall, who: &str, viewport: &Viewport) -> Result<Grid> {
-        let (desk, mut grid) = (self.desk(hall, now()), Grid::new(STANDARD));
-        ensure!(!desk.state.deleted, "that tournament is being deleted");
-        let number = desk.find(who, false)?;
-        let seat = &desk.state.seats[number];
-        let state = desk.activities()[number];
-        let doing = match desk.student(number, state).points {
+        let (guard, mut grid) = (self.desk(hall, now()), Grid::new(STANDARD));
+        ensure!(!guard.state.deleted, "that tournament is being deleted");
+        let number = guard.find(who, false)?;
+        let seat = &guard.state.seats[number];
+        let state = guard.activities()[number];
+        let doing = match guard.student(number, state).points {
             Some(points) if state == Activity::Done => format!("done, with {points} points"),
             _ => state.name().into(),
         };
-        if let Some((_, table)) = seat.running() {
-            viewport.draw(
-                table.state().run.world(),
-                table.kind,
-                Foot::Prompt,
-                &mut grid,
-            );
+        if let Some((_, run)) = seat.running() {
+            viewport.draw(run.state().run.world(), run.kind, Foot::Prompt, &mut grid);
         }
         let caption = format!("{} is {doing}.", fitted(&seat.row.name, 40));
         grid.text(0, Foot::Prompt.first_row(&grid), &caption, Style::BOLD);

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tokio::time::timeout;
 
 use super::desk::TournamentGuard;
 use super::seat::Attempt;
-use super::{Activity, Listing, Standings, Tournament};
+use super::{Activity, DISK_WAIT, HostAction, Listing, Tournament};
 use crate::hall::Hall;
 use crate::store::RunId;
 use crate::util::now;
@@ -20,6 +21,8 @@ pub struct Status {
     pub clearable: usize,
     /// Cleared seats are left out.
     pub students: Vec<StudentStatus>,
+    #[serde(skip)]
+    pub allowed_actions: Vec<HostAction>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -30,11 +33,11 @@ pub struct StudentStatus {
     pub connected: bool,
     /// The round of the run that is being played, counted from 1.
     pub playing_round: Option<usize>,
-    /// In the run that is being played.
+    /// The moves of the run that is being played.
     pub moves: Option<usize>,
     pub points_so_far: Option<i32>,
     pub left_ms: Option<u64>,
-    /// In the round that was opened last.
+    /// The result of the round that was opened last.
     pub points: Option<i32>,
     pub run: Option<String>,
     /// The rounds with a make-up that is not over.
@@ -47,23 +50,14 @@ pub struct StudentStatus {
 
 impl Status {
     pub fn tally(&self) -> [(Activity, usize); 4] {
-        let states = [
-            Activity::Playing,
-            Activity::Done,
-            Activity::Waiting,
-            Activity::Absent,
-        ];
-        states.map(|state| {
-            (
-                state,
-                self.students.iter().filter(|it| it.state == state).count(),
-            )
-        })
+        use Activity::{Absent, Done, Playing, Waiting};
+        let count = |state| self.students.iter().filter(|it| it.state == state).count();
+        [Playing, Done, Waiting, Absent].map(|state| (state, count(state)))
     }
 }
 
 impl StudentStatus {
-    /// What the host should know.
+    /// The warnings that go beside the student's name.
     pub fn notes(&self) -> String {
         let rounds = |lead: &str, rounds: &[usize]| {
             let numbers: Vec<_> = rounds.iter().map(usize::to_string).collect();
@@ -81,11 +75,16 @@ impl StudentStatus {
 }
 
 impl TournamentGuard<'_> {
-    fn status(&self) -> Status {
+    pub fn status(&self) -> Status {
         let activities = self.activities().into_iter().enumerate();
         Status {
             listing: self.listing(),
-            break_ms: self.state.course.auto.map(|rest| rest.as_millis() as u64),
+            break_ms: self
+                .state
+                .course
+                .auto
+                .map(|length| length.as_millis() as u64),
+            allowed_actions: self.allowed_actions(),
             clearable: self.clearable(None).count(),
             students: activities
                 .filter(|&(number, _)| !self.state.seats[number].row.cleared)
@@ -95,23 +94,26 @@ impl TournamentGuard<'_> {
     }
 
     pub fn student(&self, number: usize, state: Activity) -> StudentStatus {
-        let (seat, course) = (&self.state.seats[number], &self.state.course);
-        let mark = seat.latest_mark(course);
-        let chance =
-            (seat.chance(number, course, self.time)).filter(|_| state != Activity::Removed);
+        let (seat, progress) = (&self.state.seats[number], &self.state.course);
+        let mark = seat.latest_mark(progress);
+        let attempt =
+            (seat.chance(number, progress, self.time)).filter(|_| state != Activity::Removed);
         let rounds = |fits: &dyn Fn(&Attempt) -> bool| {
             let fitting = seat.attempts.iter().filter(|attempt| fits(attempt));
             fitting.map(|attempt| attempt.row.key.round + 1).collect()
         };
+        // A result or a lost life may not be seen before it is committed.
+        let running = seat.running().map(|(_, run)| run.state());
+        let visible = running.filter(|state| !state.is_held());
         StudentStatus {
             seat: number + 1,
             name: seat.row.name.clone(),
             state,
             connected: seat.holder.is_some(),
             playing_round: seat.running().map(|(key, _)| key.round + 1),
-            moves: seat.running().map(|(_, table)| table.state().run.events()),
-            points_so_far: (seat.running()).map(|(_, table)| table.state().run.world().points()),
-            left_ms: chance.and_then(|key| Some(self.ms_until(seat.deadline(key, course)?))),
+            moves: visible.as_ref().map(|state| state.run.events()),
+            points_so_far: visible.map(|state| state.run.world().points()),
+            left_ms: attempt.and_then(|key| Some(self.ms_until(seat.deadline(key, progress)?))),
             points: mark.map(|mark| mark.points),
             run: mark.and_then(|mark| Some(mark.run?.to_string())),
             make_ups: rounds(&|attempt| attempt.is_open_make_up(self.time)),
@@ -122,21 +124,19 @@ impl TournamentGuard<'_> {
 }
 
 impl Tournament {
+    /// Answers from memory, after giving the writer at most [`DISK_WAIT`] to commit what is queued.
     pub async fn status(self: &Arc<Self>, hall: &Hall) -> Status {
-        self.settled(hall).await.status()
-    }
-
-    /// With the true standings of the same moment.
-    pub async fn overview(self: &Arc<Self>, hall: &Hall) -> (Status, Standings) {
-        let desk = self.settled(hall).await;
-        (desk.status(), desk.standings(None))
+        // Taking the lock ends the runs whose time is up.
+        drop(self.desk(hall, now()));
+        let _ = timeout(DISK_WAIT, hall.store.writer.after_all(|_| Ok(()))).await;
+        self.desk(hall, now()).status()
     }
 
     /// The run that counts in each round that has been opened. Seats count from 1.
     pub fn runs_of(self: &Arc<Self>, hall: &Hall, seat: usize) -> Vec<Option<RunId>> {
-        let desk = self.desk(hall, now());
-        let seat = desk.state.seats.get(seat.wrapping_sub(1));
+        let guard = self.desk(hall, now());
+        let seat = guard.state.seats.get(seat.wrapping_sub(1));
         let run = |round: usize| seat?.mark(round, |_| true)?.run;
-        (0..desk.state.course.opened).map(run).collect()
+        (0..guard.state.course.opened).map(run).collect()
     }
 }

@@ -7,14 +7,13 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::Code;
 use super::desk::TournamentGuard;
+use super::reply::StudentReply;
+use super::{Code, HostAction, TournamentError, TournamentReply};
 use crate::roster::StudentName;
-use crate::screen::countdown;
 use crate::store::{AttemptKey, Phase};
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
 pub enum StudentCommand {
     AddTime {
         more: Duration,
@@ -29,110 +28,93 @@ pub enum StudentCommand {
 }
 
 impl TournamentGuard<'_> {
-    pub fn see_to(&mut self, who: &str, deed: StudentCommand, code: Code) -> Result<String> {
-        let number = self.find(who, matches!(deed, StudentCommand::Restore))?;
+    pub fn change_student(
+        &mut self,
+        who: &str,
+        command: StudentCommand,
+        code: Code,
+    ) -> Result<TournamentReply> {
+        let number = self.find(who, matches!(command, StudentCommand::Restore))?;
         let label = self.label(number);
         let seat = self.seat_mut(number);
-        Ok(match deed {
-            StudentCommand::AddTime {
-                more,
-                every_round: true,
-            } => {
+        let reply = match command {
+            StudentCommand::AddTime { more, every_round } if every_round => {
                 seat.row.allowance += more;
-                format!(
-                    "{label} has {} more in every round.",
-                    countdown(seat.row.allowance)
-                )
+                StudentReply::Allowance(seat.row.allowance)
             }
             StudentCommand::AddTime { more, .. } => self.add_time(number, more)?,
             StudentCommand::ResetCode => {
                 seat.row.code = code.to_string();
                 seat.dismiss("The host has given this seat a new code. Ask the host for it.");
-                format!("The old code no longer works. {label} types: join {code}")
+                StudentReply::CodeReset(code.to_string())
             }
             StudentCommand::Rename(name) => {
                 seat.row.name = StudentName::from_cell(&name)?.to_string();
-                format!("{label} is now called {}.", seat.row.name)
+                StudentReply::Renamed(seat.row.name.clone())
             }
             StudentCommand::Remove => {
                 seat.row.removed = true;
                 seat.dismiss("The host has removed you from this tournament.");
-                format!("Removed {label}. `restore` undoes that, with their results.")
+                StudentReply::Removed
             }
             StudentCommand::Restore => {
                 (seat.row.removed, seat.row.cleared) = (false, false);
-                let note = self.namesake_note(number);
-                format!("{label} is back, with the same code and results.{note}")
+                let namesake = self.namesake(number);
+                StudentReply::Restored { namesake }
             }
             StudentCommand::MakeUp(round) => self.grant_make_up(number, round)?,
-        })
+        };
+        Ok(TournamentReply::Student { label, reply })
     }
 
-    fn add_time(&mut self, number: usize, more: Duration) -> Result<String> {
-        let (label, time, course) = (self.label(number), self.time, self.state.course.clone());
+    fn add_time(&mut self, number: usize, more: Duration) -> Result<StudentReply> {
+        let (label, time, progress) = (self.label(number), self.time, self.state.course.clone());
         let seat = self.seat_mut(number);
         let running = seat.running().map(|(key, _)| key);
         let make_up = running.and_then(|key| seat.attempt_mut(key)?.row.deadline.as_mut());
         let deadline = if let Some(deadline) = make_up {
             *deadline += more;
             *deadline
-        } else if matches!(course.phase, Phase::Open { .. }) {
+        } else if matches!(progress.phase, Phase::Open { .. }) {
             seat.row.extra += more;
-            let Some(deadline) = seat.window(&course, time) else {
+            let Some(deadline) = seat.window(&progress, time) else {
                 seat.row.extra -= more;
-                bail!("{label} is done with this round; `make-up` grants another attempt");
+                bail!(TournamentError::StudentDone { label });
             };
             deadline
         } else {
-            let state = self.wrong_state("give more time");
-            bail!("{state} With --every-round, the time is added to the rounds to come.");
+            bail!(self.not_allowed(HostAction::AddStudentTime));
         };
-        Ok(format!(
-            "{label} has {} left.",
-            countdown(deadline.saturating_sub(time))
-        ))
+        Ok(StudentReply::TimeLeft(deadline.saturating_sub(time)))
     }
 
-    fn grant_make_up(&mut self, number: usize, round: Option<usize>) -> Result<String> {
-        let (label, opened) = (self.label(number), self.state.course.opened);
-        if opened == 0 {
-            return Err(self.wrong_state("grant a make-up"));
-        }
+    fn grant_make_up(&mut self, seat: usize, round: Option<usize>) -> Result<StudentReply> {
+        self.ensure_allowed(HostAction::MakeUp)?;
+        let (label, opened) = (self.label(seat), self.state.course.opened);
         let shown = round.unwrap_or(opened);
         ensure!(
             (1..=opened).contains(&shown),
             "round {shown} has not been opened; the last was round {opened}"
         );
-        let (round, seat) = (shown - 1, &self.state.seats[number]);
-        let earlier = || {
-            seat.attempts
-                .iter()
-                .filter(|attempt| attempt.row.key.round == round)
-        };
+        let (round, attempts) = (shown - 1, &self.state.seats[seat].attempts);
+        let earlier = || attempts.iter().filter(|it| it.row.key.round == round);
         ensure!(
             !earlier().any(|attempt| attempt.is_granted(self.time)),
             "{label} has a make-up for round {shown} already, and has not begun it"
         );
-        let make_up = 1 + earlier()
-            .map(|attempt| attempt.row.key.make_up)
-            .max()
-            .unwrap_or(0);
-        for table in earlier().filter_map(|attempt| attempt.table.as_ref()) {
-            self.cut_short(table);
+        let make_up = 1 + earlier().map(|it| it.row.key.make_up).max().unwrap_or(0);
+        for run in earlier().filter_map(|attempt| attempt.table.as_ref()) {
+            self.cut_short(run);
         }
-        let seat = number;
-        self.seat_mut(number).ensure_attempt(AttemptKey {
+        self.seat_mut(seat).ensure_attempt(AttemptKey {
             seat,
             round,
             make_up,
         });
-        Ok(format!(
-            "{label} has a make-up for round {shown}, on a new map. Its clock starts when they \
-             type play, and its result replaces any earlier one."
-        ))
+        Ok(StudentReply::MakeUpGranted { round: shown })
     }
 
-    /// Finds a seat by its number, its whole name, or some words of that.
+    /// Finds a seat by its number, its whole name, or some words of its name.
     pub fn find(&self, who: &str, removed: bool) -> Result<usize> {
         let (seats, typed) = (&self.state.seats, words(who));
         let all = |fits: &dyn Fn(&[String]) -> bool| -> Vec<usize> {
@@ -152,12 +134,11 @@ impl TournamentGuard<'_> {
             .partition(|&&n| seats[n].row.removed == removed);
         match (&fitting[..], others.first()) {
             (&[number], _) => Ok(number),
-            ([], None) => bail!("there is no student {who:?}; `status` lists them all"),
+            ([], None) => bail!(TournamentError::NoSuchStudent { typed: who.into() }),
             ([], Some(&other)) if removed => bail!("{} has not been removed", self.label(other)),
-            ([], Some(&other)) => bail!(
-                "{} has been removed; `restore` undoes that",
-                self.label(other)
-            ),
+            ([], Some(&other)) => bail!(TournamentError::StudentRemoved {
+                label: self.label(other)
+            }),
             _ => {
                 let labels: Vec<_> = fitting.iter().take(10).map(|&n| self.label(n)).collect();
                 bail!(
@@ -169,12 +150,13 @@ impl TournamentGuard<'_> {
     }
 
     pub fn label(&self, number: usize) -> String {
-        format!(
-            "{} (seat {})",
-            self.state.seats[number].row.name,
-            number + 1
-        )
+        seat_label(&self.state.seats[number].row.name, number + 1)
     }
+}
+
+/// How the host is told which student is meant. `seat` is counted from 1.
+pub fn seat_label(name: &str, seat: usize) -> String {
+    format!("{name} (seat {seat})")
 }
 
 /// A name's words in any order, without case or accents: a host types in a hurry.

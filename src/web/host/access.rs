@@ -29,8 +29,9 @@ fn forbidden(why: &str) -> Problem {
     Problem::new(StatusCode::FORBIDDEN, format!("{why}\n{HOW}"))
 }
 
-/// Marks must not cross the students' network in clear text.
-pub async fn near(
+/// Admits only loopback and `host_from`, as marks must not cross the students' network
+/// in clear text.
+pub async fn from_host_machine(
     State(app): State<Arc<App>>,
     Extension(visitor): Extension<Visitor>,
     request: Request,
@@ -43,7 +44,7 @@ pub async fn near(
     Ok(next.run(request).await)
 }
 
-/// Comes before a request's body is read.
+/// Refuses a browser that is not signed in, before the request's body is read.
 pub async fn signed_in(
     State(app): State<Arc<App>>,
     Extension(visitor): Extension<Visitor>,
@@ -111,7 +112,7 @@ fn cookie(token: Option<&Token>, visitor: &Visitor) -> String {
 }
 
 #[derive(Deserialize)]
-pub struct Link {
+pub struct TokenQuery {
     #[serde(default)]
     token: String,
 }
@@ -119,7 +120,7 @@ pub struct Link {
 pub async fn enter(
     State(app): State<Arc<App>>,
     Extension(visitor): Extension<Visitor>,
-    Query(link): Query<Link>,
+    Query(link): Query<TokenQuery>,
     method: Method,
     headers: HeaderMap,
 ) -> Result<Response, Problem> {

@@ -16,9 +16,11 @@ use tokio::task::spawn_blocking;
 use super::Host;
 use super::forms::{Fields, field, form_id, tick};
 use super::submission::Submission;
+use super::wording::Console;
 use crate::games::{GameId, Kind};
 use crate::hall::tournament::{DEFAULT_ROUNDS, Draft, Listing, MAX_ROUNDS};
 use crate::host::HostCommand;
+use crate::host::commands::CreateTournament;
 use crate::roster::{self, Hints, Import, Worker};
 use crate::screen::count;
 use crate::util::slug;
@@ -97,7 +99,7 @@ fn round_line(round: &str) -> Markup {
     }
 }
 
-/// Without the field `create`, it only says what was understood.
+/// A form without the field `create` only gets a preview of its list.
 pub(super) async fn submit(
     Extension(host): Extension<Host>,
     form: Multipart,
@@ -114,7 +116,7 @@ pub(super) async fn submit(
         @match &import {
             Ok(Some(import)) => (summary(import)),
             Ok(None) => {}
-            Err(error) => div.note.bad { (prose(&in_this_form(error))) },
+            Err(error) => div.note.bad { (prose(&(Console::explain(error) + "."))) },
         }
     };
     let refusal = match import {
@@ -126,8 +128,8 @@ pub(super) async fn submit(
             }
             match create(&form.fields, import, &host).await {
                 Ok(Listing { name, .. }) => {
-                    let said = Ok(format!("Created {name}."));
-                    return Ok(form.finish(said, &format!("/host/t/{}", slug(&name))));
+                    let note = Ok(format!("Created {name}."));
+                    return Ok(form.finish(note, &format!("/host/t/{}", slug(&name))));
                 }
                 Err(error) => Some(error),
             }
@@ -140,7 +142,7 @@ pub(super) async fn submit(
         html! {
             div #understood { (understood) }
             div #refusal { @if let Some(error) = &refusal {
-                div.note.bad { (prose(&format!("Nothing was created: {}", in_this_form(error)))) }
+                div.note.bad { (prose(&format!("Nothing was created: {}.", Console::explain(error)))) }
             } }
         },
     );
@@ -179,7 +181,7 @@ async fn read_roster(fields: &Fields, file: Option<Bytes>) -> Result<Option<Impo
     let columns: Vec<_> = columns.map(String::from).collect();
     let sheet = fields.all("sheet").find(|sheet| !sheet.is_empty());
     let sheet = sheet.map(String::from);
-    let _turn = WORKERS.acquire().await?;
+    let _permit = WORKERS.acquire().await?;
     let worker = Arc::new(Worker::spawn().context(UNUSABLE)?);
     let _kill = KillOnDrop(Arc::clone(&worker));
     let import = spawn_blocking(move || {
@@ -192,7 +194,7 @@ async fn read_roster(fields: &Fields, file: Option<Bytes>) -> Result<Option<Impo
     import.await?.map(Some).context(UNUSABLE)
 }
 
-/// The server's stop drops a request, but waits for the thread that waits for the worker.
+/// Kills the worker when its request is dropped, or a stopping server would wait for its thread.
 struct KillOnDrop(Arc<Worker>);
 
 impl Drop for KillOnDrop {
@@ -212,24 +214,12 @@ async fn create(fields: &Fields, import: Option<Import>, host: &Host) -> Result<
         same_map: fields.has("same_map"),
         bots: fields.has("bots"),
     };
-    HostCommand::CreateTournament(draft)
-        .run(&host.app.hall)
-        .await
-}
-
-/// The roster's messages name the command line's flags.
-fn in_this_form(error: &anyhow::Error) -> String {
-    let text = format!("{error:#}.");
-    (text.replace("--name-column", "the field `Name column`"))
-        .replace("--sheet", "the field `Sheet`")
+    CreateTournament { draft }.spawn(&host.app.hall).await
 }
 
 fn summary(import: &Import) -> Markup {
-    let students: Vec<_> = import
-        .roster
-        .students()
-        .zip(import.roster.namesakes())
-        .collect();
+    let roster = &import.roster;
+    let students: Vec<_> = roster.students().zip(roster.namesakes()).collect();
     html! {
         div.note {
             p { strong { "The list has " (count(students.len(), "student")) "." } }

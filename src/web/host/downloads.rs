@@ -1,4 +1,4 @@
-//! A tournament's files: the same that the command line prints.
+//! A tournament's files: they hold what the command line prints.
 
 use axum::Extension;
 use axum::extract::{Path, Query};
@@ -7,11 +7,14 @@ use axum::response::{IntoResponse, Response};
 use tokio::task::spawn_blocking;
 
 use super::forms::Fields;
+use super::wording::Console;
 use super::{Host, address_of};
 use crate::hall::tournament::SeatSlip;
+use crate::roster::Sheet;
 use crate::util::slug;
 use crate::web::{Problem, problem};
 
+const CSV: &str = "text/csv; charset=utf-8";
 const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
 pub(super) async fn file(
@@ -23,53 +26,40 @@ pub(super) async fn file(
     let sheet = match &*file {
         "gradebook.csv" | "gradebook.xlsx" => {
             let out_of = fields.has("out_of").then(|| number(fields.get("out_of")));
-            tournament
-                .gradebook(hall, out_of)
-                .await
-                .map(|(_, sheet)| sheet)
+            let gradebook = tournament.gradebook(hall, out_of).await;
+            gradebook.map(|(_, sheet)| sheet)
         }
         "standings.csv" => Ok(tournament.standings(hall).await.1.sheet()),
-        "seats.csv" => tournament
-            .slips(hall)
-            .await
-            .map(|(_, slips)| SeatSlip::sheet(slips)),
+        "seats.csv" => (tournament.slips(hall).await).map(|(_, slips)| SeatSlip::sheet(slips)),
         _ => return Err(problem::not_found().await),
     };
     let sheet = match sheet {
         Ok(sheet) => sheet,
         Err(error) => {
-            let note = Err(format!("{error:#}"));
+            let note = Err(Console::explain(&error));
             return Ok(host.redirect_with(note, &address_of(&tournament)));
         }
     };
-    let is_csv = file.ends_with(".csv");
-    let write = move || match is_csv {
-        true => {
-            let mut bytes = Vec::new();
-            sheet
-                .write_csv(&mut bytes)
-                .map(|()| bytes)
-                .map_err(Problem::failed)
-        }
-        false => sheet.to_xlsx().map_err(Problem::failed),
+    let (kind, write): (_, fn(&Sheet) -> anyhow::Result<Vec<u8>>) = match file.ends_with(".csv") {
+        true => (CSV, to_csv),
+        false => (XLSX, |sheet| Ok(sheet.to_xlsx()?)),
     };
-    let bytes = spawn_blocking(write).await.map_err(Problem::failed)??;
+    let written = spawn_blocking(move || write(&sheet)).await;
+    let bytes = written.map_err(Problem::failed)?.map_err(Problem::failed)?;
     let named = slug(&format!("{}-{file}", tournament.name()));
     let saved_as = format!("attachment; filename=\"{file}\"; filename*=UTF-8''{named}");
-    let kind = if is_csv {
-        "text/csv; charset=utf-8"
-    } else {
-        XLSX
-    };
-    Ok((
-        [(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &saved_as)],
-        bytes,
-    )
-        .into_response())
+    let headers = [(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &saved_as)];
+    Ok((headers, bytes).into_response())
 }
 
-/// A comma is a decimal sign, unless it could also part thousands. What is no number is
-/// refused with those that are out of range.
+fn to_csv(sheet: &Sheet) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    sheet.write_csv(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A comma is a decimal sign, unless it could also separate thousands. Any other text gives NaN,
+/// which the gradebook refuses as out of range.
 fn number(typed: &str) -> f64 {
     let is_unclear = typed
         .split_once(',')

@@ -12,6 +12,8 @@ use crate::util::hex;
 pub const FORM_ID: &str = "form_id";
 /// The field with a [`fingerprint`] of the state that a form was shown in.
 pub const SHOWN: &str = "shown";
+/// The field in which a button names what its form asks for.
+pub const ACTION: &str = "deed";
 
 /// A form as it was sent.
 #[derive(Clone, Default, Deserialize)]
@@ -24,7 +26,7 @@ impl Fields {
         named.map(|(_, value)| value.trim())
     }
 
-    /// Empty if it is missing.
+    /// A field's first value, or the empty string if the form lacks the field.
     pub fn get(&self, name: &str) -> &str {
         self.all(name).next().unwrap_or_default()
     }
@@ -38,7 +40,7 @@ pub fn fingerprint(value: &impl Serialize) -> String {
     hex(&Sha256::digest(json!(value).to_string())[..16])
 }
 
-/// Every form that changes something has one.
+/// The hidden ID of a form that changes something.
 pub fn form_id() -> Markup {
     hidden(FORM_ID, Token::random().to_string())
 }
@@ -56,7 +58,6 @@ pub fn tick(label: &str, name: &str) -> Markup {
     html! { label.tick { input type="checkbox" name=(name); (label) } }
 }
 
-/// A button that names what its form asks for.
-pub fn deed(word: &str, label: &str, class: &str) -> Markup {
-    html! { button class=(class) name="deed" value=(word) { (label) } }
+pub fn submit_button(word: &str, label: &str, class: &str) -> Markup {
+    html! { button class=(class) name=(ACTION) value=(word) { (label) } }
 }

@@ -7,10 +7,10 @@ use axum::Extension;
 use axum::extract::Path;
 use maud::{Markup, html};
 
-use super::deeds::Subject;
 use super::forms::{field, hidden};
+use super::tournament_forms::Subject;
 use super::{Host, address_of};
-use crate::hall::tournament::{Activity, Headline, Placing, Stage, Standings, Status};
+use crate::hall::tournament::{Activity, Headline, HostAction, Placing, Stage, Standings, Status};
 use crate::roster::MAX_STUDENTS;
 use crate::screen::{count, countdown};
 use crate::web::Problem;
@@ -21,7 +21,7 @@ pub(super) async fn page(
     Path(name): Path<String>,
 ) -> Result<Markup, Problem> {
     let (tournament, hall) = (host.tournament(&name)?, &host.app.hall);
-    let (status, standings) = tournament.overview(hall).await;
+    let (status, standings) = tournament.lock_for_host(hall).overview();
     let (here, site) = (address_of(&tournament), host.app.site_for(&host.visitor));
     let headline = status.listing.headline;
     let subject = Subject {
@@ -51,7 +51,7 @@ pub(super) async fn page(
         }
         section #class.card data-live { (class(&status, &standings, &here)) }
         div.cards {
-            (marks(headline, &here))
+            (marks(&subject, &here))
             (rounds(&subject))
             (upkeep(&subject))
         }
@@ -59,58 +59,41 @@ pub(super) async fn page(
 }
 
 fn controls(subject: &Subject) -> Markup {
-    let status = subject.status;
+    use HostAction::*;
     let Headline {
         stage,
         round,
-        rounds,
         paused,
-        frozen,
         ..
-    } = status.listing.headline;
-    let make_ups = status
-        .students
-        .iter()
-        .any(|student| !student.make_ups.is_empty());
-    let going = make_ups || !matches!(stage, Stage::Waiting | Stage::Ended);
+    } = subject.status.listing.headline;
     let busy = |state: Activity| matches!(state, Activity::Playing | Activity::Waiting);
-    let all_done = !status.students.iter().any(|student| busy(student.state));
+    let all_done = !subject.status.students.iter().any(|it| busy(it.state));
     let stress = |is_next: bool| if is_next && !paused { "primary" } else { "" };
-    let deed = |word, label, class| subject.button(word, label, class);
-    // The ID makes a refresh replace the form, as it changes no field.
-    let next = |label: &str, class| {
-        html! {
-            div id={ "after-" (round) } { (subject.form("next", label, class, hidden("after", round))) }
-        }
-    };
     html! {
         div #controls.row {
-            @if paused { (deed("resume", "Resume", "primary")) }
-            @else if going && (stage != Stage::Played || make_ups) { (deed("pause", "Pause", "")) }
-            @match stage {
-                Stage::Waiting => (deed("start", "Start round 1", "primary")),
-                Stage::Open => {
-                    (subject.form("add-time", "One more minute", "", hidden("minutes", 1)))
-                    (next(if round < rounds { "Next round" } else { "Close the round" }, stress(all_done)))
-                }
-                Stage::Between => (next(&format!("Open round {}", round + 1), stress(true))),
-                Stage::Played | Stage::Ended => {}
-            }
-            @if frozen { (deed("reveal", "Reveal the standings", stress(stage == Stage::Ended))) }
-            @else if stage != Stage::Ended { (deed("freeze", "Freeze the standings", "")) }
-            @if going { (deed("end", "End the tournament", stress(stage == Stage::Played))) }
+            @if paused { (subject.offer(Resume, "resume", "primary", html! {})) }
+            (subject.offer(Pause, "pause", "", html! {}))
+            (subject.offer(Start, "start", "primary", html! {}))
+            (subject.offer(AddTime, "add-time", "", hidden("minutes", 1)))
+            // The ID makes a refresh replace the form, as a refresh changes no field.
+            @if subject.allows(Next) { div id={ "after-" (round) } {
+                (subject.offer(Next, "next", stress(all_done || stage == Stage::Between), hidden("after", round)))
+            } }
+            (subject.offer(Reveal, "reveal", stress(stage == Stage::Ended), html! {}))
+            @if stage != Stage::Ended { (subject.offer(Freeze, "freeze", "", html! {})) }
+            (subject.offer(End, "end", stress(stage == Stage::Played), html! {}))
             @if stage == Stage::Ended { a.button href="#marks" { "Get the marks" } }
         }
     }
 }
 
-/// For a class that takes its seats with one join code.
+/// The buttons for a class that takes its seats with one join code.
 fn seating(subject: &Subject) -> Markup {
     let (listing, clearable) = (&subject.status.listing, subject.status.clearable);
     html! {
         div #seating.row {
-            @if listing.join_code.is_some() { (subject.button("close-code", "Close the join code", "")) }
-            @if listing.join_code.is_some() || listing.join_closed { (subject.button("reset-code", "New join code", "")) }
+            @if listing.join_code.is_some() { (subject.offer(HostAction::CloseJoinCode, "close-code", "", html! {})) }
+            (subject.offer(HostAction::ResetJoinCode, "reset-code", "", html! {}))
             @if clearable > 0 { (subject.button("clear-seats", &format!("Clear {}", count(clearable, "unused seat")), "")) }
             @if listing.seats > 0 && (listing.join_code.is_some() || listing.join_closed) {
                 (subject.form("clear-from", "Clear from there on", "", html! {
@@ -163,7 +146,8 @@ fn class(status: &Status, standings: &Standings, here: &str) -> Markup {
     }
 }
 
-fn marks(headline: Headline, here: &str) -> Markup {
+fn marks(subject: &Subject, here: &str) -> Markup {
+    let headline = subject.status.listing.headline;
     html! {
         section #marks.card.stack data-live {
             h2 { "Marks" }
@@ -171,12 +155,12 @@ fn marks(headline: Headline, here: &str) -> Markup {
             form.stack action={ (here) "/files/gradebook.csv" } {
                 label { "Full marks" input name="out_of" inputmode="decimal" placeholder="100 for each round"; }
                 div.row {
-                    button #gradebook.primary[headline.is_final()] { "Gradebook as CSV" }
+                    button #gradebook.primary[headline.is_final()] { (subject.label(HostAction::Gradebook)) }
                     button formaction={ (here) "/files/gradebook.xlsx" } { "For Excel" }
                 }
             }
             p.row {
-                a href={ (here) "/files/standings.csv" } { "Standings as CSV" }
+                a href={ (here) "/files/standings.csv" } { (subject.label(HostAction::Standings)) }
                 a href={ (here) "/files/seats.csv" } { "Seat codes as CSV" }
             }
         }
@@ -192,12 +176,12 @@ fn rounds(subject: &Subject) -> Markup {
             ol { @for (number, round) in (1..).zip(tournament.rounds()) {
                 li.muted[number != headline.round] { (kind_name(round.kind)) ", " (countdown(round.length)) }
             } }
-            @if headline.stage != Stage::Ended {
-                @if let Some(rest) = status.break_ms.map(Duration::from_millis) {
-                    p { "They follow by themselves, with a break of " (countdown(rest)) "." }
+            @if subject.allows(HostAction::Auto) {
+                @if let Some(length) = status.break_ms.map(Duration::from_millis) {
+                    p { "They follow by themselves, with a break of " (countdown(length)) "." }
                     (subject.button("manual", "Wait for me instead", ""))
                 } @else {
-                    (subject.form("auto", "Follow by themselves", "", field("Break, in minutes", "minutes", "0.5")))
+                    (subject.offer(HostAction::Auto, "auto", "", field("Break, in minutes", "minutes", "0.5")))
                 }
             }
         }
@@ -205,15 +189,15 @@ fn rounds(subject: &Subject) -> Markup {
 }
 
 fn upkeep(subject: &Subject) -> Markup {
-    let Headline { stage, round, .. } = subject.status.listing.headline;
+    let round = subject.status.listing.headline.round;
     let more = format!("More minutes for everybody in round {round}");
     html! {
         section #upkeep.card.stack data-live {
             h2 { "When something comes up" }
-            (subject.form("admit", "Admit", "", field("A late student's name", "name", "")))
-            div hidden[stage != Stage::Open] { (subject.form("add-time", "Add", "", field(&more, "minutes", "2"))) }
-            div hidden[matches!(stage, Stage::Open | Stage::Between)] {
-                (subject.button("delete", "Delete the tournament", "danger"))
+            (subject.offer(HostAction::Admit, "admit", "", field("A late student's name", "name", "")))
+            div hidden[!subject.allows(HostAction::AddTime)] { (subject.form("add-time", "Add", "", field(&more, "minutes", "2"))) }
+            div hidden[!subject.allows(HostAction::Delete)] {
+                (subject.button("delete", &subject.label(HostAction::Delete), "danger"))
             }
         }
     }

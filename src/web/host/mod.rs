@@ -1,9 +1,7 @@
-//! `/host`: the console. It gives the same orders as the command line does.
+//! `/host`: the console. It runs the same commands as the command line.
 
 mod access;
 mod create;
-mod deed_questions;
-mod deeds;
 mod downloads;
 mod forms;
 mod home;
@@ -14,7 +12,10 @@ mod server;
 mod slips;
 mod student;
 mod submission;
+mod tournament_forms;
+mod tournament_questions;
 mod watch;
+mod wording;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -51,7 +52,10 @@ pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/host/server", get(server::page).post(server::submit))
         .route("/host/replay/{run}", get(watch::replay_page))
         .route("/host/replay/{run}/socket", get(watch::replay))
-        .route("/host/t/{name}", get(lesson::page).post(deeds::submit))
+        .route(
+            "/host/t/{name}",
+            get(lesson::page).post(tournament_forms::submit),
+        )
         .route("/host/t/{name}/slips", get(slips::page))
         .route("/host/t/{name}/files/{file}", get(downloads::file))
         .route("/host/t/{name}/seats/{seat}", get(student::page))
@@ -64,11 +68,11 @@ pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .route(access::SIGNED_OUT, get(access::signed_out))
         .route_layer(middleware::from_fn_with_state(
             Arc::clone(app),
-            access::near,
+            access::from_host_machine,
         ))
 }
 
-/// What was done, or why not.
+/// The message after a form: what was done, or why nothing was.
 type Note = Result<String, String>;
 
 /// What came of the console's forms.
@@ -86,18 +90,14 @@ struct Host {
     app: Arc<App>,
     visitor: Visitor,
     token: Token,
-    /// A page is only bringing itself up to date.
+    /// The request is an open page's poll for updates, which must not use up the note.
     polling: bool,
 }
 
 impl Host {
     fn tournament(&self, name: &str) -> Result<Arc<Tournament>, Problem> {
-        let missing = |_| {
-            Problem::missing(format!(
-                "There is no tournament {name:?}. `/host` lists them all."
-            ))
-        };
-        self.app.hall.tournament(name).map_err(missing)
+        let missing = format!("There is no tournament {name:?}. `/host` lists them all.");
+        (self.app.hall.tournament(name)).map_err(|_| Problem::missing(missing))
     }
 
     /// Goes to a page that shows the note, and that is safe to reload.

@@ -7,11 +7,12 @@ use axum::response::Response;
 use maud::{Markup, html};
 
 use super::Host;
-use super::forms::{Fields, deed, field, form_id, hidden};
+use super::forms::{ACTION, Fields, field, form_id, hidden, submit_button};
 use super::question::Question;
 use super::submission::Submission;
 use crate::hall::Listed;
 use crate::host::HostCommand;
+use crate::host::commands::{RemovePlayer, RenamePlayer, ResetKey};
 use crate::screen::count;
 use crate::util::slug;
 use crate::web::Problem;
@@ -24,12 +25,8 @@ pub(super) async fn page(
     Extension(host): Extension<Host>,
     Query(wanted): Query<Fields>,
 ) -> Result<Markup, Problem> {
-    let mut players = host
-        .app
-        .hall
-        .list_players()
-        .await
-        .map_err(Problem::failed)?;
+    let players = host.app.hall.list_players().await;
+    let mut players = players.map_err(Problem::failed)?;
     let (find, part) = (wanted.get("find"), wanted.get("find").to_lowercase());
     players.retain(|player| player.name.to_lowercase().contains(&part));
     let paging = Paging::new(wanted.get("page").parse().ok(), players.len(), PER_PAGE);
@@ -55,13 +52,13 @@ fn entry(player: &Listed) -> Markup {
                 span.muted { (count(player.runs, "run")) @if let Some(last) = &player.last_run { ", the last at " (last) " UTC" } }
             }
             div.row {
-                form.row method="post" action=(HERE) { (whose) (field("Name", "name", &player.name)) (deed("rename", "Rename", "")) }
+                form.row method="post" action=(HERE) { (whose) (field("Name", "name", &player.name)) (submit_button("rename", "Rename", "")) }
                 form.row method="post" action=(HERE) {
                     (whose)
                     @if player.online { a.button href={ "/?watch=" (slug(&player.name)) } { "Watch" } }
-                    (deed("reset-key", "New key", ""))
-                    @if player.protected { (deed("open", "Make it an open name", "")) }
-                    (deed("remove", "Delete", "danger"))
+                    (submit_button("reset-key", "New key", ""))
+                    @if player.protected { (submit_button("open", "Make it an open name", "")) }
+                    (submit_button("remove", "Delete", "danger"))
                 }
             }
         }
@@ -69,31 +66,26 @@ fn entry(player: &Listed) -> Markup {
 }
 
 pub(super) async fn submit(mut form: Submission) -> Response {
-    let asked = question(form.fields.get("deed"), form.fields.get("player"));
+    let asked = question(form.fields.get(ACTION), form.fields.get("player"));
     if let Some(page) = asked.and_then(|question| form.unless_confirmed(question, HERE)) {
         return page;
     }
-    let said = carry_out(&form.fields, &form.host).await;
-    form.finish(said, HERE)
+    let result = execute(&form.fields, &form.host).await;
+    form.finish(result, HERE)
 }
 
-async fn carry_out(fields: &Fields, host: &Host) -> Result<String> {
+async fn execute(fields: &Fields, host: &Host) -> Result<String> {
     let (player, hall) = (fields.get("player"), &host.app.hall);
     let name = player.to_owned();
-    Ok(match fields.get("deed") {
+    Ok(match fields.get(ACTION) {
         "rename" => {
             let (old, new) = (name, fields.get("name").into());
-            HostCommand::RenamePlayer { old, new }
-                .run::<()>(hall)
-                .await?;
+            RenamePlayer { old, new }.spawn(hall).await?;
             format!("Renamed {player} to {}.", fields.get("name"))
         }
         word @ ("reset-key" | "open") => {
             let open = word == "open";
-            match (HostCommand::ResetKey { name, open })
-                .run::<Option<String>>(hall)
-                .await?
-            {
+            match (ResetKey { name, open }).spawn(hall).await? {
                 Some(key) => {
                     format!("Key: `{key}`\nGive it to {player}. It cannot be shown again.")
                 }
@@ -101,15 +93,15 @@ async fn carry_out(fields: &Fields, host: &Host) -> Result<String> {
             }
         }
         "remove" => {
-            HostCommand::RemovePlayer { name }.run::<()>(hall).await?;
+            RemovePlayer { name }.spawn(hall).await?;
             format!("Removed {player}.")
         }
         _ => bail!("that form asks for nothing that the console knows"),
     })
 }
 
-fn question(deed: &str, player: &str) -> Option<Question> {
-    let (title, detail, answer) = match deed {
+fn question(action: &str, player: &str) -> Option<Question> {
+    let (title, detail, answer) = match action {
         "reset-key" => (
             format!("Give {player} a new key?"),
             "The old key and any SSH keys stop working, and they are disconnected.",

@@ -5,13 +5,18 @@ use axum::Extension;
 use axum::extract::Query;
 use axum::response::Response;
 use maud::{Markup, html};
+use tokio::time::timeout;
 
 use super::Host;
-use super::forms::{Fields, SHOWN, deed, field, fingerprint, form_id, hidden, tick};
+use super::forms::{
+    ACTION, Fields, SHOWN, field, fingerprint, form_id, hidden, submit_button, tick,
+};
 use super::question::Question;
 use super::submission::Submission;
+use super::wording::Console;
 use crate::hall::Connected;
-use crate::host::{HostCommand, health_summary, span};
+use crate::hall::tournament::DISK_WAIT;
+use crate::host::{HostCommand, commands, health_summary, span};
 use crate::screen::count;
 use crate::store::Ban;
 use crate::util::slug;
@@ -22,7 +27,12 @@ const PER_PAGE: usize = 50;
 
 pub(super) async fn page(Extension(host): Extension<Host>, Query(wanted): Query<Fields>) -> Markup {
     let hall = &host.app.hall;
-    let (health, mut all, mut bans) = (hall.health().await, hall.connected(), hall.list_bans());
+    // The health check writes to the database. If that is slow, the page's next poll waits for it.
+    let health = match host.polling {
+        true => Some(hall.health().await),
+        false => timeout(DISK_WAIT, hall.health()).await.ok(),
+    };
+    let (mut all, mut bans) = (hall.connected(), hall.list_bans());
     let (find, part) = (wanted.get("find"), wanted.get("find").to_lowercase());
     all.retain(|one| format!("{} {}", one.title().to_lowercase(), one.address).contains(&part));
     bans.retain(|ban| ban.target.to_lowercase().contains(&part));
@@ -34,21 +44,23 @@ pub(super) async fn page(Extension(host): Extension<Host>, Query(wanted): Query<
         }
         div.pair {
             section #health.card data-live {
-                dl { @for (label, text) in health_summary(&health) {
-                    dt { (label) } dd.warning[label == "Restart" || label == "Saving" && !health.saving] { (text) }
-                } }
+                @if let Some(health) = &health {
+                    dl { @for (label, text) in health_summary(health) {
+                        dt { (label) } dd.warning[label == "Restart" || label == "Saving" && !health.saving] { (text) }
+                    } }
+                } @else { p.warning { "The database is slow to answer. Checking whether results can be saved…" } }
             }
             div.stack {
                 form.card method="post" action=(HERE) {
                     (form_id())
                     (field("A notice to every player, in up to 130 characters", "text", ""))
-                    div { (deed("notice", "Send", "primary")) }
+                    div { (submit_button("notice", "Send", "primary")) }
                 }
                 form.card method="post" action=(HERE) {
                     (form_id())
                     (field("A name, an address or a network to ban", "target", ""))
                     label { "The reason that they are shown, if any" input name="reason" autocomplete="off"; }
-                    div.row { (deed("ban", "Ban", "danger")) (tick("It is a name, whatever it looks like", "is_name")) }
+                    div.row { (submit_button("ban", "Ban", "danger")) (tick("It is a name, whatever it looks like", "is_name")) }
                 }
             }
         }
@@ -74,7 +86,7 @@ fn connection(one: &Connected) -> Markup {
             td.wide { bdi { (one.title()) } small.muted { (one.address) " by " (one.listener) ", for " (span(one.seconds)) } }
             td { form method="post" action=(HERE) {
                 (form_id()) (hidden("who", format!("#{}", one.connection))) (hidden(SHOWN, identity(one)))
-                (deed("disconnect", "Disconnect", ""))
+                (submit_button("disconnect", "Disconnect", ""))
             } }
         }
     }
@@ -92,14 +104,14 @@ fn banned(ban: &Ban) -> Markup {
             td { form method="post" action=(HERE) {
                 (form_id()) (hidden("target", &ban.target))
                 @if ban.kind == "name" { (hidden("is_name", "yes")) }
-                (deed("unban", "Lift", ""))
+                (submit_button("unban", "Lift", ""))
             } }
         }
     }
 }
 
 pub(super) async fn submit(mut form: Submission) -> Response {
-    let question = (form.fields.get("deed") == "ban").then(|| Question::new(
+    let question = (form.fields.get(ACTION) == "ban").then(|| Question::new(
         format!("Ban {}?", form.fields.get("target")),
         "They are disconnected, and kept out until you lift the ban. A whole school may share one address.",
         "Ban",
@@ -107,34 +119,34 @@ pub(super) async fn submit(mut form: Submission) -> Response {
     if let Some(page) = question.and_then(|question| form.unless_confirmed(question, HERE)) {
         return page;
     }
-    let said = carry_out(&form).await;
-    form.finish(said, HERE)
+    let result = execute(&form).await.map(Console::reword);
+    form.finish(result, HERE)
 }
 
-async fn carry_out(form: &Submission) -> Result<String> {
+async fn execute(form: &Submission) -> Result<String> {
     let (fields, hall) = (&form.fields, &form.host.app.hall);
     let [text, who, target, reason] =
         ["text", "who", "target", "reason"].map(|it| fields.get(it).into());
     let is_name = fields.has("is_name");
-    let order = match fields.get("deed") {
-        "notice" => HostCommand::Notice { text },
+    match fields.get(ACTION) {
+        "notice" => commands::Notice { text }.spawn(hall).await,
         "disconnect" => {
             let mut all = hall.connected().into_iter();
             if let Some(one) = all.find(|one| format!("#{}", one.connection) == who) {
-                form.check_shown(
-                    &identity(&one),
-                    &format!("That connection is now {}", one.title()),
-                )?;
+                let now = format!("That connection is now {}", one.title());
+                form.check_shown(&identity(&one), &now)?;
             }
-            HostCommand::Disconnect { who }
+            commands::Disconnect { who }.spawn(hall).await
         }
-        "ban" => HostCommand::Ban {
-            target,
-            is_name,
-            reason,
-        },
-        "unban" => HostCommand::Unban { target, is_name },
+        "ban" => {
+            let ban = commands::Ban {
+                target,
+                is_name,
+                reason,
+            };
+            ban.spawn(hall).await
+        }
+        "unban" => commands::Unban { target, is_name }.spawn(hall).await,
         _ => bail!("that form asks for nothing that the console knows"),
-    };
-    order.run(hall).await
+    }
 }

@@ -6,6 +6,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 use tokio::task::spawn_blocking;
 
+use super::wording::Console;
 use super::{Host, address_of};
 use crate::web::{Problem, qr};
 
@@ -20,16 +21,11 @@ pub(super) async fn page(
     Query(only): Query<Only>,
 ) -> Result<Markup, Problem> {
     let tournament = host.tournament(&name)?;
-    let (listing, mut slips) = tournament
-        .slips(&host.app.hall)
-        .await
-        .map_err(Problem::failed)?;
+    let slips = tournament.slips(&host.app.hall).await;
+    let (listing, mut slips) = slips.map_err(|error| Problem::failed(Console::explain(&error)))?;
     slips.retain(|slip| only.seat.is_none_or(|seat| seat == slip.seat));
     let site = host.app.site_for(&host.visitor);
-    let telnet = listing
-        .addresses
-        .as_ref()
-        .map(|addresses| addresses.command("telnet"));
+    let telnet = listing.addresses.as_ref().map(|it| it.command("telnet"));
     let write = move || {
         host.page("Seat slips", &["live.js"], html! {
         p.eyebrow { a href=(address_of(&tournament)) { "← " bdi { (listing.name) } } }
@@ -55,6 +51,6 @@ pub(super) async fn page(
         }
     })
     };
-    // A large class's codes take a second.
+    // The QR codes of a large class take a second to draw.
     spawn_blocking(write).await.map_err(Problem::failed)
 }

@@ -4,10 +4,10 @@ use axum::Extension;
 use axum::extract::Path;
 use maud::{Markup, html};
 
-use super::deeds::Subject;
 use super::forms::field;
+use super::tournament_forms::Subject;
 use super::{Host, address_of};
-use crate::hall::tournament::{Activity, Stage};
+use crate::hall::tournament::{Activity, HostAction, Stage};
 use crate::web::Problem;
 use crate::web::layout::{clock, score, stage_name};
 
@@ -16,7 +16,7 @@ pub(super) async fn page(
     Path((name, seat)): Path<(String, usize)>,
 ) -> Result<Markup, Problem> {
     let (tournament, hall) = (host.tournament(&name)?, &host.app.hall);
-    let (status, standings) = tournament.overview(hall).await;
+    let (status, standings) = tournament.lock_for_host(hall).overview();
     let student = status.students.iter().find(|student| student.seat == seat);
     let student = student.ok_or_else(|| Problem::missing(format!("There is no seat {seat}.")))?;
     let placing = standings.rows.iter().find(|row| row.seat == seat);
@@ -60,8 +60,8 @@ pub(super) async fn page(
                     (field("More minutes", "minutes", "2"))
                     label.tick { input type="checkbox" name="every_round" checked[!has_clock]; "In every round" }
                 }))
-                @if headline.round > 0 {
-                    (subject.form("make-up", "Grant a make-up", "", html! {
+                @if subject.allows(HostAction::MakeUp) {
+                    (subject.form("make-up", &subject.label(HostAction::MakeUp), "", html! {
                         label { "Another attempt at round" select name="round" required {
                             // A default would take the place of the host's choice after Cancel or a reload.
                             @if headline.round > 1 { option value="" { "Choose…" } }
@@ -72,7 +72,7 @@ pub(super) async fn page(
             }
             section #seat.card.stack data-live {
                 h2 { "Seat" }
-                @if removed { (subject.button("restore", "Restore", "primary")) } @else {
+                @if removed { (subject.button("restore", &subject.label(HostAction::Restore), "primary")) } @else {
                     (subject.form("rename", "Rename", "", field("Name", "name", &student.name)))
                     div.row {
                         a.button href={ (here) "/slips?seat=" (seat) } { "Slip" }

@@ -15,11 +15,12 @@ use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard};
 
 use super::forms::{FORM_ID, Fields, SHOWN, fingerprint};
 use super::question::{ASKED, Pending, Question, SURE};
+use super::wording::Console;
 use super::{Host, Note};
 use crate::hall::Token;
 use crate::util::lock;
 
-/// One more makes the server forget the oldest.
+/// How many forms the server remembers before it forgets the oldest.
 const REMEMBERED: usize = 256;
 
 #[derive(Default)]
@@ -62,7 +63,7 @@ fn find(all: &VecDeque<(String, SharedProgress)>, key: &str) -> Option<SharedPro
     found.map(|(_, progress)| Arc::clone(progress))
 }
 
-/// A form that has not been carried out. A second copy waits until this is dropped.
+/// A form that has not acted yet. A second copy waits until this is dropped.
 pub(super) struct Submission {
     pub host: Host,
     pub fields: Fields,
@@ -104,12 +105,12 @@ impl Submission {
         }
     }
 
-    /// The first copy's answer, if this form has been carried out already.
+    /// The first copy's answer, if this form has acted already.
     pub fn repeated_answer(&self) -> Option<Response> {
         let Progress::Done { note, address } = &*self.progress else {
             return None;
         };
-        let once = |said| format!("{said}\nThe form was sent twice, and acted once.");
+        let once = |text| format!("{text}\nThe form was sent twice, and acted once.");
         Some(self.host.redirect_with(note.clone().map(once), address))
     }
 
@@ -146,8 +147,8 @@ impl Submission {
     }
 
     /// Goes to a page that says what came of the form.
-    pub fn finish(mut self, said: Result<String>, address: &str) -> Response {
-        let note = said.map_err(|error| format!("{error:#}"));
+    pub fn finish(mut self, result: Result<String>, address: &str) -> Response {
+        let note = result.map_err(|error| Console::explain(&error));
         *self.progress = Progress::Done {
             note: note.clone(),
             address: address.into(),

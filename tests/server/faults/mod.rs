@@ -8,6 +8,7 @@ mod erase;
 mod full_disk;
 #[cfg(target_os = "linux")]
 mod hostile;
+mod locked;
 #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 mod pests;
 mod storage;

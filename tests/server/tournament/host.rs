@@ -238,3 +238,13 @@ fn the_board_and_a_watched_run_are_live_on_a_terminal() {
     board.wait_for("back");
     assert!(!board.is_full_screen());
 }
+
+#[test]
+fn a_live_board_says_when_no_server_is_running() {
+    let mut server = Server::start(&[]);
+    create(&server, ROSTER, "");
+    let mut board = Terminal::run(&server.shell("tournament board 7b"));
+    board.wait_for("In: 0 of 3");
+    server.stop(Signal::TERM);
+    board.wait_for("Not live: no server is running. To stop, press q.");
+}

@@ -1,4 +1,5 @@
 mod access;
+mod actions;
 mod browser;
 mod console;
 mod forms;

@@ -10,7 +10,7 @@ use super::bounce::ticks;
 use super::peer::Peer;
 use crate::hall::Addresses;
 use crate::hall::Hall;
-use crate::hall::tournament::{Draft, Stage, StudentCommand, Tournament, TournamentCommand};
+use crate::hall::tournament::{Draft, Plain, Stage, StudentCommand, Tournament, TournamentCommand};
 use crate::roster::{self, Hints};
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -78,8 +78,11 @@ impl Lesson {
         (lesson, ada, bob)
     }
 
-    fn host(&self, deed: TournamentCommand) -> String {
-        finish(&self.hall, self.tournament.carry_out(&self.hall, deed)).unwrap()
+    fn host(&self, command: TournamentCommand) -> String {
+        let guard = self.tournament.lock_for_host(&self.hall);
+        let (reply, saved) = guard.apply(command).unwrap();
+        finish(&self.hall, saved).unwrap();
+        reply.text::<Plain>()
     }
 
     /// Lets seconds pass, and returns what a student heard, on one line.

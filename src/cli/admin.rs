@@ -1,6 +1,6 @@
 //! The commands that look after a server and those who are on it.
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
@@ -8,12 +8,12 @@ use clap::{Args, Subcommand};
 use super::table::write_table;
 use super::write_json;
 use crate::config::Config;
-use crate::hall::{Connected, Health};
-use crate::host::{HostCommand, health_summary, span};
+use crate::hall::Connected;
+use crate::host::{HostCommand, commands, health_summary, reload_server, span};
 use crate::store::Ban;
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum AdminSubcommand {
     /// Show how the server is doing; fails if none runs, or it cannot save
     Status {
         /// Print an object as JSON
@@ -67,52 +67,50 @@ pub struct Target {
     name: bool,
 }
 
-pub fn run(command: &Command, config: &Config) -> Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    let said: String = match command {
-        Command::Status { json } => return status(*json, config, &mut out),
-        Command::Who { json } => return who(*json, config, &mut out),
-        Command::Bans { json } => return bans(*json, config, &mut out),
-        Command::Reload => HostCommand::Reload.give_to_server(config)?,
-        Command::Notice { text } => HostCommand::Notice {
-            text: text.join(" "),
+pub fn run(command: AdminSubcommand, config: &Config, out: &mut impl Write) -> Result<()> {
+    let reply = match command {
+        AdminSubcommand::Status { json } => return status(json, config, out),
+        AdminSubcommand::Who { json } => return who(json, config, out),
+        AdminSubcommand::Bans { json } => return bans(json, config, out),
+        AdminSubcommand::Reload => reload_server(config)?,
+        AdminSubcommand::Notice { text } => {
+            let text = text.join(" ");
+            commands::Notice { text }.run_on_server(config)?
         }
-        .give_to_server(config)?,
-        Command::Disconnect { who } => {
-            HostCommand::Disconnect { who: who.join(" ") }.give_to_server(config)?
+        AdminSubcommand::Disconnect { who } => {
+            commands::Disconnect { who: who.join(" ") }.run_on_server(config)?
         }
-        Command::Ban { target, reason } => {
-            let order = HostCommand::Ban {
-                target: target.target.clone(),
+        AdminSubcommand::Ban { target, reason } => {
+            let ban = commands::Ban {
+                target: target.target,
                 is_name: target.name,
-                reason: reason.clone().unwrap_or_default(),
+                reason: reason.unwrap_or_default(),
             };
-            order.give(config)?
+            ban.run(config)?
         }
-        Command::Unban(Target { target, name }) => {
-            let (target, is_name) = (target.clone(), *name);
-            HostCommand::Unban { target, is_name }.give(config)?
+        AdminSubcommand::Unban(Target { target, name }) => {
+            let is_name = name;
+            commands::Unban { target, is_name }.run(config)?
         }
     };
-    writeln!(out, "{said}")?;
-    Ok(out.flush()?)
+    Ok(writeln!(out, "{reply}")?)
 }
 
 fn status(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
-    let health: Health = HostCommand::Health.give_to_server(config)?;
+    let health = commands::Health.run_on_server(config)?;
     let mut lines = health_summary(&health).into_iter();
     let written = match json {
         true => write_json(&health, out),
         false => lines.try_for_each(|(label, text)| writeln!(out, "{label:14} {text}")),
     };
     let written = written.and_then(|()| out.flush());
-    // The exit status must tell, whether or not anybody reads this.
+    // The exit status must report the fault, whether or not anybody reads this.
     ensure!(health.saving, "results cannot be saved");
     Ok(written?)
 }
 
 fn who(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
-    let all: Vec<Connected> = HostCommand::ListConnected.give_to_server(config)?;
+    let all = commands::ListConnected.run_on_server(config)?;
     let row = |one: &Connected| {
         vec![
             one.connection.to_string(),
@@ -128,18 +126,14 @@ fn who(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
         false if all.is_empty() => writeln!(out, "Nobody is connected.")?,
         false => write_table(&["Number ", "Who", "Address", "By", "For"], &rows, out)?,
     }
-    Ok(out.flush()?)
+    Ok(())
 }
 
 fn bans(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
-    let all: Vec<Ban> = HostCommand::ListBans.give(config)?;
+    let all = commands::ListBans.run(config)?;
     let row = |ban: Ban| {
-        vec![
-            ban.kind,
-            ban.target,
-            ban.since,
-            ban.reason.unwrap_or_default(),
-        ]
+        let reason = ban.reason.unwrap_or_default();
+        vec![ban.kind, ban.target, ban.since, reason]
     };
     match json {
         true => write_json(&all, out)?,
@@ -149,5 +143,5 @@ fn bans(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
             write_table(&["Kind", "Banned", "Since (UTC)", "Reason"], &rows, out)?;
         }
     }
-    Ok(out.flush()?)
+    Ok(())
 }

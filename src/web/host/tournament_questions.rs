@@ -1,22 +1,24 @@
 //! What the host is asked before a change to a tournament.
 
-use super::deeds::Subject;
 use super::question::{Question, Warning};
-use crate::hall::tournament::{Stage, Standings, StudentCommand, StudentStatus, TournamentCommand};
+use crate::hall::tournament::{
+    Stage, Standings, Status, StudentCommand, StudentStatus, TournamentCommand, seat_label,
+};
 use crate::screen::count;
 
 /// How many of those who are playing a warning names.
 const NAMED: usize = 5;
 
 pub fn question(
-    deed: &TournamentCommand,
-    subject: &Subject,
+    command: &TournamentCommand,
+    status: &Status,
+    student: Option<&StudentStatus>,
     standings: &Standings,
 ) -> Option<Question> {
-    let (listing, students) = (&subject.status.listing, &subject.status.students);
+    let (listing, students) = (&status.listing, &status.students);
     let (name, headline, round) = (&listing.name, listing.headline, listing.headline.round);
-    Some(match deed {
-        TournamentCommand::NextAfter(_) if headline.stage == Stage::Open => {
+    Some(match command {
+        TournamentCommand::Next if headline.stage == Stage::Open => {
             let title = match round < headline.rounds {
                 true => format!("Close round {round} and open round {}?", round + 1),
                 false => format!("Close round {round}, the last one?"),
@@ -43,51 +45,47 @@ pub fn question(
             "The old one stops working, and so does its QR code. Students keep their seats.",
             "Replace the code",
         ),
-        TournamentCommand::ClearSeats => Question::new(
+        TournamentCommand::ClearSeats(None) => Question::new(
             format!(
                 "Clear {} of {name}?",
-                count(subject.status.clearable, "unused seat")
+                count(status.clearable, "unused seat")
             ),
             "That clears every seat that was made with the join code, and whose student is not \
              connected and has not played. It also closes the join code.\n\
-             To bring one back, run `boomhall tournament restore`.",
+             Only the command line can restore a cleared seat.",
             "Clear the seats",
         ),
-        TournamentCommand::ClearSeatsFrom(first) => {
+        TournamentCommand::ClearSeats(Some(first)) => {
             let student = students.iter().find(|student| student.seat == *first);
             let whose = student.map_or(String::new(), |it| format!(", {},", it.name));
             Question::new(
                 format!("Clear seat {first}{whose} and all later seats of {name}?"),
                 "That also sends away students who are connected, and closes the join code. \
                  Seats that have played, or that you gave out, stay.\n\
-                 To bring one back, run `boomhall tournament restore`.",
+                 Only the command line can restore a cleared seat.",
                 "Clear the seats",
             )
         }
-        TournamentCommand::Student(_, deed) => {
-            return about_student(deed, subject.student?, standings);
+        TournamentCommand::Student(_, command) => {
+            return about_student(command, student?, standings);
         }
         _ => return None,
     })
 }
 
-pub fn delete_question(subject: &Subject) -> Question {
-    let listing = &subject.status.listing;
+pub fn delete_question(status: &Status) -> Question {
+    let listing = &status.listing;
     let detail = format!(
         "Its {}, its marks and its runs go for good. Download the gradebook first.",
         count(listing.seats, "seat")
     );
-    let playing = (subject.status.students.iter()).filter(|it| it.playing_round.is_some());
-    Question::new(
-        format!("Delete {}?", listing.name),
-        detail,
-        "Delete for good",
-    )
-    .warn(runs_end(playing))
+    let playing = (status.students.iter()).filter(|it| it.playing_round.is_some());
+    let title = format!("Delete {}?", listing.name);
+    Question::new(title, detail, "Delete for good").warn(runs_end(playing))
 }
 
 fn about_student(
-    deed: &StudentCommand,
+    command: &StudentCommand,
     student: &StudentStatus,
     standings: &Standings,
 ) -> Option<Question> {
@@ -96,7 +94,7 @@ fn about_student(
         kind: "interrupts",
         text: format!("They are playing round {round} now. That run stays, and its clock goes on."),
     });
-    Some(match *deed {
+    Some(match *command {
         StudentCommand::ResetCode => Question::new(
             format!("Give {who} a new code?"),
             "They are disconnected. The old code stops working, and so does its QR code.",
@@ -145,19 +143,15 @@ fn runs_end<'a>(playing: impl Iterator<Item = &'a StudentStatus>) -> Option<Warn
     let text = match &labels[..] {
         [] => return None,
         [one] => format!("{one} is playing, and that run ends at once."),
-        all => {
-            let lead = if all.len() > NAMED {
-                ", among them"
-            } else {
-                ":"
-            };
-            let named = all[..all.len().min(NAMED)].join(", ");
-            format!("{} live runs end at once{lead} {named}.", all.len())
+        all if all.len() > NAMED => {
+            let named = all[..NAMED].join(", ");
+            format!("{} live runs end at once, among them {named}.", all.len())
         }
+        all => format!("{} live runs end at once: {}.", all.len(), all.join(", ")),
     };
     Some(Warning { kind: "ends", text })
 }
 
 fn label(student: &StudentStatus) -> String {
-    format!("{} (seat {})", student.name, student.seat)
+    seat_label(&student.name, student.seat)
 }

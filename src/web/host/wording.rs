@@ -1,0 +1,94 @@
+//! The console's words for the host's actions: the labels of its buttons, and its pages.
+
+use crate::hall::tournament::{Headline, HostAction, Stage, TournamentError, Wording};
+
+/// The commands and flags that the messages about rosters, players, connections and bans name,
+/// each with its counterpart in the console.
+const COUNTERPARTS: [(&str, &str); 8] = [
+    ("--name-column", "the field “Name column”"),
+    ("--sheet", "the field “Sheet”"),
+    ("add --name", "tick “It is a name”"),
+    ("`unban`", "lift"),
+    ("`tournament remove`", "“Remove” on their page"),
+    ("`boomhall bans`", "the Server page"),
+    ("`boomhall who`", "the Server page"),
+    ("`boomhall player list`", "the Players page"),
+];
+
+pub struct Console;
+
+impl Console {
+    /// The label of an action's button on a tournament's page.
+    pub fn label(action: HostAction, headline: Headline) -> String {
+        let Headline { round, rounds, .. } = headline;
+        match action {
+            HostAction::Next if headline.stage != Stage::Open => {
+                format!("Open round {}", round + 1)
+            }
+            HostAction::Next if round == rounds => "Close the round".into(),
+            _ => usual_label(action).into(),
+        }
+    }
+
+    pub fn explain(error: &anyhow::Error) -> String {
+        match error.downcast_ref::<TournamentError>() {
+            Some(error) => error.text::<Self>(),
+            None => Self::reword(format!("{error:#}")),
+        }
+    }
+
+    pub fn reword(text: String) -> String {
+        (COUNTERPARTS.iter()).fold(text, |text, (command, ours)| text.replace(command, ours))
+    }
+}
+
+impl Wording for Console {
+    const YOU_CAN: &str = "You can press";
+
+    fn name(action: HostAction) -> String {
+        match action {
+            HostAction::AddTimeToEveryRound => "“In every round” ticked".into(),
+            // A cleared seat has no page, and so no button.
+            HostAction::RestoreCleared => "Restoring it on the command line".into(),
+            HostAction::Status | HostAction::List => format!("the {} page", usual_label(action)),
+            _ => format!("“{}”", usual_label(action)),
+        }
+    }
+
+    fn verb(action: HostAction, object: &str) -> String {
+        match action {
+            // The button is on another tournament's page.
+            HostAction::Delete => format!("delete {object}"),
+            _ => format!("press {}", Self::name(action)),
+        }
+    }
+
+    fn suggestion(action: HostAction, headline: Headline) -> String {
+        format!("“{}”", Self::label(action, headline))
+    }
+}
+
+fn usual_label(action: HostAction) -> &'static str {
+    match action {
+        HostAction::Start => "Start round 1",
+        HostAction::Pause => "Pause",
+        HostAction::Resume => "Resume",
+        HostAction::AddTime => "One more minute",
+        HostAction::Next => "Next round",
+        HostAction::Admit => "Admit",
+        HostAction::Gradebook => "Gradebook as CSV",
+        HostAction::MakeUp => "Grant a make-up",
+        HostAction::End => "End the tournament",
+        HostAction::Delete => "Delete the tournament",
+        HostAction::Auto => "Follow by themselves",
+        HostAction::Freeze => "Freeze the standings",
+        HostAction::Reveal => "Reveal the standings",
+        HostAction::ResetJoinCode => "New join code",
+        HostAction::CloseJoinCode => "Close the join code",
+        HostAction::AddStudentTime | HostAction::AddTimeToEveryRound => "Add",
+        HostAction::Restore | HostAction::RestoreCleared => "Restore",
+        HostAction::Standings => "Standings as CSV",
+        HostAction::Status => "tournament's",
+        HostAction::List => "Tournaments",
+    }
+}
