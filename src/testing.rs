@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use crate::config::Limits;
 use crate::games::{Action, Event, Kind, Outcome, Run, Seed, Turn, World};
-use crate::hall::{Hall, Name};
+use crate::hall::{ConnectionHandle, Hall, Name, Transport};
 use crate::screen::{Grid, STANDARD, write_rows};
 
 /// Property tests try the same cases on every run.
@@ -56,6 +56,16 @@ pub fn hall(limits: Limits) -> (Arc<Hall>, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let hall = Hall::open(folder.path(), limits, Some(1)).unwrap();
     (Arc::new(hall), folder)
+}
+
+/// A connection that nothing drives.
+pub fn connect(hall: &Hall) -> ConnectionHandle {
+    (hall.connections).open(
+        rand::random(),
+        [127, 0, 0, 1].into(),
+        Transport::Telnet,
+        None,
+    )
 }
 
 /// A world whose next tick or move panics.

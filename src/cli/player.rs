@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::Subcommand;
 
 use crate::config::Config;
-use crate::hall::{Listed, Name};
+use crate::hall::{ListedPlayer, Name};
 use crate::host::HostCommand;
 use crate::host::commands::{ListPlayers, RemovePlayer, RenamePlayer, ResetKey};
 use crate::screen::padded;
@@ -64,7 +64,7 @@ pub fn run(command: PlayerSubcommand, config: &Config, out: &mut impl Write) -> 
     Ok(())
 }
 
-fn write_table(players: &[Listed], out: &mut impl Write) -> io::Result<()> {
+fn write_table(players: &[ListedPlayer], out: &mut impl Write) -> io::Result<()> {
     if players.is_empty() {
         return writeln!(out, "No players yet.");
     }

@@ -13,6 +13,7 @@ use crate::config::Limits;
 use crate::hall::{Hall, Transport};
 use crate::net::{Frame, KeyDecoder, LineCodec, TerminalInput, serve};
 use crate::screen::Key;
+use crate::session::Link;
 
 /// Opening a hall takes as long as many connections do.
 const VISITS_PER_HALL: u64 = 500;
@@ -111,7 +112,13 @@ fn converse<'a>(packets: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
         let (ours, theirs) = tokio::io::duplex(1 << 16);
         let ((mut from, mut to), mut output) = (tokio::io::split(ours), Vec::new());
         let (hall, number) = next_visit();
-        let link = hall.link(number, [127, 0, 0, 1].into(), Transport::Telnet);
+        let link = Link::open(
+            &hall,
+            number,
+            [127, 0, 0, 1].into(),
+            Transport::Telnet,
+            None,
+        );
         let send = async {
             for packet in packets {
                 to.write_all(packet).await?;

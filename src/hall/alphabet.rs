@@ -1,10 +1,10 @@
-//! The symbols of a code that people read out and type.
+//! The symbols of a code or a key that people read out and type.
 
 use unicode_normalization::UnicodeNormalization;
 
 pub(super) struct Alphabet {
     pub symbols: &'static [u8],
-    /// What people read for a symbol, and the symbol.
+    /// Pairs of what people mistake a symbol for, and that symbol.
     pub misread: &'static [(u8, u8)],
 }
 

@@ -7,18 +7,18 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
+use tokio::time::timeout;
 use tracing::{info, warn};
 
-use super::Hall;
-use crate::store::{Durability, SignIn, unix_ms};
+use crate::store::{DISK_WAIT, Durability, SignIn, Writer, unix_ms};
 use crate::util::{hex, lock};
 
 pub const LINK_LIFE: Duration = Duration::from_secs(10 * 60);
 pub const SIGN_IN_LIFE: Duration = Duration::from_secs(7 * 24 * 3600);
-/// Of links, and of sign-ins. One more ends the oldest.
-const MOST: usize = 32;
+/// The most links, and the most sign-ins. One more ends the oldest.
+const MAX_TOKENS: usize = 32;
 
-/// A link's or a cookie's secret. It has no `Debug`, so that it cannot slip into the log.
+/// A link's or a cookie's secret. It has no `Debug`, so that it cannot end up in the log.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Token(String);
 
@@ -43,34 +43,34 @@ impl fmt::Display for Token {
     }
 }
 
-pub(super) struct Console {
+pub struct Console {
+    writer: Writer,
     links: Mutex<Vec<([u8; 32], Instant)>>,
     sign_ins: Mutex<Vec<SignIn>>,
 }
 
-impl Console {
-    pub fn new(sign_ins: Vec<SignIn>) -> Self {
-        Self {
-            links: Mutex::default(),
-            sign_ins: Mutex::new(sign_ins),
-        }
-    }
-}
-
 fn push_newest<T>(list: &mut Vec<T>, item: T) {
     list.push(item);
-    list.drain(..list.len().saturating_sub(MOST));
+    list.drain(..list.len().saturating_sub(MAX_TOKENS));
 }
 
 fn is_same(one: &[u8; 32], other: &[u8; 32]) -> bool {
     one.ct_eq(other).into()
 }
 
-impl Hall {
+impl Console {
+    pub(super) fn new(writer: &Writer, sign_ins: Vec<SignIn>) -> Self {
+        Self {
+            writer: writer.clone(),
+            links: Mutex::default(),
+            sign_ins: Mutex::new(sign_ins),
+        }
+    }
+
     pub fn issue_link(&self, now: Instant) -> Token {
         let token = Token::random();
         let link = (token.hash(), now + LINK_LIFE);
-        push_newest(&mut lock(&self.console.links), link);
+        push_newest(&mut lock(&self.links), link);
         info!("the host asked for a link to the console");
         token
     }
@@ -79,7 +79,7 @@ impl Hall {
     pub async fn sign_in(&self, link: &Token, now: Instant) -> Option<Token> {
         let (token, given) = (Token::random(), link.hash());
         let saved = {
-            let mut links = lock(&self.console.links);
+            let mut links = lock(&self.links);
             let index = links.iter().position(|(hash, _)| is_same(hash, &given))?;
             if links.remove(index).1 <= now {
                 return None;
@@ -89,7 +89,7 @@ impl Hall {
         };
         info!("the host signed in");
         // A lesson must go on without the disk.
-        if saved.await.is_err() {
+        if let Ok(Err(_)) = timeout(DISK_WAIT, saved).await {
             warn!("the host's sign-in was not saved, and ends with the server");
         }
         Some(token)
@@ -97,7 +97,7 @@ impl Hall {
 
     pub fn is_host(&self, token: &Token) -> bool {
         let (given, now) = (token.hash(), unix_ms());
-        let all = lock(&self.console.sign_ins);
+        let all = lock(&self.sign_ins);
         (all.iter()).any(|one| is_same(&one.hash, &given) && now < one.expires)
     }
 
@@ -105,7 +105,7 @@ impl Hall {
     pub async fn sign_out(&self, token: Option<&Token>) -> Result<()> {
         let given = token.map(Token::hash);
         if given.is_none() {
-            lock(&self.console.links).clear();
+            lock(&self.links).clear();
         }
         info!(everywhere = given.is_none(), "the host signed out");
         let stays = |one: &SignIn| given.is_some_and(|given| !is_same(&one.hash, &given));
@@ -117,10 +117,10 @@ impl Hall {
         &self,
         change: C,
     ) -> impl Future<Output = Result<()>> + use<C> {
-        let mut all = lock(&self.console.sign_ins);
+        let mut all = lock(&self.sign_ins);
         change(&mut all);
         let copy = all.clone();
-        let saved = (self.store.writer)
+        let saved = (self.writer)
             .after_all_with(Durability::Synced, move |batch| batch.set_sign_ins(&copy));
         async {
             saved
@@ -139,23 +139,25 @@ mod tests {
 
     #[tokio::test]
     async fn a_link_works_once_and_for_ten_minutes() {
-        let ((hall, _folder), now) = (hall(Limits::default()), Instant::now());
-        let [prompt, late] = [(); 2].map(|()| hall.issue_link(now));
+        let (hall, _folder) = hall(Limits::default());
+        let (console, now) = (&hall.console, Instant::now());
+        let [prompt, late] = [(); 2].map(|()| console.issue_link(now));
         let last_moment = now + Duration::from_secs(599);
-        let token = hall.sign_in(&prompt, last_moment).await.unwrap();
-        assert!(hall.is_host(&token) && !hall.is_host(&prompt) && !hall.is_host(&late));
+        let token = console.sign_in(&prompt, last_moment).await.unwrap();
+        assert!(console.is_host(&token) && !console.is_host(&prompt) && !console.is_host(&late));
         for (link, at) in [(&prompt, now), (&token, now), (&late, now + LINK_LIFE)] {
-            assert!(hall.sign_in(link, at).await.is_none());
+            assert!(console.sign_in(link, at).await.is_none());
         }
-        lock(&hall.console.sign_ins)[0].expires = unix_ms();
-        assert!(!hall.is_host(&token));
+        lock(&console.sign_ins)[0].expires = unix_ms();
+        assert!(!console.is_host(&token));
     }
 
     #[tokio::test]
     async fn only_the_newest_links_are_kept() {
-        let ((hall, _folder), now) = (hall(Limits::default()), Instant::now());
-        let links: Vec<_> = (0..=MOST).map(|_| hall.issue_link(now)).collect();
-        assert!(hall.sign_in(&links[0], now).await.is_none());
-        assert!(hall.sign_in(&links[1], now).await.is_some());
+        let (hall, _folder) = hall(Limits::default());
+        let (console, now) = (&hall.console, Instant::now());
+        let links: Vec<_> = (0..=MAX_TOKENS).map(|_| console.issue_link(now)).collect();
+        assert!(console.sign_in(&links[0], now).await.is_none());
+        assert!(console.sign_in(&links[1], now).await.is_some());
     }
 }

@@ -1,7 +1,7 @@
 //! How the server is doing. Nothing here names a player.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -9,26 +9,38 @@ use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 use tokio::time::timeout;
 
-use super::{Hall, Refusal, Transport};
-use crate::games::GameId;
+use super::battle::Rooms;
+use super::connections::Connections;
+use super::gate::{Gate, Transport};
+use super::players::Players;
+use super::results::Results;
+use super::runs::Runs;
+use super::settings::Settings;
+use super::tournament::Tournaments;
 use crate::screen::count;
-use crate::store;
-use crate::timings::{Spread, Timings};
+use crate::store::{self, Store};
+use crate::timings::Spread;
 use crate::util::{lock, now};
 
 /// Anybody can ask for `/healthz`, so one probe of the disk answers for this long.
 const PROBE_LIFE: Duration = Duration::from_millis(100);
 /// Covers a commit that waits for another program, and the one before it.
-const PROBE_PATIENCE: Duration = Duration::from_secs(5);
+const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// What is counted from the start.
-pub struct Tally {
-    since: Instant,
-    results: Mutex<BTreeMap<String, u64>>,
-    refusals: Mutex<BTreeMap<String, u64>>,
-    pub tick_lateness: Timings,
-    /// When the last probe ended, and whether it could write.
-    probed: tokio::sync::Mutex<Option<(Instant, bool)>>,
+/// Asks the other parts how they are doing.
+pub struct HealthMonitor {
+    pub(super) store: Arc<Store>,
+    pub(super) settings: Arc<Settings>,
+    pub(super) gate: Arc<Gate>,
+    pub(super) connections: Arc<Connections>,
+    pub(super) results: Arc<Results>,
+    pub(super) runs: Arc<Runs>,
+    pub(super) players: Arc<Players>,
+    pub(super) rooms: Arc<Rooms>,
+    pub(super) tournaments: Arc<Tournaments>,
+    pub(super) started: Instant,
+    /// When the last probe of the disk ended, and whether it could write.
+    pub(super) last_probe: tokio::sync::Mutex<Option<(Instant, bool)>>,
 }
 
 /// `boomhall status --json` prints this, so its fields stay.
@@ -53,45 +65,16 @@ pub struct Health {
     /// The age of the newest backup in the data folder.
     pub backup_seconds: Option<u64>,
     pub needs_restart: Vec<String>,
-    /// A server of an earlier release does not tell.
+    /// A server of an earlier release does not report its tasks.
     #[serde(default)]
     pub tasks: usize,
 }
 
-impl Default for Tally {
-    fn default() -> Self {
-        let none = |name: &str| (name.to_owned(), 0);
-        Self {
-            since: now(),
-            results: Mutex::new(GameId::all().map(|game| none(game.about().id)).collect()),
-            refusals: Mutex::new(Refusal::REASONS.map(none).into()),
-            tick_lateness: Timings::default(),
-            probed: tokio::sync::Mutex::default(),
-        }
-    }
-}
-
-impl Tally {
-    pub(super) fn saved(&self, game: GameId) {
-        add_one(&self.results, game.about().id);
-    }
-
-    pub fn refused(&self, refusal: &Refusal) {
-        add_one(&self.refusals, refusal.reason());
-    }
-}
-
-fn add_one(counts: &Mutex<BTreeMap<String, u64>>, name: &str) {
-    if let Some(count) = lock(counts).get_mut(name) {
-        *count += 1;
-    }
-}
-
-impl Hall {
+impl HealthMonitor {
     /// Tries the disk, as a quiet server would not know otherwise.
     pub async fn can_save(&self) -> bool {
         let ask = async {
-            let mut probed = self.tally.probed.lock().await;
+            let mut probed = self.last_probe.lock().await;
             if let Some((_, can)) = probed.filter(|&(at, _)| now() < at + PROBE_LIFE) {
                 return can;
             }
@@ -99,54 +82,54 @@ impl Hall {
             *probed = Some((now(), can));
             can
         };
-        timeout(PROBE_PATIENCE, ask).await.unwrap_or(false)
+        timeout(PROBE_TIMEOUT, ask).await.unwrap_or(false)
     }
 
-    /// One line on the server. It comes only if the writer and the hall's locks still move.
-    pub async fn pulse(&self) -> Option<String> {
+    /// Sums the server up in one line. That never comes if the writer or a shared lock is stuck.
+    pub async fn status_line(&self) -> Option<String> {
         self.store.writer.ping().await.ok()?;
-        let failing = self.store.writer.record().fault().is_some();
+        let failing = self.store.writer.stats().fault().is_some();
         if failing {
             // Nothing else may be waiting to find that the disk is back.
             drop(self.store.writer.probe());
         }
-        drop(lock(&self.lobby));
-        drop(lock(&self.rooms));
-        drop(self.leaderboard());
-        let games = count(self.live_count() + self.attempt_count(), "live game");
-        let mut line = format!("{}, {games}", count(self.player_count(), "player"));
+        self.players.probe_lock();
+        self.rooms.probe_lock();
+        drop(self.results.leaderboard());
+        let players = count(self.connections.player_count(), "player");
+        let games = self.players.live.count() + self.tournaments.attempt_count();
+        let mut line = format!("{players}, {}", count(games, "live game"));
         if failing {
             line += "; RESULTS CANNOT BE SAVED";
         }
-        let pending = lock(&self.settings).pending.join(", ");
+        let pending = self.settings.needs_restart().join(", ");
         if !pending.is_empty() {
             line += &format!("; a restart is needed for: {pending}");
         }
         Some(line)
     }
 
-    pub async fn health(&self) -> Health {
-        let (saving, record) = (self.can_save().await, self.store.writer.record());
+    pub async fn report(&self) -> Health {
+        let (saving, stats) = (self.can_save().await, self.store.writer.stats());
         let open = |it: Transport| (it.name().to_owned(), self.gate.open(it) as u64);
         let backup = store::newest_backup(&self.store.folder);
-        let pending = lock(&self.settings).pending.clone();
-        let results = lock(&self.tally.results).clone();
-        let refusals = lock(&self.tally.refusals).clone();
+        let pending = self.settings.needs_restart();
+        let results = lock(&self.runs.saved_results).clone();
         Health {
             version: env!("CARGO_PKG_VERSION").into(),
-            up_seconds: (now() - self.tally.since).as_secs(),
+            up_seconds: (now() - self.started).as_secs(),
             saving,
-            saving_fault: record.fault().filter(|_| !saving),
-            players: self.player_count(),
+            saving_fault: stats.fault().filter(|_| !saving),
+            players: self.connections.player_count(),
             connections: Transport::ALL.map(open).into(),
             max_connections: self.gate.capacity(),
-            live_games: self.live_count(),
-            tournament_games: self.attempt_count(),
+            live_games: self.players.live.count(),
+            tournament_games: self.tournaments.attempt_count(),
             results,
-            refusals,
-            failed_commits: record.failures.load(Relaxed),
-            tick_lateness: self.tally.tick_lateness.spread(),
-            commit_time: record.times.spread(),
+            refusals: self.gate.refusals(),
+            failed_commits: stats.failures.load(Relaxed),
+            tick_lateness: self.runs.tick_lateness.spread(),
+            commit_time: stats.times.spread(),
             backup_seconds: backup.map(|(at, _)| at.elapsed().unwrap_or_default().as_secs()),
             needs_restart: pending.into_iter().map(String::from).collect(),
             tasks: Handle::current().metrics().num_alive_tasks(),

@@ -1,176 +1,169 @@
-//! The hall: all that connections share.
+//! The hall: all that connections share. Each part owns its state, and [`Hall`] only wires them.
 //!
-//! Locks nest only in this order: the lobby or the list of rooms, then a visit, a
-//! room or a tournament, then a table or the list of live games, then the writer's
-//! queue. The locks of the leaderboard, retention and the list of tournaments are held alone.
-//! Under the links only an entry is locked, and under the bans, the settings or the
-//! gate nothing.
+//! Locks nest only in this order: the register of names or the list of rooms, a room, an online
+//! player or a tournament, a run, and the writer's queue. Apart from those, a connection's
+//! identity comes before its place and then the gate, and the console's links before its sign-ins
+//! and then the writer's queue. No other lock is taken under any of the rest.
+//!
+//! The store closes when its last owner is dropped, which waits for the writer thread. So what a
+//! queued job can reach (runs, results, a tournament, a mailbox) holds only a [`store::Writer`].
 
-mod addresses;
 mod alphabet;
-mod archive;
 mod bans;
 pub mod battle;
-mod bell;
+mod connections;
 mod console;
 mod gate;
 mod health;
-mod key;
-mod keyring;
-mod leaderboard;
-mod links;
-mod lobby;
 mod name;
-mod pass;
 mod players;
 mod prune;
-mod retention;
+mod results;
+mod runs;
 mod settings;
-mod ssh_keys;
-mod table;
+#[cfg(test)]
+mod tests;
 pub mod tournament;
-mod visit;
-mod waiting;
-mod watch;
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::atomic::{AtomicI64, AtomicU64};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::Arc;
 
-pub use addresses::Addresses;
-pub use archive::{Replay, ReplayError};
+use anyhow::Result;
+
 pub use bans::BanTarget;
+pub use connections::{Connected, ConnectionHandle, ControlMessage, Mailbox, Reason};
 pub use console::{LINK_LIFE, SIGN_IN_LIFE, Token};
 pub use gate::{LINGERING_REFUSALS, Place, Rank, Refusal, Transport, source};
 pub use health::Health;
-pub use key::NameKey;
-pub use leaderboard::{Board, BoardId, Leaderboard, Row, Standing};
-pub use links::{Connected, ControlMessage, Link, Who};
-pub use lobby::{Denial, Proof};
 pub use name::Name;
-pub use pass::{PlayerHandle, ProtectError};
-pub use players::Listed;
+pub use players::{
+    Denial, ListedPlayer, LiveGame, MAX_SSH_KEYS, NameKey, PlayerHandle, Presence, Proof,
+    ProtectError, SshKey, SshKeyError, Watch, WatchError, WatchTarget,
+};
 pub use prune::{Prune, Pruned};
-pub use ssh_keys::{MAX_SSH_KEYS, SshKey, TieError};
-pub use table::{Motion, Receipt, SharedRun};
-pub use watch::{Live, Presence, Target, Watch, WatchError};
+pub use results::{Board, BoardId, Leaderboard, Replay, ReplayError, Row};
+pub use runs::{Motion, Receipt, RunState, SharedRun};
+pub use settings::Addresses;
 
-use self::archive::ReplayQueue;
 use self::bans::Bans;
 use self::battle::Rooms;
+use self::connections::Connections;
 use self::console::Console;
 use self::gate::Gate;
-use self::health::Tally;
-use self::keyring::Keyring;
-use self::links::Links;
-use self::lobby::Lobby;
-use self::retention::Retention;
+use self::health::HealthMonitor;
+use self::players::{Names, Players};
+use self::prune::Pruner;
+use self::results::{Archive, Results};
+use self::runs::Runs;
 use self::settings::Settings;
-use self::tournament::Tournaments;
-use self::visit::OnlinePlayer;
-use self::waiting::WaitingRoom;
-use crate::config::Limits;
-use crate::games::{Kind, Run, Seed};
-use crate::store::{self, LossReport, Store};
-use crate::util::lock;
+use self::tournament::{Code, Tournaments};
+use crate::config::{Config, Limits};
+use crate::screen::count;
+use crate::store::{self, Store};
+use crate::util::now;
 
+/// Each part knows only parts that are listed before it.
 pub struct Hall {
+    pub store: Arc<Store>,
+    pub settings: Arc<Settings>,
+    pub console: Console,
     pub gate: Arc<Gate>,
-    pub tally: Arc<Tally>,
-    settings: Mutex<Settings>,
-    links: Mutex<Links>,
-    bans: Mutex<Bans>,
-    /// Is held while a ban is set or lifted.
-    ban_turn: tokio::sync::Mutex<()>,
-    /// Where players connect, once a server is serving them.
-    pub addresses: OnceLock<Addresses>,
-    /// Gives every practice run the same map, for demos and tests.
-    fixed_seed: Option<Seed>,
-    leaderboard: Arc<Mutex<Leaderboard>>,
-    retention: Arc<Mutex<Retention>>,
-    /// Wakes the task that deletes a flood's oldest results.
-    trim_due: Arc<tokio::sync::Notify>,
-    lobby: Mutex<Lobby>,
-    /// The visits that are in a run, by number.
-    live: Mutex<BTreeMap<u64, Arc<OnlinePlayer>>>,
-    rooms: Mutex<Rooms>,
-    console: Console,
-    replays: ReplayQueue,
-    next_visit: AtomicU64,
-    next_table: AtomicI64,
-    store: Store,
-    /// Outlives the store, whose last report names the students with unsaved results.
-    tournaments: Tournaments,
+    pub bans: Arc<Bans>,
+    pub connections: Arc<Connections>,
+    pub results: Arc<Results>,
+    pub archive: Archive,
+    pub players: Arc<Players>,
+    pub pruner: Arc<Pruner>,
+    pub rooms: Arc<Rooms>,
+    pub tournaments: Arc<Tournaments>,
+    pub health: HealthMonitor,
 }
 
 impl Hall {
-    pub fn open(data: &Path, limits: Limits, fixed_seed: Option<u64>) -> anyhow::Result<Self> {
-        let mut keyring = Keyring::default();
-        let (store, (leaderboard, unfinished, tournaments, next_table, sign_ins, bans)) =
-            store::open(data, |database| {
-                database.keys(|player, hash| keyring.insert(Name::from_player(player), hash))?;
-                database.ssh_keys(|player, print| {
-                    let name = Name::from_player(player);
-                    let keys = [keyring.ssh_keys(&name), &[SshKey(print)]].concat();
-                    keyring.tie(name, keys);
-                })?;
-                Ok((
-                    Leaderboard::load(database)?,
-                    database.unfinished()?,
-                    database.tournaments()?,
-                    database.next_unfinished_id()?,
-                    database.sign_ins()?,
-                    database.bans()?,
-                ))
-            })?;
-        let mut waiting = WaitingRoom::new(limits.resume_hours);
-        unfinished.into_iter().for_each(|run| waiting.load(run));
+    /// A `fixed_seed` gives every practice run the same map, for demos and tests.
+    pub fn open(data: &Path, limits: Limits, fixed_seed: Option<u64>) -> Result<Self> {
+        let (store, stored) = store::open(data, |database| {
+            Ok((
+                Names::load(database, limits.resume_hours)?,
+                Leaderboard::load(database)?,
+                database.tournaments()?,
+                database.next_unfinished_id()?,
+                database.sign_ins()?,
+                database.bans()?,
+            ))
+        })?;
+        let (names, leaderboard, tournaments, next_run, sign_ins, bans) = stored;
+        let store = Arc::new(store);
+        let settings = Settings::new(limits);
+        let gate = Arc::<Gate>::default();
+        let bans = Bans::new(&store.writer, bans);
+        let connections = Connections::new(&gate, &bans);
+        let results = Results::new(leaderboard);
+        let runs = Runs::new(&store.writer, &results, next_run, fixed_seed);
+        let players = Players::new(&store, &bans, &results, &runs, names);
+        let rooms = Rooms::new(&store, &runs);
+        let tournaments = Tournaments::new(&store, &settings, &runs, tournaments);
+        let health = HealthMonitor {
+            store: Arc::clone(&store),
+            settings: Arc::clone(&settings),
+            gate: Arc::clone(&gate),
+            connections: Arc::clone(&connections),
+            results: Arc::clone(&results),
+            runs,
+            players: Arc::clone(&players),
+            rooms: Arc::clone(&rooms),
+            tournaments: Arc::clone(&tournaments),
+            started: now(),
+            last_probe: Default::default(),
+        };
         Ok(Self {
-            gate: Arc::default(),
-            tally: Arc::default(),
-            settings: Mutex::new(Settings {
-                limits,
-                ..Settings::default()
-            }),
-            links: Mutex::default(),
-            bans: Mutex::new(Bans::load(bans)),
-            ban_turn: tokio::sync::Mutex::default(),
-            addresses: OnceLock::new(),
-            console: Console::new(sign_ins),
-            fixed_seed: fixed_seed.map(Seed::from_number),
-            leaderboard: Arc::new(Mutex::new(leaderboard)),
-            retention: Arc::default(),
-            trim_due: Arc::default(),
-            lobby: Mutex::new(Lobby::new(keyring, waiting)),
-            live: Mutex::default(),
-            replays: ReplayQueue::default(),
-            rooms: Mutex::default(),
-            tournaments: Tournaments::load(tournaments, &store.writer),
-            next_visit: AtomicU64::new(1),
-            next_table: AtomicI64::new(next_table.0),
+            console: Console::new(&store.writer, sign_ins),
+            archive: Archive::new(&store),
+            pruner: Pruner::new(&store.writer, &results, &players),
             store,
+            settings,
+            gate,
+            bans,
+            connections,
+            results,
+            players,
+            rooms,
+            tournaments,
+            health,
         })
     }
 
-    /// On a full disk, a hall opens only to be read.
-    pub fn ensure_writable(&self) -> anyhow::Result<()> {
-        self.store.ensure_writable()
+    /// Puts new settings in force, also for those who are connected.
+    pub fn apply(&self, config: &Config, needs_restart: Vec<&'static str>) {
+        self.gate.resize(&config.limits);
+        self.players.set_resume_hours(config.limits.resume_hours);
+        if self.settings.update(config, needs_restart) {
+            (self.connections).broadcast(&ControlMessage::Limits(config.limits));
+        }
     }
 
-    /// Is complete once the hall has been dropped.
-    pub fn loss_report(&self) -> LossReport {
-        self.store.writer.loss_report()
+    /// Sets a ban, closes the connections that it covers, and says what was done.
+    pub async fn ban(&self, target: BanTarget, reason: &str) -> Result<String> {
+        let reason = Reason::Banned(self.bans.add(&target, reason).await?);
+        let mut report = format!("Banned the {} {target}.", target.kind());
+        let closed = match &target {
+            BanTarget::Network(network) => self.connections.close_network(network, &reason),
+            BanTarget::Name(name) => {
+                if !self.players.knows(name) {
+                    report += " No player has it now. For a tournament's student, use `tournament remove`.";
+                }
+                self.players.close_banned()
+            }
+        };
+        if closed > 0 {
+            report += &format!(" Closed {}.", count(closed, "connection"));
+        }
+        Ok(report)
     }
 
-    /// A new run outside a tournament.
-    fn practice_run(&self, kind: Kind) -> Run {
-        Run::new(kind, self.fixed_seed.unwrap_or_else(Seed::random))
-    }
-
-    /// Locks the leaderboard. The guard must not be held across an `await`.
-    pub fn leaderboard(&self) -> MutexGuard<'_, Leaderboard> {
-        lock(&self.leaderboard)
+    /// Whether a text may be a mistyped seat code. On a server with no tournament, none is.
+    pub fn resembles_code(&self, typed: &str) -> bool {
+        Code::resembles(typed) && self.tournaments.exist() && !self.players.is_key(typed)
     }
 
     /// Blocks until the store's threads have done all that is queued.

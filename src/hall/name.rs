@@ -60,7 +60,7 @@ impl Name {
         Ok(Self(Arc::new(Player { key, name })))
     }
 
-    /// The same for a host's command, whose error repeats what was typed.
+    /// Parses a name in a host's command. The error repeats what was typed.
     pub fn from_host(typed: &str) -> anyhow::Result<Self> {
         Self::parse(typed).with_context(|| format!("{typed:?} is no name"))
     }

@@ -62,70 +62,70 @@ macro_rules! commands {
 }
 
 commands! { |hall|
-    Health -> hall::Health { Ok(hall.health().await) }
-    ListConnected -> Vec<hall::Connected> { Ok(hall.connected()) }
-    Notice(text: String) -> String { hall.send_notice(&text) }
-    Disconnect(who: String) -> String { hall.disconnect(&who) }
+    Health -> hall::Health { Ok(hall.health.report().await) }
+    ListConnected -> Vec<hall::Connected> { Ok(hall.connections.list()) }
+    Notice(text: String) -> String { hall.connections.send_notice(&text) }
+    Disconnect(who: String) -> String { hall.connections.disconnect(&who) }
     HostLink -> ConsoleLinks { console_links(hall) }
-    SignOutHost -> () { hall.sign_out(None).await }
+    SignOutHost -> () { hall.console.sign_out(None).await }
     #[serde(transparent)]
-    Prune(rule: hall::Prune) -> hall::Pruned { hall.prune(rule).await }
+    Prune(rule: hall::Prune) -> hall::Pruned { hall.pruner.prune(rule).await }
 
-    ListBans -> Vec<store::Ban> { Ok(hall.list_bans()) }
+    ListBans -> Vec<store::Ban> { Ok(hall.bans.list()) }
     Ban(target: String, is_name: bool, reason: String) -> String {
         hall.ban(BanTarget::parse(&target, is_name)?, &reason).await
     }
     Unban(target: String, is_name: bool) -> String {
-        hall.unban(BanTarget::parse(&target, is_name)?).await
+        hall.bans.lift(BanTarget::parse(&target, is_name)?).await
     }
 
-    ListPlayers -> Vec<hall::Listed> { hall.list_players().await }
+    ListPlayers -> Vec<hall::ListedPlayer> { hall.players.list().await }
     RenamePlayer(old: String, new: String) -> () {
-        hall.rename_player(&Name::from_host(&old)?, &Name::from_host(&new)?).await
+        hall.players.rename(&Name::from_host(&old)?, &Name::from_host(&new)?).await
     }
     /// Replies with the new key, unless the name is made an open one.
     ResetKey(name: String, open: bool) -> Option<String> {
         let key = (!open).then(NameKey::random);
-        hall.reset_key(&Name::from_host(&name)?, key.as_ref()).await?;
+        hall.players.reset_key(&Name::from_host(&name)?, key.as_ref()).await?;
         Ok(key.map(|key| key.to_string()))
     }
-    RemovePlayer(name: String) -> () { hall.remove_player(&Name::from_host(&name)?).await }
+    RemovePlayer(name: String) -> () { hall.players.remove(&Name::from_host(&name)?).await }
 
-    ListTournaments -> Vec<Listing> { Ok(hall.list_tournaments()) }
+    ListTournaments -> Vec<Listing> { Ok(hall.tournaments.list()) }
     CreateTournament(draft: Draft) -> Listing where CREATES_DATABASE {
-        Ok(hall.create_tournament(draft).await?.listing(hall))
+        Ok(hall.tournaments.create(draft).await?.listing())
     }
-    DeleteTournament(name: String) -> () { hall.delete_tournament(&name).await }
+    DeleteTournament(name: String) -> () { hall.tournaments.delete(&name).await }
     /// Replies once the change is committed.
     ChangeTournament(name: String, command: TournamentCommand) -> TournamentReply {
         use HostAction::{Next, Pause, Resume, Start};
-        let tournament = hall.tournament(&name)?;
+        let tournament = hall.tournaments.named(&name)?;
         let (word, action) = command.name_and_action();
         ensure!(
-            hall.addresses.get().is_some() || !matches!(action, Some(Start | Pause | Resume | Next)),
+            hall.settings.addresses.get().is_some() || !matches!(action, Some(Start | Pause | Resume | Next)),
             "`{word}` needs a server, and none runs on this data folder; \
              start one with `boomhall serve`"
         );
-        let (reply, saved) = tournament.lock_for_host(hall).apply(command)?;
+        let (reply, saved) = tournament.lock_for_host().apply(command)?;
         saved.await.map(|()| reply)
     }
-    Seats(name: String) -> (Listing, Vec<SeatSlip>) { hall.tournament(&name)?.slips(hall).await }
-    Status(name: String) -> tournament::Status { Ok(hall.tournament(&name)?.status(hall).await) }
-    Board(name: String) -> tournament::Board { Ok(hall.tournament(&name)?.board(hall)) }
+    Seats(name: String) -> (Listing, Vec<SeatSlip>) { hall.tournaments.named(&name)?.slips().await }
+    Status(name: String) -> tournament::Status { Ok(hall.tournaments.named(&name)?.status().await) }
+    Board(name: String) -> tournament::Board { Ok(hall.tournaments.named(&name)?.board()) }
     ProjectorLink(name: String) -> String {
-        let path = hall.tournament(&name)?.projector_path();
-        let site = hall.addresses.get().and_then(Addresses::site);
+        let path = hall.tournaments.named(&name)?.projector_path();
+        let site = hall.settings.addresses.get().and_then(Addresses::site);
         Ok(site.context("no server with a web listener runs on this data folder")? + &path)
     }
     Standings(name: String) -> (Listing, tournament::Standings) {
-        Ok(hall.tournament(&name)?.standings(hall).await)
+        Ok(hall.tournaments.named(&name)?.standings().await)
     }
     Gradebook(name: String, out_of: Option<f64>) -> (Listing, Sheet) {
-        hall.tournament(&name)?.gradebook(hall, out_of).await
+        hall.tournaments.named(&name)?.gradebook(out_of).await
     }
     Picture(name: String, student: String, window: Option<Size>, pixels: bool) -> Grid {
         let viewport = window.map(|window| Viewport::terminal(window, pixels));
-        hall.tournament(&name)?.picture(hall, &student, &viewport.unwrap_or_default())
+        hall.tournaments.named(&name)?.picture(&student, &mut viewport.unwrap_or_default()).await
     }
 }
 
@@ -137,7 +137,7 @@ pub struct ConsoleLinks {
 }
 
 fn console_links(hall: &Hall) -> Result<ConsoleLinks> {
-    let addresses = (hall.addresses.get().filter(|it| it.web.is_some()))
+    let addresses = (hall.settings.addresses.get().filter(|it| it.web.is_some()))
         .context("the server has no web listener; start it with --web 4080")?;
     let local = addresses.local_site();
     let remote = addresses.site().filter(|_| addresses.remote_host);
@@ -146,7 +146,7 @@ fn console_links(hall: &Hall) -> Result<ConsoleLinks> {
         "the console answers only on loopback, and the server does not listen there; \
          start it with --web 4080, or name the host's machine in the setting `host_from`"
     );
-    let token = hall.issue_link(now());
+    let token = hall.console.issue_link(now());
     let [local, remote] =
         [local, remote].map(|site| Some(format!("{}/host/enter?token={token}", site?)));
     Ok(ConsoleLinks { local, remote })

@@ -46,7 +46,7 @@ pub trait HostCommand: Sized + Send + 'static {
     /// Has the running server execute the command or, if none runs, opens the data folder.
     fn run(self, config: &Config) -> Result<Self::Reply> {
         let data = &config.data;
-        let folder_guard = FolderGuard::enter(data);
+        let folder_guard = FolderGuard::acquire(data);
         if let Some(server) = socket::connect(data)? {
             drop(folder_guard);
             return socket::send(server, &self.into_request());

@@ -10,9 +10,8 @@ use super::codec::{Frame, Typing};
 use super::glyphs::Glyphs;
 use super::handshake::Handshake;
 use super::telnet::TelnetCommand;
-use crate::hall::Link;
 use crate::screen::{Key, Size, Terminal, write_line};
-use crate::session::{Answer, Arrival, Effect, Event, Mode, Pending, Reply, Session};
+use crate::session::{Answer, Arrival, Effect, Event, Link, Mode, Pending, Reply, Session};
 
 /// Why a connection ends.
 #[derive(Debug, PartialEq, Eq)]

@@ -24,9 +24,9 @@ use super::pacer::Pacer;
 use super::scheduler::{TimeSlice, announce_line};
 use super::telnet::TelnetCommand;
 use super::throttle::Throttle;
-use crate::hall::{Hall, Link, Place};
+use crate::hall::{Hall, Place};
 use crate::screen::{Abilities, Key, Size};
-use crate::session::{Arrival, Mode};
+use crate::session::{Arrival, Link, Mode};
 use crate::util::now;
 
 /// Answers to pasted lines are gathered up to this size before a write.
@@ -83,7 +83,7 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
 
 impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
     fn new(socket: S, backlog: B, login: Option<&Login>, link: Link) -> Self {
-        let (hall, limits) = (Arc::clone(link.hall()), link.hall().limits());
+        let (hall, limits) = (Arc::clone(link.hall()), link.hall().settings.limits());
         let (mut codec, handshake) = match login.map(|login| login.terminal) {
             None => (LineCodec::new(&limits), Handshake::new(now())),
             Some(terminal) => (
@@ -123,7 +123,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
                 request = match pending {
                     Request::Close(ending) => return Ok(ending),
                     Request::Retune => {
-                        let limits = self.hall.limits();
+                        let limits = self.hall.settings.limits();
                         self.frames.decoder_mut().retune(&limits);
                         self.throttle = Throttle::new(&limits, now());
                         None
@@ -240,7 +240,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
             }
         }
         match self.pacer.stall() {
-            Some(stall) if stall >= self.hall.limits().write_timeout() => {
+            Some(stall) if stall >= self.hall.settings.limits().write_timeout() => {
                 return Err(does_not_read());
             }
             Some(_) if !std::mem::replace(&mut self.stalled, true) => self.client.on_stall(now),
@@ -257,7 +257,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
         if let Some(written) = poll_immediate(&mut write).await {
             return written;
         }
-        let patience = self.hall.limits().write_timeout();
+        let patience = self.hall.settings.limits().write_timeout();
         (timeout(patience, write).await).map_err(|_| does_not_read())?
     }
 }

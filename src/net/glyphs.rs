@@ -19,7 +19,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 pub enum Glyphs {
     #[default]
     Unasked,
-    /// With the time at which patience ends.
+    /// With the time at which the wait for the terminal's answer ends.
     Asked(Instant),
     Unanswered,
     Answered(bool),

@@ -56,7 +56,7 @@ pub struct Caller {
     pub number: u64,
     pub peer: SocketAddr,
     pub place: Arc<Place>,
-    /// For work outside a session. A session is told through its link.
+    /// For work outside a session. A session is told through its mailbox.
     pub stop: CancellationToken,
 }
 
@@ -93,7 +93,7 @@ impl Front {
     /// Ends once the server is stopped and the players have been told.
     pub async fn until_stopped(&self) {
         self.stop.cancelled().await;
-        self.hall.close();
+        self.hall.connections.shut_down();
         self.tasks.close();
         if timeout(GRACE, self.tasks.wait()).await.is_err() {
             warn!(
@@ -156,7 +156,7 @@ impl Front {
                     }
                 }
                 Err(refusal) => {
-                    self.hall.tally.refused(&refusal);
+                    self.hall.gate.count_refusal(&refusal);
                     if matches!(refusal, Refusal::Banned(_)) {
                         debug!(%peer, "turned a banned address away");
                     } else if full_warning.is_due() {
@@ -170,10 +170,11 @@ impl Front {
 
     fn admit<S: Service>(&self, peer: SocketAddr, service: &S) -> Result<Arc<Place>, Refusal> {
         if !service.is_trusted(peer) {
-            self.hall.check_address(peer.ip())?;
+            self.hall.bans.check_address(peer.ip())?;
         }
         let address = (!service.is_proxy(peer)).then(|| peer.ip());
-        self.hall.admit(S::TRANSPORT, address)
+        let has_seats = self.hall.tournaments.exist();
+        self.hall.gate.admit(S::TRANSPORT, address, has_seats)
     }
 
     fn refuse(&self, mut stream: TcpStream, words: Vec<u8>) {

@@ -38,7 +38,7 @@ impl Throttle {
         )
     }
 
-    /// The same for a frame that input has caused.
+    /// Counts a frame that input has caused, and returns until when to stop reading, if at all.
     pub fn charge_frame(&mut self, bytes: usize, now: Instant) -> Option<Instant> {
         let lines = Some(bytes / FRAME_BYTES_PER_LINE).filter(|&lines| lines > 0)?;
         self.spend(self.per_line * lines as u32, now)

@@ -47,23 +47,26 @@ struct SeatIdentity {
 impl Session {
     pub(super) fn on_arrival(&mut self, arrival: Arrival, now: Instant) -> Next {
         self.skipped_welcome = true;
-        let hall = &self.hall;
+        let link = &self.link;
         match arrival {
             Arrival::Code(code, resumed) => Join {
                 resumed,
                 ..Join::typed()
             }
-            .with_text(&code, hall, now),
-            Arrival::Named(code, _) if seat::has_code(&code, hall) => self.join(&code, now),
+            .with_text(&code, link, now),
+            Arrival::Named(code, _) if seat::has_code(&code, &self.hall) => self.join(&code, now),
             Arrival::Named(name, proof) => {
                 let may_ask = true;
-                Knock { proof, may_ask }.with_line(&name, hall, now)
+                Knock { proof, may_ask }.with_line(&name, link, now)
             }
-            Arrival::Guest(pass) => Next::Admit(pass.unwrap_or_else(|| hall.enter_as_guest(now))),
+            Arrival::Guest(None) => Next::Admit(link.enter_as_guest(now)),
+            Arrival::Guest(Some(mut guest)) => {
+                guest.attach(link);
+                Next::Admit(link.with(guest))
+            }
             Arrival::Examiner(run) => {
-                let replay = replaying::open(run, true, hall, now);
-                let pass = self.pass.insert(hall.enter_as_guest(now));
-                self.link.identify(Some(pass.who()));
+                let replay = replaying::open(run, true, &self.hall, now);
+                self.pass = Some(link.enter_as_guest(now));
                 self.state = super::ChooseDifficulty::enter();
                 replay
             }
@@ -110,7 +113,7 @@ impl Session {
     pub fn take_guest(&mut self, now: Instant) -> Option<PlayerHandle> {
         let in_run = matches!(self.state, State::Playing(_));
         let pass = (self.pass).take_if(|pass| in_run && pass.name().is_none())?;
-        pass.set_aside(now);
-        Some(pass)
+        pass.suspend(now);
+        Some(pass.handle)
     }
 }

@@ -87,7 +87,8 @@ impl Session {
 
     /// The kind of the run whose picture is on the screen.
     fn pictured(&self) -> Option<Kind> {
-        let is_title = (self.live_table()).is_some_and(|table| table.state().is_untouched());
+        let is_title = (self.live_table())
+            .is_some_and(|table| table.visible(crate::hall::RunState::is_at_title) == Some(true));
         self.kind_in_view()
             .filter(|_| self.page.is_none() && !is_title)
     }
@@ -138,7 +139,9 @@ impl Session {
                     && self.controls.motion == Motion::Still
                     && !seated;
                 match waits {
-                    true if playing.table.state().is_untouched() => {
+                    true if playing.table.visible(crate::hall::RunState::is_at_title)
+                        == Some(true) =>
+                    {
                         vec![line("Start", ""), word("Help"), word("Menu")]
                     }
                     true => vec![line("Go on", ""), word("Help"), word("Menu"), resign],

@@ -1,7 +1,6 @@
 //! What passes between a session and its driver.
 
 use futures::future::BoxFuture;
-use tokio::sync::oneshot;
 
 use super::{Arrival, Next};
 use crate::screen::{Key, Size};
@@ -61,9 +60,9 @@ pub enum Effect {
 
 impl Effect {
     /// Waits until a run is no longer held.
-    pub(super) fn wait_for(release: oneshot::Receiver<()>, then: Next) -> Self {
+    pub(super) fn wait_for(release: impl Future<Output = ()> + Send + 'static, then: Next) -> Self {
         Self::Wait(Box::pin(async {
-            let _ = release.await;
+            release.await;
             Answer(then)
         }))
     }

@@ -7,7 +7,7 @@ use tracing::{debug, warn};
 use super::panel::{Panel, verdict};
 use super::seat::Seated;
 use crate::games::{Outcome, Viewport};
-use crate::hall::{Name, Receipt, SharedRun};
+use crate::hall::{Name, Receipt, RunState, SharedRun};
 use crate::screen::{Grid, Message, Style};
 
 pub const PROMPT: &str = "Type again, menu, scores or quit> ";
@@ -23,14 +23,8 @@ impl Ended {
     /// If the run is over, takes the last move's message for the verdict, and
     /// leaves in its place what the player must know about saving.
     pub fn of(table: &Arc<SharedRun>, name: Option<&Name>, message: &mut Message) -> Option<Self> {
-        let (outcome, receipt) = {
-            let state = table.state();
-            // A tournament's deadline can end a run at any moment.
-            (
-                state.run.world().outcome().filter(|_| !state.is_held())?,
-                state.receipt,
-            )
-        };
+        let (outcome, receipt) =
+            table.visible(|it| Some((it.run.world().outcome()?, it.receipt)))??;
         let last = std::mem::take(message);
         let (name, kind, points) = (name.map(Name::as_str), table.kind, outcome.points);
         if let Some(Receipt { run, .. }) = receipt {
@@ -48,7 +42,16 @@ impl Ended {
     }
 
     pub fn draw(&self, seat: Option<&Seated>, viewport: &Viewport, grid: &mut Grid) {
-        let state = self.table.state();
+        (self.table).visible(|state| self.draw_state(state, seat, viewport, grid));
+    }
+
+    fn draw_state(
+        &self,
+        state: &RunState,
+        seat: Option<&Seated>,
+        viewport: &Viewport,
+        grid: &mut Grid,
+    ) {
         let mut panel = Panel::beside(state.run.world(), self.table.kind, viewport, grid);
         panel.points(self.outcome);
         let Some(receipt) = state.receipt else {

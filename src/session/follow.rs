@@ -6,7 +6,6 @@ use super::choose_difficulty::ChooseDifficulty;
 use super::ended::Ended;
 use super::welcome::Welcome;
 use super::{Effect, Next, Reply, Session, State, welcome};
-use crate::hall::PlayerHandle;
 use crate::screen::Message;
 
 impl Session {
@@ -31,7 +30,6 @@ impl Session {
                 (Message::default(), None)
             }
             Next::Admit(pass) => {
-                self.link.identify(Some(pass.who()));
                 self.state = ChooseDifficulty::enter();
                 let next = welcome::greet(self.pass.insert(pass), self.mode, now);
                 return self.arrive(next, now);
@@ -50,6 +48,7 @@ impl Session {
             }
             Next::Dismiss(why) => return Effect::Dismiss(why.into()),
             Next::CatchUp => return self.catch_up(),
+            Next::ShowRun => return self.show_run(now),
             Next::Wait(pending) => return Effect::Wait(pending),
             Next::Released => (std::mem::take(&mut self.message), self.refused),
             Next::Later(time, later) => {
@@ -86,7 +85,7 @@ impl Session {
             had_table = true;
         }
         if let Some(pass) = self.pass.as_ref().filter(|_| had_table && !in_run(&state)) {
-            pass.set_aside(now);
+            pass.suspend(now);
         }
         if let (Some(seat), State::Playing(playing)) = (&mut self.seat, &state) {
             seat.sit(&playing.table, now);
@@ -101,14 +100,14 @@ impl Session {
         let State::Playing(playing) = &self.state else {
             return None;
         };
-        if let Some(release) = playing.table.hold() {
-            return Some(Effect::wait_for(release, Next::Released));
+        if !playing.table.is_visible() {
+            return Some(Effect::wait_for(playing.table.committed(), Next::Released));
         }
         self.pass.as_ref().inspect(|pass| pass.publish());
         playing.warn_if_unsaved(&mut self.message);
-        let name = self.pass.as_ref().and_then(PlayerHandle::name);
+        let name = self.pass.as_ref().and_then(|pass| pass.name());
         let ended = Ended::of(&playing.table, name, &mut self.message)?;
-        self.pass.as_ref().inspect(|pass| pass.retire());
+        self.pass.as_ref().inspect(|pass| pass.unlist());
         if let Some(seat) = &mut self.seat {
             seat.run = None;
         }

@@ -21,9 +21,10 @@ impl Notice {
 }
 
 impl Session {
-    pub(super) fn on_post(&mut self, post: ControlMessage, now: Instant) -> Effect {
-        match post {
-            ControlMessage::Dismissal(why) => Effect::Dismiss(why.to_string()),
+    pub(super) fn on_post(&mut self, post: ControlMessage, now: Instant) -> Option<Effect> {
+        Some(match post {
+            ControlMessage::Changed => return None,
+            ControlMessage::Close(why) => Effect::Dismiss(why.to_string()),
             ControlMessage::Notice(text) if self.mode == Mode::Keys => {
                 let message = Message::styled(&*text, Style::MAGENTA.bold());
                 // An old warning must not keep it off the screen, but an open question does.
@@ -38,13 +39,12 @@ impl Session {
                 Effect::Redraw
             }
             ControlMessage::Notice(text) => self.notify(text.to_string()),
-            ControlMessage::Limits => {
-                let limits = self.limits();
+            ControlMessage::Limits(limits) => {
                 self.editor.max_bytes = limits.max_line_bytes;
                 self.patience.retune(&limits, now);
                 Effect::Retune
             }
-        }
+        })
     }
 
     /// Where both do not fit, a notice gives way only to a message that stands out.
@@ -68,7 +68,7 @@ impl Session {
             State::ChooseDifficulty(_) if self.skipped_welcome => 0,
             _ => return,
         };
-        let (motd, used) = (self.hall.motd(), grid.rows_used());
+        let (motd, used) = (self.hall.settings.motd(), grid.rows_used());
         let row = (used + 1).min(PAGE_ROWS - motd.lines().count());
         if row >= used {
             grid.paragraph(Point { col, row }, &motd, Style::MAGENTA.bold());

@@ -106,7 +106,7 @@ impl Session {
             _ => {}
         }
         match (&mut self.state, hand(&self.pass, &self.seat)) {
-            (State::Welcome(welcome), _) => welcome.on_line(typed, &self.hall, now),
+            (State::Welcome(welcome), _) => welcome.on_line(typed, &self.link, now),
             (State::ChooseDifficulty(menu), Some(Hand::Practice(pass))) => {
                 menu.on_line(line, pass, self.mode, now)
             }
@@ -129,7 +129,7 @@ impl Session {
     }
 
     pub(super) fn refuse_long_line(&mut self) -> Next {
-        let limit = self.hall.limits().max_line_bytes;
+        let limit = self.hall.settings.limits().max_line_bytes;
         let why = format!("That line is too long: the limit is {limit} bytes.");
         self.refuse_line(Code::LineTooLong, &why)
     }

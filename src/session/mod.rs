@@ -16,6 +16,7 @@ mod follow;
 mod from_host;
 mod input;
 mod json;
+mod link;
 mod obey;
 mod pages;
 mod panel;
@@ -39,6 +40,7 @@ use std::time::Instant;
 pub use arrival::{Arrival, Identity};
 pub use buttons::Buttons;
 pub use driver::{Answer, Effect, Event, Mode, Pending, Reply};
+pub use link::Link;
 pub use projector::ReplayPlayer;
 pub use seat::StandingsTable;
 
@@ -57,9 +59,10 @@ use self::watching::Watching;
 use self::welcome::Welcome;
 use crate::config::Limits;
 use crate::games::{Kind, Viewport};
-use crate::hall::tournament::SeatHandle;
-use crate::hall::{ControlMessage, Hall, Link, PlayerHandle};
+use crate::hall::{ControlMessage, Hall};
 use crate::screen::{Message, STANDARD, Size};
+use crate::session::link::Pass;
+use crate::session::link::SeatPass;
 
 enum State {
     Welcome(Welcome),
@@ -79,9 +82,9 @@ enum Next {
     Go(State, Message),
     Open(Box<Page>),
     /// The player is in.
-    Admit(PlayerHandle),
+    Admit(Pass),
     /// The student has a seat, which may be a new one.
-    Seat(SeatHandle, bool),
+    Seat(SeatPass, bool),
     /// Gives up the name or the seat.
     StartOver(Welcome, Message),
     /// Gives up the seat, and shows a page over the name prompt.
@@ -91,6 +94,8 @@ enum Next {
     Released,
     /// The same for a run that a tournament has ended.
     CatchUp,
+    /// A real-time run is visible again.
+    ShowRun,
     /// No answer is given, and no input taken, until then.
     Later(Instant, Later),
     Switch(Mode, Message),
@@ -122,7 +127,7 @@ pub struct Session {
     /// This connection has made a seat with a class's join code.
     has_made_seat: bool,
     /// Every state but Welcome has one of these two.
-    pass: Option<PlayerHandle>,
+    pass: Option<Pass>,
     seat: Option<Box<Seated>>,
     state: State,
     message: Message,
@@ -145,7 +150,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(link: Link, now: Instant) -> Self {
-        let (hall, limits) = (Arc::clone(link.hall()), link.hall().limits());
+        let (hall, limits) = (Arc::clone(link.hall()), link.hall().settings.limits());
         Self {
             editor: Editor::new(limits.max_line_bytes),
             controls: Controls::default(),
@@ -180,7 +185,7 @@ impl Session {
     }
 
     pub fn limits(&self) -> Limits {
-        self.hall.limits()
+        self.hall.settings.limits()
     }
 
     pub fn mode(&self) -> Mode {
@@ -191,7 +196,7 @@ impl Session {
         self.mode = mode;
         self.refit();
         match &mut self.state {
-            State::Watching(watching) => watching.redraw(&self.hall, mode, &self.viewport, now),
+            State::Watching(watching) => watching.redraw(mode, &self.viewport, now),
             State::Battling(_) => self.go(ChooseDifficulty::enter(), now),
             State::ChooseDifficulty(menu) => menu.reset_highlight(),
             _ => {}
@@ -222,19 +227,7 @@ impl Session {
 
     /// Is ready when the session needs an [`Event::News`].
     pub fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        if let Poll::Ready(post) = self.link.poll_post(context) {
-            self.post = Some(post);
-            return Poll::Ready(());
-        }
-        let own = hand(&self.pass, &self.seat).map(|hand| match hand {
-            Hand::Practice(pass) => pass.poll_news(context),
-            Hand::Seat(pass) => pass.poll_news(context),
-        });
-        match (own, &mut self.state) {
-            (Some(Poll::Ready(())), _) => Poll::Ready(()),
-            (_, State::Watching(watching)) => watching.poll_change(context),
-            _ => Poll::Pending,
-        }
+        self.link.poll(context).map(|post| self.post = Some(post))
     }
 
     pub fn handle(&mut self, event: Event, now: Instant) -> Effect {
@@ -308,26 +301,14 @@ impl Session {
 
     /// Ends the visit, and tells whether a run now waits for the player.
     pub fn leave(&mut self, now: Instant) -> bool {
-        self.link.identify(None);
-        self.drop_name_and_seat(now)
-    }
-
-    fn drop_name_and_seat(&mut self, now: Instant) -> bool {
         (self.state, self.seat) = (State::Welcome(Welcome::Name), None);
         self.pass.take().is_some_and(|pass| pass.leave(now))
     }
 
     fn start_over(&mut self, welcome: Welcome, now: Instant) {
-        self.link.identify(None);
-        self.reset(welcome, now);
-    }
-
-    /// Starts over without telling the link, so that a connection keeps its reserved place
-    /// while it changes seats.
-    fn reset(&mut self, welcome: Welcome, now: Instant) {
-        self.drop_name_and_seat(now);
+        self.leave(now);
         (self.state, self.last_kind) = (State::Welcome(welcome), None);
-        self.patience = Patience::new(&self.hall.limits(), now);
+        self.patience = Patience::new(&self.hall.settings.limits(), now);
     }
 
     fn to_menu() -> Next {
@@ -360,9 +341,7 @@ impl Session {
         }
         let animated = self.shows_run();
         let moved = match &mut self.state {
-            State::Watching(watching) => {
-                watching.on_timer(&self.hall, self.mode, &self.viewport, now)
-            }
+            State::Watching(watching) => watching.on_timer(self.mode, &self.viewport, now),
             State::Replaying(projector) => animated && projector.on_timer(now),
             _ => false,
         };
@@ -373,14 +352,13 @@ impl Session {
     }
 
     fn on_news(&mut self, now: Instant) -> Effect {
-        if let Some(post) = self.post.take() {
-            return self.on_post(post, now);
-        } else if let Some(why) = self.pass.as_ref().and_then(PlayerHandle::dismissal) {
-            return Effect::Dismiss(why);
+        let post = self.post.take();
+        if let Some(effect) = post.and_then(|post| self.on_post(post, now)) {
+            return effect;
         }
         match &mut self.state {
             State::Watching(watching) => {
-                Self::frame_if(watching.on_change(&self.hall, self.mode, &self.viewport, now))
+                Self::frame_if(watching.on_change(self.mode, &self.viewport, now))
             }
             State::Battling(_) => Effect::Redraw,
             _ => self.catch_up(),
@@ -401,7 +379,7 @@ impl Session {
 }
 
 /// Takes the fields and not the session, so that its state can be changed meanwhile.
-fn hand<'a>(pass: &'a Option<PlayerHandle>, seat: &'a Option<Box<Seated>>) -> Option<Hand<'a>> {
+fn hand<'a>(pass: &'a Option<Pass>, seat: &'a Option<Box<Seated>>) -> Option<Hand<'a>> {
     let seat = seat.as_ref().map(|seat| Hand::Seat(&seat.pass));
     pass.as_ref().map(Hand::Practice).or(seat)
 }

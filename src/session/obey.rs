@@ -66,8 +66,10 @@ impl Session {
             }
             (Command::Replay(which), _) => {
                 let last = match &self.state {
-                    State::Ended(ended) => ended.table.state().receipt,
-                    State::Battling(_) => self.live_table().and_then(|table| table.state().receipt),
+                    State::Ended(ended) => ended.table.visible(|it| it.receipt).flatten(),
+                    State::Battling(_) => self
+                        .live_table()
+                        .and_then(|table| table.visible(|it| it.receipt)?),
                     _ => None,
                 };
                 let last = last.map(|receipt| receipt.run);
@@ -102,7 +104,7 @@ impl Session {
             State::Ended(ended) => &ended.table,
             _ => return None,
         };
-        let (bot, kind) = (table.state().bot, table.kind);
+        let (bot, kind) = (table.visible(|it| it.bot)?, table.kind);
         Some(BoardId { bot, kind })
     }
 }

@@ -8,9 +8,11 @@ use super::refusal::Code;
 use super::seat::{self, Seated};
 use super::{Mode, Next, Session, State, real_time};
 use crate::games::{Action, Damage, Flow, Foot, GameId, Kind, Run, Viewport};
-use crate::hall::tournament::{InputMethod, SeatHandle};
-use crate::hall::{Hall, Motion, PlayerHandle, SharedRun};
+use crate::hall::tournament::InputMethod;
+use crate::hall::{Hall, Motion, SharedRun};
 use crate::screen::{Grid, Key, Message, Style, count};
+use crate::session::link::Pass;
+use crate::session::link::SeatPass;
 
 const NEEDS_KEYS: &str = "This run is in real time. To start one in steps, first type: resign";
 
@@ -22,13 +24,13 @@ pub struct Playing {
 /// What a run is played through.
 #[derive(Clone, Copy)]
 pub enum Hand<'a> {
-    Practice(&'a PlayerHandle),
-    Seat(&'a SeatHandle),
+    Practice(&'a Pass),
+    Seat(&'a SeatPass),
 }
 
 impl Playing {
     /// A client that cannot play a kind in real time gets it in steps.
-    pub fn start(mut kind: Kind, pass: &PlayerHandle, mode: Mode, now: Instant) -> Next {
+    pub fn start(mut kind: Kind, pass: &Pass, mode: Mode, now: Instant) -> Next {
         let about = kind.game.about();
         if kind.is_real_time() && mode != Mode::Keys {
             kind.variant = kind.game.line_variant();
@@ -45,12 +47,7 @@ impl Playing {
     }
 
     /// Goes on with the run that waits in a game, or in any, if there is one.
-    pub fn resume(
-        game: Option<GameId>,
-        pass: &PlayerHandle,
-        mode: Mode,
-        now: Instant,
-    ) -> Option<Next> {
+    pub fn resume(game: Option<GameId>, pass: &Pass, mode: Mode, now: Instant) -> Option<Next> {
         // A player who comes back skips the menu, which would say that a name is open.
         let text = match game.is_none() && pass.name().is_some() && !pass.is_protected() {
             true => {
@@ -69,7 +66,7 @@ impl Playing {
     }
 
     /// Gives up the run that was left last.
-    pub fn resign_waiting(pass: &PlayerHandle, now: Instant) -> Next {
+    pub fn resign_waiting(pass: &Pass, now: Instant) -> Next {
         match Self::take_up(None, pass, now) {
             None => Code::WrongState.refuse("You have no run to give up."),
             Some(Err(damage)) => damaged(&damage),
@@ -80,11 +77,7 @@ impl Playing {
         }
     }
 
-    fn take_up(
-        game: Option<GameId>,
-        pass: &PlayerHandle,
-        now: Instant,
-    ) -> Option<Result<Self, Damage>> {
+    fn take_up(game: Option<GameId>, pass: &Pass, now: Instant) -> Option<Result<Self, Damage>> {
         let (table, resumed) = (pass.resume(game, now)?, true);
         Some(table.map(|table| Self { table, resumed }))
     }
@@ -97,8 +90,8 @@ impl Playing {
             };
             return Code::RealTime.refuse(format!("{why}\n{}", real_time::TIP));
         }
-        let actions = self.table.state().run.world().read_line(line);
-        match actions {
+        let actions = self.table.visible(|it| it.run.world().read_line(line));
+        match actions.unwrap_or(Ok(Vec::new())) {
             Ok(actions) => self.act(&actions, hand, by, now),
             Err(why) => Code::BadMove.refuse(why),
         }
@@ -116,7 +109,9 @@ impl Playing {
                 pass.set_running(true, now);
                 Next::Stay(Message::default())
             }
-            ("q", _) if self.table.state().is_untouched() => Session::to_menu(),
+            ("q", _) if self.table.visible(crate::hall::RunState::is_at_title) == Some(true) => {
+                Session::to_menu()
+            }
             ("q", _) => self.resign(hand, now),
             _ => Code::WrongState.refuse("That is no command. To play, press Enter alone."),
         }
@@ -124,7 +119,7 @@ impl Playing {
 
     /// Takes an arrow key at the prompt, where it moves only in a game of turns.
     pub fn on_key(&self, key: Key, hand: Hand<'_>, now: Instant) -> Option<Next> {
-        let action = self.table.state().run.world().read_key(key)?;
+        let action = self.table.visible(|it| it.run.world().read_key(key))??;
         (!self.table.kind.is_real_time()).then(|| self.act(&[action], hand, InputMethod::Key, now))
     }
 
@@ -149,7 +144,7 @@ impl Playing {
             // A game with a clock of its own cannot go on for ever.
             let limit = match self.table.kind.game.about().real_time {
                 Some(_) => usize::MAX,
-                None => hall.limits().max_moves_per_run,
+                None => hall.settings.limits().max_moves_per_run,
             };
             move |run: &mut Run| apply(actions, run, limit)
         };
@@ -162,8 +157,7 @@ impl Playing {
     }
 
     pub fn warn_if_unsaved(&self, message: &mut Message) {
-        let state = self.table.state();
-        if state.unsaved && !state.is_over() {
+        if self.table.visible(|it| it.unsaved && !it.run.is_over()) == Some(true) {
             let gap = if message.text.is_empty() { "" } else { " " };
             message.text += &format!("{gap}The server cannot save this run; tell the host.");
         }
@@ -172,7 +166,7 @@ impl Playing {
     pub fn prompt(&self, motion: Motion) -> &'static str {
         match motion {
             Motion::Still if self.table.kind.is_real_time() => {
-                match self.table.state().is_untouched() {
+                match self.table.visible(crate::hall::RunState::is_at_title) == Some(true) {
                     true => "Press Enter to start> ",
                     false => "Paused> ",
                 }
@@ -188,18 +182,21 @@ impl Playing {
         viewport: &Viewport,
         grid: &mut Grid,
     ) {
-        let (kind, state) = (self.table.kind, self.table.state());
-        if state.is_untouched() {
-            return viewport.draw_title(kind, grid);
-        }
+        let kind = self.table.kind;
         let foot = match motion {
             Motion::Still => Foot::Prompt,
             _ => Foot::Keys,
         };
-        viewport.draw(state.run.world(), kind, foot, grid);
-        // Tips that cover a part of the picture go once they have been read.
-        let has_tips = !kind.fills_window() || state.run.events() == 0;
-        drop(state);
+        let drawn = self.table.visible(|state| {
+            if state.is_at_title() {
+                viewport.draw_title(kind, grid);
+                return None;
+            }
+            viewport.draw(state.run.world(), kind, foot, grid);
+            // Tips that cover a part of the picture go once they have been read.
+            Some(!kind.fills_window() || state.run.events() == 0)
+        });
+        let Some(Some(has_tips)) = drawn else { return };
         let mut panel = Panel::on(kind, grid);
         panel.clock(seat);
         match motion {

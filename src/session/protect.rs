@@ -4,13 +4,14 @@ use super::command::tidy;
 use super::pages::Page;
 use super::refusal::Code;
 use super::{Next, welcome};
-use crate::hall::{MAX_SSH_KEYS, PlayerHandle, ProtectError, SshKey, TieError};
+use crate::hall::{MAX_SSH_KEYS, ProtectError, SshKey, SshKeyError};
 use crate::screen::{Message, count};
+use crate::session::link::Pass;
 
 const HOW: &str = "Type protect ssh, and paste the line from a file like ~/.ssh/id_ed25519.pub";
 const NOT_SAVED: &str = "No key could be saved, so nothing has changed. Tell the host.";
 
-pub(super) fn with_key(pass: &PlayerHandle, anew: bool) -> Next {
+pub(super) fn with_key(pass: &Pass, anew: bool) -> Next {
     if pass.is_protected() && !anew {
         let why = "Your name is protected already. For another key, type: protect new";
         return Code::AlreadyProtected.refuse(why);
@@ -30,12 +31,12 @@ pub(super) fn with_key(pass: &PlayerHandle, anew: bool) -> Next {
 }
 
 /// `typed` is the whole line as it was typed, as case matters in a public key.
-pub(super) fn with_ssh(typed: &str, pass: &PlayerHandle) -> Next {
+pub(super) fn with_ssh(typed: &str, pass: &Pass) -> Next {
     let key = match (&*tidy(typed), SshKey::find(typed)) {
         ("protect ssh", _) => {
             let tied = pass
                 .name()
-                .map_or(0, |name| pass.hall().ssh_keys(name).len());
+                .map_or(0, |name| pass.hall().players.ssh_keys(name).len());
             let tied = count(tied, "SSH key");
             let text = format!("Your name has {tied}. To untie all, type: protect ssh off\n{HOW}");
             return Next::Stay(Message::plain(text));
@@ -47,19 +48,19 @@ pub(super) fn with_ssh(typed: &str, pass: &PlayerHandle) -> Next {
         (_, None) => return Code::BadRequest.refuse(format!("That is no public key.\n{HOW}")),
         (_, key) => key,
     };
-    let tied = pass.tie(key);
+    let tied = pass.change_ssh_keys(key);
     Next::wait(async move {
         match (tied.await, key) {
             (Ok(()), Some(key)) => Next::Stay(Message::good(format!(
                 "Over SSH, this public key now opens your name:\n{key}"
             ))),
             (Ok(()), None) => Next::Stay(Message::plain("No SSH key opens your name now.")),
-            (Err(TieError::NotProtected), _) => Code::NotAllowed
+            (Err(SshKeyError::NotProtected), _) => Code::NotAllowed
                 .refuse("Only a protected name can have an SSH key. First type: protect"),
-            (Err(TieError::TooMany), _) => Code::NotAllowed.refuse(format!(
+            (Err(SshKeyError::TooMany), _) => Code::NotAllowed.refuse(format!(
                 "A name has at most {MAX_SSH_KEYS} SSH keys. To untie all, type: protect ssh off"
             )),
-            (Err(TieError::NotSaved), _) => Code::StorageFailed.refuse(NOT_SAVED),
+            (Err(SshKeyError::NotSaved), _) => Code::StorageFailed.refuse(NOT_SAVED),
         }
     })
 }

@@ -42,7 +42,7 @@ impl Session {
             State::Playing(playing) => {
                 Some(&playing.table).filter(|table| table.kind.is_real_time())
             }
-            State::Battling(battling) => battling.view.table.as_ref(),
+            State::Battling(battling) => battling.view.battle.as_ref(),
             _ => None,
         }
     }
@@ -59,8 +59,10 @@ impl Session {
 
     /// Whether a tick has just ended the run, which nobody may see until it is stored.
     pub(super) fn is_held(&self) -> bool {
-        self.live_table()
-            .is_some_and(|table| table.state().is_held())
+        match &self.state {
+            State::Playing(playing) => !playing.table.is_visible(),
+            _ => self.live_table().is_some_and(|table| !table.is_visible()),
+        }
     }
 
     /// Follows every event. A solo run never goes on unseen.
@@ -75,10 +77,8 @@ impl Session {
         if !self.shows_run() {
             self.set_running(false, now);
         }
-        let state = table.state();
-        let (motion, due) = state.motion(now);
-        let (over, unsaved) = (state.is_over(), state.unsaved);
-        drop(state);
+        let seen = table.visible(|it| (it.motion(now), it.run.is_over(), it.unsaved));
+        let ((motion, due), over, unsaved) = seen.unwrap_or(((Motion::Still, None), true, false));
         let sets_off = match (std::mem::replace(&mut self.controls.motion, motion), motion) {
             (_, Motion::Still) => false,
             (Motion::Still, _) | (Motion::Running, Motion::Starting(_)) => true,
@@ -118,7 +118,7 @@ impl Session {
     /// Runs the ticks that are due, if any are.
     pub(super) fn on_tick(&mut self, now: Instant) -> Option<Effect> {
         self.controls.due.filter(|&due| due <= now)?;
-        self.live_table()?.tick(&self.hall, now);
+        self.live_table()?.tick(now);
         self.chase_pointer(now);
         Some(self.show_run(now))
     }
@@ -133,13 +133,14 @@ impl Session {
         Effect::Redraw
     }
 
-    fn show_run(&mut self, now: Instant) -> Effect {
+    pub(super) fn show_run(&mut self, now: Instant) -> Effect {
         let State::Playing(playing) = &self.state else {
             return Effect::Redraw;
         };
-        let state = playing.table.state();
-        let (over, cut_short) = (state.is_over(), state.run.was_cut_short());
-        drop(state);
+        let seen = (playing.table).visible(|it| (it.run.is_over(), it.run.was_cut_short()));
+        let Some((over, cut_short)) = seen else {
+            return Effect::wait_for(playing.table.committed(), Next::ShowRun);
+        };
         // A line client at a seat has not asked, so it gets the result as news.
         if cut_short || self.seat.is_some() && self.mode != Mode::Keys {
             return self.catch_up();
@@ -244,7 +245,7 @@ impl Session {
     fn ask_to_give_up(&mut self, now: Instant) -> Effect {
         let what = match (&self.state, hand(&self.pass, &self.seat)) {
             (State::Playing(playing), Some(Hand::Practice(_)))
-                if playing.table.state().run.world().points() == 0 =>
+                if playing.table.visible(|it| it.run.world().points()) == Some(0) =>
             {
                 return self.give_up(now);
             }
@@ -275,5 +276,5 @@ impl Session {
 }
 
 fn action_of(key: Key, table: &SharedRun) -> Option<Action> {
-    table.state().run.world().read_key(key)
+    table.visible(|it| it.run.world().read_key(key))?
 }

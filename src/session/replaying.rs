@@ -35,7 +35,7 @@ pub fn start(which: &str, last: Option<RunId>, hall: &Hall, now: Instant) -> Nex
 
 /// A tournament's run opens only as the player's `own`.
 pub fn open(id: RunId, own: bool, hall: &Hall, now: Instant) -> Next {
-    let replay = hall.replay(id, own);
+    let replay = hall.archive.replay(id, own);
     Next::wait(async move {
         match replay.await {
             Some(Ok(replay)) => {

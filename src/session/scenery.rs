@@ -15,7 +15,7 @@ impl Session {
             State::Playing(_) | State::Ended(_) if self.is_paused() => None,
             State::Playing(playing) => Some(playing.table.kind),
             State::Ended(ended) => Some(ended.table.kind),
-            State::Battling(battling) => battling.view.table.as_ref().map(|table| table.kind),
+            State::Battling(battling) => battling.view.battle.as_ref().map(|table| table.kind),
             State::Watching(watching) => watching.kind(),
             State::Replaying(projector) => Some(projector.replay.playback.kind()),
             _ => None,
@@ -79,8 +79,10 @@ impl Session {
             && let Some(at) = self.controls.pointer
             && self.controls.motion == Motion::Running
         {
-            let action = (self.viewport).point(playing.table.state().run.world(), at);
-            if let Some(action) = action {
+            let action = playing
+                .table
+                .visible(|it| self.viewport.point(it.run.world(), at));
+            if let Some(Some(action)) = action {
                 playing.steer(action, hand, now);
             }
         }

@@ -226,7 +226,9 @@ impl Session {
                 "Or just press Enter."
             }
             (_, State::Playing(playing)) => match playing.table.kind.is_real_time() {
-                true if playing.table.state().is_untouched() => "To go back, type: menu",
+                true if playing.table.visible(crate::hall::RunState::is_at_title) == Some(true) => {
+                    "To go back, type: menu"
+                }
                 true => "Press Enter to go on.",
                 false => playing.table.kind.game.about().key_tips,
             },

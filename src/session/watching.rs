@@ -3,7 +3,6 @@
 //! A watcher takes a picture when it is ready for one, so a slow one skips frames.
 
 use std::sync::Arc;
-use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -12,8 +11,9 @@ use super::panel::{Panel, verdict_on};
 use super::refusal::Code;
 use super::{Mode, Next, State, json};
 use crate::games::{Kind, Viewport, World};
-use crate::hall::{Hall, Name, PlayerHandle, Presence, SharedRun, Target, Watch, WatchError};
+use crate::hall::{Name, Presence, RunState, SharedRun, Watch, WatchError, WatchTarget};
 use crate::screen::{Grid, Message, STANDARD, Style};
+use crate::session::link::Pass;
 
 pub const PROMPT: &str = "Watching> ";
 
@@ -43,21 +43,15 @@ pub struct Watching {
 }
 
 impl Watching {
-    pub fn start(
-        whom: &str,
-        pass: &PlayerHandle,
-        mode: Mode,
-        viewport: &Viewport,
-        now: Instant,
-    ) -> Next {
+    pub fn start(whom: &str, pass: &Pass, mode: Mode, viewport: &Viewport, now: Instant) -> Next {
         let refuse =
             |why: &str| Code::NotPlaying.refuse(format!("{why} For the live games, type: who"));
         let target = match whom.split_once('#') {
             _ if whom.is_empty() => return refuse("Name a player, like: watch ada."),
             Some(("" | "guest" | "guest ", number)) => {
-                number.trim().parse().ok().map(Target::Guest)
+                number.trim().parse().ok().map(WatchTarget::Guest)
             }
-            _ => Name::parse(whom).ok().map(Target::Named),
+            _ => Name::parse(whom).ok().map(WatchTarget::Named),
         };
         let watch = match target.map_or(Err(WatchError::Absent), |target| pass.watch(&target)) {
             Ok(watch) => watch,
@@ -76,7 +70,7 @@ impl Watching {
             rested: now,
             due: None,
         });
-        watching.refresh(pass.hall(), mode, viewport, now);
+        watching.refresh(mode, viewport, now);
         Next::Go(State::Watching(watching), Message::default())
     }
 
@@ -95,8 +89,7 @@ impl Watching {
     /// Draws an outdated picture again. `None` means that the run may not be seen just now.
     pub fn fit(&mut self, viewport: &Viewport) -> Option<()> {
         if let Some(table) = self.pictured.as_ref().filter(|_| self.outdated) {
-            let state = Some(table.state()).filter(|state| !state.is_held())?;
-            self.picture = picture(state.run.world(), table.kind, viewport);
+            self.picture = table.visible(|it| picture(it.run.world(), table.kind, viewport))?;
         }
         self.outdated = false;
         Some(())
@@ -106,42 +99,32 @@ impl Watching {
         self.due
     }
 
-    pub fn poll_change(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        self.watch.poll_change(context)
-    }
-
     /// This and [`Self::on_timer`] tell whether there is a new frame.
-    pub fn on_change(
-        &mut self,
-        hall: &Hall,
-        mode: Mode,
-        viewport: &Viewport,
-        now: Instant,
-    ) -> bool {
+    pub fn on_change(&mut self, mode: Mode, viewport: &Viewport, now: Instant) -> bool {
         self.due = Some(self.rested);
-        self.on_timer(hall, mode, viewport, now)
+        self.on_timer(mode, viewport, now)
     }
 
-    pub fn on_timer(&mut self, hall: &Hall, mode: Mode, viewport: &Viewport, now: Instant) -> bool {
-        self.due.is_some_and(|due| due <= now) && self.refresh(hall, mode, viewport, now)
+    pub fn on_timer(&mut self, mode: Mode, viewport: &Viewport, now: Instant) -> bool {
+        self.due.is_some_and(|due| due <= now) && self.refresh(mode, viewport, now)
     }
 
     /// Takes the picture again, for another mode.
-    pub fn redraw(&mut self, hall: &Hall, mode: Mode, viewport: &Viewport, now: Instant) {
+    pub fn redraw(&mut self, mode: Mode, viewport: &Viewport, now: Instant) {
         self.shown = None;
         if self.fit(viewport).is_none() {
             self.picture = Grid::new(STANDARD);
         }
-        self.refresh(hall, mode, viewport, now);
+        self.refresh(mode, viewport, now);
     }
 
-    fn refresh(&mut self, hall: &Hall, mode: Mode, viewport: &Viewport, now: Instant) -> bool {
-        let presence = self.watch.look(hall);
+    fn refresh(&mut self, mode: Mode, viewport: &Viewport, now: Instant) -> bool {
+        let presence = self.watch.look();
         self.due = None;
         // The last moves of a run are shown before whatever came after it.
         let behind = self.shown.as_ref().filter(|(table, age)| {
-            let current = matches!(&presence, Presence::At(at) if Arc::ptr_eq(at, table));
-            !current && table.state().run.age() != *age
+            let current = matches!(&presence, Presence::Playing(at) if Arc::ptr_eq(at, table));
+            !current && table.visible(|it| it.run.age()) != Some(*age)
         });
         if let Some((table, _)) = behind {
             let taken = self.take_picture(Arc::clone(table), mode, viewport, now);
@@ -149,8 +132,8 @@ impl Watching {
             return taken;
         }
         let whereabouts = match presence {
-            Presence::At(table) => return self.take_picture(table, mode, viewport, now),
-            Presence::Resting => "is not in a run just now",
+            Presence::Playing(table) => return self.take_picture(table, mode, viewport, now),
+            Presence::Idle => "is not in a run just now",
             Presence::Gone => {
                 self.due = Some(now + SEARCH_GAP);
                 "has left"
@@ -168,14 +151,26 @@ impl Watching {
         viewport: &Viewport,
         now: Instant,
     ) -> bool {
-        let (player, state) = (self.player(), table.state());
+        let taken = table.visible(|state| self.take_visible(&table, state, mode, viewport, now));
+        taken == Some(true)
+    }
+
+    fn take_visible(
+        &mut self,
+        table: &Arc<SharedRun>,
+        state: &RunState,
+        mode: Mode,
+        viewport: &Viewport,
+        now: Instant,
+    ) -> bool {
+        let (player, table) = (self.player(), Arc::clone(table));
         let (world, age) = (state.run.world(), state.run.age());
         let shown = self
             .shown
             .as_ref()
             .filter(|(shown, _)| Arc::ptr_eq(shown, &table));
         let shown_age = shown.map(|&(_, age)| age);
-        if state.is_held() || shown_age == Some(age) {
+        if shown_age == Some(age) {
             return false;
         }
         let before = std::mem::replace(&mut self.picture, picture(world, table.kind, viewport));
@@ -188,7 +183,6 @@ impl Watching {
         if mode == Mode::Json {
             self.view = json::game(table.kind, world);
         }
-        drop(state);
         (self.pictured, self.outdated) = (Some(Arc::clone(&table)), false);
         (self.shown, self.rested) = (Some((table, age)), now + gap);
         // Most ticks change nothing.

@@ -1,6 +1,5 @@
 //! The Welcome state: asks for a name, and for its key if it has one.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tracing::info;
@@ -10,9 +9,10 @@ use super::choose_difficulty::ChooseDifficulty;
 use super::command::{Command, tidy};
 use super::playing::Playing;
 use super::refusal::Code;
-use super::{Mode, Next, State, seat};
-use crate::hall::{Denial, Hall, Name, NameKey, PlayerHandle, Proof, Refusal, tournament};
+use super::{Link, Mode, Next, State, seat};
+use crate::hall::{Denial, Hall, Name, NameKey, Proof, tournament};
 use crate::screen::{Grid, Message, Point, Style};
+use crate::session::link::Pass;
 
 pub const WRONG_KEY_DELAY: Duration = Duration::from_secs(1);
 /// Somebody who reconnects at once can arrive before their old connection's end
@@ -66,19 +66,19 @@ impl Welcome {
         }
     }
 
-    pub fn on_line(&self, typed: &str, hall: &Arc<Hall>, now: Instant) -> Next {
+    pub fn on_line(&self, typed: &str, link: &Link, now: Instant) -> Next {
         let knock = |proof: Option<Proof>| Knock {
             proof,
             may_ask: true,
         };
         match self {
-            Self::Student(code) => seat::student_name(typed, *code, hall, now),
-            Self::Name => knock(None).with_line(typed, hall, now),
+            Self::Student(code) => seat::student_name(typed, *code, link, now),
+            Self::Name => knock(None).with_line(typed, link, now),
             Self::Key(_) if tidy(typed).is_empty() => {
                 Next::Go(State::Welcome(Self::Name), Message::default())
             }
             Self::Key(name) => {
-                knock(Some(Proof::Key(typed.into()))).with_name(name.clone(), RETRIES, hall, now)
+                knock(Some(Proof::Key(typed.into()))).with_name(name.clone(), RETRIES, link, now)
             }
         }
     }
@@ -114,22 +114,26 @@ impl Welcome {
 
 impl Knock {
     /// An empty name is a guest's.
-    pub fn with_line(self, typed: &str, hall: &Arc<Hall>, now: Instant) -> Next {
+    pub fn with_line(self, typed: &str, link: &Link, now: Instant) -> Next {
         if tidy(typed).is_empty() {
-            return Next::Admit(hall.enter_as_guest(now));
+            return Next::Admit(link.enter_as_guest(now));
         }
-        if let Some(refusal) = seat::refuse_as_name(typed, hall) {
+        if let Some(refusal) = seat::refuse_as_name(typed, link.hall()) {
             return refusal;
         }
         match Name::parse(typed) {
-            Ok(name) => self.with_name(name, RETRIES, hall, now),
+            Ok(name) => self.with_name(name, RETRIES, link, now),
             Err(error) => Code::BadName.refuse(error.to_string()),
         }
     }
 
-    fn with_name(self, name: Name, retries: usize, hall: &Arc<Hall>, now: Instant) -> Next {
-        match hall.enter(&name, self.proof.as_ref(), now) {
-            Ok(pass) => Next::Admit(pass),
+    fn with_name(self, name: Name, retries: usize, link: &Link, now: Instant) -> Next {
+        match link
+            .hall()
+            .players
+            .enter(link, &name, self.proof.as_ref(), now)
+        {
+            Ok(pass) => Next::Admit(link.with(pass)),
             Err(Denial::NeedsKey) if self.may_ask => {
                 Next::Go(State::Welcome(Welcome::Key(name)), Message::default())
             }
@@ -145,20 +149,17 @@ impl Knock {
                 Code::WrongKey.refuse(why).not_before(now + WRONG_KEY_DELAY)
             }
             Err(Denial::LookAlike(other)) => look_alike(&other),
-            Err(Denial::Banned(why)) => {
-                hall.tally.refused(&Refusal::Banned(why.clone()));
-                Code::Banned.refuse(why)
-            }
+            Err(Denial::Banned(why)) => Code::Banned.refuse(why),
             Err(Denial::IsKey) => {
                 Code::BadName.refuse("That is a key. Type the name first, and then its key.")
             }
             Err(Denial::InUse) if retries > 0 => {
-                let hall = Arc::clone(hall);
-                let again = move |now: Instant| self.with_name(name, retries - 1, &hall, now);
+                let link = link.clone();
+                let again = move |now: Instant| self.with_name(name, retries - 1, &link, now);
                 Next::Later(now + RETRY_GAP, Box::new(again))
             }
             Err(Denial::InUse) => {
-                let free = hall.suggest(&name, now);
+                let free = link.hall().players.suggest(&name, now);
                 Code::NameInUse.refuse(format!(
                     "That name is in use. If that is you, wait a minute. Or try: {}",
                     free.as_ref().map_or("another", Name::as_str)
@@ -169,7 +170,7 @@ impl Knock {
 }
 
 /// Takes a player who has come in to their room or their run, or else to the menu.
-pub fn greet(pass: &PlayerHandle, mode: Mode, now: Instant) -> Next {
+pub fn greet(pass: &Pass, mode: Mode, now: Instant) -> Next {
     let Some(name) = pass.name().map(Name::as_str) else {
         info!("a guest came in");
         return Playing::resume(None, pass, mode, now)
@@ -193,7 +194,7 @@ pub fn greet(pass: &PlayerHandle, mode: Mode, now: Instant) -> Next {
 
 /// Whether a line that starts with `join` is the name of a player, and no command.
 pub fn is_player(typed: &str, hall: &Hall) -> bool {
-    Name::parse(typed).is_ok_and(|name| hall.knows(&name))
+    Name::parse(typed).is_ok_and(|name| hall.players.knows(&name))
 }
 
 pub fn name_first() -> Next {

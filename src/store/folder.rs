@@ -22,7 +22,7 @@ pub struct FolderGuard {
 impl FolderGuard {
     /// Waits until no other process holds the guard. Where a folder cannot be locked
     /// nobody waits, and the second process is refused by [`lock`].
-    pub fn enter(folder: &Path) -> Self {
+    pub fn acquire(folder: &Path) -> Self {
         let _lock = File::open(folder)
             .ok()
             .filter(|file| match file.try_lock() {

@@ -34,7 +34,7 @@ pub use folder::FolderGuard;
 pub use host_tokens::SignIn;
 pub use players::{Account, Player};
 pub use prune::Throwaway;
-pub use reader::Reader;
+pub use reader::{NOT_READ, Reader};
 pub use restore::restore;
 pub use runs::{History, NewRun, Past, RunId, Stored, StoredRun, Summary};
 pub use tournaments::{
@@ -42,9 +42,10 @@ pub use tournaments::{
     TournamentProgress,
 };
 pub use unfinished::{Progress, Unfinished, UnfinishedId, unix_ms};
-pub use writer::{Commit, Job, Loss, LossReport, Writer};
+pub use writer::{Commit, DISK_WAIT, Job, Loss, LossReport, NOT_SAVED, Writer};
 
 use self::connections::Connections;
+use self::writer::WriterThread;
 use crate::files;
 use crate::util::lock;
 
@@ -92,6 +93,7 @@ pub struct Store {
     // The reader closes first, so that the writer can fold the log into the file.
     pub reader: Reader,
     pub writer: Writer,
+    _writer_thread: WriterThread,
     pub folder: PathBuf,
     is_read_only: bool,
 }
@@ -118,10 +120,14 @@ pub fn open<T>(
     let start = || {
         let connections = Connections::open(folder, path, folder_lock)?;
         let loaded = load(&lock(&connections.reading))?;
+        let is_read_only = connections.is_read_only();
+        let reader = Reader::start(connections.reading.clone())?;
+        let thread = WriterThread::start(connections)?;
         let store = Store {
-            is_read_only: connections.is_read_only(),
-            reader: Reader::start(connections.reading.clone())?,
-            writer: Writer::start(connections)?,
+            is_read_only,
+            reader,
+            writer: thread.writer.clone(),
+            _writer_thread: thread,
             folder: folder.into(),
         };
         anyhow::Ok((store, loaded))

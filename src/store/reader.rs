@@ -10,6 +10,8 @@ use tracing::error;
 use super::Database;
 use crate::util::{contained, lock};
 
+pub const NOT_READ: &str = "cannot read the database; the log says why";
+
 type Query = Box<dyn FnOnce(&Database) + Send>;
 
 /// A handle to the reader thread. Its queue needs no bound of its own: a

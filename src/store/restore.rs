@@ -31,7 +31,7 @@ fn replace(data: &Path, file: &Path) -> Result<Restored> {
     let path = folder::database_path(data).context("nothing was restored")?;
     let refused = || format!("nothing was restored; cannot use {}", file.display());
     let (source, is_backup) = open(file, &path).with_context(refused)?;
-    let _guard = FolderGuard::enter(data);
+    let _guard = FolderGuard::acquire(data);
     // The lock file may have been deleted under a server, so the database's own lock counts too.
     let lock = (!folder::is_open_elsewhere(&path)).then(|| folder::try_lock(data));
     let _lock = lock.transpose()?.flatten().with_context(|| {

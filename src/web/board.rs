@@ -55,7 +55,7 @@ fn parse(name: &str) -> Option<BoardId> {
 }
 
 fn live_games(page: Option<usize>, hall: &Hall) -> Markup {
-    let games = hall.live_count();
+    let games = hall.players.live.count();
     let paging = Paging::new(page, games, GAMES_PER_PAGE);
     html! {
         h1 { "Leaderboards" }
@@ -63,7 +63,7 @@ fn live_games(page: Option<usize>, hall: &Hall) -> Markup {
             h2 { "Playing now " span.tag.playing[games > 0] { (games) } }
             @if games == 0 { p.muted { "Nobody is playing. " a href="/" { "Start a game." } } }
             div.tiles {
-                @for game in hall.live_games(paging.items.start, GAMES_PER_PAGE, now()) {
+                @for game in hall.players.live.list(paging.items.start, GAMES_PER_PAGE, now()) {
                     a.tile href={ "/?watch=" (slug(&game.player)) } {
                         strong { bdi { (game.player) } }
                         span.muted { (game.board) }
@@ -78,7 +78,7 @@ fn live_games(page: Option<usize>, hall: &Hall) -> Markup {
 
 fn all_boards(hall: &Hall) -> Markup {
     // Copied first, so that no page is written under the lock.
-    let mut boards: Vec<(BoardId, usize, Vec<Row>)> = (hall.leaderboard().boards())
+    let mut boards: Vec<(BoardId, usize, Vec<Row>)> = (hall.results.leaderboard().boards())
         .map(|(id, board)| (id, board.players(), board.rows(0).take(TOP).collect()))
         .collect();
     boards.sort_by_key(|(id, ..)| id.kind.game);
@@ -101,7 +101,7 @@ fn all_boards(hall: &Hall) -> Markup {
 }
 
 fn one_board(id: BoardId, page: Option<usize>, hall: &Hall) -> Markup {
-    let leaderboard = hall.leaderboard();
+    let leaderboard = hall.results.leaderboard();
     let board = leaderboard.board(id);
     let paging = Paging::new(
         page,

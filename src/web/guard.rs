@@ -62,7 +62,7 @@ fn check(
     app: &App,
 ) -> Result<(), Problem> {
     admit(request, visitor, connection, app).map_err(|refusal| {
-        app.hall.tally.refused(&refusal);
+        app.hall.gate.count_refusal(&refusal);
         Problem::refused(&refusal)
     })?;
     let headers = request.headers().iter();
@@ -144,15 +144,18 @@ fn admit(
     });
     // Neither a full server nor a ban on the school's address may shut the host out.
     if matches!(purpose, Purpose::Play | Purpose::Projector | Purpose::Other) {
-        app.hall.check_address(visitor.address)?;
+        app.hall.bans.check_address(visitor.address)?;
     }
     match purpose {
-        Purpose::Play => app.hall.check_room(place)?,
+        Purpose::Play => app
+            .hall
+            .gate
+            .check_reserve(place, app.hall.tournaments.exist())?,
         Purpose::Other => place.overflow().map_or(Ok(()), Err)?,
         _ => {}
     }
     let (per_second, wait) = (
-        app.hall.limits().web_requests_per_second,
+        app.hall.settings.limits().web_requests_per_second,
         rate::WINDOW.as_secs(),
     );
     let allows = |budget| app.rates.allows(visitor.address, budget, per_second, now());
@@ -164,7 +167,8 @@ fn admit(
 
 /// For the pages that are kept to this machine, unless the setting `key` names others.
 pub fn not_from_here(what: &str, key: &str, visitor: &Visitor, app: &App) -> Problem {
-    let port = (app.hall.addresses.get()).and_then(|addresses| Some(addresses.web?.port()));
+    let port =
+        (app.hall.settings.addresses.get()).and_then(|addresses| Some(addresses.web?.port()));
     let (port, address) = (port.unwrap_or_default(), visitor.address);
     let yours = match visitor.hidden {
         true => "This request came through a proxy, which must be named in the setting `proxies`, \

@@ -27,7 +27,7 @@ type Label = [(&'static str, String); 1];
 
 pub async fn health(State(app): State<Arc<App>>) -> Result<&'static str, Problem> {
     let why = "Results cannot be saved. The server's log says why.";
-    match app.hall.can_save().await {
+    match app.hall.health.can_save().await {
         true => Ok("ok\n"),
         false => Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, why)),
     }
@@ -46,7 +46,7 @@ pub async fn page(
         ));
     }
     let mut text = String::new();
-    encode(&mut text, &registry(app.hall.health().await)).map_err(Problem::failed)?;
+    encode(&mut text, &registry(app.hall.health.report().await)).map_err(Problem::failed)?;
     Ok(([(CONTENT_TYPE, OPEN_METRICS)], text))
 }
 

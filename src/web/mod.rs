@@ -138,7 +138,7 @@ impl Service for Web {
             request.extensions_mut().insert(Arc::clone(&connection));
             self.router.call(request)
         });
-        let limits = self.app.hall.limits();
+        let limits = self.app.hall.settings.limits();
         let wire = Wire::new(&stream, &connection.place, &limits, host::MAX_UPLOAD_BYTES);
         let exchange = http1::Builder::new()
             .timer(TokioTimer::new())

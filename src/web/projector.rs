@@ -53,7 +53,7 @@ fn unlock(uri: &Uri, headers: &HeaderMap, hall: &Hall) -> Option<Arc<Tournament>
         None => Query::<KeyQuery>::try_from_uri(uri).ok()?.0.key,
     };
     let key = key.trim().to_ascii_lowercase();
-    (hall.tournament(&name.ok()?).ok())
+    (hall.tournaments.named(&name.ok()?).ok())
         .filter(|it| it.projector_key().as_bytes().ct_eq(key.as_bytes()).into())
 }
 
@@ -69,7 +69,7 @@ pub async fn page(
                    The console has that link, and so does `boomhall tournament projector NAME`.";
         Problem::new(StatusCode::FORBIDDEN, why)
     })?;
-    let board = tournament.board(&app.hall);
+    let board = tournament.board();
     let (headline, names) = (board.listing.headline, Names::of(&board.standings.rows));
     let files = ["projector.css", "live.js", "projector.js"];
     let page = Page::bare(tournament.name(), "projector").using(&files).with(html! {
@@ -254,7 +254,7 @@ impl App {
     /// The address that students should open: the configured one, or else the one that this
     /// visitor has reached, or else this machine's.
     pub(super) fn site_for(&self, visitor: &Visitor) -> String {
-        let guess = || self.hall.addresses.get()?.site();
+        let guess = || self.hall.settings.addresses.get()?.site();
         let known = self.site.public_url.as_ref().or(visitor.site.as_ref());
         known.cloned().or_else(guess).unwrap_or_default()
     }

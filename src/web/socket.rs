@@ -27,7 +27,7 @@ const LINGER: Duration = Duration::from_secs(1);
 pub struct Socket {
     pub stream: WebSocket,
     /// How long a page may refuse to read.
-    pub patience: Duration,
+    pub write_timeout: Duration,
     pub stop: CancellationToken,
 }
 
@@ -38,7 +38,7 @@ pub fn accept<F: Future<Output = ()> + Send + 'static>(
     connection: Arc<Connection>,
     serve: impl FnOnce(Socket) -> F + Send + 'static,
 ) -> Response {
-    let patience = app.hall.limits().write_timeout();
+    let write_timeout = app.hall.settings.limits().write_timeout();
     let (tracked, span) = (app.tasks.token(), Span::current());
     let scheduler = Arc::clone(&app.scheduler);
     connection.place.heard();
@@ -51,7 +51,7 @@ pub fn accept<F: Future<Output = ()> + Send + 'static>(
             let stop = connection.stop.clone();
             let socket = Socket {
                 stream,
-                patience,
+                write_timeout,
                 stop,
             };
             let task = pin!(serve(socket).instrument(span));
@@ -82,7 +82,7 @@ impl Socket {
             }
             self.stream.flush().await
         };
-        let written = timeout(self.patience, write).await;
+        let written = timeout(self.write_timeout, write).await;
         (written.map_err(|_| does_not_read())?).map_err(io::Error::other)
     }
 

@@ -10,7 +10,7 @@ const GLANCE: Duration = Duration::from_secs(3);
 pub async fn trim_after_crowds(hall: Arc<Hall>) {
     loop {
         tokio::time::sleep(GLANCE).await;
-        if hall.gate.has_ebbed() {
+        if hall.gate.has_crowd_left() {
             trim();
         }
     }

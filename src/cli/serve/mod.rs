@@ -57,16 +57,17 @@ async fn serve(
     let [telnet, web, mut ssh] = ports::open(&config, handed)?;
     let (data, limits) = (config.data.clone(), config.limits);
     let opening = tokio::task::spawn_blocking(move || {
-        let folder_guard = FolderGuard::enter(&data);
+        let folder_guard = FolderGuard::acquire(&data);
         let hall = Hall::open(&data, limits, seed)?;
-        hall.ensure_writable()
+        hall.store
+            .ensure_writable()
             .map(|()| (folder_guard, Arc::new(hall)))
     });
     let (folder_guard, hall) = tokio::select! {
         opened = opening => opened??,
         () = signals.stop_before_ready() => return Ok(None),
     };
-    let losses = hall.loss_report();
+    let losses = hall.store.writer.loss_report();
     let reloader = Arc::new(Reloader::new(
         Arc::clone(&hall),
         settings,
@@ -87,7 +88,7 @@ async fn serve(
         remote_host: !config.site.host_from.is_empty(),
     };
     let (address, ready) = (addresses.telnet, announcement(&addresses));
-    hall.addresses.get_or_init(|| addresses);
+    hall.settings.addresses.get_or_init(|| addresses);
     match CommandSocket::bind(&config.data, Arc::clone(&hall), Arc::clone(&reloader)) {
         Ok(socket) => drop(tokio::spawn(socket.serve())),
         Err(error) => warn!(%error, "cannot make the socket for the host's commands"),
@@ -101,8 +102,8 @@ async fn serve(
     }
     let stop = CancellationToken::new();
     tokio::spawn(signals.handle(Arc::clone(&hall), reloader, stop.clone()));
-    let timekeeper = tokio::spawn(Arc::clone(&hall).keep_time(stop.clone()));
-    tokio::spawn(Arc::clone(&hall).trim_floods());
+    let timekeeper = tokio::spawn(Arc::clone(&hall.tournaments).run_timekeeper(stop.clone()));
+    tokio::spawn(Arc::clone(&hall.pruner).trim_floods());
     tokio::spawn(memory::trim_after_crowds(Arc::clone(&hall)));
     let front = Front::new(Arc::clone(&hall), stop.clone());
     front.listen(telnet, Telnet(Arc::clone(&hall)));

@@ -67,7 +67,7 @@ impl Signals {
                 _ = self.interrupt.recv() => {
                     // The systemd unit has SIGINT as its `RestartKillSignal`.
                     if systemd::is_watching() {
-                        hall.expect_restart();
+                        hall.connections.expect_restart();
                     }
                     break;
                 }

@@ -34,7 +34,7 @@ pub fn stopping() {
 async fn beat(hall: Arc<Hall>) {
     let watchdog = sd_notify::watchdog_enabled().unwrap_or(USUAL_WATCHDOG);
     loop {
-        match timeout(watchdog / 2, hall.pulse()).await {
+        match timeout(watchdog / 2, hall.health.status_line()).await {
             Ok(Some(line)) => tell(&[NotifyState::Watchdog, NotifyState::Status(&line)]),
             _ => {
                 error!("{STUCK}");

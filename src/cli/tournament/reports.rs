@@ -63,7 +63,7 @@ pub fn status(name: String, json: bool, config: &Config, out: &mut impl Write) -
         writeln!(out, "The class sees frozen standings.")?;
     }
     let tally = status
-        .tally()
+        .counts()
         .map(|(state, number)| format!("{number} {}", state.name()));
     writeln!(out, "{}\n", tally.join(", "))?;
     let row = |student: &StudentStatus| {

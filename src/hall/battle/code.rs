@@ -4,13 +4,13 @@ use std::fmt;
 
 use crate::hall::alphabet::Alphabet;
 
-/// Without vowels they spell no word, and no command or difficulty is a code.
+/// With no vowel, a code spells no word, so it is never a command or a difficulty.
 const ALPHABET: Alphabet = Alphabet {
     symbols: b"BCDFGHJKMNPQRSTVWXZ",
     misread: &[],
 };
 
-/// Short enough to call across a classroom.
+/// A code is short enough to call across a classroom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RoomCode([u8; Self::LEN]);
 

@@ -1,31 +1,38 @@
 //! Rooms, where up to four players and computers meet for battles.
 //!
-//! Each room has a task of its own, which runs the ticks and only rings the
-//! players' bells. So no player can hold it up.
+//! Each room has a task of its own, which runs the ticks and only marks the
+//! players' mailboxes. So no player can hold it up.
 
 mod code;
-mod pass;
+mod handle;
 mod room;
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use code::RoomCode;
-pub use pass::{Entrant, RoomHandle, RoomView};
+pub use handle::{MemberView, RoomHandle, RoomView};
 pub use room::GRACE;
 
 use self::room::Room;
-use super::PlayerHandle;
+use super::players::PlayerHandle;
+use super::runs::Runs;
 use crate::games::Kind;
+use crate::store::Store;
 use crate::util::{lock, now};
 
 pub const MAX_ROOMS: usize = 2_000;
 
-/// Rooms that are only kept for players whose connections have dropped. They cost nobody a
+/// The most rooms that are only kept for players whose connections have dropped. They cost nobody a
 /// connection, so a loop of connecting and dropping could otherwise take every room.
 const MAX_DESERTED: usize = 200;
 
-pub(super) type Rooms = HashMap<RoomCode, Arc<Room>>;
+pub struct Rooms {
+    /// Stays open while a room's task can still end a battle.
+    _store: Arc<Store>,
+    runs: Arc<Runs>,
+    by_code: Mutex<HashMap<RoomCode, Arc<Room>>>,
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum RoomError {
@@ -37,51 +44,72 @@ pub enum RoomError {
     NoKeys,
 }
 
-impl PlayerHandle {
-    /// Makes a room for battles of a kind, and takes its first corner.
-    pub fn open_room(&self, kind: Kind) -> Result<RoomHandle, RoomError> {
-        let mut rooms = lock(&self.hall().rooms);
-        make_room(&mut rooms);
+impl Rooms {
+    pub(super) fn new(store: &Arc<Store>, runs: &Arc<Runs>) -> Arc<Self> {
+        Arc::new(Self {
+            _store: Arc::clone(store),
+            runs: Arc::clone(runs),
+            by_code: Mutex::default(),
+        })
+    }
+
+    /// Makes a room for battles of a kind, and gives the player its first slot.
+    pub fn open(
+        self: &Arc<Self>,
+        player: &PlayerHandle,
+        kind: Kind,
+    ) -> Result<RoomHandle, RoomError> {
+        let mut rooms = lock(&self.by_code);
+        close_a_deserted_room(&mut rooms);
         let mut codes =
             std::iter::repeat_with(RoomCode::random).take_while(|_| rooms.len() < MAX_ROOMS);
         let code = (codes.find(|code| !rooms.contains_key(code))).ok_or(RoomError::TooMany)?;
-        let room = Room::new(code, kind);
-        let pass = self.enter(&room)?;
+        let room = Room::new(code, kind, &self.runs);
+        let handle = RoomHandle::enter(&room, player)?;
         rooms.insert(code, Arc::clone(&room));
-        tokio::spawn(room.keep(Arc::clone(self.hall())));
-        Ok(pass)
+        tokio::spawn(Arc::clone(self).run_room(room));
+        Ok(handle)
     }
 
-    pub fn join_room(&self, code: RoomCode, has_keys: bool) -> Result<RoomHandle, RoomError> {
-        match lock(&self.hall().rooms).get(&code) {
+    pub fn join(
+        &self,
+        player: &PlayerHandle,
+        code: RoomCode,
+        has_keys: bool,
+    ) -> Result<RoomHandle, RoomError> {
+        match lock(&self.by_code).get(&code) {
             None => Err(RoomError::Unknown),
             Some(_) if !has_keys => Err(RoomError::NoKeys),
-            Some(room) => self.enter(room),
+            Some(room) => RoomHandle::enter(room, player),
         }
     }
 
-    /// Takes the corner that is being kept for this name, if there is one.
-    pub fn rejoin_room(&self) -> Option<RoomHandle> {
-        let name = self.name()?;
-        let rooms = lock(&self.hall().rooms);
-        let room = rooms.values().find(|room| room.state().awaits(name))?;
-        self.enter(room).ok()
+    /// Takes the slot that is being kept for the player's name, if there is one.
+    pub fn rejoin(&self, player: &PlayerHandle) -> Option<RoomHandle> {
+        let name = player.name()?;
+        let rooms = lock(&self.by_code);
+        let room = rooms.values().find(|room| room.state().has_member(name))?;
+        RoomHandle::enter(room, player).ok()
     }
 
-    fn enter(&self, room: &Arc<Room>) -> Result<RoomHandle, RoomError> {
-        let slot = room.state().admit(&self.visit)?;
-        Ok(RoomHandle {
-            hall: Arc::clone(self.hall()),
-            room: Arc::clone(room),
-            visit: Arc::clone(&self.visit),
-            slot,
-        })
+    /// Returns once the list of rooms can be locked.
+    pub(super) fn probe_lock(&self) {
+        drop(lock(&self.by_code));
+    }
+
+    async fn run_room(self: Arc<Self>, room: Arc<Room>) {
+        room.run().await;
+        let mut rooms = lock(&self.by_code);
+        // The code of a room that was closed early may be another's by now.
+        if (rooms.get(&room.code)).is_some_and(|listed| Arc::ptr_eq(listed, &room)) {
+            rooms.remove(&room.code);
+        }
     }
 }
 
-/// Closes a deserted room if there are too many, or no other is left. Those with the fewest
-/// players go first, and of those the one that has been deserted longest.
-fn make_room(rooms: &mut Rooms) {
+/// Closes a deserted room if there are too many of those, or no code is left. Those with the
+/// fewest players go first, and of those the one that has been deserted longest.
+fn close_a_deserted_room(rooms: &mut HashMap<RoomCode, Arc<Room>>) {
     if rooms.len() < MAX_DESERTED {
         return;
     }
@@ -103,28 +131,30 @@ mod tests {
     use crate::config::Limits;
     use crate::games::{Difficulty, GameId};
     use crate::hall::Hall;
-    use crate::testing::hall;
+    use crate::testing::{connect, hall};
 
     fn open(hall: &Arc<Hall>) -> Result<RoomHandle, RoomError> {
         let kind = GameId::all().find_map(|game| game.battle(Difficulty::Beginner));
-        hall.enter_as_guest(now()).open_room(kind.unwrap())
+        let guest = hall.players.enter_as_guest(&connect(hall), now());
+        hall.rooms.open(&guest, kind.unwrap())
     }
 
     fn join(hall: &Arc<Hall>, code: RoomCode) -> Result<RoomHandle, RoomError> {
-        hall.enter_as_guest(now()).join_room(code, true)
+        let guest = hall.players.enter_as_guest(&connect(hall), now());
+        hall.rooms.join(&guest, code, true)
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_loop_of_dropped_connections_takes_nobodys_room() {
         let (hall, _folder) = hall(Limits::default());
         let (alone, friends) = (open(&hall).unwrap(), open(&hall).unwrap());
-        let codes = [&alone, &friends].map(|room| room.look().code);
+        let codes = [&alone, &friends].map(|room| room.view().code);
         drop((join(&hall, codes[1]).unwrap(), friends));
         for _ in 0..2 * MAX_ROOMS {
             drop(open(&hall).unwrap());
             tokio::time::sleep(Duration::from_millis(1)).await;
         }
-        assert_eq!(lock(&hall.rooms).len(), MAX_DESERTED + 1);
+        assert_eq!(lock(&hall.rooms.by_code).len(), MAX_DESERTED + 1);
         assert!(codes.iter().all(|&code| join(&hall, code).is_ok()));
         let tasks = tokio::runtime::Handle::current()
             .metrics()

@@ -1,4 +1,4 @@
-//! One room: its corners, its battle, and the task that keeps it going.
+//! One room: its members, its battle, and the loop that keeps it going.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -6,113 +6,106 @@ use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 use tokio::time::timeout_at;
 
-use super::{RoomCode, RoomError};
+use super::RoomError;
+use super::code::RoomCode;
 use crate::games::{Action, Flow, Kind, Run, SLOTS};
-use crate::hall::table::{Enrol, Owner};
-use crate::hall::visit::OnlinePlayer;
-use crate::hall::{Hall, Name, SharedRun};
+use crate::hall::name::Name;
+use crate::hall::players::OnlinePlayer;
+use crate::hall::runs::{Owner, Runs, SharedRun};
 use crate::store::Battler;
 use crate::util::{lock, now};
 
-/// How long a corner is kept for a player whose connection has dropped.
+/// How long a slot is kept for a player whose connection has dropped.
 pub const GRACE: Duration = Duration::from_secs(10);
 /// The longest sleep between battles.
-const REST: Duration = Duration::from_secs(3600);
+const MAX_SLEEP: Duration = Duration::from_secs(3600);
 
-pub(in crate::hall) struct Room {
+pub(super) struct Room {
     pub code: RoomCode,
     /// Wakes the room's task.
-    pub(super) alarm: Notify,
-    state: Mutex<State>,
+    pub changed: Notify,
+    state: Mutex<RoomState>,
 }
 
-pub(super) struct State {
-    /// Of the next battle.
+pub(super) struct RoomState {
+    runs: Arc<Runs>,
+    /// The kind of the next battle.
     pub kind: Kind,
-    pub corners: [Option<Corner>; SLOTS],
+    pub slots: [Option<Member>; SLOTS],
     /// The battle that is under way, or else the last one.
-    pub table: Option<Arc<SharedRun>>,
-    /// That battle is over and stored, and its winner is counted.
-    pub settled: bool,
+    pub battle: Option<Arc<SharedRun>>,
+    /// A battle has begun, and its result is not yet committed and counted.
+    pub under_way: bool,
     closed: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Corner {
+pub(super) struct Member {
     /// `None` for the computer.
-    pub visit: Option<Arc<OnlinePlayer>>,
-    /// When it is given up, if its player's connection has dropped.
+    pub player: Option<Arc<OnlinePlayer>>,
+    /// When the slot is given up, if its player's connection has dropped.
     pub kept_until: Option<Instant>,
-    /// Its player was there at the start of the battle.
-    pub entered: bool,
+    /// The member was alive in the battle under way when that was last visible.
+    pub fighting: bool,
     pub wins: usize,
 }
 
 impl Room {
-    pub(super) fn new(code: RoomCode, kind: Kind) -> Arc<Self> {
+    pub fn new(code: RoomCode, kind: Kind, runs: &Arc<Runs>) -> Arc<Self> {
         Arc::new(Self {
             code,
-            alarm: Notify::new(),
-            state: Mutex::new(State {
+            changed: Notify::new(),
+            state: Mutex::new(RoomState {
+                runs: Arc::clone(runs),
                 kind,
-                corners: Default::default(),
-                table: None,
-                settled: true,
+                slots: Default::default(),
+                battle: None,
+                under_way: false,
                 closed: false,
             }),
         })
     }
 
-    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+    pub fn state(&self) -> MutexGuard<'_, RoomState> {
         lock(&self.state)
     }
 
-    /// Runs until the last person has gone.
-    pub(super) async fn keep(self: Arc<Self>, hall: Arc<Hall>) {
+    /// Runs the room until the last person has gone.
+    pub async fn run(&self) {
         loop {
-            let (wake, hold) = {
-                let mut state = self.state();
-                let wake = state.tend(&hall, now());
-                (wake, state.table.as_ref().and_then(|table| table.hold()))
+            let Some(wake) = self.state().update(now()) else {
+                return;
             };
-            match (wake, hold) {
-                (None, _) => break,
-                (_, Some(release)) => _ = release.await,
-                (Some(wake), None) => _ = timeout_at(wake.into(), self.alarm.notified()).await,
+            let battle = self.state().battle.clone();
+            match battle.filter(|battle| !battle.is_visible()) {
+                Some(battle) => battle.committed().await,
+                None => _ = timeout_at(wake.into(), self.changed.notified()).await,
             }
-        }
-        let mut rooms = lock(&hall.rooms);
-        // The code of a room that was closed early may be another's by now.
-        if rooms
-            .get(&self.code)
-            .is_some_and(|room| Arc::ptr_eq(room, &self))
-        {
-            rooms.remove(&self.code);
         }
     }
 
-    /// Stops keeping the corners of a deserted room, so that its task ends.
-    pub(super) fn close(&self, now: Instant) {
+    /// Stops keeping the slots of a deserted room, so that its task ends.
+    pub fn close(&self, now: Instant) {
         let mut state = self.state();
         state.closed = true;
-        for corner in state.corners.iter_mut().flatten() {
-            corner.kept_until = corner.kept_until.map(|_| now);
+        for member in state.slots.iter_mut().flatten() {
+            member.kept_until = member.kept_until.map(|_| now);
         }
-        self.alarm.notify_one();
+        self.changed.notify_one();
     }
 }
 
-impl Corner {
+impl Member {
     fn name(&self) -> Option<&Name> {
-        self.visit.as_ref()?.name.as_ref()
+        self.player.as_ref()?.name.as_ref()
     }
 
-    pub fn title(&self) -> String {
-        (self.visit.as_ref()).map_or("computer".into(), |visit| visit.title())
+    pub fn display_name(&self) -> String {
+        (self.player.as_ref()).map_or("computer".into(), |player| player.display_name())
     }
 
     fn battler(&self) -> Battler {
-        match (&self.visit, self.name()) {
+        match (&self.player, self.name()) {
             (None, _) => Battler::Computer,
             (_, None) => Battler::Guest,
             (_, Some(name)) => Battler::Player(name.player().clone()),
@@ -120,161 +113,147 @@ impl Corner {
     }
 }
 
-impl State {
-    /// The corners that are taken, with their slots.
-    pub fn taken(&self) -> impl DoubleEndedIterator<Item = (usize, &Corner)> {
-        let corners = self.corners.iter().enumerate();
-        corners.filter_map(|(slot, corner)| Some((slot, corner.as_ref()?)))
+impl RoomState {
+    fn people(&self) -> impl Iterator<Item = &Member> {
+        let members = self.slots.iter().flatten();
+        members.filter(|member| member.player.is_some())
     }
 
     pub fn empty_slot(&self) -> Option<usize> {
-        self.corners.iter().position(Option::is_none)
+        self.slots.iter().position(Option::is_none)
     }
 
     pub fn computer_slot(&self) -> Option<usize> {
-        let last = self.taken().rfind(|(_, corner)| corner.visit.is_none());
-        last.map(|(slot, _)| slot)
+        (self.slots.iter()).rposition(|slot| slot.as_ref().is_some_and(|it| it.player.is_none()))
     }
 
     /// If nobody in the room is connected: how many people it is kept for, and until when.
     pub fn deserted(&self) -> Option<(usize, Option<Instant>)> {
-        let mut people = self.taken().filter(|(_, corner)| corner.visit.is_some());
-        people.try_fold((0, None), |(count, until), (_, corner)| {
-            Some((count + 1, until.max(Some(corner.kept_until?))))
+        self.people().try_fold((0, None), |(count, until), member| {
+            Some((count + 1, until.max(Some(member.kept_until?))))
         })
     }
 
-    pub fn awaits(&self, name: &Name) -> bool {
-        self.taken().any(|(_, corner)| corner.name() == Some(name))
+    pub fn has_member(&self, name: &Name) -> bool {
+        self.people().any(|member| member.name() == Some(name))
     }
 
-    /// Gives a player their own corner back, or else an empty one or a computer's.
+    /// Gives a player their own slot back, or else an empty one or a computer's.
     /// Nothing tells one guest from another, so any may take a dropped guest's.
-    pub fn admit(&mut self, visit: &Arc<OnlinePlayer>) -> Result<usize, RoomError> {
+    pub fn admit(&mut self, player: &Arc<OnlinePlayer>) -> Result<usize, RoomError> {
         if self.closed {
             return Err(RoomError::Unknown);
         }
-        let is_own = |corner: &Corner| match &visit.name {
-            Some(name) => corner.name() == Some(name),
-            None => corner.name().is_none() && corner.kept_until.is_some(),
+        let is_own = |member: &Member| match &player.name {
+            Some(name) => member.name() == Some(name),
+            None => member.name().is_none() && member.kept_until.is_some(),
         };
-        let own = self.taken().find(|(_, corner)| is_own(corner));
-        let own = own.map(|(slot, _)| slot);
+        let own = (self.slots.iter()).position(|slot| slot.as_ref().is_some_and(is_own));
         let slot = (own.or(self.empty_slot()).or(self.computer_slot())).ok_or(RoomError::Full)?;
-        let before = self.corners[slot].take().filter(|_| own.is_some());
-        self.corners[slot] = Some(Corner {
-            visit: Some(Arc::clone(visit)),
+        let before = self.slots[slot].take().filter(|_| own.is_some());
+        self.slots[slot] = Some(Member {
+            player: Some(Arc::clone(player)),
             kept_until: None,
             ..before.unwrap_or_default()
         });
-        self.ring();
+        self.wake_players();
         Ok(slot)
     }
 
-    pub fn vacate(&mut self, slot: usize, hall: &Hall, now: Instant) {
-        if self.corners[slot]
-            .take()
-            .is_some_and(|corner| corner.entered)
-        {
-            self.act(slot, Action::Resign, hall, now);
+    pub fn vacate(&mut self, slot: usize, now: Instant) {
+        if self.slots[slot].take().is_some_and(|it| it.fighting) {
+            self.act(slot, Action::Resign, now);
         }
     }
 
     /// Tells whether the action changed anything.
-    pub fn act(&self, slot: usize, action: Action, hall: &Hall, now: Instant) -> bool {
+    pub fn act(&mut self, slot: usize, action: Action, now: Instant) -> bool {
         let act = |run: &mut Run| run.act_as(slot as u8, action).flow;
-        let flow = (self.table.as_ref()).and_then(|table| table.play(hall, false, now, act));
+        let flow = (self.battle.as_ref()).and_then(|battle| battle.play(false, now, act));
+        self.follow_battle();
         flow.is_some_and(|flow| flow != Flow::Refused)
     }
 
-    /// Whether a slot's present player is alive in a battle that is not over.
     pub fn is_fighting(&self, slot: usize) -> bool {
-        let entered = self.corners[slot]
-            .as_ref()
-            .is_some_and(|corner| corner.entered);
-        let state = self
-            .table
-            .as_ref()
-            .filter(|_| entered)
-            .map(|table| table.state());
-        state.is_some_and(|state| !state.is_over() && state.run.world().stands(slot as u8))
+        self.slots[slot].as_ref().is_some_and(|it| it.fighting)
     }
 
     /// Nobody has to wait while only computers are left.
     pub fn may_start(&self) -> bool {
-        let over = self
-            .table
-            .as_ref()
-            .is_some_and(|table| table.state().is_over());
-        let mut people = self.taken().filter(|(_, corner)| corner.visit.is_some());
-        self.settled || !over && !people.any(|(slot, _)| self.is_fighting(slot))
+        !self.people().any(|member| member.fighting)
     }
 
-    /// Somebody who is alone gets computers in the other corners.
-    pub fn start(&mut self, hall: &Hall, now: Instant) {
-        self.act(0, Action::Deadline, hall, now);
-        if self.taken().count() == 1 {
-            (self.corners.iter_mut()).for_each(|corner| _ = corner.get_or_insert_default());
+    /// Somebody who is alone gets computers in the other slots.
+    pub fn start(&mut self, now: Instant) {
+        self.act(0, Action::Deadline, now);
+        if self.slots.iter().flatten().count() == 1 {
+            (self.slots.iter_mut()).for_each(|slot| _ = slot.get_or_insert_default());
         }
-        let mut run = hall.practice_run(self.kind);
-        let (mut names, mut battlers) = (<[String; SLOTS]>::default(), Vec::new());
-        for ((slot, corner), name) in (0..).zip(&mut self.corners).zip(&mut names) {
-            let Some(corner) = corner else {
+        let mut run = self.runs.practice(self.kind);
+        let (mut names, mut lineup) = (<[String; SLOTS]>::default(), Vec::new());
+        for ((slot, member), name) in (0..).zip(&mut self.slots).zip(&mut names) {
+            let Some(member) = member else {
                 run.act_as(slot, Action::Resign);
                 continue;
             };
-            if corner.visit.is_none() {
+            if member.player.is_none() {
                 run.give_to_computer(slot);
             }
-            (corner.entered, *name) = (true, corner.title());
-            battlers.push((slot, corner.battler()));
+            member.fighting = true;
+            *name = member.display_name();
+            lineup.push((slot, member.battler()));
         }
         run.name_players(&names);
-        let (table, battlers) = (SharedRun::new(hall, run, false), Arc::from(battlers));
-        hall.store
-            .writer
-            .now(Box::new(Enrol(Arc::clone(&battlers))));
-        table.give_to(Owner::Room(battlers));
-        table.go_on_with_warning(hall, now);
-        (self.table, self.settled) = (Some(table), false);
+        let battle = self.runs.share(run, false, Owner::Battle(lineup.into()));
+        battle.start_clock_with_countdown(now);
+        self.battle = Some(battle);
+        self.under_way = true;
     }
 
-    /// Tells the players to look.
-    pub fn ring(&self) {
-        let visits = self.taken().filter_map(|(_, corner)| corner.visit.as_ref());
-        visits.for_each(|visit| visit.bell.ring());
+    pub fn wake_players(&self) {
+        let players = self.people().filter_map(|member| member.player.as_ref());
+        players.for_each(|player| player.mailbox().mark_changed());
+    }
+
+    /// Notes who is out and who has won. While the result waits for its commit, nothing changes.
+    fn follow_battle(&mut self) {
+        let Some(battle) = self.battle.as_ref().filter(|_| self.under_way) else {
+            return;
+        };
+        battle.visible(|state| {
+            self.under_way = !state.run.is_over();
+            for (slot, member) in (0..).zip(&mut self.slots) {
+                if let Some(member) = member.as_mut().filter(|member| member.fighting) {
+                    let is_alive = state.run.world().stands(slot);
+                    member.fighting = is_alive && self.under_way;
+                    member.wins += usize::from(is_alive && !self.under_way);
+                }
+            }
+        });
     }
 
     /// Does what is due, and returns when to do so again, unless the room has closed.
-    fn tend(&mut self, hall: &Hall, now: Instant) -> Option<Instant> {
-        let mut wake = now + REST;
+    fn update(&mut self, now: Instant) -> Option<Instant> {
+        let mut wake = now + MAX_SLEEP;
         for slot in 0..SLOTS {
-            match self.corners[slot]
-                .as_ref()
-                .and_then(|corner| corner.kept_until)
-            {
-                Some(until) if until <= now => self.vacate(slot, hall, now),
+            match self.slots[slot].as_ref().and_then(|it| it.kept_until) {
+                Some(until) if until <= now => self.vacate(slot, now),
                 until => wake = until.map_or(wake, |until| wake.min(until)),
             }
         }
-        if self.taken().all(|(_, corner)| corner.visit.is_none()) {
-            self.act(0, Action::Deadline, hall, now);
+        if self.people().next().is_none() {
+            self.act(0, Action::Deadline, now);
             self.closed = true;
             return None;
         }
-        if let Some(table) = self.table.as_ref().filter(|_| !self.settled) {
-            table.tick(hall, now);
-            let state = table.state();
-            self.settled = state.is_over() && !state.is_held();
-            // The result may be released before the task gets to wait for that.
-            wake = wake.min(state.motion(now).1.unwrap_or(now));
-            for (slot, corner) in (0..).zip(&mut self.corners).filter(|_| self.settled) {
-                if let Some(corner) = corner.as_mut().filter(|corner| corner.entered) {
-                    corner.wins += usize::from(state.run.world().stands(slot));
-                }
-            }
+        if let Some(battle) = self.battle.as_ref().filter(|_| self.under_way) {
+            battle.tick(now);
+            // With no tick to come, the result may be committed before the task can wait for that.
+            let next_tick = battle.visible(|state| state.motion(now).1).flatten();
+            wake = wake.min(next_tick.unwrap_or(now));
+            self.follow_battle();
         }
-        self.ring();
+        self.wake_players();
         Some(wake)
     }
 }

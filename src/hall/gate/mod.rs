@@ -8,14 +8,15 @@ mod pools;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv6Addr};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll};
 
 use tracing::warn;
 
 use self::pools::{Eviction, MAX_RESERVE, Pool, Pools, SPARE, Sizes, Slot};
-use super::Hall;
 use crate::config::Limits;
 use crate::util::lock;
 
@@ -37,16 +38,20 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    /// For the metrics.
+    /// The names that the metrics give the refusals.
     pub const REASONS: [&str; 4] = ["full", "address_full", "banned", "too_fast"];
 
     pub fn reason(&self) -> &'static str {
-        Self::REASONS[match self {
+        Self::REASONS[self.index()]
+    }
+
+    fn index(&self) -> usize {
+        match self {
             Self::Full => 0,
             Self::AddressFull => 1,
             Self::Banned(_) => 2,
             Self::TooFast { .. } => 3,
-        }]
+        }
     }
 }
 
@@ -83,9 +88,13 @@ pub enum Rank {
     Host,
 }
 
-/// Until it has a size, it has no common place.
+/// Has no common place until it is given a size.
 #[derive(Default)]
-pub struct Gate(Mutex<Pools>);
+pub struct Gate {
+    pools: Mutex<Pools>,
+    /// Counted since the start, by [`Refusal::REASONS`].
+    refusals: [AtomicU64; 4],
+}
 
 /// One connection's place, given back when it is dropped.
 pub struct Place {
@@ -102,27 +111,8 @@ pub fn source(peer: IpAddr) -> IpAddr {
     }
 }
 
-impl Hall {
-    /// A proxy's connection has no address until its request has named one.
-    pub fn admit(&self, transport: Transport, peer: Option<IpAddr>) -> Result<Arc<Place>, Refusal> {
-        (self.gate).admit(transport, peer, !self.tournaments.is_empty())
-    }
-
-    /// Refuses a connection that could get no place as a player, whoever it turned out to be.
-    pub fn check_room(&self, place: &Place) -> Result<(), Refusal> {
-        let Some(refusal) = place.overflow() else {
-            return Ok(());
-        };
-        let (has_seats, address) = (!self.tournaments.is_empty(), lock(&place.slot).address);
-        match lock(&self.gate.0).has_reserve_for(address, has_seats) {
-            true => Ok(()),
-            false => Err(refusal),
-        }
-    }
-}
-
 impl Gate {
-    /// Nobody who is in is sent away.
+    /// Smaller limits close no connection that is open.
     pub(super) fn resize(&self, limits: &Limits) {
         let wanted = limits.max_connections;
         let own = OWN_FILES + LINGERING_REFUSALS + SPARE;
@@ -136,16 +126,18 @@ impl Gate {
                 "only {fit} connections fit the limit of {files} open files; raise it with ulimit -n"
             );
         }
-        lock(&self.0).sizes = sizes;
+        lock(&self.pools).sizes = sizes;
     }
 
-    fn admit(
+    /// A proxy's connection has no `peer` until its request has named one. `has_seats` tells
+    /// whether there is any tournament.
+    pub fn admit(
         self: &Arc<Self>,
         transport: Transport,
         peer: Option<IpAddr>,
         has_seats: bool,
     ) -> Result<Arc<Place>, Refusal> {
-        let (address, mut pools) = (peer.map(source), lock(&self.0));
+        let (address, mut pools) = (peer.map(source), lock(&self.pools));
         // A web request may be the host's, which only its headers can tell.
         if let Some(refusal) = pools.shortage(Pool::Common, address)
             && transport != Transport::Web
@@ -153,7 +145,7 @@ impl Gate {
         {
             return Err(refusal);
         }
-        pools.make_room();
+        pools.evict_if_full();
         let eviction = Arc::default();
         let slot = pools.take(transport, address, Rank::Silent, &eviction);
         Ok(Arc::new(Place {
@@ -163,18 +155,36 @@ impl Gate {
         }))
     }
 
-    /// Whether more than half of a crowd has left since this was last so.
-    pub fn has_ebbed(&self) -> bool {
-        lock(&self.0).has_ebbed()
+    /// Refuses a connection that could get no place as a player, whoever it turned out to be.
+    pub fn check_reserve(&self, place: &Place, has_seats: bool) -> Result<(), Refusal> {
+        let address = lock(&place.slot).address;
+        match place.overflow() {
+            Some(refusal) if !lock(&self.pools).has_reserve_for(address, has_seats) => Err(refusal),
+            _ => Ok(()),
+        }
     }
 
-    /// Leaves out the overflow.
+    pub fn count_refusal(&self, refusal: &Refusal) {
+        self.refusals[refusal.index()].fetch_add(1, Ordering::Relaxed);
+    }
+
+    pub(super) fn refusals(&self) -> BTreeMap<String, u64> {
+        let counts = self.refusals.iter().map(|it| it.load(Ordering::Relaxed));
+        (Refusal::REASONS.map(String::from).into_iter().zip(counts)).collect()
+    }
+
+    /// Whether more than half of a crowd has left since this last returned true.
+    pub fn has_crowd_left(&self) -> bool {
+        lock(&self.pools).has_crowd_left()
+    }
+
+    /// How many connections a transport has, without those in the overflow.
     pub(super) fn open(&self, transport: Transport) -> usize {
-        lock(&self.0).open[transport as usize]
+        lock(&self.pools).open[transport as usize]
     }
 
     pub(super) fn capacity(&self) -> usize {
-        lock(&self.0).sizes.common
+        lock(&self.pools).sizes.common
     }
 }
 
@@ -221,16 +231,16 @@ impl Place {
 
     /// Whether a newcomer has been given this place in the overflow.
     pub fn is_evicted(&self) -> bool {
-        self.eviction.has_come()
+        self.eviction.is_set()
     }
 
-    /// The same for the connection's task, which must then end at once.
+    /// Is ready once the place is evicted. The connection's task must then end at once.
     pub fn poll_evicted(&self, context: &mut Context<'_>) -> Poll<()> {
         self.eviction.poll(context)
     }
 
     fn retake(&self, slot: &mut Slot, address: Option<IpAddr>, rank: Rank) {
-        let mut pools = lock(&self.gate.0);
+        let mut pools = lock(&self.gate.pools);
         if !self.is_evicted() {
             pools.release(slot);
             *slot = pools.take(slot.transport, address, rank, &self.eviction);
@@ -241,6 +251,6 @@ impl Place {
 impl Drop for Place {
     fn drop(&mut self) {
         let slot = lock(&self.slot);
-        lock(&self.gate.0).release(&slot);
+        lock(&self.gate.pools).release(&slot);
     }
 }

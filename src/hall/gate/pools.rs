@@ -52,7 +52,7 @@ enum Held {
 /// Tells a connection that it has lost its place in the overflow.
 #[derive(Default)]
 pub struct Eviction {
-    come: AtomicBool,
+    evicted: AtomicBool,
     waker: AtomicWaker,
 }
 
@@ -62,20 +62,20 @@ struct Count {
     by_address: HashMap<IpAddr, usize>,
 }
 
-/// The overflow has a queue for each, so that a flood pushes out only its own kind.
+/// The overflow has a queue for each key, so that a flood pushes out only its own kind.
 type QueueKey = (Option<IpAddr>, Transport, Rank);
 
 #[derive(Default)]
 pub struct Pools {
     pub sizes: Sizes,
-    /// By transport, without the overflow.
+    /// The open connections by transport, without the overflow.
     pub open: [usize; 3],
     counts: [Count; 4],
     /// Each queue begins with whoever has been quiet longest, and none is empty.
     overflow: HashMap<QueueKey, BTreeMap<u64, Arc<Eviction>>>,
     overflowing: usize,
     serial: u64,
-    /// The most that were open since the last ebb.
+    /// The most connections that were open since a crowd last left.
     peak: usize,
 }
 
@@ -113,7 +113,7 @@ impl Sizes {
 }
 
 impl Rank {
-    /// In the order in which they are tried.
+    /// The pools that a rank may use, in the order in which they are tried.
     fn pools(self) -> &'static [Pool] {
         match self {
             Self::NewName => &[Pool::Common, Pool::Names],
@@ -138,13 +138,13 @@ impl Slot {
 }
 
 impl Eviction {
-    pub fn has_come(&self) -> bool {
-        self.come.load(Ordering::Acquire)
+    pub fn is_set(&self) -> bool {
+        self.evicted.load(Ordering::Acquire)
     }
 
     pub fn poll(&self, context: &mut Context<'_>) -> Poll<()> {
         self.waker.register(context.waker());
-        match self.has_come() {
+        match self.is_set() {
             true => Poll::Ready(()),
             false => Poll::Pending,
         }
@@ -230,7 +230,7 @@ impl Pools {
     }
 
     /// If one more connection would not fit, evicts the first of the longest queue.
-    pub fn make_room(&mut self) {
+    pub fn evict_if_full(&mut self) {
         if self.overflowing < self.sizes.overflow(self.open.iter().sum()) {
             return;
         }
@@ -240,7 +240,7 @@ impl Pools {
         });
         let victim = oldest.max_by_key(|&(_, length, number)| (length, Reverse(number)));
         if let Some(eviction) = victim.and_then(|(key, _, number)| self.dequeue(key, number)) {
-            eviction.come.store(true, Ordering::Release);
+            eviction.evicted.store(true, Ordering::Release);
             eviction.waker.wake();
         }
     }
@@ -256,13 +256,13 @@ impl Pools {
         Some(eviction)
     }
 
-    pub fn has_ebbed(&mut self) -> bool {
+    pub fn has_crowd_left(&mut self) -> bool {
         let open = self.open.iter().sum::<usize>();
-        let ebbed = self.peak >= CROWD && open < self.peak / 2;
-        if ebbed {
+        let has_left = self.peak >= CROWD && open < self.peak / 2;
+        if has_left {
             self.peak = open;
         }
-        ebbed
+        has_left
     }
 
     #[cfg(test)]

@@ -4,7 +4,7 @@ const SCHOOL: &str = "192.0.2.1";
 
 fn gate(common: usize, per_address: usize, reserve: usize) -> Arc<Gate> {
     let gate = Arc::new(Gate::default());
-    lock(&gate.0).sizes = Sizes {
+    lock(&gate.pools).sizes = Sizes {
         common,
         per_address,
         reserve,
@@ -50,7 +50,7 @@ fn places_are_counted_by_address_and_given_back() {
     web[0].set_rank(Rank::Host);
     assert_eq!(web[0].overflow(), Some(Refusal::Full), "it stays evicted");
     drop(web);
-    assert!(lock(&gate.0).is_empty());
+    assert!(lock(&gate.pools).is_empty());
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn each_rank_has_places_that_no_lower_one_can_take() {
     assert!(!held.iter().flatten().any(|place| place.is_evicted()));
     assert_eq!(arrive(&gate, "192.0.2.2", Rank::Guest).overflow(), None);
     drop(held);
-    assert!(lock(&gate.0).is_empty());
+    assert!(lock(&gate.pools).is_empty());
 }
 
 #[test]
@@ -177,14 +177,14 @@ fn ten_schools_of_a_thousand_fit_by_default() {
 }
 
 #[test]
-fn an_ebb_is_told_once_when_most_of_a_crowd_has_left() {
+fn the_leaving_of_most_of_a_crowd_is_told_once() {
     let gate = default_gate();
     let mut places: Vec<_> = (0..200)
         .map(|_| arrive(&gate, SCHOOL, Rank::Guest))
         .collect();
     let told = [200, 100, 99, 99, 40, 0].map(|open| {
         places.truncate(open);
-        gate.has_ebbed()
+        gate.has_crowd_left()
     });
     assert_eq!(told, [false, false, true, false, true, false]);
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::desk::TournamentGuard;
+use super::guard::TournamentGuard;
 use super::{Headline, Stage};
 
 /// Something that the host can do, without its arguments.
@@ -64,7 +64,7 @@ impl TournamentGuard<'_> {
     pub fn allowed_actions(&self) -> Vec<HostAction> {
         use HostAction::*;
         let Headline { stage, paused, .. } = self.headline();
-        let frozen = self.state.course.frozen_at.is_some();
+        let frozen = self.state.progress.frozen_at.is_some();
         let waiting = stage == Stage::Waiting;
         let under_way = !waiting && stage != Stage::Ended;
         let has_rounds_left = matches!(stage, Stage::Open | Stage::Between);

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-/// Counts only while it runs, and never looks at the wall clock.
+/// The clock counts only while it runs, and never looks at the wall clock.
 pub(super) struct Clock {
     counted: Duration,
     since: Option<Instant>,

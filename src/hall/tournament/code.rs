@@ -1,10 +1,14 @@
 //! The codes that take a seat.
 
+use std::collections::HashMap;
 use std::fmt;
+use std::sync::Mutex;
 
 use crate::hall::alphabet::Alphabet;
+use crate::store::TournamentId;
+use crate::util::lock;
 
-/// No two of them pass for each other, and without vowels they spell no word.
+/// No two of these symbols look alike, and without vowels they spell no word.
 pub(super) const SYMBOLS: &[u8; 24] = b"3479BCDFGHJKMNPQRSTVWXYZ";
 const ALPHABET: Alphabet = Alphabet {
     symbols: SYMBOLS,
@@ -17,14 +21,14 @@ const ALPHABET: Alphabet = Alphabet {
     ],
 };
 
-/// At least 43 random bits. It has no `Debug`, so that it cannot slip into the log.
+/// At least 43 random bits. It has no `Debug`, so that it cannot end up in the log.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Code([u8; Self::LEN]);
 
 impl Code {
     pub const LEN: usize = 10;
 
-    pub(super) fn random() -> Self {
+    fn random() -> Self {
         let mut codes = std::iter::repeat_with(|| Self(ALPHABET.random()));
         codes
             .find(|code| code.is_recognisable() && !code.could_resign())
@@ -48,6 +52,40 @@ impl Code {
 
     pub fn parse(typed: &str) -> Option<Self> {
         ALPHABET.parse(typed).map(Self)
+    }
+}
+
+/// Which tournament each code belongs to. A code that was reset stays here, and is refused there.
+#[derive(Default)]
+pub(super) struct CodeIndex(Mutex<HashMap<Code, TournamentId>>);
+
+impl CodeIndex {
+    pub fn find(&self, code: Code) -> Option<TournamentId> {
+        lock(&self.0).get(&code).copied()
+    }
+
+    pub fn unused(&self) -> Code {
+        let mut codes = std::iter::repeat_with(Code::random);
+        (codes.find(|&code| self.find(code).is_none())).expect("the codes never end")
+    }
+
+    /// Makes a new code for a tournament, and gives it in its stored form.
+    pub fn issue(&self, tournament: TournamentId) -> String {
+        let code = self.unused();
+        lock(&self.0).insert(code, tournament);
+        code.to_string()
+    }
+
+    pub fn insert(&self, stored: &str, tournament: TournamentId) {
+        lock(&self.0).extend(Code::parse(stored).map(|code| (code, tournament)));
+    }
+
+    pub fn remove(&self, stored: &str) {
+        Code::parse(stored).and_then(|code| lock(&self.0).remove(&code));
+    }
+
+    pub fn remove_all(&self, tournament: TournamentId) {
+        lock(&self.0).retain(|_, owner| *owner != tournament);
     }
 }
 

@@ -7,14 +7,12 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use tracing::info;
 
-use super::desk::TournamentGuard;
+use super::guard::TournamentGuard;
 use super::seat::Seat;
 use super::{
-    Code, HostAction, Standings, Status, StudentCommand, Tournament, TournamentError,
-    TournamentReply,
+    HostAction, Standings, Status, StudentCommand, Tournament, TournamentError, TournamentReply,
 };
-use crate::hall::Hall;
-use crate::hall::players::NOT_SAVED;
+use crate::store::NOT_SAVED;
 use crate::store::{Phase, RunId};
 use crate::util::now;
 
@@ -70,24 +68,18 @@ impl TournamentCommand {
 }
 
 /// The tournament's lock in the host's hands: a command acts on the state that the host has read.
-pub struct HostGuard<'a> {
-    /// For a command that issues a code. The index of codes may not be locked under `guard`.
-    unused_code: Code,
-    guard: TournamentGuard<'a>,
-}
+pub struct HostGuard<'a>(TournamentGuard<'a>);
 
 impl Tournament {
-    pub fn lock_for_host<'a>(self: &'a Arc<Self>, hall: &'a Hall) -> HostGuard<'a> {
-        let unused_code = hall.tournaments.unused_code();
-        let guard = self.desk(hall, now());
-        HostGuard { unused_code, guard }
+    pub fn lock_for_host<'a>(self: &'a Arc<Self>) -> HostGuard<'a> {
+        HostGuard(self.lock(now()))
     }
 }
 
 impl<'a> HostGuard<'a> {
     /// The status and the true standings, from memory.
     pub fn overview(&self) -> (Status, Standings) {
-        (self.guard.status(), self.guard.standings(None))
+        (self.0.status(), self.0.standings(None))
     }
 
     /// Puts a command in force at once. The future tells whether it was committed, together with
@@ -96,24 +88,20 @@ impl<'a> HostGuard<'a> {
         self,
         command: TournamentCommand,
     ) -> Result<(TournamentReply, impl Future<Output = Result<()>> + use<'a>)> {
-        let (mut guard, code) = (self.guard, self.unused_code);
-        let (tournament, hall) = (guard.tournament, guard.hall);
+        let mut guard = self.0;
+        let tournament = guard.tournament;
         let (name, action) = command.name_and_action();
         ensure!(!guard.state.deleted, "that tournament is being deleted");
         action.map_or(Ok(()), |action| guard.ensure_allowed(action))?;
-        let reply = guard.apply(command, code)?;
-        guard.state.public = None;
-        guard.settle();
+        let reply = guard.apply(command)?;
+        guard.clear_caches();
+        guard.apply_due();
         // A pause shows no result, and a restart pauses anyway, so the class need not wait for the commit.
         if matches!(action, Some(HostAction::Pause | HostAction::Resume)) {
-            let holders = guard.state.seats.iter().flat_map(|seat| &seat.holder);
-            holders.for_each(|holder| holder.bell.ring());
+            guard.state.wake_students();
         }
-        let (commit, is_issued) = (guard.announce(), guard.door(code).is_some());
+        let commit = guard.save_and_announce();
         drop(guard);
-        if is_issued {
-            tournament.index_code(hall, code);
-        }
         info!(
             tournament = tournament.name(),
             command = name,
@@ -123,11 +111,12 @@ impl<'a> HostGuard<'a> {
         Ok((reply, async move {
             let mut is_saved = commit.await.is_ok();
             if matches!(action, Some(HostAction::Next | HostAction::End)) {
-                let guard = tournament.desk(hall, now());
+                let guard = tournament.lock(now());
                 is_saved &= !guard.state.seats.iter().any(Seat::is_unsaved);
             }
             // Only a server keeps the change in memory, so that a lesson goes on without the disk.
-            ensure!(is_saved || hall.addresses.get().is_some(), NOT_SAVED);
+            let is_serving = tournament.shared.settings.addresses.get().is_some();
+            ensure!(is_saved || is_serving, NOT_SAVED);
             ensure!(is_saved, not_saved);
             Ok(())
         }))
@@ -135,7 +124,7 @@ impl<'a> HostGuard<'a> {
 }
 
 impl TournamentGuard<'_> {
-    fn apply(&mut self, command: TournamentCommand, code: Code) -> Result<TournamentReply> {
+    fn apply(&mut self, command: TournamentCommand) -> Result<TournamentReply> {
         Ok(match command {
             TournamentCommand::Start | TournamentCommand::Next => self.next_round(),
             TournamentCommand::Pause => {
@@ -149,14 +138,14 @@ impl TournamentGuard<'_> {
             }
             TournamentCommand::End => self.end(),
             TournamentCommand::AddTime(more) => {
-                if let Phase::Open { closes } = &mut self.state.course.phase {
+                if let Phase::Open { closes } = &mut self.state.progress.phase {
                     *closes += more;
                 }
                 TournamentReply::TimeAdded(more, self.headline())
             }
             TournamentCommand::Auto(length) => {
-                self.state.course.auto = length;
-                if matches!(self.state.course.phase, Phase::Between { .. }) {
+                self.state.progress.auto = length;
+                if matches!(self.state.progress.phase, Phase::Between { .. }) {
                     self.take_break();
                 }
                 TournamentReply::BreakSet(length)
@@ -165,25 +154,26 @@ impl TournamentGuard<'_> {
                 // Later runs have higher numbers, so the latest run's number marks the moment.
                 let attempts = self.state.seats.iter().flat_map(|seat| &seat.attempts);
                 let last = attempts.filter_map(|attempt| attempt.mark?.run).max();
-                self.state.course.frozen_at = last.or(Some(RunId(0)));
+                self.state.progress.frozen_at = last.or(Some(RunId(0)));
                 TournamentReply::Frozen
             }
             TournamentCommand::Reveal => {
-                self.state.course.frozen_at = None;
+                self.state.progress.frozen_at = None;
                 TournamentReply::Revealed
             }
             TournamentCommand::ResetJoinCode => {
-                self.state.course.join_code = Some(code.to_string());
-                self.state.course.join_closed = false;
-                TournamentReply::JoinCodeReset(code.to_string())
+                let code = self.tournament.issue_code();
+                self.state.progress.join_code = Some(code.clone());
+                self.state.progress.join_closed = false;
+                TournamentReply::JoinCodeReset(code)
             }
             TournamentCommand::CloseJoinCode => {
-                self.state.course.join_closed = true;
+                self.state.progress.join_closed = true;
                 TournamentReply::JoinCodeClosed
             }
             TournamentCommand::ClearSeats(from) => self.clear_seats(from)?,
-            TournamentCommand::Admit(name) => self.admit(&name, code)?,
-            TournamentCommand::Student(who, command) => self.change_student(&who, command, code)?,
+            TournamentCommand::Admit(name) => self.admit(&name)?,
+            TournamentCommand::Student(who, command) => self.change_student(&who, command)?,
         })
     }
 
@@ -200,7 +190,7 @@ impl TournamentGuard<'_> {
 
     fn end(&mut self) -> TournamentReply {
         let (time, mut withdrawn) = (self.time, 0);
-        self.state.course.phase = Phase::Ended;
+        self.state.progress.phase = Phase::Ended;
         for number in 0..self.state.seats.len() {
             for attempt in &mut self.seat_mut(number).attempts {
                 withdrawn += usize::from(attempt.is_granted(time));
@@ -210,7 +200,7 @@ impl TournamentGuard<'_> {
             }
         }
         self.set_paused(false);
-        let frozen = self.state.course.frozen_at.is_some();
+        let frozen = self.state.progress.frozen_at.is_some();
         TournamentReply::Ended { withdrawn, frozen }
     }
 }

@@ -6,43 +6,60 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use tracing::warn;
 
-use super::desk::TournamentGuard;
+use super::TournamentReply;
+use super::guard::TournamentGuard;
 use super::reply::{Admission, ClearedSeats};
 use super::seat::Seat;
-use super::{Code, JoinError, TournamentReply};
+use crate::hall::connections::Reason;
 use crate::roster::{MAX_STUDENTS, StudentName};
 use crate::store::{Phase, SeatRow};
 
 /// A seat that was held this long is more likely a student's than a script's.
 const REGULAR_HOLD: Duration = Duration::from_secs(10);
 
+#[derive(Debug, PartialEq, Eq)]
+pub enum JoinError {
+    WrongCode,
+    Removed,
+    /// The class's code was given with no name.
+    NeedsName,
+    /// The class's code was given after the tournament had started.
+    Started,
+    /// The host has closed the class's code.
+    Closed,
+    NameTaken,
+    Full,
+    /// A page has reconnected by itself, but the seat has been taken elsewhere since.
+    Superseded,
+}
+
 impl TournamentGuard<'_> {
     /// Whether students make their own seats with a join code, as there is no class list.
     pub fn has_join_code(&self) -> bool {
-        self.state.course.join_code.is_some()
+        self.state.progress.join_code.is_some()
     }
 
     /// Makes a seat for a student who has given the class's join code.
-    pub fn enrol(&mut self, name: Option<&StudentName>, code: Code) -> Result<usize, JoinError> {
+    pub fn enrol(&mut self, name: Option<&StudentName>) -> Result<usize, JoinError> {
         match name {
-            _ if self.state.course.phase != Phase::Waiting => Err(JoinError::Started),
-            _ if self.state.course.join_closed => Err(JoinError::Closed),
+            _ if self.state.progress.phase != Phase::Waiting => Err(JoinError::Started),
+            _ if self.state.progress.join_closed => Err(JoinError::Closed),
             None => Err(JoinError::NeedsName),
             Some(name) if self.seats_named(name.as_str()).next().is_some() => {
                 Err(JoinError::NameTaken)
             }
-            Some(name) => self.add_seat(name, code, false).ok_or(JoinError::Full),
+            Some(name) => self.add_seat(name, false).ok_or(JoinError::Full),
         }
     }
 
-    pub fn admit(&mut self, name: &str, code: Code) -> Result<TournamentReply> {
+    pub fn admit(&mut self, name: &str) -> Result<TournamentReply> {
         let name = StudentName::from_cell(name)?;
-        let number = (self.add_seat(&name, code, true))
+        let number = (self.add_seat(&name, true))
             .with_context(|| format!("a tournament has at most {MAX_STUDENTS} seats"))?;
         Ok(TournamentReply::Admitted(Admission {
             name: name.to_string(),
             seat: number + 1,
-            code: code.to_string(),
+            code: self.state.seats[number].row.code.clone(),
             namesake: self.namesake(number),
         }))
     }
@@ -61,12 +78,12 @@ impl TournamentGuard<'_> {
             from.is_none_or(|first| (1..=all).contains(&first)),
             "there is no such seat; the last is seat {all}"
         );
-        self.state.course.join_closed = true;
+        self.state.progress.join_closed = true;
         let (numbers, mut regulars): (Vec<_>, _) = (self.clearable(from).collect(), Vec::new());
         for &number in &numbers {
             let seat = self.seat_mut(number);
             (seat.row.removed, seat.row.cleared) = (true, true);
-            seat.dismiss("The host has removed you from this tournament.");
+            seat.disconnect(Reason::SeatRemoved);
             if seat.held.is_none_or(|held| held >= REGULAR_HOLD) {
                 regulars.push(self.label(number));
             }
@@ -100,10 +117,9 @@ impl TournamentGuard<'_> {
         seats.filter_map(move |(number, seat)| same(seat).then_some(number))
     }
 
-    fn add_seat(&mut self, name: &StudentName, code: Code, admitted: bool) -> Option<usize> {
+    fn add_seat(&mut self, name: &StudentName, admitted: bool) -> Option<usize> {
         let seat = Seat::new(SeatRow {
             name: name.to_string(),
-            code: code.to_string(),
             admitted,
             ..SeatRow::default()
         });
@@ -113,10 +129,8 @@ impl TournamentGuard<'_> {
         } else {
             number = self.seat_to_reuse(admitted)?;
             let mut old = std::mem::replace(&mut self.state.seats[number], seat);
-            old.dismiss(
-                "The tournament is full, and the host has given this seat to another student.",
-            );
-            self.state.retired_codes.extend(Code::parse(&old.row.code));
+            old.disconnect(Reason::SeatReused);
+            self.tournament.shared.codes.remove(&old.row.code);
             if !std::mem::replace(&mut self.state.has_overflowed, true) {
                 warn!(
                     tournament = self.tournament.name(),
@@ -125,7 +139,7 @@ impl TournamentGuard<'_> {
                 );
             }
         }
-        self.seat_mut(number);
+        self.seat_mut(number).row.code = self.tournament.issue_code();
         Some(number)
     }
 

@@ -4,10 +4,10 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::action::{HostAction, Plain, Wording};
-use super::desk::TournamentGuard;
+use super::guard::TournamentGuard;
 use super::reply::TournamentReply;
 use super::{Headline, Stage};
-use crate::hall::players::NOT_READ;
+use crate::store::NOT_READ;
 
 #[derive(Debug, Serialize, Deserialize, thiserror::Error)]
 #[error("{}", self.text::<Plain>())]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::desk::TournamentGuard;
+use super::guard::TournamentGuard;
 use super::seat::Seat;
 use crate::screen::countdown;
 use crate::store::Phase;
@@ -91,13 +91,13 @@ impl Activity {
 
 impl TournamentGuard<'_> {
     pub fn headline(&self) -> Headline {
-        let (progress, time) = (&self.state.course, self.time);
+        let (progress, time) = (&self.state.progress, self.time);
         let (stage, until) = match progress.phase {
             Phase::Waiting => (Stage::Waiting, None),
             Phase::Open { closes } if time < closes => (Stage::Open, Some(closes)),
             Phase::Open { .. } => {
                 let seats = self.state.seats.iter();
-                let windows = seats.filter_map(|seat| seat.window(progress, time));
+                let windows = seats.filter_map(|seat| seat.open_until(progress, time));
                 (Stage::Open, windows.max())
             }
             Phase::Between { opens } if self.has_next_round() => (Stage::Between, opens),
@@ -122,7 +122,7 @@ impl TournamentGuard<'_> {
         let activity = |seat: &Seat| match () {
             () if seat.row.removed => Activity::Removed,
             () if seat.running().is_some() => Activity::Playing,
-            () if seat.latest_mark(&self.state.course).is_some() => Activity::Done,
+            () if seat.latest_mark(&self.state.progress).is_some() => Activity::Done,
             () if seat.holder.is_some() => Activity::Waiting,
             () => Activity::Absent,
         };

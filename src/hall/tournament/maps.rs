@@ -15,8 +15,8 @@ use crate::util::lock;
 #[derive(Default)]
 pub(super) struct Maps {
     made: Mutex<HashMap<AttemptKey, Seed>>,
-    /// The round that they were last made for, and for how many seats.
-    ordered: Mutex<(usize, usize)>,
+    /// The round and the number of seats that maps were last requested for.
+    requested: Mutex<(usize, usize)>,
 }
 
 impl Tournament {
@@ -39,8 +39,8 @@ impl Tournament {
     }
 
     /// Tells whether [`Self::make_maps`] has anything new to do.
-    pub(super) fn order_maps(&self, round: usize, seats: usize) -> bool {
-        std::mem::replace(&mut *lock(&self.maps.ordered), (round, seats)) != (round, seats)
+    pub(super) fn request_maps(&self, round: usize, seats: usize) -> bool {
+        std::mem::replace(&mut *lock(&self.maps.requested), (round, seats)) != (round, seats)
     }
 
     /// Blocks while it makes the maps of the next round, if there is one, and
@@ -48,11 +48,10 @@ impl Tournament {
     pub(super) fn make_maps(&self, round: usize, seats: usize) {
         lock(&self.maps.made).retain(|key, _| key.round + 1 >= round);
         for seat in (0..seats).filter(|_| round < self.plan.rounds.len()) {
-            let make_up = 0;
             self.seed(AttemptKey {
                 seat,
                 round,
-                make_up,
+                make_up: 0,
             });
         }
     }

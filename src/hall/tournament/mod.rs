@@ -1,21 +1,21 @@
 //! Class tournaments. `docs/tournaments.md` has their rules.
 //!
-//! Memory is the truth. All access goes through a [`desk::TournamentGuard`], which first does
+//! Memory is the truth. All access goes through a [`guard::TournamentGuard`], which first does
 //! whatever has fallen due, so a deadline holds however late a timer is.
 
 mod action;
 mod clock;
 mod code;
 mod control;
-mod desk;
 mod draft;
 mod enrolment;
 mod error;
+mod guard;
+mod handle;
 mod headline;
 mod join;
 mod maps;
 mod pace;
-mod pass;
 mod registry;
 mod reply;
 mod report;
@@ -27,6 +27,7 @@ mod students;
 mod timekeeper;
 mod typed_code;
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
@@ -39,25 +40,28 @@ pub use action::{HostAction, Plain, Wording};
 pub use code::Code;
 pub use control::TournamentCommand;
 pub use draft::{DEFAULT_ROUNDS, Draft, MAX_ROUNDS, parse_minutes};
+pub use enrolment::JoinError;
 pub use error::TournamentError;
+pub use handle::{AvailableAttempt, InputMethod, PlayError, SeatHandle, SeatStatus};
 pub use headline::{Activity, Headline, Stage};
-pub use join::{JoinError, Occupancy};
-pub use pass::{AvailableAttempt, Barred, InputMethod, SeatHandle, SeatStatus};
-pub(super) use registry::Tournaments;
+pub use registry::Tournaments;
 pub use reply::TournamentReply;
-pub use report::{Board, DISK_WAIT, Listing, SeatSlip, is_full_marks};
+pub use report::{Board, Listing, SeatSlip, is_full_marks};
+pub use seat::{Occupancy, Student};
 pub use standings::{Placing, Standings};
 pub use status::{Status, StudentStatus};
 pub use students::{StudentCommand, seat_label};
 
 use self::clock::Clock;
+use self::code::CodeIndex;
 use self::maps::Maps;
 use self::seat::{Attempt, Seat};
-use super::table::{Discard, Owner};
-use super::{Hall, SharedRun};
+use super::connections::Seating;
+use super::runs::{AttemptOwner, Owner, Runs};
+use super::settings::Settings;
 use crate::store::{
-    AttemptKey, Mark, Phase, Plan, Round, StoredTournament, TournamentId, TournamentProgress,
-    Writer,
+    AttemptKey, Batch, Mark, Phase, Plan, Round, RunId, Store, StoredTournament, TournamentId,
+    TournamentProgress, UnfinishedId, Writer,
 };
 use crate::util::{hex, lock, slug};
 
@@ -65,13 +69,23 @@ pub struct Tournament {
     id: TournamentId,
     plan: Plan,
     maps: Maps,
-    /// Wakes the timekeeper.
-    alarm: Arc<Notify>,
+    shared: Arc<Shared>,
     state: Mutex<State>,
 }
 
+/// What all tournaments have in common.
+struct Shared {
+    /// For reading. It is weak, as the writer's jobs hold tournaments.
+    store: Weak<Store>,
+    writer: Writer,
+    settings: Arc<Settings>,
+    runs: Arc<Runs>,
+    codes: CodeIndex,
+    wake_timekeeper: Notify,
+}
+
 struct State {
-    course: TournamentProgress,
+    progress: TournamentProgress,
     clock: Clock,
     paused: bool,
     seats: Vec<Seat>,
@@ -83,41 +97,38 @@ struct State {
     due: Option<Duration>,
     /// The standings that the class sees, cached until the next change.
     public: Option<Arc<Standings>>,
+    /// Who is in each seat, cached until a seat or a code changes.
+    students: OnceCell<Vec<Arc<Student>>>,
     /// The seats that have changed since the writer last copied them.
     dirty: BTreeSet<usize>,
     /// A lazy save is queued.
     queued: bool,
     deleted: bool,
-    /// The codes of seats that were reused, until the index of codes has dropped them.
-    retired_codes: Vec<Code>,
     /// The log has said that all seats are taken.
     has_overflowed: bool,
-}
-
-/// Links a run to its attempt, which gets the run's result.
-pub(super) struct AttemptRef {
-    pub tournament: TournamentId,
-    pub key: AttemptKey,
-    owner: Weak<Tournament>,
 }
 
 impl Tournament {
     /// A tournament with a round still to play comes back paused. After the last round the host
     /// may be gone, so there each make-up that was under way waits for its own student.
-    fn load(stored: StoredTournament, alarm: &Arc<Notify>, writer: &Writer) -> Arc<Self> {
-        let paused = match stored.course.phase {
+    fn load(stored: StoredTournament, shared: &Arc<Shared>) -> Arc<Self> {
+        let seat_codes = stored.seats.iter().map(|seat| &seat.code);
+        for code in seat_codes.chain(&stored.progress.join_code) {
+            shared.codes.insert(code, stored.id);
+        }
+        let paused = match stored.progress.phase {
             Phase::Open { .. } => true,
-            Phase::Between { .. } => stored.course.opened < stored.plan.rounds.len(),
+            Phase::Between { .. } => stored.progress.opened < stored.plan.rounds.len(),
             Phase::Waiting | Phase::Ended => false,
         };
         let tournament = Arc::new(Self {
             id: stored.id,
             plan: stored.plan,
             maps: Maps::default(),
-            alarm: Arc::clone(alarm),
+            shared: Arc::clone(shared),
             state: Mutex::new(State {
                 paused,
-                course: stored.course,
+                progress: stored.progress,
                 clock: Clock::stopped_at(stored.clock),
                 seats: stored.seats.into_iter().map(Seat::new).collect(),
                 interrupted: Vec::new(),
@@ -127,7 +138,7 @@ impl Tournament {
                 dirty: BTreeSet::new(),
                 queued: false,
                 deleted: false,
-                retired_codes: Vec::new(),
+                students: OnceCell::new(),
                 has_overflowed: false,
             }),
         });
@@ -138,18 +149,19 @@ impl Tournament {
             if let Some((id, record, bot)) = stored.unfinished {
                 match record.and_then(|record| record.resume()) {
                     Ok(run) => {
-                        attempt.table = Some(tournament.adopt(key, SharedRun::stored(id, run, bot)))
+                        let owner = tournament.owner_of(key);
+                        attempt.run = Some(shared.runs.restore(id, run, bot, owner));
                     }
                     Err(damage) => {
                         warn!(
                             tournament = tournament.name(),
                             "dropped a seat's run: {damage}"
                         );
-                        writer.soon(Box::new(Discard(id)));
+                        shared.runs.discard(id);
                     }
                 }
             }
-            if attempt.table.is_some() && !paused {
+            if attempt.run.is_some() && !paused {
                 state.interrupted.push(key);
             }
             state.seats[key.seat].attempts.push(attempt);
@@ -181,39 +193,59 @@ impl Tournament {
         format!("/t/{}?key={}", self.slug(), self.projector_key())
     }
 
-    /// Brings the index of codes up to date once a code has been given out.
-    fn index_code(self: &Arc<Self>, hall: &Hall, code: Code) {
-        let retired = std::mem::take(&mut lock(&self.state).retired_codes);
-        hall.tournaments.register(code, self);
-        for code in retired {
-            hall.tournaments.unregister(code);
-        }
+    fn issue_code(&self) -> String {
+        self.shared.codes.issue(self.id)
     }
 
-    /// Makes an attempt the owner of a run.
-    fn adopt(self: &Arc<Self>, key: AttemptKey, run: Arc<SharedRun>) -> Arc<SharedRun> {
-        run.state().run.keep_secrets();
-        run.give_to(Owner::Seat(Arc::new(AttemptRef {
-            tournament: self.id,
-            key,
-            owner: Arc::downgrade(self),
-        })));
-        run
+    fn owner_of(self: &Arc<Self>, key: AttemptKey) -> Owner {
+        Owner::Attempt(Arc::<Self>::downgrade(self), key)
     }
 }
 
-impl AttemptRef {
-    pub fn hand_in(&self, mark: Mark) {
-        let Some(tournament) = self.owner.upgrade() else {
-            return;
-        };
-        let mut state = lock(&tournament.state);
-        if let Some(attempt) = state.seats[self.key.seat].attempt_mut(self.key) {
-            (attempt.mark, attempt.table) = (Some(mark), None);
+impl State {
+    fn wake_students(&self) {
+        let holders = self.seats.iter().filter_map(|seat| seat.holder.as_ref());
+        holders.for_each(|holder| holder.mailbox.mark_changed());
+    }
+}
+
+impl Seating for Tournament {
+    fn tournament_name(&self) -> &str {
+        self.name()
+    }
+
+    fn student_name(&self, seat: usize) -> String {
+        lock(&self.state).seats[seat].row.name.clone()
+    }
+}
+
+impl AttemptOwner for Tournament {
+    fn link(
+        &self,
+        batch: &Batch<'_>,
+        key: AttemptKey,
+        unfinished: UnfinishedId,
+        result: Option<RunId>,
+    ) -> rusqlite::Result<()> {
+        batch.link_attempt(self.id, key, unfinished, result)
+    }
+
+    fn record_mark(&self, key: AttemptKey, mark: Mark) {
+        let mut state = lock(&self.state);
+        if let Some(attempt) = state.seats[key.seat].attempt_mut(key) {
+            attempt.mark = Some(mark);
+            attempt.run = None;
         }
-        // The round may have been waiting only for this result.
         state.public = None;
+        // The round may have been waiting only for this result.
         state.due = Some(Duration::ZERO);
-        tournament.alarm.notify_one();
+        self.shared.wake_timekeeper.notify_one();
+    }
+
+    fn describe(&self, key: AttemptKey) -> String {
+        let (name, round) = (self.name(), key.round + 1);
+        let make_up = if key.make_up > 0 { " (make-up)" } else { "" };
+        let student = seat_label(&self.student_name(key.seat), key.seat + 1);
+        format!("tournament {name}, round {round}{make_up}, {student}")
     }
 }

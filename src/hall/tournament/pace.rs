@@ -2,31 +2,28 @@
 
 use std::time::{Duration, Instant};
 
-/// Nobody reads an answer and types a line in less.
-const LINE: Duration = Duration::from_millis(150);
-/// A held key repeats no faster.
-const KEY: Duration = Duration::from_millis(10);
-/// A stalled network bunches a few moves, and a short paste does too.
-const ENOUGH: u32 = 10;
+/// Nobody reads an answer and types a line in less time than this.
+const MIN_LINE_GAP: Duration = Duration::from_millis(150);
+/// A held key repeats no faster than this.
+const MIN_KEY_GAP: Duration = Duration::from_millis(10);
+/// Fewer fast moves than this prove nothing: a stalled network or a short paste gives as many.
+const MIN_FAST_MOVES: u32 = 10;
 
 #[derive(Default)]
 pub(super) struct Pace {
     last: Option<Instant>,
     moves: u32,
-    hasty: u32,
+    too_fast: u32,
 }
 
 impl Pace {
     /// Notes a line or a key, and tells whether most of them have come too fast.
     pub fn note(&mut self, key: bool, now: Instant) -> bool {
-        let least = if key { KEY } else { LINE };
+        let min_gap = if key { MIN_KEY_GAP } else { MIN_LINE_GAP };
         self.moves += 1;
-        self.hasty += u32::from(
-            self.last
-                .replace(now)
-                .is_some_and(|last| now - last < least),
-        );
-        self.hasty >= ENOUGH && 2 * self.hasty > self.moves
+        let last = self.last.replace(now);
+        self.too_fast += u32::from(last.is_some_and(|last| now - last < min_gap));
+        self.too_fast >= MIN_FAST_MOVES && 2 * self.too_fast > self.moves
     }
 }
 

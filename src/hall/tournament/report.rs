@@ -3,25 +3,21 @@
 use std::iter::repeat;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::desk::TournamentGuard;
+use super::guard::TournamentGuard;
 use super::seat::Seat;
 use super::standings::FULL_SCORE;
 use super::{Activity, Headline, Standings, Tournament, TournamentError};
 use crate::games::{Foot, Viewport};
-use crate::hall::{Addresses, Hall};
+use crate::hall::runs::SharedRun;
+use crate::hall::settings::Addresses;
 use crate::roster::{Cell, Roster, Sheet};
 use crate::screen::{Grid, STANDARD, Style, fitted};
 use crate::store::Phase;
 use crate::util::now;
-
-/// How long an answer that does not need the database waits for a commit. That is enough for a
-/// working disk, and too short to hold up a lesson while another program has the database locked.
-pub const DISK_WAIT: Duration = Duration::from_millis(250);
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Listing {
@@ -81,7 +77,8 @@ pub fn is_full_marks(number: f64) -> bool {
 
 impl TournamentGuard<'_> {
     pub fn listing(&self) -> Listing {
-        let (progress, addresses) = (&self.state.course, self.hall.addresses.get());
+        let progress = &self.state.progress;
+        let addresses = self.tournament.shared.settings.addresses.get();
         let waiting = progress.phase == Phase::Waiting;
         let seats = self.state.seats.iter().filter(|seat| !seat.row.removed);
         Listing {
@@ -94,44 +91,62 @@ impl TournamentGuard<'_> {
             addresses: addresses.cloned(),
         }
     }
-}
 
-impl Hall {
-    pub fn list_tournaments(&self) -> Vec<Listing> {
-        let all = self.tournaments.all();
-        all.iter()
-            .map(|tournament| tournament.listing(self))
-            .collect()
+    /// Gives the student's run instead of a picture while that may not be seen.
+    fn picture(&self, who: &str, viewport: &Viewport) -> Result<Result<Grid, Arc<SharedRun>>> {
+        ensure!(!self.state.deleted, "that tournament is being deleted");
+        let number = self.find(who, false)?;
+        let seat = &self.state.seats[number];
+        let activity = self.activities()[number];
+        let doing = match (activity, seat.latest_mark(&self.state.progress)) {
+            (Activity::Done, Some(mark)) => format!("done, with {} points", mark.points),
+            _ => activity.name().into(),
+        };
+        let mut grid = Grid::new(STANDARD);
+        if let Some((_, run)) = seat.running()
+            && run
+                .visible(|state| {
+                    viewport.draw(state.run.world(), run.kind, Foot::Prompt, &mut grid)
+                })
+                .is_none()
+        {
+            return Ok(Err(Arc::clone(run)));
+        }
+        let caption = format!("{} is {doing}.", fitted(&seat.row.name, 40));
+        grid.text(0, Foot::Prompt.first_row(&grid), &caption, Style::BOLD);
+        Ok(Ok(grid))
     }
 }
 
 impl Tournament {
     /// Waits until the writer has tried to commit the results that are on their way, if there
     /// are any. A result that cannot be saved is counted all the same.
-    async fn wait_for_results(self: &Arc<Self>, hall: &Hall) {
+    async fn wait_for_results(self: &Arc<Self>) {
         let is_pending = |seat: &Seat| {
-            seat.is_unsaved() || seat.running().is_some_and(|(_, run)| run.state().is_held())
+            seat.is_unsaved() || seat.running().is_some_and(|(_, run)| !run.is_visible())
         };
-        if self.desk(hall, now()).state.seats.iter().any(is_pending) {
-            let _ = hall.store.writer.after_all(|_| Ok(())).await;
+        if self.lock(now()).state.seats.iter().any(is_pending) {
+            let _ = self.shared.writer.after_all(|_| Ok(())).await;
         }
     }
 
-    async fn roster(&self, hall: &Hall) -> Result<Roster> {
+    async fn roster(&self) -> Result<Roster> {
         let id = self.id;
-        let stored = hall.store.reader.ask(move |database| database.roster(id));
+        let store = self.shared.store.upgrade();
+        let store = store.ok_or(TournamentError::RosterNotRead)?;
+        let stored = store.reader.ask(move |database| database.roster(id));
         match stored.await.or(Err(TournamentError::RosterNotRead))? {
             Some(json) => serde_json::from_str(&json).context("the stored roster is damaged"),
             None => Ok(Roster::blank()),
         }
     }
 
-    pub fn listing(self: &Arc<Self>, hall: &Hall) -> Listing {
-        self.desk(hall, now()).listing()
+    pub fn listing(self: &Arc<Self>) -> Listing {
+        self.lock(now()).listing()
     }
 
-    pub fn board(self: &Arc<Self>, hall: &Hall) -> Board {
-        let mut guard = self.desk(hall, now());
+    pub fn board(self: &Arc<Self>) -> Board {
+        let mut guard = self.lock(now());
         Board {
             listing: guard.listing(),
             standings: Standings::clone(&guard.public_standings()),
@@ -140,16 +155,16 @@ impl Tournament {
     }
 
     /// The true standings, frozen or not, with every result that was on its way.
-    pub async fn standings(self: &Arc<Self>, hall: &Hall) -> (Listing, Standings) {
-        self.wait_for_results(hall).await;
-        let guard = self.desk(hall, now());
+    pub async fn standings(self: &Arc<Self>) -> (Listing, Standings) {
+        self.wait_for_results().await;
+        let guard = self.lock(now());
         (guard.listing(), guard.standings(None))
     }
 
-    pub async fn slips(self: &Arc<Self>, hall: &Hall) -> Result<(Listing, Vec<SeatSlip>)> {
-        let roster = self.roster(hall).await?;
+    pub async fn slips(self: &Arc<Self>) -> Result<(Listing, Vec<SeatSlip>)> {
+        let roster = self.roster().await?;
         let ids = roster.students().map(|(_, id)| id).chain(repeat(""));
-        let guard = self.desk(hall, now());
+        let guard = self.lock(now());
         let seats = (1..).zip(&guard.state.seats).zip(ids);
         let slips = seats
             .filter(|((_, seat), _)| !seat.row.removed)
@@ -163,17 +178,13 @@ impl Tournament {
     }
 
     /// Full marks are those of the rounds that were opened.
-    pub async fn gradebook(
-        self: &Arc<Self>,
-        hall: &Hall,
-        out_of: Option<f64>,
-    ) -> Result<(Listing, Sheet)> {
+    pub async fn gradebook(self: &Arc<Self>, out_of: Option<f64>) -> Result<(Listing, Sheet)> {
         ensure!(
             out_of.is_none_or(is_full_marks),
             "full marks are a number above 0 and up to a million, like 20, 12.5 or 1000"
         );
-        let roster = self.roster(hall).await?;
-        let (listing, standings) = self.standings(hall).await;
+        let roster = self.roster().await?;
+        let (listing, standings) = self.standings().await;
         let Headline { round, rounds, .. } = listing.headline;
         let full = FULL_SCORE * if round == 0 { rounds } else { round } as f64;
         let out_of = out_of.unwrap_or(full);
@@ -187,22 +198,15 @@ impl Tournament {
         Ok((listing, sheet))
     }
 
-    /// What a student's screen shows of their run.
-    pub fn picture(self: &Arc<Self>, hall: &Hall, who: &str, viewport: &Viewport) -> Result<Grid> {
-        let (guard, mut grid) = (self.desk(hall, now()), Grid::new(STANDARD));
-        ensure!(!guard.state.deleted, "that tournament is being deleted");
-        let number = guard.find(who, false)?;
-        let seat = &guard.state.seats[number];
-        let state = guard.activities()[number];
-        let doing = match guard.student(number, state).points {
-            Some(points) if state == Activity::Done => format!("done, with {points} points"),
-            _ => state.name().into(),
-        };
-        if let Some((_, run)) = seat.running() {
-            viewport.draw(run.state().run.world(), run.kind, Foot::Prompt, &mut grid);
+    /// What a student's screen shows of their run. A setback or a result is waited for until
+    /// it is committed.
+    pub async fn picture(self: &Arc<Self>, who: &str, viewport: &mut Viewport) -> Result<Grid> {
+        loop {
+            let drawn = self.lock(now()).picture(who, viewport)?;
+            match drawn {
+                Ok(grid) => return Ok(grid),
+                Err(hidden) => hidden.committed().await,
+            }
         }
-        let caption = format!("{} is {doing}.", fitted(&seat.row.name, 40));
-        grid.text(0, Foot::Prompt.first_row(&grid), &caption, Style::BOLD);
-        Ok(grid)
     }
 }

@@ -1,5 +1,4 @@
-//! How a tournament reaches the database. Its runs go their own way, as any
-//! run does.
+//! How a tournament reaches the database. Its runs are saved apart, like any run.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -7,43 +6,28 @@ use std::sync::Arc;
 use tokio::sync::oneshot;
 
 use super::Tournament;
-use super::desk::TournamentGuard;
 use crate::store::{Batch, Commit, Durability, Job};
 use crate::util::{lock, now};
 
-impl TournamentGuard<'_> {
-    /// Saves at once, after the runs that have just ended, and then tells the
-    /// class. The answer is an error if it could not be saved.
-    pub fn announce(&self) -> oneshot::Receiver<()> {
-        let (saved, answer) = oneshot::channel();
-        self.hall.store.writer.now(self.job(Some(saved)));
-        self.tournament.alarm.notify_one();
-        answer
-    }
+/// Saves the tournament as it stands when the writer gets to it.
+pub(super) struct Save {
+    tournament: Arc<Tournament>,
+    /// This is the job that the tournament's `queued` stands for.
+    lazy: bool,
+    saved: Option<oneshot::Sender<()>>,
+    copied: BTreeSet<usize>,
+}
 
-    pub fn save_soon(&mut self) {
-        if !std::mem::replace(&mut self.state.queued, true) {
-            self.hall.store.writer.soon(self.job(None));
-        }
-    }
-
-    fn job(&self, saved: Option<oneshot::Sender<()>>) -> Box<Save> {
-        Box::new(Save {
-            tournament: Arc::clone(self.tournament),
+impl Save {
+    /// With `saved`, the job answers there and wakes the students. Without, it is a lazy one.
+    pub fn new(tournament: &Arc<Tournament>, saved: Option<oneshot::Sender<()>>) -> Box<Self> {
+        Box::new(Self {
+            tournament: Arc::clone(tournament),
             lazy: saved.is_none(),
             saved,
             copied: BTreeSet::new(),
         })
     }
-}
-
-/// Saves the tournament as it stands when the writer gets to it.
-struct Save {
-    tournament: Arc<Tournament>,
-    /// This is the job that `queued` stands for.
-    lazy: bool,
-    saved: Option<oneshot::Sender<()>>,
-    copied: BTreeSet<usize>,
 }
 
 impl Job for Save {
@@ -54,17 +38,13 @@ impl Job for Save {
             return Ok(());
         }
         self.copied = std::mem::take(&mut state.dirty);
-        let (course, clock) = (state.course.clone(), state.clock.read(now()));
+        let (progress, clock) = (state.progress.clone(), state.clock.read(now()));
         let seats = || self.copied.iter().map(|&number| &state.seats[number]);
         let rows: Vec<_> = seats().map(|seat| seat.row.clone()).collect();
-        let attempts = seats()
-            .flat_map(|seat| &seat.attempts)
-            .map(|attempt| attempt.row);
-        let attempts: Vec<_> = attempts
-            .filter(|row| row.hasty || row.key.make_up > 0)
-            .collect();
+        let attempts = seats().flat_map(|seat| &seat.attempts).map(|it| it.row);
+        let attempts = Vec::from_iter(attempts.filter(|row| row.too_fast || row.key.make_up > 0));
         drop(state);
-        batch.save_course(id, &course, clock)?;
+        batch.save_tournament_progress(id, &progress, clock)?;
         for (&number, row) in self.copied.iter().zip(&rows) {
             batch.save_seat(id, number, row)?;
         }
@@ -80,8 +60,7 @@ impl Job for Save {
             state.queued |= self.lazy;
         }
         if let Some(saved) = self.saved.take() {
-            let holders = state.seats.iter().filter_map(|seat| seat.holder.as_ref());
-            holders.for_each(|holder| holder.bell.ring());
+            state.wake_students();
             if commit == Commit::Done {
                 let _ = saved.send(());
             }

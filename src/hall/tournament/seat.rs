@@ -1,12 +1,17 @@
 //! A student's seat, and their attempts.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::Occupancy;
+use serde::{Deserialize, Serialize};
+
+use super::code::Code;
 use super::pace::Pace;
-use crate::hall::SharedRun;
-use crate::hall::bell::Bell;
+use crate::hall::connections::{Mailbox, Reason};
+use crate::hall::runs::SharedRun;
+use crate::roster::StudentName;
+use crate::screen::{display_width, fitted};
 use crate::store::{AttemptKey, AttemptRow, Mark, Phase, SeatRow, TournamentProgress};
 
 pub(super) struct Seat {
@@ -19,28 +24,79 @@ pub(super) struct Seat {
     pub held: Option<Duration>,
 }
 
-/// The one connection that has a seat.
-#[derive(Default)]
+/// The one connection that has a seat. Each taking of the seat makes a new one.
 pub(super) struct Holder {
-    pub bell: Bell,
-    /// Why it must close.
-    pub dismissal: OnceLock<&'static str>,
+    pub mailbox: Arc<Mailbox>,
+}
+
+/// Identifies one taking of a seat. A page gives it back when it reconnects by itself,
+/// so that it never takes the seat from a device that the student has moved to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Occupancy(pub(super) u32);
+
+/// Who is in a seat.
+pub struct Student {
+    /// Counted from 1.
+    pub seat: usize,
+    pub name: String,
+    /// Another student has that name too.
+    pub namesake: bool,
+    pub(super) code: Option<Code>,
+    pub(super) join_code: Option<Code>,
 }
 
 /// An attempt that is begun or over, or a make-up that is granted.
 pub(super) struct Attempt {
     pub row: AttemptRow,
-    /// From its beginning until it has a mark.
-    pub table: Option<Arc<SharedRun>>,
+    /// Present from the attempt's beginning until it has a mark.
+    pub run: Option<Arc<SharedRun>>,
     pub mark: Option<Mark>,
     pub pace: Pace,
+}
+
+impl Student {
+    pub(super) fn of_each(seats: &[Seat], progress: &TournamentProgress) -> Vec<Arc<Self>> {
+        let keys = Vec::from_iter(seats.iter().map(|seat| StudentName::key(&seat.row.name)));
+        let mut bearers: HashMap<&str, usize> = HashMap::new();
+        for (seat, key) in seats.iter().zip(&keys) {
+            *bearers.entry(key).or_default() += usize::from(!seat.row.removed);
+        }
+        let join_code = progress.join_code.as_deref().and_then(Code::parse);
+        let student = |(index, seat): (usize, &Seat)| Self {
+            seat: index + 1,
+            name: seat.row.name.clone(),
+            namesake: bearers[&*keys[index]] > 1,
+            code: Code::parse(&seat.row.code),
+            join_code,
+        };
+        seats
+            .iter()
+            .enumerate()
+            .map(student)
+            .map(Arc::new)
+            .collect()
+    }
+
+    /// The name as the standings show it.
+    pub fn label(&self, cols: usize) -> String {
+        public_label(&self.name, self.seat, self.namesake, cols)
+    }
+}
+
+/// A name that is shared or cut short gets the seat's number, so that no two students read alike.
+pub(super) fn public_label(name: &str, seat: usize, namesake: bool, cols: usize) -> String {
+    let suffix = match namesake || display_width(name) > cols {
+        true => format!(" #{seat}"),
+        false => String::new(),
+    };
+    fitted(name, cols.saturating_sub(suffix.len())) + &suffix
 }
 
 impl Attempt {
     pub fn new(row: AttemptRow) -> Self {
         Self {
             row,
-            table: None,
+            run: None,
             mark: None,
             pace: Pace::default(),
         }
@@ -48,12 +104,12 @@ impl Attempt {
 
     /// Whether it is a make-up that is granted or running.
     pub fn is_open_make_up(&self, time: Duration) -> bool {
-        self.is_granted(time) || self.row.key.make_up > 0 && self.table.is_some()
+        self.is_granted(time) || self.row.key.make_up > 0 && self.run.is_some()
     }
 
     /// Whether it is a make-up that can still be begun.
     pub fn is_granted(&self, time: Duration) -> bool {
-        let untouched = self.row.key.make_up > 0 && self.table.is_none() && self.mark.is_none();
+        let untouched = self.row.key.make_up > 0 && self.run.is_none() && self.mark.is_none();
         untouched && self.row.deadline.is_none_or(|deadline| time < deadline)
     }
 }
@@ -78,16 +134,12 @@ impl Seat {
     }
 
     pub fn ensure_attempt(&mut self, key: AttemptKey) -> &mut Attempt {
-        let known = self
-            .attempts
-            .iter()
-            .position(|attempt| attempt.row.key == key);
+        let known = self.attempts.iter().position(|it| it.row.key == key);
         let index = known.unwrap_or_else(|| {
-            let (deadline, hasty) = (None, false);
             self.attempts.push(Attempt::new(AttemptRow {
                 key,
-                deadline,
-                hasty,
+                deadline: None,
+                too_fast: false,
             }));
             self.attempts.len() - 1
         });
@@ -96,14 +148,14 @@ impl Seat {
 
     /// The attempt that is being played. There is at most one.
     pub fn running(&self) -> Option<(AttemptKey, &Arc<SharedRun>)> {
-        (self.attempts.iter()).find_map(|attempt| Some((attempt.row.key, attempt.table.as_ref()?)))
+        (self.attempts.iter()).find_map(|attempt| Some((attempt.row.key, attempt.run.as_ref()?)))
     }
 
     /// When an attempt's time is up. A make-up has no deadline until it is begun.
-    pub fn deadline(&self, key: AttemptKey, course: &TournamentProgress) -> Option<Duration> {
-        match course.phase {
+    pub fn deadline(&self, key: AttemptKey, progress: &TournamentProgress) -> Option<Duration> {
+        match progress.phase {
             _ if key.make_up > 0 => self.attempt(key)?.row.deadline,
-            Phase::Open { closes } if key.round + 1 == course.opened => {
+            Phase::Open { closes } if key.round + 1 == progress.opened => {
                 Some(closes + self.row.extra + self.row.allowance)
             }
             _ => Some(Duration::ZERO),
@@ -111,48 +163,42 @@ impl Seat {
     }
 
     /// Until when the open round's own attempt can be played, if it still can.
-    pub fn window(&self, course: &TournamentProgress, time: Duration) -> Option<Duration> {
-        let key = regular(0, course)?;
+    pub fn open_until(&self, progress: &TournamentProgress, time: Duration) -> Option<Duration> {
+        let key = regular(0, progress)?;
         let spent = self.attempts.iter().any(|Attempt { row, mark, .. }| {
             row.key.round == key.round && (row.key.make_up > 0 || mark.is_some())
         });
-        let deadline = self.deadline(key, course)?;
+        let deadline = self.deadline(key, progress)?;
         (time < deadline && !spent && !self.row.removed).then_some(deadline)
     }
 
     /// The attempt that `play` leads to: the one that is running, the open
     /// round's, whose clock does not wait, or a make-up.
-    pub fn chance(
+    pub fn available_attempt(
         &self,
         number: usize,
-        course: &TournamentProgress,
+        progress: &TournamentProgress,
         time: Duration,
     ) -> Option<AttemptKey> {
-        let granted = self
-            .attempts
-            .iter()
-            .filter(|attempt| attempt.is_granted(time));
+        let granted = self.attempts.iter().filter(|it| it.is_granted(time));
         (self.running().map(|(key, _)| key))
-            .or_else(|| self.window(course, time).and(regular(number, course)))
             .or_else(|| {
-                granted
-                    .map(|attempt| attempt.row.key)
-                    .min_by_key(|key| key.round)
+                self.open_until(progress, time)
+                    .and(regular(number, progress))
             })
+            .or_else(|| granted.map(|it| it.row.key).min_by_key(|key| key.round))
     }
 
     /// The mark that counts for a round: that of the last attempt which has one.
     pub fn mark(&self, round: usize, counts: impl Fn(Mark) -> bool) -> Option<Mark> {
-        let marked = self
-            .attempts
-            .iter()
-            .filter(|attempt| attempt.row.key.round == round && attempt.mark.is_some_and(&counts));
+        let of_round = self.attempts.iter().filter(|it| it.row.key.round == round);
+        let marked = of_round.filter(|attempt| attempt.mark.is_some_and(&counts));
         marked.max_by_key(|attempt| attempt.row.key.make_up)?.mark
     }
 
     /// The mark for the round that was opened last.
-    pub fn latest_mark(&self, course: &TournamentProgress) -> Option<Mark> {
-        self.mark(course.opened.checked_sub(1)?, |_| true)
+    pub fn latest_mark(&self, progress: &TournamentProgress) -> Option<Mark> {
+        self.mark(progress.opened.checked_sub(1)?, |_| true)
     }
 
     /// Whether a result is counted, but not in the database.
@@ -161,17 +207,17 @@ impl Seat {
         marks.any(|mark| mark.run.is_none())
     }
 
-    pub fn dismiss(&mut self, why: &'static str) {
+    /// Frees the seat, and closes the connection that had it.
+    pub fn disconnect(&mut self, reason: Reason) {
         if let Some(holder) = self.holder.take() {
-            holder.dismissal.get_or_init(|| why);
-            holder.bell.ring();
+            holder.mailbox.close(reason);
         }
     }
 }
 
 /// A seat's own attempt at the round that was opened last.
-fn regular(seat: usize, course: &TournamentProgress) -> Option<AttemptKey> {
-    let (round, make_up) = (course.opened.checked_sub(1)?, 0);
+fn regular(seat: usize, progress: &TournamentProgress) -> Option<AttemptKey> {
+    let (round, make_up) = (progress.opened.checked_sub(1)?, 0);
     Some(AttemptKey {
         seat,
         round,

@@ -1,14 +1,13 @@
 //! From points to scores, totals and ranks.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::desk::TournamentGuard;
-use crate::roster::{Cell, Sheet, StudentName};
-use crate::screen::{display_width, fitted};
+use super::guard::TournamentGuard;
+use super::seat::public_label;
+use crate::roster::{Cell, Sheet};
 use crate::store::{Mark, RunId};
 
 /// The score of a round's perfect or best run.
@@ -18,7 +17,7 @@ pub(super) const FULL_SCORE: f64 = 100.0;
 pub struct Standings {
     /// How many rounds are planned.
     pub rounds: usize,
-    /// The first rank first. Removed students are left out.
+    /// In the order of their ranks. Removed students are left out.
     pub rows: Vec<Placing>,
 }
 
@@ -62,14 +61,9 @@ impl Standings {
 }
 
 impl Placing {
-    /// The name as the class may be shown it. One that is shared or cut short gets the
-    /// seat's number, so that no two students read the same.
+    /// The name as the class is shown it.
     pub fn label(&self, cols: usize) -> String {
-        let seat = match self.namesake || display_width(&self.name) > cols {
-            true => format!(" #{}", self.seat),
-            false => String::new(),
-        };
-        fitted(&self.name, cols.saturating_sub(seat.len())) + &seat
+        public_label(&self.name, self.seat, self.namesake, cols)
     }
 
     /// The row as programs get it, with two decimals.
@@ -113,10 +107,11 @@ fn rank(rows: &mut [Placing]) {
 }
 
 impl TournamentGuard<'_> {
-    /// What the class sees.
+    /// The standings that the class sees, which may be frozen.
     pub fn public_standings(&mut self) -> Arc<Standings> {
-        let kept = self.state.public.take();
-        let public = kept.unwrap_or_else(|| Arc::new(self.standings(self.state.course.frozen_at)));
+        let cached = self.state.public.take();
+        let public =
+            cached.unwrap_or_else(|| Arc::new(self.standings(self.state.progress.frozen_at)));
         Arc::clone(self.state.public.insert(public))
     }
 
@@ -136,13 +131,6 @@ impl TournamentGuard<'_> {
                 scores(&points.collect::<Vec<_>>(), round.kind.game.about().perfect)
             })
             .collect();
-        let keys: Vec<_> = seats
-            .iter()
-            .map(|(_, seat)| StudentName::key(&seat.row.name))
-            .collect();
-        let mut bearers: HashMap<&str, usize> = HashMap::new();
-        keys.iter()
-            .for_each(|key| *bearers.entry(key).or_default() += 1);
         let mut rows: Vec<_> = (seats.iter().enumerate())
             .map(|(index, &(number, seat))| {
                 let scores: Vec<_> = columns.iter().map(|column| column[index]).collect();
@@ -150,7 +138,7 @@ impl TournamentGuard<'_> {
                     rank: 0,
                     seat: number,
                     name: seat.row.name.clone(),
-                    namesake: bearers[&*keys[index]] > 1,
+                    namesake: self.students()[number - 1].namesake,
                     present: seat.row.came || scores.iter().any(Option::is_some),
                     // An empty sum would be a negative zero.
                     total: scores

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 
-use super::desk::TournamentGuard;
+use super::guard::TournamentGuard;
 use super::seat::Attempt;
-use super::{Activity, DISK_WAIT, HostAction, Listing, Tournament};
-use crate::hall::Hall;
-use crate::store::RunId;
+use super::{Activity, HostAction, Listing, Tournament};
+use crate::store::{DISK_WAIT, RunId};
 use crate::util::now;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -33,7 +32,7 @@ pub struct StudentStatus {
     pub connected: bool,
     /// The round of the run that is being played, counted from 1.
     pub playing_round: Option<usize>,
-    /// The moves of the run that is being played.
+    /// The moves of the run that is being played, unless it waits for a commit.
     pub moves: Option<usize>,
     pub points_so_far: Option<i32>,
     pub left_ms: Option<u64>,
@@ -49,7 +48,7 @@ pub struct StudentStatus {
 }
 
 impl Status {
-    pub fn tally(&self) -> [(Activity, usize); 4] {
+    pub fn counts(&self) -> [(Activity, usize); 4] {
         use Activity::{Absent, Done, Playing, Waiting};
         let count = |state| self.students.iter().filter(|it| it.state == state).count();
         [Playing, Done, Waiting, Absent].map(|state| (state, count(state)))
@@ -81,43 +80,42 @@ impl TournamentGuard<'_> {
             listing: self.listing(),
             break_ms: self
                 .state
-                .course
+                .progress
                 .auto
                 .map(|length| length.as_millis() as u64),
             allowed_actions: self.allowed_actions(),
             clearable: self.clearable(None).count(),
             students: activities
                 .filter(|&(number, _)| !self.state.seats[number].row.cleared)
-                .map(|(number, state)| self.student(number, state))
+                .map(|(number, state)| self.student_status(number, state))
                 .collect(),
         }
     }
 
-    pub fn student(&self, number: usize, state: Activity) -> StudentStatus {
-        let (seat, progress) = (&self.state.seats[number], &self.state.course);
+    fn student_status(&self, number: usize, state: Activity) -> StudentStatus {
+        let (seat, progress) = (&self.state.seats[number], &self.state.progress);
         let mark = seat.latest_mark(progress);
-        let attempt =
-            (seat.chance(number, progress, self.time)).filter(|_| state != Activity::Removed);
+        let attempt = (seat.available_attempt(number, progress, self.time))
+            .filter(|_| state != Activity::Removed);
         let rounds = |fits: &dyn Fn(&Attempt) -> bool| {
             let fitting = seat.attempts.iter().filter(|attempt| fits(attempt));
             fitting.map(|attempt| attempt.row.key.round + 1).collect()
         };
-        // A result or a lost life may not be seen before it is committed.
-        let running = seat.running().map(|(_, run)| run.state());
-        let visible = running.filter(|state| !state.is_held());
+        let so_far = (seat.running())
+            .and_then(|(_, run)| run.visible(|it| (it.run.events(), it.run.world().points())));
         StudentStatus {
             seat: number + 1,
             name: seat.row.name.clone(),
             state,
             connected: seat.holder.is_some(),
             playing_round: seat.running().map(|(key, _)| key.round + 1),
-            moves: visible.as_ref().map(|state| state.run.events()),
-            points_so_far: visible.map(|state| state.run.world().points()),
+            moves: so_far.map(|(moves, _)| moves),
+            points_so_far: so_far.map(|(_, points)| points),
             left_ms: attempt.and_then(|key| Some(self.ms_until(seat.deadline(key, progress)?))),
             points: mark.map(|mark| mark.points),
             run: mark.and_then(|mark| Some(mark.run?.to_string())),
             make_ups: rounds(&|attempt| attempt.is_open_make_up(self.time)),
-            inhuman_timing: rounds(&|attempt| attempt.row.hasty),
+            inhuman_timing: rounds(&|attempt| attempt.row.too_fast),
             unsaved: seat.is_unsaved(),
         }
     }
@@ -125,18 +123,18 @@ impl TournamentGuard<'_> {
 
 impl Tournament {
     /// Answers from memory, after giving the writer at most [`DISK_WAIT`] to commit what is queued.
-    pub async fn status(self: &Arc<Self>, hall: &Hall) -> Status {
+    pub async fn status(self: &Arc<Self>) -> Status {
         // Taking the lock ends the runs whose time is up.
-        drop(self.desk(hall, now()));
-        let _ = timeout(DISK_WAIT, hall.store.writer.after_all(|_| Ok(()))).await;
-        self.desk(hall, now()).status()
+        drop(self.lock(now()));
+        let _ = timeout(DISK_WAIT, self.shared.writer.after_all(|_| Ok(()))).await;
+        self.lock(now()).status()
     }
 
     /// The run that counts in each round that has been opened. Seats count from 1.
-    pub fn runs_of(self: &Arc<Self>, hall: &Hall, seat: usize) -> Vec<Option<RunId>> {
-        let guard = self.desk(hall, now());
+    pub fn runs_of(self: &Arc<Self>, seat: usize) -> Vec<Option<RunId>> {
+        let guard = self.lock(now());
         let seat = guard.state.seats.get(seat.wrapping_sub(1));
         let run = |round: usize| seat?.mark(round, |_| true)?.run;
-        (0..guard.state.course.opened).map(run).collect()
+        (0..guard.state.progress.opened).map(run).collect()
     }
 }

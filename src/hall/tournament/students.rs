@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::desk::TournamentGuard;
+use super::guard::TournamentGuard;
 use super::reply::StudentReply;
-use super::{Code, HostAction, TournamentError, TournamentReply};
+use super::{HostAction, TournamentError, TournamentReply};
+use crate::hall::connections::Reason;
 use crate::roster::StudentName;
 use crate::store::{AttemptKey, Phase};
 
@@ -32,10 +33,10 @@ impl TournamentGuard<'_> {
         &mut self,
         who: &str,
         command: StudentCommand,
-        code: Code,
     ) -> Result<TournamentReply> {
         let number = self.find(who, matches!(command, StudentCommand::Restore))?;
         let label = self.label(number);
+        let tournament = self.tournament;
         let seat = self.seat_mut(number);
         let reply = match command {
             StudentCommand::AddTime { more, every_round } if every_round => {
@@ -44,9 +45,9 @@ impl TournamentGuard<'_> {
             }
             StudentCommand::AddTime { more, .. } => self.add_time(number, more)?,
             StudentCommand::ResetCode => {
-                seat.row.code = code.to_string();
-                seat.dismiss("The host has given this seat a new code. Ask the host for it.");
-                StudentReply::CodeReset(code.to_string())
+                seat.row.code = tournament.issue_code();
+                seat.disconnect(Reason::SeatCodeReset);
+                StudentReply::CodeReset(seat.row.code.clone())
             }
             StudentCommand::Rename(name) => {
                 seat.row.name = StudentName::from_cell(&name)?.to_string();
@@ -54,7 +55,7 @@ impl TournamentGuard<'_> {
             }
             StudentCommand::Remove => {
                 seat.row.removed = true;
-                seat.dismiss("The host has removed you from this tournament.");
+                seat.disconnect(Reason::SeatRemoved);
                 StudentReply::Removed
             }
             StudentCommand::Restore => {
@@ -68,7 +69,7 @@ impl TournamentGuard<'_> {
     }
 
     fn add_time(&mut self, number: usize, more: Duration) -> Result<StudentReply> {
-        let (label, time, progress) = (self.label(number), self.time, self.state.course.clone());
+        let (label, time, progress) = (self.label(number), self.time, self.state.progress.clone());
         let seat = self.seat_mut(number);
         let running = seat.running().map(|(key, _)| key);
         let make_up = running.and_then(|key| seat.attempt_mut(key)?.row.deadline.as_mut());
@@ -77,7 +78,7 @@ impl TournamentGuard<'_> {
             *deadline
         } else if matches!(progress.phase, Phase::Open { .. }) {
             seat.row.extra += more;
-            let Some(deadline) = seat.window(&progress, time) else {
+            let Some(deadline) = seat.open_until(&progress, time) else {
                 seat.row.extra -= more;
                 bail!(TournamentError::StudentDone { label });
             };
@@ -90,7 +91,7 @@ impl TournamentGuard<'_> {
 
     fn grant_make_up(&mut self, seat: usize, round: Option<usize>) -> Result<StudentReply> {
         self.ensure_allowed(HostAction::MakeUp)?;
-        let (label, opened) = (self.label(seat), self.state.course.opened);
+        let (label, opened) = (self.label(seat), self.state.progress.opened);
         let shown = round.unwrap_or(opened);
         ensure!(
             (1..=opened).contains(&shown),
@@ -103,7 +104,7 @@ impl TournamentGuard<'_> {
             "{label} has a make-up for round {shown} already, and has not begun it"
         );
         let make_up = 1 + earlier().map(|it| it.row.key.make_up).max().unwrap_or(0);
-        for run in earlier().filter_map(|attempt| attempt.table.as_ref()) {
+        for run in earlier().filter_map(|attempt| attempt.run.as_ref()) {
             self.cut_short(run);
         }
         self.seat_mut(seat).ensure_attempt(AttemptKey {

@@ -8,36 +8,34 @@ use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
 use super::Tournament;
-use crate::hall::Hall;
+use super::registry::Tournaments;
 use crate::store::Phase;
 use crate::util::now;
 
 /// How often a running clock is saved. A crash gives the class at most this much more time.
-const HEARTBEAT: Duration = Duration::from_secs(1);
+const SAVE_EVERY: Duration = Duration::from_secs(1);
 /// The longest sleep when no clock runs.
-const REST: Duration = Duration::from_secs(3600);
+const MAX_SLEEP: Duration = Duration::from_secs(3600);
 
-impl Hall {
+impl Tournaments {
     /// Runs until `stop` is cancelled, and then stops every clock.
-    pub async fn keep_time(self: Arc<Self>, stop: CancellationToken) {
-        for tournament in self.tournaments.all() {
-            tournament.log_what_waits(&self);
+    pub async fn run_timekeeper(self: Arc<Self>, stop: CancellationToken) {
+        for tournament in self.all() {
+            tournament.log_what_waits();
         }
         while !stop.is_cancelled() {
-            let (all, now) = (self.tournaments.all(), now());
-            let wakes = all
-                .iter()
-                .filter_map(|tournament| tournament.tend(&self, now));
-            let wake = wakes.fold(now + REST, Instant::min);
+            let (all, now) = (self.all(), now());
+            let wakes = all.iter().filter_map(|tournament| tournament.update(now));
+            let wake = wakes.fold(now + MAX_SLEEP, Instant::min);
             drop(all);
-            let alarm = timeout_at(wake.into(), self.tournaments.alarm.notified());
-            let _ = stop.run_until_cancelled(alarm).await;
+            let woken = timeout_at(wake.into(), self.shared.wake_timekeeper.notified());
+            let _ = stop.run_until_cancelled(woken).await;
         }
-        for tournament in self.tournaments.all() {
-            let mut desk = tournament.desk(&self, now());
-            if desk.state.due.is_some() {
-                desk.set_paused(true);
-                desk.save_soon();
+        for tournament in self.all() {
+            let mut guard = tournament.lock(now());
+            if guard.state.due.is_some() {
+                guard.set_paused(true);
+                guard.save_soon();
             }
         }
     }
@@ -45,36 +43,34 @@ impl Hall {
 
 impl Tournament {
     /// Tells the host of a server that has just started what will not go on by itself.
-    fn log_what_waits(self: &Arc<Self>, hall: &Hall) {
-        let (desk, tournament) = (self.desk(hall, now()), self.name());
-        if desk.state.paused {
+    fn log_what_waits(self: &Arc<Self>) {
+        let (guard, tournament) = (self.lock(now()), self.name());
+        if guard.state.paused {
             warn!(
                 tournament,
                 "a tournament is paused since the restart, and waits for \
                  `boomhall tournament resume`, or Resume in the console"
             );
-        } else if !desk.state.interrupted.is_empty() {
+        } else if !guard.state.interrupted.is_empty() {
             info!(tournament, "a make-up waits for its student to come back");
         }
     }
 
-    /// Returns when to be tended again.
-    fn tend(self: &Arc<Self>, hall: &Hall, now: Instant) -> Option<Instant> {
-        let mut desk = self.desk(hall, now);
-        let (round, seats) = match desk.state.course.phase {
+    /// Ticks the runs, saves the clock and has maps made. Returns when to do so again.
+    fn update(self: &Arc<Self>, now: Instant) -> Option<Instant> {
+        let mut guard = self.lock(now);
+        let (round, seats) = match guard.state.progress.phase {
             Phase::Ended => (usize::MAX, 0),
-            _ => (desk.state.course.opened, desk.state.seats.len()),
+            _ => (guard.state.progress.opened, guard.state.seats.len()),
         };
-        if self.order_maps(round, seats) {
+        if self.request_maps(round, seats) {
             let tournament = Arc::clone(self);
             tokio::task::spawn_blocking(move || tournament.make_maps(round, seats));
         }
-        let due = desk
-            .state
-            .due
-            .filter(|_| desk.state.clock.is_running() && !desk.state.deleted)?;
-        desk.tick_runs();
-        desk.save_soon();
-        Some(now + due.saturating_sub(desk.time).min(HEARTBEAT))
+        let is_live = guard.state.clock.is_running() && !guard.state.deleted;
+        let due = guard.state.due.filter(|_| is_live)?;
+        guard.tick_runs();
+        guard.save_soon();
+        Some(now + due.saturating_sub(guard.time).min(SAVE_EVERY))
     }
 }

@@ -7,8 +7,7 @@ use std::collections::HashSet;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Code;
-use super::code::SYMBOLS;
+use super::code::{Code, SYMBOLS};
 
 /// A longer line is moves or a paste. The link on a seat's slip is shorter.
 const MAX_LINE_BYTES: usize = 200;
@@ -16,7 +15,7 @@ const MAX_LINE_BYTES: usize = 200;
 const MAX_MISSING: usize = 2;
 /// A word with no vowel but Y is no name with this many consonants in a row.
 const RUN_WITHOUT_VOWEL: usize = 5;
-/// Any other word needs this many, as `Mkrtchyan` is a name.
+/// A word with a vowel needs this many consonants in a row, as `Mkrtchyan` is a name.
 const RUN_WITH_VOWEL: usize = 7;
 const VOWELS: [char; 6] = ['A', 'E', 'I', 'O', 'U', 'Y'];
 /// A code has at least this many different letters.
@@ -137,9 +136,9 @@ mod tests {
 
     #[test]
     fn enough_codes_can_be_given_out() {
-        let mut dice = ChaCha8Rng::seed_from_u64(1);
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
         let mut code = || {
-            let symbols = [(); Code::LEN].map(|()| SYMBOLS[dice.random_range(..SYMBOLS.len())]);
+            let symbols = [(); Code::LEN].map(|()| SYMBOLS[rng.random_range(..SYMBOLS.len())]);
             Code::parse(str::from_utf8(&symbols).unwrap()).unwrap()
         };
         let usable = (0..1000)
@@ -187,15 +186,15 @@ mod tests {
         #![proptest_config(seeded(20_000))]
 
         #[test]
-        fn a_new_code_with_any_one_slip_still_resembles_a_code(
+        fn a_new_code_with_any_one_typo_still_resembles_a_code(
             symbols in prop::array::uniform10(prop::sample::select(&SYMBOLS[..])),
             lead in prop::sample::select(&["", "join", "join-", "jion ", "Ada "][..]),
             hyphen in prop::sample::select(&["", "-", " "][..]),
-            (at, slip) in (0..Code::LEN, "[A-Z0-9]?"),
+            (at, typo) in (0..Code::LEN, "[A-Z0-9]?"),
         ) {
             let mut code = String::from_utf8(symbols.into()).unwrap();
             if Code::parse(&code).unwrap().is_recognisable() {
-                code.replace_range(at..=at, &slip);
+                code.replace_range(at..=at, &typo);
                 let line = format!("{lead}{}{hyphen}{}", &code[..5], &code[5..]);
                 prop_assert!(Code::resembles(&line), "{line}");
             }

@@ -185,7 +185,7 @@ mod tests {
         hall.apply(&Config::default(), Vec::new());
         let (scheduler, played) = (Scheduler::for_this_runtime(), Mutex::new(Vec::new()));
         let mut connections = [800, 200, 1].map(|keys| {
-            let place = hall.admit(Transport::Telnet, None).unwrap();
+            let place = hall.gate.admit(Transport::Telnet, None, false).unwrap();
             let (scheduler, played) = (&scheduler, &played);
             Box::pin(async move {
                 let task = pin!(async {

@@ -63,12 +63,13 @@ impl Handler {
     /// A name that is cut short is still too long, and is refused as that.
     fn shortened(&self, user: &str) -> String {
         user.chars()
-            .take(self.hall.limits().max_line_bytes.max(512))
+            .take(self.hall.settings.limits().max_line_bytes.max(512))
             .collect()
     }
 
     fn tied_keys(&self, user: &str) -> Vec<SshKey> {
-        Name::parse(&self.shortened(user)).map_or(Vec::new(), |name| self.hall.ssh_keys(&name))
+        Name::parse(&self.shortened(user))
+            .map_or(Vec::new(), |name| self.hall.players.ssh_keys(&name))
     }
 
     fn tied(&self, user: &str, key: &PublicKey) -> Option<SshKey> {

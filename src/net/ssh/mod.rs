@@ -22,7 +22,8 @@ use tracing::info;
 use self::handler::{Handler, Shell};
 use super::connection::{self, Closed};
 use super::{Caller, Ending, Service, Wire, socket};
-use crate::hall::{Hall, Link, Place, Refusal, Transport};
+use crate::hall::{Hall, Place, Refusal, Transport};
+use crate::session::Link;
 
 const VERSION: &str = "SSH-2.0-Boomhall";
 const HANDSHAKE_BYTES: usize = 32 * 1024;
@@ -62,7 +63,7 @@ impl Ssh {
         link: Link,
         stop: CancellationToken,
     ) -> Result<Ending> {
-        let (limits, (ready, shell)) = (&self.hall.limits(), oneshot::channel());
+        let (limits, (ready, shell)) = (&self.hall.settings.limits(), oneshot::channel());
         let wire = Wire::new(stream, place, limits, HANDSHAKE_BYTES);
         let handler = Handler::new(Arc::clone(&self.hall), ready);
         let open = async {
@@ -77,8 +78,8 @@ impl Ssh {
             }
         };
         // Accepting a new host key, or typing a passphrase, takes a person's time.
-        let patience = Duration::from_secs(limits.name_timeout_seconds as u64);
-        let Some(opened) = stop.run_until_cancelled(timeout(patience, open)).await else {
+        let time_limit = Duration::from_secs(limits.name_timeout_seconds as u64);
+        let Some(opened) = stop.run_until_cancelled(timeout(time_limit, open)).await else {
             return Ok(Ending::Gone);
         };
         let (mut protocol, shell) = opened.context("no game was asked for in time")??;
@@ -150,8 +151,8 @@ impl Service for Ssh {
 
     async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
         info!("connected by SSH");
-        let link = (self.hall).link(caller.number, caller.peer.ip(), Self::TRANSPORT);
-        let link = link.with_place(Arc::clone(&caller.place));
+        let (address, place) = (caller.peer.ip(), Some(Arc::clone(&caller.place)));
+        let link = Link::open(&self.hall, caller.number, address, Self::TRANSPORT, place);
         match self
             .converse(&Arc::new(stream), &caller.place, link, caller.stop)
             .await

@@ -8,6 +8,7 @@ use tracing::info;
 use crate::hall::{Hall, Refusal, Transport};
 use crate::net::connection::{self, Closed};
 use crate::net::{Caller, Service, socket};
+use crate::session::Link;
 
 pub struct Telnet(pub Arc<Hall>);
 
@@ -20,10 +21,8 @@ impl Service for Telnet {
 
     async fn attend(self: Arc<Self>, mut stream: TcpStream, caller: Caller) {
         info!("connected");
-        let link = self
-            .0
-            .link(caller.number, caller.peer.ip(), Self::TRANSPORT)
-            .with_place(caller.place);
+        let (address, place) = (caller.peer.ip(), Some(caller.place));
+        let link = Link::open(&self.0, caller.number, address, Self::TRANSPORT, place);
         match connection::serve(&mut stream, |s| socket::backlog(s), None, link).await {
             Ok(Closed { ending, script }) => {
                 info!(?ending, "closed");

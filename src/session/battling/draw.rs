@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Battling;
 use crate::games::Viewport;
-use crate::hall::battle::{Entrant, GRACE};
+use crate::hall::battle::{GRACE, MemberView};
 use crate::hall::{Motion, SharedRun};
 use crate::screen::{Grid, Message, Style, count, fitted, padded};
 use crate::session::panel::Panel;
@@ -13,7 +13,7 @@ const NAME_COLS: usize = 22;
 
 impl Battling {
     pub fn draw(&self, motion: Motion, viewport: &Viewport, grid: &mut Grid) {
-        match &self.view.table {
+        match &self.view.battle {
             Some(table) => self.draw_battle(table, motion, viewport, grid),
             None => self.draw_gathering(grid),
         }
@@ -21,7 +21,7 @@ impl Battling {
 
     /// What the keys do while they are no moves.
     pub fn hint(&self) -> &'static str {
-        match (self.view.settled, self.view.may_start, &self.view.table) {
+        match (!self.view.under_way, self.view.may_start, &self.view.battle) {
             (true, _, None) => "To leave, type: menu",
             (true, ..) => {
                 "Enter: rematch   + and -: computers   up and down: their skill   menu: leave"
@@ -32,13 +32,8 @@ impl Battling {
     }
 
     pub fn caption(&self) -> Option<Cow<'_, Message>> {
-        let state = self
-            .view
-            .table
-            .as_ref()
-            .filter(|_| self.view.settled)?
-            .state();
-        Some(Cow::Owned(match state.receipt {
+        let battle = self.view.battle.as_ref().filter(|_| !self.view.under_way)?;
+        Some(Cow::Owned(match battle.visible(|state| state.receipt)? {
             Some(receipt) => {
                 Message::plain(format!("To see it again, type: replay {}", receipt.run))
             }
@@ -75,13 +70,13 @@ impl Battling {
             &format!("battle {}", view.code),
             Style::YELLOW.bold(),
         );
-        for (slot, corner) in view.corners.iter().enumerate() {
+        for (slot, corner) in view.members.iter().enumerate() {
             let (row, (badge, style)) = (6 + slot, self.badge(slot));
             grid.text(4, row, badge, style);
             let (text, style) = self.describe(slot, corner.as_ref());
             grid.text(8, row, &text, style);
         }
-        let alone = view.corners.iter().flatten().count() == 1;
+        let alone = view.members.iter().flatten().count() == 1;
         let skill = format!("the computers' skill: {}", view.kind.difficulty.name());
         let keys = [
             (
@@ -110,12 +105,13 @@ impl Battling {
     }
 
     fn draw_battle(&self, table: &SharedRun, motion: Motion, viewport: &Viewport, grid: &mut Grid) {
-        let (view, state) = (&self.view, table.state());
-        let mut panel = Panel::beside(state.run.world(), table.kind, viewport, grid);
+        let view = &self.view;
+        let drawn = table.visible(|it| Panel::beside(it.run.world(), table.kind, viewport, grid));
+        let Some(mut panel) = drawn else { return };
         panel.line(&format!("Room: {}", view.code), Style::BOLD);
         let own = self.badge(view.slot);
-        if view.settled {
-            for (slot, corner) in view.corners.iter().enumerate() {
+        if !view.under_way {
+            for (slot, corner) in view.members.iter().enumerate() {
                 let (text, style) = self.describe(slot, corner.as_ref());
                 panel.badged(self.badge(slot), &text, style);
             }
@@ -127,7 +123,7 @@ impl Battling {
         panel.countdown(motion, Some(own).filter(|_| view.fighting));
     }
 
-    fn describe(&self, slot: usize, corner: Option<&Entrant>) -> (String, Style) {
+    fn describe(&self, slot: usize, corner: Option<&MemberView>) -> (String, Style) {
         let Some(entrant) = corner else {
             return ("empty".into(), Style::DIM);
         };
@@ -140,7 +136,7 @@ impl Battling {
             0 => String::new(),
             wins => count(wins, "win"),
         };
-        let name = padded(&fitted(&entrant.title, NAME_COLS), NAME_COLS);
+        let name = padded(&fitted(&entrant.name, NAME_COLS), NAME_COLS);
         (format!("{name} {note:4} {wins}"), style)
     }
 }

@@ -9,9 +9,9 @@ use super::refusal::Code;
 use super::welcome::WRONG_KEY_DELAY;
 use super::{Mode, Next, State, real_time};
 use crate::games::{Difficulty, GameId};
-use crate::hall::PlayerHandle;
 use crate::hall::battle::{MAX_ROOMS, RoomCode, RoomError, RoomHandle, RoomView};
 use crate::screen::{Key, Message, quoted};
+use crate::session::link::Pass;
 
 pub const PROMPT: &str = "Room> ";
 
@@ -25,16 +25,10 @@ pub struct Battling {
 
 impl Battling {
     /// Carries out `battle`, which opens a room, or `battle CODE`.
-    pub fn start(
-        words: &str,
-        game: Option<GameId>,
-        pass: &PlayerHandle,
-        mode: Mode,
-        now: Instant,
-    ) -> Next {
+    pub fn start(words: &str, game: Option<GameId>, pass: &Pass, mode: Mode, now: Instant) -> Next {
         let difficulty = Difficulty::named(words);
         let room = match (RoomCode::parse(words), difficulty) {
-            (Some(code), _) => pass.join_room(code, mode == Mode::Keys),
+            (Some(code), _) => pass.hall().rooms.join(pass, code, mode == Mode::Keys),
             _ if !words.is_empty() && difficulty.is_none() => {
                 return Code::BadRequest.refuse(format!(
                     "{} is no room's code, which has {} letters and no vowel. Type it like: battle BCDF",
@@ -47,7 +41,9 @@ impl Battling {
                 let difficulty = difficulty.unwrap_or(Difficulty::Beginner);
                 let mut games = game.into_iter().chain(GameId::all());
                 let kind = games.find_map(|game| game.battle(difficulty));
-                kind.map_or(Err(RoomError::Unknown), |kind| pass.open_room(kind))
+                kind.map_or(Err(RoomError::Unknown), |kind| {
+                    pass.hall().rooms.open(pass, kind)
+                })
             }
         };
         match room {
@@ -69,13 +65,13 @@ impl Battling {
     }
 
     /// Takes a player who has come back to the corner that was kept for them.
-    pub fn resume(pass: &PlayerHandle) -> Option<Next> {
+    pub fn resume(pass: &Pass) -> Option<Next> {
         let message = Message::good("Resumed. Your corner was kept for you.");
-        Some(Self::enter(pass.rejoin_room()?, message))
+        Some(Self::enter(pass.hall().rooms.rejoin(pass)?, message))
     }
 
     fn enter(pass: RoomHandle, message: Message) -> Next {
-        let (view, attending) = (pass.look(), false);
+        let (view, attending) = (pass.view(), false);
         let battling = Self {
             pass,
             view,
@@ -85,21 +81,21 @@ impl Battling {
     }
 
     /// Looks at the room again, and returns its news, which may be that old news is stale.
-    pub fn refresh(&mut self, pass: &PlayerHandle, now: Instant) -> Option<Message> {
-        let old = std::mem::replace(&mut self.view, self.pass.look());
+    pub fn refresh(&mut self, pass: &Pass, now: Instant) -> Option<Message> {
+        let old = std::mem::replace(&mut self.view, self.pass.view());
         let view = &self.view;
-        let is_new = old.table.as_ref().map(Arc::as_ptr) != view.table.as_ref().map(Arc::as_ptr);
+        let is_new = old.battle.as_ref().map(Arc::as_ptr) != view.battle.as_ref().map(Arc::as_ptr);
         self.attending &= !is_new;
-        if let Some(table) = view.table.as_ref().filter(|_| !view.settled)
+        if let Some(table) = view.battle.as_ref().filter(|_| view.under_way)
             && !std::mem::replace(&mut self.attending, true)
         {
-            pass.attend(table, now);
+            pass.show_battle(table, now);
         }
-        if view.settled && !old.settled {
-            pass.retire();
+        if !view.under_way && old.under_way {
+            pass.unlist();
         }
         pass.publish();
-        let people = old.corners.iter().zip(&view.corners).enumerate();
+        let people = old.members.iter().zip(&view.members).enumerate();
         let mut news =
             people
                 .filter(|&(slot, _)| slot != view.slot)
@@ -107,20 +103,20 @@ impl Battling {
                     let [was, is] =
                         [was, is].map(|corner| corner.as_ref().filter(|entrant| entrant.person));
                     Some(match (was, is) {
-                        (None, Some(is)) => format!("{} has come in.", is.title),
-                        (Some(was), None) => format!("{} has left.", was.title),
+                        (None, Some(is)) => format!("{} has come in.", is.name),
+                        (Some(was), None) => format!("{} has left.", was.name),
                         (Some(was), Some(is)) if was.away != is.away => {
                             let what = if is.away {
                                 "has lost the connection"
                             } else {
                                 "is back"
                             };
-                            format!("{} {what}.", is.title)
+                            format!("{} {what}.", is.name)
                         }
                         _ => return None,
                     })
                 });
-        let turned = is_new || old.settled != view.settled;
+        let turned = is_new || old.under_way != view.under_way;
         (news.next().map(Message::warning)).or(turned.then(Message::default))
     }
 
@@ -136,7 +132,7 @@ impl Battling {
                 .set_difficulty(Difficulty::ALL[level.min(Difficulty::ALL.len() - 1)]);
         };
         match key {
-            _ if !self.view.settled => {}
+            _ if self.view.under_way => {}
             Key::Char('+' | '=') | Key::Right => self.pass.add_computer(),
             Key::Char('-') | Key::Left => self.pass.remove_computer(),
             Key::Up => set_level(level + 1),

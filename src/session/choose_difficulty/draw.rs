@@ -3,8 +3,9 @@
 use super::BATTLE;
 use super::kinds::{battles, example, offered, variant_suffix};
 use crate::games::{GameId, Variant};
-use crate::hall::{BoardId, PlayerHandle};
+use crate::hall::BoardId;
 use crate::screen::{Grid, Point, Style};
+use crate::session::link::Pass;
 use crate::session::{Mode, real_time};
 
 const OPEN_NAME: &str = "\
@@ -12,11 +13,7 @@ Yours is an open name: anybody can type it, and play your runs.
 To keep it to yourself, type: protect";
 
 /// `entry_style` gets each entry's place in the list, and its row.
-pub fn games(
-    pass: &PlayerHandle,
-    mut entry_style: impl FnMut(usize, usize) -> Style,
-    grid: &mut Grid,
-) {
+pub fn games(pass: &Pass, mut entry_style: impl FnMut(usize, usize) -> Style, grid: &mut Grid) {
     let name = pass.name().map_or("guest", |name| name.as_str());
     grid.text(
         0,
@@ -36,7 +33,7 @@ pub fn games(
         grid.text(17, row, about.title, Style::BOLD);
         grid.text(17, row + 1, about.pitch, Style::PLAIN);
         row += 3;
-        if pass.waiting(game).is_some() {
+        if pass.suspended_kind(game).is_some() {
             let text = "Your run waits: choose it to go on, or type resign.";
             grid.text(17, row - 1, text, Style::GREEN.bold());
             row += 1;
@@ -59,7 +56,7 @@ pub fn games(
 
 pub fn kinds(
     game: GameId,
-    pass: &PlayerHandle,
+    pass: &Pass,
     mode: Mode,
     mut entry_style: impl FnMut(usize, usize) -> Style,
     grid: &mut Grid,
@@ -96,6 +93,7 @@ pub fn kinds(
             );
             let best = pass.name().and_then(|name| {
                 pass.hall()
+                    .results
                     .leaderboard()
                     .board(BoardId::people(kind))?
                     .row_of(name)

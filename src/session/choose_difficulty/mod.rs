@@ -13,9 +13,9 @@ use super::playing::Playing;
 use super::refusal::Code;
 use super::{Mode, Next, State};
 use crate::games::{Difficulty, GameId};
-use crate::hall::PlayerHandle;
 use crate::hall::battle::RoomCode;
 use crate::screen::{Grid, Key, Message, STANDARD, Style, quoted};
+use crate::session::link::Pass;
 
 const BATTLE: &str = "battle";
 
@@ -72,7 +72,7 @@ impl ChooseDifficulty {
         }
     }
 
-    pub fn on_line(&self, line: &str, pass: &PlayerHandle, mode: Mode, now: Instant) -> Next {
+    pub fn on_line(&self, line: &str, pass: &Pass, mode: Mode, now: Instant) -> Next {
         let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
         let numbered = || GameId::all().nth(first.parse::<usize>().ok()?.checked_sub(1)?);
         let (game, rest) = match (GameId::named(first), self.game) {
@@ -106,7 +106,7 @@ impl ChooseDifficulty {
     }
 
     /// Only a terminal shows the highlight, as only it can move it.
-    pub fn draw(&self, pass: &PlayerHandle, mode: Mode, grid: &mut Grid) {
+    pub fn draw(&self, pass: &Pass, mode: Mode, grid: &mut Grid) {
         let entry_style = |index: usize, _: usize| match index == self.highlight {
             true => Style::CYAN.bold().reverse(),
             false => Style::CYAN.bold(),
@@ -115,7 +115,7 @@ impl ChooseDifficulty {
     }
 
     /// Each entry with the row that it is drawn in.
-    pub fn rows(&self, pass: &PlayerHandle, mode: Mode) -> Vec<(String, usize)> {
+    pub fn rows(&self, pass: &Pass, mode: Mode) -> Vec<(String, usize)> {
         let mut rows: Vec<_> = self.entries(mode).into_iter().map(|e| (e, 0)).collect();
         let note = |index: usize, row: usize| {
             rows[index].1 = row;
@@ -131,7 +131,7 @@ impl ChooseDifficulty {
 
     fn draw_with(
         &self,
-        pass: &PlayerHandle,
+        pass: &Pass,
         mode: Mode,
         entry_style: impl FnMut(usize, usize) -> Style,
         grid: &mut Grid,

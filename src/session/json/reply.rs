@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::VERSION;
 use crate::games::{GameView, Kind, World};
-use crate::hall::{BoardId, Name, PlayerHandle};
+use crate::hall::{BoardId, Name, RunState};
 use crate::screen::write_line;
 use crate::session::ended::Ended;
 use crate::session::{Reply, Session, State};
@@ -53,17 +53,17 @@ impl Session {
         value["name"] = self
             .pass
             .as_ref()
-            .and_then(PlayerHandle::name)
+            .and_then(|pass| pass.name())
             .map(Name::as_str)
             .into();
         value["protected"] = self
             .pass
             .as_ref()
-            .is_some_and(PlayerHandle::is_protected)
+            .is_some_and(|pass| pass.is_protected())
             .into();
         value["state"] = match &self.state {
             State::Welcome(_) => {
-                let motd = self.hall.motd();
+                let motd = self.hall.settings.motd();
                 if !motd.is_empty() {
                     value["motd"] = (*motd).into();
                 }
@@ -73,13 +73,19 @@ impl Session {
             State::ChooseDifficulty(_) | State::Battling(_) => "menu",
             State::Lobby => "lobby",
             State::Playing(playing) => {
-                value["game"] = game(playing.table.kind, playing.table.state().run.world());
+                value["game"] = playing
+                    .table
+                    .visible(|it| game(playing.table.kind, it.run.world()))
+                    .into();
                 value["resumed"] = playing.resumed.into();
                 "playing"
             }
             State::Ended(ended) => {
-                value["game"] = game(ended.table.kind, ended.table.state().run.world());
-                value["result"] = result(ended);
+                value["game"] = ended
+                    .table
+                    .visible(|it| game(ended.table.kind, it.run.world()))
+                    .into();
+                value["result"] = ended.table.visible(|it| result(ended, it)).into();
                 "ended"
             }
             State::Watching(watching) => {
@@ -125,8 +131,7 @@ pub(in crate::session) fn game(kind: Kind, world: &dyn World) -> Value {
     json!(GameView::new(kind, world))
 }
 
-fn result(ended: &Ended) -> Value {
-    let state = ended.table.state();
+fn result(ended: &Ended, state: &RunState) -> Value {
     let standing = state.receipt.and_then(|receipt| receipt.standing);
     json!({
         "won": ended.outcome.won,

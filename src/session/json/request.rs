@@ -106,7 +106,7 @@ impl Session {
         Ok(match (request, &mut self.state, hand(&self.pass, &self.seat)) {
             (Request::Name { name, key }, _, None) => {
                 let (proof, may_ask) = (key.map(Proof::Key), false);
-                Knock { proof, may_ask }.with_line(&name, &self.hall, now)
+                Knock { proof, may_ask }.with_line(&name, &self.link, now)
             }
             (Request::Name { .. }, ..) => wrong_state("A name has been given already."),
             (Request::Start { .. }, _, Some(Hand::Seat(_))) => wrong_state("A round begins with play."),
@@ -160,7 +160,7 @@ impl Session {
             (Request::Mode { mode }, ..) => obey(self, Command::Mode(&tidy(&mode))),
             (Request::Join { code, name }, ..) => {
                 let name = name.as_deref();
-                Join { name, ..Join::default() }.with_text(&code, &self.hall, now)
+                Join { name, ..Join::default() }.with_text(&code, &self.link, now)
             }
             (Request::Play {}, ..) => obey(self, Command::Play),
             (Request::Leave {}, ..) => obey(self, Command::Leave),
@@ -185,7 +185,7 @@ impl Session {
         let kind = parse_kind(game, words, Mode::Json);
         let unfinished = match &self.state {
             State::Playing(playing) if playing.table.kind.game == game => Some(playing.table.kind),
-            _ => pass.waiting(game),
+            _ => pass.suspended_kind(game),
         };
         match (unfinished, kind) {
             (None, Ok(kind)) if kind.is_real_time() => Err(Code::RealTime.refuse(format!(

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{Content, List, Paging, Place};
-use crate::hall::{BoardId, Name, PlayerHandle, Row};
+use crate::hall::{BoardId, Name, Row};
 use crate::screen::{Grid, Style, clock, count};
 use crate::session::Next;
 use crate::session::json::board;
+use crate::session::link::Pass;
 use crate::session::refusal::{self, Code};
 use crate::store::{History, Past, RunId};
 
@@ -19,15 +20,15 @@ pub struct Me {
     history: History,
 }
 
-pub(super) fn open(place: Place, pass: &PlayerHandle) -> Next {
+pub(super) fn open(place: Place, pass: &Pass) -> Next {
     let Some(name) = pass.name().cloned() else {
         return Code::NameRequired
             .refuse("A guest has no history. Connect again, and give a name.");
     };
-    let bests: Vec<_> = pass.hall().leaderboard().rows_of(&name).collect();
+    let bests: Vec<_> = pass.hall().results.leaderboard().rows_of(&name).collect();
     let (ahead, protected) = (bests.len(), pass.is_protected());
     let paging = move |runs: usize| Paging::new(List::Me, place, ahead + runs, ROWS_PER_PAGE);
-    let history = pass.hall().history(&name, move |runs| {
+    let history = pass.hall().archive.history(&name, move |runs| {
         let skip = paging(runs).skip();
         skip.saturating_sub(ahead)..(skip + ROWS_PER_PAGE).saturating_sub(ahead)
     });

@@ -16,8 +16,9 @@ pub(super) use scores::parse_scores;
 use super::refusal::Code;
 use super::{Next, seat, welcome};
 use crate::games::GameId;
-use crate::hall::{BoardId, Hall, NameKey, PlayerHandle};
+use crate::hall::{BoardId, Hall, NameKey};
 use crate::screen::{Grid, PAGE_ROWS, Point, Style};
+use crate::session::link::Pass;
 
 const KEY_ADVICE: &str = "\
 Write it down now. The server keeps only a hash, and cannot show it again.
@@ -123,12 +124,12 @@ impl List {
         self,
         place: Place,
         hall: &Arc<Hall>,
-        pass: Option<&PlayerHandle>,
+        pass: Option<&Pass>,
         now: Instant,
     ) -> Next {
         match (self, pass) {
             (Self::Scores(only), _) => {
-                scores::open(only, place, hall, pass.and_then(PlayerHandle::name))
+                scores::open(only, place, hall, pass.and_then(|pass| pass.name()))
             }
             (_, None) => welcome::name_first(),
             (Self::Standings, _) => seat::no_seat(),

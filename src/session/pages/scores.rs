@@ -74,7 +74,7 @@ pub(in crate::session) fn parse_scores(
 }
 
 pub(super) fn open(only: Option<BoardId>, place: Place, hall: &Hall, name: Option<&Name>) -> Next {
-    let (list, leaderboard) = (List::Scores(only), hall.leaderboard());
+    let (list, leaderboard) = (List::Scores(only), hall.results.leaderboard());
     let excerpt = |id: BoardId, board: &Board, skip: usize, rows: usize| Excerpt {
         id,
         players: board.players(),

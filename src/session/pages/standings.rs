@@ -6,8 +6,9 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::{Content, List, Paging, Place};
-use crate::hall::tournament::{self, Activity, Headline, Placing, SeatHandle};
+use crate::hall::tournament::{self, Activity, Headline, Placing};
 use crate::screen::{Grid, Point, Style, TEXT_COLS, count};
+use crate::session::link::SeatPass;
 use crate::session::{Next, StandingsTable};
 
 const ROWS_PER_PAGE: usize = 16;
@@ -20,7 +21,7 @@ pub struct Standings {
     own: usize,
 }
 
-pub(in crate::session) fn open(place: Place, seat: &SeatHandle, now: Instant) -> Next {
+pub(in crate::session) fn open(place: Place, seat: &SeatPass, now: Instant) -> Next {
     let (headline, (all, activities)) = (seat.situation(now).headline, seat.class(now));
     let paging = Paging::new(List::Standings, place, all.rows.len(), ROWS_PER_PAGE);
     paging.open(Content::Standings(Standings {

@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::{Content, List, Paging, Place};
-use crate::hall::{Hall, Live, Name};
+use crate::hall::{Hall, LiveGame, Name};
 use crate::screen::{Grid, Style, clock, count, padded};
 use crate::session::Next;
 use crate::session::json::board;
@@ -14,13 +14,13 @@ const ROWS_PER_PAGE: usize = 16;
 
 pub struct Who {
     total: usize,
-    games: Vec<Live>,
+    games: Vec<LiveGame>,
 }
 
 pub(super) fn open(place: Place, hall: &Hall, now: Instant) -> Next {
-    let total = hall.live_count();
+    let total = hall.players.live.count();
     let paging = Paging::new(List::Who, place, total, ROWS_PER_PAGE);
-    let games = hall.live_games(paging.skip(), ROWS_PER_PAGE, now);
+    let games = hall.players.live.list(paging.skip(), ROWS_PER_PAGE, now);
     paging.open(Content::Who(Who { total, games }))
 }
 

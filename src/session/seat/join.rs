@@ -1,6 +1,5 @@
 //! Taking a seat.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use tracing::info;
@@ -12,7 +11,7 @@ use crate::roster::StudentName;
 use crate::screen::{Key, Message};
 use crate::session::refusal::Code;
 use crate::session::welcome::{WRONG_KEY_DELAY, Welcome};
-use crate::session::{Next, Session, State};
+use crate::session::{Link, Next, Session, State};
 
 const NO_SUCH_SEAT: &str = "That looks like a code, but no seat has it. Check it, or ask the host.";
 const SUPERSEDED: &str = "Your seat has been taken on another device since this page had it.";
@@ -37,9 +36,9 @@ impl Join<'_> {
         }
     }
 
-    pub(in crate::session) fn with_text(self, typed: &str, hall: &Arc<Hall>, now: Instant) -> Next {
+    pub(in crate::session) fn with_text(self, typed: &str, link: &Link, now: Instant) -> Next {
         match tournament::Code::find(typed) {
-            Some(code) => self.with_code(code, hall, now),
+            Some(code) => self.with_code(code, link, now),
             None => Code::UnknownSeat.refuse(format!(
                 "A code has {} letters and digits, and no vowel, 0, 1 or L. Type it like: join BCD34-FGH79",
                 tournament::Code::LEN
@@ -50,7 +49,7 @@ impl Join<'_> {
     pub(in crate::session) fn with_code(
         self,
         code: tournament::Code,
-        hall: &Arc<Hall>,
+        link: &Link,
         now: Instant,
     ) -> Next {
         let ask = |refusal: Code, why: String| match self.may_ask {
@@ -59,7 +58,10 @@ impl Join<'_> {
         };
         // Slows guessing, and the refusals that take a search of the whole class.
         let later = now + WRONG_KEY_DELAY;
-        if self.name.is_some_and(|name| is_code_like(name, hall)) {
+        if self
+            .name
+            .is_some_and(|name| is_code_like(name, link.hall()))
+        {
             let why = "That looks like a code, and the whole class sees names. If it is your name, \
                        ask the host for a seat.";
             return ask(Code::BadName, why.into()).not_before(later);
@@ -70,7 +72,8 @@ impl Join<'_> {
             let advice = "Join with your own seat code, or ask the host for a seat.";
             Code::SeatRefused.refuse(format!("{why} {advice}"))
         };
-        match hall.join(code, valid_name, self.resumed, now) {
+        let joined = (link.hall().tournaments).join(link, code, valid_name, self.resumed, now);
+        match joined.map(|(seat, saved)| (link.with(seat), saved)) {
             Ok((pass, None)) => Next::Seat(pass, false),
             Ok((pass, Some(saved))) => Next::wait(async {
                 saved.await;
@@ -117,8 +120,8 @@ impl Session {
                     seat.whose()
                 )))
             }
-            Some(seat) => seat.naming_owner(Join::typed().with_text(typed, &self.hall, now)),
-            None => Join::typed().with_text(typed, &self.hall, now),
+            Some(seat) => seat.naming_owner(Join::typed().with_text(typed, &self.link, now)),
+            None => Join::typed().with_text(typed, &self.link, now),
         }
     }
 
@@ -131,7 +134,7 @@ impl Session {
         otherwise: impl FnOnce(&mut Self) -> Next,
     ) -> Next {
         let code = tournament::Code::find(typed);
-        if code.is_some_and(|code| self.hall.is_code(code)) {
+        if code.is_some_and(|code| self.hall.tournaments.is_code(code)) {
             return self.join(typed, now);
         }
         // Moves can look like a code, but they have no hyphen.
@@ -188,7 +191,7 @@ impl Seated {
 pub(in crate::session) fn student_name(
     typed: &str,
     code: tournament::Code,
-    hall: &Arc<Hall>,
+    link: &Link,
     now: Instant,
 ) -> Next {
     let name = match typed.trim() {
@@ -199,12 +202,12 @@ pub(in crate::session) fn student_name(
         name,
         ..Join::typed()
     }
-    .with_code(code, hall, now)
+    .with_code(code, link, now)
 }
 
 /// Whether a line holds a code that works.
 pub fn has_code(typed: &str, hall: &Hall) -> bool {
-    tournament::Code::find(typed).is_some_and(|code| hall.is_code(code))
+    tournament::Code::find(typed).is_some_and(|code| hall.tournaments.is_code(code))
 }
 
 /// Whether a name would show a working code to others, or enough of one to guess it.
@@ -215,7 +218,7 @@ fn is_code_like(name: &str, hall: &Hall) -> bool {
 /// Refuses a player's name that would give a code away. A name that is in use already
 /// stays its player's, unless it holds a code that works.
 pub(in crate::session) fn refuse_as_name(typed: &str, hall: &Hall) -> Option<Next> {
-    let is_known = || Name::parse(typed).is_ok_and(|name| hall.knows(&name));
+    let is_known = || Name::parse(typed).is_ok_and(|name| hall.players.knows(&name));
     if has_code(typed, hall) {
         Some(Code::BadName.refuse("That is a code. Join with it."))
     } else if hall.resembles_code(typed) && !is_known() {

@@ -1,8 +1,9 @@
 //! What a student sees outside a run.
 
 use super::{NAME_STYLE, Seated, StandingsTable};
-use crate::hall::tournament::{Activity, Placing, SeatStatus, Stage, Standings};
+use crate::hall::tournament::{Activity, Placing, Stage, Standings};
 use crate::screen::{Grid, Point, Style, TEXT_COLS, count, countdown, fitted};
+use crate::session::link::SeatStatus;
 use crate::session::{Mode, real_time};
 
 /// Leaves room for the mark that a line client gets before unasked output.

@@ -18,8 +18,10 @@ pub use table::StandingsTable;
 use super::refusal::Code;
 use super::{Mode, Next};
 use crate::hall::SharedRun;
-use crate::hall::tournament::{Barred, SeatHandle, SeatStatus, Stage};
+use crate::hall::tournament::{PlayError, Stage};
 use crate::screen::{Grid, Style, countdown, display_width};
+use crate::session::link::SeatPass;
+use crate::session::link::SeatStatus;
 
 pub const LOBBY_PROMPT: &str = "Lobby> ";
 pub const ENDED_PROMPT: &str = "Press Enter for the standings> ";
@@ -30,7 +32,7 @@ const NAME_COLS: usize = 23;
 const NAME_STYLE: Style = Style::CYAN.bold();
 
 pub struct Seated {
-    pub pass: SeatHandle,
+    pub pass: SeatPass,
     /// The student's name, cut to [`NAME_COLS`].
     label: String,
     /// As of the last event, and its time.
@@ -44,11 +46,11 @@ pub struct Seated {
 }
 
 impl Seated {
-    pub fn new(pass: SeatHandle, now: Instant) -> Box<Self> {
+    pub fn new(pass: SeatPass, now: Instant) -> Box<Self> {
         let seen = (pass.situation(now), now);
         let (told, run) = (seen, None);
         Box::new(Self {
-            label: pass.label(NAME_COLS, now).unwrap_or_default(),
+            label: pass.status(now).student.label(NAME_COLS),
             typed: String::new(),
             pass,
             seen,
@@ -108,9 +110,7 @@ impl Seated {
 
     /// Reads the label again, as a rename or a new namesake changes it.
     fn refresh_label(&mut self) {
-        if let Some(label) = self.pass.label(NAME_COLS, self.seen.1) {
-            self.label = label;
-        }
+        self.label = self.pass.status(self.seen.1).student.label(NAME_COLS);
     }
 
     /// Says whose real-time run this is, to somebody who presses keys that are no moves.
@@ -181,10 +181,10 @@ impl Seated {
     }
 }
 
-pub fn barred(barred: &Barred) -> Next {
+pub fn barred(barred: &PlayError) -> Next {
     match barred {
-        Barred::Paused => Code::Paused.refuse("The tournament is paused. Wait for the host."),
-        Barred::NoAttempt => Code::NoAttempt.refuse("Your run is over."),
+        PlayError::Paused => Code::Paused.refuse("The tournament is paused. Wait for the host."),
+        PlayError::NoAttempt => Code::NoAttempt.refuse("Your run is over."),
     }
 }
 

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::{LAST_MINUTE, Seated};
 use crate::hall::SharedRun;
-use crate::hall::tournament::{AvailableAttempt, SeatStatus, Stage};
+use crate::hall::tournament::{AvailableAttempt, Stage};
 use crate::screen::{Message, countdown};
+use crate::session::link::SeatStatus;
 use crate::session::playing::Playing;
 use crate::session::{Effect, Mode, Next, Reply, Session, State};
 
@@ -16,14 +17,13 @@ impl Session {
         let Some(seat) = &mut self.seat else {
             return Effect::Nothing;
         };
-        if let Some(why) = seat.pass.dismissal() {
-            return Effect::Dismiss(why.into());
-        }
         seat.refresh_label();
-        // Read before the hold, so that a run which ends just now waits for the next look.
-        let over = (seat.run.as_ref()).is_some_and(|run| run.state().is_over());
-        if let Some(release) = seat.run.as_ref().and_then(|run| run.hold()) {
-            return Effect::wait_for(release, Next::CatchUp);
+        let mut over = false;
+        if let Some(run) = &seat.run {
+            match run.visible(|state| state.run.is_over()) {
+                Some(is_over) => over = is_over,
+                None => return Effect::wait_for(run.committed(), Next::CatchUp),
+            }
         }
         let mut news: Vec<String> = over.then(|| seat.result()).flatten().into_iter().collect();
         let (old, new) = (std::mem::replace(&mut seat.told, seat.seen).0, seat.seen.0);
@@ -52,7 +52,11 @@ impl Session {
         let Some(seat) = seat.filter(|_| self.mode == Mode::Keys) else {
             return;
         };
-        if let Some(table) = seat.pass.running().filter(|table| !table.state().is_over()) {
+        if let Some(table) = seat
+            .pass
+            .running()
+            .filter(|table| table.visible(|it| it.run.is_over()) == Some(false))
+        {
             self.page = None;
             if !matches!(self.state, State::Playing(_)) {
                 seat.run = Some(Arc::clone(&table));
@@ -81,14 +85,15 @@ impl Seated {
     /// What to say of a run that something other than a move has ended.
     fn result(&mut self) -> Option<String> {
         let table = self.run.take()?;
-        let state = table.state();
-        let points = state.run.world().outcome()?.points;
-        let why = match state.run.was_cut_short() {
+        let (outcome, cut_short, receipt) =
+            table.visible(|it| (it.run.world().outcome(), it.run.was_cut_short(), it.receipt))?;
+        let points = outcome?.points;
+        let why = match cut_short {
             true if self.has_run_out_of_time() => "Time is up.",
             true => "The host has ended your run.",
             false => "Your run is over.",
         };
-        Some(match state.receipt {
+        Some(match receipt {
             Some(receipt) => format!("{why} Points: {points}  Run: {} ", receipt.run),
             None => format!("{why} Points: {points}  That is not saved yet; tell the host."),
         })

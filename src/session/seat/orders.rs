@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use super::{Seated, barred};
 use crate::games::Kind;
-use crate::hall::Who;
-use crate::hall::tournament::{Barred, SeatHandle, SeatStatus, Stage};
+use crate::hall::tournament::{PlayError, Stage};
 use crate::screen::Message;
 use crate::session::command::{self, Command};
+use crate::session::link::SeatPass;
+use crate::session::link::SeatStatus;
 use crate::session::pages::{self, List, Page};
 use crate::session::playing::{Hand, Playing};
 use crate::session::refusal::Code;
@@ -27,13 +28,11 @@ impl Session {
     /// Takes a seat. A student who was in a run goes straight back to it.
     pub(in crate::session) fn take_seat(
         &mut self,
-        pass: SeatHandle,
+        pass: SeatPass,
         new: bool,
         now: Instant,
     ) -> Next {
-        self.reset(Welcome::Name, now);
-        let student = Box::new((pass.name(), pass.tournament().into()));
-        self.link.identify(Some(Who::Student(student)));
+        self.start_over(Welcome::Name, now);
         self.state = State::Lobby;
         let seat = self.seat.insert(Seated::new(pass, now));
         let may_see = self.mode != Mode::Json || seat.pass.allows_bots();
@@ -126,7 +125,7 @@ impl Seated {
         if let Some(why) = self.needs_keys(mode).filter(|_| self.can_play()) {
             return Code::RealTime.refuse(why);
         }
-        match self.pass.sit(mode == Mode::Json, now) {
+        match self.pass.begin_or_resume(mode == Mode::Json, now) {
             Ok((table, resumed)) => {
                 let message = match resumed {
                     true => Message::good("Resumed. The round's clock has not waited for you."),
@@ -135,7 +134,7 @@ impl Seated {
                 };
                 Next::Go(State::Playing(Playing { table, resumed }), message)
             }
-            Err(Barred::NoAttempt) => Code::NoAttempt.refuse(self.why_not()),
+            Err(PlayError::NoAttempt) => Code::NoAttempt.refuse(self.why_not()),
             Err(paused) => barred(&paused),
         }
     }
@@ -156,7 +155,7 @@ impl Seated {
                 let why = format!("You are not in your run. Type: play\n{}", self.whose());
                 Code::WrongState.refuse(why)
             }
-            _ if self.is_paused() => barred(&Barred::Paused),
+            _ if self.is_paused() => barred(&PlayError::Paused),
             _ => Code::NoAttempt.refuse(self.why_not()),
         }
     }

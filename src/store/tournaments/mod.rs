@@ -76,7 +76,7 @@ pub struct AttemptKey {
 pub struct AttemptRow {
     pub key: AttemptKey,
     pub deadline: Option<Duration>,
-    pub hasty: bool,
+    pub too_fast: bool,
 }
 
 /// The result of an attempt.
@@ -91,7 +91,7 @@ pub struct Mark {
 pub struct StoredTournament {
     pub id: TournamentId,
     pub plan: Plan,
-    pub course: TournamentProgress,
+    pub progress: TournamentProgress,
     pub clock: Duration,
     pub seats: Vec<SeatRow>,
     pub attempts: Vec<StoredAttempt>,

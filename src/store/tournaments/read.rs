@@ -91,7 +91,7 @@ impl Database {
                 bots: row.get(4)?,
                 rounds,
             },
-            course: progress,
+            progress,
             clock: time(row, 9)?.unwrap_or_default(),
             seats,
             attempts,
@@ -140,7 +140,7 @@ impl Database {
                     make_up: index(row, 12)?,
                 },
                 deadline: time(row, 13)?,
-                hasty: row.get(14)?,
+                too_fast: row.get(14)?,
             };
             Ok(StoredAttempt {
                 row,

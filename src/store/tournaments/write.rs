@@ -33,7 +33,7 @@ impl Batch<'_> {
         Ok(TournamentId(id))
     }
 
-    pub fn save_course(
+    pub fn save_tournament_progress(
         &self,
         id: TournamentId,
         progress: &TournamentProgress,
@@ -92,7 +92,7 @@ impl Batch<'_> {
              VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET deadline_ms = ?5, hasty = ?6",
         )?;
         let ([seat, round, make_up], deadline) = (attempt.key.columns(), attempt.deadline.map(ms));
-        let values = params![id.0, seat, round, make_up, deadline, attempt.hasty];
+        let values = params![id.0, seat, round, make_up, deadline, attempt.too_fast];
         upsert.execute(values).map(drop)
     }
 

@@ -7,7 +7,7 @@ mod worker;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
@@ -22,6 +22,11 @@ use super::connections::Connections;
 use super::{Batch, Durability, Maintenance, UnfinishedId, fault};
 use crate::timings::Timings;
 use crate::util::lock;
+
+/// How long an answer that does not need the database waits for a commit. That is enough for a
+/// working disk, and too short to hold up a lesson while another program has the database locked.
+pub const DISK_WAIT: Duration = Duration::from_millis(250);
+pub const NOT_SAVED: &str = "the change could not be saved; the log says why";
 
 /// A change to the database. Both steps run on the writer thread.
 pub trait Job: Send {
@@ -62,9 +67,15 @@ pub enum Commit {
     Failed { may_retry: bool },
 }
 
-/// A handle to the writer thread. Dropping it waits for what is queued.
+/// Queues work for the writer thread. It does not keep the store open, so a job may hold one.
+#[derive(Clone)]
 pub struct Writer {
     shared: Arc<Shared>,
+}
+
+/// Dropping this waits for what is queued, and ends the thread.
+pub(super) struct WriterThread {
+    pub writer: Writer,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -91,15 +102,18 @@ impl CommitStats {
     }
 }
 
-impl Writer {
-    pub(super) fn start(connections: Connections) -> std::io::Result<Self> {
+impl WriterThread {
+    pub fn start(connections: Connections) -> std::io::Result<Self> {
         let shared = Arc::new(Shared::default());
         let worker = Worker::new(Arc::clone(&shared), connections);
         let thread = thread::Builder::new().name("writer".into());
         let thread = Some(thread.spawn(move || worker.run())?);
-        Ok(Self { shared, thread })
+        let writer = Writer { shared };
+        Ok(Self { writer, thread })
     }
+}
 
+impl Writer {
     /// Commits a job as soon as it can.
     pub fn now(&self, job: Box<dyn Job>) {
         self.wake_with(|queue| queue.urgent.push(job));
@@ -141,6 +155,19 @@ impl Writer {
         answer
     }
 
+    /// Commits a change after all that is queued, with an error that the host can be shown.
+    pub async fn commit<T: Send + 'static>(
+        &self,
+        durability: Durability,
+        change: impl FnOnce(&Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let answer = self.after_all_with(durability, change).await;
+        answer.ok().with_context(|| match self.stats().fault() {
+            Some(cause) => format!("the change could not be saved: {cause}"),
+            None => NOT_SAVED.into(),
+        })
+    }
+
     /// Does one step of a long task. Commits wait for it, so it must be short.
     pub async fn maintain<T: Send + 'static>(
         &self,
@@ -177,7 +204,7 @@ impl Writer {
         answer
     }
 
-    pub fn record(&self) -> &CommitStats {
+    pub fn stats(&self) -> &CommitStats {
         &self.shared.stats
     }
 
@@ -196,9 +223,9 @@ impl Writer {
     }
 }
 
-impl Drop for Writer {
+impl Drop for WriterThread {
     fn drop(&mut self) {
-        self.wake_with(|queue| queue.closing = true);
+        self.writer.wake_with(|queue| queue.closing = true);
         // A panic there has been logged already.
         let _ = self.thread.take().map(JoinHandle::join);
     }

@@ -52,7 +52,7 @@ pub async fn signed_in(
     next: Next,
 ) -> Result<Response, Problem> {
     let headers = request.headers();
-    let token = tokens(headers).find(|token| app.hall.is_host(token));
+    let token = tokens(headers).find(|token| app.hall.console.is_host(token));
     // Back would ask to send the form again, if its answer were a page.
     if token.is_none() && !request.method().is_safe() && is_navigation(headers) {
         return Ok(Redirect::to(SIGNED_OUT).into_response());
@@ -76,7 +76,7 @@ pub async fn signed_in(
 }
 
 pub fn is_signed_in(headers: &HeaderMap, hall: &Hall) -> bool {
-    tokens(headers).any(|token| hall.is_host(&token))
+    tokens(headers).any(|token| hall.console.is_host(&token))
 }
 
 /// Whether a browser will show the answer, as opposed to a script reading it.
@@ -128,7 +128,12 @@ pub async fn enter(
     if method == Method::HEAD {
         return Ok(().into_response());
     }
-    let Some(token) = app.hall.sign_in(&Token::given(&link.token), now()).await else {
+    let Some(token) = app
+        .hall
+        .console
+        .sign_in(&Token::given(&link.token), now())
+        .await
+    else {
         if is_signed_in(&headers, &app.hall) {
             return Ok(Redirect::to("/host").into_response());
         }
@@ -160,7 +165,7 @@ pub(super) async fn leave(mut form: Submission) -> Result<Response, Problem> {
     }
     let host = &form.host;
     let token = Some(&host.token).filter(|_| !everywhere);
-    (host.app.hall.sign_out(token).await).map_err(Problem::failed)?;
+    (host.app.hall.console.sign_out(token).await).map_err(Problem::failed)?;
     let cookie = [(SET_COOKIE, cookie(None, &host.visitor))];
     Ok((cookie, Redirect::to(SIGNED_OUT)).into_response())
 }

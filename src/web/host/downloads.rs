@@ -22,15 +22,15 @@ pub(super) async fn file(
     Path((name, file)): Path<(String, String)>,
     Query(fields): Query<Fields>,
 ) -> Result<Response, Problem> {
-    let (tournament, hall) = (host.tournament(&name)?, &host.app.hall);
+    let tournament = host.tournament(&name)?;
     let sheet = match &*file {
         "gradebook.csv" | "gradebook.xlsx" => {
             let out_of = fields.has("out_of").then(|| number(fields.get("out_of")));
-            let gradebook = tournament.gradebook(hall, out_of).await;
+            let gradebook = tournament.gradebook(out_of).await;
             gradebook.map(|(_, sheet)| sheet)
         }
-        "standings.csv" => Ok(tournament.standings(hall).await.1.sheet()),
-        "seats.csv" => (tournament.slips(hall).await).map(|(_, slips)| SeatSlip::sheet(slips)),
+        "standings.csv" => Ok(tournament.standings().await.1.sheet()),
+        "seats.csv" => (tournament.slips().await).map(|(_, slips)| SeatSlip::sheet(slips)),
         _ => return Err(problem::not_found().await),
     };
     let sheet = match sheet {

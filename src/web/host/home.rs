@@ -8,7 +8,7 @@ use crate::screen::count;
 use crate::util::slug;
 
 pub(super) async fn page(Extension(host): Extension<Host>) -> Markup {
-    let all = host.app.hall.list_tournaments();
+    let all = host.app.hall.tournaments.list();
     host.page(
         "Tournaments",
         &["live.js"],

@@ -20,8 +20,8 @@ pub(super) async fn page(
     Extension(host): Extension<Host>,
     Path(name): Path<String>,
 ) -> Result<Markup, Problem> {
-    let (tournament, hall) = (host.tournament(&name)?, &host.app.hall);
-    let (status, standings) = tournament.lock_for_host(hall).overview();
+    let tournament = host.tournament(&name)?;
+    let (status, standings) = tournament.lock_for_host().overview();
     let (here, site) = (address_of(&tournament), host.app.site_for(&host.visitor));
     let headline = status.listing.headline;
     let subject = Subject {
@@ -111,7 +111,7 @@ fn class(status: &Status, standings: &Standings, here: &str) -> Markup {
     html! {
         div.spread {
             h2 { (count(status.listing.seats, "student")) }
-            p.row { @for (state, number) in status.tally() { span.tag.(state.name()) { (number) " " (state.name()) } } }
+            p.row { @for (state, number) in status.counts() { span.tag.(state.name()) { (number) " " (state.name()) } } }
         }
         table {
             thead { tr {

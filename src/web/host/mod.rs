@@ -97,7 +97,7 @@ struct Host {
 impl Host {
     fn tournament(&self, name: &str) -> Result<Arc<Tournament>, Problem> {
         let missing = format!("There is no tournament {name:?}. `/host` lists them all.");
-        (self.app.hall.tournament(name)).map_err(|_| Problem::missing(missing))
+        (self.app.hall.tournaments.named(name)).map_err(|_| Problem::missing(missing))
     }
 
     /// Goes to a page that shows the note, and that is safe to reload.

@@ -10,7 +10,7 @@ use super::Host;
 use super::forms::{ACTION, Fields, field, form_id, hidden, submit_button};
 use super::question::Question;
 use super::submission::Submission;
-use crate::hall::Listed;
+use crate::hall::ListedPlayer;
 use crate::host::HostCommand;
 use crate::host::commands::{RemovePlayer, RenamePlayer, ResetKey};
 use crate::screen::count;
@@ -25,7 +25,7 @@ pub(super) async fn page(
     Extension(host): Extension<Host>,
     Query(wanted): Query<Fields>,
 ) -> Result<Markup, Problem> {
-    let players = host.app.hall.list_players().await;
+    let players = host.app.hall.players.list().await;
     let mut players = players.map_err(Problem::failed)?;
     let (find, part) = (wanted.get("find"), wanted.get("find").to_lowercase());
     players.retain(|player| player.name.to_lowercase().contains(&part));
@@ -41,7 +41,7 @@ pub(super) async fn page(
     }))
 }
 
-fn entry(player: &Listed) -> Markup {
+fn entry(player: &ListedPlayer) -> Markup {
     let whose = html! { (form_id()) (hidden("player", &player.name)) };
     html! {
         details.card.player {

@@ -15,10 +15,10 @@ use super::question::Question;
 use super::submission::Submission;
 use super::wording::Console;
 use crate::hall::Connected;
-use crate::hall::tournament::DISK_WAIT;
 use crate::host::{HostCommand, commands, health_summary, span};
 use crate::screen::count;
 use crate::store::Ban;
+use crate::store::DISK_WAIT;
 use crate::util::slug;
 use crate::web::layout::Paging;
 
@@ -29,10 +29,10 @@ pub(super) async fn page(Extension(host): Extension<Host>, Query(wanted): Query<
     let hall = &host.app.hall;
     // The health check writes to the database. If that is slow, the page's next poll waits for it.
     let health = match host.polling {
-        true => Some(hall.health().await),
-        false => timeout(DISK_WAIT, hall.health()).await.ok(),
+        true => Some(hall.health.report().await),
+        false => timeout(DISK_WAIT, hall.health.report()).await.ok(),
     };
-    let (mut all, mut bans) = (hall.connected(), hall.list_bans());
+    let (mut all, mut bans) = (hall.connections.list(), hall.bans.list());
     let (find, part) = (wanted.get("find"), wanted.get("find").to_lowercase());
     all.retain(|one| format!("{} {}", one.title().to_lowercase(), one.address).contains(&part));
     bans.retain(|ban| ban.target.to_lowercase().contains(&part));
@@ -131,7 +131,7 @@ async fn execute(form: &Submission) -> Result<String> {
     match fields.get(ACTION) {
         "notice" => commands::Notice { text }.spawn(hall).await,
         "disconnect" => {
-            let mut all = hall.connected().into_iter();
+            let mut all = hall.connections.list().into_iter();
             if let Some(one) = all.find(|one| format!("#{}", one.connection) == who) {
                 let now = format!("That connection is now {}", one.title());
                 form.check_shown(&identity(&one), &now)?;

@@ -21,7 +21,7 @@ pub(super) async fn page(
     Query(only): Query<Only>,
 ) -> Result<Markup, Problem> {
     let tournament = host.tournament(&name)?;
-    let slips = tournament.slips(&host.app.hall).await;
+    let slips = tournament.slips().await;
     let (listing, mut slips) = slips.map_err(|error| Problem::failed(Console::explain(&error)))?;
     slips.retain(|slip| only.seat.is_none_or(|seat| seat == slip.seat));
     let site = host.app.site_for(&host.visitor);

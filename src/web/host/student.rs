@@ -15,8 +15,8 @@ pub(super) async fn page(
     Extension(host): Extension<Host>,
     Path((name, seat)): Path<(String, usize)>,
 ) -> Result<Markup, Problem> {
-    let (tournament, hall) = (host.tournament(&name)?, &host.app.hall);
-    let (status, standings) = tournament.lock_for_host(hall).overview();
+    let tournament = host.tournament(&name)?;
+    let (status, standings) = tournament.lock_for_host().overview();
     let student = status.students.iter().find(|student| student.seat == seat);
     let student = student.ok_or_else(|| Problem::missing(format!("There is no seat {seat}.")))?;
     let placing = standings.rows.iter().find(|row| row.seat == seat);
@@ -45,7 +45,7 @@ pub(super) async fn page(
                 p.warning { (student.notes()) }
                 table {
                     thead { tr { th.wide { "Round" } th.number { "Score" } th { "Run" } } }
-                    tbody { @for (round, run) in tournament.runs_of(hall, seat).into_iter().enumerate() {
+                    tbody { @for (round, run) in tournament.runs_of(seat).into_iter().enumerate() {
                         tr {
                             td { (round + 1) }
                             td.number { (score(placing.and_then(|row| row.scores[round]))) }

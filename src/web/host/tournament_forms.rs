@@ -14,11 +14,11 @@ use super::submission::Submission;
 use super::tournament_questions::{delete_question, question};
 use super::wording::Console;
 use crate::hall::tournament::{
-    DISK_WAIT, HostAction, Status, StudentCommand, StudentStatus, Tournament, TournamentCommand,
-    parse_minutes,
+    HostAction, Status, StudentCommand, StudentStatus, Tournament, TournamentCommand, parse_minutes,
 };
 use crate::host::HostCommand;
 use crate::host::commands::DeleteTournament;
+use crate::store::DISK_WAIT;
 
 const NOT_SAVED_YET: &str = "That is in force, and will be saved as soon as the database allows.";
 
@@ -83,14 +83,14 @@ impl Subject<'_> {
 
 pub(super) async fn submit(Path(name): Path<String>, mut form: Submission) -> Response {
     let hall = &Arc::clone(&form.host.app.hall);
-    let Ok(tournament) = hall.tournament(&name) else {
+    let Ok(tournament) = hall.tournaments.named(&name) else {
         let missing = anyhow!("Nothing was done, as there is no tournament {name:?}.");
         return form.finish(Err(missing), "/host");
     };
     let mut back = address_of(&tournament);
     // One hold of the lock covers the checks and the command, so no other change comes between them.
     let applied = {
-        let guard = tournament.lock_for_host(hall);
+        let guard = tournament.lock_for_host();
         let (status, standings) = guard.overview();
         let seat = form.fields.get("seat").parse();
         let student = status.students.iter().find(|it| Ok(it.seat) == seat);

@@ -15,7 +15,7 @@ use crate::games::Viewport;
 use crate::hall::Transport;
 use crate::hall::tournament::Tournament;
 use crate::screen::{Cells, Size};
-use crate::session::Arrival;
+use crate::session::{Arrival, Link};
 use crate::store::RunId;
 use crate::web::socket::{self, Socket};
 use crate::web::{Connection, Problem, play};
@@ -46,7 +46,7 @@ pub(super) async fn student(
 
 /// Goes on until the page leaves, the host is signed out or the seat is gone.
 async fn follow(socket: &mut Socket, tournament: &Arc<Tournament>, seat: &str, host: &Host) {
-    let (hall, viewport) = (&host.app.hall, Viewport::terminal(WINDOW, true));
+    let (hall, mut viewport) = (&host.app.hall, Viewport::terminal(WINDOW, true));
     let (mut cells, mut frames) = (Cells::default(), interval(FRAME));
     frames.set_missed_tick_behavior(MissedTickBehavior::Skip);
     loop {
@@ -58,9 +58,9 @@ async fn follow(socket: &mut Socket, tournament: &Arc<Tournament>, seat: &str, h
             },
             _ = frames.tick() => {}
         }
-        let picture = tournament.picture(hall, seat, &viewport).ok();
+        let picture = tournament.picture(seat, &mut viewport).await.ok();
         let Some(patch) = picture
-            .filter(|_| hall.is_host(&host.token))
+            .filter(|_| hall.console.is_host(&host.token))
             .map(|it| cells.show(it))
         else {
             return;
@@ -86,7 +86,13 @@ pub(super) async fn replay(
     upgrade: WebSocketUpgrade,
 ) -> Response {
     let arrival = Some(Arrival::Examiner(RunId(run)));
-    let link = (app.hall).link(connection.number, visitor.address, Transport::Web);
+    let link = Link::open(
+        &app.hall,
+        connection.number,
+        visitor.address,
+        Transport::Web,
+        None,
+    );
     socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {
         play::serve(socket, app, link, arrival)
     })

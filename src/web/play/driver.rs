@@ -14,17 +14,16 @@ use tracing::info;
 use super::flow::{Flow, Lapse};
 use super::messages::{Farewell, FromPage, Hello, ToPage};
 use super::tickets::{Claim, Ticket};
-use crate::hall::{Link, PlayerHandle, Proof, Token};
+use crate::hall::{PlayerHandle, Proof, Reason, Token};
 use crate::net::{Ending, Throttle, TimeSlice, announce_line, does_not_read};
 use crate::screen::{Cells, Point};
-use crate::session::{Arrival, Buttons, Effect, Event, Identity, Session};
+use crate::session::{Arrival, Buttons, Effect, Event, Identity, Link, Session};
 use crate::util::now;
 use crate::web::socket::{MAX_MESSAGE_BYTES, Socket};
 use crate::web::{App, HEAD_TIME};
 
 /// How long a guest's run waits for its page to come back.
 const GUEST_GRACE: Duration = Duration::from_secs(120);
-const REPLACED: &str = "This game has been opened in another tab.";
 
 struct Driver<'a> {
     app: &'a App,
@@ -62,9 +61,9 @@ pub async fn serve(socket: Socket, app: Arc<App>, link: Link, arrival: Option<Ar
         session: Session::on_page(link, now()),
         events: VecDeque::new(),
         errand: None,
-        throttle: Throttle::new(&app.hall.limits(), now()),
+        throttle: Throttle::new(&app.hall.settings.limits(), now()),
         throttled: None,
-        flow: Flow::new(socket.patience, now()),
+        flow: Flow::new(socket.write_timeout, now()),
         socket,
         ticket: app.tickets.issue(),
         claim: None,
@@ -151,10 +150,10 @@ impl Driver<'_> {
             let overdue = heard.is_some_and(|heard| deadline <= heard);
             let event = tokio::select! {
                 biased;
-                () = &mut stopped => return Ok(Ending::Dismissed(self.app.hall.last_words().into())),
+                () = &mut stopped => return Ok(Ending::Dismissed(self.app.hall.connections.shutdown_reason().to_string())),
                 claim = &mut self.ticket.claims => {
                     self.claim = claim.ok();
-                    return Ok(Ending::Dismissed(REPLACED.into()));
+                    return Ok(Ending::Dismissed(Reason::OtherTab.to_string()));
                 }
                 () = poll_fn(|context| self.session.poll_news(context)) => Event::News,
                 message = self.socket.stream.recv(), if reading && !overdue => {
@@ -239,7 +238,7 @@ impl Driver<'_> {
 
     fn take(&mut self, message: FromPage) {
         self.owed |= matches!(message, FromPage::Beat);
-        (self.events).extend(message.events(self.app.hall.limits().max_line_bytes));
+        (self.events).extend(message.events(self.app.hall.settings.limits().max_line_bytes));
     }
 
     async fn handle(&mut self, mut event: Event) -> Option<Ending> {
@@ -257,8 +256,8 @@ impl Driver<'_> {
                 Effect::Retune => {
                     let limits = self.session.limits();
                     self.throttle = Throttle::new(&limits, now());
-                    self.socket.patience = limits.write_timeout();
-                    self.flow.patience = self.socket.patience;
+                    self.socket.write_timeout = limits.write_timeout();
+                    self.flow.patience = self.socket.write_timeout;
                     return None;
                 }
                 Effect::Quit => return Some(Ending::Quit),

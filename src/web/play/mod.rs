@@ -22,6 +22,7 @@ use super::layout::Page;
 use super::visitor::Visitor;
 use super::{App, Connection, socket};
 use crate::hall::Transport;
+use crate::session::Link;
 
 /// What a link from the leaderboards asks for.
 #[derive(Deserialize)]
@@ -75,8 +76,14 @@ pub async fn connect(
     upgrade: WebSocketUpgrade,
 ) -> Response {
     info!(address = %visitor.address, "connected from a browser");
-    let link = (app.hall).link(connection.number, visitor.address, Transport::Web);
-    let link = link.with_place(Arc::clone(&connection.place));
+    let place = Some(Arc::clone(&connection.place));
+    let link = Link::open(
+        &app.hall,
+        connection.number,
+        visitor.address,
+        Transport::Web,
+        place,
+    );
     socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {
         serve(socket, app, link, None)
     })

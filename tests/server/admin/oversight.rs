@@ -85,6 +85,31 @@ fn one_connection_is_closed_by_its_name_or_its_number() {
 }
 
 #[test]
+fn a_renamed_student_is_listed_and_disconnected_by_the_new_name() {
+    let server = Server::start(&[]);
+    let mut ada = student(&server);
+    server.run(&["tournament", "rename", "7b", "Ada Lind", "Ada Berg"]);
+    let who = server.run(&["who"]);
+    assert!(who.contains("Ada Berg (in 7b)"), "{who}");
+    let error = failure(&mut server.command(&["disconnect", "Ada Lind"]));
+    assert!(error.contains("nobody is connected as"), "{error}");
+    let reply = server.run(&["disconnect", "Ada Berg"]);
+    assert_eq!(reply, "Disconnected Ada Berg, at 127.0.0.1.\n");
+    assert!(ada.rest().contains("! The host has disconnected you."));
+}
+
+#[test]
+fn a_student_who_gives_their_own_code_again_stays_until_they_leave() {
+    let server = Server::start(&[]);
+    let mut ada = student(&server);
+    let code = code_in(&server.run(&["tournament", "seats", "7b"]));
+    ada.expect(&format!("join {code}"), &["Lobby> "]);
+    assert!(server.run(&["who"]).contains("Ada Lind (in 7b)"));
+    ada.expect("leave", &["Your name> "]);
+    assert!(server.run(&["who"]).contains("(no name yet)"));
+}
+
+#[test]
 fn a_banned_name_stays_out_through_a_restart_and_loses_nothing() {
     let mut server = Server::with_all(&[]);
     let (mut bob, _ada) = (

@@ -118,7 +118,7 @@ async fn the_mouse_and_the_title_are_put_back_on_every_way_out() {
         ada.shows("Goal: 40 more points for level 2");
         let got = match keys {
             "stop" => {
-                ada.hall.close();
+                ada.hall.connections.shut_down();
                 ada.wait(1).await
             }
             "idle" => [ada.send(b"p").await, ada.wait(1_800_000).await].concat(),

@@ -7,6 +7,7 @@ use tokio::io::AsyncWriteExt;
 use super::peer::{Peer, WILL_ECHO, has, prompts, size};
 use crate::config::Limits;
 use crate::net::client::Ending;
+use crate::session::Link;
 use crate::util::now;
 
 const DO_NAWS: &[u8] = b"\xff\xfd\x1f";
@@ -183,7 +184,7 @@ async fn every_ending_gives_the_terminal_back() {
     ] {
         let mut peer = Peer::playing().await;
         if millis == 0 {
-            peer.hall.close();
+            peer.hall.connections.shut_down();
         }
         peer.send(input).await;
         peer.wait(millis).await;
@@ -282,7 +283,13 @@ async fn a_sender_who_never_pauses_cannot_put_a_deadline_off() {
         name_timeout_seconds: 1,
         ..Limits::default()
     });
-    let link = hall.link(1, [127, 0, 0, 1].into(), crate::hall::Transport::Telnet);
+    let link = Link::open(
+        &hall,
+        1,
+        [127, 0, 0, 1].into(),
+        crate::hall::Transport::Telnet,
+        None,
+    );
     let endless = tokio::io::join(tokio::io::repeat(b'a'), tokio::io::sink());
     let served = tokio::spawn(crate::net::serve(endless, |_| 0, None, link));
     for _ in 0..50 {

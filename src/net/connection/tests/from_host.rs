@@ -7,7 +7,7 @@ use crate::config::{Config, Limits};
 async fn a_notice_outlasts_busy_fingers_and_then_goes_with_a_key() {
     let mut ada = Peer::playing().await;
     let text = format!("{}end", "word ".repeat(20));
-    ada.hall.send_notice(&text).unwrap();
+    ada.hall.connections.send_notice(&text).unwrap();
     ada.wait(1).await;
     ada.say("\x1b[C").await;
     ada.shows("Steps: 1");
@@ -26,7 +26,10 @@ async fn a_notice_shows_in_a_real_time_game_and_does_not_stop_it() {
     for game in ["bomberman", "bounce"] {
         let keys = format!("ada\r{game} beginner\r\r");
         let mut ada = Peer::silent().await.terminal(&keys).await;
-        ada.hall.send_notice("Five minutes left").unwrap();
+        ada.hall
+            .connections
+            .send_notice("Five minutes left")
+            .unwrap();
         ada.wait(100).await;
         ada.say("d").await;
         ada.wait(1_000).await;
@@ -57,9 +60,12 @@ async fn a_shorter_idle_time_counts_from_the_reload() {
 async fn a_flood_of_notices_keeps_the_newest_and_the_dismissal() {
     let mut ada = Peer::silent().await.beside("ada\n").await;
     for number in 0..100 {
-        ada.hall.send_notice(&format!("n{number}.")).unwrap();
+        ada.hall
+            .connections
+            .send_notice(&format!("n{number}."))
+            .unwrap();
     }
-    ada.hall.disconnect("ada").unwrap();
+    ada.hall.connections.disconnect("ada").unwrap();
     let text = ada.text_after(1).await;
     assert_eq!(text.matches("From the host").count(), 15);
     assert!(text.contains("n99.") && text.ends_with("disconnected you.\r\n"));

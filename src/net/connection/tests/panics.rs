@@ -12,7 +12,8 @@ use crate::config::Limits;
 use crate::games::{Kind, Playback};
 use crate::hall::{Hall, Refusal, Transport};
 use crate::net::{Caller, Front, Service, serve};
-use crate::testing::{hall, name};
+use crate::session::Link;
+use crate::testing::{connect, hall, name};
 use crate::util::now;
 
 /// Telnet, but a session that looks at its link panics, with the leaderboard in its hand.
@@ -27,9 +28,15 @@ impl Service for Fragile {
     }
 
     async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
-        let link = (self.0).link(caller.number, caller.peer.ip(), Self::TRANSPORT);
+        let link = Link::open(
+            &self.0,
+            caller.number,
+            caller.peer.ip(),
+            Self::TRANSPORT,
+            None,
+        );
         let backlog = |_: &TcpStream| {
-            let _held = self.0.leaderboard();
+            let _held = self.0.results.leaderboard();
             panic!("on purpose")
         };
         let _ = serve(stream, backlog, None, link).await;
@@ -76,8 +83,10 @@ async fn a_session_that_panics_leaves_the_board_its_name_its_place_and_its_run()
 async fn a_run_whose_rules_panic_ends_with_what_it_had_and_verifies() {
     let mut ada = Peer::playing().await;
     let kind = Kind::named("bounce", "beginner", "classic").unwrap();
-    let bob = ada.hall.enter(&name("bob"), None, now()).unwrap();
-    let table = bob.start(kind, false, now());
+    let bob = (ada.hall.players)
+        .enter(&connect(&ada.hall), &name("bob"), None, now())
+        .unwrap();
+    let run = bob.start(kind, false, now());
     bob.set_running(true, now());
     ada.wait(2000).await;
     bob.play(false, now(), |run| run.break_rules());
@@ -86,8 +95,8 @@ async fn a_run_whose_rules_panic_ends_with_what_it_had_and_verifies() {
     drop(bob);
     ada.hall.settle();
 
-    let record = table.state().run.record();
-    assert_eq!(table.state().receipt.unwrap().standing.unwrap().rank, 1);
+    let (record, receipt) = run.visible(|it| (it.run.record(), it.receipt)).unwrap();
+    assert_eq!(receipt.unwrap().standing.unwrap().rank, 1);
     assert_eq!(Playback::new(&record).unwrap().play_ms(), 2000);
     ada.send(b"\x1b[C").await;
     ada.shows("Steps: 1");

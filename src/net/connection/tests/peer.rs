@@ -12,6 +12,7 @@ use tokio::task::JoinHandle;
 use crate::config::Limits;
 use crate::hall::{Hall, Transport};
 use crate::net::connection::{Closed, serve};
+use crate::session::Link;
 use crate::testing::hall;
 
 pub const WILL_ECHO: &[u8] = b"\xff\xfb\x01";
@@ -25,7 +26,7 @@ pub struct Peer {
     pub hall: Arc<Hall>,
     /// What the server takes to be unacknowledged.
     backlog: Arc<AtomicUsize>,
-    folder: Arc<tempfile::TempDir>,
+    pub folder: Arc<tempfile::TempDir>,
 }
 
 impl Peer {
@@ -48,7 +49,13 @@ impl Peer {
         let unsent = move |_: &DuplexStream| shared.load(Ordering::Relaxed);
         static NUMBER: AtomicU64 = AtomicU64::new(1);
         let number = NUMBER.fetch_add(1, Ordering::Relaxed);
-        let link = hall.link(number, [127, 0, 0, 1].into(), Transport::Telnet);
+        let link = Link::open(
+            &hall,
+            number,
+            [127, 0, 0, 1].into(),
+            Transport::Telnet,
+            None,
+        );
         let task = tokio::spawn(serve(theirs, unsent, None, link));
         let terminal = avt::Terminal::new(80, 24).unwrap();
         Self {

@@ -8,10 +8,12 @@ use futures::FutureExt;
 
 use super::bounce::ticks;
 use super::peer::Peer;
+use crate::games::Viewport;
 use crate::hall::Addresses;
 use crate::hall::Hall;
 use crate::hall::tournament::{Draft, Plain, Stage, StudentCommand, Tournament, TournamentCommand};
 use crate::roster::{self, Hints};
+use crate::testing::plain;
 
 const MINUTE: Duration = Duration::from_secs(60);
 
@@ -40,22 +42,22 @@ impl Lesson {
 
     fn of(round: &str, peer: &Peer) -> Self {
         let hall = Arc::clone(&peer.hall);
-        hall.addresses.get_or_init(|| Addresses {
+        hall.settings.addresses.get_or_init(|| Addresses {
             telnet: ([127, 0, 0, 1], 0).into(),
             web: None,
             ssh: None,
             public_url: None,
             remote_host: false,
         });
-        tokio::spawn(Arc::clone(&hall).keep_time(Default::default()));
+        tokio::spawn(Arc::clone(&hall.tournaments).run_timekeeper(Default::default()));
         let draft = Draft {
             name: "t".into(),
             rounds: vec![round.into(); 2],
             roster: Some(roster::read(b"Ada\nBob", Hints::default()).unwrap().roster),
             ..Draft::default()
         };
-        let tournament = finish(&hall, hall.create_tournament(draft)).unwrap();
-        let (_, slips) = finish(&hall, tournament.slips(&hall)).unwrap();
+        let tournament = finish(&hall, hall.tournaments.create(draft)).unwrap();
+        let (_, slips) = finish(&hall, tournament.slips()).unwrap();
         let codes = slips
             .iter()
             .map(|slip| format!("join {}\r\n", slip.code))
@@ -79,7 +81,7 @@ impl Lesson {
     }
 
     fn host(&self, command: TournamentCommand) -> String {
-        let guard = self.tournament.lock_for_host(&self.hall);
+        let guard = self.tournament.lock_for_host();
         let (reply, saved) = guard.apply(command).unwrap();
         finish(&self.hall, saved).unwrap();
         reply.text::<Plain>()
@@ -94,13 +96,13 @@ impl Lesson {
     }
 
     fn stage(&self) -> (Stage, usize) {
-        let headline = self.tournament.listing(&self.hall).headline;
+        let headline = self.tournament.listing().headline;
         (headline.stage, headline.round)
     }
 
     /// Ada's and Bob's points in round 1.
     fn points(&self) -> Vec<Option<i32>> {
-        let (_, mut standings) = finish(&self.hall, self.tournament.standings(&self.hall));
+        let (_, mut standings) = finish(&self.hall, self.tournament.standings());
         standings.rows.sort_by_key(|row| row.seat);
         let points = |score: f64| (score * 39.32).round() as i32;
         standings
@@ -458,7 +460,7 @@ async fn a_round_of_bounce_shows_its_clock_over_the_picture_and_a_mouse_is_no_sc
     for col in (0..6800).map(|millis| 1 + millis % 1600 / 20) {
         ada.say(&format!("\x1b[<32;{col};5M")).await;
     }
-    let status = || finish(&lesson.hall, lesson.tournament.status(&lesson.hall));
+    let status = || finish(&lesson.hall, lesson.tournament.status());
     assert!(
         (Some(50)..Some(175)).contains(&status().students[0].moves),
         "one a tick at most"
@@ -468,4 +470,21 @@ async fn a_round_of_bounce_shows_its_clock_over_the_picture_and_a_mouse_is_no_sc
     ada.shows("Time is up. Points: ");
     ada.shows("Round 1 is over.");
     assert!(status().students[0].inhuman_timing.is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_hosts_watch_shows_no_result_before_its_commit() {
+    let (lesson, mut ada, _bob) = Lesson::begin().await;
+    lesson.host(TournamentCommand::Start);
+    ada.ask("play\nr\n").await;
+    let database = rusqlite::Connection::open(ada.folder.path().join("boomhall.db")).unwrap();
+    database.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_eq!(ada.say("resign\n").await, "");
+
+    let mut viewport = Viewport::default();
+    let mut picture = pin!(lesson.tournament.picture("ada", &mut viewport));
+    assert!(picture.as_mut().now_or_never().is_none());
+    drop(database);
+    let picture = finish(&lesson.hall, picture).unwrap();
+    holds(plain(|grid| *grid = picture), "Ada is done, with 10 points");
 }

@@ -1,0 +1,88 @@
+//! The keys that protect names.
+
+use std::fmt;
+
+use sha2::{Digest, Sha256};
+
+use crate::hall::alphabet::Alphabet;
+
+/// Crockford's base 32, which lacks the letters that pass for digits.
+const ALPHABET: Alphabet = Alphabet {
+    symbols: b"0123456789ABCDEFGHJKMNPQRSTVWXYZ",
+    misread: &[(b'O', b'0'), (b'I', b'1'), (b'L', b'1')],
+};
+const GROUP: usize = 4;
+
+pub type KeyHash = [u8; 32];
+
+/// 80 random bits. It has no `Debug`, so that it cannot end up in the log.
+#[derive(Clone, PartialEq, Eq)]
+pub struct NameKey([u8; Self::LEN]);
+
+impl NameKey {
+    pub const LEN: usize = 16;
+
+    pub fn random() -> Self {
+        Self(ALPHABET.random())
+    }
+
+    /// Reads a key as people copy it, also with a label such as `Key:` before it.
+    pub fn parse(typed: &str) -> Option<Self> {
+        ALPHABET.parse(typed.rsplit(':').next()?).map(Self)
+    }
+
+    /// A key is too long to guess, so a fast hash with no salt is enough, and
+    /// checking one costs the server nothing.
+    pub(super) fn hash(&self) -> KeyHash {
+        Sha256::digest(self.0).into()
+    }
+}
+
+impl fmt::Display for NameKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let groups: Vec<_> = self.0.chunks(GROUP).map(String::from_utf8_lossy).collect();
+        f.write_str(&groups.join("-"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn a_key_is_read_as_people_copy_it() {
+        for typed in [
+            "01AB-CDEF-GHJK-1XYZ",
+            " 01abcdefghjk1xyz\t",
+            "oIab cdef ghjk lxyz",
+            "Key: \"01AB\u{2013}CDEF\u{2011}GHJK\u{a0}1XYZ\".",
+            "\u{feff}０１ＡＢ－CDEF-GHJK-1XYZ",
+        ] {
+            let key = NameKey::parse(typed).expect(typed);
+            assert_eq!(key.to_string(), "01AB-CDEF-GHJK-1XYZ");
+        }
+        for typed in [
+            "",
+            "01AB-CDEF-GHJK-1XY",
+            "01AB-CDEF-GHJK-1XYZZ",
+            "U1AB-CDEF-GHJK-1XYZ",
+        ] {
+            assert!(NameKey::parse(typed).is_none(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn the_stored_hash_is_the_sha_256_of_the_symbols() {
+        let hash = NameKey::parse("01ab-cdef-ghjk-1xyz").unwrap().hash();
+        assert_eq!(hash[..4], [0xdb, 0xa9, 0x52, 0x58]);
+    }
+
+    #[test]
+    fn every_place_of_a_key_takes_every_symbol() {
+        let keys = (0..2000).map(|_| NameKey::random());
+        let seen: HashSet<_> = keys.flat_map(|key| key.0.into_iter().enumerate()).collect();
+        assert_eq!(seen.len(), 16 * 32);
+    }
+}

@@ -1,0 +1,88 @@
+//! Following another player's runs.
+
+use std::sync::Arc;
+
+use super::Players;
+use super::handle::PlayerHandle;
+use super::online::OnlinePlayer;
+use crate::hall::connections::Mailbox;
+use crate::hall::name::Name;
+use crate::hall::runs::SharedRun;
+use crate::util::lock;
+
+pub enum WatchTarget {
+    Named(Name),
+    Guest(u64),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum WatchError {
+    Absent,
+    NotPlaying,
+    Oneself,
+}
+
+/// What a watched player is doing.
+pub enum Presence {
+    Playing(Arc<SharedRun>),
+    Idle,
+    Gone,
+}
+
+/// Follows a player from run to run, and from one connection to the next.
+pub struct Watch {
+    id: u64,
+    players: Arc<Players>,
+    watched: Arc<OnlinePlayer>,
+    mailbox: Arc<Mailbox>,
+}
+
+impl PlayerHandle {
+    pub fn watch(&self, target: &WatchTarget) -> Result<Watch, WatchError> {
+        let watched = match target {
+            WatchTarget::Named(name) => lock(&self.players.names).online.get(name).cloned(),
+            WatchTarget::Guest(number) => self.players.live.guest(*number),
+        };
+        let watched = watched.ok_or(WatchError::Absent)?;
+        if Arc::ptr_eq(&watched, &self.player) {
+            return Err(WatchError::Oneself);
+        } else if watched.state().current.is_none() {
+            return Err(WatchError::NotPlaying);
+        }
+        Ok(Watch {
+            id: rand::random(),
+            players: Arc::clone(&self.players),
+            watched,
+            mailbox: self.player.mailbox(),
+        })
+    }
+}
+
+impl Watch {
+    pub fn player(&self) -> String {
+        self.watched.display_name()
+    }
+
+    /// Looks for the player. Their next change sends one `Changed` to the watcher's mailbox.
+    pub fn look(&mut self) -> Presence {
+        let has_left = self.watched.state().has_left;
+        if let Some(name) = self.watched.name.as_ref().filter(|_| has_left)
+            && let Some(returned) = lock(&self.players.names).online.get(name).cloned()
+        {
+            self.watched = returned;
+        }
+        self.watched.add_watcher(self.id, &self.mailbox);
+        let state = self.watched.state();
+        match &state.current {
+            Some(run) => Presence::Playing(Arc::clone(run)),
+            None if state.has_left => Presence::Gone,
+            None => Presence::Idle,
+        }
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.watched.remove_watcher(self.id);
+    }
+}

@@ -1,0 +1,223 @@
+//! Finished runs, fetched from the database.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use tokio::sync::Semaphore;
+use tokio::task::spawn_blocking;
+
+use crate::games::{Damage, Playback};
+use crate::hall::name::Name;
+use crate::screen::fitted;
+use crate::store::{Battler, Database, History, RunId, Store, StoredRun};
+
+/// A run with more bytes of inputs than this, or about 2,000 moves, takes milliseconds to check.
+const LONG_RUN_BYTES: usize = 4096;
+/// Long replays that may wait to be checked.
+const MAX_WAITING: usize = 64;
+
+/// A finished run, ready to be shown.
+pub struct Replay {
+    pub id: RunId,
+    /// `None` for a guest or a battle.
+    pub name: Option<String>,
+    pub playback: Playback,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReplayError {
+    #[error("there is no run {0}")]
+    Unknown(RunId),
+    #[error("run {0} is damaged: {1}")]
+    Damaged(RunId, Damage),
+    #[error("too many long replays are being opened")]
+    Busy,
+}
+
+/// A run as it was read, before it has been played again.
+struct Unchecked {
+    id: RunId,
+    stored: StoredRun,
+    battlers: Vec<(i64, Battler)>,
+    student: Option<String>,
+}
+
+pub struct Archive {
+    store: Arc<Store>,
+    public: Arc<CheckQueue>,
+    /// For a tournament's runs, which only their students and the host can open.
+    own: Arc<CheckQueue>,
+}
+
+/// Has long replays checked one at a time, on a thread that nothing else waits for.
+struct CheckQueue {
+    places: Semaphore,
+    turn: Semaphore,
+}
+
+impl Default for CheckQueue {
+    fn default() -> Self {
+        Self {
+            places: Semaphore::new(MAX_WAITING),
+            turn: Semaphore::new(1),
+        }
+    }
+}
+
+impl Replay {
+    pub fn load(database: &Database, id: RunId) -> rusqlite::Result<Result<Self, ReplayError>> {
+        Ok(Unchecked::read(database, id)?.and_then(Unchecked::check))
+    }
+}
+
+impl Unchecked {
+    fn read(database: &Database, id: RunId) -> rusqlite::Result<Result<Self, ReplayError>> {
+        Ok(match database.run(id)? {
+            None => Err(ReplayError::Unknown(id)),
+            Some(Err(damage)) => Err(ReplayError::Damaged(id, damage)),
+            Some(Ok(stored)) => Ok(Self {
+                id,
+                battlers: match stored.kind().is_battle() {
+                    true => database.battlers(id)?,
+                    false => Vec::new(),
+                },
+                stored,
+                student: database.student_of(id)?,
+            }),
+        })
+    }
+
+    fn check(self) -> Result<Replay, ReplayError> {
+        let id = self.id;
+        let played = self.stored.replay();
+        let mut playback = played.map_err(|damage| ReplayError::Damaged(id, damage))?;
+        if playback.kind().is_battle() {
+            playback.name_players(std::array::from_fn(|slot| {
+                let mut battlers = self.battlers.iter();
+                match battlers.find(|(taken, _)| *taken == slot as i64) {
+                    Some((_, Battler::Player(player))) => player.name.clone(),
+                    Some((_, Battler::Computer)) => "computer".into(),
+                    Some((_, Battler::Guest)) | None => "guest".into(),
+                }
+            }));
+        }
+        let student = self.student.map(|name| fitted(&name, Name::MAX_COLS));
+        let name = self.stored.name.or(student);
+        Ok(Replay { id, name, playback })
+    }
+}
+
+impl CheckQueue {
+    /// A short run is checked at once, in the time of the connection that asks for it.
+    async fn check(&self, run: Unchecked) -> Option<Result<Replay, ReplayError>> {
+        if run.stored.input_bytes() <= LONG_RUN_BYTES {
+            return Some(run.check());
+        }
+        let Ok(_place) = self.places.try_acquire() else {
+            return Some(Err(ReplayError::Busy));
+        };
+        let _turn = self.turn.acquire().await.ok()?;
+        spawn_blocking(|| run.check()).await.ok()
+    }
+}
+
+/// Each query gives `None` if the database cannot be read.
+impl Archive {
+    pub(in crate::hall) fn new(store: &Arc<Store>) -> Self {
+        Self {
+            store: Arc::clone(store),
+            public: Arc::default(),
+            own: Arc::default(),
+        }
+    }
+
+    /// A tournament's run is unknown unless it is the asker's `own`.
+    pub fn replay(
+        &self,
+        id: RunId,
+        own: bool,
+    ) -> impl Future<Output = Option<Result<Replay, ReplayError>>> + use<> {
+        let answer = self.store.reader.ask(move |database| {
+            match own || database.student_of(id)?.is_none() {
+                true => Unchecked::read(database, id),
+                false => Ok(Err(ReplayError::Unknown(id))),
+            }
+        });
+        let queue = Arc::clone(match own {
+            true => &self.own,
+            false => &self.public,
+        });
+        async move {
+            match answer.await.ok()? {
+                Ok(run) => queue.check(run).await,
+                Err(error) => Some(Err(error)),
+            }
+        }
+    }
+
+    pub fn history<W: FnOnce(usize) -> Range<usize> + Send + 'static>(
+        &self,
+        name: &Name,
+        window: W,
+    ) -> impl Future<Output = Option<History>> + use<W> {
+        let name = name.clone();
+        let query = move |database: &Database| database.history(name.player(), window);
+        let answer = self.store.reader.ask(query);
+        async { answer.await.ok() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::future::{join_all, poll_immediate};
+
+    use super::*;
+    use crate::config::Limits;
+    use crate::games::Action;
+    use crate::hall::Hall;
+    use crate::testing::{beginner, connect, hall};
+    use crate::util::now;
+
+    fn store_run(hall: &Arc<Hall>, moves: usize) -> RunId {
+        let guest = hall.players.enter_as_guest(&connect(hall), now());
+        let shared = guest.start(beginner(), false, now());
+        guest.play(false, now(), |run| {
+            let actions = run.world().read_line("r,l").unwrap();
+            for &action in actions.iter().cycle().take(moves) {
+                run.act(action);
+            }
+            run.act(Action::Resign);
+        });
+        hall.settle();
+        shared.visible(|state| state.receipt.unwrap().run).unwrap()
+    }
+
+    #[tokio::test]
+    async fn a_queue_of_long_replays_is_bounded_and_holds_up_nothing_else() {
+        let (hall, _folder) = hall(Limits::default());
+        let (long, short) = (store_run(&hall, LONG_RUN_BYTES / 2), store_run(&hall, 70));
+        let slow_check = hall.archive.public.turn.acquire().await.unwrap();
+        let ask = |_| Box::pin(hall.archive.replay(long, false));
+        let mut waiting: Vec<_> = (0..MAX_WAITING).map(ask).collect();
+        hall.settle();
+        for replay in &mut waiting {
+            assert!(poll_immediate(replay).await.is_none());
+        }
+
+        let one_more = hall.archive.replay(long, false).await;
+        assert!(matches!(one_more, Some(Err(ReplayError::Busy))));
+        assert!(matches!(
+            hall.archive.replay(short, false).await,
+            Some(Ok(_))
+        ));
+        assert!(matches!(hall.archive.replay(long, true).await, Some(Ok(_))));
+        assert!(hall.players.list().await.is_ok());
+
+        waiting.truncate(2);
+        waiting.push(ask(0));
+        drop(slow_check);
+        for replay in join_all(waiting).await {
+            assert_eq!(replay.unwrap().unwrap().id, long);
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! A tournament, locked and brought up to date: how rounds open and close.
+
+use std::sync::{Arc, MutexGuard};
+use std::time::{Duration, Instant};
+
+use tokio::sync::oneshot;
+use tracing::info;
+
+use super::save::Save;
+use super::seat::{Seat, Student};
+use super::{State, Tournament};
+use crate::games::Action;
+use crate::hall::runs::SharedRun;
+use crate::store::{AttemptKey, Phase};
+use crate::util::lock;
+
+pub(super) struct TournamentGuard<'a> {
+    pub tournament: &'a Arc<Tournament>,
+    pub state: MutexGuard<'a, State>,
+    pub now: Instant,
+    /// `now`, by the tournament's clock.
+    pub time: Duration,
+}
+
+impl Tournament {
+    pub(super) fn lock<'a>(self: &'a Arc<Self>, now: Instant) -> TournamentGuard<'a> {
+        let state = lock(&self.state);
+        let mut guard = TournamentGuard {
+            tournament: self,
+            time: state.clock.read(now),
+            state,
+            now,
+        };
+        if !guard.state.interrupted.is_empty() {
+            guard.postpone_interrupted();
+        }
+        if guard.state.due.is_some_and(|due| due <= guard.time) && guard.apply_due() {
+            drop(guard.save_and_announce());
+        }
+        guard
+    }
+}
+
+impl TournamentGuard<'_> {
+    /// Gives a seat to change, and marks it for the next save.
+    pub fn seat_mut(&mut self, number: usize) -> &mut Seat {
+        self.state.dirty.insert(number);
+        self.clear_caches();
+        &mut self.state.seats[number]
+    }
+
+    pub fn clear_caches(&mut self) {
+        self.state.public = None;
+        self.state.students.take();
+    }
+
+    /// Who is in each seat.
+    pub fn students(&self) -> &[Arc<Student>] {
+        let of_each = || Student::of_each(&self.state.seats, &self.state.progress);
+        self.state.students.get_or_init(of_each)
+    }
+
+    /// Saves at once, after the runs that have just ended, and then wakes the
+    /// students. The answer is an error if it could not be saved.
+    pub fn save_and_announce(&self) -> oneshot::Receiver<()> {
+        let (saved, answer) = oneshot::channel();
+        let shared = &self.tournament.shared;
+        shared.writer.now(Save::new(self.tournament, Some(saved)));
+        shared.wake_timekeeper.notify_one();
+        answer
+    }
+
+    pub fn save_soon(&mut self) {
+        if !std::mem::replace(&mut self.state.queued, true) {
+            (self.tournament.shared.writer).soon(Save::new(self.tournament, None));
+        }
+    }
+
+    pub fn has_next_round(&self) -> bool {
+        self.state.progress.opened < self.tournament.plan.rounds.len()
+    }
+
+    /// Does what is due, finds when more will be, and tells whether the class
+    /// has to be told of a change.
+    pub fn apply_due(&mut self) -> bool {
+        if self.state.deleted {
+            return false;
+        }
+        let (time, before) = (self.time, self.state.progress.phase);
+        match before {
+            Phase::Open { closes } if self.is_round_over(closes) => self.close_round(),
+            Phase::Between { opens: Some(opens) } if opens <= time && !self.state.paused => {
+                self.open_round();
+            }
+            _ => {}
+        }
+        let (progress, seats) = (&self.state.progress, &self.state.seats);
+        let mut has_news = progress.phase != before;
+        let open_until = |seat: &Seat| seat.open_until(progress, time);
+        let mut coming: Vec<_> = seats.iter().filter_map(open_until).collect();
+        for seat in seats {
+            let Some((key, run)) = seat.running() else {
+                continue;
+            };
+            match seat.deadline(key, progress).filter(|&it| time < it) {
+                Some(_) if self.state.interrupted.contains(&key) => {}
+                Some(deadline) => coming.push(deadline),
+                None => has_news |= self.cut_short(run),
+            }
+        }
+        coming.extend(match progress.phase {
+            Phase::Open { closes } => Some(closes).filter(|&closes| time < closes),
+            Phase::Between { opens } => opens,
+            Phase::Waiting | Phase::Ended => None,
+        });
+        self.state.due = coming.into_iter().min();
+        has_news
+    }
+
+    /// A round stays open for students who have extra time. If rounds follow by themselves,
+    /// it closes early once everybody is done.
+    fn is_round_over(&self, closes: Duration) -> bool {
+        let (progress, seats) = (&self.state.progress, &self.state.seats);
+        let early = progress.auto.is_some() && !self.state.paused && !seats.is_empty();
+        let can_play = |seat: &Seat| seat.open_until(progress, self.time).is_some();
+        (closes <= self.time || early) && !seats.iter().any(can_play)
+    }
+
+    /// Ends a run where it stands, and tells whether it was still going.
+    pub fn cut_short(&self, run: &Arc<SharedRun>) -> bool {
+        let ended = run.play(false, self.now, |run| run.act(Action::Deadline));
+        ended.is_some()
+    }
+
+    /// Runs of the round before are ended by the next [`Self::apply_due`].
+    pub fn open_round(&mut self) {
+        let progress = &mut self.state.progress;
+        let closes = self.time + self.tournament.plan.rounds[progress.opened].length;
+        progress.phase = Phase::Open { closes };
+        progress.opened += 1;
+        let (tournament, round) = (self.tournament.name(), progress.opened);
+        info!(tournament, round, "a round opened");
+        for number in 0..self.state.seats.len() {
+            let seat = self.seat_mut(number);
+            seat.row.extra = Duration::ZERO;
+            seat.row.came |= seat.holder.is_some();
+        }
+    }
+
+    pub fn close_round(&mut self) {
+        let (tournament, round) = (self.tournament.name(), self.state.progress.opened);
+        info!(tournament, round, "a round closed");
+        self.take_break();
+    }
+
+    pub fn take_break(&mut self) {
+        let length = self.state.progress.auto.filter(|_| self.has_next_round());
+        let opens = length.map(|length| self.time + length);
+        self.state.progress.phase = Phase::Between { opens };
+    }
+
+    /// Keeps the real-time runs going whose students are not there to see them.
+    pub fn tick_runs(&self) {
+        let running = self.state.seats.iter().filter_map(Seat::running);
+        for (_, run) in running.filter(|(_, run)| run.kind.is_real_time()) {
+            run.advance(self.now);
+        }
+    }
+
+    /// Keeps the time that is left to the make-ups that a restart interrupted.
+    fn postpone_interrupted(&mut self) {
+        let State {
+            seats,
+            interrupted,
+            dirty,
+            postponed_to,
+            ..
+        } = &mut *self.state;
+        let passed = self.time.saturating_sub(*postponed_to);
+        *postponed_to += passed;
+        interrupted.retain(|&key| {
+            let attempt = seats[key.seat]
+                .attempt_mut(key)
+                .filter(|it| it.run.is_some());
+            let Some(deadline) = attempt.and_then(|it| it.row.deadline.as_mut()) else {
+                return false;
+            };
+            *deadline += passed;
+            dirty.insert(key.seat);
+            true
+        });
+    }
+
+    /// Lets interrupted make-ups go on: one seat's, or with `None` all of them.
+    pub fn continue_interrupted(&mut self, seat: Option<usize>) {
+        let is_wanted = |key: &mut AttemptKey| seat.is_none_or(|seat| seat == key.seat);
+        let keys: Vec<_> = self.state.interrupted.extract_if(.., is_wanted).collect();
+        for key in keys {
+            self.state.clock.run(self.now);
+            if let Some((_, run)) = self.state.seats[key.seat].running() {
+                run.start_clock_with_countdown(self.now);
+            }
+            self.apply_due();
+            self.tournament.shared.wake_timekeeper.notify_one();
+        }
+    }
+
+    /// Stops or starts the tournament's clock, and those of its runs.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.state.paused = paused;
+        match (paused, self.state.clock.is_running()) {
+            (true, true) => self.state.clock.stop(self.now),
+            (false, false) => self.state.clock.run(self.now),
+            _ => return,
+        }
+        let running = self.state.seats.iter().filter_map(Seat::running);
+        for (_, run) in running.filter(|(key, _)| !self.state.interrupted.contains(key)) {
+            match paused {
+                true => _ = run.stop_clock(self.now),
+                false => run.start_clock_with_countdown(self.now),
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! What a session may do with a seat.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::guard::TournamentGuard;
+use super::seat::{Holder, Occupancy, Student};
+use super::{Activity, Code, Headline, Standings, Tournament};
+use crate::games::{Kind, Run};
+use crate::hall::connections::LoginGuard;
+use crate::hall::runs::SharedRun;
+use crate::store::{Phase, RunId};
+use crate::util::{lock, now};
+
+/// Dropping this frees the seat, but stops no clock.
+pub struct SeatHandle {
+    pub(super) tournament: Arc<Tournament>,
+    pub(super) number: usize,
+    pub(super) holder: Arc<Holder>,
+    pub occupancy: Occupancy,
+    pub(super) since: Instant,
+    pub(super) _login: LoginGuard,
+}
+
+/// How a move was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputMethod {
+    Line,
+    Key,
+    Json,
+}
+
+/// Why a student cannot play just now.
+#[derive(Debug, PartialEq, Eq)]
+pub enum PlayError {
+    Paused,
+    NoAttempt,
+}
+
+/// A tournament as one student sees it.
+#[derive(Clone)]
+pub struct SeatStatus {
+    pub headline: Headline,
+    /// What `play` leads to.
+    pub attempt: Option<AvailableAttempt>,
+    /// The run that the student has begun, until it has a mark.
+    pub run: Option<Arc<SharedRun>>,
+    pub student: Arc<Student>,
+    /// `None` once the seat is no longer this connection's, as its code may be new.
+    pub code: Option<Code>,
+    /// The class's join code, open or closed, if the tournament has no class list.
+    pub join_code: Option<Code>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AvailableAttempt {
+    /// Counted from 1.
+    pub round: usize,
+    /// 0 for the round's own attempt.
+    pub make_up: usize,
+    pub kind: Kind,
+    pub begun: bool,
+    pub left: Duration,
+    /// The deadline changes only when the host adds time, or a make-up is begun.
+    pub deadline: Option<Duration>,
+}
+
+impl SeatHandle {
+    /// Locks the tournament for a move, if this connection may make one.
+    fn lock_to_play(&self, now: Instant) -> Result<TournamentGuard<'_>, PlayError> {
+        let guard = self.tournament.lock(now);
+        match (self.holder.mailbox.is_closed(), guard.state.paused) {
+            (true, _) => Err(PlayError::NoAttempt),
+            (false, true) => Err(PlayError::Paused),
+            (false, false) => Ok(guard),
+        }
+    }
+
+    pub fn tournament(&self) -> &str {
+        self.tournament.name()
+    }
+
+    pub fn allows_bots(&self) -> bool {
+        self.tournament.plan.bots
+    }
+
+    /// Counted from 1.
+    pub fn seat(&self) -> usize {
+        self.number + 1
+    }
+
+    pub fn status(&self, now: Instant) -> SeatStatus {
+        let guard = self.tournament.lock(now);
+        let (seat, progress) = (&guard.state.seats[self.number], &guard.state.progress);
+        let attempt = seat
+            .available_attempt(self.number, progress, guard.time)
+            .map(|key| {
+                let round = self.tournament.plan.rounds[key.round];
+                let deadline = seat.deadline(key, progress);
+                let whole = round.length + seat.row.allowance;
+                AvailableAttempt {
+                    round: key.round + 1,
+                    make_up: key.make_up,
+                    kind: round.kind,
+                    begun: seat.running().is_some(),
+                    left: deadline.map_or(whole, |deadline| deadline.saturating_sub(guard.time)),
+                    deadline,
+                }
+            });
+        let student = &guard.students()[self.number];
+        let is_own = (seat.holder.as_ref()).is_some_and(|it| Arc::ptr_eq(it, &self.holder));
+        SeatStatus {
+            headline: guard.headline(),
+            attempt,
+            run: seat.running().map(|(_, run)| Arc::clone(run)),
+            student: Arc::clone(student),
+            code: student.code.filter(|_| is_own),
+            join_code: student.join_code,
+        }
+    }
+
+    /// The kind of a round that is counted from 1, and its length.
+    pub fn round(&self, round: usize) -> Option<(Kind, Duration)> {
+        let round = self.tournament.plan.rounds.get(round.checked_sub(1)?)?;
+        Some((round.kind, round.length))
+    }
+
+    /// The public standings, and what each seat is doing.
+    pub fn class(&self, now: Instant) -> (Arc<Standings>, Vec<Activity>) {
+        let mut guard = self.tournament.lock(now);
+        (guard.public_standings(), guard.activities())
+    }
+
+    /// The student's runs whose rounds have closed, the latest last.
+    pub fn replayable(&self, now: Instant) -> Vec<RunId> {
+        let guard = self.tournament.lock(now);
+        let progress = &guard.state.progress;
+        let closed = progress.opened - usize::from(matches!(progress.phase, Phase::Open { .. }));
+        let attempts = guard.state.seats[self.number].attempts.iter();
+        let done = attempts.filter(|attempt| attempt.row.key.round < closed);
+        let mut runs: Vec<_> = done.filter_map(|attempt| attempt.mark?.run).collect();
+        runs.sort_unstable();
+        runs
+    }
+
+    /// Begins the attempt that is due, or resumes it, and tells whether it was resumed.
+    pub fn begin_or_resume(
+        &self,
+        bot: bool,
+        now: Instant,
+    ) -> Result<(Arc<SharedRun>, bool), PlayError> {
+        let mut guard = self.lock_to_play(now)?;
+        if let Some((_, run)) = guard.state.seats[self.number].running() {
+            let run = Arc::clone(run);
+            guard.continue_interrupted(Some(self.number));
+            return Ok((run, true));
+        }
+        let (seat, time) = (&guard.state.seats[self.number], guard.time);
+        let key = (seat.available_attempt(self.number, &guard.state.progress, time))
+            .ok_or(PlayError::NoAttempt)?;
+        let round = self.tournament.plan.rounds[key.round];
+        let deadline = time + round.length + seat.row.allowance;
+        let run = Run::at_start(round.kind, self.tournament.seed(key));
+        let owner = self.tournament.owner_of(key);
+        let run = self.tournament.shared.runs.share(run, bot, owner);
+        run.start_clock_with_countdown(now);
+        guard.state.seats[self.number].ensure_attempt(key).run = Some(Arc::clone(&run));
+        if key.make_up > 0 {
+            let attempt = guard.seat_mut(self.number).ensure_attempt(key);
+            attempt.row.deadline.get_or_insert(deadline);
+            // After a restart, the clock stands still if all rounds have been played.
+            guard.set_paused(false);
+            guard.apply_due();
+            drop(guard.save_and_announce());
+        }
+        Ok((run, false))
+    }
+
+    /// Makes moves in a run that is not over. If `moves` adds no event, it counts as no move.
+    pub fn play<T>(
+        &self,
+        run: &Arc<SharedRun>,
+        method: InputMethod,
+        now: Instant,
+        moves: impl FnOnce(&mut Run) -> T,
+    ) -> Result<T, PlayError> {
+        let mut guard = self.lock_to_play(now)?;
+        let played = run.play(method == InputMethod::Json, now, |run| {
+            let events = run.events();
+            (moves(run), run.events() > events)
+        });
+        let (result, moved) = played.ok_or(PlayError::NoAttempt)?;
+        let mut attempts = guard.state.seats[self.number].attempts.iter_mut();
+        if let Some(attempt) = attempts.find(|attempt| attempt.run.is_some())
+            && moved
+            && !self.allows_bots()
+            && attempt.pace.note(method == InputMethod::Key, now)
+            && !std::mem::replace(&mut attempt.row.too_fast, true)
+        {
+            guard.seat_mut(self.number);
+            guard.save_soon();
+        }
+        Ok(result)
+    }
+}
+
+impl Drop for SeatHandle {
+    fn drop(&mut self) {
+        let seat = &mut lock(&self.tournament.state).seats[self.number];
+        let own = |holder: &mut Arc<Holder>| Arc::ptr_eq(holder, &self.holder);
+        if seat.holder.take_if(own).is_some() {
+            seat.held = seat.held.map(|held| held + (now() - self.since));
+        }
+    }
+}
