@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use crate::config::Limits;
 use crate::games::{Action, Event, Kind, Outcome, Run, Seed, Turn, World};
-use crate::hall::{ConnectionHandle, Hall, Name, Transport};
+use crate::hall::{ConnectionHandle, Hall, Name, Protocol};
 use crate::screen::{Grid, STANDARD, write_rows};
 
 /// Property tests try the same cases on every run.
@@ -63,7 +63,7 @@ pub fn connect(hall: &Hall) -> ConnectionHandle {
     (hall.connections).open(
         rand::random(),
         [127, 0, 0, 1].into(),
-        Transport::Telnet,
+        Protocol::Telnet,
         None,
     )
 }

@@ -10,7 +10,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio_util::codec::Decoder;
 
 use crate::config::Limits;
-use crate::hall::{Hall, Transport};
+use crate::hall::{Hall, Protocol};
 use crate::net::{Frame, KeyDecoder, LineCodec, TerminalInput, serve};
 use crate::screen::Key;
 use crate::session::Link;
@@ -112,13 +112,7 @@ fn converse<'a>(packets: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
         let (ours, theirs) = tokio::io::duplex(1 << 16);
         let ((mut from, mut to), mut output) = (tokio::io::split(ours), Vec::new());
         let (hall, number) = next_visit();
-        let link = Link::open(
-            &hall,
-            number,
-            [127, 0, 0, 1].into(),
-            Transport::Telnet,
-            None,
-        );
+        let link = Link::open(&hall, number, [127, 0, 0, 1].into(), Protocol::Telnet, None);
         let send = async {
             for packet in packets {
                 to.write_all(packet).await?;

@@ -11,7 +11,7 @@ use tokio::time::timeout;
 
 use super::battle::Rooms;
 use super::connections::Connections;
-use super::gate::{Gate, Transport};
+use super::gate::{Gate, Protocol};
 use super::players::Players;
 use super::results::Results;
 use super::runs::Runs;
@@ -111,7 +111,7 @@ impl HealthMonitor {
 
     pub async fn report(&self) -> Health {
         let (saving, stats) = (self.can_save().await, self.store.writer.stats());
-        let open = |it: Transport| (it.name().to_owned(), self.gate.open(it) as u64);
+        let open = |it: Protocol| (it.name().to_owned(), self.gate.open(it) as u64);
         let backup = store::newest_backup(&self.store.folder);
         let pending = self.settings.needs_restart();
         let results = lock(&self.runs.saved_results).clone();
@@ -121,7 +121,7 @@ impl HealthMonitor {
             saving,
             saving_fault: stats.fault().filter(|_| !saving),
             players: self.connections.player_count(),
-            connections: Transport::ALL.map(open).into(),
+            connections: Protocol::ALL.map(open).into(),
             max_connections: self.gate.capacity(),
             live_games: self.players.live.count(),
             tournament_games: self.tournaments.attempt_count(),

@@ -33,7 +33,7 @@ use anyhow::Result;
 pub use bans::BanTarget;
 pub use connections::{Connected, ConnectionHandle, ControlMessage, Mailbox, Reason};
 pub use console::{LINK_LIFE, SIGN_IN_LIFE, Token};
-pub use gate::{LINGERING_REFUSALS, Place, Rank, Refusal, Transport, source};
+pub use gate::{LINGERING_REFUSALS, Place, Protocol, Rank, Refusal, source};
 pub use health::Health;
 pub use name::Name;
 pub use players::{

@@ -17,7 +17,7 @@ use tokio_util::task::TaskTracker;
 use tracing::{Instrument, debug, error_span, warn};
 
 use super::{Scheduler, socket};
-use crate::hall::{Hall, LINGERING_REFUSALS, Place, Refusal, Transport};
+use crate::hall::{Hall, LINGERING_REFUSALS, Place, Protocol, Refusal};
 use crate::util::Occasional;
 
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
@@ -28,7 +28,7 @@ const GRACE: Duration = Duration::from_secs(3);
 
 /// What a listener speaks.
 pub trait Service: Send + Sync + 'static {
-    const TRANSPORT: Transport;
+    const PROTOCOL: Protocol;
 
     /// Whether a peer connects for others, so that its own address is not counted.
     fn is_proxy(&self, _peer: SocketAddr) -> bool {
@@ -152,7 +152,7 @@ impl Front {
                     unread += usize::from(overflow.is_some());
                     if unread == OVERFLOW_BATCH {
                         unread = 0;
-                        self.scheduler.catch_up(S::TRANSPORT).await;
+                        self.scheduler.catch_up(S::PROTOCOL).await;
                     }
                 }
                 Err(refusal) => {
@@ -174,7 +174,7 @@ impl Front {
         }
         let address = (!service.is_proxy(peer)).then(|| peer.ip());
         let has_seats = self.hall.tournaments.exist();
-        self.hall.gate.admit(S::TRANSPORT, address, has_seats)
+        self.hall.gate.admit(S::PROTOCOL, address, has_seats)
     }
 
     fn refuse(&self, mut stream: TcpStream, words: Vec<u8>) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crate::hall::tournament::{self, AvailableAttempt, Code, Headline, SeatHandle};
-use crate::hall::{ConnectionHandle, Hall, Place, PlayerHandle, SharedRun, Transport};
+use crate::hall::{ConnectionHandle, Hall, Place, PlayerHandle, Protocol, SharedRun};
 use crate::util::now;
 
 #[derive(Clone)]
@@ -50,7 +50,7 @@ impl Link {
         hall: &Arc<Hall>,
         number: u64,
         address: IpAddr,
-        transport: Transport,
+        transport: Protocol,
         place: Option<Arc<Place>>,
     ) -> Self {
         let handle = hall.connections.open(number, address, transport, place);

@@ -38,7 +38,7 @@ use tracing::debug;
 
 use self::problem::Problem;
 use crate::config::Site;
-use crate::hall::{Hall, Place, Refusal, Transport};
+use crate::hall::{Hall, Place, Protocol, Refusal};
 use crate::net::{self, Caller, Front, Scheduler, Service, Wire};
 
 /// For a request's first line and its headers.
@@ -103,7 +103,7 @@ impl Web {
 }
 
 impl Service for Web {
-    const TRANSPORT: Transport = Transport::Web;
+    const PROTOCOL: Protocol = Protocol::Web;
 
     fn is_proxy(&self, peer: SocketAddr) -> bool {
         self.app.site.proxies.contains(peer.ip())

@@ -20,7 +20,7 @@ use self::signals::Signals;
 use super::log;
 use crate::config::{Flag, Loaded};
 use crate::files;
-use crate::hall::{Addresses, Hall, Transport};
+use crate::hall::{Addresses, Hall, Protocol};
 use crate::host::{CommandSocket, Reloader};
 use crate::net::{Front, Ssh, Telnet};
 use crate::store::{FolderGuard, LossReport};
@@ -123,7 +123,7 @@ async fn serve(
 fn announcement(addresses: &Addresses) -> String {
     let mut text = String::new();
     let listeners = [Some(addresses.telnet), addresses.web, addresses.ssh];
-    for (transport, address) in Transport::ALL.into_iter().zip(listeners) {
+    for (transport, address) in Protocol::ALL.into_iter().zip(listeners) {
         address.map(|address| writeln!(text, "listening {} {address}", transport.name()));
     }
     let players = match addresses.is_local() {

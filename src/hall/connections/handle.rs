@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::Connections;
 use super::identity::{Connected, Identity};
 use super::mailbox::{ControlMessage, Mailbox, Reason};
-use crate::hall::gate::{Place, Rank, Refusal, Transport};
+use crate::hall::gate::{Place, Protocol, Rank, Refusal};
 use crate::util::{lock, now};
 
 /// The connection is on the host's list until the last clone is dropped.
@@ -19,7 +19,7 @@ pub(super) struct Connection {
     pub list: Arc<Connections>,
     pub number: u64,
     pub address: IpAddr,
-    pub transport: Transport,
+    pub protocol: Protocol,
     pub since: Instant,
     pub place: Option<Arc<Place>>,
     pub mailbox: Arc<Mailbox>,
@@ -104,7 +104,7 @@ impl Connection {
                 _ => None,
             },
             address: self.address,
-            listener: self.transport.name().into(),
+            listener: self.protocol.name().into(),
             seconds: (now() - self.since).as_secs(),
         }
     }

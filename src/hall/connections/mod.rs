@@ -21,7 +21,7 @@ pub use mailbox::{ControlMessage, Mailbox, Reason};
 
 use self::handle::Connection;
 use super::bans::Bans;
-use super::gate::{Gate, Place, Transport};
+use super::gate::{Gate, Place, Protocol};
 use super::name::Name;
 use crate::screen::{MESSAGE_ROWS, bulletin, count};
 use crate::util::{lock, now};
@@ -51,14 +51,14 @@ impl Connections {
         self: &Arc<Self>,
         number: u64,
         address: IpAddr,
-        transport: Transport,
+        protocol: Protocol,
         place: Option<Arc<Place>>,
     ) -> ConnectionHandle {
         let connection = Arc::new(Connection {
             list: Arc::clone(self),
             number,
             address,
-            transport,
+            protocol,
             since: now(),
             place,
             mailbox: Arc::default(),

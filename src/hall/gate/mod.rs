@@ -56,13 +56,13 @@ impl Refusal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Transport {
+pub enum Protocol {
     Telnet,
     Web,
     Ssh,
 }
 
-impl Transport {
+impl Protocol {
     pub const ALL: [Self; 3] = [Self::Telnet, Self::Web, Self::Ssh];
 
     pub fn name(self) -> &'static str {
@@ -133,21 +133,21 @@ impl Gate {
     /// whether there is any tournament.
     pub fn admit(
         self: &Arc<Self>,
-        transport: Transport,
+        protocol: Protocol,
         peer: Option<IpAddr>,
         has_seats: bool,
     ) -> Result<Arc<Place>, Refusal> {
         let (address, mut pools) = (peer.map(source), lock(&self.pools));
         // A web request may be the host's, which only its headers can tell.
         if let Some(refusal) = pools.shortage(Pool::Common, address)
-            && transport != Transport::Web
+            && protocol != Protocol::Web
             && !pools.has_reserve_for(address, has_seats)
         {
             return Err(refusal);
         }
         pools.evict_if_full();
         let eviction = Arc::default();
-        let slot = pools.take(transport, address, Rank::Silent, &eviction);
+        let slot = pools.take(protocol, address, Rank::Silent, &eviction);
         Ok(Arc::new(Place {
             gate: Arc::clone(self),
             slot: Mutex::new(slot),
@@ -178,9 +178,9 @@ impl Gate {
         lock(&self.pools).has_crowd_left()
     }
 
-    /// How many connections a transport has, without those in the overflow.
-    pub(super) fn open(&self, transport: Transport) -> usize {
-        lock(&self.pools).open[transport as usize]
+    /// How many connections a protocol has, without those in the overflow.
+    pub(super) fn open(&self, protocol: Protocol) -> usize {
+        lock(&self.pools).open[protocol as usize]
     }
 
     pub(super) fn capacity(&self) -> usize {
@@ -193,8 +193,8 @@ impl Place {
         lock(&self.slot).rank
     }
 
-    pub fn transport(&self) -> Transport {
-        lock(&self.slot).transport
+    pub fn protocol(&self) -> Protocol {
+        lock(&self.slot).protocol
     }
 
     /// If this place is in the overflow, why there was no other.
@@ -243,7 +243,7 @@ impl Place {
         let mut pools = lock(&self.gate.pools);
         if !self.is_evicted() {
             pools.release(slot);
-            *slot = pools.take(slot.transport, address, rank, &self.eviction);
+            *slot = pools.take(slot.protocol, address, rank, &self.eviction);
         }
     }
 }

@@ -9,7 +9,7 @@ use std::task::{Context, Poll};
 
 use futures::task::AtomicWaker;
 
-use super::{Rank, Refusal, Transport};
+use super::{Protocol, Rank, Refusal};
 use crate::config::Limits;
 
 /// Places beyond `max_connections`. Half are for students, a quarter for named players, and a
@@ -37,7 +37,7 @@ pub struct Sizes {
 
 /// Where one connection is counted.
 pub struct Slot {
-    pub transport: Transport,
+    pub protocol: Protocol,
     pub address: Option<IpAddr>,
     pub rank: Rank,
     held: Held,
@@ -63,12 +63,12 @@ struct Count {
 }
 
 /// The overflow has a queue for each key, so that a flood pushes out only its own kind.
-type QueueKey = (Option<IpAddr>, Transport, Rank);
+type QueueKey = (Option<IpAddr>, Protocol, Rank);
 
 #[derive(Default)]
 pub struct Pools {
     pub sizes: Sizes,
-    /// The open connections by transport, without the overflow.
+    /// The open connections by protocol, without the overflow.
     pub open: [usize; 3],
     counts: [Count; 4],
     /// Each queue begins with whoever has been quiet longest, and none is empty.
@@ -181,7 +181,7 @@ impl Pools {
     /// Takes a place in a pool, or else in the overflow.
     pub fn take(
         &mut self,
-        transport: Transport,
+        protocol: Protocol,
         address: Option<IpAddr>,
         rank: Rank,
         eviction: &Arc<Eviction>,
@@ -192,18 +192,18 @@ impl Pools {
             if let Some(address) = address {
                 *count.by_address.entry(address).or_default() += 1;
             }
-            self.open[transport as usize] += 1;
+            self.open[protocol as usize] += 1;
             self.peak = self.peak.max(self.open.iter().sum());
             Held::In(pool)
         } else {
             (self.serial, self.overflowing) = (self.serial + 1, self.overflowing + 1);
-            let queue = self.overflow.entry((address, transport, rank)).or_default();
+            let queue = self.overflow.entry((address, protocol, rank)).or_default();
             queue.insert(self.serial, Arc::clone(eviction));
             let why = self.shortage(Pool::Common, address);
             Held::Overflow(self.serial, Box::new(why.unwrap_or(Refusal::Full)))
         };
         Slot {
-            transport,
+            protocol,
             address,
             rank,
             held,
@@ -214,13 +214,13 @@ impl Pools {
         let pool = match slot.held {
             Held::In(pool) => pool,
             Held::Overflow(number, _) => {
-                self.dequeue((slot.address, slot.transport, slot.rank), number);
+                self.dequeue((slot.address, slot.protocol, slot.rank), number);
                 return;
             }
         };
         let count = &mut self.counts[pool as usize];
         count.all -= 1;
-        self.open[slot.transport as usize] -= 1;
+        self.open[slot.protocol as usize] -= 1;
         if let Some(address) = slot.address {
             match count.by_address.get_mut(&address) {
                 Some(here) if *here > 1 => *here -= 1,

@@ -18,7 +18,7 @@ fn default_gate() -> Arc<Gate> {
 }
 
 fn arrive(gate: &Arc<Gate>, address: &str, rank: Rank) -> Arc<Place> {
-    let place = gate.admit(Transport::Telnet, address.parse().ok(), true);
+    let place = gate.admit(Protocol::Telnet, address.parse().ok(), true);
     let place = place.unwrap();
     place.set_rank(rank);
     place
@@ -27,7 +27,7 @@ fn arrive(gate: &Arc<Gate>, address: &str, rank: Rank) -> Arc<Place> {
 /// Takes every place that a rank can get at the school.
 fn fill(gate: &Arc<Gate>, rank: Rank) -> Vec<Arc<Place>> {
     let places = std::iter::from_fn(|| {
-        let place = gate.admit(Transport::Ssh, SCHOOL.parse().ok(), true).ok()?;
+        let place = gate.admit(Protocol::Ssh, SCHOOL.parse().ok(), true).ok()?;
         place.set_rank(rank);
         place.overflow().is_none().then_some(place)
     });
@@ -37,13 +37,13 @@ fn fill(gate: &Arc<Gate>, rank: Rank) -> Vec<Arc<Place>> {
 #[test]
 fn places_are_counted_by_address_and_given_back() {
     let gate = gate(3, 1, 0);
-    let admit = |address: &str| gate.admit(Transport::Ssh, address.parse().ok(), true);
+    let admit = |address: &str| gate.admit(Protocol::Ssh, address.parse().ok(), true);
     let held = ["127.0.0.1", "2001:db8::1"].map(|address| admit(address).unwrap());
     assert_eq!(admit("::ffff:127.0.0.1").err(), Some(Refusal::AddressFull));
     assert_eq!(admit("2001:db8::2").err(), Some(Refusal::AddressFull));
     let third = admit("2001:db8:0:1::1").unwrap();
     assert_eq!(admit("127.0.0.2").err(), Some(Refusal::Full));
-    let web = [(); SPARE + 1].map(|()| gate.admit(Transport::Web, None, true).unwrap());
+    let web = [(); SPARE + 1].map(|()| gate.admit(Protocol::Web, None, true).unwrap());
     let evicted: Vec<_> = web.iter().map(|place| place.is_evicted()).collect();
     assert_eq!(evicted, [vec![true], vec![false; SPARE]].concat());
     drop((held, third));
@@ -71,7 +71,7 @@ fn the_reserve_is_there_when_the_whole_server_is_full() {
     let held = [Rank::Silent, Rank::NewName, Rank::KnownName].map(|rank| fill(&gate, rank));
     assert_eq!(held.each_ref().map(Vec::len), [40, 10, 10]);
     assert_eq!(arrive(&gate, SCHOOL, Rank::Student).overflow(), None);
-    let with_no_tournament = gate.admit(Transport::Telnet, SCHOOL.parse().ok(), false);
+    let with_no_tournament = gate.admit(Protocol::Telnet, SCHOOL.parse().ok(), false);
     assert_eq!(with_no_tournament.err(), Some(Refusal::Full));
 }
 
@@ -94,7 +94,7 @@ fn a_flood_in_the_overflow_pushes_out_only_its_own_kind() {
     let others = [
         arrive(&gate, SCHOOL, Rank::Unnamed),
         arrive(&gate, "192.0.2.2", Rank::Silent),
-        (gate.admit(Transport::Web, SCHOOL.parse().ok(), true)).unwrap(),
+        (gate.admit(Protocol::Web, SCHOOL.parse().ok(), true)).unwrap(),
     ];
     let flood = [(); 100].map(|()| arrive(&gate, SCHOOL, Rank::Silent));
     assert!(!others.iter().any(|place| place.is_evicted()));
@@ -145,7 +145,7 @@ fn a_student_who_leaves_evicts_nobody() {
 fn a_proxys_connection_is_counted_under_its_client() {
     let gate = gate(9, 1, 0);
     let through_proxy = |client: &str| {
-        let place = gate.admit(Transport::Web, None, false).unwrap();
+        let place = gate.admit(Protocol::Web, None, false).unwrap();
         place.count_for(client.parse().unwrap());
         place
     };

@@ -25,7 +25,7 @@ use self::pressure::Pressure;
 use self::queue::{Lane, Queue, Ticket};
 use self::stopwatch::Stopwatch;
 use self::usage::Usage;
-use crate::hall::{Place, Transport};
+use crate::hall::{Place, Protocol};
 use crate::util::{lock, now};
 
 /// After this much work, the runtime gets to look for other input.
@@ -68,11 +68,11 @@ impl Scheduler {
     /// Runs a connection's task until it ends, or loses its place.
     pub async fn run(&self, place: &Place, mut task: Pin<&mut impl Future<Output = ()>>) {
         let (mut usage, mut announced) = (Usage::new(now()), Duration::ZERO);
-        let transport = place.transport();
+        let protocol = place.protocol();
         loop {
             let (mut stopwatch, mut turn) = (Stopwatch::start(), None);
             if !announced.is_zero() || self.pressure.is_high(stopwatch.began) {
-                let lane = Lane::of(place.rank(), transport, &usage);
+                let lane = Lane::of(place.rank(), protocol, &usage);
                 // Boxed, so that an idle connection keeps no room for the wait.
                 let wait = Box::pin(self.turn(lane, usage.plus(announced), Some(place)));
                 (turn, stopwatch) = (Some(wait.await), Stopwatch::start());
@@ -97,11 +97,11 @@ impl Scheduler {
     }
 
     /// Waits until new connections have been read, so that a listener does not outrun them.
-    pub async fn catch_up(&self, transport: Transport) {
+    pub async fn catch_up(&self, protocol: Protocol) {
         self.pressure.raise(now());
         yield_now().await;
         let usage = Usage::new(now()).plus(TIME_SLICE);
-        drop(self.turn(Lane::for_new(transport), usage, None).await);
+        drop(self.turn(Lane::for_new(protocol), usage, None).await);
     }
 
     /// An eviction ends the wait, as the connection's file descriptor is needed at once.
@@ -185,7 +185,7 @@ mod tests {
         hall.apply(&Config::default(), Vec::new());
         let (scheduler, played) = (Scheduler::for_this_runtime(), Mutex::new(Vec::new()));
         let mut connections = [800, 200, 1].map(|keys| {
-            let place = hall.gate.admit(Transport::Telnet, None, false).unwrap();
+            let place = hall.gate.admit(Protocol::Telnet, None, false).unwrap();
             let (scheduler, played) = (&scheduler, &played);
             Box::pin(async move {
                 let task = pin!(async {

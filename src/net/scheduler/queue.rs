@@ -5,7 +5,7 @@ use std::task::Waker;
 use std::time::{Duration, Instant};
 
 use super::usage::Usage;
-use crate::hall::{Rank, Transport};
+use crate::hall::{Protocol, Rank};
 use crate::util::now;
 
 /// The most time that a lane can save up while it has no use for any.
@@ -51,21 +51,21 @@ pub struct Ticket {
 }
 
 impl Lane {
-    pub fn of(rank: Rank, transport: Transport, usage: &Usage) -> Self {
+    pub fn of(rank: Rank, protocol: Protocol, usage: &Usage) -> Self {
         match rank {
             Rank::Host => Self::Host,
             Rank::Student => Self::Students,
-            _ if usage.is_new(now()) => Self::for_new(transport),
+            _ if usage.is_new(now()) => Self::for_new(protocol),
             Rank::NewName | Rank::KnownName => Self::Named,
             _ => Self::Guests,
         }
     }
 
-    pub fn for_new(transport: Transport) -> Self {
-        match transport {
-            Transport::Telnet => Self::NewTelnet,
-            Transport::Web => Self::NewWeb,
-            Transport::Ssh => Self::NewSsh,
+    pub fn for_new(protocol: Protocol) -> Self {
+        match protocol {
+            Protocol::Telnet => Self::NewTelnet,
+            Protocol::Web => Self::NewWeb,
+            Protocol::Ssh => Self::NewSsh,
         }
     }
 }
@@ -218,7 +218,7 @@ mod tests {
             (Rank::NewName, player, 30),
             (Rank::Student, player, 30),
         ] {
-            let lane = Lane::of(rank, Transport::Telnet, &usage);
+            let lane = Lane::of(rank, Protocol::Telnet, &usage);
             tickets.extend((0..count).map(|_| queue.join(lane, &usage)));
         }
         let turns = [(); 40].map(|()| serve(&mut queue, &mut tickets, LONG_LINE).lane);

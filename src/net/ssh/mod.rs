@@ -22,7 +22,7 @@ use tracing::info;
 use self::handler::{Handler, Shell};
 use super::connection::{self, Closed};
 use super::{Caller, Ending, Service, Wire, socket};
-use crate::hall::{Hall, Place, Refusal, Transport};
+use crate::hall::{Hall, Place, Protocol, Refusal};
 use crate::session::Link;
 
 const VERSION: &str = "SSH-2.0-Boomhall";
@@ -120,7 +120,7 @@ impl Ssh {
 }
 
 impl Service for Ssh {
-    const TRANSPORT: Transport = Transport::Ssh;
+    const PROTOCOL: Protocol = Protocol::Ssh;
 
     /// A disconnect message (RFC 4253, sections 6 and 11.1), which clients print. It needs no
     /// key exchange, so a refusal costs nothing.
@@ -152,7 +152,7 @@ impl Service for Ssh {
     async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
         info!("connected by SSH");
         let (address, place) = (caller.peer.ip(), Some(Arc::clone(&caller.place)));
-        let link = Link::open(&self.hall, caller.number, address, Self::TRANSPORT, place);
+        let link = Link::open(&self.hall, caller.number, address, Self::PROTOCOL, place);
         match self
             .converse(&Arc::new(stream), &caller.place, link, caller.stop)
             .await

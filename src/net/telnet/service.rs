@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio::net::TcpStream;
 use tracing::info;
 
-use crate::hall::{Hall, Refusal, Transport};
+use crate::hall::{Hall, Protocol, Refusal};
 use crate::net::connection::{self, Closed};
 use crate::net::{Caller, Service, socket};
 use crate::session::Link;
@@ -13,7 +13,7 @@ use crate::session::Link;
 pub struct Telnet(pub Arc<Hall>);
 
 impl Service for Telnet {
-    const TRANSPORT: Transport = Transport::Telnet;
+    const PROTOCOL: Protocol = Protocol::Telnet;
 
     fn refusal(refusal: &Refusal) -> Vec<u8> {
         format!("! {}\r\n", refusal.to_string().replace('\n', "\r\n! ")).into()
@@ -22,7 +22,7 @@ impl Service for Telnet {
     async fn attend(self: Arc<Self>, mut stream: TcpStream, caller: Caller) {
         info!("connected");
         let (address, place) = (caller.peer.ip(), Some(caller.place));
-        let link = Link::open(&self.0, caller.number, address, Self::TRANSPORT, place);
+        let link = Link::open(&self.0, caller.number, address, Self::PROTOCOL, place);
         match connection::serve(&mut stream, |s| socket::backlog(s), None, link).await {
             Ok(Closed { ending, script }) => {
                 info!(?ending, "closed");

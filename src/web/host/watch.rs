@@ -12,7 +12,7 @@ use tokio::time::{MissedTickBehavior, interval};
 
 use super::{Host, frame};
 use crate::games::Viewport;
-use crate::hall::Transport;
+use crate::hall::Protocol;
 use crate::hall::tournament::Tournament;
 use crate::screen::{Cells, Size};
 use crate::session::{Arrival, Link};
@@ -90,7 +90,7 @@ pub(super) async fn replay(
         &app.hall,
         connection.number,
         visitor.address,
-        Transport::Web,
+        Protocol::Web,
         None,
     );
     socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {

@@ -21,7 +21,7 @@ pub use tickets::Tickets;
 use super::layout::Page;
 use super::visitor::Visitor;
 use super::{App, Connection, socket};
-use crate::hall::Transport;
+use crate::hall::Protocol;
 use crate::session::Link;
 
 /// What a link from the leaderboards asks for.
@@ -81,7 +81,7 @@ pub async fn connect(
         &app.hall,
         connection.number,
         visitor.address,
-        Transport::Web,
+        Protocol::Web,
         place,
     );
     socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {

@@ -287,7 +287,7 @@ async fn a_sender_who_never_pauses_cannot_put_a_deadline_off() {
         &hall,
         1,
         [127, 0, 0, 1].into(),
-        crate::hall::Transport::Telnet,
+        crate::hall::Protocol::Telnet,
         None,
     );
     let endless = tokio::io::join(tokio::io::repeat(b'a'), tokio::io::sink());

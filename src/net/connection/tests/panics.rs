@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use super::peer::Peer;
 use crate::config::Limits;
 use crate::games::{Kind, Playback};
-use crate::hall::{Hall, Refusal, Transport};
+use crate::hall::{Hall, Protocol, Refusal};
 use crate::net::{Caller, Front, Service, serve};
 use crate::session::Link;
 use crate::testing::{connect, hall, name};
@@ -21,7 +21,7 @@ use crate::util::now;
 struct Fragile(Arc<Hall>);
 
 impl Service for Fragile {
-    const TRANSPORT: Transport = Transport::Telnet;
+    const PROTOCOL: Protocol = Protocol::Telnet;
 
     fn refusal(refusal: &Refusal) -> Vec<u8> {
         refusal.to_string().into()
@@ -32,7 +32,7 @@ impl Service for Fragile {
             &self.0,
             caller.number,
             caller.peer.ip(),
-            Self::TRANSPORT,
+            Self::PROTOCOL,
             None,
         );
         let backlog = |_: &TcpStream| {

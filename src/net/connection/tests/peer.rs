@@ -10,7 +10,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
 use tokio::task::JoinHandle;
 
 use crate::config::Limits;
-use crate::hall::{Hall, Transport};
+use crate::hall::{Hall, Protocol};
 use crate::net::connection::{Closed, serve};
 use crate::session::Link;
 use crate::testing::hall;
@@ -49,13 +49,7 @@ impl Peer {
         let unsent = move |_: &DuplexStream| shared.load(Ordering::Relaxed);
         static NUMBER: AtomicU64 = AtomicU64::new(1);
         let number = NUMBER.fetch_add(1, Ordering::Relaxed);
-        let link = Link::open(
-            &hall,
-            number,
-            [127, 0, 0, 1].into(),
-            Transport::Telnet,
-            None,
-        );
+        let link = Link::open(&hall, number, [127, 0, 0, 1].into(), Protocol::Telnet, None);
         let task = tokio::spawn(serve(theirs, unsent, None, link));
         let terminal = avt::Terminal::new(80, 24).unwrap();
         Self {
