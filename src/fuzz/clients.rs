@@ -13,7 +13,8 @@ use crate::config::Limits;
 use crate::hall::{Hall, Protocol};
 use crate::net::{Frame, KeyDecoder, LineCodec, TerminalInput, serve};
 use crate::screen::Key;
-use crate::session::Link;
+use crate::session::Session;
+use crate::util::now;
 
 /// Opening a hall takes as long as many connections do.
 const VISITS_PER_HALL: u64 = 500;
@@ -112,7 +113,10 @@ fn converse<'a>(packets: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
         let (ours, theirs) = tokio::io::duplex(1 << 16);
         let ((mut from, mut to), mut output) = (tokio::io::split(ours), Vec::new());
         let (hall, number) = next_visit();
-        let link = Link::open(&hall, number, [127, 0, 0, 1].into(), Protocol::Telnet, None);
+        let handle = hall
+            .connections
+            .open(number, [127, 0, 0, 1].into(), Protocol::Telnet, None);
+        let session = Session::new(&hall, handle, now());
         let send = async {
             for packet in packets {
                 to.write_all(packet).await?;
@@ -120,7 +124,7 @@ fn converse<'a>(packets: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
             }
             to.shutdown().await
         };
-        let served = serve(theirs, |_| 0, None, link);
+        let served = serve(theirs, |_| 0, None, session);
         let (served, ..) = tokio::join!(served, send, from.read_to_end(&mut output));
         served.unwrap();
         output

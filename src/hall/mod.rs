@@ -42,7 +42,7 @@ pub use players::{
 };
 pub use prune::{Prune, Pruned};
 pub use results::{Board, BoardId, Leaderboard, Replay, ReplayError, Row};
-pub use runs::{Motion, Receipt, RunState, SharedRun};
+pub use runs::{Motion, Receipt, RunState, RunStatus, SharedRun};
 pub use settings::Addresses;
 
 use self::bans::Bans;

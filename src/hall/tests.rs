@@ -18,12 +18,12 @@ fn a_closed_connection_cannot_move_even_before_it_reads_its_mailbox() {
     guest.start(beginner(), false, now());
     old.mailbox().mark_changed();
     hall.connections.disconnect("guest #1").unwrap();
-    assert_eq!(guest.play(false, now(), |_| ()), None);
+    assert!(guest.play(false, now(), |_| ()).is_none());
     let close = ControlMessage::Close(Reason::Disconnected);
     assert_eq!(next_message(&old), Poll::Ready(close));
 
     guest.attach(&new);
-    assert_eq!(guest.play(false, now(), |_| ()), Some(()));
+    assert!(guest.play(false, now(), |_| ()).is_some());
     assert_eq!(hall.connections.list()[0].title(), "guest #1");
 }
 

@@ -1,36 +1,31 @@
-//! One connection's task: moves bytes between a socket and its [`Client`].
+//! The transport for a stream of bytes, which telnet, netcat and SSH all are.
 
 #[cfg(test)]
 mod tests;
 
-use std::future::poll_fn;
 use std::io;
 use std::pin::pin;
-use std::sync::Arc;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
 use futures::StreamExt;
 use futures::future::poll_immediate;
 use futures::stream::BoxStream;
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
-use tokio::time::{sleep_until, timeout};
+use tokio::time::timeout;
 use tokio_util::codec::FramedRead;
 
-use super::client::{Client, Ending, Request};
+use super::client::Client;
 use super::codec::{Frame, LineCodec, READ_BYTES};
+use super::driver::{Ending, Lag, Received, Transport, does_not_read, drive};
 use super::handshake::Handshake;
 use super::pacer::Pacer;
-use super::scheduler::{TimeSlice, announce_line};
 use super::telnet::TelnetCommand;
-use super::throttle::Throttle;
-use crate::hall::{Hall, Place};
+use crate::config::Limits;
 use crate::screen::{Abilities, Key, Size};
-use crate::session::{Arrival, Link, Mode};
+use crate::session::{Arrival, Input, Mode, Reply, Session};
 use crate::util::now;
 
-/// Answers to pasted lines are gathered up to this size before a write.
-const BATCH_BYTES: usize = 16 * 1024;
 /// No key's escape sequence has a pause this long inside it.
 const SEQUENCE_GAP: Duration = Duration::from_millis(500);
 
@@ -49,236 +44,175 @@ pub struct Closed {
     pub script: bool,
 }
 
-struct Connection<S, B> {
+type Backlog<'a, S> = &'a (dyn Fn(&S) -> usize + Sync);
+
+struct Connection<'a, S> {
     frames: FramedRead<S, LineCodec>,
     resizes: Option<BoxStream<'static, Size>>,
-    backlog: B,
-    pacer: Pacer,
-    /// The session knows that the link has stalled.
-    stalled: bool,
     client: Client,
-    throttle: Throttle,
-    hall: Arc<Hall>,
-    place: Option<Arc<Place>>,
+    backlog: Backlog<'a, S>,
+    pacer: Pacer,
+    /// When to give up on the rest of a key's escape sequence.
+    sequence_ends: Option<Instant>,
+    write_timeout: Duration,
 }
 
 /// Serves a client until it leaves or is dismissed. An error means that the client cannot
 /// be reached. `backlog` gives the bytes that the socket has taken and not yet delivered.
 pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
     socket: S,
-    backlog: impl Fn(&S) -> usize,
+    backlog: impl Fn(&S) -> usize + Sync,
     login: Option<Box<Login>>,
-    link: Link,
+    mut session: Session,
 ) -> io::Result<Closed> {
-    let mut connection = Connection::new(socket, backlog, login.as_deref(), link);
-    let result = connection.converse(login).await;
-    connection
-        .client
-        .close(result.as_ref().unwrap_or(&Ending::Gone), now());
+    let mut connection = Connection::new(socket, &backlog, login, &mut session);
+    let result = drive(&mut session, &mut connection).await;
+    let run_waits = session.leave(now());
     let ending = result?;
-    connection.flush().await?;
+    connection.client.close(&ending, run_waits);
+    connection.write().await?;
     let script = connection.client.is_script();
     Ok(Closed { ending, script })
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin, B: Fn(&S) -> usize> Connection<S, B> {
-    fn new(socket: S, backlog: B, login: Option<&Login>, link: Link) -> Self {
-        let (hall, limits) = (Arc::clone(link.hall()), link.hall().settings.limits());
-        let (mut codec, handshake) = match login.map(|login| login.terminal) {
+impl<'a, S: AsyncRead> Connection<'a, S> {
+    fn new(
+        socket: S,
+        backlog: Backlog<'a, S>,
+        login: Option<Box<Login>>,
+        session: &mut Session,
+    ) -> Self {
+        let limits = *session.limits();
+        let (mut codec, handshake) = match &login {
             None => (LineCodec::new(&limits), Handshake::new(now())),
-            Some(terminal) => (
-                LineCodec::without_telnet(&limits, terminal.is_some()),
-                Handshake::known(terminal, now()),
+            Some(login) => (
+                LineCodec::without_telnet(&limits, login.terminal.is_some()),
+                Handshake::known(login.terminal, now()),
             ),
         };
         codec.set_mode(handshake.mode());
+        let mut client = Client::new(handshake, session, now());
+        let resizes = login.map(|login| {
+            client.arrive(login.arrival, login.window, session, now());
+            login.resizes
+        });
         Self {
             frames: FramedRead::with_capacity(socket, codec, READ_BYTES),
-            resizes: None,
+            resizes,
+            client,
             backlog,
             pacer: Pacer::default(),
-            stalled: false,
-            place: link.place().cloned(),
-            client: Client::new(link, handshake, now()),
-            throttle: Throttle::new(&limits, now()),
-            hall,
+            sequence_ends: None,
+            write_timeout: limits.write_timeout(),
         }
     }
 
-    async fn converse(&mut self, login: Option<Box<Login>>) -> io::Result<Ending> {
-        let mut request = login.and_then(|login| {
-            self.resizes = Some(login.resizes);
-            self.client.arrive(login.arrival, login.window, now())
-        });
-        let mut timer = pin!(sleep_until(self.client.deadline().into()));
-        let mut throttled: Option<Instant> = None;
-        let mut sequence_ends: Option<Instant> = None;
-        // What is drawn next answers input.
-        let mut asked = false;
-        // The last input since the timer went off.
-        let mut heard: Option<Instant> = None;
-        let mut slice = TimeSlice::default();
-        loop {
-            while let Some(pending) = request {
-                request = match pending {
-                    Request::Close(ending) => return Ok(ending),
-                    Request::Retune => {
-                        let limits = self.hall.settings.limits();
-                        self.frames.decoder_mut().retune(&limits);
-                        self.throttle = Throttle::new(&limits, now());
-                        None
-                    }
-                    Request::Wait(pending) => {
-                        let answer = pending.await;
-                        self.client.on_answer(answer, now())
-                    }
-                };
-            }
-            let reading = throttled.is_none() && self.client.takes_input();
-            let more_to_read = reading && !self.frames.read_buffer().is_empty();
-            if !more_to_read || self.client.output_len() >= BATCH_BYTES {
-                self.paint()?;
-                if std::mem::take(&mut asked)
-                    && self.client.mode() == Mode::Keys
-                    && let Some(until) = self.throttle.charge_frame(self.client.output_len(), now())
-                {
-                    // The rest of a key's sequence may be waiting unread.
-                    (throttled, sequence_ends) = (Some(until), None);
-                }
-                self.flush().await?;
-                if more_to_read {
-                    tokio::task::yield_now().await;
-                }
-            }
-            slice.yield_if_spent().await;
-            // Most input puts the deadline off. Letting the timer go off early
-            // is cheaper than setting it again for every line.
-            let waits = [throttled, sequence_ends, self.pacer.deadline()]
-                .into_iter()
-                .flatten();
-            let deadline = waits.fold(self.client.deadline(), Instant::min);
-            if deadline < timer.deadline().into_std() || timer.is_elapsed() {
-                timer.as_mut().reset(deadline.into());
-            }
-            // Input comes before the timer, but a flood must not keep it waiting for ever.
-            let reading =
-                reading && throttled.is_none() && heard.is_none_or(|heard| heard < deadline);
-            request = tokio::select! {
-                biased;
-                () = poll_fn(|context| self.client.poll_news(context)) => self.client.on_news(now()),
-                frame = poll_fn(|context| poll_frame(&mut self.frames, &mut self.resizes, context)), if reading => {
-                    let Some(frame) = frame.transpose()? else {
-                        return Ok(Ending::Gone);
-                    };
-                    if let Frame::Line(line) = &frame {
-                        announce_line(line).await;
-                    }
-                    let now = *heard.insert(now());
-                    (asked, throttled) = (true, self.charge(&frame, now));
-                    let unfinished = throttled.is_none() && self.frames.decoder().in_sequence();
-                    sequence_ends = unfinished.then(|| now + SEQUENCE_GAP);
-                    let request = self.on_frame(frame, now);
-                    slice.spend(now);
-                    request
-                }
-                () = &mut timer => {
-                    let now = now();
-                    heard = None;
-                    throttled.take_if(|until| *until <= now);
-                    if sequence_ends.take_if(|at| *at <= now).is_some() {
-                        self.frames.decoder_mut().drop_sequence();
-                    }
-                    self.client.on_timer(now)
-                }
-            };
-        }
+    /// Puts the codec in the client's mode. What was typed of a line comes again as keys.
+    fn follow_mode(&mut self) {
+        let typed = self.frames.decoder_mut().set_mode(self.client.mode());
+        (self.client.inputs).extend(typed.chars().map(|c| Input::Key(Key::Char(c))));
     }
+}
 
-    /// Whatever can cause an answer or a redraw counts as a line.
-    fn charge(&mut self, frame: &Frame, now: Instant) -> Option<Instant> {
-        let line = match frame {
+impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Connection<'_, S> {
+    fn poll_read(
+        &mut self,
+        context: &mut Context<'_>,
+        session: &mut Session,
+    ) -> Poll<io::Result<Received>> {
+        let resize = self.resizes.as_mut().map(|it| it.poll_next_unpin(context));
+        let frame = match resize {
+            // SSH's new size comes as it would by telnet.
+            Some(Poll::Ready(Some(size))) => Frame::Telnet(TelnetCommand::WindowSize(size)),
+            _ => match ready!(self.frames.poll_next_unpin(context)) {
+                Some(frame) => frame?,
+                None => return Poll::Ready(Ok(Received::End(Ending::Gone))),
+            },
+        };
+        // Whatever can cause an answer or a redraw counts as a line.
+        let is_line = match frame {
             Frame::Partial => false,
-            Frame::Key(key) if matches!(key, Key::Char(_)) || self.client.is_steering() => {
-                self.frames.read_buffer().is_empty()
+            Frame::Key(key) if matches!(key, Key::Char(_)) || session.is_steering() => {
+                !self.has_unread_input()
             }
             _ => true,
         };
-        self.throttle
-            .charge(self.frames.decoder_mut().take_consumed(), line, now)
-    }
-
-    fn on_frame(&mut self, frame: Frame, now: Instant) -> Option<Request> {
-        if let Some(place) = &self.place {
-            place.heard();
-        }
-        let codec = self.frames.decoder_mut();
+        session.connection().place().inspect(|place| place.heard());
+        let (codec, now) = (self.frames.decoder_mut(), now());
+        let bytes = codec.take_consumed();
+        self.sequence_ends = codec.in_sequence().then(|| now + SEQUENCE_GAP);
         if let Some(typed) = codec.take_echo() {
-            self.client.echo(&typed);
+            self.client.out.extend(typed);
         }
-        let typing = codec.typing();
-        let request = self.client.on_frame(frame, typing, now);
-        for typed in codec.set_mode(self.client.mode()).chars() {
-            self.client
-                .on_frame(Frame::Key(Key::Char(typed)), typing, now);
-        }
-        request
+        let ending = self.client.on_frame(frame, codec.typing(), session, now);
+        self.follow_mode();
+        Poll::Ready(Ok(
+            ending.map_or(Received::Data { bytes, is_line }, Received::End)
+        ))
     }
 
-    /// Brings a terminal's screen up to date, unless its link is behind.
-    fn paint(&mut self) -> io::Result<()> {
+    fn next_input(&mut self) -> Option<Input> {
+        self.client.inputs.pop_front()
+    }
+
+    fn has_unread_input(&self) -> bool {
+        !self.frames.read_buffer().is_empty()
+    }
+
+    fn show(&mut self, reply: Option<Reply>, session: &mut Session, now: Instant) {
+        self.client.show(reply, session, now);
+    }
+
+    fn switch_mode(&mut self, mode: Mode, session: &mut Session, now: Instant) {
+        self.client.switch_mode(mode, session, now);
+        self.follow_mode();
+    }
+
+    fn paint(&mut self, session: &mut Session) -> Lag {
         if !self.client.is_stale() && !self.pacer.is_behind() {
-            return Ok(());
+            return Lag::Ready;
         }
-        let now = now();
-        if self
-            .pacer
-            .allows(now, || (self.backlog)(self.frames.get_ref()))
-        {
-            self.client.paint(now);
-            if self.client.output_len() > 0 {
-                self.pacer.sent(self.client.output_len(), now);
-            }
+        let (now, backlog) = (now(), || (self.backlog)(self.frames.get_ref()));
+        if self.pacer.allows(now, backlog) {
+            self.client.paint(session, now);
+            self.pacer.sent(self.client.out.len(), now);
         }
-        match self.pacer.stall() {
-            Some(stall) if stall >= self.hall.settings.limits().write_timeout() => {
-                return Err(does_not_read());
-            }
-            Some(_) if !std::mem::replace(&mut self.stalled, true) => self.client.on_stall(now),
-            stall => self.stalled = stall.is_some(),
-        }
-        Ok(())
+        self.pacer.lag(self.write_timeout)
     }
 
-    /// Nothing is read meanwhile, so a client that does not read can pile nothing up.
-    async fn flush(&mut self) -> io::Result<()> {
-        let output = self.client.take_output();
+    fn output_len(&self) -> usize {
+        self.client.out.len()
+    }
+
+    async fn write(&mut self) -> io::Result<()> {
+        // No buffer is kept between answers, as most connections are idle most of the time.
+        let output = std::mem::take(&mut self.client.out);
         let mut write = pin!(self.frames.get_mut().write_all(&output));
         // Nearly every write is done at once, and needs no timer.
         if let Some(written) = poll_immediate(&mut write).await {
             return written;
         }
-        let patience = self.hall.settings.limits().write_timeout();
-        (timeout(patience, write).await).map_err(|_| does_not_read())?
+        (timeout(self.write_timeout, write).await).map_err(|_| does_not_read())?
     }
-}
 
-/// A new size comes as it would by telnet.
-fn poll_frame<S: AsyncRead + Unpin>(
-    frames: &mut FramedRead<S, LineCodec>,
-    resizes: &mut Option<BoxStream<'static, Size>>,
-    context: &mut Context<'_>,
-) -> Poll<Option<io::Result<Frame>>> {
-    match resizes
-        .as_mut()
-        .map(|resizes| resizes.poll_next_unpin(context))
-    {
-        Some(Poll::Ready(Some(size))) => {
-            Poll::Ready(Some(Ok(Frame::Telnet(TelnetCommand::WindowSize(size)))))
+    fn deadline(&self) -> Option<Instant> {
+        let deadlines = [
+            self.client.deadline(),
+            self.sequence_ends,
+            self.pacer.deadline(),
+        ];
+        deadlines.into_iter().flatten().min()
+    }
+
+    fn on_timer(&mut self, was_reading: bool, session: &mut Session, now: Instant) {
+        if self.sequence_ends.take_if(|at| *at <= now).is_some() && was_reading {
+            self.frames.decoder_mut().drop_sequence();
         }
-        _ => frames.poll_next_unpin(context),
+        self.client.on_timer(session, now);
     }
-}
 
-pub fn does_not_read() -> io::Error {
-    io::Error::new(io::ErrorKind::TimedOut, "the client does not read")
+    fn set_limits(&mut self, limits: &Limits) {
+        self.frames.decoder_mut().retune(limits);
+        self.write_timeout = limits.write_timeout();
+    }
 }

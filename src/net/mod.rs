@@ -3,6 +3,7 @@
 mod client;
 mod codec;
 mod connection;
+mod driver;
 mod glyphs;
 mod handshake;
 mod keys;
@@ -15,15 +16,13 @@ mod telnet;
 mod throttle;
 mod wire;
 
-pub use client::Ending;
-pub use connection::does_not_read;
+pub use driver::{Ending, Lag, Received, Transport, does_not_read, drive};
 pub use keys::{KeyDecoder, TerminalInput};
 pub use listener::{Caller, Front, Service};
-pub use scheduler::{Scheduler, TimeSlice, announce_line};
+pub use scheduler::Scheduler;
 pub use socket::{bind, hang_up};
 pub use ssh::Ssh;
 pub use telnet::Telnet;
-pub use throttle::Throttle;
 pub use wire::Wire;
 #[cfg(any(test, fuzzing))]
 pub use {codec::Frame, codec::LineCodec, connection::serve};

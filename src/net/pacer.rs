@@ -6,13 +6,15 @@
 
 use std::time::{Duration, Instant};
 
+use super::driver::Lag;
+
 /// A frame that is not acknowledged within this time is late.
 const LATE: Duration = Duration::from_millis(500);
 /// A link with more bytes waiting than this is behind at once. A few more large frames would
 /// fill the socket, and no key is read while a write is stuck.
-const CROWD: usize = 32 * 1024;
+const MAX_BACKLOG: usize = 32 * 1024;
 /// How often a link that is behind is looked at.
-const GLANCE: Duration = Duration::from_millis(100);
+const RECHECK: Duration = Duration::from_millis(100);
 /// A link that is behind, and takes nothing for this long, has stalled.
 const STALL: Duration = Duration::from_millis(1500);
 
@@ -34,6 +36,7 @@ struct Behind {
 impl Pacer {
     pub fn sent(&mut self, bytes: usize, now: Instant) {
         match &mut self.mark {
+            _ if bytes == 0 => {}
             Some((_, after)) => *after += bytes,
             None => self.mark = Some((now, 0)),
         }
@@ -41,7 +44,7 @@ impl Pacer {
 
     /// Whether a frame may go out. `backlog` gives the bytes that are not acknowledged.
     pub fn allows(&mut self, now: Instant, backlog: impl FnOnce() -> usize) -> bool {
-        let may_lag = |&(at, after): &(Instant, usize)| at + LATE <= now || after >= CROWD;
+        let may_lag = |&(at, after): &(Instant, usize)| at + LATE <= now || after >= MAX_BACKLOG;
         let Some((at, after)) = self.mark.filter(may_lag) else {
             return true;
         };
@@ -49,7 +52,7 @@ impl Pacer {
         let most = match before {
             // Once behind, it has to catch up altogether.
             Some(_) => 0,
-            None => after.min(CROWD),
+            None => after.min(MAX_BACKLOG),
         };
         if backlog <= most {
             self.mark.take_if(|_| is_due || backlog == 0);
@@ -70,15 +73,15 @@ impl Pacer {
 
     /// When to ask again.
     pub fn deadline(&self) -> Option<Instant> {
-        self.behind.as_ref().map(|behind| behind.looked + GLANCE)
+        self.behind.as_ref().map(|behind| behind.looked + RECHECK)
     }
 
-    /// For how long the link has taken nothing, if that is a stall.
-    pub fn stall(&self) -> Option<Duration> {
-        let stuck = self
-            .behind
-            .as_ref()
-            .map(|behind| behind.looked - behind.since);
-        stuck.filter(|&stuck| stuck >= STALL)
+    pub fn lag(&self, write_timeout: Duration) -> Lag {
+        match (self.behind.as_ref()).map(|behind| behind.looked - behind.since) {
+            None => Lag::Ready,
+            Some(stuck) if stuck < STALL => Lag::Behind,
+            Some(stuck) if stuck < write_timeout => Lag::Stalled,
+            Some(_) => Lag::Dead,
+        }
     }
 }

@@ -1,385 +1,234 @@
-//! One player's visit, as a state machine that does no I/O:
-//! Welcome → ChooseDifficulty → Playing → Ended, with Battling, Watching,
-//! Replaying and a tournament's Lobby beside them.
+//! One connection's state machine, which does no I/O: Welcome → ChooseDifficulty → Playing →
+//! Ended, with Room, Watching, Replaying and a tournament's Lobby beside them.
 //!
-//! Events go in, and each gives an [`Effect`] for the driver to carry out.
+//! An [`Input`] is parsed into a command, which is applied and gives an [`Effect`]. A renderer
+//! then turns the session's [`View`] into what the client is sent.
 
-mod arrival;
-mod battling;
-mod buttons;
-mod choose_difficulty;
 mod command;
-mod driver;
 mod editor;
-mod ended;
-mod follow;
-mod from_host;
-mod input;
-mod json;
-mod link;
-mod obey;
-mod pages;
-mod panel;
-mod patience;
-mod playing;
-mod projector;
-mod protect;
+mod error;
+mod identity;
+mod idle_timer;
+mod mode;
+mod news;
+mod page;
 mod real_time;
-mod refusal;
-mod replaying;
-mod scenery;
-mod seat;
+pub mod render;
+mod role;
+mod screen;
+mod state;
 mod view;
-mod watching;
-mod welcome;
 
 use std::sync::Arc;
-use std::task::{Context, Poll};
 use std::time::Instant;
 
-pub use arrival::{Arrival, Identity};
-pub use buttons::Buttons;
-pub use driver::{Answer, Effect, Event, Mode, Pending, Reply};
-pub use link::Link;
-pub use projector::ReplayPlayer;
-pub use seat::StandingsTable;
+pub use command::Arrival;
+pub use identity::Identity;
+pub use mode::Mode;
+pub use screen::{ReplayControl, ReplayPlayer};
+pub use state::{Continuation, Effect, Reply};
+pub use view::View;
 
-use self::battling::Battling;
-use self::choose_difficulty::ChooseDifficulty;
-use self::editor::Editor;
-use self::ended::Ended;
-use self::from_host::Notice;
-use self::pages::Page;
-use self::patience::{Lapse, Patience};
-use self::playing::{Hand, Playing};
-use self::real_time::Controls;
-use self::refusal::Code;
-use self::seat::Seated;
-use self::watching::Watching;
-use self::welcome::Welcome;
+use self::error::Result;
+use self::idle_timer::Timeout;
+use self::screen::Screen;
+use self::state::State;
 use crate::config::Limits;
-use crate::games::{Kind, Viewport};
-use crate::hall::{ControlMessage, Hall};
-use crate::screen::{Message, STANDARD, Size};
-use crate::session::link::Pass;
-use crate::session::link::SeatPass;
+use crate::hall::{ConnectionHandle, ControlMessage, Hall, PlayerHandle};
+use crate::screen::{Key, Size};
 
-enum State {
-    Welcome(Welcome),
-    ChooseDifficulty(ChooseDifficulty),
-    Playing(Playing),
-    Ended(Ended),
-    Battling(Box<Battling>),
-    Watching(Box<Watching>),
-    Replaying(Box<ReplayPlayer>),
-    Lobby,
-}
-
-/// What comes of an input.
-enum Next {
-    Stay(Message),
-    Refuse(Code, String),
-    Go(State, Message),
-    Open(Box<Page>),
-    /// The player is in.
-    Admit(Pass),
-    /// The student has a seat, which may be a new one.
-    Seat(SeatPass, bool),
-    /// Gives up the name or the seat.
-    StartOver(Welcome, Message),
-    /// Gives up the seat, and shows a page over the name prompt.
-    LeaveSeat(Box<Page>),
-    Wait(Pending),
-    /// The run is no longer held, so what came of the last input can be shown.
-    Released,
-    /// The same for a run that a tournament has ended.
-    CatchUp,
-    /// A real-time run is visible again.
-    ShowRun,
-    /// No answer is given, and no input taken, until then.
-    Later(Instant, Later),
-    Switch(Mode, Message),
-    Quit,
-    /// Closes the connection, and says why.
-    Dismiss(&'static str),
-}
-
-type Later = Box<dyn FnOnce(Instant) -> Next + Send>;
-
-impl Next {
-    fn wait(next: impl Future<Output = Self> + Send + 'static) -> Self {
-        Self::Wait(Box::pin(async { Answer(next.await) }))
-    }
-
-    fn not_before(self, time: Instant) -> Self {
-        Self::Later(time, Box::new(|_| self))
-    }
+pub enum Input {
+    /// Says who has come, before any other input.
+    Arrive(Box<Arrival>),
+    Line(String),
+    /// A line that a page gives on connecting. It is dropped if the page is asked for a name or a key.
+    OpeningLine(String),
+    /// A line went past the length limit.
+    LongLine,
+    Key(Key),
+    /// Picks the action with this label, of those that the view offers.
+    Choice(String),
+    Resize(Size),
+    /// Whether the terminal can show pixels. Until this comes, it gets none.
+    Pixels(bool),
+    /// Something to tell the player that they did not ask for.
+    Notice(String),
+    /// What is sent no longer reaches the client.
+    Stall,
+    /// The player has turned to another window.
+    Away,
+    /// The time from [`Session::deadline`] may have come.
+    Timer,
+    Mail(ControlMessage),
+    /// What an [`Effect::Wait`] gave.
+    Continue(Continuation),
+    /// Asks again for a reply that [`Session::render`] could not give.
+    Retry(Reply),
 }
 
 pub struct Session {
-    hall: Arc<Hall>,
-    link: Link,
-    /// What [`Self::poll_news`] has just taken from the link.
-    post: Option<ControlMessage>,
-    notice: Option<Box<Notice>>,
-    /// The player came in without seeing the first screen.
-    skipped_welcome: bool,
-    /// This connection has made a seat with a class's join code.
-    has_made_seat: bool,
-    /// Every state but Welcome has one of these two.
-    pass: Option<Pass>,
-    seat: Option<Box<Seated>>,
-    state: State,
-    message: Message,
-    /// Present if the message refuses the last input.
-    refused: Option<Code>,
-    /// Shown over the state until the next input.
-    page: Option<Box<Page>>,
-    later: Option<(Instant, Later)>,
-    /// What `again` starts.
-    last_kind: Option<Kind>,
-    /// The `id` of the JSON request that is being answered.
-    request_id: Option<Box<serde_json::Value>>,
-    mode: Mode,
-    window: Size,
-    viewport: Viewport,
-    editor: Editor,
-    controls: Controls,
-    patience: Patience,
+    state: Box<State>,
 }
 
 impl Session {
-    pub fn new(link: Link, now: Instant) -> Self {
-        let (hall, limits) = (Arc::clone(link.hall()), link.hall().settings.limits());
-        Self {
-            editor: Editor::new(limits.max_line_bytes),
-            controls: Controls::default(),
-            patience: Patience::new(&limits, now),
-            hall,
-            link,
-            post: None,
-            notice: None,
-            skipped_welcome: false,
-            has_made_seat: false,
-            pass: None,
-            seat: None,
-            state: State::Welcome(Welcome::Name),
-            message: Message::default(),
-            refused: None,
-            page: None,
-            later: None,
-            last_kind: None,
-            request_id: None,
-            mode: Mode::Lines,
-            window: STANDARD,
-            viewport: Viewport::default(),
+    pub fn new(hall: &Arc<Hall>, connection: ConnectionHandle, now: Instant) -> Self {
+        let state = Box::new(State::new(hall, connection, now));
+        Self { state }
+    }
+
+    pub fn handle(&mut self, input: Input, now: Instant) -> Effect {
+        let state = &mut *self.state;
+        if let Input::Line(_) | Input::LongLine | Input::Key(_) | Input::Choice(_) = input {
+            state.note_typing(now);
         }
-    }
-
-    /// A web page takes keys and shows pixels.
-    pub fn on_page(link: Link, now: Instant) -> Self {
-        let mut session = Self::new(link, now);
-        session.viewport.pixels = true;
-        session.set_mode(Mode::Keys, now);
-        session
-    }
-
-    pub fn limits(&self) -> Limits {
-        self.hall.settings.limits()
-    }
-
-    pub fn mode(&self) -> Mode {
-        self.mode
-    }
-
-    pub fn set_mode(&mut self, mode: Mode, now: Instant) {
-        self.mode = mode;
-        self.refit();
-        match &mut self.state {
-            State::Watching(watching) => watching.redraw(mode, &self.viewport, now),
-            State::Battling(_) => self.go(ChooseDifficulty::enter(), now),
-            State::ChooseDifficulty(menu) => menu.reset_highlight(),
-            _ => {}
-        }
-        self.feel_pulse(false, now);
-    }
-
-    /// Whether the driver may send input. While not, an answer is owed.
-    pub fn takes_input(&self) -> bool {
-        self.later.is_none()
-    }
-
-    /// When the session next needs an [`Event::Timer`].
-    pub fn deadline(&self) -> Instant {
-        let patience = self.patience.deadline(self.is_greeting());
-        let own = match (&self.later, &self.state) {
-            (Some((time, _)), _) => Some(*time),
-            (None, State::Watching(watching)) => watching.deadline(),
-            (None, State::Replaying(projector)) if self.shows_run() => projector.deadline(),
-            (None, _) => None,
-        };
-        let seat = self.seat.as_ref().and_then(|seat| seat.deadline(self.mode));
-        [own, seat, self.controls.due]
-            .into_iter()
-            .flatten()
-            .fold(patience, Instant::min)
-    }
-
-    /// Is ready when the session needs an [`Event::News`].
-    pub fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        self.link.poll(context).map(|post| self.post = Some(post))
-    }
-
-    pub fn handle(&mut self, event: Event, now: Instant) -> Effect {
-        let effect = self.dispatch(event, now);
-        if let (State::Battling(battling), Some(pass)) = (&mut self.state, &self.pass)
-            && let Some(news) = battling.refresh(pass, now)
-            // News must not take the place of a question that is being answered.
-            && !self.controls.quitting
-        {
-            self.message = news;
-            self.feel_pulse(true, now);
-        } else {
-            self.feel_pulse(matches!(effect, Effect::Show(_)), now);
-        }
+        state.role.refresh(now);
+        let effect = dispatch(input, state, now).unwrap_or_else(|error| state.refuse(error));
+        let has_answered = matches!(effect, Effect::Show(_));
+        let has_news = news::from_room(state, now);
+        real_time::sync_real_time(state, has_answered || has_news, now);
         effect
     }
 
-    fn dispatch(&mut self, event: Event, now: Instant) -> Effect {
-        if matches!(event, Event::Line(_) | Event::LongLine | Event::Key(_)) {
-            self.request_id = None;
-            self.notice.take_if(|notice| notice.is_read(now));
-            self.pass.as_ref().inspect(|pass| pass.heard(now));
-            if self.patience.heard(now) {
-                self.message = Message::default();
-            }
-        }
-        if let Some(seat) = &mut self.seat {
-            seat.refresh(now);
-        }
-        if let Event::Key(key) = event
-            && let Some(effect) =
-                (self.on_view_key(key, now)).or_else(|| self.on_live_key(key, now))
-        {
-            return effect;
-        }
-        let next = match event {
-            Event::Arrive(arrival) => {
-                let next = self.on_arrival(*arrival, now);
-                return self.follow(next, now);
-            }
-            Event::Line(line) => {
-                // A page's button takes the place of what was being typed.
-                self.editor.take();
-                self.on_line(&line, now)
-            }
-            Event::LongLine => self.refuse_long_line(),
-            Event::Key(key) => match self.on_key(key, now) {
-                Some(next) => next,
-                None => return Effect::Redraw,
-            },
-            Event::Resize(size) => {
-                self.window = size;
-                return self.refit();
-            }
-            Event::Pixels(pixels) => {
-                self.viewport.pixels = pixels;
-                return self.refit();
-            }
-            Event::Notice(text) => return self.notify(text),
-            Event::Stall => return self.on_stall(now),
-            Event::Away => {
-                self.set_running(false, now);
-                return Effect::Redraw;
-            }
-            Event::Timer => return self.on_timer(now),
-            Event::News => return self.on_news(now),
-            Event::Answer(Answer(next)) => next,
-        };
-        self.follow(next, now)
+    /// Lends the view to a renderer. There is none while the run on the screen waits for a commit.
+    pub fn render<T>(&self, renderer: impl FnOnce(&View<'_>) -> T) -> Option<T> {
+        view::lend(&self.state, renderer)
     }
 
-    /// Ends the visit, and tells whether a run now waits for the player.
+    pub fn prompt(&self) -> &'static str {
+        view::prompt(&self.state)
+    }
+
+    pub fn identity(&self) -> Identity {
+        Identity::of(&self.state)
+    }
+
+    pub fn connection(&self) -> &ConnectionHandle {
+        &self.state.connection
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.state.limits
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.state.mode
+    }
+
+    pub fn set_mode(&mut self, mode: Mode, now: Instant) {
+        self.state.set_mode(mode, now);
+        real_time::sync_real_time(&mut self.state, false, now);
+    }
+
+    /// Whether the driver may send the client's input. While not, an answer is owed.
+    pub fn takes_input(&self) -> bool {
+        self.state.delayed.is_none()
+    }
+
+    pub fn is_steering(&self) -> bool {
+        self.state.is_steering()
+    }
+
+    pub fn window_fits(&self) -> bool {
+        self.state.window_fits()
+    }
+
+    /// When the session next needs an [`Input::Timer`].
+    pub fn deadline(&self) -> Instant {
+        let state = &self.state;
+        let next_frame = match (&state.delayed, &state.screen) {
+            (Some((time, _)), _) => Some(*time),
+            (None, Screen::Watching(watching)) => watching.due,
+            (None, Screen::Replaying(replay)) if state.shows_run() => replay.deadline(),
+            (None, _) => None,
+        };
+        let seat = (state.role.student()).and_then(|student| student.deadline(state.mode));
+        [next_frame, seat, state.controls.next_tick]
+            .into_iter()
+            .flatten()
+            .fold(state.idle.deadline(state.is_at_welcome()), Instant::min)
+    }
+
+    /// Takes out a guest who is in a run, as no name leads back to that run.
+    pub fn take_guest(&mut self, now: Instant) -> Option<PlayerHandle> {
+        self.state.playing()?;
+        let guest = self.state.role.take_guest()?;
+        guest.suspend(now);
+        Some(guest)
+    }
+
+    /// Gives up the name or the seat, and tells whether a run now waits for the player.
     pub fn leave(&mut self, now: Instant) -> bool {
-        (self.state, self.seat) = (State::Welcome(Welcome::Name), None);
-        self.pass.take().is_some_and(|pass| pass.leave(now))
-    }
-
-    fn start_over(&mut self, welcome: Welcome, now: Instant) {
-        self.leave(now);
-        (self.state, self.last_kind) = (State::Welcome(welcome), None);
-        self.patience = Patience::new(&self.hall.settings.limits(), now);
-    }
-
-    fn to_menu() -> Next {
-        Next::Go(ChooseDifficulty::enter(), Message::default())
-    }
-
-    pub fn is_greeting(&self) -> bool {
-        matches!(self.state, State::Welcome(_))
-    }
-
-    /// Whether a run or a replay may go on by itself: only where it can be seen to.
-    fn shows_run(&self) -> bool {
-        self.mode == Mode::Keys && self.page.is_none() && self.window_fits()
-    }
-
-    fn on_timer(&mut self, now: Instant) -> Effect {
-        if let Some((_, later)) = self.later.take_if(|(time, _)| *time <= now) {
-            return self.follow(later(now), now);
-        }
-        if self.seat.as_ref().is_some_and(|seat| seat.is_waiting()) {
-            self.patience.heard(now);
-        }
-        match self.patience.check(self.is_greeting(), now) {
-            Some(Lapse::Warning(text)) => return self.notify(text),
-            Some(Lapse::Over(text)) => return Effect::Dismiss(text),
-            None => {}
-        }
-        if let Some(effect) = self.on_tick(now) {
-            return effect;
-        }
-        let animated = self.shows_run();
-        let moved = match &mut self.state {
-            State::Watching(watching) => watching.on_timer(self.mode, &self.viewport, now),
-            State::Replaying(projector) => animated && projector.on_timer(now),
-            _ => false,
-        };
-        match self.catch_up() {
-            Effect::Nothing => Self::frame_if(moved),
-            effect => effect,
-        }
-    }
-
-    fn on_news(&mut self, now: Instant) -> Effect {
-        let post = self.post.take();
-        if let Some(effect) = post.and_then(|post| self.on_post(post, now)) {
-            return effect;
-        }
-        match &mut self.state {
-            State::Watching(watching) => {
-                Self::frame_if(watching.on_change(self.mode, &self.viewport, now))
-            }
-            State::Battling(_) => Effect::Redraw,
-            _ => self.catch_up(),
-        }
-    }
-
-    fn frame_if(moved: bool) -> Effect {
-        match moved {
-            true => Effect::Show(Reply::Frame),
-            false => Effect::Nothing,
-        }
-    }
-
-    fn notify(&mut self, text: String) -> Effect {
-        self.message = Message::warning(text);
-        Effect::Show(Reply::Notice)
+        self.state.log_out(now)
     }
 }
 
-/// Takes the fields and not the session, so that its state can be changed meanwhile.
-fn hand<'a>(pass: &'a Option<Pass>, seat: &'a Option<Box<Seated>>) -> Option<Hand<'a>> {
-    let seat = seat.as_ref().map(|seat| Hand::Seat(&seat.pass));
-    pass.as_ref().map(Hand::Practice).or(seat)
+fn dispatch(input: Input, state: &mut State, now: Instant) -> Result<Effect> {
+    Ok(match input {
+        Input::Arrive(arrival) => return arrival.apply(state, now),
+        Input::OpeningLine(_) if state.is_at_welcome() => Effect::Nothing,
+        Input::OpeningLine(line) if line.len() > state.limits.max_line_bytes => {
+            return command::on_long_line(state);
+        }
+        Input::Line(line) | Input::OpeningLine(line) => return command::on_line(&line, state, now),
+        Input::LongLine => return command::on_long_line(state),
+        Input::Key(key) => return command::on_key(key, state, now),
+        Input::Choice(label) => return choose(&label, state, now),
+        Input::Resize(size) => {
+            state.set_window(size);
+            Effect::Redraw
+        }
+        Input::Pixels(pixels) => {
+            state.viewport.pixels = pixels;
+            Effect::Redraw
+        }
+        Input::Notice(text) => state.notify(text),
+        Input::Stall => real_time::on_stall(state, now),
+        Input::Away => {
+            state.set_running(false, now);
+            Effect::Redraw
+        }
+        Input::Timer => return on_timer(state, now),
+        Input::Mail(message) => news::on_mail(message, state, now),
+        Input::Continue(continuation) => return continuation(state, now),
+        Input::Retry(reply) => state.when_visible(move |_, _| Ok(Effect::Show(reply))),
+    })
+}
+
+/// A button that the screen no longer has, as after a double click, does nothing.
+fn choose(label: &str, state: &mut State, now: Instant) -> Result<Effect> {
+    let mut actions = view::actions(state).into_iter();
+    let Some(action) = actions.find(|action| action.label == label) else {
+        return Ok(Effect::Redraw);
+    };
+    state.editor.take();
+    state.page = None;
+    action.command.apply(state, now)
+}
+
+fn on_timer(state: &mut State, now: Instant) -> Result<Effect> {
+    if let Some((_, continuation)) = state.delayed.take_if(|(time, _)| *time <= now) {
+        return continuation(state, now);
+    }
+    // A student who waits for the host is not idle.
+    if state.role.seat().is_some_and(|seat| !seat.has_ended()) {
+        state.idle.heard(now);
+    }
+    match state.idle.check(state.is_at_welcome(), now) {
+        Some(Timeout::Warning(text)) => return Ok(state.notify(text)),
+        Some(Timeout::Expired(text)) => return Ok(Effect::Close(text)),
+        None => {}
+    }
+    if state.controls.next_tick.is_some_and(|due| due <= now) {
+        return Ok(real_time::tick(state, now));
+    }
+    let is_animated = state.shows_run();
+    let has_frame = match &mut state.screen {
+        Screen::Watching(watching) => watching.on_timer(state.mode, now),
+        Screen::Replaying(replay) => is_animated && replay.on_timer(now),
+        _ => false,
+    };
+    Ok(match news::from_tournament(state) {
+        Effect::Nothing if has_frame => Effect::Show(Reply::Frame),
+        effect => effect,
+    })
 }

@@ -61,23 +61,14 @@ pub fn accept<F: Future<Output = ()> + Send + 'static>(
 }
 
 impl Socket {
-    /// With `ping`, the browser confirms that it has come this far. Returns the message's size.
-    pub async fn send(&mut self, message: &impl Serialize, ping: bool) -> io::Result<usize> {
+    pub async fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
         let text = serde_json::to_string(message)?;
-        let bytes = text.len();
-        let ping = ping.then(|| Message::Ping(Default::default()));
-        self.write([Some(Message::text(text)), ping]).await?;
-        Ok(bytes)
+        self.write(vec![Message::text(text)]).await
     }
 
-    /// Follows a ping, so that the answers to a page that does not read cannot pile up.
-    pub async fn flush(&mut self) -> io::Result<()> {
-        self.write([None, None]).await
-    }
-
-    async fn write(&mut self, messages: [Option<Message>; 2]) -> io::Result<()> {
+    pub async fn write(&mut self, messages: Vec<Message>) -> io::Result<()> {
         let write = async {
-            for message in messages.into_iter().flatten() {
+            for message in messages {
                 self.stream.feed(message).await?;
             }
             self.stream.flush().await
@@ -90,7 +81,7 @@ impl Socket {
     pub async fn close(&mut self, last_words: Option<&impl Serialize>) {
         let close = async {
             if let Some(words) = last_words {
-                self.send(words, false).await.ok()?;
+                self.send(words).await.ok()?;
             }
             self.stream.close().await.ok()?;
             while self.stream.recv().await?.is_ok() {}

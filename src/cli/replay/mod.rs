@@ -13,7 +13,8 @@ use super::fullscreen::{self, Screen};
 use crate::games::{Foot, Viewport};
 use crate::hall::Replay;
 use crate::screen::{Grid, STANDARD};
-use crate::session::ReplayPlayer;
+use crate::session::render::grid::draw_replay;
+use crate::session::{ReplayControl, ReplayPlayer};
 use crate::store::{self, RunId};
 
 pub fn run(data: &Path, run: &str, cast: Option<&Path>) -> Result<()> {
@@ -33,7 +34,7 @@ pub fn run(data: &Path, run: &str, cast: Option<&Path>) -> Result<()> {
 /// The picture with its caption, for somebody who has no keys to press.
 fn frame(player: &ReplayPlayer, viewport: &Viewport) -> Grid {
     let mut grid = Grid::new(STANDARD);
-    player.draw(viewport, &mut grid);
+    draw_replay(player, viewport, &mut grid);
     draw_caption(player, &mut grid);
     grid
 }
@@ -56,6 +57,6 @@ fn print_frames(mut player: ReplayPlayer) -> Result<()> {
             return Ok(out.flush()?);
         }
         writeln!(out)?;
-        player.step(true);
+        player.control(ReplayControl::Step(true), Instant::now());
     }
 }

@@ -7,7 +7,8 @@ use anyhow::Result;
 use crate::cli::fullscreen::{self, Screen};
 use crate::games::{Foot, Viewport};
 use crate::screen::{Grid, Point, STANDARD, Style};
-use crate::session::ReplayPlayer;
+use crate::session::render::grid::draw_replay;
+use crate::session::{ReplayControl, ReplayPlayer};
 
 /// How soon a resize is noticed while the replay stands still.
 const RESIZE_CHECK: Duration = Duration::from_millis(250);
@@ -28,15 +29,16 @@ pub fn show(mut player: ReplayPlayer) -> Result<()> {
         let Some(keys) = screen.keys(wait)? else {
             return Ok(());
         };
-        for key in keys {
-            player.press(key, Instant::now());
+        for control in keys.into_iter().filter_map(ReplayControl::of_key) {
+            player.control(control, Instant::now());
         }
     }
 }
 
 fn frame(player: &ReplayPlayer, viewport: &Viewport) -> (Grid, Point) {
     let mut grid = Grid::new(STANDARD);
-    let mut panel = player.draw_with_controls(viewport, &mut grid);
+    let mut panel = draw_replay(player, viewport, &mut grid);
+    panel.line(&player.progress(), Style::BOLD);
     panel.line("To stop, press q.", Style::PLAIN);
     super::draw_caption(player, &mut grid);
     let row = Foot::Prompt.first_row(&grid) + 1;

@@ -2,7 +2,7 @@
 
 use crate::hall::tournament::{Activity, Board, Headline, Placing, Stage};
 use crate::screen::{Grid, Point, Size, Style, countdown, display_width};
-use crate::session::StandingsTable;
+use crate::session::render::grid::StandingsTable;
 
 pub const HEAD_ROWS: usize = 5;
 const GUTTER: usize = 3;

@@ -171,7 +171,7 @@ impl RoomState {
         let act = |run: &mut Run| run.act_as(slot as u8, action).flow;
         let flow = (self.battle.as_ref()).and_then(|battle| battle.play(false, now, act));
         self.follow_battle();
-        flow.is_some_and(|flow| flow != Flow::Refused)
+        flow.is_some_and(|(flow, _)| flow != Flow::Refused)
     }
 
     pub fn is_fighting(&self, slot: usize) -> bool {

@@ -12,7 +12,7 @@ use crate::games::{Damage, GameId, Kind, Run};
 use crate::hall::connections::{ConnectionHandle, Identity, LoginGuard};
 use crate::hall::gate::Rank;
 use crate::hall::name::Name;
-use crate::hall::runs::{Owner, SharedRun};
+use crate::hall::runs::{Owner, RunStatus, SharedRun};
 use crate::util::{lock, now};
 
 /// Dropping this takes the player offline, so that not even a panic leaves a name taken.
@@ -120,7 +120,12 @@ impl PlayerHandle {
 
     /// Makes moves in the current run, unless it is over or the connection is closed.
     /// One move by a bot makes the whole run a bot's.
-    pub fn play<T>(&self, bot: bool, now: Instant, moves: impl FnOnce(&mut Run) -> T) -> Option<T> {
+    pub fn play<T>(
+        &self,
+        bot: bool,
+        now: Instant,
+        moves: impl FnOnce(&mut Run) -> T,
+    ) -> Option<(T, Option<RunStatus>)> {
         let state = self.player.state();
         let run = state.current.as_ref();
         (run.filter(|_| !state.mailbox.is_closed()))?.play(bot, now, moves)

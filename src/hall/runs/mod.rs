@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex};
 
 pub(super) use shared::{AttemptOwner, Owner};
-pub use shared::{Motion, Receipt, RunState, SharedRun};
+pub use shared::{Motion, Receipt, RunState, RunStatus, SharedRun};
 
 use super::results::Results;
 use crate::games::{GameId, Kind, Run, Seed};

@@ -8,7 +8,7 @@ use super::seat::{Holder, Occupancy, Student};
 use super::{Activity, Code, Headline, Standings, Tournament};
 use crate::games::{Kind, Run};
 use crate::hall::connections::LoginGuard;
-use crate::hall::runs::SharedRun;
+use crate::hall::runs::{RunStatus, SharedRun};
 use crate::store::{Phase, RunId};
 use crate::util::{lock, now};
 
@@ -183,13 +183,13 @@ impl SeatHandle {
         method: InputMethod,
         now: Instant,
         moves: impl FnOnce(&mut Run) -> T,
-    ) -> Result<T, PlayError> {
+    ) -> Result<(T, Option<RunStatus>), PlayError> {
         let mut guard = self.lock_to_play(now)?;
         let played = run.play(method == InputMethod::Json, now, |run| {
             let events = run.events();
             (moves(run), run.events() > events)
         });
-        let (result, moved) = played.ok_or(PlayError::NoAttempt)?;
+        let ((result, moved), status) = played.ok_or(PlayError::NoAttempt)?;
         let mut attempts = guard.state.seats[self.number].attempts.iter_mut();
         if let Some(attempt) = attempts.find(|attempt| attempt.run.is_some())
             && moved
@@ -200,7 +200,7 @@ impl SeatHandle {
             guard.seat_mut(self.number);
             guard.save_soon();
         }
-        Ok(result)
+        Ok((result, status))
     }
 }
 

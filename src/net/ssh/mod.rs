@@ -22,8 +22,9 @@ use tracing::info;
 use self::handler::{Handler, Shell};
 use super::connection::{self, Closed};
 use super::{Caller, Ending, Service, Wire, socket};
-use crate::hall::{Hall, Place, Protocol, Refusal};
-use crate::session::Link;
+use crate::hall::{ConnectionHandle, Hall, Place, Protocol, Refusal};
+use crate::session::Session;
+use crate::util::now;
 
 const VERSION: &str = "SSH-2.0-Boomhall";
 const HANDSHAKE_BYTES: usize = 32 * 1024;
@@ -60,7 +61,7 @@ impl Ssh {
         &self,
         stream: &Arc<TcpStream>,
         place: &Arc<Place>,
-        link: Link,
+        handle: ConnectionHandle,
         stop: CancellationToken,
     ) -> Result<Ending> {
         let (limits, (ready, shell)) = (&self.hall.settings.limits(), oneshot::channel());
@@ -83,7 +84,11 @@ impl Ssh {
             return Ok(Ending::Gone);
         };
         let (mut protocol, shell) = opened.context("no game was asked for in time")??;
-        let mut game = pin!(Self::play(shell, stream, link));
+        let mut game = pin!(Self::play(
+            shell,
+            stream,
+            Session::new(&self.hall, handle, now())
+        ));
         tokio::select! {
             ending = &mut game => {
                 let flushed = limits.write_timeout();
@@ -98,7 +103,7 @@ impl Ssh {
         }
     }
 
-    async fn play(shell: Shell, stream: &TcpStream, link: Link) -> io::Result<Ending> {
+    async fn play(shell: Shell, stream: &TcpStream, session: Session) -> io::Result<Ending> {
         let Shell {
             login,
             input,
@@ -106,7 +111,8 @@ impl Ssh {
         } = shell;
         let channel = tokio::io::join(input, output.make_writer());
         let backlog = |_: &_| socket::backlog(stream);
-        let Closed { ending, .. } = connection::serve(channel, backlog, Some(login), link).await?;
+        let Closed { ending, .. } =
+            connection::serve(channel, backlog, Some(login), session).await?;
         let close = async {
             output
                 .exit_status(u32::from(matches!(ending, Ending::Dismissed(_))))
@@ -152,9 +158,12 @@ impl Service for Ssh {
     async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
         info!("connected by SSH");
         let (address, place) = (caller.peer.ip(), Some(Arc::clone(&caller.place)));
-        let link = Link::open(&self.hall, caller.number, address, Self::PROTOCOL, place);
+        let handle = self
+            .hall
+            .connections
+            .open(caller.number, address, Self::PROTOCOL, place);
         match self
-            .converse(&Arc::new(stream), &caller.place, link, caller.stop)
+            .converse(&Arc::new(stream), &caller.place, handle, caller.stop)
             .await
         {
             Ok(ending) => info!(?ending, "closed"),

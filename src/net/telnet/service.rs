@@ -8,7 +8,8 @@ use tracing::info;
 use crate::hall::{Hall, Protocol, Refusal};
 use crate::net::connection::{self, Closed};
 use crate::net::{Caller, Service, socket};
-use crate::session::Link;
+use crate::session::Session;
+use crate::util::now;
 
 pub struct Telnet(pub Arc<Hall>);
 
@@ -22,8 +23,12 @@ impl Service for Telnet {
     async fn attend(self: Arc<Self>, mut stream: TcpStream, caller: Caller) {
         info!("connected");
         let (address, place) = (caller.peer.ip(), Some(caller.place));
-        let link = Link::open(&self.0, caller.number, address, Self::PROTOCOL, place);
-        match connection::serve(&mut stream, |s| socket::backlog(s), None, link).await {
+        let handle = self
+            .0
+            .connections
+            .open(caller.number, address, Self::PROTOCOL, place);
+        let session = Session::new(&self.0, handle, now());
+        match connection::serve(&mut stream, |s| socket::backlog(s), None, session).await {
             Ok(Closed { ending, script }) => {
                 info!(?ending, "closed");
                 socket::hang_up(&mut stream, !script).await;

@@ -145,9 +145,9 @@ function offer(buttons) {
 }
 
 /** @param {import("./buttons.js").Choice} choice */
-function choose({ line, key, start }) {
+function choose({ label, start }) {
   if (touch) field.value = start ?? "";
-  if (start === undefined) return send(key === undefined ? { line } : { key });
+  if (start === undefined) return send({ choice: label });
   if (!touch) send({ start });
   field.focus();
 }

@@ -15,7 +15,7 @@ use crate::games::Viewport;
 use crate::hall::Protocol;
 use crate::hall::tournament::Tournament;
 use crate::screen::{Cells, Size};
-use crate::session::{Arrival, Link};
+use crate::session::Arrival;
 use crate::store::RunId;
 use crate::web::socket::{self, Socket};
 use crate::web::{Connection, Problem, play};
@@ -65,7 +65,7 @@ async fn follow(socket: &mut Socket, tournament: &Arc<Tournament>, seat: &str, h
         else {
             return;
         };
-        if !patch.is_empty() && socket.send(&patch, false).await.is_err() {
+        if !patch.is_empty() && socket.send(&patch).await.is_err() {
             return;
         }
     }
@@ -85,15 +85,12 @@ pub(super) async fn replay(
     Path(run): Path<i64>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let arrival = Some(Arrival::Examiner(RunId(run)));
-    let link = Link::open(
-        &app.hall,
-        connection.number,
-        visitor.address,
-        Protocol::Web,
-        None,
-    );
+    let arrival = Some(Arrival::HostReplay(RunId(run)));
+    let handle = app
+        .hall
+        .connections
+        .open(connection.number, visitor.address, Protocol::Web, None);
     socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {
-        play::serve(socket, app, link, arrival)
+        play::serve(socket, app, handle, arrival)
     })
 }

@@ -4,19 +4,22 @@ use serde::{Deserialize, Serialize};
 
 use crate::hall::tournament::Occupancy;
 use crate::screen::{Key, Mouse, Patch, Point, Size};
-use crate::session::{Buttons, Event, Identity};
+use crate::session::render::buttons::Buttons;
+use crate::session::{Identity, Input};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FromPage {
     Hello(Hello),
-    /// By the browser's name for it.
+    /// A key, by the browser's name for it.
     Key(String),
     /// Typed or pasted, key by key.
     Text(String),
-    /// The same, in place of what is being typed.
+    /// Keys that take the place of what is being typed.
     Start(String),
     Line(String),
+    /// A button, by its label.
+    Choice(String),
     Press(u16, u16),
     Drag(u16, u16),
     Release(u16, u16),
@@ -69,36 +72,37 @@ pub struct Farewell<'a> {
 }
 
 impl FromPage {
-    pub fn events(self, max_line_bytes: usize) -> Vec<Event> {
+    pub fn inputs(self, max_line_bytes: usize) -> Vec<Input> {
         let mouse = |what: Mouse, col: u16, row: u16| {
             let (col, row) = (col.into(), row.into());
-            Event::Key(Key::Mouse(what, Point { col, row }))
+            Input::Key(Key::Mouse(what, Point { col, row }))
         };
         vec![match self {
             Self::Hello(_) | Self::Beat => return Vec::new(),
-            Self::Key(name) => return key(&name).map(Event::Key).into_iter().collect(),
+            Self::Key(name) => return key(&name).map(Input::Key).into_iter().collect(),
             Self::Text(text) => {
-                return printable(&text).map(|c| Event::Key(Key::Char(c))).collect();
+                return printable(&text).map(|c| Input::Key(Key::Char(c))).collect();
             }
             Self::Start(text) => {
                 let keys = [Key::End, Key::Ctrl('u')]
                     .into_iter()
                     .chain(printable(&text).map(Key::Char));
-                return keys.map(Event::Key).collect();
+                return keys.map(Input::Key).collect();
             }
-            Self::Line(line) if line.len() > max_line_bytes => Event::LongLine,
-            Self::Line(line) => Event::Line(printable(&line).collect()),
+            Self::Line(line) if line.len() > max_line_bytes => Input::LongLine,
+            Self::Line(line) => Input::Line(printable(&line).collect()),
+            Self::Choice(label) => Input::Choice(label),
             Self::Press(col, row) => mouse(Mouse::Press, col, row),
             Self::Drag(col, row) => mouse(Mouse::Drag, col, row),
             Self::Release(col, row) => mouse(Mouse::Release, col, row),
-            Self::Size(cols, rows) => Event::Resize(Size::reported(cols.into(), rows.into())),
-            Self::Away => Event::Away,
+            Self::Size(cols, rows) => Input::Resize(Size::reported(cols.into(), rows.into())),
+            Self::Away => Input::Away,
         }]
     }
 }
 
-/// A session is given no control characters by any driver.
-fn printable(text: &str) -> impl Iterator<Item = char> {
+/// A session is given no control characters by any transport.
+pub fn printable(text: &str) -> impl Iterator<Item = char> {
     let spaced = text
         .chars()
         .map(|c| if c.is_ascii_whitespace() { ' ' } else { c });

@@ -1,9 +1,10 @@
 //! `/`: the page that plays, and its WebSocket at `/play`.
 
-mod driver;
-mod flow;
+mod connection;
+mod heartbeat;
 mod messages;
 mod tickets;
+mod transport;
 
 use std::sync::Arc;
 
@@ -15,24 +16,23 @@ use maud::{Markup, html};
 use serde::Deserialize;
 use tracing::info;
 
-pub use driver::serve;
+pub use connection::serve;
 pub use tickets::Tickets;
 
 use super::layout::Page;
 use super::visitor::Visitor;
 use super::{App, Connection, socket};
 use crate::hall::Protocol;
-use crate::session::Link;
 
 /// What a link from the leaderboards asks for.
 #[derive(Deserialize)]
-pub struct Errand {
+pub struct OpeningQuery {
     watch: Option<String>,
     replay: Option<String>,
 }
 
-pub async fn page(Query(errand): Query<Errand>) -> Markup {
-    let line = match (errand.watch, errand.replay) {
+pub async fn page(Query(query): Query<OpeningQuery>) -> Markup {
+    let line = match (query.watch, query.replay) {
         (Some(player), _) => Some(format!("watch {player}")),
         (None, run) => run.map(|run| format!("replay {run}")),
     };
@@ -77,14 +77,11 @@ pub async fn connect(
 ) -> Response {
     info!(address = %visitor.address, "connected from a browser");
     let place = Some(Arc::clone(&connection.place));
-    let link = Link::open(
-        &app.hall,
-        connection.number,
-        visitor.address,
-        Protocol::Web,
-        place,
-    );
+    let handle =
+        app.hall
+            .connections
+            .open(connection.number, visitor.address, Protocol::Web, place);
     socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {
-        serve(socket, app, link, None)
+        serve(socket, app, handle, None)
     })
 }

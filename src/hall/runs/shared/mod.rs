@@ -13,7 +13,7 @@ use tokio::sync::oneshot;
 
 use self::save::Save;
 use super::Runs;
-use crate::games::{Kind, Run};
+use crate::games::{Kind, Outcome, Run};
 use crate::hall::name::Name;
 use crate::hall::results::{BoardId, Standing};
 use crate::store::{AttemptKey, Batch, Battler, Mark, RunId, UnfinishedId};
@@ -102,6 +102,15 @@ pub struct Receipt {
     pub standing: Option<Standing>,
 }
 
+/// What a session needs of a visible run to choose its next screen.
+#[derive(Clone, Copy, Debug)]
+pub struct RunStatus {
+    pub outcome: Option<Outcome>,
+    pub receipt: Option<Receipt>,
+    pub unsaved: bool,
+    pub was_cut_short: bool,
+}
+
 impl RunState {
     pub(super) fn new(mut run: Run, bot: bool, owner: Owner) -> Self {
         if matches!(owner, Owner::Attempt(..)) {
@@ -121,6 +130,15 @@ impl RunState {
             dirty: false,
             queued: false,
             waiters: Vec::new(),
+        }
+    }
+
+    pub fn status(&self) -> RunStatus {
+        RunStatus {
+            outcome: self.run.world().outcome(),
+            receipt: self.receipt,
+            unsaved: self.unsaved,
+            was_cut_short: self.run.was_cut_short(),
         }
     }
 
@@ -208,12 +226,13 @@ impl SharedRun {
     }
 
     /// Makes moves, unless the run is over. If `moves` adds no event, nothing is saved for it.
+    /// Also gives the status after them, unless they have to be committed first.
     pub(in crate::hall) fn play<T>(
         self: &Arc<Self>,
         bot: bool,
         now: Instant,
         moves: impl FnOnce(&mut Run) -> T,
-    ) -> Option<T> {
+    ) -> Option<(T, Option<RunStatus>)> {
         let mut state = lock(&self.state);
         if !self.catch_up(&mut state, now) {
             return None;
@@ -230,7 +249,7 @@ impl SharedRun {
         } else if moved {
             self.save_soon(&mut state);
         }
-        result
+        Some((result?, state.is_visible().then(|| state.status())))
     }
 
     /// Starts the clock, if it stands still.

@@ -6,8 +6,8 @@ use tokio::io::AsyncWriteExt;
 
 use super::peer::{Peer, WILL_ECHO, has, prompts, size};
 use crate::config::Limits;
-use crate::net::client::Ending;
-use crate::session::Link;
+use crate::net::Ending;
+use crate::session::Session;
 use crate::util::now;
 
 const DO_NAWS: &[u8] = b"\xff\xfd\x1f";
@@ -283,15 +283,15 @@ async fn a_sender_who_never_pauses_cannot_put_a_deadline_off() {
         name_timeout_seconds: 1,
         ..Limits::default()
     });
-    let link = Link::open(
-        &hall,
+    let handle = hall.connections.open(
         1,
         [127, 0, 0, 1].into(),
         crate::hall::Protocol::Telnet,
         None,
     );
+    let session = Session::new(&hall, handle, now());
     let endless = tokio::io::join(tokio::io::repeat(b'a'), tokio::io::sink());
-    let served = tokio::spawn(crate::net::serve(endless, |_| 0, None, link));
+    let served = tokio::spawn(crate::net::serve(endless, |_| 0, None, session));
     for _ in 0..50 {
         tokio::time::advance(std::time::Duration::from_millis(100)).await;
     }

@@ -12,7 +12,7 @@ use crate::config::Limits;
 use crate::games::{Kind, Playback};
 use crate::hall::{Hall, Protocol, Refusal};
 use crate::net::{Caller, Front, Service, serve};
-use crate::session::Link;
+use crate::session::Session;
 use crate::testing::{connect, hall, name};
 use crate::util::now;
 
@@ -28,18 +28,16 @@ impl Service for Fragile {
     }
 
     async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
-        let link = Link::open(
-            &self.0,
-            caller.number,
-            caller.peer.ip(),
-            Self::PROTOCOL,
-            None,
-        );
+        let handle = self
+            .0
+            .connections
+            .open(caller.number, caller.peer.ip(), Self::PROTOCOL, None);
+        let session = Session::new(&self.0, handle, now());
         let backlog = |_: &TcpStream| {
             let _held = self.0.results.leaderboard();
             panic!("on purpose")
         };
-        let _ = serve(stream, backlog, None, link).await;
+        let _ = serve(stream, backlog, None, session).await;
         drop(caller.place);
     }
 }

@@ -12,8 +12,9 @@ use tokio::task::JoinHandle;
 use crate::config::Limits;
 use crate::hall::{Hall, Protocol};
 use crate::net::connection::{Closed, serve};
-use crate::session::Link;
+use crate::session::Session;
 use crate::testing::hall;
+use crate::util::now;
 
 pub const WILL_ECHO: &[u8] = b"\xff\xfb\x01";
 const WILL_NAWS: &[u8] = b"\xff\xfb\x1f";
@@ -49,8 +50,11 @@ impl Peer {
         let unsent = move |_: &DuplexStream| shared.load(Ordering::Relaxed);
         static NUMBER: AtomicU64 = AtomicU64::new(1);
         let number = NUMBER.fetch_add(1, Ordering::Relaxed);
-        let link = Link::open(&hall, number, [127, 0, 0, 1].into(), Protocol::Telnet, None);
-        let task = tokio::spawn(serve(theirs, unsent, None, link));
+        let handle = hall
+            .connections
+            .open(number, [127, 0, 0, 1].into(), Protocol::Telnet, None);
+        let session = Session::new(&hall, handle, now());
+        let task = tokio::spawn(serve(theirs, unsent, None, session));
         let terminal = avt::Terminal::new(80, 24).unwrap();
         Self {
             stream,

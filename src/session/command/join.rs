@@ -1,0 +1,218 @@
+//! Taking a seat with a code, wherever that is typed.
+
+use std::time::{Duration, Instant};
+
+use tracing::info;
+
+use super::seat;
+use crate::hall::Hall;
+use crate::hall::tournament::{Code, JoinError, Occupancy, SeatHandle};
+use crate::roster::StudentName;
+use crate::screen::{Key, Message};
+use crate::session::error::{CommandError, ErrorCode, GUESS_DELAY, Result};
+use crate::session::role::{Role, Student};
+use crate::session::screen::{Screen, Welcome};
+use crate::session::state::{Effect, State};
+
+pub const NO_SUCH_SEAT: &str =
+    "That looks like a code, but no seat has it. Check it, or ask the host.";
+const SUPERSEDED: &str = "Your seat has been taken on another device since this page had it.";
+/// A person makes one seat, so a connection that makes more waits this long for each.
+const SEAT_DELAY: Duration = Duration::from_secs(1);
+
+pub struct JoinRequest {
+    /// `None` if the text held nothing of a code's shape.
+    pub code: Option<Code>,
+    /// Needed with a class's join code.
+    pub name: Option<String>,
+    /// Whether a person sent it, who can be asked for a name. A program is refused instead.
+    pub may_ask: bool,
+    /// Present if a page reconnects by itself.
+    pub resumed: Option<Occupancy>,
+}
+
+impl JoinRequest {
+    pub fn typed(text: &str) -> Self {
+        Self {
+            code: Code::find(text),
+            name: None,
+            may_ask: true,
+            resumed: None,
+        }
+    }
+
+    pub fn named(code: Code, name: &str) -> Self {
+        Self {
+            code: Some(code),
+            name: Some(name.into()),
+            ..Self::typed("")
+        }
+    }
+
+    pub fn apply(self, state: &mut State, now: Instant) -> Result<Effect> {
+        let Some(student) = state.role.student().filter(|_| self.may_ask) else {
+            return self.join(state, now);
+        };
+        if self.code.is_some() && self.code == student.seat.status.join_code {
+            let whose = seat::whose(&student.seat);
+            let text = format!("That is the class's code, and you have a seat already. {whose}");
+            return Ok(state.answer(Message::warning(text)));
+        }
+        (self.join(state, now)).map_err(|error| naming_seat(error, state))
+    }
+
+    fn join(self, state: &mut State, now: Instant) -> Result<Effect> {
+        let Some(code) = self.code else {
+            return ErrorCode::UnknownSeat.refuse(format!(
+                "A code has {} letters and digits, and no vowel, 0, 1 or L. Type it like: join BCD34-FGH79",
+                Code::LEN
+            ));
+        };
+        let ask_name = move |error: ErrorCode, why: String, state: &mut State, now: Instant| {
+            if !self.may_ask {
+                return error.refuse(why);
+            }
+            state.log_out(now);
+            let screen = Screen::Welcome(Welcome::StudentName(code));
+            Ok(state.show(screen, Message::warning(why), now))
+        };
+        // The delay slows guessing, and the refusals that take a search of the whole class.
+        let later = now + GUESS_DELAY;
+        let ask_name_later = |error: ErrorCode, why: &'static str, state: &mut State| {
+            Ok(state.delay(later, move |state, now| {
+                ask_name(error, why.into(), state, now)
+            }))
+        };
+        let closed = |why: &str| {
+            let advice = "Join with your own seat code, or ask the host for a seat.";
+            ErrorCode::SeatRefused.refuse(format!("{why} {advice}"))
+        };
+        let hall = &state.hall;
+        if (self.name.as_ref())
+            .is_some_and(|name| has_code(name, hall) || hall.resembles_code(name))
+        {
+            let why = "That looks like a code, and the whole class sees names. If it is your name, \
+                       ask the host for a seat.";
+            return ask_name_later(ErrorCode::BadName, why, state);
+        }
+        let name = self.name.as_deref().map(StudentName::from_cell).transpose();
+        let valid_name = name.as_ref().ok().and_then(Option::as_ref);
+        match hall
+            .tournaments
+            .join(&state.connection, code, valid_name, self.resumed, now)
+        {
+            Ok((handle, None)) => Ok(take_seat(handle, false, state, now)),
+            Ok((handle, Some(saved))) => Ok(Effect::wait(saved, |(), state, now| {
+                Ok(take_seat(handle, true, state, now))
+            })),
+            Err(JoinError::WrongCode) => {
+                info!("a wrong seat code was given");
+                ErrorCode::UnknownSeat
+                    .refuse_at(later, "No seat has that code. Check it, or ask the host.")
+            }
+            Err(JoinError::Superseded) => Ok(Effect::Close(SUPERSEDED.into())),
+            Err(JoinError::Removed) => {
+                ErrorCode::SeatRefused.refuse("The host has removed that seat.")
+            }
+            Err(JoinError::Started) => {
+                closed("The tournament has started, so the class's code is closed.")
+            }
+            Err(JoinError::Closed) => closed("The host has closed the class's code."),
+            Err(JoinError::Full) => {
+                ErrorCode::SeatRefused.refuse_at(later, "Every seat of the tournament is taken.")
+            }
+            Err(JoinError::NeedsName) => match name {
+                Err(error) => ask_name(
+                    ErrorCode::BadName,
+                    format!("That will not do: {error}."),
+                    state,
+                    now,
+                ),
+                Ok(_) if self.may_ask => {
+                    ask_name(ErrorCode::NameRequired, String::new(), state, now)
+                }
+                Ok(_) => {
+                    ErrorCode::NameRequired.refuse("That is the class's code. Give a name too.")
+                }
+            },
+            Err(JoinError::NameTaken) => {
+                let why = "That name has a seat. If it is yours, join with your own seat code, or \
+                           ask the host. If not, add an initial.";
+                ask_name_later(ErrorCode::NameInUse, why, state)
+            }
+        }
+    }
+}
+
+/// A student who was in a run goes straight back to it.
+fn take_seat(handle: SeatHandle, is_new: bool, state: &mut State, now: Instant) -> Effect {
+    state.log_out(now);
+    let student = Student::new(handle, now);
+    let (run, is_paused) = (student.seat.status.run.clone(), student.seat.is_paused());
+    let may_play =
+        student.seat.can_play() && (!state.mode.is_bot() || student.handle.allows_bots());
+    (state.role, state.screen) = (Role::Student(student), Screen::Lobby);
+    let result = match run {
+        // The run's screen hides the map, and is there for the countdown after the pause.
+        Some(run) if is_paused && state.mode.redraws() => {
+            Ok(state.show(Screen::playing(run, true), Message::default(), now))
+        }
+        Some(_) if may_play => seat::play(state, now),
+        _ if is_new && std::mem::replace(&mut state.has_made_seat, true) => {
+            Ok(state.delay(now + SEAT_DELAY, |state, _| seat::show_code(state)))
+        }
+        _ if is_new => seat::show_code(state),
+        _ => Ok(state.answer(Message::default())),
+    };
+    state.show_arrival(result)
+}
+
+/// Whether a line holds a code that works.
+pub fn has_code(typed: &str, hall: &Hall) -> bool {
+    Code::find(typed).is_some_and(|code| hall.tournaments.is_code(code))
+}
+
+/// Notes a student's key in a real-time run, which has no prompt. The next student at the computer
+/// may type their code there, which this gives at Enter.
+pub fn code_typed_in_run(key: Key, state: &mut State) -> Option<String> {
+    let Role::Student(student) = &mut state.role else {
+        return None;
+    };
+    let typed = &mut student.typed;
+    match key {
+        Key::Enter => return Some(std::mem::take(typed)).filter(|it| has_code(it, &state.hall)),
+        Key::Backspace => _ = typed.pop(),
+        Key::Char(c) if c.is_ascii_alphanumeric() => typed.push(c),
+        _ => {}
+    }
+    typed.drain(..typed.len().saturating_sub(Code::LEN));
+    None
+}
+
+/// Rewords the refusal of a line that was probably meant as a code.
+pub fn explain_mistyped_code(
+    mut error: CommandError,
+    typed: &str,
+    state: &State,
+    now: Instant,
+) -> CommandError {
+    if error.not_before.is_some() {
+        return error;
+    }
+    // Moves can look like a code, but they have no hyphen.
+    let may_be_moves = state.playing().is_some() && !typed.contains('-');
+    if !may_be_moves && !state.is_at_welcome() && state.hall.resembles_code(typed) {
+        error = naming_seat(ErrorCode::UnknownSeat.error(NO_SUCH_SEAT), state);
+    }
+    // A guess at a code costs the same at every prompt.
+    error.not_before = Code::find(typed).map(|_| now + GUESS_DELAY);
+    error
+}
+
+/// Tells somebody whose own code was refused that they are still in another's seat.
+fn naming_seat(mut error: CommandError, state: &State) -> CommandError {
+    if let Some(seat) = state.role.seat() {
+        error.text = format!("{} {}", error.text, seat::whose(seat));
+    }
+    error
+}

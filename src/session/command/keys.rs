@@ -1,0 +1,109 @@
+//! Gives a key to the camera, to a real-time run, to the screen or to the line that is being typed.
+
+use std::time::Instant;
+
+use super::room::RoomControl;
+use super::{Command, line, steering};
+use crate::hall::Motion;
+use crate::screen::{Key, Mouse, Point};
+use crate::session::error::Result;
+use crate::session::real_time::follow_pointer;
+use crate::session::screen::{ReplayControl, Screen};
+use crate::session::state::{Effect, State};
+
+pub fn on_key(key: Key, state: &mut State, now: Instant) -> Result<Effect> {
+    if let Some(effect) = on_camera_key(key, state, now) {
+        return Ok(effect);
+    }
+    if let Some(result) = steering::on_key(key, state, now) {
+        return result;
+    }
+    let is_control = match state.screen {
+        Screen::Replaying(_) => ReplayControl::of_key(key).is_some(),
+        Screen::Room(_) => RoomControl::of_key(key).is_some(),
+        _ => key.is_arrow(),
+    };
+    let command = match (key, state.editor.is_empty()) {
+        (Key::Ctrl('c'), _) | (Key::Ctrl('d'), true) => Some(Command::Quit),
+        (Key::Enter, _) => return on_enter(state, now),
+        (_, true) if is_control => parse_control(key, state),
+        _ => {
+            state.editor.press(key);
+            None
+        }
+    };
+    command.map_or(Ok(Effect::Redraw), |command| command.apply(state, now))
+}
+
+fn on_enter(state: &mut State, now: Instant) -> Result<Effect> {
+    let Some(typed) = state.editor.take() else {
+        return line::on_long_line(state);
+    };
+    let is_blank = typed.trim().is_empty();
+    match &state.screen {
+        _ if is_blank && state.page.is_some() => Command::ClosePage.apply(state, now),
+        Screen::ChooseDifficulty(menu) if is_blank => {
+            Command::Choose(menu.highlighted(state.mode)).apply(state, now)
+        }
+        _ => line::on_line(&typed, state, now),
+    }
+}
+
+/// Reads a key that works the page or the screen while nothing is typed.
+fn parse_control(key: Key, state: &mut State) -> Option<Command> {
+    // Nobody should walk into a boom while the map is hidden.
+    if let Some(page) = &state.page {
+        return match page.turned(matches!(key, Key::Right | Key::Down)) {
+            Some((list, request)) => Some(Command::List(list, request)),
+            None => (!page.is_secret()).then_some(Command::ClosePage),
+        };
+    } else if !state.window_fits() {
+        return None;
+    }
+    match &mut state.screen {
+        Screen::ChooseDifficulty(menu) if matches!(key, Key::Up | Key::Down) => {
+            menu.move_highlight(key == Key::Down, state.mode);
+            None
+        }
+        Screen::Playing(playing) if !playing.run.kind.is_real_time() => {
+            let action = (playing.run).visible(|state| state.run.world().read_key(key))?;
+            action.map(Command::Step)
+        }
+        Screen::Room(_) => RoomControl::of_key(key).map(Command::Room),
+        Screen::Replaying(_) => ReplayControl::of_key(key).map(Command::ControlReplay),
+        _ => None,
+    }
+}
+
+/// Takes the mouse, and the keys that change the view of a picture which fills the window.
+fn on_camera_key(key: Key, state: &mut State, now: Instant) -> Option<Effect> {
+    let is_wheel = matches!(key, Key::WheelUp | Key::WheelDown);
+    let is_free = match (key, &state.screen) {
+        (Key::Mouse(mouse, at), _) => return Some(on_mouse(mouse, at, state, now)),
+        _ if is_wheel => true,
+        (_, Screen::Replaying(_)) if ReplayControl::of_key(key).is_some() => false,
+        _ => state.editor.is_empty() && !state.controls.asks_to_give_up,
+    };
+    if !(is_free && state.shows_scenery() && state.viewport.press(key)) {
+        return is_wheel.then_some(Effect::Nothing);
+    }
+    Some(match state.controls.motion {
+        // The next tick shows the change.
+        Motion::Running => Effect::Nothing,
+        _ => Effect::Redraw,
+    })
+}
+
+/// A drag waits for the next tick, as a mouse reports far more often.
+fn on_mouse(mouse: Mouse, at: Point, state: &mut State, now: Instant) -> Effect {
+    if mouse == Mouse::Press || state.controls.pointer.is_some() {
+        state.controls.pointer = Some(at).filter(|_| state.is_steering());
+    }
+    if mouse != Mouse::Drag {
+        follow_pointer(state, now);
+    }
+    if mouse == Mouse::Release {
+        state.controls.pointer = None;
+    }
+    Effect::Nothing
+}

@@ -1,0 +1,93 @@
+//! Turns a typed line into a command, and applies it.
+
+use std::time::Instant;
+
+use super::join::{self, JoinRequest};
+use super::room::RoomControl;
+use super::words::{tidy, turns_forward};
+use super::{Command, json, login, menu, replay, run, seat};
+use crate::session::error::{ErrorCode, Result};
+use crate::session::screen::{Screen, Welcome};
+use crate::session::state::{Effect, State};
+
+pub fn on_line(typed: &str, state: &mut State, now: Instant) -> Result<Effect> {
+    // A page can send a whole line, which takes the place of what was being typed.
+    state.editor.take();
+    if typed.contains(char::REPLACEMENT_CHARACTER) {
+        return refuse_unread(ErrorCode::BadJson, "That was not UTF-8 text.", state);
+    }
+    let page = state.page.take();
+    if state.mode.is_bot() {
+        return json::parse(typed, state)?.apply(state, now);
+    }
+    let line = tidy(typed);
+    let turned = (page.as_ref()).and_then(|page| page.turned(turns_forward(&line)?));
+    let open = page.and_then(|page| Some(page.paging?.list));
+    let at_welcome = state.is_at_welcome();
+    let command = match (turned, Command::parse(typed, &line, at_welcome, open)) {
+        (Some((list, request)), _) => Some(Command::List(list, request)),
+        // A stored name may begin with `join`.
+        (_, Some(Command::Join(_) | Command::Battle(..)))
+            if at_welcome && login::is_known(typed, &state.hall) =>
+        {
+            None
+        }
+        (_, command) => command,
+    };
+    if let Some(command) = command {
+        return command.apply(state, now);
+    }
+    // A code means its own seat at every prompt.
+    if join::has_code(typed, &state.hall) {
+        return Command::Join(JoinRequest::typed(typed)).apply(state, now);
+    }
+    let applied = parse_on_screen(typed, line, state).and_then(|it| it.apply(state, now));
+    applied.map_err(|error| join::explain_mistyped_code(error, typed, state, now))
+}
+
+/// Reads a line that only the present screen can make sense of. `line` is `typed`, tidied.
+fn parse_on_screen(typed: &str, line: String, state: &State) -> Result<Command> {
+    match (&state.screen, state.role.student(), line.as_str()) {
+        (Screen::Welcome(welcome), ..) => Ok(login::parse(welcome, typed)),
+        (Screen::ChooseDifficulty(menu), ..) => menu::parse(menu, &line, state),
+        (Screen::Playing(playing), ..) => run::parse(playing, line, state),
+        (Screen::Ended(_), Some(_), "") => Ok(Command::Menu),
+        (Screen::Ended(_) | Screen::Lobby, Some(student), line) => {
+            seat::parse(line, &student.seat, state.mode)
+        }
+        (Screen::Ended(_), _, "a") => Ok(Command::Again),
+        (Screen::Ended(_), ..) => {
+            ErrorCode::WrongState.refuse("This run is over. For another one, type: again")
+        }
+        (.., "q" | "stop") => Ok(Command::Menu),
+        (Screen::Room(_), _, "") => Ok(Command::Room(RoomControl::Start)),
+        (Screen::Room(_), ..) => {
+            ErrorCode::WrongState.refuse("Enter alone starts a battle. To leave, type: menu")
+        }
+        (Screen::Replaying(_), _, line) => replay::parse(line).map(Command::ControlReplay),
+        (.., "") => Ok(Command::Look),
+        _ => ErrorCode::WrongState.refuse("You are only watching. To play, type: menu"),
+    }
+}
+
+pub fn on_long_line(state: &mut State) -> Result<Effect> {
+    let limit = state.limits.max_line_bytes;
+    let why = format!("That line is too long: the limit is {limit} bytes.");
+    refuse_unread(ErrorCode::LineTooLong, &why, state)
+}
+
+/// Refuses a line that no screen could read, with an example of one that the present screen can.
+fn refuse_unread(code: ErrorCode, why: &str, state: &mut State) -> Result<Effect> {
+    state.page = None;
+    let example = match &state.screen {
+        _ if state.mode.is_bot() => return code.refuse(why),
+        Screen::Welcome(Welcome::Key(_)) => "the key again",
+        Screen::Welcome(_) => "Ada",
+        Screen::ChooseDifficulty(menu) => &menu.highlighted(state.mode).typed(state.mode),
+        Screen::Playing(playing) => playing.run.kind.game.about().example,
+        Screen::Ended(_) if state.role.student().is_none() => "again",
+        Screen::Ended(_) | Screen::Lobby => "help",
+        Screen::Room(_) | Screen::Watching(_) | Screen::Replaying(_) => "menu",
+    };
+    code.refuse(format!("{why} Try: {example}"))
+}

@@ -1,0 +1,110 @@
+//! `scores`, `who` and `me`.
+
+use std::time::Instant;
+
+use super::words::parse_kind;
+use crate::games::GameId;
+use crate::hall::BoardId;
+use crate::session::error::{self, ErrorCode, Result};
+use crate::session::page::{List, Me, PageRequest, Scores, Standings, Who};
+use crate::session::state::{Effect, State};
+
+pub fn open(list: List, request: PageRequest, state: &mut State, now: Instant) -> Result<Effect> {
+    let (hall, role) = (&state.hall, &state.role);
+    let page = match list {
+        List::Scores(only) => Scores::page(only, request, hall, role.name()),
+        List::Standings => Standings::page(request, role.require_student()?, now),
+        List::Who => role
+            .require_player()
+            .map(|_| Who::page(request, hall, now))?,
+        List::Me => {
+            let player = role.require_player()?;
+            let Some(name) = player.name().cloned() else {
+                let why = "A guest has no history. Connect again, and give a name.";
+                return ErrorCode::NameRequired.refuse(why);
+            };
+            return Ok(Effect::wait(
+                Me::page(request, name, player, hall),
+                |page, state, _| Ok(state.open(page.ok_or_else(error::unreadable_store)?)),
+            ));
+        }
+    };
+    Ok(state.open(page))
+}
+
+/// Opens `who` or `me`, at the page that `words` name.
+pub fn practice_list(list: List, words: &str, state: &mut State, now: Instant) -> Result<Effect> {
+    state.role.require_player()?;
+    open(list, parse_page(words)?, state, now)
+}
+
+/// Words that name no board mean the list that was `open_list`, or else a student's standings or
+/// the board of the run on the screen, or else all boards.
+pub fn scores(
+    words: &str,
+    open_list: Option<List>,
+    state: &mut State,
+    now: Instant,
+) -> Result<Effect> {
+    if let (Some(_), Ok(request)) = (state.role.student(), parse_page(words)) {
+        return open(List::Standings, request, state, now);
+    }
+    let (words, mut request) = match words.find("page") {
+        Some(at) => (&words[..at], Some(parse_page(&words[at..])?)),
+        None => (words, None),
+    };
+    let (mut game, mut bot, mut all, mut rest) = (None, false, false, Vec::new());
+    for word in words.split_whitespace() {
+        match (word, GameId::named(word)) {
+            ("me", _) => request = Some(PageRequest::Own),
+            ("bot" | "bots" | "(bots)", _) => bot = true,
+            ("all", _) => all = true,
+            (_, Some(named)) => game = Some(named),
+            (_, None) => rest.push(word),
+        }
+    }
+    let current = board_on_screen(state);
+    let only = if !rest.is_empty() {
+        let game = game.or(current.map(|id| id.kind.game));
+        let Ok(kind) = parse_kind(game.unwrap_or(GameId::MAIN), &rest, state.mode) else {
+            let why = "There is no such board. Try scores all, or scores beginner.";
+            return ErrorCode::UnknownGame.refuse(why);
+        };
+        Some(BoardId { bot, kind })
+    } else if all || game.is_some() {
+        None
+    } else {
+        let implied = match open_list {
+            Some(List::Scores(only)) if request.is_some() || bot => only,
+            _ => current,
+        };
+        implied.map(|id| BoardId {
+            bot: bot || id.bot,
+            ..id
+        })
+    };
+    open(
+        List::Scores(only),
+        request.unwrap_or(PageRequest::Number(1)),
+        state,
+        now,
+    )
+}
+
+fn board_on_screen(state: &State) -> Option<BoardId> {
+    let run = (state.screen.shared_run()).filter(|_| state.screen.has_own_run())?;
+    let kind = run.kind;
+    run.visible(|state| BoardId {
+        bot: state.bot,
+        kind,
+    })
+}
+
+/// Reads `page 2`, `2` or nothing.
+fn parse_page(words: &str) -> Result<PageRequest> {
+    match words.strip_prefix("page").unwrap_or(words).trim().parse() {
+        Ok(number @ 1..) => Ok(PageRequest::Number(number)),
+        _ if words.is_empty() => Ok(PageRequest::Number(1)),
+        _ => ErrorCode::BadRequest.refuse("Pages are numbered from 1, like: page 2"),
+    }
+}

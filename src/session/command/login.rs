@@ -1,0 +1,158 @@
+//! Coming in under a name, or as a guest.
+
+use std::time::{Duration, Instant};
+
+use tracing::info;
+
+use super::join::{self, JoinRequest};
+use super::words::tidy;
+use super::{Command, room, run};
+use crate::hall::{Denial, Hall, Name, NameKey, PlayerHandle, Proof};
+use crate::screen::Message;
+use crate::session::error::{ErrorCode, GUESS_DELAY, Result};
+use crate::session::role::Role;
+use crate::session::screen::{Screen, Welcome};
+use crate::session::state::{Effect, State};
+
+/// Somebody who reconnects at once can arrive before their old connection's end does, so a name
+/// in use is tried again for a moment.
+const RETRIES: usize = 6;
+const RETRY_GAP: Duration = Duration::from_millis(50);
+
+pub struct LoginRequest {
+    /// As it was typed. An empty one is a guest's.
+    pub name: String,
+    pub proof: Option<Proof>,
+    /// Whether a missing key is asked for. If not, that is a refusal.
+    pub may_ask: bool,
+}
+
+/// Reads the answer to the first screen's question.
+pub fn parse(welcome: &Welcome, typed: &str) -> Command {
+    let (name, proof) = match welcome {
+        Welcome::Name => (typed, None),
+        _ if tidy(typed).is_empty() => return Command::BackToName,
+        Welcome::Key(name) => (name.as_str(), Some(Proof::Key(typed.into()))),
+        Welcome::StudentName(code) => {
+            return Command::Join(JoinRequest::named(*code, typed.trim()));
+        }
+    };
+    Command::LogIn(LoginRequest {
+        name: name.into(),
+        proof,
+        may_ask: true,
+    })
+}
+
+impl LoginRequest {
+    pub fn apply(self, state: &mut State, now: Instant) -> Result<Effect> {
+        if !matches!(state.role, Role::Anonymous) {
+            return ErrorCode::WrongState.refuse("A name has been given already.");
+        } else if tidy(&self.name).is_empty() {
+            return Ok(enter_as_guest(state, now));
+        }
+        // A name must not give a code away. One that is known stays its player's.
+        let hall = &state.hall;
+        if join::has_code(&self.name, hall) {
+            return ErrorCode::BadName.refuse("That is a code. Join with it.");
+        } else if hall.resembles_code(&self.name) && !is_known(&self.name, hall) {
+            let why = format!(
+                "{} If it is a name, please choose another.",
+                join::NO_SUCH_SEAT
+            );
+            return ErrorCode::BadName.refuse(why);
+        }
+        match Name::parse(&self.name) {
+            Ok(name) => self.try_name(name, RETRIES, state, now),
+            Err(error) => ErrorCode::BadName.refuse(error.to_string()),
+        }
+    }
+
+    fn try_name(
+        self,
+        name: Name,
+        retries: usize,
+        state: &mut State,
+        now: Instant,
+    ) -> Result<Effect> {
+        let hall = &state.hall;
+        match hall
+            .players
+            .enter(&state.connection, &name, self.proof.as_ref(), now)
+        {
+            Ok(player) => Ok(admit(player, state, now)),
+            Err(Denial::NeedsKey) if self.may_ask => {
+                Ok(state.show(Screen::Welcome(Welcome::Key(name)), Message::default(), now))
+            }
+            Err(Denial::NeedsKey) => {
+                ErrorCode::KeyRequired.refuse("That name is protected. Give its key too.")
+            }
+            Err(Denial::WrongKey) => {
+                info!(name = name.as_str(), "a wrong key was given");
+                let why = match self.proof.as_ref().and_then(Proof::key) {
+                    Some(_) => "That is the wrong key for this name.".into(),
+                    None => format!("Wrong key: a key has {} letters and digits.", NameKey::LEN),
+                };
+                ErrorCode::WrongKey.refuse_at(now + GUESS_DELAY, why)
+            }
+            Err(Denial::LookAlike(other)) => look_alike(&other),
+            Err(Denial::Banned(why)) => ErrorCode::Banned.refuse(why),
+            Err(Denial::IsKey) => {
+                ErrorCode::BadName.refuse("That is a key. Type the name first, and then its key.")
+            }
+            Err(Denial::InUse) if retries > 0 => Ok(state
+                .delay(now + RETRY_GAP, move |state, now| {
+                    self.try_name(name, retries - 1, state, now)
+                })),
+            Err(Denial::InUse) => {
+                let free = hall.players.suggest(&name, now);
+                ErrorCode::NameInUse.refuse(format!(
+                    "That name is in use. If that is you, wait a minute. Or try: {}",
+                    free.as_ref().map_or("another", Name::as_str)
+                ))
+            }
+        }
+    }
+}
+
+pub fn enter_as_guest(state: &mut State, now: Instant) -> Effect {
+    let guest = state.hall.players.enter_as_guest(&state.connection, now);
+    admit(guest, state, now)
+}
+
+/// Takes a player who has come in to their room or their run, or else to the menu.
+pub fn admit(player: PlayerHandle, state: &mut State, now: Instant) -> Effect {
+    let name = player.name().map_or("", Name::as_str);
+    match name {
+        "" => info!("a guest came in"),
+        name => info!(name, "a player came in"),
+    }
+    let message = match Command::parse(name, &tidy(name), false, None) {
+        Some(_) => Message::warning("That was taken as your name. As a command, it works now."),
+        None => Message::default(),
+    };
+    (state.role, state.screen) = (Role::Player(player), Screen::menu(None));
+    if let Some(rejoined) = room::rejoin(state, now) {
+        return rejoined;
+    }
+    let resumed = run::resume(None, state, now);
+    let result = resumed.map(|resumed| resumed.unwrap_or_else(|| state.answer(message)));
+    state.show_arrival(result)
+}
+
+pub fn back_to_name(state: &mut State, now: Instant) -> Effect {
+    if matches!(state.screen, Screen::Welcome(Welcome::StudentName(_))) {
+        state.log_out(now);
+    }
+    state.show(Screen::Welcome(Welcome::Name), Message::default(), now)
+}
+
+/// Whether a text is the name of a player whom the server knows.
+pub fn is_known(typed: &str, hall: &Hall) -> bool {
+    Name::parse(typed).is_ok_and(|name| hall.players.knows(&name))
+}
+
+pub fn look_alike(protected: &Name) -> Result<Effect> {
+    let why = format!("That name looks too much like {protected}, which is protected.");
+    ErrorCode::NameLookalike.refuse(why)
+}

@@ -1,0 +1,104 @@
+//! The menu, and the commands that lead from one run to the next.
+
+use std::time::Instant;
+
+use super::room::{self, RoomControl};
+use super::words::parse_kind;
+use super::{Command, run, seat};
+use crate::games::{Action, Difficulty, GameId};
+use crate::hall::battle::RoomCode;
+use crate::hall::tournament::InputMethod;
+use crate::screen::{Message, quoted};
+use crate::session::error::{ErrorCode, Result};
+use crate::session::role::Role;
+use crate::session::screen::menu::{BATTLE, Entry};
+use crate::session::screen::{Menu, Screen};
+use crate::session::state::{Effect, State};
+
+pub fn parse(menu: &Menu, line: &str, state: &State) -> Result<Command> {
+    let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let numbered = || GameId::all().nth(first.parse::<usize>().ok()?.checked_sub(1)?);
+    let (game, rest) = match (GameId::named(first), menu.game, numbered()) {
+        (Some(game), ..) | (None, None, Some(game)) => (game, rest),
+        (None, Some(chosen), _) => (chosen, line),
+        _ if Difficulty::named(first).is_some() => (GameId::MAIN, line),
+        _ if RoomCode::parse(line).is_some() => return Ok(Command::Battle(line.into(), None)),
+        _ => {
+            let main = GameId::MAIN.about().id;
+            let example = format!("Type a game's name or number, like: {main}");
+            return ErrorCode::UnknownGame.refuse(match line {
+                "" => example,
+                _ => format!("{} is not a game. {example}", quoted(line)),
+            });
+        }
+    };
+    if let Some(words) = rest.strip_prefix(BATTLE)
+        && game.about().battles.is_some()
+    {
+        return Ok(Command::Battle(words.trim().into(), Some(game)));
+    }
+    // A run that waits is resumed whatever follows its game.
+    let has_run = state.role.require_player()?.suspended_kind(game).is_some();
+    Ok(Command::Choose(
+        match has_run || rest.is_empty() && !line.is_empty() {
+            true => Entry::Game(game),
+            false => Entry::Kind(parse_kind(game, &[rest], state.mode)?),
+        },
+    ))
+}
+
+/// A student's menu is the lobby.
+pub fn open(state: &mut State, now: Instant) -> Result<Effect> {
+    let screen = match &state.role {
+        Role::Student(_) => Screen::Lobby,
+        role => role.require_player().map(|_| Screen::menu(None))?,
+    };
+    Ok(state.show(screen, Message::default(), now))
+}
+
+pub fn choose(entry: Entry, state: &mut State, now: Instant) -> Result<Effect> {
+    let game = match entry {
+        Entry::Battle(game) => return room::enter("", Some(game), state, now),
+        Entry::Game(game) => game,
+        Entry::Kind(kind) => kind.game,
+    };
+    match (run::resume(Some(game), state, now)?, entry) {
+        (Some(resumed), _) => Ok(resumed),
+        (None, Entry::Kind(kind)) => run::start(kind, state, now),
+        (None, _) => Ok(state.show(Screen::menu(Some(game)), Message::default(), now)),
+    }
+}
+
+pub fn again(state: &mut State, now: Instant) -> Result<Effect> {
+    if state.role.student().is_some() {
+        return seat::play(state, now);
+    }
+    state.role.require_player()?;
+    match (&state.screen, state.last_kind) {
+        (Screen::Playing(_), _) => {
+            ErrorCode::WrongState.refuse("This run is not over. To give it up, type: resign")
+        }
+        (Screen::Room(_), _) => RoomControl::Start.apply(state, now),
+        (_, Some(kind)) => choose(Entry::Kind(kind), state, now),
+        _ => ErrorCode::WrongState.refuse("You have played no run yet. To choose one, type: menu"),
+    }
+}
+
+/// Outside a run, gives up the one that was left last.
+pub fn resign(state: &mut State, now: Instant) -> Result<Effect> {
+    match (&state.screen, &state.role) {
+        (Screen::Playing(_), _) => {}
+        (Screen::Room(_), _) => return open(state, now),
+        (_, Role::Student(_)) => {
+            return ErrorCode::WrongState.refuse("You are not in a run. To go to one, type: play");
+        }
+        (_, role) => {
+            let Some(run) = role.require_player()?.resume(None, now) else {
+                return ErrorCode::WrongState.refuse("You have no run to give up.");
+            };
+            state.go(Screen::playing(run?, true), now);
+        }
+    }
+    // Giving up takes no skill, so it never makes a run a bot's.
+    run::play_action(Action::Resign, InputMethod::Line, state, now)
+}

@@ -1,0 +1,209 @@
+//! What a session can be told to do. A line, a key, a JSON request and a page's button each
+//! become a [`Command`], and [`Command::apply`] does it.
+
+mod arrival;
+mod join;
+mod json;
+mod keys;
+mod line;
+mod lists;
+mod login;
+mod menu;
+mod protect;
+mod replay;
+mod room;
+mod run;
+mod seat;
+mod steering;
+mod watch;
+mod words;
+
+use std::time::Instant;
+
+pub use arrival::Arrival;
+pub use keys::on_key;
+pub use line::{on_line, on_long_line};
+pub use room::RoomControl;
+
+use self::join::JoinRequest;
+use self::login::LoginRequest;
+use super::Mode;
+use super::error::{ErrorCode, Result};
+use super::page::{List, Page, PageRequest};
+use super::screen::ReplayControl;
+use super::screen::menu::Entry;
+use super::state::{Effect, State};
+use crate::games::{Action, GameId, Kind};
+use crate::hall::battle::RoomCode;
+use crate::hall::tournament::InputMethod;
+use crate::screen::{Message, quoted};
+
+/// A text in a command is tidied, unless its case matters.
+pub enum Command {
+    Help,
+    /// Shows the screen as it is.
+    Look,
+    Mode(String),
+    Quit,
+    /// With the words after `scores`, and the list that was on the screen.
+    Scores(String, Option<List>),
+    Who(String),
+    Me(String),
+    List(List, PageRequest),
+    ClosePage,
+
+    LogIn(LoginRequest),
+    EnterAsGuest,
+    /// Goes back from the question for a key or a student's name.
+    BackToName,
+    /// Gives the name a key, or with `true` another one.
+    Protect(bool),
+    /// With the whole line as it was typed.
+    ProtectSsh(String),
+
+    Menu,
+    Choose(Entry),
+    /// Starts or resumes a program's run.
+    Start(GameId, Option<Kind>),
+    /// A line of moves, which the game reads.
+    Move(String, InputMethod),
+    /// The move of a key in a game of turns.
+    Step(Action),
+    Resign,
+    Again,
+
+    /// The move of a key in real time.
+    Steer(Action),
+    Pause,
+    Unpause,
+    AskToGiveUp,
+    /// Answers the question whether to give up.
+    Confirm(bool),
+
+    /// Opens a room, or joins the one with this code.
+    Battle(String, Option<GameId>),
+    Room(RoomControl),
+    Watch(String),
+    Replay(String),
+    ControlReplay(ReplayControl),
+
+    Join(JoinRequest),
+    Play,
+    Rules,
+    ShowCode,
+    Leave,
+}
+
+impl Command {
+    /// Reads a word that is a command on every screen. `line` is `typed`, tidied. At the name
+    /// prompt only five words are commands, as any other may be a stored name.
+    fn parse(typed: &str, line: &str, at_name_prompt: bool, open: Option<List>) -> Option<Self> {
+        Some(match line.split_once(' ').unwrap_or((line, "")) {
+            ("help", _) | ("?", "") => Self::Help,
+            ("scores", rest) => Self::Scores(rest.into(), open),
+            ("mode", rest) => Self::Mode(rest.into()),
+            ("quit", "") => Self::Quit,
+            ("join", rest) if RoomCode::parse(rest).is_some() => Self::Battle(rest.into(), None),
+            ("join", rest) => Self::Join(JoinRequest::typed(rest)),
+            _ if at_name_prompt => return None,
+            ("menu", "") => Self::Menu,
+            ("resign", "") => Self::Resign,
+            ("again", "") => Self::Again,
+            ("protect", rest @ ("" | "new")) => Self::Protect(rest == "new"),
+            ("protect", rest) if rest.starts_with("ssh") => Self::ProtectSsh(typed.into()),
+            ("play", "") => Self::Play,
+            ("code", "") => Self::ShowCode,
+            ("leave", "") => Self::Leave,
+            ("battle", rest) => Self::Battle(rest.into(), None),
+            ("me", rest) => Self::Me(rest.into()),
+            ("who", rest) => Self::Who(rest.into()),
+            ("watch", rest) => Self::Watch(rest.into()),
+            ("replay", rest) => Self::Replay(rest.into()),
+            _ => return None,
+        })
+    }
+
+    pub fn apply(self, state: &mut State, now: Instant) -> Result<Effect> {
+        match self {
+            Self::Help => Ok(help(state)),
+            Self::Look => Ok(state.answer(Message::default())),
+            Self::Mode(which) => set_mode(&which, state),
+            Self::Quit => Ok(room::quit(state, now)),
+            Self::Scores(words, open) => lists::scores(&words, open, state, now),
+            Self::Who(words) => lists::practice_list(List::Who, &words, state, now),
+            Self::Me(words) => lists::practice_list(List::Me, &words, state, now),
+            Self::List(list, request) => lists::open(list, request, state, now),
+            Self::ClosePage => {
+                state.page = None;
+                Ok(Effect::Redraw)
+            }
+
+            Self::LogIn(request) => request.apply(state, now),
+            Self::EnterAsGuest => Ok(login::enter_as_guest(state, now)),
+            Self::BackToName => Ok(login::back_to_name(state, now)),
+            Self::Protect(anew) => protect::with_key(anew, state),
+            Self::ProtectSsh(typed) => protect::with_ssh(&typed, state),
+
+            Self::Menu => menu::open(state, now),
+            Self::Choose(entry) => menu::choose(entry, state, now),
+            Self::Start(game, kind) => run::start_exactly(game, kind, state, now),
+            Self::Move(line, method) => run::play_line(&line, method, state, now),
+            Self::Step(action) => run::play_action(action, InputMethod::Key, state, now),
+            Self::Resign => menu::resign(state, now),
+            Self::Again => menu::again(state, now),
+
+            Self::Steer(action) => Ok(steering::steer(action, state, now)),
+            Self::Pause => Ok(steering::pause(state, now)),
+            Self::Unpause => Ok(steering::unpause(state, now)),
+            Self::AskToGiveUp => steering::ask_to_give_up(state, now),
+            Self::Confirm(yes) => steering::confirm(yes, state, now),
+
+            Self::Battle(words, game) => room::enter(&words, game, state, now),
+            Self::Room(control) => control.apply(state, now),
+            Self::Watch(whom) => watch::start(&whom, state, now),
+            Self::Replay(which) => replay::start(&which, state, now),
+            Self::ControlReplay(control) => replay::control(control, state, now),
+
+            Self::Join(request) => request.apply(state, now),
+            Self::Play => seat::play(state, now),
+            Self::Rules => seat::rules(state),
+            Self::ShowCode => seat::show_code(state),
+            Self::Leave => seat::leave(state, now),
+        }
+    }
+}
+
+fn help(state: &mut State) -> Effect {
+    let game = state.screen.game_in_play();
+    state.open(match state.role.student() {
+        Some(_) => Page::tournament_help(game),
+        None => Page::practice_help(game),
+    })
+}
+
+/// With no word, tells the present mode.
+fn set_mode(which: &str, state: &mut State) -> Result<Effect> {
+    let about = |mode: Mode| {
+        Message::plain(match mode {
+            Mode::Keys => "Mode keys: colour and arrow keys. For plain text, type: mode lines",
+            Mode::Lines => "Mode lines: plain text. For colour and arrow keys, type: mode keys",
+            Mode::Json => "Mode json: an object on each line. For plain text, type: mode lines",
+        })
+    };
+    let mode = match which {
+        "" => return Ok(state.answer(about(state.mode))),
+        "keys" | "key" => Mode::Keys,
+        "lines" | "line" => Mode::Lines,
+        "json" => Mode::Json,
+        other => {
+            let other = quoted(other);
+            let why = format!("{other} is not a mode. Try mode lines, or mode keys.");
+            return ErrorCode::BadRequest.refuse(why);
+        }
+    };
+    if mode.is_bot() && !state.mode.is_bot() {
+        seat::check_bots_allowed(state)?;
+    }
+    (state.message, state.error) = (about(mode), None);
+    Ok(Effect::Switch(mode))
+}

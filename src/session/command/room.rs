@@ -1,0 +1,121 @@
+//! `battle`, and what a player can do in a room between its battles.
+
+use std::time::Instant;
+
+use crate::games::{Difficulty, GameId};
+use crate::hall::battle::{MAX_ROOMS, RoomCode, RoomError};
+use crate::screen::{Key, Message, quoted};
+use crate::session::error::{ErrorCode, GUESS_DELAY, Result};
+use crate::session::mode::REAL_TIME_TIP;
+use crate::session::screen::{Room, Screen};
+use crate::session::state::{Effect, State};
+
+#[derive(Clone, Copy)]
+pub enum RoomControl {
+    Start,
+    AddComputer,
+    RemoveComputer,
+    Harder,
+    Easier,
+}
+
+/// `words` are a room's code, or the difficulty of a new room, or empty.
+pub fn enter(words: &str, game: Option<GameId>, state: &mut State, now: Instant) -> Result<Effect> {
+    let (player, has_keys) = (state.role.require_player()?, state.mode.has_keys());
+    let room = match (
+        RoomCode::parse(words),
+        Difficulty::named(words),
+        &state.screen,
+    ) {
+        (Some(code), _, Screen::Room(room)) if code == room.view.code => {
+            return Ok(state.answer(Message::plain("You are in that room.")));
+        }
+        (Some(code), ..) => state.hall.rooms.join(player, code, has_keys),
+        (None, None, _) if !words.is_empty() => {
+            return ErrorCode::BadRequest.refuse(format!(
+                "{} is no room's code, which has {} letters and no vowel. Type it like: battle BCDF",
+                quoted(words),
+                RoomCode::LEN
+            ));
+        }
+        _ if !has_keys => Err(RoomError::NoKeys),
+        (None, difficulty, _) => {
+            let mut games = game.into_iter().chain(GameId::all());
+            let kind =
+                games.find_map(|game| game.battle(difficulty.unwrap_or(Difficulty::Beginner)));
+            kind.map_or(Err(RoomError::Unknown), |kind| {
+                state.hall.rooms.open(player, kind)
+            })
+        }
+    };
+    match room {
+        Ok(handle) => Ok(state.show(Screen::Room(Room::new(handle)), Message::default(), now)),
+        Err(RoomError::Unknown) => ErrorCode::BadRequest.refuse_at(
+            now + GUESS_DELAY,
+            "No room has that code. Check it, or open a room of your own: battle",
+        ),
+        Err(RoomError::Full) => ErrorCode::NotAllowed
+            .refuse("That room is full: it has four players. To open another, type: battle"),
+        Err(RoomError::TooMany) => ErrorCode::NotAllowed.refuse(format!(
+            "All {MAX_ROOMS} rooms are taken. Try again in a minute."
+        )),
+        Err(RoomError::NoKeys) => {
+            ErrorCode::RealTime.refuse(format!("A battle is played in real time.\n{REAL_TIME_TIP}"))
+        }
+    }
+}
+
+/// Takes a player who has come back to the room that kept their place, if one did.
+pub fn rejoin(state: &mut State, now: Instant) -> Option<Effect> {
+    let player = state.role.player().filter(|_| state.mode.has_keys())?;
+    let room = Screen::Room(Room::new(state.hall.rooms.rejoin(player)?));
+    Some(state.show(
+        room,
+        Message::good("Resumed. Your corner was kept for you."),
+        now,
+    ))
+}
+
+/// A room keeps a place only for a player whose connection drops, not for one who quits.
+pub fn quit(state: &State, now: Instant) -> Effect {
+    if let Screen::Room(room) = &state.screen {
+        room.handle.leave(now);
+    }
+    Effect::Quit
+}
+
+impl RoomControl {
+    pub fn of_key(key: Key) -> Option<Self> {
+        Some(match key {
+            Key::Char('+' | '=') | Key::Right => Self::AddComputer,
+            Key::Char('-') | Key::Left => Self::RemoveComputer,
+            Key::Up => Self::Harder,
+            Key::Down => Self::Easier,
+            _ => return None,
+        })
+    }
+
+    pub fn apply(self, state: &mut State, now: Instant) -> Result<Effect> {
+        let Screen::Room(room) = &state.screen else {
+            return Ok(Effect::Nothing);
+        };
+        let (handle, view) = (&room.handle, &room.view);
+        let (level, hardest) = (view.kind.difficulty as usize, Difficulty::ALL.len() - 1);
+        match self {
+            Self::Start if view.may_start => {
+                handle.start(now);
+                return Ok(state.answer(Message::default()));
+            }
+            Self::Start => {
+                let why = "The others are still at it. You are in the next one.";
+                return ErrorCode::WrongState.refuse(why);
+            }
+            _ if view.under_way => {}
+            Self::AddComputer => handle.add_computer(),
+            Self::RemoveComputer => handle.remove_computer(),
+            Self::Harder => handle.set_difficulty(Difficulty::ALL[hardest.min(level + 1)]),
+            Self::Easier => handle.set_difficulty(Difficulty::ALL[level.saturating_sub(1)]),
+        }
+        Ok(Effect::Redraw)
+    }
+}

@@ -1,0 +1,113 @@
+//! What a student can do with a seat.
+
+use std::time::Instant;
+
+use super::Command;
+use super::words::turns_forward;
+use crate::hall::tournament::{PlayError, Stage};
+use crate::screen::Message;
+use crate::session::Mode;
+use crate::session::error::{ErrorCode, Result};
+use crate::session::mode::REAL_TIME_TIP;
+use crate::session::page::{Content, Page};
+use crate::session::role::Seat;
+use crate::session::screen::{Screen, Welcome};
+use crate::session::state::{Effect, State};
+
+/// Reads the line of a student who is not in a run.
+pub fn parse(line: &str, seat: &Seat, mode: Mode) -> Result<Command> {
+    match line {
+        "" if mode.has_keys() && seat.can_play() => Ok(Command::Play),
+        "" => Ok(Command::Menu),
+        "rules" => Ok(Command::Rules),
+        _ if turns_forward(line).is_some() => {
+            ErrorCode::WrongState.refuse("For all the standings, type: scores")
+        }
+        _ if seat.can_play() => {
+            let why = format!("You are not in your run. Type: play\n{}", whose(seat));
+            ErrorCode::WrongState.refuse(why)
+        }
+        _ if seat.is_paused() => Err(PlayError::Paused.into()),
+        _ => no_attempt(seat),
+    }
+}
+
+/// Begins the attempt that is open, or goes back to it.
+pub fn play(state: &mut State, now: Instant) -> Result<Effect> {
+    let (student, mode) = (state.role.require_student()?, state.mode);
+    if state.playing().is_some() {
+        return Ok(state.answer(Message::default()));
+    } else if mode.is_bot() {
+        check_bots_allowed(state)?;
+    }
+    // A round is one variant for everybody, or its marks would not compare.
+    let is_real_time = (student.seat.status.attempt).is_some_and(|it| it.kind.is_real_time());
+    if is_real_time && student.seat.can_play() && !mode.has_keys() {
+        return ErrorCode::RealTime.refuse(format!("This round is in real time.\n{REAL_TIME_TIP}"));
+    }
+    let (run, resumed) = match student.handle.begin_or_resume(mode.is_bot(), now) {
+        Err(PlayError::NoAttempt) => return no_attempt(&student.seat),
+        begun => begun?,
+    };
+    let message = match resumed {
+        true => Message::good("Resumed. The round's clock has not waited for you."),
+        false if run.kind.is_real_time() => Message::default(),
+        false => Message::plain(run.kind.game.about().opening),
+    };
+    Ok(state.show(Screen::playing(run, resumed), message, now))
+}
+
+/// Refuses JSON to a student with a round to play, unless the tournament is for bots.
+pub fn check_bots_allowed(state: &State) -> Result<()> {
+    let is_barred = state.role.student().is_some_and(|student| {
+        let status = &student.seat.status;
+        let has_round = status.headline.stage == Stage::Open || status.attempt.is_some();
+        has_round && !student.handle.allows_bots()
+    });
+    let why = "This is no bot contest, so mode json is closed while there is a round to play.";
+    match is_barred {
+        true => ErrorCode::NotAllowed.refuse(why),
+        false => Ok(()),
+    }
+}
+
+pub fn rules(state: &mut State) -> Result<Effect> {
+    let kind = state.role.require_student()?.coming_kind();
+    Ok(state.open(Page::tournament_help(kind.map(|kind| kind.game))))
+}
+
+pub fn show_code(state: &mut State) -> Result<Effect> {
+    Ok(match state.role.require_student()?.seat.status.code {
+        Some(code) => state.open(Page::new(Content::SeatCode(code.to_string()))),
+        None => state.answer(Message::default()),
+    })
+}
+
+pub fn leave(state: &mut State, now: Instant) -> Result<Effect> {
+    let seat = &state.role.require_student()?.seat;
+    // A student of a class with no list has no slip, so this is their last look at the code.
+    let code = (seat.status.join_code.and(seat.status.code)).map(|code| code.to_string());
+    let student = seat.label();
+    state.log_out(now);
+    let text = "You have left your seat. To come back, join with your seat code.";
+    Ok(match code {
+        Some(code) => state.open(Page::new(Content::LeftSeat { student, code })),
+        None => state.show(Screen::Welcome(Welcome::Name), Message::plain(text), now),
+    })
+}
+
+/// Says whose seat this is, to somebody who may have sat down at another student's screen.
+pub fn whose(seat: &Seat) -> String {
+    let label = seat.label();
+    format!("You are in the seat of {label}. Not you? Type: leave")
+}
+
+fn no_attempt<T>(seat: &Seat) -> Result<T> {
+    ErrorCode::NoAttempt.refuse(match seat.status.headline.stage {
+        Stage::Waiting => "The tournament has not started. You will be told when it does.",
+        Stage::Open => "This round is over for you: there is one attempt per round.",
+        Stage::Between => "The round is over. You will be told when the next one opens.",
+        Stage::Played => "The last round is over.",
+        Stage::Ended => "The tournament has ended. To practise, type: leave",
+    })
+}

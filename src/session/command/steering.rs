@@ -1,0 +1,141 @@
+//! The keys of a real-time run: moves, the pause and giving up.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Command;
+use super::join::{self, JoinRequest};
+use crate::games::Action;
+use crate::hall::{Motion, SharedRun};
+use crate::screen::{Key, Message};
+use crate::session::error::Result;
+use crate::session::real_time;
+use crate::session::screen::Screen;
+use crate::session::state::{Effect, State};
+
+/// Fingers are still busy when a run ends. Game keys that follow each other within this time
+/// are not typed into the prompt.
+const LATE_KEY_GAP: Duration = Duration::from_millis(600);
+/// A message outlasts the keys that follow it for this long.
+const MESSAGE_TIME: Duration = Duration::from_secs(3);
+
+/// `None` leaves the key to the prompt.
+pub fn on_key(key: Key, state: &mut State, now: Instant) -> Option<Result<Effect>> {
+    let letter = match key {
+        Key::Ctrl('c' | 'd' | 'l') => return None,
+        Key::Char(letter) => Some(letter.to_ascii_lowercase()),
+        _ => None,
+    };
+    if !state.is_steering() {
+        let may_unpause = state.controls.paused_by_key && state.editor.is_empty();
+        if letter == Some('p') && may_unpause && state.shows_run() {
+            state.set_running(true, now);
+            return Some(Ok(Effect::Redraw));
+        }
+        let (last, run) = state.controls.last_move.take()?;
+        // Only a key that is known to be no move is typed.
+        if last + LATE_KEY_GAP <= now || read_key(key, &run) == Some(None) {
+            return None;
+        }
+        state.controls.last_move = Some((now, run));
+        return Some(Ok(Effect::Nothing));
+    }
+    let run = Arc::clone(state.screen.real_time_run()?);
+    let command = match (
+        join::code_typed_in_run(key, state),
+        read_key(key, &run),
+        letter,
+    ) {
+        (Some(code), ..) => Command::Join(JoinRequest::typed(&code)),
+        _ if state.controls.asks_to_give_up => Command::Confirm(matches!(letter, Some('y' | 'q'))),
+        (_, Some(Some(action)), _) => {
+            (state.controls.last_move, state.controls.pointer) = (Some((now, run)), None);
+            Command::Steer(action)
+        }
+        (.., Some('p')) => Command::Pause,
+        (.., Some('q')) => Command::AskToGiveUp,
+        (_, Some(None), Some(_)) => {
+            let mut text = "That key does nothing here.".to_owned();
+            if let Some(label) = state.role.seat().map(|seat| seat.label()) {
+                text +=
+                    &format!("\nThis is the run of {label}. Not you? Type your code and Enter.");
+            }
+            return Some(Ok(warn(text, state, now)));
+        }
+        _ => return Some(Ok(Effect::Nothing)),
+    };
+    Some(command.apply(state, now))
+}
+
+/// The outer `None` means that the run waits for a commit.
+fn read_key(key: Key, run: &SharedRun) -> Option<Option<Action>> {
+    run.visible(|state| state.run.world().read_key(key))
+}
+
+pub fn steer(action: Action, state: &mut State, now: Instant) -> Effect {
+    let is_read = (state.controls.message_since).is_none_or(|since| since + MESSAGE_TIME <= now);
+    let cleared = is_read && !std::mem::take(&mut state.message).text.is_empty();
+    let moved = match &state.screen {
+        _ if state.controls.motion != Motion::Running => false,
+        // The room wakes its players if the move changed anything.
+        Screen::Room(room) => {
+            room.handle.act(action, now);
+            false
+        }
+        _ => real_time::steer(action, state, now),
+    };
+    match moved || cleared || state.controls.next_tick.is_some_and(|due| due <= now) {
+        true => real_time::show_run(state),
+        false => Effect::Nothing,
+    }
+}
+
+pub fn pause(state: &mut State, now: Instant) -> Effect {
+    if matches!(state.screen, Screen::Room(_)) {
+        return warn("A battle has no pause.", state, now);
+    } else if !state.role.may_pause() {
+        return warn("In a tournament, only the host can pause.", state, now);
+    }
+    state.set_running(false, now);
+    (state.controls.paused_by_key, state.controls.last_move) = (true, None);
+    state.message = Message::default();
+    Effect::Redraw
+}
+
+pub fn unpause(state: &mut State, now: Instant) -> Effect {
+    state.set_running(true, now);
+    state.answer(Message::default())
+}
+
+/// `q` is next to the keys that move, so it asks whenever there is something to lose.
+pub fn ask_to_give_up(state: &mut State, now: Instant) -> Result<Effect> {
+    let what = match &state.screen {
+        Screen::Room(_) => "Leave the room",
+        Screen::Playing(playing)
+            if state.role.player().is_some()
+                && playing.run.visible(|state| state.run.world().points()) == Some(0) =>
+        {
+            return confirm(true, state, now);
+        }
+        _ => "Give up this run",
+    };
+    state.set_running(false, now);
+    state.controls.asks_to_give_up = true;
+    let question = format!("{what}? Press y for yes, or any other key to go on.");
+    Ok(warn(question, state, now))
+}
+
+pub fn confirm(gives_up: bool, state: &mut State, now: Instant) -> Result<Effect> {
+    (state.controls.asks_to_give_up, state.message) = (false, Message::default());
+    if gives_up {
+        state.controls.last_move = None;
+        return Command::Resign.apply(state, now);
+    }
+    state.set_running(true, now);
+    Ok(Effect::Redraw)
+}
+
+fn warn(text: impl Into<String>, state: &mut State, now: Instant) -> Effect {
+    (state.message, state.controls.message_since) = (Message::warning(text), Some(now));
+    Effect::Redraw
+}

@@ -1,0 +1,90 @@
+//! Typed words that more than one command reads.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::games::{Difficulty, GameId, Kind};
+use crate::screen::quoted;
+use crate::session::Mode;
+use crate::session::error::{ErrorCode, Result};
+use crate::session::screen::menu::{example, usual_variant};
+
+/// Whether a word for turning a page or a frame goes forward.
+pub fn turns_forward(line: &str) -> Option<bool> {
+    match line {
+        "next" | "more" => Some(true),
+        "back" | "prev" | "previous" => Some(false),
+        _ => None,
+    }
+}
+
+/// Reads a difficulty or its number, and a variant if any, in either order.
+pub fn parse_kind(game: GameId, fields: &[&str], mode: Mode) -> Result<Kind> {
+    let (mut difficulty, mut variant) = (None, None);
+    let example = example(game, mode);
+    let words = fields.iter().flat_map(|field| field.split([' ', ',']));
+    for word in words.filter(|word| !word.is_empty()) {
+        let numbered = || {
+            Difficulty::ALL
+                .get(word.parse::<usize>().ok()?.checked_sub(1)?)
+                .copied()
+        };
+        let repeated = if let Some(named) = Difficulty::named(word).or_else(numbered) {
+            difficulty.replace(named).is_some()
+        } else if let Some(named) = game.variant_named(word) {
+            variant.replace(named).is_some()
+        } else {
+            let word = quoted(word);
+            return ErrorCode::UnknownGame.refuse(format!(
+                "{word} is not on the list. Try 1, beginner, or {example}."
+            ));
+        };
+        if repeated {
+            return ErrorCode::UnknownGame.refuse(format!("Choose just one, like: {example}"));
+        }
+    }
+    let Some(difficulty) = difficulty else {
+        let why = format!("Type a difficulty or its number, like 1, beginner, or {example}.");
+        return ErrorCode::UnknownGame.refuse(why);
+    };
+    Ok(Kind {
+        game,
+        difficulty,
+        variant: variant.unwrap_or(usual_variant(game, mode)),
+    })
+}
+
+/// A line in lower case with single spaces. The wide letters that East Asian
+/// keyboards type become plain ones, and a file's byte-order mark is dropped.
+pub fn tidy(typed: &str) -> String {
+    let lower = match typed.is_ascii() {
+        true => typed.to_ascii_lowercase(),
+        false => {
+            let chars = typed.chars().filter(|&c| c != '\u{feff}').nfkc();
+            chars.flat_map(char::to_lowercase).collect()
+        }
+    };
+    let mut line = String::with_capacity(lower.len());
+    for word in lower.split_whitespace() {
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push_str(word);
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_spaces_and_wide_letters_do_not_matter() {
+        for typed in [
+            "  RIGHT \t 5,d ",
+            "\u{feff}Right\u{a0}5,D",
+            "ｒｉｇｈｔ　５，ｄ",
+        ] {
+            assert_eq!(tidy(typed), "right 5,d");
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! What a page keeps so that it can reconnect to where it was.
+
+use serde::Serialize;
+
+use super::page::Content;
+use super::role::Role;
+use super::screen::{Screen, Welcome};
+use super::state::State;
+use crate::hall::tournament::Occupancy;
+
+/// It has no `Debug`, as it holds secrets.
+#[derive(Default, PartialEq, Eq, Serialize)]
+pub struct Identity {
+    /// Empty for a guest.
+    name: Option<String>,
+    key: Option<String>,
+    code: Option<String>,
+    /// The line to give once the page is in again.
+    line: Option<String>,
+    #[serde(flatten)]
+    seat: Option<SeatIdentity>,
+}
+
+/// What a page needs so that it never enters a seat unasked.
+#[derive(PartialEq, Eq, Serialize)]
+struct SeatIdentity {
+    occupancy: Occupancy,
+    student: String,
+    /// The class's join code, if the tournament has no list.
+    join_code: Option<String>,
+}
+
+impl Identity {
+    pub(super) fn of(state: &State) -> Self {
+        let page = state.page.as_ref().map(|page| &page.content);
+        let line = match (&state.screen, page) {
+            (_, Some(Content::SeatCode(_))) => Some("code".into()),
+            (Screen::Room(room), _) => Some(format!("battle {}", room.view.code)),
+            (Screen::Watching(watching), _) => Some(format!("watch {}", watching.player())),
+            _ => None,
+        };
+        let mut identity = Self {
+            line,
+            ..Self::default()
+        };
+        match (&state.role, &state.screen) {
+            (Role::Anonymous, Screen::Welcome(Welcome::StudentName(code))) => {
+                identity.code = Some(code.to_string());
+            }
+            (Role::Anonymous, _) => {}
+            (Role::Player(player), _) => {
+                identity.name = Some(player.name().map(ToString::to_string).unwrap_or_default());
+                identity.key = player.key().map(|key| key.to_string());
+            }
+            (Role::Student(student), _) => {
+                let status = &student.seat.status;
+                identity.code = status.code.map(|code| code.to_string());
+                identity.seat = Some(SeatIdentity {
+                    occupancy: student.handle.occupancy,
+                    student: status.student.name.clone(),
+                    join_code: status.join_code.map(|code| code.to_string()),
+                });
+            }
+        }
+        identity
+    }
+}

@@ -1,0 +1,145 @@
+//! Pages that cover the screen until the next input: help, a new key or code, and the lists.
+
+mod lists;
+
+use std::borrow::Cow;
+
+pub use lists::{BoardExcerpt, Me, Scores, Standings, Who, board_of};
+
+use crate::games::GameId;
+use crate::hall::{BoardId, NameKey};
+
+/// What follows a game's rules outside a tournament.
+const PRACTICE_COMMANDS: &str = "  \
+scores   the leaderboard     resign   give this run up     me    your runs
+  menu     leave it for later  quit     leave the server     who   live games";
+/// What follows a game's rules in a tournament.
+const TOURNAMENT_COMMANDS: &str = "  \
+play     begin or go on      resign   give the run up, with its points
+  scores   the standings       menu     the lobby. The round's clock runs on.";
+
+pub struct Page {
+    pub content: Content,
+    /// Present for a list.
+    pub paging: Option<Paging>,
+}
+
+pub enum Content {
+    /// Lines in capitals are its headings.
+    Help(Cow<'static, str>),
+    Key(NameKey),
+    SeatCode(String),
+    /// The code of the seat that has just been left, with its student's name.
+    LeftSeat {
+        student: String,
+        code: String,
+    },
+    Standings(Standings),
+    Scores(Scores),
+    Who(Who),
+    Me(Me),
+}
+
+/// Something that can take several pages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum List {
+    /// One board, or the top of each.
+    Scores(Option<BoardId>),
+    Who,
+    Me,
+    /// The standings of the tournament that the session has a seat in.
+    Standings,
+}
+
+/// Which page of a list is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PageRequest {
+    /// Counted from 1. A number past the end means the last page.
+    Number(usize),
+    /// The page with the player's own line.
+    Own,
+}
+
+#[derive(Clone, Copy)]
+pub struct Paging {
+    pub list: List,
+    pub number: usize,
+    pub pages: usize,
+    per_page: usize,
+}
+
+impl Paging {
+    fn new(list: List, request: PageRequest, items: usize, per_page: usize) -> Self {
+        let pages = items.div_ceil(per_page).max(1);
+        let number = match request {
+            PageRequest::Number(number) => number.clamp(1, pages),
+            PageRequest::Own => 1,
+        };
+        Self {
+            list,
+            number,
+            pages,
+            per_page,
+        }
+    }
+
+    /// The number of items on the pages before this one.
+    fn skip(self) -> usize {
+        (self.number - 1) * self.per_page
+    }
+
+    fn page(self, content: Content) -> Page {
+        let paging = Some(self);
+        Page { content, paging }
+    }
+}
+
+impl Page {
+    pub fn new(content: Content) -> Self {
+        let paging = None;
+        Self { content, paging }
+    }
+
+    /// The rules of a game in practice, or the general help.
+    pub fn practice_help(game: Option<GameId>) -> Self {
+        let Some(game) = game else {
+            return Self::new(Content::Help(include_str!("help.txt").into()));
+        };
+        let more = match (&game.about().real_time, &game.about().battles) {
+            (None, _) => "",
+            (Some(_), None) => "\n  In real time, p pauses.",
+            (Some(_), Some(_)) => {
+                "\n  In real time, p pauses. For two to four players, type: battle"
+            }
+        };
+        Self::rules(game, &format!("{PRACTICE_COMMANDS}{more}"))
+    }
+
+    /// The rules of a round's game, or the help for students.
+    pub fn tournament_help(game: Option<GameId>) -> Self {
+        match game {
+            Some(game) => Self::rules(game, TOURNAMENT_COMMANDS),
+            None => Self::new(Content::Help(include_str!("tournament_help.txt").into())),
+        }
+    }
+
+    fn rules(game: GameId, commands: &str) -> Self {
+        let text = format!("{}\n\nCOMMANDS\n{commands}\n", game.about().help.trim_end());
+        Self::new(Content::Help(text.into()))
+    }
+
+    /// Whether it has something to write down, so that no stray key may close it.
+    pub fn is_secret(&self) -> bool {
+        matches!(
+            self.content,
+            Content::Key(_) | Content::SeatCode(_) | Content::LeftSeat { .. }
+        )
+    }
+
+    /// The next page or the one before, if the list has more than one.
+    pub fn turned(&self, forward: bool) -> Option<(List, PageRequest)> {
+        let Paging { list, number, .. } = self.paging.filter(|paging| paging.pages > 1)?;
+        let number = if forward { number + 1 } else { number - 1 };
+        Some((list, PageRequest::Number(number)))
+    }
+}

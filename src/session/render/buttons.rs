@@ -1,0 +1,65 @@
+//! What a page shows around the grid: the view's actions as buttons, and a game's pad.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::grid;
+use crate::games::{Kind, Layout, Pad};
+use crate::session::view::{ScreenView, Shortcut, View};
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Buttons {
+    choices: Vec<Choice>,
+    pad: Option<Pad>,
+    /// Keys are moves, and a held button repeats.
+    steering: bool,
+    /// The picture takes the mouse.
+    mouse: bool,
+    prompt: &'static str,
+    /// What is typed must not be shown.
+    secret: bool,
+    /// The column at which a narrow page may put the side panel under the picture.
+    fold: Option<usize>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+struct Choice {
+    label: Cow<'static, str>,
+    #[serde(flatten)]
+    shortcut: Shortcut,
+    /// The row of the grid that can be clicked for the same.
+    row: Option<usize>,
+    /// The question to ask first.
+    asks: Option<&'static str>,
+}
+
+pub fn buttons(view: &View<'_>) -> Buttons {
+    let (is_playing, is_at_title) = match view.screen {
+        ScreenView::Playing { is_at_title, .. } => (true, is_at_title),
+        _ => (false, false),
+    };
+    let is_covered = view.page.is_some() || is_at_title;
+    let kind = view.picture.filter(|_| !is_covered).map(|it| it.kind);
+    let takes_moves = view.is_steering || is_playing && view.motion.is_none();
+    // The menu's entries are its first actions.
+    let mut rows = grid::menu_rows(view).into_iter();
+    let choices = view.actions().into_iter().map(|action| Choice {
+        label: action.label,
+        shortcut: action.shortcut,
+        row: rows.next(),
+        asks: action.asks,
+    });
+    Buttons {
+        choices: choices.collect(),
+        pad: kind.filter(|_| takes_moves).and_then(Kind::pad),
+        steering: view.is_steering,
+        mouse: view.takes_mouse(),
+        prompt: view.prompt(),
+        secret: view.is_input_secret(),
+        fold: kind.and_then(|kind| match kind.game.about().layout {
+            Layout::Page { panel } => Some(panel.col),
+            Layout::Window => None,
+        }),
+    }
+}

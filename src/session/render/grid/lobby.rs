@@ -1,0 +1,78 @@
+//! A student's lobby.
+
+use super::seat::{COLS, NAME_STYLE, draw_clock};
+use super::standings::StandingsTable;
+use crate::hall::tournament::{Activity, Placing, Stage, Standings};
+use crate::screen::{Grid, Point, Style, fitted};
+use crate::session::mode::REAL_TIME_TIP;
+use crate::session::view::LobbyView;
+
+const TOP: usize = 5;
+/// With two lines of news and a prompt, the lobby just fits a screen.
+const LIST_ROWS: usize = 12;
+const NAME_COLUMNS: usize = 3;
+
+pub fn draw(lobby: &LobbyView<'_>, grid: &mut Grid) {
+    let (seat, (standings, activities)) = (lobby.seat, lobby.class());
+    let own = standings
+        .rows
+        .iter()
+        .find(|row| row.seat == seat.status.student.seat);
+    let col = grid.text(0, 0, &fitted(&seat.tournament, 24), Style::YELLOW.bold());
+    let name = own.map(|own| own.label(32)).unwrap_or_default();
+    grid.text(col + 2, 0, &name, NAME_STYLE);
+    draw_clock(seat, grid);
+    grid.text(0, 1, "Not you? Type leave, or your own code.", Style::DIM);
+    let (state, advice) = lobby.state_and_advice();
+    let colour = if seat.can_play() {
+        Style::GREEN
+    } else {
+        Style::CYAN
+    };
+    grid.text(0, 2, &state, colour.bold());
+    grid.text(0, 3, &advice, Style::PLAIN);
+    let headline = seat.status.headline;
+    if lobby.needs_keys {
+        grid.text(0, 4, REAL_TIME_TIP, Style::YELLOW.bold());
+    }
+    let scored = |row: &Placing| row.scores.iter().any(Option::is_some);
+    if matches!(headline.stage, Stage::Waiting | Stage::Open) && !standings.rows.iter().any(scored)
+    {
+        draw_arrivals(&standings, &activities, grid);
+    } else {
+        let table = StandingsTable {
+            headline,
+            activities: &activities,
+            own: Some(seat.status.student.seat),
+            cols: COLS,
+        };
+        // The student's own line takes the last place if it is further down.
+        let mut rows: Vec<_> = standings.rows.iter().take(LIST_ROWS).collect();
+        if let Some(own) = own.filter(|own| rows.iter().all(|row| row.seat != own.seat)) {
+            rows[LIST_ROWS - 1] = own;
+        }
+        table.draw(rows, Point { col: 0, row: TOP }, grid);
+    }
+    let commands = "Commands: play, rules, scores, replay, code, help, leave, quit";
+    grid.text(0, grid.rows_used() + 1, commands, Style::DIM);
+}
+
+fn draw_arrivals(standings: &Standings, activities: &[Activity], grid: &mut Grid) {
+    let is_in = |row: &&Placing| activities[row.seat - 1] != Activity::Absent;
+    let mut here: Vec<_> = standings.rows.iter().filter(is_in).collect();
+    here.sort_by_key(|row| row.seat);
+    let title = format!("In: {} of {}", here.len(), standings.rows.len());
+    grid.text(0, TOP, &title, Style::BOLD);
+    let (room, width) = (LIST_ROWS * NAME_COLUMNS, COLS / NAME_COLUMNS);
+    for (index, row) in here.iter().enumerate().take(room) {
+        let text = match here.len() - index {
+            more @ 2.. if index + 1 == room => format!("and {more} more"),
+            _ => row.label(width - 2),
+        };
+        let (col, row) = (
+            2 + index % NAME_COLUMNS * width,
+            TOP + 1 + index / NAME_COLUMNS,
+        );
+        grid.text(col, row, &text, Style::GREEN);
+    }
+}

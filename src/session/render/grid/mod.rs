@@ -1,0 +1,100 @@
+//! Draws the view as cells, which both plain text and a terminal's frame are made from.
+
+mod lists;
+mod lobby;
+mod menu;
+mod page;
+mod panel;
+mod room;
+mod run;
+mod seat;
+mod standings;
+mod welcome;
+
+pub use run::draw_replay;
+pub use standings::StandingsTable;
+
+use self::panel::Panel;
+use crate::screen::{Grid, PAGE_ROWS, Point, STANDARD, Style};
+use crate::session::view::{ScreenView, View};
+
+/// The page, or else the screen.
+pub fn draw(view: &View<'_>) -> Grid {
+    let Some(page) = view.page else {
+        return draw_screen(view);
+    };
+    let mut grid = Grid::new(STANDARD);
+    page::draw(page, &mut grid);
+    if let Some(seat) = view.seat {
+        seat::draw_corner(seat, &mut grid);
+    }
+    grid
+}
+
+pub fn draw_screen(view: &View<'_>) -> Grid {
+    let (mut canvas, viewport) = (Grid::new(STANDARD), view.viewport);
+    let grid = &mut canvas;
+    match (&view.screen, view.picture) {
+        (ScreenView::Welcome(welcome), _) => {
+            welcome::draw(welcome, grid);
+            draw_motd(view, 2, grid);
+        }
+        (ScreenView::Menu(menu), _) => {
+            menu::draw(menu, view, grid);
+            draw_motd(view, 0, grid);
+        }
+        (ScreenView::Lobby(lobby), _) => lobby::draw(lobby, grid),
+        (
+            ScreenView::Playing {
+                is_at_title: true, ..
+            },
+            Some(picture),
+        ) => {
+            viewport.draw_title(picture.kind, grid);
+        }
+        (&ScreenView::Playing { has_moves, .. }, Some(picture)) => {
+            run::draw_playing(picture, has_moves, view, grid);
+        }
+        (ScreenView::Ended(result), Some(picture)) => {
+            run::draw_result(result, view.seat, Panel::beside(picture, viewport, grid));
+        }
+        (ScreenView::Playing { .. } | ScreenView::Ended(_), None) => {
+            seat::draw_pause(view.seat, grid)
+        }
+        (ScreenView::Room(room), None) => room::draw_gathering(room, grid),
+        (ScreenView::Room(room), Some(picture)) => {
+            let panel = Panel::beside(picture, viewport, grid);
+            room::draw_battle(room, view.motion.unwrap_or_default(), panel);
+        }
+        (ScreenView::Watching(_), None) => {}
+        (ScreenView::Watching(_), Some(picture)) => run::draw_watched(picture, viewport, grid),
+        (ScreenView::Replaying(player), _) => run::draw_replay_screen(player, view, grid),
+    }
+    canvas
+}
+
+/// The lines under the grid: the caption, unless a page covers its picture, and the message.
+pub fn message_lines<'a>(view: &'a View<'_>) -> Vec<(&'a str, Style)> {
+    let caption = view.caption.as_deref().filter(|_| view.page.is_none());
+    let messages = caption.into_iter().chain([view.message]);
+    messages
+        .flat_map(|message| message.lines().map(|line| (line, message.style)))
+        .collect()
+}
+
+/// The row of each entry, if the grid shows the menu.
+pub fn menu_rows(view: &View<'_>) -> Vec<usize> {
+    match (&view.screen, view.page) {
+        (ScreenView::Menu(menu), None) => menu::draw(menu, view, &mut Grid::new(STANDARD)),
+        _ => Vec::new(),
+    }
+}
+
+fn draw_motd(view: &View<'_>, col: usize, grid: &mut Grid) {
+    let Some(motd) = view.motd() else { return };
+    let used = grid.rows_used();
+    let row = (used + 1).min(PAGE_ROWS - motd.lines().count());
+    if row >= used {
+        grid.paragraph(Point { col, row }, &motd, Style::MAGENTA.bold());
+    }
+}

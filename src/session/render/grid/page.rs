@@ -1,0 +1,71 @@
+//! The pages that cover the screen.
+
+use super::lists;
+use crate::hall::NameKey;
+use crate::screen::{Grid, PAGE_ROWS, Point, Style};
+use crate::session::page::{Content, Page, Paging};
+
+const KEY_ADVICE: &str = "\
+Write it down now. The server keeps only a hash, and cannot show it again.
+From now on your name asks for this key. Case and hyphens do not matter.
+
+If somebody has seen it, type: protect new
+If you lose it, the host can give you another.
+To come in over SSH with a public key instead, type: protect ssh";
+
+const CODE_ADVICE: &str = "\
+Write it down, and keep it to yourself: whoever has it can play as you.
+If you lose your connection, connect again and type join and this code.
+
+Press Enter for the lobby.";
+
+const LEAVING_ADVICE: &str = "\
+Write it down if that is you:
+with join and this code, you come back to your seat.
+
+Anybody else: type your own code, or the class's.";
+
+pub fn draw(page: &Page, grid: &mut Grid) {
+    let tip = match &page.content {
+        Content::Help(text) => return draw_help(text, grid),
+        Content::Key(key) => return draw_key(key, grid),
+        Content::SeatCode(code) => return draw_code("You have a seat.", code, CODE_ADVICE, grid),
+        Content::LeftSeat { student, code } => {
+            let advice = format!("This code is only for {student}. {LEAVING_ADVICE}");
+            return draw_code("You have left your seat.", code, &advice, grid);
+        }
+        Content::Standings(standings) => lists::standings(standings, grid),
+        Content::Scores(scores) => lists::scores(scores, grid),
+        Content::Who(who) => lists::who(who, grid),
+        Content::Me(me) => lists::me(me, grid),
+    };
+    let row = (grid.rows_used() + 1).min(PAGE_ROWS - 1);
+    let mut col = 0;
+    if let Some(Paging { number, pages, .. }) = page.paging.filter(|paging| paging.pages > 1) {
+        let text = format!("Page {number} of {pages}: type next or back. ");
+        col = grid.text(0, row, &text, Style::CYAN.bold());
+    }
+    grid.text(col, row, &tip, Style::PLAIN);
+}
+
+fn draw_help(text: &str, grid: &mut Grid) {
+    for (row, line) in text.lines().enumerate() {
+        let style = match line.contains(char::is_lowercase) {
+            true => Style::PLAIN,
+            false => Style::YELLOW.bold(),
+        };
+        grid.text(0, row, line, style);
+    }
+}
+
+fn draw_key(key: &NameKey, grid: &mut Grid) {
+    grid.text(0, 0, "Your name is protected.", Style::GREEN.bold());
+    grid.text(4, 2, &format!("Key: {key}"), Style::YELLOW.bold());
+    grid.paragraph(Point { col: 0, row: 4 }, KEY_ADVICE, Style::PLAIN);
+}
+
+fn draw_code(title: &str, code: &str, advice: &str, grid: &mut Grid) {
+    grid.text(0, 0, title, Style::GREEN.bold());
+    grid.text(4, 2, &format!("Seat code: {code}"), Style::YELLOW.bold());
+    grid.paragraph(Point { col: 0, row: 4 }, advice, Style::PLAIN);
+}

@@ -1,0 +1,110 @@
+//! A run's picture with its panel: while it is played, at its end, watched and replayed.
+
+use super::panel::Panel;
+use super::seat;
+use crate::games::{Foot, Viewport};
+use crate::hall::Motion;
+use crate::screen::{Grid, Style};
+use crate::session::role::Seat;
+use crate::session::screen::ReplayPlayer;
+use crate::session::view::{Picture, RunResult, View};
+
+const BAR_COLS: usize = 20;
+const HOW_TO_STOP: &str = "To stop, type: menu";
+
+pub fn draw_playing(picture: Picture<'_>, has_moves: bool, view: &View<'_>, grid: &mut Grid) {
+    let Picture { kind, world } = picture;
+    let foot = match view.motion {
+        None | Some(Motion::Still) => Foot::Prompt,
+        Some(_) => Foot::Keys,
+    };
+    view.viewport.draw(world, kind, foot, grid);
+    let mut panel = Panel::on(kind, grid);
+    if let Some(seat) = view.seat {
+        seat::add_to_panel(seat, &mut panel);
+    }
+    match view.motion {
+        // Tips that cover a part of the picture go once they have been read.
+        None if kind.fills_window() && has_moves => return,
+        None => {
+            let tips = kind.game.about().line_tips;
+            // A seat's own lines leave less room.
+            panel.lines(&tips[..tips.len().min(if view.seat.is_some() { 3 } else { 4 })]);
+        }
+        Some(Motion::Still) => panel.line("  PAUSED  ", Style::YELLOW.bold().reverse()),
+        Some(motion) => return panel.countdown(motion, None),
+    }
+    panel.lines(match view.seat {
+        Some(_) => &["help  scores  resign"],
+        None => &["", "help  scores  resign", "menu  quit"],
+    });
+}
+
+pub fn draw_result(result: &RunResult, seat: Option<&Seat>, mut panel: Panel<'_>) {
+    panel.points(result.outcome);
+    let Some(receipt) = result.receipt else {
+        return panel.line("NOT SAVED", Style::RED.bold());
+    };
+    let number = format!("Run: {}", receipt.run);
+    if let Some(seat) = seat {
+        panel.lines(&[&number, ""]);
+        return seat::add_to_panel(seat, &mut panel);
+    }
+    match receipt.standing {
+        None => panel.line("Guests are not ranked.", Style::PLAIN),
+        Some(standing) => {
+            let rank = format!("Rank: {} of {}", standing.rank, standing.players);
+            panel.line(&rank, Style::BOLD);
+            panel.line(&format!("Personal best: {}", standing.best), Style::PLAIN);
+            if standing.improved && standing.best > 0 {
+                panel.line("That is a new best!", Style::GREEN.bold());
+            }
+        }
+    }
+    panel.line(&number, Style::PLAIN);
+    if result.bot {
+        panel.line("Played by a bot.", Style::PLAIN);
+    }
+    panel.line("See it again: replay", Style::PLAIN);
+}
+
+pub fn draw_watched(picture: Picture<'_>, viewport: &Viewport, grid: &mut Grid) {
+    let mut panel = Panel::beside(picture, viewport, grid);
+    panel.line(" LIVE ", Style::RED.bold().reverse());
+    if let Some(outcome) = picture.world.outcome() {
+        panel.points(outcome);
+    }
+    if !picture.kind.fills_window() {
+        panel.line("", Style::PLAIN);
+    }
+    panel.line(HOW_TO_STOP, Style::PLAIN);
+}
+
+pub fn draw_replay_screen(player: &ReplayPlayer, view: &View<'_>, grid: &mut Grid) {
+    let mut panel = draw_replay(player, view.viewport, grid);
+    match view.mode.has_keys() {
+        true => panel.line(&player.progress(), Style::BOLD),
+        false => panel.lines(&["Enter: the next frame", "Or: back, start, end"]),
+    }
+    panel.line(HOW_TO_STOP, Style::PLAIN);
+}
+
+/// Returns the panel, for a few more lines.
+pub fn draw_replay<'a>(
+    player: &ReplayPlayer,
+    viewport: &Viewport,
+    grid: &'a mut Grid,
+) -> Panel<'a> {
+    let playback = &player.replay.playback;
+    let (kind, world) = (playback.kind(), playback.world());
+    let (frame, last) = (playback.frame(), playback.last_frame());
+    let mut panel = Panel::beside(Picture { kind, world }, viewport, grid);
+    panel.line(&format!("REPLAY {frame} of {last}"), Style::CYAN.bold());
+    let bar = "#".repeat(BAR_COLS * frame / last.max(1));
+    panel.line(&format!("[{bar:-<BAR_COLS$}]"), Style::CYAN);
+    if frame == last {
+        panel.points(playback.outcome());
+        panel.line(&format!("Run: {}", player.replay.id), Style::PLAIN);
+    }
+    panel
+}

@@ -1,0 +1,7 @@
+//! The renderers. Each turns a [`View`](super::View) into what one kind of client is sent.
+
+pub mod buttons;
+pub mod grid;
+pub mod json;
+pub mod terminal;
+pub mod text;

@@ -1,0 +1,116 @@
+//! The role of a session that has a seat in a tournament.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::games::Kind;
+use crate::hall::SharedRun;
+use crate::hall::tournament::{SeatHandle, SeatStatus, Stage};
+use crate::session::Mode;
+
+pub const LAST_MINUTE: Duration = Duration::from_secs(60);
+const SECOND: Duration = Duration::from_secs(1);
+/// The room for the student's name in a side panel, a message or a page's top line.
+const LABEL_COLS: usize = 23;
+
+pub struct Student {
+    pub handle: SeatHandle,
+    pub seat: Seat,
+    /// The status that the student was last told of, and when.
+    pub told: (SeatStatus, Instant),
+    /// The run whose result the student has yet to see.
+    pub run: Option<Arc<SharedRun>>,
+    /// The last letters and digits that were pressed in a real-time run, which may be a code.
+    pub typed: String,
+}
+
+/// A seat as its session shows it. Reading it takes no lock.
+pub struct Seat {
+    pub tournament: String,
+    pub status: SeatStatus,
+    /// When the status was read.
+    pub as_of: Instant,
+}
+
+impl Student {
+    pub fn new(handle: SeatHandle, now: Instant) -> Box<Self> {
+        let seat = Seat {
+            tournament: handle.tournament().into(),
+            status: handle.status(now),
+            as_of: now,
+        };
+        Box::new(Self {
+            told: (seat.status.clone(), now),
+            handle,
+            seat,
+            run: None,
+            typed: String::new(),
+        })
+    }
+
+    pub fn refresh(&mut self, now: Instant) {
+        (self.seat.status, self.seat.as_of) = (self.handle.status(now), now);
+    }
+
+    /// Notes that the student is being shown their run, which is all the news that they need.
+    pub fn enter(&mut self, run: &Arc<SharedRun>, now: Instant) {
+        self.run = Some(Arc::clone(run));
+        self.refresh(now);
+        self.told = (self.seat.status.clone(), now);
+    }
+
+    /// The kind of the attempt that is open, or else of the next round.
+    pub fn coming_kind(&self) -> Option<Kind> {
+        let SeatStatus {
+            headline, attempt, ..
+        } = self.seat.status;
+        let next = self.handle.round(headline.rounds.min(headline.round + 1));
+        (attempt.map(|attempt| attempt.kind)).or(next.map(|(kind, _)| kind))
+    }
+
+    /// When to wake for the clock. A screen that is redrawn shows each second, and any other
+    /// client is only told of the last minute.
+    pub fn deadline(&self, mode: Mode) -> Option<Instant> {
+        let seat = &self.seat;
+        if mode.redraws() {
+            let left = seat.time_left().or(seat.status.headline.left());
+            let wait = match left.map_or(0, |left| left.subsec_millis()) {
+                millis @ 1.. if !seat.is_paused() => Duration::from_millis(u64::from(millis) + 1),
+                _ => SECOND,
+            };
+            return Some(seat.as_of + wait);
+        }
+        let (told, since) = &self.told;
+        let attempt = told.attempt?;
+        let is_running = attempt.deadline.is_some() && !told.headline.paused;
+        (is_running && attempt.left > LAST_MINUTE).then(|| *since + (attempt.left - LAST_MINUTE))
+    }
+}
+
+impl Seat {
+    /// The student's name, cut to fit and told apart from any namesake's.
+    pub fn label(&self) -> String {
+        self.status.student.label(LABEL_COLS)
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.status.headline.paused
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.status.headline.stage == Stage::Ended
+    }
+
+    pub fn can_play(&self) -> bool {
+        self.status.attempt.is_some() && !self.is_paused()
+    }
+
+    /// The student's own time, or else the open round's.
+    pub fn time_left(&self) -> Option<Duration> {
+        let SeatStatus {
+            headline, attempt, ..
+        } = self.status;
+        let round = headline.left().filter(|_| headline.stage == Stage::Open);
+        attempt.map(|attempt| attempt.left).or(round)
+    }
+}

@@ -1,0 +1,115 @@
+//! The screens that a session can be on, and what each remembers.
+
+mod ended;
+pub mod menu;
+mod replay_player;
+mod room;
+mod watching;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+pub use ended::Ended;
+pub use menu::Menu;
+pub use replay_player::{ReplayControl, ReplayPlayer};
+pub use room::Room;
+pub use watching::Watching;
+
+use crate::games::{GameId, Kind};
+use crate::hall::{Motion, Name, SharedRun, tournament};
+use crate::screen::Point;
+
+pub enum Screen {
+    Welcome(Welcome),
+    ChooseDifficulty(Menu),
+    Playing(Playing),
+    Ended(Ended),
+    /// In a room, before, during or after its battles.
+    Room(Box<Room>),
+    Watching(Box<Watching>),
+    Replaying(Box<ReplayPlayer>),
+    /// A student's screen between runs.
+    Lobby,
+}
+
+/// What the first screen asks for.
+pub enum Welcome {
+    Name,
+    /// The key of a protected name.
+    Key(Name),
+    /// The name of somebody who has given this join code of a class.
+    StudentName(tournament::Code),
+}
+
+pub struct Playing {
+    pub run: Arc<SharedRun>,
+    pub resumed: bool,
+}
+
+/// How a real-time run on the screen stands after the last input, and how it is being steered.
+#[derive(Default)]
+pub struct Controls {
+    pub motion: Motion,
+    /// The run has not begun, and shows its title page.
+    pub is_at_title: bool,
+    /// When the picture may next change.
+    pub next_tick: Option<Instant>,
+    /// The player has been asked whether to give up.
+    pub asks_to_give_up: bool,
+    /// Where the mouse is, while its button is down.
+    pub pointer: Option<Point>,
+    /// The player paused with `p`, so `p` goes on, and starts no command.
+    pub paused_by_key: bool,
+    /// When the last move was made, and in which run, which may have left the screen since.
+    pub last_move: Option<(Instant, Arc<SharedRun>)>,
+    pub message_since: Option<Instant>,
+}
+
+impl Screen {
+    /// The menu of a game's difficulties, or with `None` that of the games.
+    pub fn menu(game: Option<GameId>) -> Self {
+        Self::ChooseDifficulty(Menu { game, highlight: 0 })
+    }
+
+    pub fn playing(run: Arc<SharedRun>, resumed: bool) -> Self {
+        Self::Playing(Playing { run, resumed })
+    }
+
+    /// Whether it shows a run that this session plays alone, or has just finished.
+    pub fn has_own_run(&self) -> bool {
+        matches!(self, Self::Playing(_) | Self::Ended(_))
+    }
+
+    /// The run that it draws from the hall. A watcher and a replay have copies of their own.
+    pub fn shared_run(&self) -> Option<&Arc<SharedRun>> {
+        match self {
+            Self::Playing(Playing { run, .. }) | Self::Ended(Ended { run, .. }) => Some(run),
+            Self::Room(room) => room.view.battle.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The run on it that moves by itself.
+    pub fn real_time_run(&self) -> Option<&Arc<SharedRun>> {
+        let has_ended = matches!(self, Self::Ended(_));
+        (self.shared_run()).filter(|run| run.kind.is_real_time() && !has_ended)
+    }
+
+    /// The game that is being played on it, alone or in a room.
+    pub fn game_in_play(&self) -> Option<GameId> {
+        match self {
+            Self::Playing(playing) => Some(playing.run.kind.game),
+            Self::Room(room) => Some(room.view.kind.game),
+            _ => None,
+        }
+    }
+
+    /// The kind of the run that it shows.
+    pub fn kind(&self) -> Option<Kind> {
+        match self {
+            Self::Watching(watching) => watching.snapshot.as_ref().map(|(kind, _)| *kind),
+            Self::Replaying(player) => Some(player.replay.playback.kind()),
+            _ => self.shared_run().map(|run| run.kind),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The ways in which a command ends: each sets the message, and says how much to show.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::{Effect, Reply, State};
+use crate::hall::{RunState, RunStatus};
+use crate::screen::Message;
+use crate::session::error::{CommandError, Result};
+use crate::session::page::Page;
+use crate::session::screen::{Ended, Screen};
+
+impl State {
+    /// Answers on the present screen. Only a run's picture is worth printing again.
+    pub fn answer(&mut self, message: Message) -> Effect {
+        (self.message, self.error) = (message, None);
+        self.reply(match self.screen {
+            Screen::Watching(_) | Screen::Replaying(_) => Reply::Screen,
+            _ => Reply::Message,
+        })
+    }
+
+    /// Goes to another screen, and answers with all of it.
+    pub fn show(&mut self, screen: Screen, message: Message, now: Instant) -> Effect {
+        self.go(screen, now);
+        (self.message, self.error) = (message, None);
+        self.reply(Reply::Screen)
+    }
+
+    pub fn open(&mut self, page: Page) -> Effect {
+        self.page = Some(Box::new(page));
+        (self.message, self.error) = (Message::default(), None);
+        self.reply(Reply::Screen)
+    }
+
+    pub fn refuse(&mut self, mut error: CommandError) -> Effect {
+        if let Some(time) = error.not_before.take() {
+            return self.delay(time, |_, _| Err(error));
+        }
+        (self.message, self.error) = (Message::warning(error.text), Some(error.code));
+        self.reply(Reply::Message)
+    }
+
+    /// Answers with the whole screen whatever the result, for somebody who has just come in.
+    pub fn show_arrival(&mut self, result: Result<Effect>) -> Effect {
+        match result.unwrap_or_else(|error| self.refuse(error)) {
+            Effect::Show(_) => Effect::Show(Reply::Screen),
+            effect => effect,
+        }
+    }
+
+    /// Tells the player something that they did not ask for.
+    pub fn notify(&mut self, text: String) -> Effect {
+        self.message = Message::warning(text);
+        Effect::Show(Reply::Notice)
+    }
+
+    /// Gives no answer, and takes no input, until `time`.
+    pub fn delay(
+        &mut self,
+        time: Instant,
+        then: impl FnOnce(&mut Self, Instant) -> Result<Effect> + Send + 'static,
+    ) -> Effect {
+        self.delayed = Some((time, Box::new(then)));
+        Effect::Nothing
+    }
+
+    /// Goes on once the run on the screen no longer waits for a commit.
+    pub fn when_visible(
+        &self,
+        then: impl FnOnce(&mut Self, Instant) -> Result<Effect> + Send + 'static,
+    ) -> Effect {
+        let committed = self.screen.shared_run().map(|run| run.committed());
+        let committed = futures::future::OptionFuture::from(committed);
+        Effect::wait(committed, |_, state, now| then(state, now))
+    }
+
+    /// In a run, every answer has the map.
+    fn reply(&mut self, reply: Reply) -> Effect {
+        match self.playing() {
+            Some(playing) => self.reply_in_run(playing.run.visible(RunState::status)),
+            None => Effect::Show(reply),
+        }
+    }
+
+    /// Shows the run to its player and its watchers, and goes to Ended if it is over. With no
+    /// `status` the run waits for a commit, and so does the answer.
+    pub fn reply_in_run(&mut self, status: Option<RunStatus>) -> Effect {
+        let (Some(status), Some(playing)) = (status, self.playing()) else {
+            return self.when_visible(|state, _| Ok(state.reply(Reply::Screen)));
+        };
+        if let Some(outcome) = status.outcome {
+            let (run, name) = (Arc::clone(&playing.run), self.role.name());
+            self.last_kind = Some(run.kind);
+            let ended = Ended::new(run, outcome, status.receipt, name, &mut self.message);
+            self.screen = Screen::Ended(ended);
+            self.role.finish_run();
+        } else if status.unsaved {
+            self.warn_unsaved();
+        }
+        self.role.publish();
+        Effect::Show(Reply::Screen)
+    }
+
+    pub fn warn_unsaved(&mut self) {
+        if !self.message.text.is_empty() {
+            self.message.text.push(' ');
+        }
+        self.message.text += "The server cannot save this run; tell the host.";
+    }
+}

@@ -1,0 +1,181 @@
+//! All that a session remembers, and the steps from one screen to the next.
+
+mod answer;
+mod effect;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+pub use effect::{Continuation, Effect, Reply};
+
+use super::Mode;
+use super::editor::Editor;
+use super::error::ErrorCode;
+use super::idle_timer::IdleTimer;
+use super::page::Page;
+use super::role::Role;
+use super::screen::{Controls, Playing, Screen, Welcome};
+use crate::config::Limits;
+use crate::games::{Kind, Viewport};
+use crate::hall::{ConnectionHandle, Hall, Motion};
+use crate::screen::{MIN_WINDOW, Message, STANDARD, Size};
+
+/// On a terminal, the host's notice outlasts the keys that follow it for this long.
+const NOTICE_TIME: Duration = Duration::from_secs(10);
+
+pub struct State {
+    pub(super) role: Role,
+    pub(super) screen: Screen,
+    /// Covers the screen until the next input.
+    pub(super) page: Option<Box<Page>>,
+    pub(super) message: Message,
+    /// Present if the message refuses the last input.
+    pub(super) error: Option<ErrorCode>,
+    /// The host's notice on a terminal, and when it came.
+    pub(super) notice: Option<Box<(Message, Instant)>>,
+    /// The `id` of the JSON request that is being answered.
+    pub(super) request_id: Option<Box<serde_json::Value>>,
+    /// An answer that is held back until its time.
+    pub(super) delayed: Option<(Instant, Continuation)>,
+    /// What `again` starts.
+    pub(super) last_kind: Option<Kind>,
+    /// The player came in without seeing the first screen.
+    pub(super) skipped_welcome: bool,
+    /// This connection has made a seat with a class's join code.
+    pub(super) has_made_seat: bool,
+    pub(super) mode: Mode,
+    pub(super) window: Size,
+    pub(super) viewport: Viewport,
+    pub(super) editor: Editor,
+    pub(super) controls: Controls,
+    pub(super) idle: IdleTimer,
+    /// A copy that the mailbox keeps up to date, so that a move takes no lock for it.
+    pub(super) limits: Limits,
+    pub(super) hall: Arc<Hall>,
+    pub(super) connection: ConnectionHandle,
+}
+
+impl State {
+    pub(super) fn new(hall: &Arc<Hall>, connection: ConnectionHandle, now: Instant) -> Self {
+        let limits = hall.settings.limits();
+        Self {
+            role: Role::Anonymous,
+            screen: Screen::Welcome(Welcome::Name),
+            page: None,
+            message: Message::default(),
+            error: None,
+            notice: None,
+            request_id: None,
+            delayed: None,
+            last_kind: None,
+            skipped_welcome: false,
+            has_made_seat: false,
+            mode: Mode::Lines,
+            window: STANDARD,
+            viewport: Viewport::default(),
+            editor: Editor::new(limits.max_line_bytes),
+            controls: Controls::default(),
+            idle: IdleTimer::new(&limits, now),
+            limits,
+            hall: Arc::clone(hall),
+            connection,
+        }
+    }
+
+    pub(super) fn playing(&self) -> Option<&Playing> {
+        match &self.screen {
+            Screen::Playing(playing) => Some(playing),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_at_welcome(&self) -> bool {
+        matches!(self.screen, Screen::Welcome(_))
+    }
+
+    pub(super) fn window_fits(&self) -> bool {
+        self.window.holds(MIN_WINDOW)
+    }
+
+    /// Whether a run or a replay is in full view. Only then may it go on by itself.
+    pub(super) fn shows_run(&self) -> bool {
+        self.mode.redraws() && self.page.is_none() && self.window_fits()
+    }
+
+    /// The kind of the run whose picture the screen has. A tournament's pause hides the picture,
+    /// which nobody may study while the clock stands still.
+    pub(super) fn pictured_kind(&self) -> Option<Kind> {
+        let is_paused = self.role.seat().is_some_and(|seat| seat.is_paused());
+        (self.screen.kind()).filter(|_| !(is_paused && self.screen.has_own_run()))
+    }
+
+    /// Whether a picture that fills the window is in full view.
+    pub(super) fn shows_scenery(&self) -> bool {
+        self.pictured_kind().is_some_and(Kind::fills_window) && self.shows_run()
+    }
+
+    /// Whether keys are moves. There is no prompt then.
+    pub(super) fn is_steering(&self) -> bool {
+        let is_out = matches!(&self.screen, Screen::Room(room) if !room.view.fighting);
+        let is_moving = self.controls.motion != Motion::Still || self.controls.asks_to_give_up;
+        is_moving && !is_out && self.shows_run()
+    }
+
+    /// Starts or stops the clock of the real-time run that is being played, if the role may.
+    pub(super) fn set_running(&self, running: bool, now: Instant) {
+        if self.playing().is_some() {
+            self.role.set_running(running, now);
+        }
+    }
+
+    pub(super) fn note_typing(&mut self, now: Instant) {
+        self.request_id = None;
+        self.notice.take_if(|notice| notice.1 + NOTICE_TIME <= now);
+        self.role.heard(now);
+        if self.idle.heard(now) {
+            self.message = Message::default();
+        }
+    }
+
+    pub(super) fn set_window(&mut self, window: Size) {
+        self.window = window;
+        self.viewport.window = self.mode.redraws().then_some(window);
+    }
+
+    pub(super) fn set_mode(&mut self, mode: Mode, now: Instant) {
+        self.mode = mode;
+        self.set_window(self.window);
+        match &mut self.screen {
+            Screen::Room(_) => self.go(Screen::menu(None), now),
+            // Another mode may have fewer entries.
+            Screen::ChooseDifficulty(menu) => menu.highlight = 0,
+            _ => {}
+        }
+    }
+
+    /// Changes the screen, and leaves the run or the room that the old one had.
+    pub(super) fn go(&mut self, screen: Screen, now: Instant) {
+        if let Screen::Room(room) = &self.screen {
+            room.handle.leave(now);
+        }
+        let had_run = self.screen.has_own_run() || matches!(self.screen, Screen::Room(_));
+        match (&mut self.role, &screen) {
+            (Role::Player(player), _) if had_run && !screen.has_own_run() => player.suspend(now),
+            (Role::Student(student), Screen::Playing(playing)) => student.enter(&playing.run, now),
+            _ => {}
+        }
+        self.viewport.camera().reset();
+        self.screen = screen;
+    }
+
+    /// Gives up the name or the seat, and tells whether a run now waits for the player.
+    pub(super) fn log_out(&mut self, now: Instant) -> bool {
+        self.screen = Screen::Welcome(Welcome::Name);
+        self.last_kind = None;
+        self.idle = IdleTimer::new(&self.limits, now);
+        match std::mem::replace(&mut self.role, Role::Anonymous) {
+            Role::Player(player) => player.leave(now),
+            Role::Anonymous | Role::Student(_) => false,
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! What each screen offers to a player with a mouse or a finger.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use self::Shortcut::{Key, Line, Start};
+use crate::hall::Motion;
+use crate::session::command::{Command, RoomControl};
+use crate::session::screen::{ReplayControl, Screen, Welcome};
+use crate::session::state::State;
+
+pub struct Action {
+    /// No two actions of one view share a label.
+    pub label: Cow<'static, str>,
+    pub shortcut: Shortcut,
+    /// The question to ask before it is done.
+    pub asks: Option<&'static str>,
+    pub(in crate::session) command: Command,
+}
+
+/// What somebody at a keyboard does for the same.
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shortcut {
+    Line(Cow<'static, str>),
+    /// By the browser's name for it.
+    Key(&'static str),
+    /// The start of a line, which the player has to finish.
+    Start(&'static str),
+}
+
+const fn action(label: &'static str, shortcut: Shortcut, command: Command) -> Action {
+    Action {
+        label: Cow::Borrowed(label),
+        shortcut,
+        asks: None,
+        command,
+    }
+}
+
+const fn line(text: &'static str) -> Shortcut {
+    Line(Cow::Borrowed(text))
+}
+
+const HELP: Action = action("Help", line("help"), Command::Help);
+const MENU: Action = action("Menu", line("menu"), Command::Menu);
+const SCORES: Action = action(
+    "Scores",
+    line("scores"),
+    Command::Scores(String::new(), None),
+);
+const LEAVE_SEAT: Action = action("Leave", line("leave"), Command::Leave);
+const LEAVE_TO_MENU: Action = action("Leave", line("menu"), Command::Menu);
+
+pub fn actions(state: &State) -> Vec<Action> {
+    if let Some(page) = &state.page {
+        let close = if page.is_secret() { "Hide it" } else { "Back" };
+        let mut actions = vec![action(close, Key("Enter"), Command::ClosePage)];
+        for (label, word, forward) in [("Previous", "previous", false), ("Next", "next", true)] {
+            let turned = page.turned(forward);
+            actions.extend(
+                turned.map(|(list, to)| action(label, line(word), Command::List(list, to))),
+            );
+        }
+        return actions;
+    } else if state.controls.asks_to_give_up {
+        return vec![
+            action("Go on", Key("n"), Command::Confirm(false)),
+            action("Yes", Key("y"), Command::Confirm(true)),
+        ];
+    }
+    let room = |label, key, control| action(label, key, Command::Room(control));
+    let replay = |label, key, control| action(label, Key(key), Command::ControlReplay(control));
+    match &state.screen {
+        Screen::Welcome(Welcome::Name) => vec![
+            action("Play as a guest", line(""), Command::EnterAsGuest),
+            action("Join a tournament", Start("join "), Command::Look),
+            SCORES,
+            HELP,
+        ],
+        Screen::Welcome(_) => vec![action("Back", line(""), Command::BackToName)],
+        Screen::ChooseDifficulty(menu) => {
+            let entries = menu.entries(state.mode).into_iter().map(|entry| {
+                let typed = entry.typed(state.mode);
+                Action {
+                    label: (typed[..1].to_uppercase() + &typed[1..]).into(),
+                    ..action("", Line(typed.into()), Command::Choose(entry))
+                }
+            });
+            let others = match menu.game {
+                None => vec![SCORES, HELP],
+                Some(_) => vec![action("Back", line("menu"), Command::Menu)],
+            };
+            entries.chain(others).collect()
+        }
+        Screen::Playing(_) => in_run(state),
+        Screen::Ended(_) if state.role.student().is_some() => {
+            vec![action("Standings", line("menu"), Command::Menu), LEAVE_SEAT]
+        }
+        Screen::Ended(_) => vec![
+            action("Again", line("again"), Command::Again),
+            MENU,
+            SCORES,
+            action("Replay", line("replay"), Command::Replay(String::new())),
+        ],
+        Screen::Room(_) if state.is_steering() => {
+            vec![action("Leave", Key("q"), Command::AskToGiveUp)]
+        }
+        Screen::Room(it) if it.view.may_start => vec![
+            room("Start", line(""), RoomControl::Start),
+            room("Add a computer", Key("+"), RoomControl::AddComputer),
+            room("Take one away", Key("-"), RoomControl::RemoveComputer),
+            room("Harder", Key("ArrowUp"), RoomControl::Harder),
+            room("Easier", Key("ArrowDown"), RoomControl::Easier),
+            LEAVE_TO_MENU,
+        ],
+        Screen::Room(_) | Screen::Watching(_) => vec![LEAVE_TO_MENU],
+        Screen::Replaying(_) => vec![
+            replay("Play or pause", " ", ReplayControl::PlayOrPause),
+            replay("Step back", "ArrowLeft", ReplayControl::Step(false)),
+            replay("Step", "ArrowRight", ReplayControl::Step(true)),
+            replay("Slower", "-", ReplayControl::Slower),
+            replay("Faster", "+", ReplayControl::Faster),
+            replay("End", "End", ReplayControl::Seek(usize::MAX)),
+            MENU,
+        ],
+        Screen::Lobby => {
+            let can_play = state.role.seat().is_some_and(|seat| seat.can_play());
+            let play = can_play.then_some(action("Play", line("play"), Command::Play));
+            let rules = action("Rules", line("rules"), Command::Rules);
+            (play.into_iter().chain([rules, SCORES, HELP, LEAVE_SEAT])).collect()
+        }
+    }
+}
+
+fn in_run(state: &State) -> Vec<Action> {
+    let may_pause = state.role.may_pause();
+    if state.is_steering() {
+        let pause = may_pause.then_some(action("Pause", Key("p"), Command::Pause));
+        let give_up = action("Give up", Key("q"), Command::AskToGiveUp);
+        return pause.into_iter().chain([give_up]).collect();
+    }
+    let resign = Action {
+        asks: Some("Give up this run? It ends with the points that it has."),
+        ..action("Give up", line("resign"), Command::Resign)
+    };
+    let is_still = state.screen.real_time_run().is_some() && state.controls.motion == Motion::Still;
+    if !may_pause {
+        vec![HELP, SCORES, resign]
+    } else if state.controls.is_at_title {
+        vec![action("Start", line(""), Command::Unpause), HELP, MENU]
+    } else if is_still {
+        vec![
+            action("Go on", line(""), Command::Unpause),
+            HELP,
+            MENU,
+            resign,
+        ]
+    } else {
+        vec![HELP, MENU, resign]
+    }
+}

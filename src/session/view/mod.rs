@@ -1,0 +1,209 @@
+//! What a session shows, in no client's form. A renderer gets nothing else, so this is the one
+//! place that decides what may be seen.
+
+mod actions;
+mod lobby;
+mod menu;
+mod prompt;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+pub use actions::{Action, Shortcut, actions};
+pub use lobby::LobbyView;
+pub use menu::MenuView;
+pub use prompt::prompt;
+
+use super::Mode;
+use super::editor::Editor;
+use super::error::ErrorCode;
+use super::page::Page;
+use super::role::Seat;
+use super::screen::{ReplayPlayer, Screen, Welcome};
+use super::state::State;
+use crate::games::{Kind, Outcome, Viewport, World};
+use crate::hall::battle::RoomView;
+use crate::hall::{Motion, Name, PlayerHandle, Receipt, RunState};
+use crate::screen::{Message, Size};
+
+pub struct View<'a> {
+    pub screen: ScreenView<'a>,
+    /// The game that the screen shows. A tournament's pause leaves it out.
+    pub picture: Option<Picture<'a>>,
+    /// Covers the screen.
+    pub page: Option<&'a Page>,
+    /// The sentence that stays under the picture.
+    pub caption: Option<Cow<'a, Message>>,
+    /// What came of the last input.
+    pub message: &'a Message,
+    /// Present if the message is a refusal.
+    pub error: Option<ErrorCode>,
+    pub request_id: Option<&'a serde_json::Value>,
+    /// The host's notice.
+    pub notice: Option<&'a Message>,
+    pub name: Option<&'a Name>,
+    pub is_protected: bool,
+    pub seat: Option<&'a Seat>,
+    /// How a real-time run on the screen is going.
+    pub motion: Option<Motion>,
+    /// Keys are moves, so there is no prompt.
+    pub is_steering: bool,
+    /// A picture that fills the window is in full view.
+    pub fills_window: bool,
+    pub editor: &'a Editor,
+    pub mode: Mode,
+    pub window: Size,
+    pub viewport: &'a Viewport,
+    state: &'a State,
+}
+
+pub enum ScreenView<'a> {
+    Welcome(&'a Welcome),
+    Menu(MenuView),
+    Playing {
+        resumed: bool,
+        /// A real-time run that has not begun shows its title page in place of the picture.
+        is_at_title: bool,
+        has_moves: bool,
+    },
+    Ended(RunResult),
+    Room(&'a RoomView),
+    /// With the name of the player who is watched.
+    Watching(String),
+    Replaying(&'a ReplayPlayer),
+    Lobby(LobbyView<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Picture<'a> {
+    pub kind: Kind,
+    pub world: &'a dyn World,
+}
+
+pub struct RunResult {
+    pub outcome: Outcome,
+    /// `None` while the result could not be saved.
+    pub receipt: Option<Receipt>,
+    pub bot: bool,
+}
+
+/// Builds the view and lends it, unless the run on the screen waits for a commit.
+pub fn lend<T>(state: &State, renderer: impl FnOnce(&View<'_>) -> T) -> Option<T> {
+    // This takes the player's lock, which comes before the run's.
+    let is_protected = state.role.player().is_some_and(PlayerHandle::is_protected);
+    let lend = |run: Option<&RunState>| Some(renderer(&View::new(state, run, is_protected)?));
+    match state.screen.shared_run() {
+        Some(run) => run.visible(|run| lend(Some(run)))?,
+        None => lend(None),
+    }
+}
+
+impl<'a> View<'a> {
+    /// `run` is the state of the screen's shared run, whose lock is held, so no other is taken.
+    fn new(state: &'a State, run: Option<&'a RunState>, is_protected: bool) -> Option<Self> {
+        let mut world = run.map(|run| run.run.world());
+        let (screen, caption) = match &state.screen {
+            Screen::Welcome(welcome) => (ScreenView::Welcome(welcome), None),
+            Screen::ChooseDifficulty(menu) => (ScreenView::Menu(MenuView::new(menu, state)?), None),
+            Screen::Lobby => (ScreenView::Lobby(LobbyView::new(state)?), None),
+            Screen::Playing(playing) => {
+                let screen = ScreenView::Playing {
+                    resumed: playing.resumed,
+                    is_at_title: state.controls.is_at_title,
+                    has_moves: run?.run.events() > 0,
+                };
+                (screen, None)
+            }
+            Screen::Ended(ended) => {
+                let result = RunResult {
+                    outcome: world?.outcome()?,
+                    receipt: run?.receipt,
+                    bot: run?.bot,
+                };
+                (
+                    ScreenView::Ended(result),
+                    Some(Cow::Borrowed(&ended.verdict)),
+                )
+            }
+            Screen::Room(room) => {
+                let caption = run.filter(|_| !room.view.under_way).map(battle_caption);
+                (ScreenView::Room(&room.view), caption.map(Cow::Owned))
+            }
+            Screen::Watching(watching) => {
+                world = watching.snapshot.as_ref().map(|(_, world)| &**world);
+                let caption = Cow::Borrowed(&watching.caption);
+                (ScreenView::Watching(watching.player()), Some(caption))
+            }
+            Screen::Replaying(player) => {
+                world = Some(player.replay.playback.world());
+                (
+                    ScreenView::Replaying(player),
+                    Some(Cow::Owned(player.caption())),
+                )
+            }
+        };
+        let picture = state.pictured_kind().zip(world);
+        Some(Self {
+            screen,
+            picture: picture.map(|(kind, world)| Picture { kind, world }),
+            page: state.page.as_deref(),
+            caption,
+            message: &state.message,
+            error: state.error,
+            request_id: state.request_id.as_deref(),
+            notice: state.notice.as_ref().map(|notice| &notice.0),
+            name: state.role.name(),
+            is_protected,
+            seat: state.role.seat(),
+            motion: state.screen.real_time_run().map(|_| state.controls.motion),
+            is_steering: state.is_steering(),
+            fills_window: state.shows_scenery(),
+            editor: &state.editor,
+            mode: state.mode,
+            window: state.window,
+            viewport: &state.viewport,
+            state,
+        })
+    }
+
+    /// What can be done now with one click.
+    pub fn actions(&self) -> Vec<Action> {
+        actions(self.state)
+    }
+
+    pub fn prompt(&self) -> &'static str {
+        prompt(self.state)
+    }
+
+    /// What the keys do here.
+    pub fn hint(&self) -> Cow<'static, str> {
+        prompt::hint(self.state)
+    }
+
+    /// The message of the day. Whoever comes in past the first screen gets it with the menu.
+    pub fn motd(&self) -> Option<Arc<str>> {
+        let is_due = match self.screen {
+            ScreenView::Welcome(_) => true,
+            ScreenView::Menu(_) => self.state.skipped_welcome,
+            _ => false,
+        };
+        (is_due.then(|| self.state.hall.settings.motd())).filter(|motd| !motd.is_empty())
+    }
+
+    /// Whether what is typed must be hidden from the next desk.
+    pub fn is_input_secret(&self) -> bool {
+        matches!(self.screen, ScreenView::Welcome(Welcome::Key(_)))
+    }
+
+    /// At a run's end, the mouse is left to select the result.
+    pub fn takes_mouse(&self) -> bool {
+        self.fills_window && !matches!(self.screen, ScreenView::Ended(_))
+    }
+}
+
+fn battle_caption(battle: &RunState) -> Message {
+    match battle.receipt {
+        Some(receipt) => Message::plain(format!("To see it again, type: replay {}", receipt.run)),
+        None => Message::warning("This battle was not saved. The server keeps trying."),
+    }
+}

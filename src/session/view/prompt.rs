@@ -1,0 +1,67 @@
+//! The prompt of each screen, and its line on what the keys do.
+
+use std::borrow::Cow;
+
+use crate::hall::Motion;
+use crate::session::screen::{ReplayPlayer, Screen, Welcome};
+use crate::session::state::State;
+
+pub fn prompt(state: &State) -> &'static str {
+    let is_still = state.screen.real_time_run().is_some() && state.controls.motion == Motion::Still;
+    match &state.screen {
+        Screen::Welcome(Welcome::Key(_)) => "Key> ",
+        Screen::Welcome(_) => "Your name> ",
+        Screen::ChooseDifficulty(menu) if menu.game.is_none() => "Game> ",
+        Screen::ChooseDifficulty(_) => "Difficulty> ",
+        Screen::Playing(_) if state.controls.is_at_title => "Press Enter to start> ",
+        Screen::Playing(_) if is_still => "Paused> ",
+        Screen::Playing(_) => "Move> ",
+        Screen::Ended(_) if state.role.student().is_some() => "Press Enter for the standings> ",
+        Screen::Ended(_) => "Type again, menu, scores or quit> ",
+        Screen::Room(_) => "Room> ",
+        Screen::Watching(_) => "Watching> ",
+        Screen::Replaying(_) => "Replay> ",
+        Screen::Lobby => "Lobby> ",
+    }
+}
+
+pub fn hint(state: &State) -> Cow<'static, str> {
+    if state.is_steering() {
+        return steering_keys(state).into();
+    }
+    let seat = state.role.seat();
+    Cow::Borrowed(match (&state.page, &state.screen) {
+        (Some(page), _) if page.turned(true).is_some() => {
+            "The arrow keys turn the page. Press Enter to go back."
+        }
+        (Some(page), _) if page.is_secret() => "Press Enter to hide it.",
+        (Some(_), _) => "Press Enter to go back.",
+        _ if seat.is_some_and(|seat| seat.is_paused()) => "",
+        (_, Screen::ChooseDifficulty(_)) => "Or choose with the arrow keys and Enter.",
+        (_, Screen::Lobby) if seat.is_some_and(|seat| seat.can_play()) => "Or just press Enter.",
+        (_, Screen::Playing(_)) if state.controls.is_at_title => "To go back, type: menu",
+        (_, Screen::Playing(it)) if it.run.kind.is_real_time() => "Press Enter to go on.",
+        (_, Screen::Playing(playing)) => playing.run.kind.game.about().key_tips,
+        (_, Screen::Room(room)) => match (room.view.under_way, room.view.may_start) {
+            (false, _) if room.view.battle.is_none() => "To leave, type: menu",
+            (false, _) => {
+                "Enter: rematch   + and -: computers   up and down: their skill   menu: leave"
+            }
+            (true, true) => "Only computers are left. Enter starts a rematch.",
+            (true, false) => "You are out until the next battle. To leave, type: menu",
+        },
+        (_, Screen::Replaying(_)) => ReplayPlayer::KEYS,
+        _ => "",
+    })
+}
+
+fn steering_keys(state: &State) -> String {
+    let game = state.screen.game_in_play();
+    let real_time = game.and_then(|game| game.about().real_time.as_ref());
+    let others = match state.screen {
+        Screen::Room(_) => "q: leave",
+        _ if state.role.may_pause() => "p: pause   q: give up",
+        _ => "q: give up",
+    };
+    format!("{}   {others}", real_time.map_or("", |it| it.key_tips))
+}

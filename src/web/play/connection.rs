@@ -1,0 +1,98 @@
+//! One page's connection, from its hello to its last words.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::timeout;
+use tracing::info;
+
+use super::messages::{Farewell, FromPage, Hello, printable};
+use super::transport::{self, PageTransport};
+use crate::hall::{ConnectionHandle, Proof, Token};
+use crate::net::{Ending, drive};
+use crate::screen::Size;
+use crate::session::{Arrival, Input, Mode, Session};
+use crate::util::now;
+use crate::web::socket::Socket;
+use crate::web::{App, HEAD_TIME};
+
+/// How long a guest's run waits for its page to come back.
+const GUEST_GRACE: Duration = Duration::from_secs(120);
+
+/// With an `arrival`, the page has no say in who it is.
+pub async fn serve(
+    mut socket: Socket,
+    app: Arc<App>,
+    handle: ConnectionHandle,
+    arrival: Option<Arrival>,
+) {
+    let mut ticket = app.tickets.issue(handle.mailbox());
+    let mut session = Session::new(&app.hall, handle, now());
+    session.set_mode(Mode::Keys, now());
+    let ending = match read_hello(&mut socket).await {
+        Ok(hello) => {
+            let inputs = opening_inputs(hello, arrival, &app).await;
+            let mut transport = PageTransport::new(&mut socket, &mut ticket, inputs);
+            drive(&mut session, &mut transport).await
+        }
+        Err(ending) => Ok(ending),
+    };
+    match &ending {
+        Ok(ending) => info!(?ending, "closed"),
+        Err(error) => info!(%error, "dropped"),
+    }
+    let ending = ending.unwrap_or(Ending::Gone);
+
+    let claim = ticket.take_claim();
+    let comes_back = ending == Ending::Gone || claim.is_some();
+    let mut guest = comes_back.then(|| session.take_guest(now())).flatten();
+    let run_waits = session.leave(now());
+    drop(session);
+    if let Some(claim) = claim {
+        guest.take().map(|guest| claim.send(guest));
+    }
+    let then = match ending {
+        Ending::Quit => "forget",
+        _ if socket.stop.is_cancelled() => "retry",
+        _ => "ask",
+    };
+    let farewell = ending.farewell(run_waits).map(|bye| Farewell { bye, then });
+    socket.close(farewell.as_ref()).await;
+    // A guest's run that waits keeps the connection's place, and nothing else of it.
+    drop(socket.stream);
+    if let Some(guest) = guest {
+        let claimed = timeout(GUEST_GRACE, ticket.claimed());
+        socket.stop.run_until_cancelled(claimed).await;
+        ticket.take_claim().map(|claim| claim.send(guest));
+    }
+}
+
+async fn read_hello(socket: &mut Socket) -> Result<Hello, Ending> {
+    let first = timeout(HEAD_TIME, socket.stream.recv());
+    let first = socket.stop.run_until_cancelled(first).await;
+    match transport::decode(first.and_then(Result::ok).flatten())? {
+        (_, Some(FromPage::Hello(hello))) => Ok(hello),
+        _ => Err(Ending::Dismissed(
+            "The first message must be a hello.".into(),
+        )),
+    }
+}
+
+/// Ends the connection that this one replaces, and gives the inputs that bring the player back.
+async fn opening_inputs(hello: Hello, arrival: Option<Arrival>, app: &App) -> Vec<Input> {
+    let guest = match hello.ticket {
+        Some(ticket) => app.tickets.redeem(&Token::given(&ticket)).await,
+        None => None,
+    };
+    let arrival = arrival.or(match (hello.code, hello.name) {
+        (Some(code), _) => Some(Arrival::Code(code, hello.occupancy)),
+        (None, Some(name)) if name.is_empty() => Some(Arrival::Guest(guest)),
+        (None, name) => name.map(|name| Arrival::Named(name, hello.key.map(Proof::Key))),
+    });
+    let size = Size::reported(hello.size.0.into(), hello.size.1.into());
+    let mut inputs = vec![Input::Pixels(true), Input::Resize(size)];
+    inputs.extend(arrival.map(|arrival| Input::Arrive(Box::new(arrival))));
+    let line = hello.line.filter(|line| !line.is_empty());
+    inputs.extend(line.map(|line| Input::OpeningLine(printable(&line).collect())));
+    inputs
+}
