@@ -34,10 +34,8 @@ pub fn clean_up_on_signal() -> io::Result<()> {
         let _ = restored.recv_timeout(TERMINAL_WAIT);
         let _ = emulate_default_handler(signal);
     };
-    thread::Builder::new()
-        .name("signals".into())
-        .spawn(wait)
-        .map(drop)
+    let builder = thread::Builder::new().name("signals".into());
+    builder.spawn(wait).map(drop)
 }
 
 /// `nohup` ignores SIGHUP, and a shell ignores SIGINT for what it runs in the background.

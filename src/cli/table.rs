@@ -9,13 +9,8 @@ use crate::screen::{display_width, padded};
 pub fn write_table(titles: &[&str], rows: &[Vec<String>], out: &mut impl Write) -> io::Result<()> {
     let header: Vec<String> = titles.iter().map(|title| title.trim().into()).collect();
     let all = || [&header].into_iter().chain(rows);
-    let width = |column: usize| {
-        all()
-            .map(|row| display_width(&row[column]))
-            .max()
-            .unwrap_or(0)
-    };
-    let widths: Vec<_> = (0..titles.len()).map(width).collect();
+    let width = |column: usize| all().map(|row| display_width(&row[column])).max();
+    let widths: Vec<_> = (0..titles.len()).filter_map(width).collect();
     all().try_for_each(|row| {
         let cells = row.iter().zip(titles).zip(&widths);
         let cells = cells.map(|((cell, title), &width)| match title.ends_with(' ') {

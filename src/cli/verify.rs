@@ -26,8 +26,6 @@ pub fn run(data: &Path) -> Result<()> {
         faults == 0,
         "{faults} of {runs} did not replay to the stored result"
     );
-    Ok(writeln!(
-        io::stdout(),
-        "Played {runs} again. Every result is as stored."
-    )?)
+    let report = format!("Played {runs} again. Every result is as stored.");
+    Ok(writeln!(io::stdout(), "{report}")?)
 }

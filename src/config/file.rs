@@ -1,4 +1,4 @@
-//! Reads the settings file as editors really save it.
+//! Reads the settings file, in the encodings and line ends that editors save.
 
 use std::collections::BTreeMap;
 use std::fs::File;

@@ -42,8 +42,8 @@ impl Listen {
 /// Where the web or the SSH listener listens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extra {
-    /// Its usual port, at the address of `listen`, if that port is free. So a
-    /// server that is kept to one address, or shares its machine, needs no more settings.
+    /// The protocol's usual port at the address of `listen`, if that port is free. A server
+    /// that is bound to one address, or shares its machine, then needs no more settings.
     Auto,
     Off,
     On(Listen),

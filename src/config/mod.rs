@@ -23,12 +23,12 @@ pub use site::Site;
 use crate::screen::bulletin;
 
 const ENV_PREFIX: &str = "BOOMHALL_";
-/// The variable that names the file. It is no setting itself.
+/// The variable that names the settings file, and is not a setting itself.
 const ENV_FILE: &str = "BOOMHALL_CONFIG";
 /// Where the file is looked for when none is named.
 const USUAL_FILES: [&str; 2] = ["config/boomhall.toml", SYSTEM_FILE];
 pub const SYSTEM_FILE: &str = "/etc/boomhall/boomhall.toml";
-/// What the first screen has room for.
+/// The lines that the first screen has for the message of the day.
 const MOTD_LINES: usize = 5;
 
 /// Declares each limit once, with its default and its allowed range.
@@ -134,11 +134,8 @@ pub struct Loaded {
 pub fn load(file: Option<&Path>, env: &[(OsString, OsString)], flags: &[Flag]) -> Result<Loaded> {
     // An empty variable counts as unset, as `NAME=` does in a unit file.
     let env = || env.iter().filter(|(_, value)| !value.is_empty());
-    let file = file.map(PathBuf::from).or_else(|| {
-        env()
-            .find(|(name, _)| name == ENV_FILE)
-            .map(|v| (&v.1).into())
-    });
+    let named = env().find(|(name, _)| name == ENV_FILE);
+    let file = (file.map(PathBuf::from)).or(named.map(|(_, path)| path.into()));
     let is_directed = file.as_ref().is_some_and(|it| it != Path::new(SYSTEM_FILE))
         || env().any(|(name, _)| name == "BOOMHALL_DATA")
         || flags.iter().any(|flag| flag.key == "data");
@@ -153,8 +150,8 @@ pub fn load(file: Option<&Path>, env: &[(OsString, OsString)], flags: &[Flag]) -
         let Some(key) = name.strip_prefix(ENV_PREFIX).map(str::to_lowercase) else {
             continue;
         };
-        // Container platforms add variables named after the service, so a
-        // strange one must not stop the server.
+        // Container platforms add variables named after the service, so an
+        // unknown one must not stop the server.
         if let Err(unknown) = check_key(&key) {
             warnings.push(format!("ignoring {name}: {unknown}"));
             continue;
@@ -182,13 +179,8 @@ impl Config {
         let text = value.trim();
         if let Some((limit, range)) = self.limits.entry(key) {
             let number = text.replace('_', "").parse().ok();
-            *limit = number.filter(|n| range.contains(n)).ok_or_else(|| {
-                bad(&format!(
-                    "a whole number from {} to {}",
-                    range.start(),
-                    range.end()
-                ))
-            })?;
+            let expected = format!("a whole number from {} to {}", range.start(), range.end());
+            *limit = (number.filter(|n| range.contains(n))).ok_or_else(|| bad(&expected))?;
             return Ok(());
         } else if let Some(networks) = self.site.networks(key) {
             *networks = Networks::parse(text).ok_or_else(|| bad(Networks::FORMS))?;
@@ -209,10 +201,9 @@ impl Config {
             "data" if text.is_empty() => return Err(bad("a folder")),
             "data" => self.data = folder(text),
             _ => {
-                let level = text
-                    .parse()
-                    .ok()
-                    .filter(|_| text.starts_with(char::is_alphabetic));
+                // `LevelFilter` would also take a number, or an empty text.
+                let is_word = text.starts_with(char::is_alphabetic);
+                let level = text.parse().ok().filter(|_| is_word);
                 self.log = level.ok_or_else(|| bad("off, error, warn, info, debug or trace"))?;
             }
         }
@@ -258,7 +249,7 @@ impl fmt::Display for Config {
     }
 }
 
-/// No shell reads the file, so `~` would otherwise become a folder of that name.
+/// Expands a leading `~`, as no shell does that for the settings file.
 fn folder(text: &str) -> PathBuf {
     match (Path::new(text).strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
@@ -267,25 +258,16 @@ fn folder(text: &str) -> PathBuf {
 }
 
 fn check_key(key: &str) -> Result<()> {
-    let keys: Vec<_> = Config::default()
-        .entries()
-        .into_iter()
-        .map(|e| e.0)
-        .collect();
+    let entries = Config::default().entries();
+    let keys: Vec<_> = entries.into_iter().map(|(key, _)| key).collect();
     if keys.contains(&key) {
         return Ok(());
     }
     let likeness = |known: &str| strsim::normalized_levenshtein(known, &key.to_lowercase());
-    match keys
-        .iter()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-    {
-        Some(best) if likeness(best) > 0.55 => {
-            bail!("unknown setting `{key}`; did you mean `{best}`?")
-        }
-        _ => bail!(
-            "unknown setting `{key}`; the settings are {}",
-            keys.join(", ")
-        ),
-    }
+    let closest = (keys.iter()).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let advice = match closest {
+        Some(best) if likeness(best) > 0.55 => format!("did you mean `{best}`?"),
+        _ => format!("the settings are {}", keys.join(", ")),
+    };
+    bail!("unknown setting `{key}`; {advice}")
 }

@@ -24,7 +24,7 @@ impl Site {
     }
 }
 
-/// Gives the form in which a browser names its origin.
+/// Normalises a URL to the form of a browser's `Origin` header.
 pub(super) fn parse_url(text: &str) -> Option<String> {
     let text = text.to_ascii_lowercase();
     let (scheme, authority) = text.trim_end_matches('/').split_once("://")?;

@@ -10,11 +10,8 @@ fn load_all(file: &[u8], env: &[(&str, &str)], flags: &[(&str, &str)]) -> Result
         key: key.into(),
         value: value.into(),
     };
-    load(
-        Some(&path),
-        &env,
-        &flags.iter().map(flag).collect::<Vec<_>>(),
-    )
+    let flags: Vec<_> = flags.iter().map(flag).collect();
+    load(Some(&path), &env, &flags)
 }
 
 fn from_file(file: &[u8]) -> Config {
@@ -129,10 +126,8 @@ fn listen_takes_the_usual_forms() {
         ("::1", None),
         ("127.0.0.1", None),
     ] {
-        assert_eq!(
-            Listen::parse(text).map(|l| l.to_string()).as_deref(),
-            expected
-        );
+        let parsed = Listen::parse(text).map(|listen| listen.to_string());
+        assert_eq!(parsed.as_deref(), expected);
     }
 }
 
@@ -141,15 +136,12 @@ fn the_web_settings_are_read_as_people_write_them() {
     let file = b"web = 'OFF'\nssh = 22\npublic_url = 'HTTPS://Games.example:443/'\n\
                  proxies = ['::1', '10.1.2.3/8']\nhost_from = ' ::ffff:192.0.2.1,192.0.2.2, '";
     let config = from_file(file);
-    assert_eq!(
-        (config.web, config.ssh),
-        (Extra::Off, Extra::On(Listen::Everywhere(22)))
-    );
+    assert_eq!(config.web, Extra::Off);
+    assert_eq!(config.ssh, Extra::On(Listen::Everywhere(22)));
     let site = &config.site;
     assert_eq!(site.public_url.as_deref(), Some("https://games.example"));
-    assert!(
-        site.proxies.contains([10, 9, 9, 9].into()) && !site.proxies.contains([11, 1, 2, 3].into())
-    );
+    assert!(site.proxies.contains([10, 9, 9, 9].into()));
+    assert!(!site.proxies.contains([11, 1, 2, 3].into()));
     assert_eq!(site.host_from.to_string(), "192.0.2.1/32, 192.0.2.2/32");
     assert_eq!(from_file(config.to_string().as_bytes()), config);
 }

@@ -30,7 +30,6 @@ impl Playback {
             world: whole.first_world(),
             whole,
             outcome,
-
             cursor: Cursor::default(),
             frame: 0,
         };
@@ -199,11 +198,9 @@ mod tests {
     }
 
     fn kinds() -> Vec<Kind> {
+        let solo = GameId::all().flat_map(GameId::kinds);
         let battles = GameId::all().filter_map(|game| game.battle(Difficulty::Advance));
-        GameId::all()
-            .flat_map(GameId::kinds)
-            .chain(battles)
-            .collect()
+        solo.chain(battles).collect()
     }
 
     proptest! {

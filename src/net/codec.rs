@@ -24,7 +24,7 @@ pub enum Frame {
     /// A terminal's report of its cursor's position.
     Cursor(Size),
     Telnet(TelnetCommand),
-    /// Bytes came that complete nothing. The handshake and the throttle need to know.
+    /// Bytes arrived that complete no frame. The handshake and the throttle still count them.
     Partial,
 }
 
@@ -38,7 +38,7 @@ pub enum Typing {
 }
 
 pub struct LineCodec {
-    /// Absent over SSH.
+    /// `None` over SSH, which has no telnet commands.
     telnet: Option<Parser>,
     /// What is to be echoed, for a terminal that does not edit its own lines.
     echo: Option<Vec<u8>>,
@@ -46,14 +46,14 @@ pub struct LineCodec {
     mode: Mode,
     line: String,
     max_line: usize,
-    /// The line was too long, and has been answered.
+    /// The line was reported as too long, and the rest of it is dropped.
     discarding: bool,
     /// A data byte to read before any more input.
-    held: Option<u8>,
+    pending_byte: Option<u8>,
     last_byte: Option<u8>,
     /// The last key was the first of its line.
     began_line: bool,
-    /// The next key will be.
+    /// The next key will be the first of its line.
     fresh_line: bool,
     consumed: usize,
 }
@@ -68,7 +68,7 @@ impl LineCodec {
             line: String::new(),
             max_line: limits.max_line_bytes,
             discarding: false,
-            held: None,
+            pending_byte: None,
             last_byte: None,
             began_line: false,
             fresh_line: true,
@@ -135,17 +135,17 @@ impl LineCodec {
                     None => continue,
                 }
             }
-            if let Some(byte) = self.held.take() {
+            if let Some(byte) = self.pending_byte.take() {
                 self.push_data(byte);
                 continue;
             }
             let (byte, telnet) = (src.try_get_u8().ok()?, self.telnet.as_mut());
             match telnet.map_or(Some(Item::Data(byte)), |telnet| telnet.push(byte)) {
-                Some(Item::TelnetCommand(command)) => return Some(Frame::Telnet(command)),
+                Some(Item::Command(command)) => return Some(Frame::Telnet(command)),
                 Some(Item::Data(byte)) => self.push_data(byte),
                 Some(Item::AfterJunk(byte)) => {
                     self.push_data(IAC);
-                    self.held = Some(byte);
+                    self.pending_byte = Some(byte);
                 }
                 None => {}
             }
@@ -160,7 +160,7 @@ impl LineCodec {
     fn on_input(&mut self, input: TerminalInput, src: &mut BytesMut) -> Option<Frame> {
         let key = match input {
             TerminalInput::Key(key) => key,
-            // Followed by LF, it was typed into a line, so keys do not come singly.
+            // A cursor report that LF follows came in a line, so this client sends no single keys.
             TerminalInput::Cursor(_) if self.mode != Mode::Keys && src.contains(&b'\n') => {
                 return None;
             }
@@ -196,7 +196,8 @@ impl LineCodec {
             _ if self.discarding => {}
             Key::Enter => return Some(Frame::Line(std::mem::take(&mut self.line))),
             Key::Char(c) if self.line.len() + c.len_utf8() > self.max_line => {
-                (self.line, self.discarding) = (String::new(), true);
+                self.line = String::new();
+                self.discarding = true;
                 return Some(Frame::LongLine);
             }
             Key::Char(c) => self.line.push(c),
@@ -218,7 +219,7 @@ impl Decoder for LineCodec {
         let frame = self.next_frame(src);
         self.consumed += before - src.len();
         if src.is_empty() {
-            // Goes back to the buffer's start, so that no line takes two reads.
+            // Reclaims the whole buffer, so that a short line is never split over two reads.
             src.reserve(READ_BYTES);
         }
         Ok(frame.or((before > 0).then_some(Frame::Partial)))

@@ -7,31 +7,32 @@ use std::time::{Duration, Instant};
 
 use crate::screen::Size;
 
-/// Writes a sign in row 2, and asks where the cursor is. Only in UTF-8, and where East
-/// Asian settings do not double such signs, has it moved by one column.
-const QUESTION: &[u8] = "\x1b[2;1H±\x1b[6n".as_bytes();
-/// Ends xterm's protection, and resets it softly.
-const REMEDY: &[u8] = b"\x1bW\x1b[!p";
-/// A terminal that has not answered by then is taken at its type's word.
-const PATIENCE: Duration = Duration::from_millis(500);
+/// Writes `±` in row 2, and asks for the cursor's position. The cursor moves by one column only
+/// in UTF-8, and only if no East Asian setting makes such characters wide.
+const PROBE: &[u8] = "\x1b[2;1H±\x1b[6n".as_bytes();
+/// Ends xterm's protection against erasing, and does a soft reset.
+const RESET: &[u8] = b"\x1bW\x1b[!p";
+/// A terminal that does not answer within this time is judged by its type alone.
+const ANSWER_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Glyphs {
     #[default]
     Unasked,
-    /// With the time at which the wait for the terminal's answer ends.
+    /// The probe is sent, and its answer is awaited until this time.
     Asked(Instant),
     Unanswered,
     Answered(bool),
 }
 
 impl Glyphs {
-    /// Whether they show. `None` means that the question is out, and has left a mark.
+    /// Whether half blocks show. `None` means that the probe awaits its answer, and has left
+    /// a character on the screen.
     pub fn show(&mut self, now: Instant, out: &mut Vec<u8>) -> Option<bool> {
         match *self {
             Self::Unasked => {
-                out.extend_from_slice(QUESTION);
-                *self = Self::Asked(now + PATIENCE);
+                out.extend_from_slice(PROBE);
+                *self = Self::Asked(now + ANSWER_TIMEOUT);
                 None
             }
             Self::Asked(_) => None,
@@ -53,14 +54,14 @@ impl Glyphs {
         }
     }
 
-    /// Takes a report of the cursor's position, and tells whether it is the answer.
+    /// Takes a report of the cursor's position, and tells whether it answers the probe.
     pub fn on_cursor(&mut self, at: Size, out: &mut Vec<u8>) -> bool {
         let is_answer = at.rows == 2 && matches!(self, Self::Asked(_) | Self::Unanswered);
         if is_answer {
             let (shown, was) = (at.cols == 2, *self);
             *self = Self::Answered(shown);
             if was == Self::Unanswered && !shown {
-                out.extend_from_slice(REMEDY);
+                out.extend_from_slice(RESET);
             }
         }
         is_answer

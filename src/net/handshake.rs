@@ -10,10 +10,10 @@ use super::telnet::{END_OF_RECORD, IAC, Options, SB, SE, Side, Verb};
 use crate::screen::Abilities;
 use crate::session::Mode;
 
-/// Text that comes within this time is a script's.
-const LISTEN: Duration = Duration::from_millis(100);
-/// Quiet for this long after a lone key means that no line end follows.
-const QUIET: Duration = Duration::from_millis(50);
+/// A client that sends text within this time of connecting is a script.
+const SCRIPT_WINDOW: Duration = Duration::from_millis(100);
+/// Silence for this long after a lone key means that no line end follows.
+const LONE_KEY_WAIT: Duration = Duration::from_millis(50);
 /// A terminal reports its cursor within this time, even over a slow link.
 const CURSOR_REPLY: Duration = Duration::from_secs(2);
 
@@ -22,15 +22,15 @@ const ASK_SIZE: &[u8] = b"\x1b7\x1b[999;999H\x1b[6n\x1b8";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
-    /// The banner is out, and the prompt is held back until then.
+    /// The banner is sent, and the first prompt is held back until `until`.
     Listening { until: Instant },
-    /// No sign of telnet. After a lone key, the size is asked for at that time.
+    /// No sign of telnet. After a lone key, the window's size is asked for at `probe`.
     Netcat { probe: Option<Instant> },
     /// The cursor's position has been asked for.
     Probed,
     /// Waiting for the answers about the terminal type and EOR.
     Telnet,
-    /// A terminal that was offered a key at a time.
+    /// A terminal that was offered character-at-a-time mode.
     Terminal,
     /// The mode is fixed: for a script, for raw netcat, or by the player.
     Settled,
@@ -43,14 +43,14 @@ pub struct Handshake {
     mode: Mode,
     /// Whether the type names a full terminal, once the client has told it.
     full_screen: Option<bool>,
-    /// By its type. One that tells none is taken to have them all.
+    /// What the terminal's type allows. A client that names no type is taken to have everything.
     abilities: Abilities,
-    /// It speaks no telnet: netcat on a raw terminal, or SSH.
+    /// The client speaks no telnet: netcat on a raw terminal, or SSH.
     raw: bool,
-    /// It is known not to print what is typed.
-    quiet: bool,
+    /// The client is known not to echo what is typed.
+    never_echoes: bool,
     script: bool,
-    /// Until when a report of the cursor is an answer.
+    /// Until this time, a cursor report answers our request for the window's size.
     size_due: Option<Instant>,
 }
 
@@ -58,20 +58,20 @@ impl Handshake {
     pub fn new(now: Instant) -> Self {
         Self {
             stage: Stage::Listening {
-                until: now + LISTEN,
+                until: now + SCRIPT_WINDOW,
             },
             options: Options::new(),
             mode: Mode::Lines,
             full_screen: None,
             abilities: Abilities::ALL,
             raw: false,
-            quiet: false,
+            never_echoes: false,
             script: false,
             size_due: None,
         }
     }
 
-    /// SSH has told all that there is to find out.
+    /// A finished handshake, for SSH, which reports the terminal itself.
     pub fn known(terminal: Option<Abilities>, now: Instant) -> Self {
         Self {
             stage: Stage::Settled,
@@ -81,7 +81,7 @@ impl Handshake {
             },
             abilities: terminal.unwrap_or(Abilities::ALL),
             raw: true,
-            quiet: terminal.is_some(),
+            never_echoes: terminal.is_some(),
             ..Self::new(now)
         }
     }
@@ -107,7 +107,7 @@ impl Handshake {
     /// Whether the client may print what is typed by itself, as netcat does
     /// after `stty raw` without `-echo`.
     pub fn may_echo(&self) -> bool {
-        !self.quiet && !self.options.is_on(Side::Server, ECHO)
+        !self.never_echoes && !self.options.is_on(Side::Server, ECHO)
     }
 
     pub fn deadline(&self) -> Option<Instant> {
@@ -137,7 +137,9 @@ impl Handshake {
         match &mut self.stage {
             _ if typing == Typing::Nothing => {}
             Stage::Listening { .. } => (self.stage, self.script) = (Stage::Settled, true),
-            Stage::Netcat { probe } => *probe = (typing == Typing::LoneKey).then(|| now + QUIET),
+            Stage::Netcat { probe } => {
+                *probe = (typing == Typing::LoneKey).then(|| now + LONE_KEY_WAIT)
+            }
             _ => {}
         }
     }
@@ -152,7 +154,7 @@ impl Handshake {
         answer
     }
 
-    /// For raw netcat and `busybox telnet`, which tell of no resize.
+    /// Asks for the window's size, as raw netcat and `busybox telnet` report no resize.
     pub fn ask_size(&mut self, now: Instant, out: &mut Vec<u8>) {
         out.extend_from_slice(ASK_SIZE);
         self.size_due = Some(now + CURSOR_REPLY);
@@ -169,11 +171,11 @@ impl Handshake {
             self.stage,
             Stage::Listening { .. } | Stage::Netcat { .. } | Stage::Probed
         );
-        let welcome = match option {
+        let allowed = match option {
             ECHO | SGA => self.mode == Mode::Keys,
             _ => self.stage != Stage::Settled || self.mode == Mode::Keys,
         };
-        self.options.receive(verb, option, welcome, out);
+        self.options.receive(verb, option, allowed, out);
         if undecided && positive {
             self.stage = Stage::Telnet;
             for (side, option) in [
@@ -188,7 +190,7 @@ impl Handshake {
             const SEND: u8 = 1;
             match option {
                 TTYPE => out.extend_from_slice(&[IAC, SB, TTYPE, SEND, IAC, SE]),
-                // A prompt is on the screen already.
+                // Marks the prompt that was sent before EOR came on.
                 EOR => self.mark_prompt(out),
                 _ => {}
             }
@@ -232,7 +234,7 @@ impl Handshake {
                 self.options.request(Side::Server, SGA, true, out);
                 self.stage = Stage::Terminal;
             }
-            // MUD clients take ECHO for a password, so it comes last, and only after SGA.
+            // MUD clients take ECHO for a password prompt, so it comes last, and only after SGA.
             (Stage::Terminal, Mode::Lines) if server(SGA) == Some(true) => {
                 self.options.request(Side::Server, ECHO, true, out);
                 self.mode = Mode::Keys;

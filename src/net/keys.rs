@@ -17,7 +17,7 @@ pub enum TerminalInput {
 
 #[derive(Default)]
 pub struct KeyDecoder {
-    /// No room for operating-system commands: keys never need them.
+    /// The parser has no buffer for OSC sequences, which no key sends.
     parser: vte::Parser<0>,
     sink: Sink,
     after_cr: bool,
@@ -29,8 +29,8 @@ struct Sink {
     inputs: [Option<TerminalInput>; 2],
     in_sequence: bool,
     /// `ESC O` came, so the next letter names a key.
-    shifted: bool,
-    /// `ESC [ M` came, and so far this many of a mouse report's three bytes.
+    after_ss3: bool,
+    /// After `ESC [ M`: how many of a mouse report's three bytes have come, and those bytes.
     report: Option<(usize, [u8; 3])>,
 }
 
@@ -70,7 +70,7 @@ impl KeyDecoder {
     pub fn drop_sequence(&mut self) {
         if self.sink.in_sequence {
             self.parser = vte::Parser::default();
-            (self.sink.in_sequence, self.sink.shifted, self.sink.report) = (false, false, None);
+            (self.sink.in_sequence, self.sink.after_ss3, self.sink.report) = (false, false, None);
         }
     }
 }
@@ -106,7 +106,7 @@ impl Sink {
 impl Perform for Sink {
     fn print(&mut self, c: char) {
         let key = match c {
-            _ if std::mem::take(&mut self.shifted) => lettered(c),
+            _ if std::mem::take(&mut self.after_ss3) => cursor_key(c),
             '\x7f' => Some(Key::Backspace),
             _ if c.is_control() => Some(Key::Char(char::REPLACEMENT_CHARACTER)),
             _ => Some(Key::Char(c)),
@@ -130,11 +130,8 @@ impl Perform for Sink {
         let mut numbers = params.iter().map(|param| usize::from(param[0]));
         match (action, numbers.next(), numbers.next()) {
             ('M' | 'm', Some(button), Some(col)) if intermediates == b"<" && params.len() == 3 => {
-                self.key(
-                    numbers
-                        .next()
-                        .and_then(|row| mouse(button, col, row, action == 'm')),
-                );
+                let row = numbers.next();
+                self.key(row.and_then(|row| mouse(button, col, row, action == 'm')));
             }
             _ if ignore || !intermediates.is_empty() => self.key(None),
             ('M', Some(0), None) => self.report = Some((0, [0; 3])),
@@ -144,13 +141,13 @@ impl Perform for Sink {
             ('~', Some(1 | 7), _) => self.key(Some(Key::Home)),
             ('~', Some(3), _) => self.key(Some(Key::Delete)),
             ('~', Some(4 | 8), _) => self.key(Some(Key::End)),
-            _ => self.key(lettered(action)),
+            _ => self.key(cursor_key(action)),
         }
     }
 
     fn esc_dispatch(&mut self, intermediates: &[u8], _ignore: bool, byte: u8) {
         match (intermediates, byte) {
-            ([], b'O') => self.shifted = true,
+            ([], b'O') => self.after_ss3 = true,
             // The Escape key, and then a letter or a digit.
             ([], _) if byte.is_ascii_alphanumeric() => self.key(Some(Key::Char(byte.into()))),
             _ => self.key(None),
@@ -158,7 +155,7 @@ impl Perform for Sink {
     }
 }
 
-/// Columns and rows count from 1 here.
+/// The key of a mouse report, whose columns and rows count from 1.
 fn mouse(button: usize, col: usize, row: usize, released: bool) -> Option<Key> {
     // Only a drag can leave the window.
     let is_inside = col > 0 && row > 0;
@@ -174,7 +171,7 @@ fn mouse(button: usize, col: usize, row: usize, released: bool) -> Option<Key> {
     }
 }
 
-fn lettered(letter: char) -> Option<Key> {
+fn cursor_key(letter: char) -> Option<Key> {
     match letter {
         'A' => Some(Key::Up),
         'B' => Some(Key::Down),
@@ -204,18 +201,12 @@ mod tests {
 
     #[test]
     fn reads_the_keys_of_common_terminals() {
-        assert_eq!(
-            keys(b"\x1b[A\x1bOB\x1b[1;5C\x1bOD"),
-            [Up, Down, Right, Left]
-        );
-        assert_eq!(
-            keys(b"\x1b[H\x1b[1~\x1bOF\x1b[4~\x1b[3~"),
-            [Home, Home, End, End, Delete]
-        );
-        assert_eq!(
-            keys(b"\x7f\x08\x03\t"),
-            [Backspace, Backspace, Ctrl('c'), Char(' ')]
-        );
+        let arrows = b"\x1b[A\x1bOB\x1b[1;5C\x1bOD";
+        assert_eq!(keys(arrows), [Up, Down, Right, Left]);
+        let editing = b"\x1b[H\x1b[1~\x1bOF\x1b[4~\x1b[3~";
+        assert_eq!(keys(editing), [Home, Home, End, End, Delete]);
+        let controls = b"\x7f\x08\x03\t";
+        assert_eq!(keys(controls), [Backspace, Backspace, Ctrl('c'), Char(' ')]);
         assert_eq!(keys("é李".as_bytes()), [Char('é'), Char('李')]);
     }
 
@@ -242,10 +233,8 @@ mod tests {
         ];
         let newer = b"\x1b[<0;81;2M\x1b[<48;200;1M\x1b[<0;0;5m\x1b[<64;1;1M\x1b[<69;1;1M";
         assert_eq!(keys(newer), expected);
-        assert_eq!(
-            keys(b"\x1b[M q\"\x1b[M@\xe8!\x1b[M#!%\x1b[M`!!\x1b[Ma\0\0"),
-            expected
-        );
+        let older = b"\x1b[M q\"\x1b[M@\xe8!\x1b[M#!%\x1b[M`!!\x1b[Ma\0\0";
+        assert_eq!(keys(older), expected);
     }
 
     #[test]
@@ -261,11 +250,8 @@ mod tests {
             "M\"pq",
             "32;1;1M",
         ] {
-            assert_eq!(
-                keys(format!("\x1b[{broken}a").as_bytes()),
-                [Char('a')],
-                "{broken}"
-            );
+            let typed = format!("\x1b[{broken}a");
+            assert_eq!(keys(typed.as_bytes()), [Char('a')], "{broken}");
         }
     }
 
@@ -296,11 +282,8 @@ mod tests {
             b"\xc2\x9b",
             b"\xc3\x1b[Z",
         ] {
-            assert_eq!(
-                keys(&[broken, b"\n"].concat()),
-                [Char('\u{fffd}'), Enter],
-                "{broken:x?}"
-            );
+            let typed = [broken, b"\n"].concat();
+            assert_eq!(keys(&typed), [Char('\u{fffd}'), Enter], "{broken:x?}");
         }
     }
 }

@@ -21,12 +21,12 @@ use crate::hall::{Hall, LINGERING_REFUSALS, Place, Protocol, Refusal};
 use crate::util::Occasional;
 
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
-/// The connections that a listener puts in the overflow before it lets them be read.
+/// After this many connections into the overflow, a listener waits until they have been read.
 const OVERFLOW_BATCH: usize = 64;
-/// How long a stop waits for players to be told.
-const GRACE: Duration = Duration::from_secs(3);
+/// How long a shutdown waits for connections to say goodbye.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(3);
 
-/// What a listener speaks.
+/// The protocol that a listener serves.
 pub trait Service: Send + Sync + 'static {
     const PROTOCOL: Protocol;
 
@@ -40,7 +40,7 @@ pub trait Service: Send + Sync + 'static {
         false
     }
 
-    /// All that a client gets who is turned away.
+    /// The bytes to send to a refused client.
     fn refusal(refusal: &Refusal) -> Vec<u8>;
 
     fn attend(
@@ -50,20 +50,20 @@ pub trait Service: Send + Sync + 'static {
     ) -> impl Future<Output = ()> + Send + 'static;
 }
 
-/// A connection that has been let in.
+/// A connection that the gate has admitted.
 pub struct Caller {
-    /// What the log and the host know it by.
+    /// The connection's id in the log and in the host's commands.
     pub number: u64,
     pub peer: SocketAddr,
     pub place: Arc<Place>,
-    /// For work outside a session. A session is told through its mailbox.
+    /// Signals shutdown to work outside a session. A session is told through its mailbox.
     pub stop: CancellationToken,
 }
 
 /// What the listeners share.
 pub struct Front {
     pub hall: Arc<Hall>,
-    /// The tasks that a stop waits for.
+    /// The tasks that a shutdown waits for.
     pub tasks: TaskTracker,
     pub scheduler: Arc<Scheduler>,
     stop: CancellationToken,
@@ -95,7 +95,7 @@ impl Front {
         self.stop.cancelled().await;
         self.hall.connections.shut_down();
         self.tasks.close();
-        if timeout(GRACE, self.tasks.wait()).await.is_err() {
+        if timeout(SHUTDOWN_GRACE, self.tasks.wait()).await.is_err() {
             warn!(
                 connections = self.tasks.len(),
                 "closing connections that do not read"
@@ -108,10 +108,7 @@ impl Front {
         let (mut overflow_warning, mut unread) = (Occasional::default(), 0);
         while let Some(accepted) = self.stop.run_until_cancelled(listener.accept()).await {
             let (stream, peer) = match accepted {
-                Ok((stream, peer)) => (
-                    stream,
-                    SocketAddr::new(peer.ip().to_canonical(), peer.port()),
-                ),
+                Ok(accepted) => accepted,
                 Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => continue,
                 Err(error) => {
                     if accept_warning.is_due() {
@@ -122,6 +119,7 @@ impl Front {
                     continue;
                 }
             };
+            let peer = SocketAddr::new(peer.ip().to_canonical(), peer.port());
             match self.admit(peer, &*service) {
                 Ok(place) => {
                     let overflow = place.overflow();
@@ -132,7 +130,7 @@ impl Front {
                         debug!(%peer, %error, "cannot set socket options");
                     }
                     let id = self.next_id.fetch_add(1, Ordering::Relaxed);
-                    // At the error level, the span is on every line that is logged.
+                    // A span at the error level is shown at every log level.
                     let span = error_span!("connection", id, %peer);
                     let stop = self.stop.clone();
                     let caller = Caller {
@@ -148,7 +146,7 @@ impl Front {
                         scheduler.run(&place, task).await;
                     };
                     self.tasks.spawn(task.instrument(span));
-                    // A burst waits in the kernel's backlog, where it pushes nobody out.
+                    // The rest of a burst waits in the kernel's backlog, where it evicts nobody.
                     unread += usize::from(overflow.is_some());
                     if unread == OVERFLOW_BATCH {
                         unread = 0;
@@ -177,12 +175,12 @@ impl Front {
         self.hall.gate.admit(S::PROTOCOL, address, has_seats)
     }
 
-    fn refuse(&self, mut stream: TcpStream, words: Vec<u8>) {
+    fn refuse(&self, mut stream: TcpStream, message: Vec<u8>) {
         let Ok(permit) = Arc::clone(&self.lingering).try_acquire_owned() else {
-            return drop(SockRef::from(&stream).send(&words));
+            return drop(SockRef::from(&stream).send(&message));
         };
         self.tasks.spawn(async move {
-            if stream.write_all(&words).await.is_ok() {
+            if stream.write_all(&message).await.is_ok() {
                 socket::hang_up(&mut stream, true).await;
             }
             drop(permit);

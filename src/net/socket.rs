@@ -12,21 +12,21 @@ use tokio::time::timeout;
 
 use crate::config::Listen;
 
-/// A whole class presses Enter at once.
+/// Large, as a whole class connects at once.
 const BACKLOG: i32 = 4096;
 /// Bounds what the kernel holds for a client that does not read.
 const SEND_BUFFER: usize = 64 * 1024;
 /// A client that vanished is noticed within this time, by keep-alive probes or by
 /// output that it never acknowledges.
 #[cfg(target_os = "linux")]
-const VANISHED: Duration = Duration::from_secs(150);
+const DEAD_PEER_TIMEOUT: Duration = Duration::from_secs(150);
 const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
     .with_time(Duration::from_secs(60))
     .with_interval(Duration::from_secs(10));
 /// How long a closed connection waits for the client to close its side.
 const LINGER: Duration = Duration::from_millis(500);
 
-/// `key` is the setting, for messages.
+/// Opens a listener. `key` names its setting in error messages.
 pub fn bind(listen: Listen, key: &str) -> Result<TcpListener> {
     let bound = match listen {
         Listen::At(address) => listen_at(address),
@@ -68,12 +68,12 @@ pub fn tune(stream: &TcpStream) -> io::Result<()> {
     socket.set_tcp_nodelay(true)?;
     socket.set_send_buffer_size(SEND_BUFFER)?;
     #[cfg(target_os = "linux")]
-    socket.set_tcp_user_timeout(Some(VANISHED))?;
+    socket.set_tcp_user_timeout(Some(DEAD_PEER_TIMEOUT))?;
     socket.set_tcp_keepalive(&KEEPALIVE)
 }
 
 /// Closes the sending side and reads what is still coming. Closing with unread
-/// input would reset the connection, and could take the last words with it.
+/// input would reset the connection, and could discard our last output.
 ///
 /// OpenBSD netcat does not exit on a close, only on a reset, so `evict` sends
 /// one to a client that has received everything and stays. A script is spared:
@@ -92,7 +92,7 @@ pub async fn hang_up(stream: &mut TcpStream, evict: bool) {
     }
 }
 
-/// A reset also frees at once what the kernel still holds for the client.
+/// Makes closing send a reset, which also frees what the kernel still holds for the client.
 pub fn reset_on_close(stream: &TcpStream) {
     let _ = SockRef::from(stream).set_linger(Some(Duration::ZERO));
 }

@@ -1,4 +1,4 @@
-//! A socket that a library reads and writes, while we keep a hold on it too.
+//! A throttled socket for the SSH and HTTP libraries. It is shared, so that we can still close it.
 
 use std::io::{self, ErrorKind};
 use std::net::Shutdown;
@@ -21,7 +21,7 @@ pub struct Wire {
     place: Arc<Place>,
     /// Counts every byte, also of the packets that the library answers by itself.
     throttle: Throttle,
-    /// The bytes that may still come before any is counted.
+    /// The bytes that may still be read before the throttle applies.
     free: usize,
     pause: Option<Pin<Box<Sleep>>>,
 }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 use serde::{Deserialize, Serialize};
 
-use super::{ColumnRole, Roster};
+use super::{Roster, RowRole};
 
 /// The most that a cell of Excel holds.
 const MAX_CELL_CHARS: usize = 32_767;
@@ -15,7 +15,7 @@ const MAX_CELL_CHARS: usize = 32_767;
 #[serde(untagged)]
 pub enum Cell {
     Text(String),
-    /// It is written with two decimals.
+    /// A number, written with two decimals.
     Score(f64),
 }
 
@@ -55,7 +55,7 @@ impl Sheet {
             writer.write_record(row.iter().map(|cell| cell.for_csv().into_owned()))?;
         }
         writer.flush()?;
-        // The crate's own errors would hide a closed pipe.
+        // Written here, as the csv crate's own errors would hide a closed pipe.
         { out }.write_all(writer.get_ref())
     }
 
@@ -63,10 +63,8 @@ impl Sheet {
         let mut workbook = Workbook::new();
         let sheet = workbook.add_worksheet();
         let text = Format::new().set_num_format("@");
-        let (header, score) = (
-            text.clone().set_bold(),
-            Format::new().set_num_format("0.00"),
-        );
+        let header = text.clone().set_bold();
+        let score = Format::new().set_num_format("0.00");
         for (row, cells) in (0..).zip(&self.0) {
             let text = if row == 0 { &header } else { &text };
             for (column, cell) in (0..).zip(cells) {
@@ -77,7 +75,7 @@ impl Sheet {
                         sheet.write_string_with_format(row, column, cell, text)?
                     }
                     Cell::Score(cell) => {
-                        // The same value as in CSV, and not just shown the same.
+                        // Rounds the value itself, so that it equals the one in the CSV export.
                         let rounded = format!("{cell:.2}").parse().unwrap_or(*cell);
                         sheet.write_number_with_format(row, column, rounded, &score)?
                     }
@@ -101,15 +99,13 @@ impl Roster {
         let score = |mark: Option<f64>| mark.map_or(Cell::text(""), Cell::Score);
         let line =
             |cells: &[String], last: Cell| cells.iter().map(Cell::text).chain([last]).collect();
-        let (mut rows, mut marks) = (
-            vec![line(&self.header, Cell::text(title))],
-            marks.into_iter(),
-        );
+        let mut rows = vec![line(&self.header, Cell::text(title))];
+        let mut marks = marks.into_iter();
         for row in &self.rows {
             let mark = match row.role {
-                ColumnRole::Student(_) => marks.next().and_then(|(_, mark)| mark),
-                ColumnRole::Maximum => Some(out_of),
-                ColumnRole::Other => None,
+                RowRole::Student(_) => marks.next().and_then(|(_, mark)| mark),
+                RowRole::Maximum => Some(out_of),
+                RowRole::Other => None,
             };
             rows.push(line(&row.cells, score(mark)));
         }

@@ -18,7 +18,7 @@ pub(super) enum Meaning {
     Email,
 }
 
-/// As [`plain`] spells them.
+/// The known headers, normalised by [`plain`].
 const WORDS: [(Meaning, &str); 6] = [
     (
         Meaning::Name,

@@ -4,20 +4,20 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::headers::{self, Meaning, is_called, meaning, plain};
 use super::name::{is_email, is_id};
-use super::{ColumnRole, Hints, Import, Line, MAX_STUDENTS, Roster, Row, StudentName};
+use super::{Hints, Import, Line, MAX_STUDENTS, Roster, Row, RowRole, StudentName};
 
-const SETTLE: &str = "say where the names are with --name-column, by header or number";
-/// What gradebooks write in place of a name, as [`plain`] spells it.
+const ADVICE: &str = "say where the names are with --name-column, by header or number";
+/// What gradebooks write in place of a name, normalised by [`plain`].
 const MAXIMUM: &str = "pointspossible points maxpoints";
 const NO_STUDENT: &str = "date total totals sum count average averages classaverage overallaverage mean median \
      studenttest teststudent";
-/// Words that give a title away, in a list that has no header.
+/// Words that mark a row as a title, in a list that has no header.
 const TITLE_WORDS: &str = "class classlist roster list period grade section course export report";
 
 const REMARK_WORDS: &str =
     "total count average students pupils exported generated printed downloaded";
 
-pub(super) fn understand(mut lines: Vec<Line>, hints: Hints<'_>) -> Result<Import> {
+pub(super) fn interpret(mut lines: Vec<Line>, hints: Hints<'_>) -> Result<Import> {
     ensure!(!lines.is_empty(), "it is empty");
     let mut notes = Vec::new();
     let header = find_header(&lines, hints).map(|index| {
@@ -32,10 +32,8 @@ pub(super) fn understand(mut lines: Vec<Line>, hints: Hints<'_>) -> Result<Impor
     };
     let header = match header {
         Some(header) => {
-            let titles: Vec<_> = names
-                .iter()
-                .map(|&n| format!("{:?}", header.cell(n)))
-                .collect();
+            let title = |&column: &usize| format!("{:?}", header.cell(column));
+            let titles: Vec<_> = names.iter().map(title).collect();
             let (row, titles) = (header.number, titles.join(" and "));
             notes.push(format!(
                 "The header is row {row}, and the names are under {titles}."
@@ -44,17 +42,14 @@ pub(super) fn understand(mut lines: Vec<Line>, hints: Hints<'_>) -> Result<Impor
         }
         None => made_up_header(&names, &lines),
     };
-    let mut rows = Vec::new();
+    let (mut rows, mut after_student) = (Vec::new(), false);
     for line in &lines {
-        let after_student = rows
-            .iter()
-            .any(|row: &Row| matches!(row.role, ColumnRole::Student(_)));
         let role = role(line, &header, &names, after_student).with_context(|| line.excerpt())?;
-        if !matches!(role, ColumnRole::Student(_)) {
-            notes.push(format!(
-                "No student: {}. The gradebook keeps it.",
-                line.excerpt()
-            ));
+        if matches!(role, RowRole::Student(_)) {
+            after_student = true;
+        } else {
+            let row = line.excerpt();
+            notes.push(format!("No student: {row}. The gradebook keeps it."));
         }
         let cells = line.cells.clone();
         rows.push(Row { role, cells });
@@ -90,13 +85,9 @@ fn name_columns(header: &Line, lines: &[Line]) -> Result<Vec<usize>> {
         lines.is_empty() || cells.any(|cell| !is_id(cell) && !is_email(cell))
     };
     let under = |wanted: Meaning| -> Vec<usize> {
-        let columns = header
-            .filled()
-            .filter(|&(_, cell)| meaning(cell) == Some(wanted));
-        columns
-            .map(|(column, _)| column)
-            .filter(|&column| has_names(column))
-            .collect()
+        let titled = (header.filled()).filter(|&(_, cell)| meaning(cell) == Some(wanted));
+        let columns = titled.map(|(column, _)| column);
+        columns.filter(|&column| has_names(column)).collect()
     };
     let [name, full, first, last] =
         [Meaning::Name, Meaning::Full, Meaning::First, Meaning::Last].map(under);
@@ -106,9 +97,9 @@ fn name_columns(header: &Line, lines: &[Line]) -> Result<Vec<usize>> {
         (&[name], [], &[first], []) if !repeats(name, first, lines) => vec![first, name],
         (&[name], [], [], &[last]) if !repeats(name, last, lines) => vec![name, last],
         (&[name], [], ..) | ([], [], &[name], []) | ([], [], [], &[name]) => vec![name],
-        ([], [], [], []) => bail!("{} has no column of names; {SETTLE}", header.excerpt()),
+        ([], [], [], []) => bail!("{} has no column of names; {ADVICE}", header.excerpt()),
         _ => bail!(
-            "{} has several columns of names; {SETTLE}",
+            "{} has several columns of names; {ADVICE}",
             header.excerpt()
         ),
     })
@@ -127,7 +118,7 @@ fn only_column(lines: &[Line]) -> Result<usize> {
     for line in lines {
         ensure!(
             line.filled().all(|(other, _)| other == column),
-            "{} has several columns, and no header above it says which has the name; {SETTLE}",
+            "{} has several columns, and no header above it says which has the name; {ADVICE}",
             line.excerpt()
         );
     }
@@ -143,35 +134,29 @@ fn only_column(lines: &[Line]) -> Result<usize> {
 }
 
 fn chosen_columns(chosen: &[String], header: Option<&Line>, lines: &[Line]) -> Result<Vec<usize>> {
-    let width = header
-        .into_iter()
-        .chain(lines)
-        .map(|line| line.cells.len())
-        .max();
+    let rows = header.into_iter().chain(lines);
+    let width = rows.map(|line| line.cells.len()).max();
     let find = |name: &String| {
         let titled =
             header.and_then(|header| header.filled().find(|(_, cell)| is_called(cell, name)));
-        let placed = match name.trim().to_ascii_uppercase().as_bytes() {
-            &[letter @ b'A'..=b'Z'] => Some(usize::from(letter - b'A')),
-            _ => name
-                .trim()
-                .parse::<usize>()
-                .ok()
-                .and_then(|number| number.checked_sub(1)),
-        };
-        let column = titled.map(|(column, _)| column).or(placed);
-        column
-            .filter(|&column| Some(column) < width)
-            .with_context(|| {
-                let top = header.unwrap_or_else(|| &lines[0]);
-                let cells: Vec<_> = top.filled().take(20).map(|(_, cell)| cell).collect();
-                format!(
-                    "it has no column {name:?}; row {} has {cells:?}",
-                    top.number
-                )
-            })
+        let column = titled.map(|(column, _)| column).or(column_at(name));
+        let column = column.filter(|&column| Some(column) < width);
+        column.with_context(|| {
+            let top = header.unwrap_or_else(|| &lines[0]);
+            let cells: Vec<_> = top.filled().take(20).map(|(_, cell)| cell).collect();
+            let row = top.number;
+            format!("it has no column {name:?}; row {row} has {cells:?}")
+        })
     };
     chosen.iter().map(find).collect()
+}
+
+/// The index of a column that is given as `B` or `2`.
+fn column_at(label: &str) -> Option<usize> {
+    match label.trim().to_ascii_uppercase().as_bytes() {
+        &[letter @ b'A'..=b'Z'] => Some(usize::from(letter - b'A')),
+        _ => label.trim().parse::<usize>().ok()?.checked_sub(1),
+    }
 }
 
 fn made_up_header(names: &[usize], lines: &[Line]) -> Line {
@@ -183,7 +168,7 @@ fn made_up_header(names: &[usize], lines: &[Line]) -> Line {
     Line { number: 0, cells }
 }
 
-fn role(line: &Line, header: &Line, names: &[usize], after_student: bool) -> Result<ColumnRole> {
+fn role(line: &Line, header: &Line, names: &[usize], after_student: bool) -> Result<RowRole> {
     let stray = line
         .filled()
         .any(|(_, cell)| cell.matches('"').count() % 2 == 1);
@@ -204,35 +189,29 @@ fn role(line: &Line, header: &Line, names: &[usize], after_student: bool) -> Res
     let lead = line.filled().next().map_or("", |(_, cell)| cell);
     let nameless = name.trim().is_empty();
     let label = plain(if nameless { lead } else { &name });
-    let identified = line.filled().any(|(column, _)| {
-        matches!(
-            meaning(header.cell(column)),
-            Some(Meaning::Id | Meaning::Email)
-        )
-    });
-    // Canvas has a row like that for each assignment's posting policy.
+    let mut meanings = (line.filled()).filter_map(|(column, _)| meaning(header.cell(column)));
+    let identified = meanings.any(|it| matches!(it, Meaning::Id | Meaning::Email));
+    // Canvas puts a nameless row above the students, for the assignments' posting policies.
     let is_preamble = nameless && !after_student && !identified;
     let is_remark = line.filled().count() == 1 && is_remark(lead);
     let is_header = names
         .iter()
         .all(|&column| meaning(line.cell(column)).is_some());
     if has(MAXIMUM, &label) {
-        return Ok(ColumnRole::Maximum);
+        return Ok(RowRole::Maximum);
     } else if has(NO_STUDENT, &label) || is_preamble || is_remark || is_header {
-        return Ok(ColumnRole::Other);
+        return Ok(RowRole::Other);
     }
-    Ok(ColumnRole::Student(match parts[..] {
+    Ok(RowRole::Student(match parts[..] {
         [whole] => StudentName::from_cell(whole)?,
         _ => StudentName::new(&name)?,
     }))
 }
 
-/// Leaves out the columns that are empty from top to bottom.
+/// Builds the roster, without the columns that are empty from top to bottom.
 fn assemble(header: &Line, names: Vec<usize>, mut rows: Vec<Row>) -> Roster {
     let is_filled = |cells: &[String], column: usize| {
-        cells
-            .get(column)
-            .is_some_and(|cell| !cell.trim().is_empty())
+        (cells.get(column)).is_some_and(|cell| !cell.trim().is_empty())
     };
     let has_data = |column: usize| rows.iter().any(|row| is_filled(&row.cells, column));
     let kept: Vec<usize> = (0..header.cells.len())
@@ -249,11 +228,9 @@ fn assemble(header: &Line, names: Vec<usize>, mut rows: Vec<Row>) -> Roster {
     };
     for row in &mut rows {
         // Canvas indents its own rows.
-        let is_student = matches!(row.role, ColumnRole::Student(_));
-        row.cells = pick(
-            &row.cells,
-            if is_student { str::trim } else { str::trim_end },
-        );
+        let is_student = matches!(row.role, RowRole::Student(_));
+        let trim = if is_student { str::trim } else { str::trim_end };
+        row.cells = pick(&row.cells, trim);
     }
     let names = names
         .iter()
@@ -275,7 +252,7 @@ fn mentions(words: &str, text: &str) -> bool {
         .any(|word| has(words, &plain(word)))
 }
 
-/// Like `Total: 30 students`, or `Exported on 2026-01-31`.
+/// Whether a text is a remark, like `Total: 30 students` or `Exported on 2026-01-31`.
 fn is_remark(text: &str) -> bool {
     let has_figure = text.contains(|c: char| c.is_ascii_digit() || c == ':');
     text.starts_with("# ") || has_figure && mentions(REMARK_WORDS, text)

@@ -20,7 +20,7 @@ pub use name::StudentName;
 pub use worker::Worker;
 
 pub const MAX_STUDENTS: usize = 2_000;
-/// For the file, and for the text in its cells.
+/// The limit on a file, and on the text in all its cells.
 pub const MAX_BYTES: usize = 4 << 20;
 const MAX_ROWS: usize = 2 * MAX_STUDENTS;
 const MAX_COLUMNS: usize = 500;
@@ -39,13 +39,13 @@ pub struct Roster {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Row {
-    role: ColumnRole,
+    role: RowRole,
     cells: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum ColumnRole {
+enum RowRole {
     Student(StudentName),
     /// Holds each assignment's highest mark.
     Maximum,
@@ -70,20 +70,20 @@ struct Line {
 /// What the teacher has said about a file.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hints<'a> {
-    /// Each a header, a number or a letter.
+    /// The columns with the names, each given by its header, number or letter.
     pub name_columns: &'a [String],
     pub sheet: Option<&'a str>,
 }
 
-/// Goes by the content, as a file's ending is often wrong. Nothing bounds the memory and the
-/// time that this takes, so a user's file is read through a [`Worker`].
+/// Reads a roster. The format is told by content, as a file's extension is often wrong. Nothing
+/// bounds the memory and the time that this takes, so a user's file is read through a [`Worker`].
 pub fn read(bytes: &[u8], hints: Hints<'_>) -> Result<Import> {
     ensure!(bytes.len() <= MAX_BYTES, "it is larger than 4 MiB");
-    let (lines, form) = match workbook::is_one(bytes)? {
+    let (lines, form) = match workbook::is_workbook(bytes)? {
         true => workbook::read(bytes, hints)?,
         false => text::read(bytes, hints)?,
     };
-    let mut import = layout::understand(lines, hints)?;
+    let mut import = layout::interpret(lines, hints)?;
     import.notes.insert(0, form);
     Ok(import)
 }
@@ -111,7 +111,7 @@ impl Roster {
     /// Each student with their ID, which may be empty.
     pub fn students(&self) -> impl Iterator<Item = (&StudentName, &str)> {
         self.rows.iter().filter_map(|row| match &row.role {
-            ColumnRole::Student(name) => {
+            RowRole::Student(name) => {
                 let id = self.id.and_then(|column| row.cells.get(column));
                 Some((name, id.map_or("", String::as_str)))
             }
@@ -138,8 +138,8 @@ impl Line {
     }
 }
 
-/// Refuses a cell that lies past the limits. Its place is counted from 0.
-fn check_place(lines: usize, number: usize, column: usize) -> Result<()> {
+/// Refuses a cell past the limits. `lines` counts the rows before it, and `column` is from 0.
+fn check_limits(lines: usize, number: usize, column: usize) -> Result<()> {
     ensure!(lines < MAX_ROWS, "it has more than {MAX_ROWS} rows");
     ensure!(
         column < MAX_COLUMNS,
@@ -148,7 +148,7 @@ fn check_place(lines: usize, number: usize, column: usize) -> Result<()> {
     Ok(())
 }
 
-/// A cell without what could steer the terminal that a gradebook is printed on.
+/// Removes control characters, as a gradebook may be printed on a terminal.
 fn clean(cell: &str) -> String {
     let cell = cell.replace("\r\n", "\n").replace('\u{feff}', "");
     cell.replace(|c: char| c.is_control() && c != '\n', " ")

@@ -1,4 +1,4 @@
-//! Students' names. Unlike a player's, one is whatever the school's list says.
+//! Students' names. Unlike a player's name, a student's is whatever the school's list says.
 
 use std::fmt;
 
@@ -18,8 +18,11 @@ pub struct StudentName(String);
 
 impl StudentName {
     pub fn new(typed: &str) -> Result<Self> {
-        let steers = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let visible = typed.chars().filter(|&c| !is_invisible(c) && !steers(c));
+        let is_bidi_control =
+            |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let visible = typed
+            .chars()
+            .filter(|&c| !is_invisible(c) && !is_bidi_control(c));
         let text: String = visible.nfc().collect();
         let words = text.split(|c: char| c.is_whitespace() || c.is_control());
         let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>();
@@ -82,7 +85,7 @@ pub(super) fn is_email(word: &str) -> bool {
     parts.is_some_and(|(user, host)| user.contains(char::is_alphanumeric) && host.contains('.'))
 }
 
-/// Digits alone, or more of them in a row than `Team 12` or `Robot 3000` has.
+/// Whether a text is all digits, or has more in a row than `Team 12` or `Robot 3000` has.
 pub(super) fn is_id(text: &str) -> bool {
     let mut numbers = text.split(|c: char| !c.is_ascii_digit());
     text.chars().all(|c| c.is_ascii_digit()) || numbers.any(|digits| digits.len() > 4)

@@ -11,18 +11,13 @@ const CLEAN: &str = "Name,ID\nAda Lind,007\nJosé Núñez,008\n";
 const CLASS: [&str; 2] = ["Ada Lind", "José Núñez"];
 
 fn with(bytes: impl AsRef<[u8]>, columns: &[&str]) -> Result<Roster, String> {
-    let name_columns: &Vec<_> = &columns.iter().map(|&column| column.to_owned()).collect();
-    let sheet = None;
-    let import = read(
-        bytes.as_ref(),
-        Hints {
-            name_columns,
-            sheet,
-        },
-    );
-    import
-        .map(|import| import.roster)
-        .map_err(|error| format!("{error:#}"))
+    let columns: Vec<_> = columns.iter().map(|&column| column.to_owned()).collect();
+    let hints = Hints {
+        name_columns: &columns,
+        sheet: None,
+    };
+    let import = read(bytes.as_ref(), hints).map_err(|error| format!("{error:#}"))?;
+    Ok(import.roster)
 }
 
 fn names(roster: &Roster) -> Vec<&str> {
@@ -64,12 +59,8 @@ fn encodings_separators_titles_and_empty_rows_change_nothing() {
     let clean = with(CLEAN, &[]).unwrap();
     assert_eq!(names(&clean), CLASS);
     for file in files {
-        assert_eq!(
-            with(&file, &[]).as_ref(),
-            Ok(&clean),
-            "{}",
-            file.escape_ascii()
-        );
+        let shown = file.escape_ascii();
+        assert_eq!(with(&file, &[]).as_ref(), Ok(&clean), "{shown}");
     }
 }
 
@@ -189,20 +180,13 @@ fn workbook(sheets: &[&str]) -> Vec<u8> {
 fn a_workbook_reads_as_it_is_shown() {
     assert_eq!(with(workbook(&["7B"]), &[]), with(CLEAN, &[]));
     let two = workbook(&["7B", "7C"]);
-    assert!(
-        with(&two, &[])
-            .unwrap_err()
-            .contains(r#"["7B", "7C"]; choose one with --sheet"#)
-    );
-    let sheet = Some("7c");
-    let import = read(
-        &two,
-        Hints {
-            sheet,
-            ..Hints::default()
-        },
-    )
-    .unwrap();
+    let error = with(&two, &[]).unwrap_err();
+    assert!(error.contains(r#"["7B", "7C"]; choose one with --sheet"#));
+    let hints = Hints {
+        name_columns: &[],
+        sheet: Some("7c"),
+    };
+    let import = read(&two, hints).unwrap();
     assert!(import.notes[0].contains("\"7C\""));
     for (value, format, shown) in [
         (417.0, "\"S\"000-00", "S004-17"),
@@ -252,17 +236,8 @@ fn the_gradebook_keeps_the_roster_and_no_text_becomes_a_formula() {
     );
     let mut workbook = Xlsx::new(Cursor::new(sheet.to_xlsx().unwrap())).unwrap();
     let cells = workbook.worksheet_range_at(0).unwrap().unwrap();
-    let text = |text: &str| Data::String(text.into());
-    assert_eq!(
-        cells[2],
-        [
-            text("=1+1"),
-            text("@x"),
-            text("007"),
-            text("-"),
-            Data::Float(7.13)
-        ]
-    );
+    let texts = ["=1+1", "@x", "007", "-"].map(|text| Data::String(text.into()));
+    assert_eq!(cells[2], [&texts[..], &[Data::Float(7.13)]].concat());
     assert_eq!(cells[3][4], Data::Empty);
 }
 

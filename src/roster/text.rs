@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::{Hints, Line, check_place, clean, headers};
+use super::{Hints, Line, check_limits, clean, headers};
 
 const SEPARATORS: [(u8, &str); 4] = [
     (b',', "commas"),
@@ -11,12 +11,12 @@ const SEPARATORS: [(u8, &str); 4] = [
     (b'\t', "tabs"),
     (b'|', "bars"),
 ];
-/// No text holds it, so a line stays one cell.
-const NONE: u8 = 0;
-/// A last row, which an open quote would swallow.
-const END: &str = "\u{1}";
+/// A separator that no text contains, so that each line stays one cell.
+const NO_SEPARATOR: u8 = 0;
+/// Is appended as a last row. If it ends up inside a cell, a quote was never closed.
+const SENTINEL: &str = "\u{1}";
 
-/// Also returns a sentence on the file's form.
+/// Returns the rows, and a note on the file's format.
 pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<(Vec<Line>, String)> {
     ensure!(
         hints.sheet.is_none(),
@@ -24,7 +24,7 @@ pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<(Vec<Line>, String)
     );
     let (text, encoding) = decode(bytes)?;
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
-    // Excel's way to name the separator. Its line stays, for the rows' numbers.
+    // Blanks Excel's `sep=` line. Removing it would shift the rows' numbers.
     let first = text.lines().next().unwrap_or_default();
     if first.len() < 10 && first.trim_start_matches('"').starts_with("sep=") {
         text.replace_range(..first.len(), "");
@@ -33,7 +33,7 @@ pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<(Vec<Line>, String)
     let text = text.trim_end_matches('\u{1a}');
     let (separator, form) = match separator(text, hints) {
         Some((separator, name)) => (separator, format!("with {name} between the columns")),
-        None => (NONE, "with one name on each line".into()),
+        None => (NO_SEPARATOR, "with one name on each line".into()),
     };
     let (lines, fault) = split(text, separator);
     fault?;
@@ -42,12 +42,8 @@ pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<(Vec<Line>, String)
 
 fn decode(bytes: &[u8]) -> Result<(String, &'static Encoding)> {
     let zeros = |from: usize| {
-        bytes
-            .iter()
-            .skip(from)
-            .step_by(2)
-            .filter(|&&b| b == 0)
-            .count()
+        let every_other = bytes.iter().skip(from).step_by(2);
+        every_other.filter(|&&byte| byte == 0).count()
     };
     let encoding = match Encoding::for_bom(bytes) {
         Some((encoding, _)) => encoding,
@@ -95,21 +91,23 @@ fn check_western(bytes: &[u8]) -> Result<()> {
 
 /// The separator that brings out a header, or else the one that most rows have.
 fn separator(text: &str, hints: Hints<'_>) -> Option<(u8, &'static str)> {
-    let weigh = |separator: u8| {
+    let score = |separator: u8| {
         let (lines, _) = split(text, separator);
         let header = headers::find(&lines, hints.name_columns);
-        let header = header.filter(|&(row, _)| separator == NONE || lines[row].cells.len() > 1);
+        let header =
+            header.filter(|&(row, _)| separator == NO_SEPARATOR || lines[row].cells.len() > 1);
         let parted = lines.iter().filter(|line| line.cells.len() > 1).count();
         let parted = match separator {
-            NONE => lines.len() / 2,
+            NO_SEPARATOR => lines.len() / 2,
             b',' if text.lines().all(is_one_name) => 0,
             _ => parted,
         };
         (header.map_or(0, |(_, known)| known), parted)
     };
-    // Of equals the last wins, and a comma is the likeliest to be mere text.
-    let best = (SEPARATORS.into_iter().chain([(NONE, "")])).max_by_key(|&(byte, _)| weigh(byte));
-    best.filter(|&(byte, _)| byte != NONE)
+    // The last wins a tie, so the comma is first: it is the likeliest to be ordinary text.
+    let best =
+        (SEPARATORS.into_iter().chain([(NO_SEPARATOR, "")])).max_by_key(|&(byte, _)| score(byte));
+    best.filter(|&(byte, _)| byte != NO_SEPARATOR)
 }
 
 /// Whether each comma of a line is as in `Last, First`.
@@ -124,14 +122,14 @@ fn is_one_name(line: &str) -> bool {
 
 /// Returns the rows up to the first fault, and that fault.
 fn split(text: &str, separator: u8) -> (Vec<Line>, Result<()>) {
-    let text = format!("{}\n{END}", tighten(text, separator));
+    let text = format!("{}\n{SENTINEL}", trim_before_quotes(text, separator));
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
     let mut lines = Vec::new();
-    let mut gather = || {
+    let mut read_rows = || {
         for record in reader.records() {
             let record = record?;
             // The reader's position is ahead of the empty lines that it skips.
@@ -140,7 +138,7 @@ fn split(text: &str, separator: u8) -> (Vec<Line>, Result<()>) {
                 .map_or((1, 0), |at| (at.line(), at.byte()));
             let skipped = text[byte as usize..].bytes().take_while(|&b| b == b'\n');
             let number = line as usize + skipped.count();
-            let swallowed = |cell: &str| cell.ends_with(END) && cell != END;
+            let swallowed = |cell: &str| cell.ends_with(SENTINEL) && cell != SENTINEL;
             ensure!(
                 !record.iter().any(swallowed),
                 "row {number} opens a quote that is never closed"
@@ -148,20 +146,20 @@ fn split(text: &str, separator: u8) -> (Vec<Line>, Result<()>) {
             // A row of bare separators or dashes is an empty one.
             let is_content = |c: char| !c.is_whitespace() && !c.is_ascii_punctuation();
             if record.iter().any(|cell| clean(cell).contains(is_content)) {
-                check_place(lines.len(), number, record.len() - 1)?;
+                check_limits(lines.len(), number, record.len() - 1)?;
                 let cells = record.iter().map(clean).collect();
                 lines.push(Line { number, cells });
             }
         }
         Ok(())
     };
-    let fault = gather();
+    let fault = read_rows();
     (lines, fault)
 }
 
 /// Drops the spaces between a separator and an opening quote, which would
 /// otherwise make that quote mere text.
-fn tighten(text: &str, separator: u8) -> String {
+fn trim_before_quotes(text: &str, separator: u8) -> String {
     let (mut tight, mut quoted) = (String::with_capacity(text.len()), false);
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {

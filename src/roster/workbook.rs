@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use anyhow::{Context, Result, bail, ensure};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::{Hints, Line, MAX_BYTES, check_place, clean, headers};
+use super::{Hints, Line, MAX_BYTES, check_limits, clean, headers};
 
 const MAX_UNPACKED_BYTES: u64 = 64 << 20;
 /// Excel allows a number format 255 characters.
@@ -15,8 +15,8 @@ const UNREADABLE: &str = "it cannot be read as an Excel workbook; save it as .xl
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-/// Refuses the documents that are neither a workbook nor text.
-pub(super) fn is_one(bytes: &[u8]) -> Result<bool> {
+/// Whether a file is a workbook. A document that is neither that nor text is refused.
+pub(super) fn is_workbook(bytes: &[u8]) -> Result<bool> {
     ensure!(
         !bytes.starts_with(b"\xd0\xcf\x11\xe0"),
         "it is an old .xls file, or has a password; save it as plain .xlsx or CSV"
@@ -35,7 +35,7 @@ pub(super) fn is_one(bytes: &[u8]) -> Result<bool> {
     Ok(bytes.starts_with(b"PK\x03\x04"))
 }
 
-/// Also returns a sentence on the file's form.
+/// Returns the rows of the class's sheet, and a note on the file's format.
 pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<(Vec<Line>, String)> {
     check_unpacked_size(bytes)?;
     let mut workbook = Workbook::new(Cursor::new(bytes)).context(UNREADABLE)?;
@@ -53,9 +53,9 @@ pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<(Vec<Line>, String)
         names.retain(|name| name.trim().to_lowercase() == wanted.trim().to_lowercase());
         ensure!(!names.is_empty(), "it has no sheet {wanted:?}, only {all}");
     }
-    let (mut sheets, mut room) = (Vec::new(), MAX_BYTES);
+    let (mut sheets, mut budget) = (Vec::new(), MAX_BYTES);
     for name in names {
-        let lines = read_sheet(&mut workbook, &name, &mut room);
+        let lines = read_sheet(&mut workbook, &name, &mut budget);
         let lines = lines.with_context(|| format!("in its sheet {name:?}"))?;
         sheets.extend((!lines.is_empty()).then_some((name, lines)));
     }
@@ -68,25 +68,23 @@ pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<(Vec<Line>, String)
         bail!("the class could be on any of its sheets {names:?}; choose one with --sheet");
     }
     let (name, lines) = sheets.pop().unwrap_or_default();
-    Ok((
-        lines,
-        format!("It is a workbook, read from its sheet {name:?}."),
-    ))
+    let note = format!("It is a workbook, read from its sheet {name:?}.");
+    Ok((lines, note))
 }
 
 /// Unpacks every part, as the sizes that an archive states can be false.
 fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).context(UNREADABLE)?;
-    let mut room = MAX_UNPACKED_BYTES;
+    let mut budget = MAX_UNPACKED_BYTES;
     for index in 0..archive.len() {
         let part = archive.by_index(index).context(UNREADABLE)?;
         let is_styles = part.name_raw().ends_with(b"styles.xml");
-        let mut part = part.take(room + 1);
+        let mut part = part.take(budget + 1);
         if is_styles {
             check_styles(&mut part)?;
         }
         io::copy(&mut part, &mut io::sink()).context(UNREADABLE)?;
-        room = (part.limit().checked_sub(1)).context("it unpacks to more than 64 MiB")?;
+        budget = (part.limit().checked_sub(1)).context("it unpacks to more than 64 MiB")?;
     }
     Ok(())
 }
@@ -103,22 +101,18 @@ fn check_styles(part: impl Read) -> Result<()> {
     Ok(())
 }
 
-/// Goes cell by cell, as one far cell would make a whole sheet's range huge.
-fn read_sheet(workbook: &mut Workbook<'_>, name: &str, room: &mut usize) -> Result<Vec<Line>> {
+/// Reads cell by cell, as one distant cell would make a whole sheet's range huge.
+fn read_sheet(workbook: &mut Workbook<'_>, name: &str, budget: &mut usize) -> Result<Vec<Line>> {
     let mut reader = workbook.worksheet_cells_reader(name).context(UNREADABLE)?;
     let mut lines: Vec<Line> = Vec::new();
     while let Some((cell, style)) = reader.next_cell_with_style_id().context(UNREADABLE)? {
-        let format = reader
-            .styles()
-            .get(style)
-            .and_then(|style| style.number_format.as_ref());
-        let text = shown(
-            cell.get_value(),
-            format.map_or("", |format| &format.format_code),
-        );
+        let style = reader.styles().get(style);
+        let format = style.and_then(|style| style.number_format.as_ref());
+        let format = format.map_or("", |format| &format.format_code);
+        let text = shown(cell.get_value(), format);
         if text.trim().is_empty() {
             // One long blank string can be shared by every cell.
-            spend(room, text.len())?;
+            spend(budget, text.len())?;
             continue;
         }
         let (row, column) = cell.get_position();
@@ -128,18 +122,18 @@ fn read_sheet(workbook: &mut Workbook<'_>, name: &str, room: &mut usize) -> Resu
             lines.push(Line { number, cells });
         }
         let last = lines.len() - 1;
-        check_place(last, number, column)?;
+        check_limits(last, number, column)?;
         let cells = &mut lines[last].cells;
         let gap = column.saturating_sub(cells.len());
-        spend(room, text.len() + gap + 1)?;
+        spend(budget, text.len() + gap + 1)?;
         cells.resize(cells.len().max(column + 1), String::new());
         cells[column] = text;
     }
     Ok(lines)
 }
 
-fn spend(room: &mut usize, bytes: usize) -> Result<()> {
-    *room = (room.checked_sub(bytes)).context("it has more than 4 MiB of text")?;
+fn spend(budget: &mut usize, bytes: usize) -> Result<()> {
+    *budget = (budget.checked_sub(bytes)).context("it has more than 4 MiB of text")?;
     Ok(())
 }
 

@@ -18,7 +18,7 @@ use crate::util::lock;
 
 /// The child is this program, started under this name.
 const PROCESS_NAME: &str = "boomhall-roster-worker";
-/// Address space, with the program's own code.
+/// The limit on the child's address space, which includes the program's code.
 const MAX_MEMORY_BYTES: u64 = 256 << 20;
 const MAX_CPU_SECONDS: u64 = 5;
 
@@ -71,7 +71,7 @@ impl Worker {
         let _ = lock(&self.0).kill();
     }
 
-    /// Does the child's part, if this process is one.
+    /// Reads a roster from standard input, if this process was started as a worker.
     pub fn run_if_child() -> Option<ExitCode> {
         let is_child = env::args_os().next()? == PROCESS_NAME;
         is_child.then(|| answer().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
@@ -120,7 +120,7 @@ fn answer() -> Result<()> {
     Ok(output.flush()?)
 }
 
-/// An inherited limit that is lower stays.
+/// Sets a resource limit, unless the inherited one is lower.
 fn lower_limit(resource: Resource, soft: u64, hard: u64) -> rustix::io::Result<()> {
     let lower = |old: Option<u64>, new: u64| Some(old.map_or(new, |old| old.min(new)));
     let old = getrlimit(resource);

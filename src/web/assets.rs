@@ -40,7 +40,7 @@ const FILES: &[(&str, &str)] = files![
     "watch.js"
 ];
 
-/// Is part of every asset's address, so that a browser may keep them for good.
+/// A hash of all assets. It is in each one's URL, so that a browser may cache them for ever.
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let all = FILES
         .iter()
@@ -61,9 +61,9 @@ pub async fn file(Path((version, name)): Path<(String, String)>) -> Response {
         Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
-    let kept = match version == *VERSION {
+    let caching = match version == *VERSION {
         true => "public, max-age=31536000, immutable",
         false => "no-store",
     };
-    ([(CONTENT_TYPE, kind), (CACHE_CONTROL, kept)], text).into_response()
+    ([(CONTENT_TYPE, kind), (CACHE_CONTROL, caching)], text).into_response()
 }

@@ -18,24 +18,24 @@ const ROWS_PER_PAGE: usize = 50;
 const GAMES_PER_PAGE: usize = 12;
 
 #[derive(Deserialize)]
-pub struct Wanted {
-    /// One board, like `boom-beginner-clues`, with `-bots` after it for theirs.
+pub struct BoardQuery {
+    /// One board, like `boom-beginner-clues`, with `-bots` after it for the bots' board.
     of: Option<String>,
-    /// Of that board, or else of the live games.
+    /// The page of that board, or else of the live games.
     page: Option<usize>,
 }
 
 pub async fn page(
     State(app): State<Arc<App>>,
-    Query(wanted): Query<Wanted>,
+    Query(query): Query<BoardQuery>,
 ) -> Result<Markup, Problem> {
-    let content = match &wanted.of {
+    let content = match &query.of {
         Some(name) => {
             let id =
                 parse(name).ok_or_else(|| Problem::missing("There is no such leaderboard."))?;
-            one_board(id, wanted.page, &app.hall)
+            one_board(id, query.page, &app.hall)
         }
-        None => html! { (live_games(wanted.page, &app.hall)) (all_boards(&app.hall)) },
+        None => html! { (live_games(query.page, &app.hall)) (all_boards(&app.hall)) },
     };
     let page = Page::public("Leaderboards").using(&["live.js"]);
     Ok(page.with(html! { div #boards data-live { (content) } }))
@@ -77,7 +77,7 @@ fn live_games(page: Option<usize>, hall: &Hall) -> Markup {
 }
 
 fn all_boards(hall: &Hall) -> Markup {
-    // Copied first, so that no page is written under the lock.
+    // Copied first, so that no HTML is rendered under the lock.
     let mut boards: Vec<(BoardId, usize, Vec<Row>)> = (hall.results.leaderboard().boards())
         .map(|(id, board)| (id, board.players(), board.rows(0).take(TOP).collect()))
         .collect();
@@ -103,15 +103,10 @@ fn all_boards(hall: &Hall) -> Markup {
 fn one_board(id: BoardId, page: Option<usize>, hall: &Hall) -> Markup {
     let leaderboard = hall.results.leaderboard();
     let board = leaderboard.board(id);
-    let paging = Paging::new(
-        page,
-        board.map_or(0, |board| board.players()),
-        ROWS_PER_PAGE,
-    );
-    let rows = board
-        .into_iter()
-        .flat_map(|board| board.rows(paging.items.start));
-    let rows: Vec<_> = rows.take(ROWS_PER_PAGE).collect();
+    let players = board.map_or(0, |board| board.players());
+    let paging = Paging::new(page, players, ROWS_PER_PAGE);
+    let rows = board.map(|board| board.rows(paging.items.start).take(ROWS_PER_PAGE));
+    let rows: Vec<_> = rows.into_iter().flatten().collect();
     drop(leaderboard);
     html! {
         h1 { (id.kind.game.about().title) }

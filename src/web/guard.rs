@@ -1,4 +1,4 @@
-//! What every request must pass, and what every answer gets.
+//! The middleware that checks every request, and adds security headers to every response.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use crate::util::now;
 
 pub const MAX_HEAD_BYTES: usize = 16 * 1024;
 
-/// For any answer that has not set them itself.
+/// The headers of every response that has not set them itself.
 pub const HEADERS: [(HeaderName, &str); 5] = [
     (
         header::CONTENT_SECURITY_POLICY,
@@ -25,7 +25,7 @@ pub const HEADERS: [(HeaderName, &str); 5] = [
          connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     ),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    // With none at all, a browser would not name a form's origin either.
+    // With `no-referrer`, a browser would hide a form's origin too.
     (header::REFERRER_POLICY, "same-origin"),
     (header::CACHE_CONTROL, "no-store"),
     (header::CONNECTION, "close"),
@@ -47,10 +47,8 @@ pub async fn all(
     };
     let mut response = problem::as_page(response).await;
     for (name, value) in HEADERS {
-        let headers = response.headers_mut();
-        headers
-            .entry(name)
-            .or_insert(HeaderValue::from_static(value));
+        let value = HeaderValue::from_static(value);
+        response.headers_mut().entry(name).or_insert(value);
     }
     response
 }
@@ -69,10 +67,8 @@ fn check(
     let head_bytes: usize = headers
         .map(|(name, value)| name.as_str().len() + value.len())
         .sum();
-    let address_bytes = request
-        .uri()
-        .path_and_query()
-        .map_or(0, |it| it.as_str().len());
+    let target = request.uri().path_and_query();
+    let address_bytes = target.map_or(0, |it| it.as_str().len());
     let is_socket = request.headers().contains_key(header::UPGRADE);
     let (status, why) = if head_bytes + address_bytes > MAX_HEAD_BYTES {
         let kib = MAX_HEAD_BYTES / 1024;
@@ -118,8 +114,8 @@ impl Purpose {
         }
     }
 
-    /// What a student needs has no budget: a flood could use it up for the whole class, and those
-    /// answers cost no more than a refusal does.
+    /// A student's requests have no rate limit: a flood could use it up for the whole class, and
+    /// those answers cost no more than a refusal does.
     fn budget(self) -> Option<Budget> {
         match self {
             Self::Play | Self::Support | Self::Host => None,
@@ -146,18 +142,14 @@ fn admit(
     if matches!(purpose, Purpose::Play | Purpose::Projector | Purpose::Other) {
         app.hall.bans.check_address(visitor.address)?;
     }
+    let hall = &app.hall;
     match purpose {
-        Purpose::Play => app
-            .hall
-            .gate
-            .check_reserve(place, app.hall.tournaments.exist())?,
+        Purpose::Play => hall.gate.check_reserve(place, hall.tournaments.exist())?,
         Purpose::Other => place.overflow().map_or(Ok(()), Err)?,
         _ => {}
     }
-    let (per_second, wait) = (
-        app.hall.settings.limits().web_requests_per_second,
-        rate::WINDOW.as_secs(),
-    );
+    let per_second = hall.settings.limits().web_requests_per_second;
+    let wait = rate::WINDOW.as_secs();
     let allows = |budget| app.rates.allows(visitor.address, budget, per_second, now());
     match purpose.budget().is_none_or(allows) {
         true => Ok(()),
@@ -165,7 +157,7 @@ fn admit(
     }
 }
 
-/// For the pages that are kept to this machine, unless the setting `key` names others.
+/// The error for a page that answers only loopback and the addresses in the setting `key`.
 pub fn not_from_here(what: &str, key: &str, visitor: &Visitor, app: &App) -> Problem {
     let port =
         (app.hall.settings.addresses.get()).and_then(|addresses| Some(addresses.web?.port()));

@@ -17,7 +17,7 @@ pub struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    /// With no bar at the top. `class` is its body's.
+    /// A page with no navigation bar. `class` is the CSS class of its body.
     pub fn bare(title: &'a str, class: &'static str) -> Self {
         let (files, links) = (vec!["base.css"], None);
         Self {
@@ -44,7 +44,7 @@ impl<'a> Page<'a> {
         Self { class, ..self }
     }
 
-    /// Style sheets and scripts.
+    /// Adds style sheets and scripts.
     pub fn using(mut self, files: &[&'static str]) -> Self {
         self.files.extend(files);
         self
@@ -83,12 +83,12 @@ pub fn logo() -> Markup {
     html! { span.logo { b { "BOOM" } "HALL" } }
 }
 
-/// A message that was written for a terminal: a paragraph for each line, and commands in backticks.
+/// Renders a terminal message: each line as a paragraph, and text in backticks as code.
 pub fn prose(text: &str) -> Markup {
     html! {
         @for line in text.lines() {
             @let parts: Vec<_> = line.split('`').collect();
-            // A backtick in a name stays what it is.
+            // A backtick inside a name, as in D`Arcy, marks no code.
             @let is_marked = parts.len() % 2 == 1
                 && parts[..parts.len() - 1].iter().step_by(2).all(|it| it.is_empty() || it.ends_with(' '));
             p.prose {
@@ -136,7 +136,7 @@ impl Paging {
     }
 }
 
-/// Like `beginner, clues`. A game's usual variant goes without saying.
+/// A kind's difficulty and variant, like `beginner, clues`. The default variant is left out.
 pub fn level(kind: Kind) -> String {
     match kind.variant == kind.game.default_variant() {
         true => kind.difficulty.name().into(),
@@ -164,7 +164,7 @@ pub fn stage_name(headline: Headline) -> String {
     }
 }
 
-/// The page's script counts a running one down.
+/// A tournament's remaining time. The page's script counts it down unless it is paused.
 pub fn clock(headline: Headline) -> Markup {
     html! {
         @if let Some(left) = headline.left() {

@@ -1,5 +1,6 @@
-//! `/healthz`, and `/metrics` for Prometheus. Neither holds a name.
+//! `/healthz`, and `/metrics` for Prometheus. Neither shows a player's name.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -38,12 +39,8 @@ pub async fn page(
     Extension(visitor): Extension<Visitor>,
 ) -> Result<impl IntoResponse, Problem> {
     if !visitor.is_local_or_in(&app.site.metrics_from) {
-        return Err(guard::not_from_here(
-            "This page",
-            "metrics_from",
-            &visitor,
-            &app,
-        ));
+        let refusal = guard::not_from_here("This page", "metrics_from", &visitor, &app);
+        return Err(refusal);
     }
     let mut text = String::new();
     encode(&mut text, &registry(app.hall.health.report().await)).map_err(Problem::failed)?;
@@ -58,86 +55,52 @@ fn registry(health: Health) -> Registry {
         (open.get_or_create(&[("listener", listener)])).set(count as i64);
     }
     registry.register("connections", "Open connections", open);
-    for (name, help, value) in [
-        (
-            "max_connections",
-            "Connections that fit",
-            health.max_connections,
-        ),
-        (
-            "players",
-            "Connections past the name prompt",
-            health.players,
-        ),
-        (
-            "live_games",
-            "Players who are in a practice run or a battle",
-            health.live_games,
-        ),
-        (
-            "tournament_games",
-            "Students' attempts under way",
-            health.tournament_games,
-        ),
-        (
-            "saving",
-            "1 if results can be saved, or else 0",
-            health.saving.into(),
-        ),
-        ("tasks", "Tasks in the runtime", health.tasks),
-        (
-            "up_seconds",
-            "The time since the start",
-            health.up_seconds as usize,
-        ),
-    ] {
+    let mut gauge = |name: &str, help: &str, value: usize| {
         registry.register(name, help, ConstGauge::new(value as i64));
-    }
+    };
+    let help = "Connections that fit";
+    gauge("max_connections", help, health.max_connections);
+    let help = "Connections past the name prompt";
+    gauge("players", help, health.players);
+    let help = "Players who are in a practice run or a battle";
+    gauge("live_games", help, health.live_games);
+    let help = "Students' attempts under way";
+    gauge("tournament_games", help, health.tournament_games);
+    let help = "1 if results can be saved, or else 0";
+    gauge("saving", help, health.saving.into());
+    gauge("tasks", "Tasks in the runtime", health.tasks);
+    let help = "The time since the start";
+    gauge("up_seconds", help, health.up_seconds as usize);
     if let Some(age) = health.backup_seconds {
         let help = "The age of the newest backup in the data folder";
-        registry.register("backup_age_seconds", help, ConstGauge::new(age as i64));
+        gauge("backup_age_seconds", help, age as usize);
     }
     let no_room = [Refusal::Full, Refusal::AddressFull].map(|it| health.refusals[it.reason()]);
-    for (name, help, value) in [
-        (
-            "refused_connections",
-            "Connections turned away for lack of room",
-            no_room.iter().sum(),
-        ),
-        (
-            "failed_commits",
-            "Commits that failed",
-            health.failed_commits,
-        ),
-    ] {
-        registry.register(name, help, ConstCounter::new(value));
-    }
-    for (name, help, label, counts) in [
-        ("results", "Results that were saved", "game", health.results),
-        (
-            "refusals",
-            "Clients that were turned away",
-            "reason",
-            health.refusals,
-        ),
-    ] {
-        let family = Family::<Label, Counter>::default();
-        for (value, count) in counts {
-            family.get_or_create(&[(label, value)]).inc_by(count);
-        }
-        registry.register(name, help, family);
-    }
-    for (name, help, spread) in [
-        (
-            "tick_lateness",
-            "How late a real-time game's tick ran",
-            health.tick_lateness,
-        ),
-        ("commit", "How long a commit took", health.commit_time),
-    ] {
+    let refused = ConstCounter::new(no_room.iter().sum::<u64>());
+    let help = "Connections turned away for lack of room";
+    registry.register("refused_connections", help, refused);
+    let failed = ConstCounter::new(health.failed_commits);
+    registry.register("failed_commits", "Commits that failed", failed);
+    let results = counters("game", health.results);
+    registry.register("results", "Results that were saved", results);
+    let refusals = counters("reason", health.refusals);
+    registry.register("refusals", "Clients that were turned away", refusals);
+    let mut histogram = |name: &str, help: &str, spread| {
         registry.register_with_unit(name, help, Unit::Seconds, Histogram(spread));
-    }
+    };
+    let help = "How late a real-time game's tick ran";
+    histogram("tick_lateness", help, health.tick_lateness);
+    histogram("commit", "How long a commit took", health.commit_time);
     registry
+}
+
+/// A counter for each value of a label.
+fn counters(label: &'static str, counts: BTreeMap<String, u64>) -> Family<Label, Counter> {
+    let family = Family::<Label, Counter>::default();
+    for (value, count) in counts {
+        family.get_or_create(&[(label, value)]).inc_by(count);
+    }
+    family
 }
 
 #[derive(Debug)]
@@ -145,15 +108,10 @@ struct Histogram(Spread);
 
 impl EncodeMetric for Histogram {
     fn encode(&self, mut encoder: MetricEncoder<'_>) -> fmt::Result {
-        let Spread {
-            count,
-            sum,
-            buckets,
-            ..
-        } = &self.0;
-        let rest = count - buckets.iter().map(|(_, count)| count).sum::<u64>();
-        let buckets = [buckets, &[(f64::INFINITY, rest)][..]].concat();
-        encoder.encode_histogram::<NoLabelSet>(*sum, *count, &buckets, None)
+        let (spread, mut buckets) = (&self.0, self.0.buckets.clone());
+        let bounded: u64 = buckets.iter().map(|(_, count)| count).sum();
+        buckets.push((f64::INFINITY, spread.count - bounded));
+        encoder.encode_histogram::<NoLabelSet>(spread.sum, spread.count, &buckets, None)
     }
 
     fn metric_type(&self) -> MetricType {

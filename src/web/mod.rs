@@ -32,20 +32,19 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
-use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tracing::debug;
 
 use self::problem::Problem;
 use crate::config::Site;
-use crate::hall::{Hall, Place, Protocol, Refusal};
+use crate::hall::{Hall, Protocol, Refusal};
 use crate::net::{self, Caller, Front, Scheduler, Service, Wire};
 
-/// For a request's first line and its headers.
+/// The time limit for a request's first line and its headers.
 const HEAD_TIME: Duration = Duration::from_secs(10);
-/// For all of a request and its answer.
+/// The time limit for a whole request and its response.
 const REQUEST_TIME: Duration = Duration::from_secs(120);
-/// Up to here, a head that is too large gets a page that says so.
+/// Larger than the limit on a request head, so that an oversized one can get an error page.
 const READ_BUFFER: usize = 4 * guard::MAX_HEAD_BYTES;
 const MAX_FORM_BYTES: usize = 16 * 1024;
 
@@ -65,13 +64,8 @@ struct App {
     notes: host::Notes,
 }
 
-/// A request's connection. A WebSocket keeps it, and with it its place.
-struct Connection {
-    number: u64,
-    peer: SocketAddr,
-    place: Arc<Place>,
-    stop: CancellationToken,
-}
+/// A request's connection. A WebSocket holds on to it, so that the gate still counts it.
+type Connection = Caller;
 
 impl Web {
     pub fn new(front: &Front, site: Site) -> Self {
@@ -116,24 +110,14 @@ impl Service for Web {
     }
 
     fn refusal(refusal: &Refusal) -> Vec<u8> {
-        Problem::refused(refusal).to_wire()
+        Problem::refused(refusal).to_http()
     }
 
     async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
-        let Caller {
-            number,
-            peer,
-            place,
-            stop,
-        } = caller;
         let stream = Arc::new(stream);
-        let connection = Arc::new(Connection {
-            number,
-            peer,
-            place,
-            // Its own, as a page looks at it for every message.
-            stop: stop.child_token(),
-        });
+        // A WebSocket polls the token for every message, so a shared one would be contended.
+        let stop = caller.stop.child_token();
+        let connection = Arc::new(Connection { stop, ..caller });
         let service = service_fn(|mut request: Request<Incoming>| {
             request.extensions_mut().insert(Arc::clone(&connection));
             self.router.call(request)
@@ -152,7 +136,7 @@ impl Service for Web {
         if let Some(Ok(Err(error))) = connection.stop.run_until_cancelled(exchange).await {
             debug!(%error, "a request failed");
         }
-        // An upload that was refused may still be coming. A WebSocket has the socket now.
+        // Drains a refused upload, unless a WebSocket has taken the socket over.
         if let Some(mut stream) = Arc::into_inner(stream) {
             net::hang_up(&mut stream, false).await;
         }

@@ -42,8 +42,8 @@ impl Problem {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, text)
     }
 
-    /// A whole answer, for a client whose request is not even read.
-    pub fn to_wire(&self) -> Vec<u8> {
+    /// A raw HTTP response, for a client that is refused before its request is read.
+    pub fn to_http(&self) -> Vec<u8> {
         let body = self.page().into_string();
         let mut head = format!("HTTP/1.1 {}\r\ncontent-type: {HTML}\r\n", self.status);
         for (name, value) in guard::HEADERS {
@@ -83,12 +83,10 @@ pub async fn not_found() -> Problem {
     )
 }
 
-/// Dresses the refusals that the framework makes by itself.
+/// Turns axum's own plain-text errors into error pages.
 pub async fn as_page(response: Response) -> Response {
-    let is_page = response
-        .headers()
-        .get(CONTENT_TYPE)
-        .is_some_and(|kind| kind == HTML);
+    let content_type = response.headers().get(CONTENT_TYPE);
+    let is_page = content_type.is_some_and(|it| it == HTML);
     if is_page || response.status() < StatusCode::BAD_REQUEST {
         return response;
     }
@@ -99,9 +97,8 @@ pub async fn as_page(response: Response) -> Response {
         _ => String::from_utf8_lossy(&to_bytes(body, 4096).await.unwrap_or_default()).into(),
     };
     parts.headers.remove(CONTENT_LENGTH);
-    parts
-        .headers
-        .insert(CONTENT_TYPE, HeaderValue::from_static(HTML));
+    let html = HeaderValue::from_static(HTML);
+    parts.headers.insert(CONTENT_TYPE, html);
     let page = Problem::new(parts.status, text).page();
     Response::from_parts(parts, Body::from(page.into_string()))
 }

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use qrcode::{Color, QrCode};
 
 /// The light margin that the standard asks for, in modules.
-const QUIET: usize = 4;
+const QUIET_ZONE: usize = 4;
 
 /// Gives nothing for a text that is too long for any code.
 pub fn picture(text: &str, label: &str) -> Markup {
@@ -14,8 +14,8 @@ pub fn picture(text: &str, label: &str) -> Markup {
         return html! {};
     };
     let (width, mut path) = (code.width(), String::new());
-    for (y, row) in (QUIET..).zip(code.into_colors().chunks(width)) {
-        let mut x = QUIET;
+    for (y, row) in (QUIET_ZONE..).zip(code.into_colors().chunks(width)) {
+        let mut x = QUIET_ZONE;
         for run in row.chunk_by(Color::eq) {
             if run[0] == Color::Dark {
                 let _ = write!(path, "M{x} {y}.5h{}", run.len());
@@ -23,7 +23,7 @@ pub fn picture(text: &str, label: &str) -> Markup {
             x += run.len();
         }
     }
-    let side = width + 2 * QUIET;
+    let side = width + 2 * QUIET_ZONE;
     html! {
         svg.qr role="img" aria-label=(label) viewBox={ "0 0 " (side) " " (side) } shape-rendering="crispEdges" {
             rect width=(side) height=(side) fill="#fff" {}

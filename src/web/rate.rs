@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use crate::hall::source;
 use crate::util::{lock, now};
 
-/// This many seconds' worth may come at once.
+/// Requests are counted in windows of this length, so a whole window's worth may come at once.
 pub const WINDOW: Duration = Duration::from_secs(5);
 
-/// An address has each of these to itself, so that a flood of one kind leaves the others alone.
+/// An address has a separate count for each budget, so that a flood of one kind spares the others.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Budget {
     Public,
@@ -21,7 +21,7 @@ pub enum Budget {
 
 type Counts = HashMap<(IpAddr, Budget), usize>;
 
-/// Since when, and how many.
+/// The start of the current window, and the counts within it.
 pub struct Rates(Mutex<(Instant, Counts)>);
 
 impl Default for Rates {
@@ -50,14 +50,10 @@ mod tests {
     fn an_address_gets_its_share_in_each_window() {
         let (rates, now) = (Rates::default(), now());
         let allowed = |last: u8, at| {
-            (0..99)
-                .filter(|_| rates.allows([10, 0, 0, last].into(), Budget::Public, 2, at))
-                .count()
+            let request = || rates.allows([10, 0, 0, last].into(), Budget::Public, 2, at);
+            (0..99).filter(|_| request()).count()
         };
-        assert_eq!(
-            [allowed(1, now), allowed(2, now), allowed(1, now)],
-            [10, 10, 0]
-        );
+        assert_eq!([1, 2, 1].map(|last| allowed(last, now)), [10, 10, 0]);
         assert!(rates.allows([10, 0, 0, 1].into(), Budget::Projector, 2, now));
         assert_eq!(allowed(1, now + WINDOW), 10);
     }

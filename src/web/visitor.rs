@@ -15,12 +15,12 @@ const REAL_IP: HeaderName = HeaderName::from_static("x-real-ip");
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Visitor {
     pub address: IpAddr,
-    /// It came through a proxy that is not trusted, or that named nobody.
+    /// The request came through a proxy that is not trusted, or that gave no client address.
     pub hidden: bool,
-    /// The scheme and the authority that it asked for, unless those are loopback's.
+    /// The scheme and the authority of the request, unless its host is loopback.
     pub site: Option<String>,
     pub secure: bool,
-    /// Whether the page that sent it is one of ours, if a page did.
+    /// Whether the `Origin` header names this server, if the request has one.
     pub own_origin: Option<bool>,
 }
 
@@ -56,15 +56,15 @@ impl Visitor {
         }
     }
 
-    /// A name other than loopback's means a proxy, or another site's page that has pointed
-    /// its name at this machine.
+    /// A loopback peer with another host name is not local: it is a proxy, or DNS rebinding.
     pub fn is_local_or_in(&self, others: &Networks) -> bool {
         let local = self.address.is_loopback() && self.site.is_none();
         !self.hidden && (local || others.contains(self.address))
     }
 }
 
-/// Each proxy adds its peer at the end, and what stands before a stranger's address may be made up.
+/// The client's address in `X-Forwarded-For`. Each proxy appends its peer, so the entries before
+/// the last untrusted one may be forged.
 fn client(headers: &HeaderMap, proxies: &Networks) -> Option<IpAddr> {
     let values = headers.get_all(FORWARDED_FOR).iter().rev();
     let mut last = None;
@@ -104,45 +104,21 @@ mod tests {
 
     #[test]
     fn only_a_trusted_proxy_is_believed() {
+        let (local, remote) = ("127.0.0.1", "192.0.2.9");
+        let two_proxies = "é, 192.0.2.9:77, 10.0.0.2";
+        let two_headers = "127.0.0.1\nx-forwarded-for: ::ffff:192.0.2.9";
         for (peer, chain, proxies, address, hidden) in [
-            ("192.0.2.9", "127.0.0.1", "", "192.0.2.9", true),
-            ("192.0.2.9", "127.0.0.1", "127.0.0.1", "192.0.2.9", true),
-            ("127.0.0.1", "192.0.2.9", "", "127.0.0.1", true),
-            (
-                "127.0.0.1",
-                "127.0.0.1, 192.0.2.9",
-                "127.0.0.1",
-                "192.0.2.9",
-                false,
-            ),
-            (
-                "::1",
-                "é, 192.0.2.9:77, 10.0.0.2",
-                "::1 10.0.0.0/8",
-                "192.0.2.9",
-                false,
-            ),
-            (
-                "::1",
-                "127.0.0.1\nx-forwarded-for: ::ffff:192.0.2.9",
-                "::1",
-                "192.0.2.9",
-                false,
-            ),
-            (
-                "127.0.0.1",
-                "127.0.0.1, unknown",
-                "127.0.0.1",
-                "127.0.0.1",
-                true,
-            ),
+            (remote, local, "", remote, true),
+            (remote, local, local, remote, true),
+            (local, remote, "", local, true),
+            (local, "127.0.0.1, 192.0.2.9", local, remote, false),
+            ("::1", two_proxies, "::1 10.0.0.0/8", remote, false),
+            ("::1", two_headers, "::1", remote, false),
+            (local, "127.0.0.1, unknown", local, local, true),
         ] {
             let seen = visitor(peer, &format!("x-forwarded-for: {chain}"), proxies);
-            assert_eq!(
-                (&*seen.address.to_string(), seen.hidden),
-                (address, hidden),
-                "{chain}"
-            );
+            assert_eq!(seen.address.to_string(), address, "{chain}");
+            assert_eq!(seen.hidden, hidden, "{chain}");
             assert!(!seen.is_local_or_in(&Networks::default()), "{chain}");
         }
     }
@@ -150,23 +126,17 @@ mod tests {
     #[test]
     fn local_means_loopback_by_address_and_by_name() {
         let others = Networks::parse("192.0.2.0/28").unwrap();
+        let forwarded = "host: localhost\nforwarded: for=192.0.2.9";
         for (peer, headers, allowed) in [
             ("127.0.0.1", "host: LocalHost:4080", true),
             ("::1", "host: [::1]:4080", true),
             ("127.0.0.1", "host: localhost.evil.example", false),
-            (
-                "127.0.0.1",
-                "host: localhost\nforwarded: for=192.0.2.9",
-                false,
-            ),
+            ("127.0.0.1", forwarded, false),
             ("192.0.2.99", "host: localhost", false),
             ("192.0.2.9", "host: games.example", true),
         ] {
-            assert_eq!(
-                visitor(peer, headers, "").is_local_or_in(&others),
-                allowed,
-                "{headers}"
-            );
+            let seen = visitor(peer, headers, "");
+            assert_eq!(seen.is_local_or_in(&others), allowed, "{headers}");
         }
     }
 
@@ -197,11 +167,8 @@ mod tests {
             ("http://localhost:4081", false),
             ("null", false),
         ] {
-            let seen = visitor(
-                "::1",
-                &format!("host: localhost:4080\norigin: {origin}"),
-                "",
-            );
+            let headers = format!("host: localhost:4080\norigin: {origin}");
+            let seen = visitor("::1", &headers, "");
             assert_eq!(seen.own_origin, Some(ours), "{origin}");
         }
     }

@@ -58,10 +58,7 @@ pub fn advise(arena: &Arena, slot: usize, skill: Skill) -> Option<Move> {
         board.bombs.push(arena.bomb_of(slot));
         let mut then = Dangers::new(arena, &board, skill);
         then.open.remove(me.at);
-        if then
-            .moves(me.at)
-            .any(|(_, to)| then.survival(to) == then.full_survival())
-        {
+        if then.has_escape(me.at) {
             return Some(Move::Bomb);
         }
     }
@@ -148,8 +145,10 @@ impl Dangers {
         })
     }
 
-    fn full_survival(&self) -> [usize; 2] {
-        [self.by_move.len(); 2]
+    /// Whether some move from a cell outlives every danger.
+    fn has_escape(&self, from: Cell) -> bool {
+        let all_moves = [self.by_move.len(); 2];
+        (self.moves(from)).any(|(_, to)| self.survival(to) == all_moves)
     }
 }
 

@@ -99,11 +99,8 @@ fn symbols(arena: &Arena, players: &[Symbol], mut put: impl FnMut(Cell, [u8; 2],
     for foe in &arena.horde.enemies {
         cover(foe.at.into(), enemy(foe.breed));
     }
-    let alive = arena
-        .bombers
-        .iter()
-        .zip(players)
-        .filter(|(bomber, _)| bomber.is_alive());
+    let bombers = arena.bombers.iter().zip(players);
+    let alive = bombers.filter(|(bomber, _)| bomber.is_alive());
     for (bomber, &(badge, style)) in alive.clone() {
         // The second character shows another player on the cell, or else a fuse.
         let other = alive

@@ -1,7 +1,6 @@
 //! The two pictures without a board: the title and the surface.
 
 use super::enemies::Breed;
-
 use super::picture::{self, PLAYER, TOP, explain};
 use crate::games::Kind;
 use crate::screen::{Grid, Point, Style};

@@ -111,10 +111,8 @@ impl Simulation {
     }
 
     fn step(&mut self) {
-        let (effort, was_wet) = (
-            self.steering.work(&mut self.body, self.now),
-            self.body.is_wet(),
-        );
+        let effort = self.steering.work(&mut self.body, self.now);
+        let was_wet = self.body.is_wet();
         self.now += 1;
         self.traces.retain(|trace| self.now < trace.time + TRACE);
         if let Some(effort) = effort.filter(|effort| effort.abs() > 0.1) {

@@ -1,10 +1,10 @@
 //! Shares the processor between connections, so that costly input delays whoever sends it.
 //!
 //! Tokio runs ready tasks in order, and looks for new input only after 61 of them. A few
-//! connections whose lines take milliseconds would so hold up every answer. Here each poll of a
-//! connection's task is timed, and under [`Pressure`] needs a turn. While more tasks are ready than there are
-//! threads, each kind of connection gets an equal share of the time, and within a kind the turns
-//! go to those that have used the least lately.
+//! connections whose lines take milliseconds would hold up every answer. Here each poll of a
+//! connection's task is timed, and under [`Pressure`] waits for a turn. While more tasks are ready
+//! than there are threads, each kind of connection gets an equal share of the time, and within a
+//! kind the turns go to those that have used the least lately.
 
 mod pressure;
 mod queue;
@@ -65,7 +65,7 @@ impl Scheduler {
         }
     }
 
-    /// Runs a connection's task until it ends, or loses its place.
+    /// Runs a connection's task until it ends or is evicted.
     pub async fn run(&self, place: &Place, mut task: Pin<&mut impl Future<Output = ()>>) {
         let (mut usage, mut announced) = (Usage::new(now()), Duration::ZERO);
         let protocol = place.protocol();
@@ -104,7 +104,7 @@ impl Scheduler {
         drop(self.turn(Lane::for_new(protocol), usage, None).await);
     }
 
-    /// An eviction ends the wait, as the connection's file descriptor is needed at once.
+    /// Waits for a turn. An eviction ends the wait, as its file descriptor is needed at once.
     async fn turn(&self, lane: Lane, usage: Usage, place: Option<&Place>) -> Turn<'_> {
         let mut turn = None;
         let must_yield = poll_fn(|context| {

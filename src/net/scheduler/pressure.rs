@@ -1,4 +1,4 @@
-//! Tells whether costly work is about. Without any, the runtime's own order is fair enough,
+//! Detects a load of costly polls. Without one, the runtime's own order is fair enough,
 //! and ordinary play is spared the cost of taking turns.
 
 use std::sync::atomic::AtomicU64;
@@ -27,7 +27,7 @@ impl Pressure {
         Self { epoch, empty_at }
     }
 
-    /// Takes work that a poll has done or announced.
+    /// Records work that a poll has done or announced.
     pub fn note(&self, work: Duration, now: Instant) {
         if work >= COSTLY {
             let (earliest, latest) = (self.micros(now), self.micros(now + LINGER));

@@ -18,7 +18,7 @@ pub enum Lane {
     Students,
     Named,
     Guests,
-    /// Having used nothing yet, a loop of new connections would come first in any other lane.
+    /// New connections have no usage yet, so a flood of them would come first in any other lane.
     NewTelnet,
     NewWeb,
     NewSsh,
@@ -27,7 +27,7 @@ pub enum Lane {
 pub struct Queue {
     epoch: Instant,
     threads: usize,
-    lanes: [Share; Lane::NewSsh as usize + 1],
+    lanes: [LaneQueue; Lane::NewSsh as usize + 1],
     running: usize,
     running_heavy: usize,
     /// The work that has been done in this time slice.
@@ -36,12 +36,12 @@ pub struct Queue {
 }
 
 #[derive(Default)]
-struct Share {
+struct LaneQueue {
     waiting: BTreeMap<Ticket, Waker>,
     used: Duration,
 }
 
-/// The least has the next turn in its lane.
+/// A task's place in the queue. The lowest ticket of a lane has that lane's next turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ticket {
     priority: u64,
@@ -83,7 +83,7 @@ impl Queue {
         }
     }
 
-    /// Starts a turn at once if a thread is free. Whoever else waits then is heavy.
+    /// Queues a task, or starts its turn if a thread is free, as only heavy tasks wait then.
     pub fn join(&mut self, lane: Lane, usage: &Usage) -> Ticket {
         self.serial += 1;
         let ticket = Ticket {
@@ -101,7 +101,7 @@ impl Queue {
         ticket
     }
 
-    /// If it is, `waker` is woken for its turn.
+    /// Whether a ticket still waits. If so, `waker` is woken when its turn comes.
     pub fn is_waiting(&mut self, ticket: Ticket, waker: &Waker) -> bool {
         let waiting = self.lanes[ticket.lane as usize].waiting.get_mut(&ticket);
         waiting.map(|old| old.clone_from(waker)).is_some()

@@ -15,7 +15,7 @@ thread_local! {
     static READING: Cell<Option<(Instant, Duration)>> = const { Cell::new(None) };
 }
 
-/// It must be stopped on the thread that started it.
+/// A stopwatch must be stopped on the thread that started it.
 pub struct Stopwatch {
     pub began: Instant,
     thread_time: Duration,

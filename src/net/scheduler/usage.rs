@@ -4,15 +4,15 @@ use std::time::{Duration, Instant};
 
 /// In this many seconds, past use fades by a factor of e.
 const FADE_SECONDS: f64 = 5.0;
-/// The share of a core from which a connection is heavy. Bounce in a large window takes half of it.
+/// The share of a core from which a connection is heavy. Large Bounce frames take half that.
 const HEAVY_SHARE: f64 = 0.01;
 /// A connection that is younger than this has no record to be judged by.
-const NEW: Duration = Duration::from_secs(1);
+const NEW_AGE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
 pub struct Usage {
-    born: Instant,
-    /// As of `updated`.
+    created: Instant,
+    /// The faded sum of its work, as of `updated`.
     seconds: f64,
     updated: Instant,
 }
@@ -20,7 +20,7 @@ pub struct Usage {
 impl Usage {
     pub fn new(now: Instant) -> Self {
         Self {
-            born: now,
+            created: now,
             seconds: 0.0,
             updated: now,
         }
@@ -32,7 +32,7 @@ impl Usage {
         self.updated = now;
     }
 
-    /// As it will be after some more work.
+    /// The usage after some more work.
     pub fn plus(mut self, work: Duration) -> Self {
         self.seconds += work.as_secs_f64();
         self
@@ -43,7 +43,7 @@ impl Usage {
     }
 
     pub fn is_new(&self, now: Instant) -> bool {
-        now < self.born + NEW
+        now < self.created + NEW_AGE
     }
 
     /// When the usage will have faded to a microsecond, in microseconds from `epoch`. This orders

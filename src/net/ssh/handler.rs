@@ -37,7 +37,7 @@ pub struct Handler {
     user: String,
     key: Option<SshKey>,
     opened: bool,
-    /// Until the game has it.
+    /// The channel's sending half, until a shell request takes it.
     output: Option<ChannelWriteHalf<Msg>>,
     input: Option<DuplexStream>,
     terminal: Option<Abilities>,
@@ -60,25 +60,25 @@ impl Handler {
         }
     }
 
-    /// A name that is cut short is still too long, and is refused as that.
-    fn shortened(&self, user: &str) -> String {
+    /// Bounds a user name. What is left of a long one is still refused as too long.
+    fn truncated(&self, user: &str) -> String {
         user.chars()
             .take(self.hall.settings.limits().max_line_bytes.max(512))
             .collect()
     }
 
-    fn tied_keys(&self, user: &str) -> Vec<SshKey> {
-        Name::parse(&self.shortened(user))
+    fn registered_keys(&self, user: &str) -> Vec<SshKey> {
+        Name::parse(&self.truncated(user))
             .map_or(Vec::new(), |name| self.hall.players.ssh_keys(&name))
     }
 
-    fn tied(&self, user: &str, key: &PublicKey) -> Option<SshKey> {
-        SshKey::of(key).filter(|key| self.tied_keys(user).contains(key))
+    fn registered_key(&self, user: &str, key: &PublicKey) -> Option<SshKey> {
+        SshKey::of(key).filter(|key| self.registered_keys(user).contains(key))
     }
 
-    /// Getting this far proves nothing: the session asks for a protected name's key.
+    /// Accepts any user. Without a registered key, the session asks for a protected name's key.
     fn accept(&mut self, user: &str, key: Option<SshKey>) -> Auth {
-        (self.user, self.key) = (self.shortened(user), key);
+        (self.user, self.key) = (self.truncated(user), key);
         Auth::Accept
     }
 
@@ -87,7 +87,7 @@ impl Handler {
         self.window.send_replace(Size::reported(cols, rows));
     }
 
-    /// The request is granted, as clients show nothing but a failure's number otherwise.
+    /// Grants the request and then prints the refusal, as clients show no reason for a failure.
     fn refuse_program(&mut self, channel: ChannelId, session: &mut Session) -> Result<()> {
         if self.output.take().is_none() {
             return Ok(session.channel_failure(channel)?);
@@ -106,7 +106,7 @@ impl server::Handler for Handler {
     /// Only a name that has public keys makes the client offer any, so nobody else is
     /// asked for a passphrase.
     async fn auth_none(&mut self, user: &str) -> Result<Auth> {
-        Ok(match self.tied_keys(user).is_empty() {
+        Ok(match self.registered_keys(user).is_empty() {
             true => self.accept(user, None),
             false => Auth::reject(),
         })
@@ -117,17 +117,15 @@ impl server::Handler for Handler {
         user: &str,
         offer: PublicKeyOffer<'_>,
     ) -> Result<Auth> {
-        let is_of_use =
-            self.tied(user, offer.public_key).is_some() || self.tied_keys(user).is_empty();
-        Ok(if is_of_use {
-            Auth::Accept
-        } else {
-            Auth::reject()
-        })
+        let is_registered = self.registered_key(user, offer.public_key).is_some();
+        match is_registered || self.registered_keys(user).is_empty() {
+            true => Ok(Auth::Accept),
+            false => Ok(Auth::reject()),
+        }
     }
 
     async fn auth_publickey(&mut self, user: &str, key: VerifiedPublicKey<'_>) -> Result<Auth> {
-        Ok(self.accept(user, self.tied(user, key.public_key)))
+        Ok(self.accept(user, self.registered_key(user, key.public_key)))
     }
 
     async fn auth_keyboard_interactive<'a>(
@@ -147,7 +145,7 @@ impl server::Handler for Handler {
         _: &mut Session,
     ) -> Result<()> {
         if !std::mem::replace(&mut self.opened, true) {
-            // The library would wait for a reader of the other half.
+            // The reading half is dropped, or the library would wait for it to be read.
             self.output = Some(channel.split().1);
             reply.accept().await;
         }
@@ -212,11 +210,9 @@ impl server::Handler for Handler {
         let Some(input) = &mut self.input else {
             return Ok(());
         };
-        // Waiting here would stop the answers too.
-        if unconstrained(input.write_all(data))
-            .now_or_never()
-            .is_none()
-        {
+        // Waiting here would block the connection's output too.
+        let written = unconstrained(input.write_all(data)).now_or_never();
+        if written.is_none() {
             let kib = MAX_WAITING_BYTES / 1024;
             let why = format!("Too much input at once: at most {kib} KiB may wait for an answer.");
             session.disconnect(Disconnect::ByApplication, &why, "")?;

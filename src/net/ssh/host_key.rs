@@ -29,7 +29,7 @@ pub fn load_or_make(folder: &Path) -> Result<PrivateKey> {
     })
 }
 
-/// A key that was copied here may have passed through an editor.
+/// Tolerates the byte-order mark, line ends and spaces that an editor may add to a copied key.
 fn parse(bytes: &[u8]) -> Result<PrivateKey> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let lines = text.split(['\r', '\n']).map(str::trim);
@@ -56,10 +56,8 @@ mod tests {
     #[test]
     fn the_key_is_private_and_kept_and_a_damaged_one_is_left_alone() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, key) = (
-            folder.path().join(FILE),
-            load_or_make(folder.path()).unwrap(),
-        );
+        let path = folder.path().join(FILE);
+        let key = load_or_make(folder.path()).unwrap();
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
         let text = fs::read_to_string(&path).unwrap();
         for saved in [
@@ -71,10 +69,8 @@ mod tests {
         }
         fs::write(&path, &text[..99]).unwrap();
         let error = load_or_make(folder.path()).unwrap_err().to_string();
-        assert!(
-            error.contains(FILE) && error.contains("restore it"),
-            "{error}"
-        );
+        assert!(error.contains(FILE), "{error}");
+        assert!(error.contains("restore it"), "{error}");
         assert_eq!(fs::read_to_string(&path).unwrap(), text[..99]);
     }
 }

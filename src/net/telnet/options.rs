@@ -46,7 +46,7 @@ const KNOWN: [(Side, u8); 5] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum State {
     Settled(bool),
-    /// We asked for `asked` and have no answer yet. We want `wanted` by now.
+    /// Our request for `asked` has no answer yet. `wanted` is our latest wish, which may differ.
     Pending {
         asked: bool,
         wanted: bool,
@@ -99,15 +99,15 @@ impl Options {
         }
     }
 
-    /// Takes a client's verb. `welcome` says whether the option may come on unasked.
-    pub fn receive(&mut self, verb: Verb, option: u8, welcome: bool, out: &mut Vec<u8>) {
+    /// Handles a client's verb. `allowed` says whether the client may turn the option on unasked.
+    pub fn receive(&mut self, verb: Verb, option: u8, allowed: bool, out: &mut Vec<u8>) {
         let (side, on) = verb.meaning();
         let Some(index) = index(side, option) else {
             return self.refuse(side, option, on, out);
         };
         match self.states[index] {
             State::Settled(now) if now == on => {}
-            State::Settled(_) if on && !welcome => self.refuse(side, option, on, out),
+            State::Settled(_) if on && !allowed => self.refuse(side, option, on, out),
             State::Settled(_) => {
                 self.states[index] = State::Settled(on);
                 send(side, option, on, out);
@@ -116,15 +116,15 @@ impl Options {
                 self.states[index] = State::Settled(on);
                 self.request(side, option, wanted, out);
             }
-            // Our request was turned down. Nobody may turn down "off", but
-            // arguing would be the start of a loop.
+            // The client refused our request. The RFC forbids refusing "off", but
+            // asking again would start a loop.
             State::Pending { wanted, .. } => self.states[index] = State::Settled(on && wanted),
         }
     }
 
-    /// Says no once per option, so that a client which answers every no by
-    /// asking again gets no loop either. `DO TIMING-MARK` is a question each
-    /// time: inetutils `telnet` shows nothing until it is answered.
+    /// Refuses an option only once, so that a client which asks again after every
+    /// refusal causes no loop. `DO TIMING-MARK` is refused every time:
+    /// inetutils `telnet` shows nothing until it is answered.
     fn refuse(&mut self, side: Side, option: u8, asked: bool, out: &mut Vec<u8>) {
         let bit = usize::from(option) << 1 | side as usize;
         let (word, mask) = (&mut self.refused[bit / 64], 1 << (bit % 64));
@@ -193,18 +193,18 @@ mod tests {
             answers in prop::sample::select(vec![[Do, Dont, Will, Wont], [Do, Do, Will, Will], [Dont, Dont, Wont, Wont]]),
             opening in prop::collection::vec((251..=254_u8, prop::sample::select(vec![1, 3, 24, 25, 31, 200_u8])), 0..8),
             requests in prop::collection::vec((0..KNOWN.len(), any::<bool>()), 0..8),
-            welcome: bool,
+            allowed: bool,
         ) {
             let (mut options, mut out) = (Options::new(), Vec::new());
             for (index, on) in requests {
                 options.request(KNOWN[index].0, KNOWN[index].1, on, &mut out);
             }
             for (verb, option) in opening {
-                options.receive(Verb::from_byte(verb).unwrap(), option, welcome, &mut out);
+                options.receive(Verb::from_byte(verb).unwrap(), option, allowed, &mut out);
             }
             for _ in 0..4 {
                 for (verb, option) in verbs(&std::mem::take(&mut out)) {
-                    options.receive(answers[verb as usize - 251], option, welcome, &mut out);
+                    options.receive(answers[verb as usize - 251], option, allowed, &mut out);
                 }
             }
             prop_assert_eq!(verbs(&out), []);

@@ -13,14 +13,14 @@ pub enum Item {
     Data(u8),
     /// A byte that followed a stray `FF`: that `FF` was broken text, not telnet.
     AfterJunk(u8),
-    TelnetCommand(TelnetCommand),
+    Command(TelnetCommand),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TelnetCommand {
     Negotiate(Verb, u8),
     WindowSize(Size),
-    /// In upper case.
+    /// The terminal type's name, in upper case.
     TerminalType(String),
     /// Ctrl-C, or the end of input.
     Interrupt,
@@ -28,8 +28,9 @@ pub enum TelnetCommand {
     Oversized,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum State {
+    #[default]
     Data,
     Iac,
     Option(Verb),
@@ -37,7 +38,7 @@ enum State {
     SubIac,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Parser {
     state: State,
     sub: Vec<u8>,
@@ -49,16 +50,13 @@ pub struct Parser {
 impl Parser {
     pub fn new(max_sub: usize) -> Self {
         Self {
-            state: State::Data,
-            sub: Vec::new(),
             max_sub,
-            oversized: false,
-            has_negotiated: false,
+            ..Self::default()
         }
     }
 
     pub fn push(&mut self, byte: u8) -> Option<Item> {
-        match (std::mem::replace(&mut self.state, State::Data), byte) {
+        match (std::mem::take(&mut self.state), byte) {
             (State::Data, IAC) => self.state = State::Iac,
             (State::Data, _) => return Some(Item::Data(byte)),
             (State::Iac, _) => return self.after_iac(byte),
@@ -69,7 +67,7 @@ impl Parser {
             }
             (State::Option(verb), _) => {
                 self.has_negotiated = true;
-                return Some(Item::TelnetCommand(TelnetCommand::Negotiate(verb, byte)));
+                return Some(Item::Command(TelnetCommand::Negotiate(verb, byte)));
             }
             (State::Sub, IAC) => self.state = State::SubIac,
             // A line end frees a client whose subnegotiation never closes.
@@ -80,7 +78,7 @@ impl Parser {
                 self.oversized = false;
                 // Any other command breaks the subnegotiation off.
                 return match byte {
-                    SE => subnegotiation(&sub).map(Item::TelnetCommand),
+                    SE => subnegotiation(&sub).map(Item::Command),
                     _ => self.after_iac(byte),
                 };
             }
@@ -99,7 +97,7 @@ impl Parser {
                 self.state = State::Sub;
                 None
             }
-            EOF | INTERRUPT => Some(Item::TelnetCommand(TelnetCommand::Interrupt)),
+            EOF | INTERRUPT => Some(Item::Command(TelnetCommand::Interrupt)),
             ERASE_CHARACTER => Some(Item::Data(0x08)),
             ERASE_LINE => Some(Item::Data(0x15)),
             0..EOF => Some(Item::AfterJunk(byte)),
@@ -116,7 +114,7 @@ impl Parser {
         self.oversized = self.sub.len() > self.max_sub;
         self.oversized.then(|| {
             self.sub = Vec::new();
-            Item::TelnetCommand(TelnetCommand::Oversized)
+            Item::Command(TelnetCommand::Oversized)
         })
     }
 }
@@ -157,7 +155,7 @@ mod tests {
         let items = parse(b"\xff\xff\xff\xfa\x1f\x00\xff\xff\x00\x0a\xff\xf0a");
         assert_eq!(
             items,
-            [Item::Data(255), Item::TelnetCommand(size), Item::Data(b'a')]
+            [Item::Data(255), Item::Command(size), Item::Data(b'a')]
         );
     }
 
@@ -167,17 +165,12 @@ mod tests {
         let fits = TelnetCommand::TerminalType("X".repeat(14));
         assert_eq!(
             parse(&[&start(14), &b"\xff\xf0"[..]].concat()),
-            [Item::TelnetCommand(fits)]
+            [Item::Command(fits)]
         );
         for (len, end) in [(15, &b"\xff\xf0a"[..]), (999, b"\r\na")] {
             let items = parse(&[&start(len), end].concat());
-            assert_eq!(
-                items,
-                [
-                    Item::TelnetCommand(TelnetCommand::Oversized),
-                    Item::Data(b'a')
-                ]
-            );
+            let oversized = Item::Command(TelnetCommand::Oversized);
+            assert_eq!(items, [oversized, Item::Data(b'a')]);
         }
     }
 
@@ -186,7 +179,7 @@ mod tests {
         let will = TelnetCommand::Negotiate(Verb::Will, 3);
         assert_eq!(
             parse(b"\xff\xfa\x18ab\xff\xfb\x03a"),
-            [Item::TelnetCommand(will), Item::Data(b'a')]
+            [Item::Command(will), Item::Data(b'a')]
         );
     }
 

@@ -45,6 +45,12 @@ fn keys() -> impl Strategy<Value = Vec<(char, Ticks)>> {
     prop::collection::vec((key, 0..12_u32), 0..60)
 }
 
+fn drawn(climb: &Climb) -> Grid {
+    let mut grid = Grid::new(STANDARD);
+    climb.draw(&mut grid);
+    grid
+}
+
 fn climb_at(number: usize, seed: [u8; 32]) -> Climb {
     let mut climb = Climb::new(kind("classic"), Seed(seed));
     climb.enter_floor(number);
@@ -81,11 +87,6 @@ proptest! {
     fn nothing_changes_before_it_is_due(seed: [u8; 32], number in 1..=FLOORS, keys in keys()) {
         let mut climb = climb_at(number, seed);
         climb.wait(1);
-        let drawn = |climb: &Climb| {
-            let mut grid = Grid::new(STANDARD);
-            climb.draw(&mut grid);
-            grid
-        };
         for (key, waits) in keys {
             climb.press(key);
             for _ in 0..waits / 3 {
@@ -109,9 +110,8 @@ proptest! {
     ) {
         let mut climb = climb_at(number, seed);
         let feed = |climb: &Climb, terminal: &mut Terminal, emulator: &mut avt::Terminal| {
-            let (mut grid, mut out) = (Grid::new(STANDARD), Vec::new());
-            climb.draw(&mut grid);
-            terminal.show(grid, Point::default(), &mut out);
+            let mut out = Vec::new();
+            terminal.show(drawn(climb), Point::default(), &mut out);
             emulator.feed(std::str::from_utf8(&out).unwrap());
         };
         let (mut terminal, mut patched) = (Terminal::default(), avt::Terminal::new(80, 24).unwrap());

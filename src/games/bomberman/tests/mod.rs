@@ -48,10 +48,9 @@ fn staged(drawing: &str) -> Climb {
                     });
                 }
                 _ => {
-                    let breed = Breed::ALL
-                        .into_iter()
-                        .find(|&b| picture::enemy(b).0 == symbol);
-                    let (breed, heading) = (breed.expect(symbol), Direction::Left);
+                    let is_drawn = |breed: &Breed| picture::enemy(*breed).0 == symbol;
+                    let breed = Breed::ALL.into_iter().find(is_drawn).expect(symbol);
+                    let heading = Direction::Left;
                     enemies.push(Enemy { at, breed, heading });
                 }
             }
@@ -59,11 +58,8 @@ fn staged(drawing: &str) -> Climb {
         }
     }
     let mut climb = Climb::new(kind("classic"), Seed::from_number(1));
-    climb.arena = Arena::new(
-        board,
-        bombers,
-        Horde::new(enemies, NEVER, Seed([0; 32]).dice()),
-    );
+    let horde = Horde::new(enemies, NEVER, Seed([0; 32]).dice());
+    climb.arena = Arena::new(board, bombers, horde);
     climb
 }
 
@@ -92,11 +88,8 @@ impl Climb {
     fn looks(&self, drawing: &str) {
         let wanted: Vec<_> = drawing.trim().lines().map(str::trim).collect();
         let rows = picture::rows(&self.arena, &[PLAYER]);
-        let rows: Vec<_> = rows
-            .iter()
-            .zip(&wanted)
-            .map(|(row, w)| &row[..w.len()])
-            .collect();
+        let pairs = rows.iter().zip(&wanted);
+        let rows: Vec<_> = pairs.map(|(row, wanted)| &row[..wanted.len()]).collect();
         assert!(rows == wanted, "it looks like\n{}", rows.join("\n"));
     }
 }

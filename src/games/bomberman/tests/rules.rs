@@ -78,11 +78,8 @@ fn a_chain_goes_off_at_once_and_a_brick_stops_all_of_it_and_scores_once() {
         ######[]########
         ################",
     );
-    assert_eq!(
-        picture(&climb).matches("Q1").count(),
-        4,
-        "fuses tell the truth"
-    );
+    let last_counts = picture(&climb).matches("Q1").count();
+    assert_eq!(last_counts, 4, "fuses tell the truth");
     climb.wait(FUSE_PART);
     climb.looks(
         "
@@ -108,10 +105,8 @@ fn a_blast_kills_enemies_and_its_owner_who_starts_again_protected() {
     climb.wait(FUSE);
     climb.looks("################\n##@@**xxXXxx##oo");
     shows(&climb, &["Lives: 2", "Score: 200", "Enemies: 1"]);
-    shows(
-        &climb,
-        &["Time: 118", "Protected", "Your own bomb got you."],
-    );
+    shows(&climb, &["Time: 118", "Protected"]);
+    shows(&climb, &["Your own bomb got you."]);
     climb.wait(SHIELD - FUSE - 1);
     climb.press('b');
     climb.wait(FUSE);
@@ -191,11 +186,8 @@ fn a_key_acts_at_once_and_no_flood_beats_the_speed_limit() {
     assert_eq!((climb.bomber().at, logged), (Cell::at(1, 6), 4));
     climb.press('d');
     climb.wait(SECOND);
-    assert_eq!(
-        climb.bomber().at,
-        Cell::at(1, 6),
-        "no step after letting go"
-    );
+    let at = climb.bomber().at;
+    assert_eq!(at, Cell::at(1, 6), "no step after letting go");
 }
 
 #[test]
@@ -257,10 +249,8 @@ fn the_last_kill_clears_a_floor_even_in_the_last_tick_and_on_floor_50_wins() {
     climb.floor = 50;
     climb.wait(FUSE_PART);
     shows(&climb, &["YOU REACH THE SURFACE"]);
-    assert_eq!(
-        climb.outcome().map(|it| (it.won, it.points)),
-        Some((true, 100))
-    );
+    let outcome = climb.outcome().unwrap();
+    assert_eq!((outcome.won, outcome.points), (true, 100));
 }
 
 #[test]

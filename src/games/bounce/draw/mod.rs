@@ -125,10 +125,9 @@ fn things(sim: &Simulation, painter: &mut dyn Painter) {
         burst(trace, sim.now - trace.time, painter);
     }
     for ball in sim.flying_balls() {
-        let age = if ball.born == 0 {
-            GROWTH
-        } else {
-            sim.now - ball.born
+        let age = match ball.born {
+            0 => GROWTH,
+            born => sim.now - born,
         };
         let radius = ball.radius * (f64::from(age + 1) / f64::from(GROWTH)).min(1.0);
         painter.ball(&Ball { radius, ..*ball });
@@ -158,10 +157,8 @@ fn field(sim: &Simulation, painter: &mut dyn Painter) {
         let first = body::RADIUS + f64::from(beat % 3);
         let distances = (0..).map(|index| first + GAP * f64::from(index));
         for distance in distances.take_while(|&distance| distance < way.length()) {
-            painter.particle(
-                sim.body.at + way * (distance / way.length()),
-                Particle::Beam,
-            );
+            let at = sim.body.at + way * (distance / way.length());
+            painter.particle(at, Particle::Beam);
         }
     }
 }
@@ -180,11 +177,9 @@ fn burst(trace: &Trace, age: Steps, painter: &mut dyn Painter) {
         }
         Incident::Splash if age < BURST => {
             for (side, up) in [(-1.6, 20.0), (-1.0, 30.0), (1.0, 30.0), (1.6, 20.0)] {
-                let at = vec2(
-                    trace.at.x + side * (3.0 + 12.0 * time),
-                    1.0 + time * (up - 60.0 * time),
-                );
-                painter.particle(at, Particle::Spray);
+                let x = trace.at.x + side * (3.0 + 12.0 * time);
+                let y = 1.0 + time * (up - 60.0 * time);
+                painter.particle(vec2(x, y), Particle::Spray);
             }
         }
         _ => {}

@@ -3,7 +3,6 @@
 use super::scenery::{self, Palette};
 use super::{Figure, Painter, Particle, clock, sprites};
 use crate::games::bounce::balls::Ball;
-
 use crate::games::bounce::{Steps, body, park};
 use crate::games::camera::Lens;
 use crate::games::plane::{Vec2, vec2};

@@ -25,12 +25,10 @@ pub struct Palette {
     pub balls: [(Colour, Colour); COLOURS],
 }
 
+/// A colour by its three digits for red, green and blue.
 const fn rgb(digits: u16) -> Colour {
-    Colour::rgb(
-        (digits / 100) as u8,
-        (digits / 10 % 10) as u8,
-        (digits % 10) as u8,
-    )
+    let (red, green, blue) = (digits / 100, digits / 10 % 10, digits % 10);
+    Colour::rgb(red as u8, green as u8, blue as u8)
 }
 
 const fn ball(body: u16, shine: u16) -> (Colour, Colour) {

@@ -96,36 +96,27 @@ fn a_jump_takes_nothing_from_the_trampoline() {
 #[test]
 fn the_mouse_is_no_faster_than_the_keys_and_stops_at_its_place() {
     let track = steer(&[(0, Move::reach(vec2(55.0, 3.0)))], 3000);
-    assert!(
-        track
-            .iter()
-            .all(|body| body.velocity.x <= RUN && body.grounded)
-    );
+    let is_running = |body: &Body| body.velocity.x <= RUN && body.grounded;
+    assert!(track.iter().all(is_running));
     assert!((track[74].at.x - 55.0).abs() < 1.0 && track[74].velocity.x == 0.0);
     let mut keys = on_the_lawn("step");
     give(&mut keys, Move::Right);
     assert!(track[5].at.x <= keys.sim.body.at.x);
 
     let track = steer(&[(0, Move::reach(vec2(55.0, 1e9)))], 3000);
-    let top = track
-        .iter()
-        .max_by(|a, b| a.at.y.total_cmp(&b.at.y))
-        .unwrap();
+    let by_height = |a: &&Body, b: &&Body| a.at.y.total_cmp(&b.at.y);
+    let top = track.iter().max_by(by_height).unwrap();
     assert!((top.at - vec2(55.0, 20.8)).length() < RADIUS && track[74].grounded);
 }
 
 #[test]
 fn a_click_jumps_once_and_a_held_button_again_and_again() {
     let jumps = |millis: usize| {
-        let times = (0..millis).step_by(TICK_MS);
-        let held: Vec<_> = times
-            .map(|time| (time, Move::reach(vec2(LAWN, 20.0))))
-            .collect();
+        let up = Move::reach(vec2(LAWN, 20.0));
+        let held: Vec<_> = (0..millis).step_by(TICK_MS).map(|at| (at, up)).collect();
         let track = steer(&held, 3000);
-        track
-            .chunk_by(|a, b| a.grounded == b.grounded)
-            .filter(|ticks| !ticks[0].grounded)
-            .count()
+        let spells = track.chunk_by(|a, b| a.grounded == b.grounded);
+        spells.filter(|ticks| !ticks[0].grounded).count()
     };
     assert_eq!([200, 2500].map(jumps), [1, 3]);
 }

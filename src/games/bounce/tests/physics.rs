@@ -46,11 +46,8 @@ fn the_trampoline_launches_higher_than_a_jump() {
     let height = rise(&mut sim, SECOND);
     assert_near(height, LAUNCH * LAUNCH / (2.0 * GRAVITY));
     assert!(height > 2.0 * jump_height(park::START));
-    assert!(
-        track(&mut sim, 5 * SECOND)
-            .iter()
-            .all(|body| !body.grounded)
-    );
+    let bounces = track(&mut sim, 5 * SECOND);
+    assert!(bounces.iter().all(|body| !body.grounded));
 }
 
 #[test]
@@ -120,9 +117,8 @@ fn any_hit_scores_and_only_a_landing_bounces() {
     ] {
         let mut sim = flying(middle + from, velocity);
         sim.balls.push(ball(middle, None));
-        let rebounds = track(&mut sim, 9)
-            .iter()
-            .any(|body| body.velocity.y == REBOUND);
+        let flight = track(&mut sim, 9);
+        let rebounds = flight.iter().any(|body| body.velocity.y == REBOUND);
         assert_eq!((sim.score, rebounds), (3, bounces));
         assert_eq!(sim.flying_balls().count(), 0);
         sim.advance(SECOND);

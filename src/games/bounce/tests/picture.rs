@@ -35,14 +35,9 @@ fn the_countdown_is_in_seven_segments() {
         rows.map(|row| format!("{row:12.12}")).collect::<Vec<_>>()
     };
     let digits = [1, 23, 45, 56, 7, 8, 9].map(clock);
-    let rows = (0..3).map(|row| {
-        digits
-            .iter()
-            .map(|pair| &pair[row][2..])
-            .collect::<String>()
-    });
+    let row = |row: usize| String::from_iter(digits.iter().map(|pair| &pair[row][2..]));
     assert_eq!(
-        rows.collect::<Vec<_>>(),
+        [0, 1, 2].map(row),
         [
             " __        __   __        __   __   __   __   __   __   __   __   __  ",
             "|  |    |  __|  __| |__| |__  |__  |__  |  |    | |  | |__| |  | |__| ",
@@ -53,16 +48,11 @@ fn the_countdown_is_in_seven_segments() {
 
 #[test]
 fn the_beam_shows_just_while_the_magnet_pulls() {
-    let beam = |x: f64| {
-        letters(empty(x))
-            .lines()
-            .skip(1)
-            .any(|row| row.contains(':'))
-    };
-    assert_eq!(
-        [20.0, MAGNET.reach].map(|gap| beam(MAGNET.at.x - gap)),
-        [true, false]
-    );
+    for (gap, is_pulled) in [(20.0, true), (MAGNET.reach, false)] {
+        let picture = letters(empty(MAGNET.at.x - gap));
+        let has_beam = picture.lines().skip(1).any(|row| row.contains(':'));
+        assert_eq!(has_beam, is_pulled);
+    }
 }
 
 proptest! {
