@@ -107,29 +107,28 @@ impl Difficulty {
 }
 
 /// A way to play a game. A game declares its own, and lists them in [`About::variants`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(transparent)]
-pub struct Variant {
-    /// Where its boards sort among those of the game's other variants.
-    #[serde(skip)]
-    order: u8,
-    name: &'static str,
-}
+///
+/// It refers to its order and its name, which keeps a [`Kind`] cheap to copy. The order sorts a
+/// game's boards. Players type the name and the database stores it, so that never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Variant(pub(super) &'static (u8, &'static str));
 
 impl Variant {
-    pub(super) const CLASSIC: Self = Self::new(0, "classic");
+    pub(super) const CLASSIC: Self = Self(&(0, "classic"));
     /// A real-time game in turns.
-    pub(super) const STEP: Self = Self::new(1, "step");
+    pub(super) const STEP: Self = Self(&(1, "step"));
     /// No game lists this variant, so no board or round has it.
-    const BATTLE: Self = Self::new(u8::MAX, "battle");
-
-    /// Players type `name` and the database stores it, so it never changes.
-    pub(super) const fn new(order: u8, name: &'static str) -> Self {
-        Self { order, name }
-    }
+    const BATTLE: Self = Self(&(u8::MAX, "battle"));
 
     pub fn name(self) -> &'static str {
-        self.name
+        let (_order, name) = self.0;
+        name
+    }
+}
+
+impl Serialize for Variant {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
     }
 }
 
@@ -149,6 +148,12 @@ impl Kind {
             return game.battle(difficulty);
         }
         Some(game.kind(game.variant_named(variant)?, difficulty))
+    }
+
+    /// The stored names of the game, the difficulty and the variant.
+    pub fn names(self) -> [&'static str; 3] {
+        let game = self.game.about().id;
+        [game, self.difficulty.name(), self.variant.name()]
     }
 
     /// The length of a tick, if time passes by itself.
@@ -180,10 +185,11 @@ impl Kind {
     }
 }
 
+const _: () = assert!(size_of::<Kind>() <= 16, "a kind is copied on every move");
+
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let game = self.game.about().id;
-        let difficulty = self.difficulty.name();
-        write!(f, "{game} {difficulty} {}", self.variant.name())
+        let [game, difficulty, variant] = self.names();
+        write!(f, "{game} {difficulty} {variant}")
     }
 }

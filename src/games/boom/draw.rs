@@ -6,7 +6,6 @@ use super::CLUES;
 use super::map::{COLS, Cell, ENTRANCE, EXIT, ROWS, boom_count};
 use super::rules::BoomWorld;
 use crate::games::lives_style;
-
 use crate::screen::{Grid, Point, STANDARD, Size, Style};
 
 const TITLE: &str = "FIND THE WAY";

@@ -118,6 +118,14 @@ impl Cells {
     }
 }
 
+impl FromIterator<Cell> for Cells {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+        let mut set = Self::default();
+        cells.into_iter().for_each(|cell| _ = set.insert(cell));
+        set
+    }
+}
+
 /// A cell's neighbours, as rows with the bits of their columns.
 pub fn neighbours(cell: Cell) -> impl Iterator<Item = (usize, u64)> {
     let three: u64 = (0b111 << cell.col >> 1) & Cells::WHOLE_ROW;

@@ -11,7 +11,7 @@ mod tests;
 mod view;
 mod walker;
 
-use self::map::{Map, boom_count};
+use self::map::{ENTRANCE, Map, boom_count};
 use self::moves::Move;
 use self::rules::{BoomWorld, Halt};
 use super::{
@@ -22,7 +22,7 @@ use crate::screen::{Grid, Key, Message};
 
 pub struct Boom;
 
-const CLUES: Variant = Variant::new(1, "clues");
+const CLUES: Variant = Variant(&(1, "clues"));
 
 const ABOUT: About = About {
     id: "boom",
@@ -129,7 +129,11 @@ impl World for BoomWorld {
     }
 
     fn points(&self) -> i32 {
-        BoomWorld::points(self)
+        let points = match self.has_won() {
+            true => 1000 * self.lives + 1000_usize.saturating_sub(self.steps),
+            false => 10 * (ENTRANCE.distance_to_exit() - self.closest),
+        };
+        points as i32
     }
 
     fn outcome(&self) -> Option<Outcome> {

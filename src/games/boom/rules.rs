@@ -1,4 +1,4 @@
-//! Walking, lives, points and the rating.
+//! Walking, lives and the rating.
 
 use super::CLUES;
 use super::map::{Cell, Cells, ENTRANCE, EXIT, Map};
@@ -20,7 +20,7 @@ pub struct BoomWorld {
     pub stopped: bool,
     pub hides_booms: bool,
     /// The least distance to the exit so far.
-    closest: usize,
+    pub closest: usize,
 }
 
 /// Why a move ended.
@@ -38,12 +38,10 @@ pub enum Halt {
 
 impl BoomWorld {
     pub fn new(kind: Kind, map: Map) -> Self {
-        let mut walked = Cells::default();
-        walked.insert(ENTRANCE);
         Self {
             kind,
             map,
-            walked,
+            walked: Cells::from_iter([ENTRANCE]),
             at: ENTRANCE,
             lives: LIVES,
             steps: 0,
@@ -98,14 +96,6 @@ impl BoomWorld {
 
     pub fn shows_booms(&self) -> bool {
         self.is_over() && !self.hides_booms
-    }
-
-    pub fn points(&self) -> i32 {
-        let points = match self.has_won() {
-            true => 1000 * self.lives + 1000_usize.saturating_sub(self.steps),
-            false => 10 * (ENTRANCE.distance_to_exit() - self.closest),
-        };
-        points as i32
     }
 
     /// The rating praises more steps, so it must never feed the points.

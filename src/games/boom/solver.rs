@@ -5,8 +5,7 @@ use super::map::{Cell, Cells, ENTRANCE, EXIT, Map, ROWS, neighbours};
 /// Whether a boom-free path joins the entrance and the exit.
 pub fn has_path(map: &Map) -> bool {
     let free = map.booms.complement();
-    let mut reached = Cells::default();
-    reached.insert(ENTRANCE);
+    let mut reached = Cells::from_iter([ENTRANCE]);
     while !reached.contains(EXIT) {
         if !spread(&mut reached, &free) {
             return false;
@@ -22,12 +21,11 @@ pub fn has_path(map: &Map) -> bool {
 /// safe, so any better one gets across too.
 pub fn needs_no_guess(map: &Map) -> bool {
     let mut known = Knowledge::default();
-    let mut walked = Cells::default();
+    let mut walked = Cells::from_iter([ENTRANCE]);
     // Most cells have no boom around them, and are settled a row at a time.
     let mut unread = map.booms.with_neighbours();
     let quiet = unread.complement();
     known.safe.insert(ENTRANCE);
-    walked.insert(ENTRANCE);
     while !walked.contains(EXIT) {
         let mut clearing = walked.and(&quiet);
         while spread(&mut clearing, &quiet) {}

@@ -16,11 +16,9 @@ fn kind(difficulty: &str, variant: Variant) -> Kind {
 }
 
 fn map_of(booms: &[(usize, usize)]) -> Map {
-    let mut cells = Cells::default();
-    for &(row, col) in booms {
-        cells.insert(Cell::new(row, col));
-    }
-    Map { booms: cells }
+    let cells = booms.iter().map(|&(row, col)| Cell::new(row, col));
+    let booms = Cells::from_iter(cells);
+    Map { booms }
 }
 
 fn start(variant: Variant, booms: &[(usize, usize)]) -> BoomWorld {

@@ -29,8 +29,7 @@ pub fn steps(map: &Map, limit: usize) -> Option<usize> {
     while at != EXIT {
         walked.insert(at);
         // Only clues next to a newly settled cell can tell more than before.
-        let mut fresh = Cells::default();
-        fresh.insert(at);
+        let mut fresh = Cells::from_iter([at]);
         unread.insert(at);
         while fresh != Cells::default() {
             let mut read = Cells::default();
@@ -55,8 +54,7 @@ pub fn steps(map: &Map, limit: usize) -> Option<usize> {
 fn most_promising(from: Cell, walked: &Cells, safe: &Cells) -> Option<(Cell, usize)> {
     let new = safe.and(&walked.complement());
     let nearest = rightmost(&new).map(Cell::distance_to_exit).min()?;
-    let (mut reached, mut best) = (Cells::default(), None);
-    reached.insert(from);
+    let (mut reached, mut best) = (Cells::from_iter([from]), None);
     for way in 1.. {
         if best.is_some_and(|(cost, _, _)| cost <= way + GREED * nearest) {
             break;
