@@ -29,8 +29,7 @@ impl Ban {
 
 impl Database {
     pub fn bans(&self) -> Result<Vec<Ban>> {
-        let mut statement = self.0.prepare(&format!("SELECT {COLUMNS} FROM bans"))?;
-        statement.query_map([], Ban::from_row)?.collect()
+        self.rows(&format!("SELECT {COLUMNS} FROM bans"), [], Ban::from_row)
     }
 }
 
@@ -43,6 +42,6 @@ impl Batch<'_> {
 
     pub fn delete_ban(&self, ban: &Ban) -> Result<()> {
         let delete = "DELETE FROM bans WHERE kind = ? AND target = ?";
-        self.0.execute(delete, [&ban.kind, &ban.target]).map(drop)
+        self.execute(delete, [&ban.kind, &ban.target])
     }
 }

@@ -26,32 +26,25 @@ impl Batch<'_> {
             Battler::Player(player) => Some(&player.key),
             Battler::Guest | Battler::Computer => None,
         };
-        let mut statement = self.0.prepare_cached(
-            "INSERT INTO battlers (run, slot, player, computer, won)
-             VALUES (?, ?, (SELECT id FROM players WHERE key = ?), ?, ?)",
-        )?;
+        let insert = "INSERT INTO battlers (run, slot, player, computer, won)
+                      VALUES (?, ?, (SELECT id FROM players WHERE key = ?), ?, ?)";
         let computer = *battler == Battler::Computer;
-        statement
-            .execute(params![run.0, slot, key, computer, won])
-            .map(drop)
+        self.execute(insert, params![run.0, slot, key, computer, won])
     }
 }
 
 impl Database {
     /// Who played in a battle, each with their slot.
     pub fn battlers(&self, run: RunId) -> Result<Vec<(i64, Battler)>> {
-        let mut statement = self.0.prepare_cached(
-            "SELECT slot, computer != 0, key IS NULL, key, name
-             FROM battlers LEFT JOIN players ON players.id = battlers.player WHERE run = ?",
-        )?;
-        let battlers = statement.query_map([run.0], |row| {
+        let query = "SELECT slot, computer != 0, key IS NULL, key, name
+                     FROM battlers LEFT JOIN players ON players.id = battlers.player WHERE run = ?";
+        self.rows(query, [run.0], |row| {
             let battler = match (row.get(1)?, row.get(2)?) {
                 (true, _) => Battler::Computer,
                 (false, true) => Battler::Guest,
                 (false, false) => Battler::Player(Player::from_row(row, 3)?),
             };
             Ok((row.get(0)?, battler))
-        });
-        battlers?.collect()
+        })
     }
 }

@@ -1,7 +1,8 @@
 //! Tells a full disk from other errors, which SQLite words in several ways.
 
 use std::error::Error;
-use std::io::{self, ErrorKind};
+use std::io;
+use std::io::ErrorKind::{QuotaExceeded, StorageFull};
 
 use anyhow::anyhow;
 use rusqlite::ffi::{SQLITE_FULL, SQLITE_IOERR_SHMSIZE};
@@ -25,8 +26,5 @@ fn means_disk_full(cause: &(dyn Error + 'static)) -> bool {
     let sqlite = cause.downcast_ref().and_then(rusqlite::Error::sqlite_error);
     let system = cause.downcast_ref().map(io::Error::kind);
     sqlite.is_some_and(|it| [SQLITE_FULL, SQLITE_IOERR_SHMSIZE].contains(&it.extended_code))
-        || matches!(
-            system,
-            Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded)
-        )
+        || matches!(system, Some(StorageFull | QuotaExceeded))
 }

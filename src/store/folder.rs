@@ -23,15 +23,14 @@ impl FolderGuard {
     /// Waits until no other process holds the guard. Where a folder cannot be locked
     /// nobody waits, and the second process is refused by [`lock`].
     pub fn acquire(folder: &Path) -> Self {
-        let _lock = File::open(folder)
-            .ok()
-            .filter(|file| match file.try_lock() {
-                Err(TryLockError::WouldBlock) => {
-                    info!("waiting for another command to finish with the data folder");
-                    file.lock().is_ok()
-                }
-                locked => locked.is_ok(),
-            });
+        let take = |file: &File| match file.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                info!("waiting for another command to finish with the data folder");
+                file.lock().is_ok()
+            }
+            locked => locked.is_ok(),
+        };
+        let _lock = File::open(folder).ok().filter(take);
         Self { _lock }
     }
 }
@@ -43,10 +42,8 @@ pub(super) fn database_path(folder: &Path) -> Result<PathBuf> {
     if let Ok(path) = name.canonicalize() {
         return Ok(path);
     }
-    for link in name
-        .ancestors()
-        .filter(|it| matches!(it.try_exists(), Ok(false)))
-    {
+    let is_missing = |path: &&Path| matches!(path.try_exists(), Ok(false));
+    for link in name.ancestors().filter(is_missing) {
         if let Ok(target) = link.read_link() {
             bail!(
                 "{} is a link to {}, which is not there; mount its disk, or delete the link",

@@ -15,12 +15,10 @@ impl Database {
     pub fn sign_ins(&self) -> Result<Vec<SignIn>> {
         let query = "SELECT hash, expires_at FROM host_tokens
                      WHERE length(hash) = 32 ORDER BY expires_at";
-        let mut statement = self.0.prepare(query)?;
-        let rows = statement.query_map([], |row| {
+        self.rows(query, [], |row| {
             let (hash, expires) = row.try_into()?;
             Ok(SignIn { hash, expires })
-        });
-        rows?.collect()
+        })
     }
 }
 

@@ -25,7 +25,7 @@ mod writer;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use rusqlite::{Connection, Transaction, TransactionBehavior};
+use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
 
 pub use backup::{Backup, back_up, newest_backup};
 pub use bans::Ban;
@@ -55,8 +55,27 @@ const DATABASE: &str = "boomhall.db";
 #[derive(Debug)]
 pub struct Database(Connection);
 
+impl Database {
+    /// Collects what `read` makes of each row. Collecting into `()` holds no row in memory.
+    fn rows<T, C: FromIterator<T>, E: From<rusqlite::Error>>(
+        &self,
+        query: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> Result<T, E>,
+    ) -> Result<C, E> {
+        let mut statement = self.0.prepare_cached(query)?;
+        statement.query_and_then(params, read)?.collect()
+    }
+}
+
 /// The changes of one transaction.
 pub struct Batch<'a>(&'a Connection);
+
+impl Batch<'_> {
+    fn execute(&self, statement: &str, params: impl Params) -> rusqlite::Result<()> {
+        self.0.prepare_cached(statement)?.execute(params).map(drop)
+    }
+}
 
 /// The database between two batches, for work that makes its own commits.
 pub struct Maintenance<'a> {

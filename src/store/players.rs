@@ -33,30 +33,26 @@ pub struct Account {
 
 impl Database {
     pub fn accounts(&self) -> Result<Vec<Account>> {
-        let mut statement = self.0.prepare(
-            "SELECT key, name, key_hash IS NOT NULL,
-                    (SELECT count(*) FROM runs WHERE player = players.id),
-                    (SELECT strftime('%Y-%m-%d %H:%M', finished_at, 'unixepoch') FROM runs
-                     WHERE player = players.id ORDER BY id DESC LIMIT 1)
-             FROM players",
-        )?;
-        let accounts = statement.query_map([], |row| {
+        let query = "
+            SELECT key, name, key_hash IS NOT NULL,
+                   (SELECT count(*) FROM runs WHERE player = players.id),
+                   (SELECT strftime('%Y-%m-%d %H:%M', finished_at, 'unixepoch') FROM runs
+                    WHERE player = players.id ORDER BY id DESC LIMIT 1)
+            FROM players";
+        self.rows(query, [], |row| {
             Ok(Account {
                 player: Player::from_row(row, 0)?,
                 protected: row.get(2)?,
                 runs: row.get::<_, u32>(3)? as usize,
                 last_run: row.get(4)?,
             })
-        });
-        accounts?.collect()
+        })
     }
 
     /// Passes each protected name with its key's hash.
     pub fn keys(&self, mut each: impl FnMut(Player, [u8; 32])) -> Result<()> {
         let query = "SELECT key, name, key_hash FROM players WHERE key_hash IS NOT NULL";
-        let mut statement = self.0.prepare(query)?;
-        let mut rows = statement.query([])?;
-        while let Some(row) = rows.next()? {
+        self.rows(query, [], |row| {
             let player = Player::from_row(row, 0)?;
             // No key has this hash, so damage locks a name and never opens it.
             let hash = row.get(2).unwrap_or_else(|_| {
@@ -64,21 +60,18 @@ impl Database {
                 [0; 32]
             });
             each(player, hash);
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Passes each SSH key's fingerprint with its protected name.
     pub fn ssh_keys(&self, mut each: impl FnMut(Player, [u8; 32])) -> Result<()> {
-        let mut statement = self.0.prepare(
-            "SELECT key, name, fingerprint FROM ssh_keys JOIN players ON id = player
-             WHERE key_hash IS NOT NULL AND length(fingerprint) = 32",
-        )?;
-        let mut rows = statement.query([])?;
-        while let Some(row) = rows.next()? {
+        let query = "SELECT key, name, fingerprint FROM ssh_keys JOIN players ON id = player
+                     WHERE key_hash IS NOT NULL AND length(fingerprint) = 32";
+        self.rows(query, [], |row| {
             each(Player::from_row(row, 0)?, row.get(2)?);
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 
@@ -92,9 +85,8 @@ impl Batch<'_> {
             Some(known) => known,
             None => {
                 let add = "INSERT INTO players (key, name) VALUES (?, ?)";
-                let mut add = self.0.prepare_cached(add)?;
-                let id = add.insert([&player.key, &player.name])?;
-                (id, player.name.clone())
+                self.execute(add, [&player.key, &player.name])?;
+                (self.0.last_insert_rowid(), player.name.clone())
             }
         };
         let key = player.key.clone();
@@ -118,7 +110,7 @@ impl Batch<'_> {
 
     pub fn set_ssh_keys(&self, player: &Player, fingerprints: &[[u8; 32]]) -> Result<()> {
         let (id, _) = self.enrol(player)?;
-        (self.0).execute("DELETE FROM ssh_keys WHERE player = ?", [id])?;
+        self.execute("DELETE FROM ssh_keys WHERE player = ?", [id])?;
         let mut insert = self.0.prepare("INSERT INTO ssh_keys VALUES (?, ?)")?;
         (fingerprints.iter()).try_for_each(|print| insert.execute(params![id, print]).map(drop))
     }
@@ -127,20 +119,14 @@ impl Batch<'_> {
     pub fn rename(&self, old: &Player, new: &Player) -> Result<()> {
         let (id, _) = self.enrol(old)?;
         let update = "UPDATE players SET key = ?, name = ? WHERE id = ?";
-        self.0.execute(update, params![new.key, new.name, id])?;
-        Ok(())
+        self.execute(update, params![new.key, new.name, id])
     }
 
     /// Deletes a player with all their runs.
     pub fn remove(&self, player: &Player) -> Result<()> {
         let (id, _) = self.enrol(player)?;
-        for delete in [
-            "DELETE FROM unfinished WHERE player = ?",
-            "DELETE FROM runs WHERE player = ?",
-            "DELETE FROM players WHERE id = ?",
-        ] {
-            self.0.execute(delete, [id])?;
-        }
-        Ok(())
+        self.execute("DELETE FROM unfinished WHERE player = ?", [id])?;
+        self.execute("DELETE FROM runs WHERE player = ?", [id])?;
+        self.execute("DELETE FROM players WHERE id = ?", [id])
     }
 }

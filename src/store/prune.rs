@@ -149,7 +149,6 @@ impl Maintenance<'_> {
                 "SELECT id, key FROM players WHERE id IN (SELECT player FROM runs WHERE id = ?1
                                                     UNION SELECT player FROM battlers WHERE run = ?1)",
             )?;
-            let mut delete = batch.0.prepare_cached("DELETE FROM runs WHERE id = ?")?;
             let (mut named, mut players) = (Vec::new(), HashMap::<i64, String>::new());
             for &run in runs {
                 for found in read.query_map([run.0], |row| Ok(summary(run, row).ok()))? {
@@ -159,7 +158,7 @@ impl Maintenance<'_> {
                     let (id, key) = player?;
                     players.insert(id, key);
                 }
-                delete.execute([run.0])?;
+                batch.execute("DELETE FROM runs WHERE id = ?", [run.0])?;
             }
             players.retain(|_, key| !online.contains(key));
             players.keys().try_for_each(|&id| batch.delete_if_unused(id))?;
@@ -188,6 +187,6 @@ impl Batch<'_> {
 
     fn delete_if_unused(&self, player: i64) -> Result<()> {
         let delete = format!("DELETE FROM players WHERE id = ? AND {UNUSED}");
-        self.0.prepare_cached(&delete)?.execute([player]).map(drop)
+        self.execute(&delete, [player])
     }
 }

@@ -24,9 +24,9 @@ impl Reader {
     pub(super) fn start(database: Arc<Mutex<Database>>) -> std::io::Result<Self> {
         let (queries, queue) = mpsc::channel::<Query>();
         let work = move || {
-            queue
-                .iter()
-                .for_each(|query| _ = contained(|| query(&lock(&database))))
+            for query in queue {
+                contained(|| query(&lock(&database)));
+            }
         };
         let thread = thread::Builder::new().name("reader".into()).spawn(work)?;
         Ok(Self(Some((queries, thread))))

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::backup::{self, Backup};
 use super::{FolderGuard, fault, folder, schema, wal};
@@ -64,11 +64,9 @@ fn open(file: &Path, database: &Path) -> Result<(impl Read + use<>, bool)> {
         "it is the database itself"
     );
     let head = schema::read_head(&source)?;
-    if head.is_empty() {
-        bail!("it is empty");
-    } else if PACKED.iter().any(|start| head.starts_with(start)) {
-        bail!("it is compressed; unpack it first");
-    }
+    ensure!(!head.is_empty(), "it is empty");
+    let is_packed = PACKED.iter().any(|start| head.starts_with(start));
+    ensure!(!is_packed, "it is compressed; unpack it first");
     ensure!(head.starts_with(SQLITE), "it is no Boomhall backup");
     let is_backup = schema::is_head_of_copy(&head);
     Ok((io::Cursor::new(head).chain(source), is_backup))

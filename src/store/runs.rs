@@ -125,32 +125,25 @@ pub(super) const SUMMARIES: &str = "
 impl Batch<'_> {
     pub fn insert_run(&self, run: &NewRun<'_>) -> Result<Stored> {
         let player = run.player.map(|p| self.enrol(p)).transpose()?;
-        let (record, kind) = (&run.record, run.record.kind);
+        let (record, Outcome { won, points, .. }) = (&run.record, run.outcome);
+        let [game, difficulty, variant] = record.kind.names();
         let play_ms = record.play_ms as i64;
-        let mut statement = self.0.prepare_cached(
-            "INSERT INTO runs (player, game, difficulty, variant, rules, bot, seed, inputs,
-                               won, points, play_ms, finished_at)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch())",
-        )?;
-        let id = RunId(statement.insert(params![
-            player.as_ref().map(|(id, _)| id),
-            kind.game.about().id,
-            kind.difficulty.name(),
-            kind.variant.name(),
-            record.rules,
-            run.bot,
-            record.seed.0,
-            record.inputs,
-            run.outcome.won,
-            run.outcome.points,
-            play_ms,
-        ])?);
+        let insert = "
+            INSERT INTO runs (player, game, difficulty, variant, rules, bot, seed, inputs,
+                              won, points, play_ms, finished_at)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, unixepoch())";
+        let owner = player.as_ref().map(|(id, _)| id);
+        let (rules, seed, inputs) = (record.rules, record.seed.0, &record.inputs);
+        let values = params![
+            owner, game, difficulty, variant, rules, run.bot, seed, inputs, won, points, play_ms
+        ];
+        let id = RunId(self.0.prepare_cached(insert)?.insert(values)?);
         let summary = player.map(|(_, player)| Summary {
             id,
             player,
-            kind,
+            kind: record.kind,
             bot: run.bot,
-            points: run.outcome.points,
+            points,
             play_ms,
         });
         Ok(Stored { id, summary })
@@ -160,16 +153,14 @@ impl Batch<'_> {
 impl Database {
     /// Passes every run that has a place on a board.
     pub fn summaries(&self, mut each: impl FnMut(Summary)) -> Result<()> {
-        let mut statement = self.0.prepare(SUMMARIES)?;
-        let mut rows = statement.query([])?;
-        while let Some(row) = rows.next()? {
+        self.rows(SUMMARIES, [], |row| {
             let id = RunId(row.get(8)?);
             match summary(id, row) {
                 Ok(summary) => each(summary),
                 Err(damage) => warn!(run = %id, "left off the leaderboards: {damage}"),
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     pub fn run(&self, id: RunId) -> Result<Option<Result<StoredRun, Damage>>> {
@@ -181,12 +172,10 @@ impl Database {
 
     /// Passes every finished run, the oldest first.
     pub fn runs(&self, mut each: impl FnMut(RunId, Result<StoredRun, Damage>)) -> Result<()> {
-        let mut statement = self.0.prepare(&format!("{STORED_RUNS} ORDER BY runs.id"))?;
-        let mut rows = statement.query([])?;
-        while let Some(row) = rows.next()? {
+        self.rows(&format!("{STORED_RUNS} ORDER BY runs.id"), [], |row| {
             each(RunId(row.get(10)?), stored_run(row));
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Some of a player's runs and battles, the latest first. `window` is given
@@ -200,19 +189,18 @@ impl Database {
             WITH me AS (SELECT id FROM players WHERE key = ?), own (id, won) AS (
                 SELECT id, NULL FROM runs WHERE player = (SELECT id FROM me)
                 UNION ALL SELECT run, won FROM battlers WHERE player = (SELECT id FROM me))";
-        let mut count = self
-            .0
-            .prepare_cached(&format!("{OWN} SELECT count(*) FROM own"))?;
+        let count = format!("{OWN} SELECT count(*) FROM own");
+        let mut count = self.0.prepare_cached(&count)?;
         let total = count.query_row([&player.key], |row| row.get::<_, u32>(0))? as usize;
-        let mut statement = self.0.prepare_cached(&format!(
+        let query = format!(
             "{OWN} SELECT game, difficulty, variant, id, bot, ifnull(page.won, runs.won), points,
                           play_ms, ifnull(date(finished_at, 'unixepoch'), '')
              FROM (SELECT * FROM own ORDER BY id DESC LIMIT ? OFFSET ?) AS page
              JOIN runs USING (id) ORDER BY id DESC"
-        ))?;
+        );
         let window = window(total);
         let window = params![player.key, window.len() as i64, window.start as i64];
-        let runs = statement.query_map(window, |row| {
+        let runs: Result<_> = self.rows(&query, window, |row| {
             Ok(Past {
                 kind: kind(row).ok(),
                 id: RunId(row.get(3)?),
@@ -223,8 +211,7 @@ impl Database {
                 date: row.get(8)?,
             })
         });
-        let runs = runs?.collect::<Result<_>>()?;
-        Ok(History { total, runs })
+        runs.map(|runs| History { total, runs })
     }
 }
 

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
+use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
 use super::fault;
@@ -112,11 +113,7 @@ pub(super) fn check(database: &Connection, pragma: &str) -> Result<()> {
 
 pub(super) fn is_damage(error: &anyhow::Error) -> bool {
     let code = (error.downcast_ref()).and_then(rusqlite::Error::sqlite_error_code);
-    error.is::<Corruption>()
-        || matches!(
-            code,
-            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt)
-        )
+    error.is::<Corruption>() || matches!(code, Some(NotADatabase | DatabaseCorrupt))
 }
 
 /// Reads as much of an SQLite header as is there.
@@ -173,12 +170,10 @@ pub(super) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
 
 fn open_checked(path: &Path, flags: OpenFlags) -> Result<(Connection, i64)> {
     let database = connect(path, flags)?;
-    let (version, application, tables): (i64, i32, i64) = database.query_row(
-        "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
-         FROM pragma_user_version, pragma_application_id",
-        [],
-        |row| row.try_into(),
-    )?;
+    let query = "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
+                 FROM pragma_user_version, pragma_application_id";
+    let (version, application, tables): (i64, i32, i64) =
+        database.query_row(query, [], |row| row.try_into())?;
     ensure!(
         application == APPLICATION_ID || tables == 0,
         "it belongs to another program"

@@ -64,10 +64,8 @@ fn save_progress(store: &Store, id: i64, run: &Run, saved: usize) {
 fn refusal(folder: &Path) -> String {
     let before = fs::read(folder.join(DATABASE)).unwrap();
     let error = format!("{:#}", start(folder).err().unwrap());
-    assert_eq!(
-        format!("{:#}", read(folder, |_| Ok(())).unwrap_err()),
-        error
-    );
+    let read_error = read(folder, |_| Ok(())).unwrap_err();
+    assert_eq!(format!("{read_error:#}"), error);
     assert_eq!(fs::read(folder.join(DATABASE)).unwrap(), before);
     error
 }
@@ -115,10 +113,8 @@ fn a_player_keeps_the_first_spelling_and_a_guest_is_not_ranked() {
     let (folder, store) = new_store();
     let ids = [Some("Ada"), None, Some("ADA")].map(|name| save(&store, name).unwrap().id.0);
     assert_eq!(ids, [1, 2, 3]);
-    let names: Vec<_> = summaries(folder.path())
-        .into_iter()
-        .map(|s| s.player.name)
-        .collect();
+    let ranked = summaries(folder.path());
+    let names: Vec<_> = ranked.iter().map(|run| &run.player.name).collect();
     assert_eq!(names, ["Ada", "Ada"]);
 }
 

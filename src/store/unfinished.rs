@@ -57,7 +57,7 @@ pub fn unix_ms() -> i64 {
 impl Batch<'_> {
     /// A tournament's run has no player.
     pub fn save_progress(&self, player: Option<&Player>, run: &Progress) -> Result<()> {
-        let (record, kind) = (&run.record, run.record.kind);
+        let (record, now) = (&run.record, unix_ms());
         let (parts, tail) = record.inputs.as_chunks::<PART_BYTES>();
         let (id, play_ms) = (run.id.0, record.play_ms as i64);
         let sealed = (run.first_part + parts.len()) as i64;
@@ -65,53 +65,41 @@ impl Batch<'_> {
             "UPDATE unfinished SET bot = ?, parts = ?, tail = ?, play_ms = ?, saved_at = ?
              WHERE id = ?",
         )?;
-        if update.execute(params![run.bot, sealed, tail, play_ms, unix_ms(), id])? == 0 {
+        if update.execute(params![run.bot, sealed, tail, play_ms, now, id])? == 0 {
             let player = player.map(|player| self.enrol(player)).transpose()?;
-            let mut insert = self.0.prepare_cached(
-                "INSERT INTO unfinished (id, player, game, difficulty, variant, rules, bot, seed,
-                                         parts, tail, play_ms, saved_at)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            )?;
-            insert.execute(params![
-                id,
-                player.map(|(id, _)| id),
-                kind.game.about().id,
-                kind.difficulty.name(),
-                kind.variant.name(),
-                record.rules,
-                run.bot,
-                record.seed.0,
-                sealed,
-                tail,
-                play_ms,
-                unix_ms(),
-            ])?;
+            let player = player.map(|(id, _)| id);
+            let (rules, seed) = (record.rules, record.seed.0);
+            let insert = "
+                INSERT INTO unfinished (id, player, game, difficulty, variant, rules, bot, seed,
+                                        parts, tail, play_ms, saved_at)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+            let [game, difficulty, variant] = record.kind.names();
+            let values = params![
+                id, player, game, difficulty, variant, rules, run.bot, seed, sealed, tail, play_ms,
+                now
+            ];
+            self.execute(insert, values)?;
         }
         for (part, inputs) in (run.first_part as i64..).zip(parts) {
             let seal = "REPLACE INTO unfinished_parts (run, part, inputs) VALUES (?, ?, ?)";
-            self.0
-                .prepare_cached(seal)?
-                .execute(params![id, part, inputs])?;
+            self.execute(seal, params![id, part, inputs])?;
         }
         Ok(())
     }
 
     pub fn delete_unfinished(&self, id: UnfinishedId) -> Result<()> {
-        let delete = "DELETE FROM unfinished WHERE id = ?";
-        self.0.prepare_cached(delete)?.execute([id.0]).map(drop)
+        self.execute("DELETE FROM unfinished WHERE id = ?", [id.0])
     }
 }
 
 impl Database {
     /// Every unfinished run of a player, in the order in which they were saved.
     pub fn unfinished(&self) -> Result<Vec<Unfinished>> {
-        let mut statement = self.0.prepare(
-            "SELECT game, difficulty, variant, rules, seed, tail, play_ms,
-                    unfinished.id, key, name, bot, saved_at, parts
-             FROM unfinished JOIN players ON players.id = unfinished.player
-             ORDER BY saved_at, unfinished.id",
-        )?;
-        let all = statement.query_map([], |row| {
+        let query = "SELECT game, difficulty, variant, rules, seed, tail, play_ms,
+                            unfinished.id, key, name, bot, saved_at, parts
+                     FROM unfinished JOIN players ON players.id = unfinished.player
+                     ORDER BY saved_at, unfinished.id";
+        self.rows(query, [], |row| {
             let id = UnfinishedId(row.get(7)?);
             Ok(Unfinished {
                 id,
@@ -120,8 +108,7 @@ impl Database {
                 record: self.whole_record(id, row, 12)?,
                 saved_at: row.get(11)?,
             })
-        });
-        all?.collect()
+        })
     }
 
     /// An id above that of every unfinished run and part.
@@ -143,10 +130,8 @@ impl Database {
         let mut start = Vec::new();
         if parts != 0 {
             let query = "SELECT inputs FROM unfinished_parts WHERE run = ? ORDER BY part";
-            let mut statement = self.0.prepare_cached(query)?;
-            for part in statement.query_map([id.0], |row| row.get::<_, Vec<u8>>(0))? {
-                start.extend(part?);
-            }
+            let stored: Vec<Vec<u8>> = self.rows(query, [id.0], |row| row.get(0))?;
+            start = stored.concat();
         }
         Ok(runs::record(row).and_then(|mut record| {
             if start.len() as i64 != parts.saturating_mul(PART_BYTES as i64) {

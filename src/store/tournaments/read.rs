@@ -15,20 +15,19 @@ use crate::store::{Database, RunId, UnfinishedId, runs};
 impl Database {
     /// Every tournament, the oldest first. A damaged one costs only itself.
     pub fn tournaments(&self) -> rusqlite::Result<Vec<StoredTournament>> {
-        let mut statement = self.0.prepare(
-            "SELECT id, name, secret, same_map, bots, join_code, phase, due_ms, opened,
-                    clock_ms, break_ms, frozen_at, join_closed
-             FROM tournaments ORDER BY id",
-        )?;
-        let (mut rows, mut all) = (statement.query([])?, Vec::new());
-        while let Some(row) = rows.next()? {
+        let query = "SELECT id, name, secret, same_map, bots, join_code, phase, due_ms, opened,
+                            clock_ms, break_ms, frozen_at, join_closed
+                     FROM tournaments ORDER BY id";
+        let mut all = Vec::new();
+        let read: rusqlite::Result<()> = self.rows(query, [], |row| {
             let id = TournamentId(row.get(0)?);
             match self.tournament(id, row) {
                 Ok(tournament) => all.push(tournament),
                 Err(cause) => warn!(id = id.0, "left out a damaged tournament: {cause:#}"),
             }
-        }
-        Ok(all)
+            Ok(())
+        });
+        read.map(|()| all)
     }
 
     pub fn roster(&self, id: TournamentId) -> rusqlite::Result<Option<String>> {
@@ -50,15 +49,12 @@ impl Database {
     }
 
     fn tournament(&self, id: TournamentId, row: &Row<'_>) -> Result<StoredTournament> {
-        let rounds = self.each(
-            "SELECT game, difficulty, variant, length_ms FROM rounds
-             WHERE tournament = ? ORDER BY round",
-            id,
-            |row| {
-                let (kind, length) = (runs::kind(row)?, time(row, 3)?.unwrap_or_default());
-                Ok(Round { kind, length })
-            },
-        )?;
+        let query = "SELECT game, difficulty, variant, length_ms FROM rounds
+                     WHERE tournament = ? ORDER BY round";
+        let rounds: Vec<_> = self.rows(query, [id.0], |row| {
+            let (kind, length) = (runs::kind(row)?, time(row, 3)?.unwrap_or_default());
+            anyhow::Ok(Round { kind, length })
+        })?;
         let progress = TournamentProgress {
             join_code: row.get(5)?,
             join_closed: row.get(12)?,
@@ -99,11 +95,11 @@ impl Database {
     }
 
     fn seats(&self, id: TournamentId) -> Result<Vec<SeatRow>> {
-        let query =
-            "SELECT seat, name, code, removed, came, extra_ms, allowance_ms, admitted, cleared
-                     FROM seats WHERE tournament = ? ORDER BY seat";
+        let query = "
+            SELECT seat, name, code, removed, came, extra_ms, allowance_ms, admitted, cleared
+            FROM seats WHERE tournament = ? ORDER BY seat";
         let mut numbers = 0..;
-        self.each(query, id, |row| {
+        self.rows(query, [id.0], |row| {
             ensure!(Some(index(row, 0)?) == numbers.next(), "it lacks a seat");
             Ok(SeatRow {
                 name: row.get(1)?,
@@ -125,7 +121,7 @@ impl Database {
             FROM attempts LEFT JOIN unfinished u ON u.id = attempts.unfinished AND u.player IS NULL
                           LEFT JOIN runs ON runs.id = attempts.run
             WHERE tournament = ? ORDER BY seat, round, make_up";
-        self.each(query, id, |row| {
+        self.rows(query, [id.0], |row| {
             let unfinished = match row.get::<_, Option<i64>>(7)?.map(UnfinishedId) {
                 Some(id) => Some((id, self.whole_record(id, row, 8)?, row.get(9)?)),
                 None => None,
@@ -148,16 +144,6 @@ impl Database {
                 unfinished,
             })
         })
-    }
-
-    fn each<T>(
-        &self,
-        query: &str,
-        id: TournamentId,
-        read: impl FnMut(&Row<'_>) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        let mut statement = self.0.prepare_cached(query)?;
-        statement.query_and_then([id.0], read)?.collect()
     }
 }
 

@@ -25,9 +25,7 @@ impl Batch<'_> {
              VALUES (?, ?, ?, ?, ?, ?)",
         )?;
         for (number, round) in (0_i64..).zip(&plan.rounds) {
-            let kind = round.kind;
-            let (game, variant) = (kind.game.about().id, kind.variant.name());
-            let (difficulty, length) = (kind.difficulty.name(), ms(round.length));
+            let ([game, difficulty, variant], length) = (round.kind.names(), ms(round.length));
             insert.execute(params![id, number, game, difficulty, variant, length])?;
         }
         Ok(TournamentId(id))
@@ -45,11 +43,10 @@ impl Batch<'_> {
             Phase::Between { opens } => ("between", opens),
             Phase::Ended => ("ended", None),
         };
-        let mut update = self.0.prepare_cached(
-            "UPDATE tournaments SET join_code = ?, phase = ?, due_ms = ?, opened = ?,
-                                    clock_ms = ?, break_ms = ?, frozen_at = ?, join_closed = ?
-             WHERE id = ?",
-        )?;
+        let update = "
+            UPDATE tournaments SET join_code = ?, phase = ?, due_ms = ?, opened = ?,
+                                   clock_ms = ?, break_ms = ?, frozen_at = ?, join_closed = ?
+            WHERE id = ?";
         let values = params![
             progress.join_code,
             phase,
@@ -61,15 +58,13 @@ impl Batch<'_> {
             progress.join_closed,
             id.0,
         ];
-        update.execute(values).map(drop)
+        self.execute(update, values)
     }
 
     pub fn save_seat(&self, id: TournamentId, number: usize, seat: &SeatRow) -> Result<()> {
-        let mut replace = self.0.prepare_cached(
-            "REPLACE INTO seats (tournament, seat, name, code, removed, came, extra_ms, allowance_ms,
-                                 admitted, cleared)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        )?;
+        let replace = "REPLACE INTO seats (tournament, seat, name, code, removed, came, extra_ms,
+                                           allowance_ms, admitted, cleared)
+                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let values = params![
             id.0,
             number as i64,
@@ -82,18 +77,17 @@ impl Batch<'_> {
             seat.admitted,
             seat.cleared,
         ];
-        replace.execute(values).map(drop)
+        self.execute(replace, values)
     }
 
     /// This and [`Self::link_attempt`] may come in either order.
     pub fn save_attempt(&self, id: TournamentId, attempt: &AttemptRow) -> Result<()> {
-        let mut upsert = self.0.prepare_cached(
-            "INSERT INTO attempts (tournament, seat, round, make_up, deadline_ms, hasty)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET deadline_ms = ?5, hasty = ?6",
-        )?;
+        let upsert = "
+            INSERT INTO attempts (tournament, seat, round, make_up, deadline_ms, hasty)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET deadline_ms = ?5, hasty = ?6";
         let ([seat, round, make_up], deadline) = (attempt.key.columns(), attempt.deadline.map(ms));
         let values = params![id.0, seat, round, make_up, deadline, attempt.too_fast];
-        upsert.execute(values).map(drop)
+        self.execute(upsert, values)
     }
 
     /// Points an attempt to its run: the finished one if any, or else the unfinished.
@@ -104,14 +98,13 @@ impl Batch<'_> {
         unfinished: UnfinishedId,
         run: Option<RunId>,
     ) -> Result<()> {
-        let mut upsert = self.0.prepare_cached(
-            "INSERT INTO attempts (tournament, seat, round, make_up, unfinished, run)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET unfinished = ?5, run = ?6",
-        )?;
+        let upsert = "
+            INSERT INTO attempts (tournament, seat, round, make_up, unfinished, run)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET unfinished = ?5, run = ?6";
         let [seat, round, make_up] = key.columns();
         let (unfinished, run) = (run.is_none().then_some(unfinished.0), run.map(|run| run.0));
         let values = params![id.0, seat, round, make_up, unfinished, run];
-        upsert.execute(values).map(drop)
+        self.execute(upsert, values)
     }
 }
 

@@ -10,7 +10,6 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-
 use tokio::sync::oneshot;
 
 pub use self::losses::Loss;

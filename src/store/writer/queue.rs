@@ -128,7 +128,9 @@ mod tests {
         }
     }
 
-    fn rows(jobs: &Jobs) -> Vec<i64> {
+    /// Takes a batch, and returns its jobs' rows.
+    fn take_rows(queue: &mut Queue, now: Instant) -> Vec<i64> {
+        let jobs = queue.take_batch(false, now);
         jobs.iter().map(|job| job.row().unwrap().0).collect()
     }
 
@@ -148,13 +150,10 @@ mod tests {
     fn a_job_that_is_waited_for_goes_with_the_next_slice() {
         let start = Instant::now();
         let mut queue = sweeping(start);
-        assert_eq!(rows(&queue.take_batch(false, start)), Vec::from_iter(0..64));
+        assert_eq!(take_rows(&mut queue, start), Vec::from_iter(0..64));
         queue.urgent.push(Box::new(Row(999)));
-        assert!(
-            rows(&queue.take_batch(false, start))
-                .into_iter()
-                .eq((64..128).chain([999]))
-        );
+        let expected = Vec::from_iter((64..128).chain([999]));
+        assert_eq!(take_rows(&mut queue, start), expected);
     }
 
     #[test]
@@ -172,10 +171,8 @@ mod tests {
     fn a_sweep_that_is_late_or_failing_is_taken_whole() {
         let start = Instant::now();
         assert_eq!(sweeping(start).take_batch(true, start).len(), 150);
-        assert_eq!(
-            sweeping(start).take_batch(false, start + SWEEP_TIME).len(),
-            150
-        );
+        let late = start + SWEEP_TIME;
+        assert_eq!(sweeping(start).take_batch(false, late).len(), 150);
     }
 
     #[test]
@@ -188,10 +185,7 @@ mod tests {
         assert_eq!(queue.due, Some(start + 2 * LAZY_DELAY));
         assert!(queue.take_batch(false, start).is_empty());
         queue.flush = true;
-        assert_eq!(
-            rows(&queue.take_batch(false, start)),
-            Vec::from_iter(0..=150)
-        );
+        assert_eq!(take_rows(&mut queue, start), Vec::from_iter(0..=150));
         assert_eq!((queue.due, queue.lazy_count()), (None, 0));
     }
 }
