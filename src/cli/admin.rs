@@ -120,11 +120,11 @@ fn who(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
             span(one.seconds),
         ]
     };
-    let rows: Vec<_> = all.iter().map(row).collect();
+    let rows = all.iter().map(row);
     match json {
         true => write_json(&all, out)?,
         false if all.is_empty() => writeln!(out, "Nobody is connected.")?,
-        false => write_table(&["Number ", "Who", "Address", "By", "For"], &rows, out)?,
+        false => write_table(&["Number ", "Who", "Address", "By", "For"], rows, out)?,
     }
     Ok(())
 }
@@ -139,8 +139,8 @@ fn bans(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
         true => write_json(&all, out)?,
         false if all.is_empty() => writeln!(out, "Nothing is banned.")?,
         false => {
-            let rows: Vec<_> = all.into_iter().map(row).collect();
-            write_table(&["Kind", "Banned", "Since (UTC)", "Reason"], &rows, out)?;
+            let rows = all.into_iter().map(row);
+            write_table(&["Kind", "Banned", "Since (UTC)", "Reason"], rows, out)?;
         }
     }
     Ok(())

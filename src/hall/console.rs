@@ -122,12 +122,8 @@ impl Console {
         let copy = all.clone();
         let saved = (self.writer)
             .after_all_with(Durability::Synced, move |batch| batch.set_sign_ins(&copy));
-        async {
-            saved
-                .await
-                .ok()
-                .context("that is in force, but it could not be saved, and a restart could undo it")
-        }
+        let why = "that is in force, but it could not be saved, and a restart could undo it";
+        async move { saved.await.ok().context(why) }
     }
 }
 

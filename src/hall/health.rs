@@ -1,7 +1,6 @@
 //! How the server is doing. Nothing here names a player.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -9,16 +8,10 @@ use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 use tokio::time::timeout;
 
-use super::battle::Rooms;
-use super::connections::Connections;
-use super::gate::{Gate, Protocol};
-use super::players::Players;
-use super::results::Results;
-use super::runs::Runs;
-use super::settings::Settings;
-use super::tournament::Tournaments;
+use super::Hall;
+use super::gate::Protocol;
 use crate::screen::count;
-use crate::store::{self, Store};
+use crate::store::{self, Writer};
 use crate::timings::Spread;
 use crate::util::{lock, now};
 
@@ -27,20 +20,11 @@ const PROBE_LIFE: Duration = Duration::from_millis(100);
 /// Covers a commit that waits for another program, and the one before it.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Asks the other parts how they are doing.
-pub struct HealthMonitor {
-    pub(super) store: Arc<Store>,
-    pub(super) settings: Arc<Settings>,
-    pub(super) gate: Arc<Gate>,
-    pub(super) connections: Arc<Connections>,
-    pub(super) results: Arc<Results>,
-    pub(super) runs: Arc<Runs>,
-    pub(super) players: Arc<Players>,
-    pub(super) rooms: Arc<Rooms>,
-    pub(super) tournaments: Arc<Tournaments>,
-    pub(super) started: Instant,
-    /// When the last probe of the disk ended, and whether it could write.
-    pub(super) last_probe: tokio::sync::Mutex<Option<(Instant, bool)>>,
+/// Tries the disk, as a quiet server would not know otherwise that it fails.
+#[derive(Default)]
+pub struct DiskProbe {
+    /// When the last probe ended, and whether it could write.
+    last: tokio::sync::Mutex<Option<(Instant, bool)>>,
 }
 
 /// `boomhall status --json` prints this, so its fields stay.
@@ -70,65 +54,67 @@ pub struct Health {
     pub tasks: usize,
 }
 
-impl HealthMonitor {
-    /// Tries the disk, as a quiet server would not know otherwise.
-    pub async fn can_save(&self) -> bool {
+impl DiskProbe {
+    pub async fn can_save(&self, writer: &Writer) -> bool {
         let ask = async {
-            let mut probed = self.last_probe.lock().await;
+            let mut probed = self.last.lock().await;
             if let Some((_, can)) = probed.filter(|&(at, _)| now() < at + PROBE_LIFE) {
                 return can;
             }
-            let can = self.store.writer.probe().await.is_ok();
+            let can = writer.probe().await.is_ok();
             *probed = Some((now(), can));
             can
         };
         timeout(PROBE_TIMEOUT, ask).await.unwrap_or(false)
     }
+}
 
+impl Health {
     /// Sums the server up in one line. That never comes if the writer or a shared lock is stuck.
-    pub async fn status_line(&self) -> Option<String> {
-        self.store.writer.ping().await.ok()?;
-        let failing = self.store.writer.stats().fault().is_some();
+    pub async fn status_line(hall: &Hall) -> Option<String> {
+        hall.store.writer.ping().await.ok()?;
+        let failing = hall.store.writer.stats().fault().is_some();
         if failing {
             // Nothing else may be waiting to find that the disk is back.
-            drop(self.store.writer.probe());
+            drop(hall.store.writer.probe());
         }
-        self.players.probe_lock();
-        self.rooms.probe_lock();
-        drop(self.results.leaderboard());
-        let players = count(self.connections.player_count(), "player");
-        let games = self.players.live.count() + self.tournaments.attempt_count();
+        hall.players.probe_lock();
+        hall.rooms.probe_lock();
+        drop(hall.results.leaderboard());
+        let players = count(hall.connections.player_count(), "player");
+        let games = hall.players.live.count() + hall.tournaments.attempt_count();
         let mut line = format!("{players}, {}", count(games, "live game"));
         if failing {
             line += "; RESULTS CANNOT BE SAVED";
         }
-        let pending = self.settings.needs_restart().join(", ");
+        let pending = hall.settings.needs_restart().join(", ");
         if !pending.is_empty() {
             line += &format!("; a restart is needed for: {pending}");
         }
         Some(line)
     }
 
-    pub async fn report(&self) -> Health {
-        let (saving, stats) = (self.can_save().await, self.store.writer.stats());
-        let open = |it: Protocol| (it.name().to_owned(), self.gate.open(it) as u64);
-        let backup = store::newest_backup(&self.store.folder);
-        let pending = self.settings.needs_restart();
-        let results = lock(&self.runs.saved_results).clone();
-        Health {
+    pub async fn of(hall: &Hall) -> Self {
+        let saving = hall.disk.can_save(&hall.store.writer).await;
+        let stats = hall.store.writer.stats();
+        let open = |it: Protocol| (it.name().to_owned(), hall.gate.open(it) as u64);
+        let backup = store::newest_backup(&hall.store.folder);
+        let pending = hall.settings.needs_restart();
+        let results = lock(&hall.runs.saved_results).clone();
+        Self {
             version: env!("CARGO_PKG_VERSION").into(),
-            up_seconds: (now() - self.started).as_secs(),
+            up_seconds: (now() - hall.started).as_secs(),
             saving,
             saving_fault: stats.fault().filter(|_| !saving),
-            players: self.connections.player_count(),
+            players: hall.connections.player_count(),
             connections: Protocol::ALL.map(open).into(),
-            max_connections: self.gate.capacity(),
-            live_games: self.players.live.count(),
-            tournament_games: self.tournaments.attempt_count(),
+            max_connections: hall.gate.capacity(),
+            live_games: hall.players.live.count(),
+            tournament_games: hall.tournaments.attempt_count(),
             results,
-            refusals: self.gate.refusals(),
+            refusals: hall.gate.refusals(),
             failed_commits: stats.failures.load(Relaxed),
-            tick_lateness: self.runs.tick_lateness.spread(),
+            tick_lateness: hall.runs.tick_lateness.spread(),
             commit_time: stats.times.spread(),
             backup_seconds: backup.map(|(at, _)| at.elapsed().unwrap_or_default().as_secs()),
             needs_restart: pending.into_iter().map(String::from).collect(),

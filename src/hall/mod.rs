@@ -27,6 +27,7 @@ pub mod tournament;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::Result;
 
@@ -40,7 +41,7 @@ pub use players::{
     Denial, ListedPlayer, LiveGame, MAX_SSH_KEYS, NameKey, PlayerHandle, Presence, Proof,
     ProtectError, SshKey, SshKeyError, Watch, WatchError, WatchTarget,
 };
-pub use prune::{Prune, Pruned};
+pub use prune::{Prune, Pruned, prune, trim_floods};
 pub use results::{Board, BoardId, Leaderboard, Replay, ReplayError, Row};
 pub use runs::{Motion, Receipt, RunState, RunStatus, SharedRun};
 pub use settings::Addresses;
@@ -50,9 +51,8 @@ use self::battle::Rooms;
 use self::connections::Connections;
 use self::console::Console;
 use self::gate::Gate;
-use self::health::HealthMonitor;
+use self::health::DiskProbe;
 use self::players::{Names, Players};
-use self::prune::Pruner;
 use self::results::{Archive, Results};
 use self::runs::Runs;
 use self::settings::Settings;
@@ -72,11 +72,12 @@ pub struct Hall {
     pub connections: Arc<Connections>,
     pub results: Arc<Results>,
     pub archive: Archive,
+    runs: Arc<Runs>,
     pub players: Arc<Players>,
-    pub pruner: Arc<Pruner>,
     pub rooms: Arc<Rooms>,
     pub tournaments: Arc<Tournaments>,
-    pub health: HealthMonitor,
+    pub disk: DiskProbe,
+    started: Instant,
 }
 
 impl Hall {
@@ -97,39 +98,23 @@ impl Hall {
         let settings = Settings::new(limits);
         let gate = Arc::<Gate>::default();
         let bans = Bans::new(&store.writer, bans);
-        let connections = Connections::new(&gate, &bans);
         let results = Results::new(leaderboard);
         let runs = Runs::new(&store.writer, &results, next_run, fixed_seed);
-        let players = Players::new(&store, &bans, &results, &runs, names);
-        let rooms = Rooms::new(&store, &runs);
-        let tournaments = Tournaments::new(&store, &settings, &runs, tournaments);
-        let health = HealthMonitor {
-            store: Arc::clone(&store),
-            settings: Arc::clone(&settings),
-            gate: Arc::clone(&gate),
-            connections: Arc::clone(&connections),
-            results: Arc::clone(&results),
-            runs,
-            players: Arc::clone(&players),
-            rooms: Arc::clone(&rooms),
-            tournaments: Arc::clone(&tournaments),
-            started: now(),
-            last_probe: Default::default(),
-        };
         Ok(Self {
             console: Console::new(&store.writer, sign_ins),
+            connections: Connections::new(&gate, &bans),
             archive: Archive::new(&store),
-            pruner: Pruner::new(&store.writer, &results, &players),
+            players: Players::new(&store, &bans, &results, &runs, names),
+            rooms: Rooms::new(&store, &runs),
+            tournaments: Tournaments::new(&store, &settings, &runs, tournaments),
+            disk: DiskProbe::default(),
+            started: now(),
             store,
             settings,
             gate,
             bans,
-            connections,
             results,
-            players,
-            rooms,
-            tournaments,
-            health,
+            runs,
         })
     }
 

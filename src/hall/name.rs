@@ -85,10 +85,8 @@ impl Name {
     /// The name with a number after it, and shortened if that does not fit.
     pub(super) fn numbered(&self, number: u32) -> Option<Self> {
         let text = self.as_str();
-        let cuts = text
-            .grapheme_indices(true)
-            .rev()
-            .map(|(at, last)| at + last.len());
+        let graphemes = text.grapheme_indices(true).rev();
+        let cuts = graphemes.map(|(at, last)| at + last.len());
         let mut tries = cuts.map(|end| Self::parse(&format!("{}{number}", &text[..end])));
         tries.find_map(Result::ok)
     }

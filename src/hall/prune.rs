@@ -7,9 +7,9 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tracing::{debug, info};
 
-use super::players::Players;
-use super::results::{QUICK_MS, Results};
-use crate::store::{Durability, Throwaway, Writer, unix_ms};
+use super::Hall;
+use super::results::QUICK_MS;
+use crate::store::{Durability, Throwaway, unix_ms};
 
 /// The runs that one commit deletes at most.
 const TRIM_STEP: usize = 4096;
@@ -30,101 +30,81 @@ pub struct Pruned {
     pub names: usize,
 }
 
-pub struct Pruner {
-    writer: Writer,
-    results: Arc<Results>,
-    players: Arc<Players>,
+/// The names in use, as they are compared. They stay stored, as a battle may need them.
+fn online_keys(hall: &Hall) -> HashSet<String> {
+    let names = hall.players.online_names().into_iter();
+    names.map(|name| name.player().key.clone()).collect()
 }
 
-impl Pruner {
-    pub(super) fn new(
-        writer: &Writer,
-        results: &Arc<Results>,
-        players: &Arc<Players>,
-    ) -> Arc<Self> {
-        Arc::new(Self {
-            writer: writer.clone(),
-            results: Arc::clone(results),
-            players: Arc::clone(players),
-        })
-    }
-
-    /// The names in use, as they are compared. They stay stored, as a battle may need them.
-    fn online(&self) -> HashSet<String> {
-        let names = self.players.online_names().into_iter();
-        names.map(|name| name.player().key.clone()).collect()
-    }
-
-    /// Deletes provisional results whenever there are too many. It never ends.
-    pub async fn trim_floods(self: Arc<Self>) {
-        loop {
-            self.results.trim_due.notified().await;
-            if let Err(error) = self.trim().await {
-                debug!("cannot delete a flood's results yet: {error:#}");
-            }
+/// Deletes provisional results whenever there are too many. It never ends.
+pub async fn trim_floods(hall: Arc<Hall>) {
+    loop {
+        hall.results.trim_due.notified().await;
+        if let Err(error) = trim(&hall).await {
+            debug!("cannot delete a flood's results yet: {error:#}");
         }
     }
+}
 
-    pub(super) async fn trim(&self) -> Result<()> {
-        loop {
-            let (results, online) = (Arc::clone(&self.results), self.online());
-            let deleted = self.writer.maintain(Durability::Usual, move |database| {
+pub(super) async fn trim(hall: &Hall) -> Result<()> {
+    loop {
+        let (results, online) = (Arc::clone(&hall.results), online_keys(hall));
+        let deleted = hall
+            .store
+            .writer
+            .maintain(Durability::Usual, move |database| {
                 let runs = results.overflow(TRIM_STEP);
                 results.delete(database, &runs, &online, true)?;
                 Ok(runs.len())
             });
-            if deleted.await? < TRIM_STEP {
-                return Ok(());
-            }
+        if deleted.await? < TRIM_STEP {
+            return Ok(());
         }
     }
+}
 
-    /// Goes in short steps, between which results are committed.
-    pub async fn prune(&self, request: Prune) -> Result<Pruned> {
-        let rule = Throwaway {
-            max_points: request.max_points,
-            shorter_than_ms: QUICK_MS as i64,
-            since: (request.hours).map_or(i64::MIN, |it| unix_ms() / 1000 - i64::from(it) * 3600),
-        };
-        let (writer, mut pruned) = (&self.writer, Pruned::default());
-        // Unused names have no date, so `hours` leaves them alone. They go before the runs do,
-        // or a dry run would count them differently.
-        let mut next = request.hours.is_none().then_some(0);
-        while let Some(after) = next {
-            let online = self.online();
-            let step = writer.maintain(Durability::Usual, move |database| {
-                Ok(database.unused_names(after, &online, !request.dry_run)?)
-            });
-            let (names, last) = step.await?;
-            pruned.names += names;
-            next = last;
-        }
-        let scan = writer.maintain(Durability::Usual, move |database| {
-            Ok(database.scan_runs(rule)?)
+/// Goes in short steps, between which results are committed.
+pub async fn prune(hall: &Hall, request: Prune) -> Result<Pruned> {
+    let rule = Throwaway {
+        max_points: request.max_points,
+        shorter_than_ms: QUICK_MS as i64,
+        since: (request.hours).map_or(i64::MIN, |it| unix_ms() / 1000 - i64::from(it) * 3600),
+    };
+    let (writer, mut pruned) = (&hall.store.writer, Pruned::default());
+    // Unused names have no date, so `hours` leaves them alone. They go before the runs do,
+    // or a dry run would count them differently.
+    let mut next = request.hours.is_none().then_some(0);
+    while let Some(after) = next {
+        let online = online_keys(hall);
+        let step = writer.maintain(Durability::Usual, move |database| {
+            Ok(database.unused_names(after, &online, !request.dry_run)?)
         });
-        let mut scan = scan.await?;
-        while !scan.is_done() {
-            let (results, online) = (Arc::clone(&self.results), self.online());
-            let step = writer.maintain(Durability::Usual, move |database| {
-                let runs = database.throwaway_runs(&mut scan, &online)?;
-                if !request.dry_run {
-                    // A name's runs all go, so none is left to take a place on a board.
-                    results.delete(database, &runs, &online, false)?;
-                }
-                Ok((scan, runs.len()))
-            });
-            let runs;
-            (scan, runs) = step.await?;
-            pruned.runs += runs;
-        }
-        pruned.names += scan.names;
-        if !request.dry_run {
-            info!(
-                runs = pruned.runs,
-                names = pruned.names,
-                "the host pruned the results"
-            );
-        }
-        Ok(pruned)
+        let (names, last) = step.await?;
+        pruned.names += names;
+        next = last;
     }
+    let scan = writer.maintain(Durability::Usual, move |database| {
+        Ok(database.scan_runs(rule)?)
+    });
+    let mut scan = scan.await?;
+    while !scan.is_done() {
+        let (results, online) = (Arc::clone(&hall.results), online_keys(hall));
+        let step = writer.maintain(Durability::Usual, move |database| {
+            let runs = database.throwaway_runs(&mut scan, &online)?;
+            if !request.dry_run {
+                // A name's runs all go, so none is left to take a place on a board.
+                results.delete(database, &runs, &online, false)?;
+            }
+            Ok((scan, runs.len()))
+        });
+        let runs;
+        (scan, runs) = step.await?;
+        pruned.runs += runs;
+    }
+    pruned.names += scan.names;
+    if !request.dry_run {
+        let Pruned { runs, names } = pruned;
+        info!(runs, names, "the host pruned the results");
+    }
+    Ok(pruned)
 }

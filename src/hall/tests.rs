@@ -2,8 +2,11 @@
 
 use std::task::{Context, Poll, Waker};
 
+use super::tournament::{DEFAULT_ROUNDS, Draft};
 use super::*;
+use crate::config::Config;
 use crate::games::{Action, Difficulty, GameId};
+use crate::roster::StudentName;
 use crate::testing::{beginner, connect, hall, name};
 
 fn next_message(connection: &ConnectionHandle) -> Poll<ControlMessage> {
@@ -47,6 +50,55 @@ async fn a_room_tells_of_a_battles_end_only_once_that_is_committed() {
     assert!(is_hidden && view.under_way && view.fighting && !view.may_start);
     battle.committed().await;
     assert!(battle.visible(|state| state.receipt).flatten().is_some());
+}
+
+#[tokio::test]
+async fn a_closed_connection_can_neither_start_a_clock_nor_change_a_room() {
+    let (hall, _folder) = hall(Limits::default());
+    let kind = GameId::all().find_map(|game| game.battle(Difficulty::Beginner));
+    let connection = connect(&hall);
+    let guest = hall.players.enter_as_guest(&connection, now());
+    let room = hall.rooms.open(&guest, kind.unwrap()).unwrap();
+    let mut kinds = GameId::all().flat_map(|game| game.kinds());
+    let run = guest.start(kinds.find(|it| it.is_real_time()).unwrap(), false, now());
+    connection.mailbox().close(Reason::Disconnected);
+
+    guest.set_running(true, now());
+    assert_eq!(run.visible(RunState::is_at_title), Some(true));
+    room.add_computer();
+    assert!(hall.rooms.join(&guest, room.view().code, true).is_err());
+    assert_eq!(room.view().members.iter().flatten().count(), 1);
+}
+
+#[tokio::test]
+async fn a_connection_keeps_its_reserved_place_while_it_changes_seats() {
+    let (hall, _folder) = hall(Limits::default());
+    let mut config = Config::default();
+    config.limits.max_connections = 1;
+    hall.apply(&config, Vec::new());
+    let draft = Draft {
+        name: "7b".into(),
+        rounds: DEFAULT_ROUNDS.map(String::from).into(),
+        ..Draft::default()
+    };
+    let listing = hall.tournaments.create(draft).await.unwrap().listing();
+    let code = Code::parse(&listing.join_code.unwrap()).unwrap();
+    let address = [127, 0, 0, 1].into();
+    let admit = || hall.gate.admit(Protocol::Telnet, Some(address), true);
+    let (_common, place) = (admit().unwrap(), admit().unwrap());
+    let connection = (hall.connections).open(1, address, Protocol::Telnet, Some(place.clone()));
+    let join = |name| {
+        let name = StudentName::from_cell(name).unwrap();
+        let joined = (hall.tournaments).join(&connection, code, Some(&name), None, now());
+        joined.unwrap().0
+    };
+
+    let (ada, bob) = (join("Ada"), join("Bob"));
+    drop(ada);
+    assert_eq!((place.rank(), place.overflow()), (Rank::Student, None));
+    assert_eq!(hall.connections.list()[0].title(), "Bob (in 7b)");
+    drop(bob);
+    assert_eq!(place.overflow(), Some(Refusal::Full));
 }
 
 #[test]

@@ -62,14 +62,14 @@ macro_rules! commands {
 }
 
 commands! { |hall|
-    Health -> hall::Health { Ok(hall.health.report().await) }
+    Health -> hall::Health { Ok(hall::Health::of(hall).await) }
     ListConnected -> Vec<hall::Connected> { Ok(hall.connections.list()) }
     Notice(text: String) -> String { hall.connections.send_notice(&text) }
     Disconnect(who: String) -> String { hall.connections.disconnect(&who) }
     HostLink -> ConsoleLinks { console_links(hall) }
     SignOutHost -> () { hall.console.sign_out(None).await }
     #[serde(transparent)]
-    Prune(rule: hall::Prune) -> hall::Pruned { hall.pruner.prune(rule).await }
+    Prune(rule: hall::Prune) -> hall::Pruned { hall::prune(hall, rule).await }
 
     ListBans -> Vec<store::Ban> { Ok(hall.bans.list()) }
     Ban(target: String, is_name: bool, reason: String) -> String {

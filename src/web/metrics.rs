@@ -28,7 +28,7 @@ type Label = [(&'static str, String); 1];
 
 pub async fn health(State(app): State<Arc<App>>) -> Result<&'static str, Problem> {
     let why = "Results cannot be saved. The server's log says why.";
-    match app.hall.health.can_save().await {
+    match app.hall.disk.can_save(&app.hall.store.writer).await {
         true => Ok("ok\n"),
         false => Err(Problem::new(StatusCode::SERVICE_UNAVAILABLE, why)),
     }
@@ -43,7 +43,7 @@ pub async fn page(
         return Err(refusal);
     }
     let mut text = String::new();
-    encode(&mut text, &registry(app.hall.health.report().await)).map_err(Problem::failed)?;
+    encode(&mut text, &registry(Health::of(&app.hall).await)).map_err(Problem::failed)?;
     Ok(([(CONTENT_TYPE, OPEN_METRICS)], text))
 }
 

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use crate::hall::Hall;
 
-const GLANCE: Duration = Duration::from_secs(3);
+const CHECK_EVERY: Duration = Duration::from_secs(3);
 
 pub async fn trim_after_crowds(hall: Arc<Hall>) {
     loop {
-        tokio::time::sleep(GLANCE).await;
+        tokio::time::sleep(CHECK_EVERY).await;
         if hall.gate.has_crowd_left() {
             trim();
         }

@@ -20,7 +20,7 @@ use self::signals::Signals;
 use super::log;
 use crate::config::{Flag, Loaded};
 use crate::files;
-use crate::hall::{Addresses, Hall, Protocol};
+use crate::hall::{Addresses, Hall, Protocol, trim_floods};
 use crate::host::{CommandSocket, Reloader};
 use crate::net::{Front, Ssh, Telnet};
 use crate::store::{FolderGuard, LossReport};
@@ -59,26 +59,19 @@ async fn serve(
     let opening = tokio::task::spawn_blocking(move || {
         let folder_guard = FolderGuard::acquire(&data);
         let hall = Hall::open(&data, limits, seed)?;
-        hall.store
-            .ensure_writable()
-            .map(|()| (folder_guard, Arc::new(hall)))
+        hall.store.ensure_writable()?;
+        anyhow::Ok((folder_guard, Arc::new(hall)))
     });
     let (folder_guard, hall) = tokio::select! {
         opened = opening => opened??,
         () = signals.stop_before_ready() => return Ok(None),
     };
     let losses = hall.store.writer.loss_report();
-    let reloader = Arc::new(Reloader::new(
-        Arc::clone(&hall),
-        settings,
-        flags,
-        log::set_level,
-    ));
-    let with_key = ssh
-        .first()
-        .map(|_| Ssh::new(Arc::clone(&hall), &config.data));
-    let with_key = ports::if_possible(config.ssh, "ssh", with_key)?;
-    ssh.retain(|_| with_key.is_some());
+    let reloader = Reloader::new(Arc::clone(&hall), settings, flags, log::set_level);
+    let reloader = Arc::new(reloader);
+    let ssh_service = (!ssh.is_empty()).then(|| Ssh::new(Arc::clone(&hall), &config.data));
+    let ssh_service = ports::if_possible(config.ssh, "ssh", ssh_service)?;
+    ssh.retain(|_| ssh_service.is_some());
     let first = |all: &[TcpListener]| all.first().map(TcpListener::local_addr).transpose();
     let addresses = Addresses {
         telnet: telnet[0].local_addr()?,
@@ -103,12 +96,12 @@ async fn serve(
     let stop = CancellationToken::new();
     tokio::spawn(signals.handle(Arc::clone(&hall), reloader, stop.clone()));
     let timekeeper = tokio::spawn(Arc::clone(&hall.tournaments).run_timekeeper(stop.clone()));
-    tokio::spawn(Arc::clone(&hall.pruner).trim_floods());
+    tokio::spawn(trim_floods(Arc::clone(&hall)));
     tokio::spawn(memory::trim_after_crowds(Arc::clone(&hall)));
     let front = Front::new(Arc::clone(&hall), stop.clone());
     front.listen(telnet, Telnet(Arc::clone(&hall)));
     front.listen(web, Web::new(&front, config.site));
-    if let Some(service) = with_key {
+    if let Some(service) = ssh_service {
         front.listen(ssh, service);
     }
     // Standard output may be closed, which must not stop the server.
@@ -123,8 +116,8 @@ async fn serve(
 fn announcement(addresses: &Addresses) -> String {
     let mut text = String::new();
     let listeners = [Some(addresses.telnet), addresses.web, addresses.ssh];
-    for (transport, address) in Protocol::ALL.into_iter().zip(listeners) {
-        address.map(|address| writeln!(text, "listening {} {address}", transport.name()));
+    for (protocol, address) in Protocol::ALL.into_iter().zip(listeners) {
+        address.map(|address| writeln!(text, "listening {} {address}", protocol.name()));
     }
     let players = match addresses.is_local() {
         true => "Players on this machine type",

@@ -89,9 +89,8 @@ fn write_import(import: &Import, out: &mut impl Write) -> io::Result<()> {
         let note = note.unwrap_or_default();
         vec![seat.to_string(), name.to_string(), id.into(), note]
     });
-    let rows: Vec<_> = rows.collect();
     writeln!(out)?;
-    write_table(&["Seat ", "Name", "ID", ""], &rows, out)?;
+    write_table(&["Seat ", "Name", "ID", ""], rows, out)?;
     writeln!(out)
 }
 

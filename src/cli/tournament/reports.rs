@@ -30,8 +30,8 @@ pub fn list(config: &Config, out: &mut impl Write) -> Result<()> {
         let state = one.headline.to_string();
         vec![one.name.clone(), one.seats.to_string(), state]
     };
-    let rows: Vec<_> = all.iter().map(row).collect();
-    Ok(write_table(&["Name", "Seats ", "State"], &rows, out)?)
+    let rows = all.iter().map(row);
+    Ok(write_table(&["Name", "Seats ", "State"], rows, out)?)
 }
 
 pub fn seats(name: String, csv: bool, config: &Config, out: &mut impl Write) -> Result<()> {
@@ -40,8 +40,8 @@ pub fn seats(name: String, csv: bool, config: &Config, out: &mut impl Write) -> 
         return Ok(SeatSlip::sheet(slips).write_csv(out)?);
     }
     let row = |slip: SeatSlip| vec![slip.seat.to_string(), slip.name, slip.code, slip.id];
-    let rows: Vec<_> = slips.into_iter().map(row).collect();
-    write_table(&["Seat ", "Name", "Code", "ID"], &rows, out)?;
+    let rows = slips.into_iter().map(row);
+    write_table(&["Seat ", "Name", "Code", "ID"], rows, out)?;
     Ok(writeln!(out, "\n{}", how_to_join(&listing))?)
 }
 
@@ -79,11 +79,11 @@ pub fn status(name: String, json: bool, config: &Config, out: &mut impl Write) -
         ];
         cells.map(Option::unwrap_or_default).into()
     };
-    let rows: Vec<_> = status.students.iter().map(row).collect();
+    let rows = status.students.iter().map(row);
     let titles = [
         "Seat ", "Name", "State", "Moves ", "Left ", "Points ", "Run ", "Notes",
     ];
-    Ok(write_table(&titles, &rows, out)?)
+    Ok(write_table(&titles, rows, out)?)
 }
 
 pub fn standings(
@@ -118,8 +118,8 @@ pub fn standings(
             .chain(row.scores[..opened].iter().map(shown))
             .collect()
     };
-    let rows: Vec<_> = standings.rows.iter().map(row).collect();
-    Ok(write_table(&titles, &rows, out)?)
+    let rows = standings.rows.iter().map(row);
+    Ok(write_table(&titles, rows, out)?)
 }
 
 pub fn gradebook(

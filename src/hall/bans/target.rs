@@ -26,12 +26,8 @@ impl BanTarget {
             return Name::from_host(text).map(Self::Name);
         }
         let with_port = || text.parse().ok().map(|it: SocketAddr| it.ip());
-        let alone = || {
-            text.trim_matches(['[', ']'])
-                .parse()
-                .ok()
-                .or_else(with_port)
-        };
+        let bare = text.trim_matches(['[', ']']);
+        let alone = || bare.parse().ok().or_else(with_port);
         let network = text.parse().ok().or_else(|| alone().map(network_of));
         let network = network.and_then(Networks::canonical);
         network.map(|it| Self::Network(it.trunc())).ok_or_else(|| {

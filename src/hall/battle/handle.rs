@@ -45,6 +45,10 @@ pub struct MemberView {
 
 impl RoomHandle {
     pub(super) fn enter(room: &Arc<Room>, handle: &PlayerHandle) -> Result<Self, RoomError> {
+        // A connection that was replaced must not take the slot back from its successor.
+        if handle.player.mailbox().is_closed() {
+            return Err(RoomError::Unknown);
+        }
         Ok(Self {
             slot: room.state().admit(&handle.player)?,
             room: Arc::clone(room),
@@ -74,8 +78,8 @@ impl RoomHandle {
 
     /// Makes a move, unless the player is out or their connection is closed.
     pub fn act(&self, action: Action, now: Instant) {
-        if !self.player.mailbox().is_closed()
-            && let Some(mut state) = self.lock_if_member()
+        if let Some(mut state) = self.lock_if_member()
+            && !self.player.mailbox().is_closed()
             && state.is_fighting(self.slot)
             && state.act(self.slot, action, now)
         {
@@ -86,7 +90,7 @@ impl RoomHandle {
     /// Starts a battle, unless people are still in the last one.
     pub fn start(&self, now: Instant) {
         self.change(|state| {
-            if state.may_start() && !self.player.mailbox().is_closed() {
+            if state.may_start() {
                 state.start(now);
             }
         });
@@ -115,11 +119,17 @@ impl RoomHandle {
 
     /// Gives the slot up at once.
     pub fn leave(&self, now: Instant) {
-        self.change(|state| state.vacate(self.slot, now));
+        self.change_even_if_closed(|state| state.vacate(self.slot, now));
+    }
+
+    fn change(&self, change: impl FnOnce(&mut RoomState)) {
+        if !self.player.mailbox().is_closed() {
+            self.change_even_if_closed(change);
+        }
     }
 
     /// Changes the room, whose task then tells the players.
-    fn change(&self, change: impl FnOnce(&mut RoomState)) {
+    fn change_even_if_closed(&self, change: impl FnOnce(&mut RoomState)) {
         if let Some(mut state) = self.lock_if_member() {
             change(&mut state);
             self.room.changed.notify_one();
@@ -136,7 +146,7 @@ impl RoomHandle {
 
 impl Drop for RoomHandle {
     fn drop(&mut self) {
-        self.change(|state| {
+        self.change_even_if_closed(|state| {
             if let Some(member) = &mut state.slots[self.slot] {
                 member.kept_until = Some(now() + GRACE);
             }

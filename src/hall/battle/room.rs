@@ -178,9 +178,10 @@ impl RoomState {
         self.slots[slot].as_ref().is_some_and(|it| it.fighting)
     }
 
-    /// Nobody has to wait while only computers are left.
+    /// Nobody has to wait while only computers are left, except for the commit of their result.
     pub fn may_start(&self) -> bool {
-        !self.people().any(|member| member.fighting)
+        let is_visible = self.battle.as_ref().is_none_or(|it| it.is_visible());
+        is_visible && !self.people().any(|member| member.fighting)
     }
 
     /// Somebody who is alone gets computers in the other slots.

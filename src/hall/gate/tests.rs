@@ -78,10 +78,8 @@ fn the_reserve_is_there_when_the_whole_server_is_full() {
 #[test]
 fn a_student_who_leaves_a_seat_gives_its_place_back() {
     let gate = gate(1, 1, 2);
-    let (_guest, student) = (
-        arrive(&gate, SCHOOL, Rank::Guest),
-        arrive(&gate, SCHOOL, Rank::Student),
-    );
+    let _guest = arrive(&gate, SCHOOL, Rank::Guest);
+    let student = arrive(&gate, SCHOOL, Rank::Student);
     student.set_rank(Rank::Unnamed);
     assert_eq!(student.overflow(), Some(Refusal::Full));
     assert_eq!(arrive(&gate, SCHOOL, Rank::Student).overflow(), None);
@@ -105,10 +103,8 @@ fn a_flood_in_the_overflow_pushes_out_only_its_own_kind() {
 #[test]
 fn the_overflow_borrows_free_places_and_gives_them_back() {
     let gate = default_gate();
-    let (_guests, student) = (
-        fill(&gate, Rank::Guest),
-        arrive(&gate, SCHOOL, Rank::Silent),
-    );
+    let _guests = fill(&gate, Rank::Guest);
+    let student = arrive(&gate, SCHOOL, Rank::Silent);
     let flood = (0..14_800 + SPARE - 1).map(|_| arrive(&gate, SCHOOL, Rank::Silent));
     let _flood: Vec<_> = flood.collect();
     assert!(!student.is_evicted());
@@ -119,10 +115,8 @@ fn the_overflow_borrows_free_places_and_gives_them_back() {
 #[test]
 fn a_student_who_keeps_typing_outlasts_a_flood_of_the_same_kind() {
     let gate = gate(1, 1, 10);
-    let (_guest, student) = (
-        arrive(&gate, SCHOOL, Rank::Guest),
-        arrive(&gate, SCHOOL, Rank::Unnamed),
-    );
+    let _guest = arrive(&gate, SCHOOL, Rank::Guest);
+    let student = arrive(&gate, SCHOOL, Rank::Unnamed);
     let flood = [(); 10].map(|()| {
         student.heard();
         [(); 10].map(|()| arrive(&gate, SCHOOL, Rank::Unnamed))

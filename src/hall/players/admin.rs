@@ -80,11 +80,8 @@ impl Players {
         let mut names = lock(&self.names);
         names.suspended.rename(old, new);
         names.keyring.rename(old, new);
-        info!(
-            old = old.as_str(),
-            new = new.as_str(),
-            "the host renamed a player"
-        );
+        let (old, new) = (old.as_str(), new.as_str());
+        info!(old, new, "the host renamed a player");
         Ok(())
     }
 

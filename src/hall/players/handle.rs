@@ -131,9 +131,11 @@ impl PlayerHandle {
         (run.filter(|_| !state.mailbox.is_closed()))?.play(bot, now, moves)
     }
 
-    /// Starts or stops the clock of the current real-time run.
+    /// Starts or stops the clock of the current real-time run. A closed connection can only stop it.
     pub fn set_running(&self, running: bool, now: Instant) {
-        match &self.player.state().current {
+        let state = self.player.state();
+        match &state.current {
+            Some(_) if running && state.mailbox.is_closed() => {}
             Some(run) if running => run.start_clock(now),
             Some(run) => _ = run.stop_clock(now),
             None => {}

@@ -30,6 +30,7 @@ pub(in crate::hall) struct OnlinePlayer {
     state: Mutex<PlayerState>,
 }
 
+#[derive(Default)]
 pub(super) struct PlayerState {
     pub mailbox: Arc<Mailbox>,
     /// The run on the player's screen, over or not.
@@ -70,11 +71,7 @@ impl OnlinePlayer {
             is_watched: AtomicBool::new(false),
             state: Mutex::new(PlayerState {
                 mailbox: Arc::clone(mailbox),
-                current: None,
-                suspended: Vec::new(),
-                key: None,
-                is_protected: false,
-                has_left: false,
+                ..PlayerState::default()
             }),
         })
     }

@@ -58,6 +58,7 @@ impl SuspendedRun {
 
 /// The runs of players who are offline. Times are milliseconds of the wall clock, as a run
 /// waits through a restart.
+#[derive(Default)]
 pub(super) struct SuspendedRuns {
     pub resume_hours: usize,
     entries: BTreeMap<SortKey, (Name, Vec<SuspendedRun>)>,
@@ -75,11 +76,7 @@ impl SuspendedRuns {
     pub fn new(resume_hours: usize) -> Self {
         Self {
             resume_hours,
-            entries: BTreeMap::new(),
-            sort_keys: HashMap::new(),
-            serial: 0,
-            bytes: 0,
-            dropped: Vec::new(),
+            ..Self::default()
         }
     }
 

@@ -191,10 +191,8 @@ impl Leaderboard {
     }
 
     pub(super) fn best_runs(&self, name: &Name) -> Vec<RunId> {
-        let bests = self
-            .boards
-            .values()
-            .filter_map(|board| board.best.get(name));
+        let boards = self.boards.values();
+        let bests = boards.filter_map(|board| board.best.get(name));
         bests.map(|best| best.run).collect()
     }
 
@@ -253,11 +251,8 @@ mod tests {
     }
 
     fn rows(leaderboard: &Leaderboard) -> Vec<Row> {
-        leaderboard
-            .board(BoardId::people(beginner()))
-            .unwrap()
-            .rows(0)
-            .collect()
+        let board = leaderboard.board(BoardId::people(beginner()));
+        board.unwrap().rows(0).collect()
     }
 
     #[test]
@@ -274,23 +269,15 @@ mod tests {
             leaderboard.record(summary(id, name, points, time));
         }
         let standing = leaderboard.rank(summary(9, "SLOW", 8, 1)).unwrap();
-        assert_eq!(
-            (
-                standing.rank,
-                standing.players,
-                standing.best,
-                standing.improved
-            ),
-            (4, 4, 9, false)
-        );
+        assert_eq!((standing.rank, standing.players), (4, 4));
+        assert_eq!((standing.best, standing.improved), (9, false));
         let rows = rows(&leaderboard);
         let names: Vec<_> = rows.iter().map(|row| row.name.as_str()).collect();
         assert_eq!(names, ["李雷", "early", "late", "slow"]);
         assert!(rows[0].to_string().ends_with(" 10   1:01.2        4"));
-        assert!(
-            rows.iter()
-                .all(|row| display_width(&row.to_string()) == Row::heading().len())
-        );
+        for row in &rows {
+            assert_eq!(display_width(&row.to_string()), Row::heading().len());
+        }
     }
 
     proptest! {

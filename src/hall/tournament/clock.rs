@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 /// The clock counts only while it runs, and never looks at the wall clock.
+#[derive(Default)]
 pub(super) struct Clock {
     counted: Duration,
     since: Option<Instant>,

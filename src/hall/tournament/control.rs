@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 use tracing::info;
 
 use super::guard::TournamentGuard;
+use super::reply::CODE_CLOSED;
 use super::seat::Seat;
 use super::{
     HostAction, Standings, Status, StudentCommand, Tournament, TournamentError, TournamentReply,
 };
-use crate::store::NOT_SAVED;
-use crate::store::{Phase, RunId};
+use crate::screen::countdown;
+use crate::store::{NOT_SAVED, Phase, RunId};
 use crate::util::now;
 
 /// A change that the host makes.
@@ -67,7 +68,7 @@ impl TournamentCommand {
     }
 }
 
-/// The tournament's lock in the host's hands: a command acts on the state that the host has read.
+/// Keeps the tournament locked, so that a command acts on the state that the host has read.
 pub struct HostGuard<'a>(TournamentGuard<'a>);
 
 impl Tournament {
@@ -125,23 +126,24 @@ impl<'a> HostGuard<'a> {
 
 impl TournamentGuard<'_> {
     fn apply(&mut self, command: TournamentCommand) -> Result<TournamentReply> {
+        use TournamentReply::Text;
         Ok(match command {
             TournamentCommand::Start | TournamentCommand::Next => self.next_round(),
             TournamentCommand::Pause => {
                 self.set_paused(true);
-                TournamentReply::Paused
+                Text("Paused. The clock stands still, and the maps are hidden.".into())
             }
             TournamentCommand::Resume => {
                 self.set_paused(false);
                 self.continue_interrupted(None);
-                TournamentReply::Resumed(self.headline())
+                Text(format!("Resumed. {}.", self.headline()))
             }
             TournamentCommand::End => self.end(),
             TournamentCommand::AddTime(more) => {
                 if let Phase::Open { closes } = &mut self.state.progress.phase {
                     *closes += more;
                 }
-                TournamentReply::TimeAdded(more, self.headline())
+                Text(format!("Added {}. {}.", countdown(more), self.headline()))
             }
             TournamentCommand::Auto(length) => {
                 self.state.progress.auto = length;
@@ -159,20 +161,24 @@ impl TournamentGuard<'_> {
             }
             TournamentCommand::Reveal => {
                 self.state.progress.frozen_at = None;
-                TournamentReply::Revealed
+                Text("The class sees the true standings again.".into())
             }
             TournamentCommand::ResetJoinCode => {
                 let code = self.tournament.issue_code();
                 self.state.progress.join_code = Some(code.clone());
                 self.state.progress.join_closed = false;
-                TournamentReply::JoinCodeReset(code)
+                Text(format!(
+                    "The class's new join code is {code}. The old one no longer works."
+                ))
             }
             TournamentCommand::CloseJoinCode => {
                 self.state.progress.join_closed = true;
-                TournamentReply::JoinCodeClosed
+                Text(format!(
+                    "{CODE_CLOSED} Students keep their seats and their own codes."
+                ))
             }
             TournamentCommand::ClearSeats(from) => self.clear_seats(from)?,
-            TournamentCommand::Admit(name) => self.admit(&name)?,
+            TournamentCommand::Admit(name) => Text(self.admit(&name)?),
             TournamentCommand::Student(who, command) => self.change_student(&who, command)?,
         })
     }
@@ -181,7 +187,7 @@ impl TournamentGuard<'_> {
         self.set_paused(false);
         if self.has_next_round() {
             self.open_round();
-            TournamentReply::RoundOpened(self.headline())
+            TournamentReply::Text(format!("{}. Students type: play", self.headline()))
         } else {
             self.close_round();
             TournamentReply::LastRoundClosed

@@ -8,7 +8,7 @@ use tracing::warn;
 
 use super::TournamentReply;
 use super::guard::TournamentGuard;
-use super::reply::{Admission, ClearedSeats};
+use super::reply::ClearedSeats;
 use super::seat::Seat;
 use crate::hall::connections::Reason;
 use crate::roster::{MAX_STUDENTS, StudentName};
@@ -52,22 +52,21 @@ impl TournamentGuard<'_> {
         }
     }
 
-    pub fn admit(&mut self, name: &str) -> Result<TournamentReply> {
+    pub fn admit(&mut self, name: &str) -> Result<String> {
         let name = StudentName::from_cell(name)?;
         let number = (self.add_seat(&name, true))
             .with_context(|| format!("a tournament has at most {MAX_STUDENTS} seats"))?;
-        Ok(TournamentReply::Admitted(Admission {
-            name: name.to_string(),
-            seat: number + 1,
-            code: self.state.seats[number].row.code.clone(),
-            namesake: self.namesake(number),
-        }))
+        let (seat, code) = (number + 1, &self.state.seats[number].row.code);
+        Ok(format!("{name} has seat {seat}, and types: join {code}") + &self.namesake_note(number))
     }
 
-    /// Another seat with the same name as this one, counted from 1.
-    pub fn namesake(&self, number: usize) -> Option<usize> {
+    /// A line that names another seat with the same name as this one, or else nothing.
+    pub fn namesake_note(&self, number: usize) -> String {
         let mut namesakes = self.seats_named(&self.state.seats[number].row.name);
-        Some(namesakes.find(|&other| other != number)? + 1)
+        match namesakes.find(|&other| other != number) {
+            Some(other) => format!("\nSeat {} has that name too.", other + 1),
+            None => String::new(),
+        }
     }
 
     /// Clears the abandoned seats, or with `from` every unplayed one from that number on.

@@ -84,6 +84,7 @@ struct Shared {
     wake_timekeeper: Notify,
 }
 
+#[derive(Default)]
 struct State {
     progress: TournamentProgress,
     clock: Clock,
@@ -131,15 +132,9 @@ impl Tournament {
                 progress: stored.progress,
                 clock: Clock::stopped_at(stored.clock),
                 seats: stored.seats.into_iter().map(Seat::new).collect(),
-                interrupted: Vec::new(),
                 postponed_to: stored.clock,
                 due: Some(Duration::ZERO),
-                public: None,
-                dirty: BTreeSet::new(),
-                queued: false,
-                deleted: false,
-                students: OnceCell::new(),
-                has_overflowed: false,
+                ..State::default()
             }),
         });
         let mut state = lock(&tournament.state);
@@ -153,10 +148,8 @@ impl Tournament {
                         attempt.run = Some(shared.runs.restore(id, run, bot, owner));
                     }
                     Err(damage) => {
-                        warn!(
-                            tournament = tournament.name(),
-                            "dropped a seat's run: {damage}"
-                        );
+                        let tournament = tournament.name();
+                        warn!(tournament, "dropped a seat's run: {damage}");
                         shared.runs.discard(id);
                     }
                 }

@@ -13,7 +13,7 @@ use crate::hall::connections::Reason;
 use crate::hall::runs::Runs;
 use crate::hall::settings::Settings;
 use crate::roster::Roster;
-use crate::store::{Durability, SeatRow, Store, StoredTournament, TournamentProgress};
+use crate::store::{Durability, Maintenance, SeatRow, Store, StoredTournament, TournamentProgress};
 use crate::util::{lock, now};
 
 const MAX_TOURNAMENTS: usize = 1_000;
@@ -158,10 +158,8 @@ impl Tournaments {
         let (id, writer) = (tournament.id, &self.store.writer);
         let deleted = async {
             writer.commit(Durability::Usual, |_| Ok(())).await?;
-            (writer.maintain(Durability::Synced, move |database| {
-                Ok(database.erase_tournament(id)?)
-            }))
-            .await
+            let erase = move |database: &mut Maintenance<'_>| Ok(database.erase_tournament(id)?);
+            writer.maintain(Durability::Synced, erase).await
         };
         if let Err(error) = deleted.await {
             let mut guard = tournament.lock(now());

@@ -14,6 +14,7 @@ use crate::roster::StudentName;
 use crate::screen::{display_width, fitted};
 use crate::store::{AttemptKey, AttemptRow, Mark, Phase, SeatRow, TournamentProgress};
 
+#[derive(Default)]
 pub(super) struct Seat {
     pub row: SeatRow,
     pub attempts: Vec<Attempt>,
@@ -69,12 +70,8 @@ impl Student {
             code: Code::parse(&seat.row.code),
             join_code,
         };
-        seats
-            .iter()
-            .enumerate()
-            .map(student)
-            .map(Arc::new)
-            .collect()
+        let students = seats.iter().enumerate().map(student);
+        students.map(Arc::new).collect()
     }
 
     /// The name as the standings show it.
@@ -118,10 +115,7 @@ impl Seat {
     pub fn new(row: SeatRow) -> Self {
         Self {
             row,
-            attempts: Vec::new(),
-            holder: None,
-            occupancy: None,
-            held: None,
+            ..Self::default()
         }
     }
 
@@ -181,11 +175,9 @@ impl Seat {
         time: Duration,
     ) -> Option<AttemptKey> {
         let granted = self.attempts.iter().filter(|it| it.is_granted(time));
+        let open = self.open_until(progress, time);
         (self.running().map(|(key, _)| key))
-            .or_else(|| {
-                self.open_until(progress, time)
-                    .and(regular(number, progress))
-            })
+            .or(open.and(regular(number, progress)))
             .or_else(|| granted.map(|it| it.row.key).min_by_key(|key| key.round))
     }
 

@@ -40,21 +40,13 @@ impl Standings {
     /// With the columns rank, name, total, round1 and so on.
     pub fn sheet(&self) -> Sheet {
         let rounds = (1..=self.rounds).map(|round| Cell::text(format!("round{round}")));
-        let header = ["rank", "name", "total"]
-            .map(Cell::text)
-            .into_iter()
-            .chain(rounds);
+        let titles = ["rank", "name", "total"].map(Cell::text);
+        let header = titles.into_iter().chain(rounds);
         let rows = self.rows.iter().map(|row| {
-            let scores = row
-                .scores
-                .iter()
-                .map(|score| Cell::Score(score.unwrap_or(0.0)));
-            let lead = [
-                Cell::text(row.rank),
-                Cell::text(&row.name),
-                Cell::Score(row.total),
-            ];
-            lead.into_iter().chain(scores).collect()
+            let mut cells = vec![Cell::text(row.rank), Cell::text(&row.name)];
+            cells.push(Cell::Score(row.total));
+            cells.extend(row.scores.iter().map(|it| Cell::Score(it.unwrap_or(0.0))));
+            cells
         });
         Sheet([header.collect()].into_iter().chain(rows).collect())
     }
@@ -98,10 +90,9 @@ fn rank(rows: &mut [Placing]) {
     rows.sort_by_key(|row| (-shown(row), !row.present, row.seat));
     for index in 0..rows.len() {
         let tied = index > 0 && shown(&rows[index - 1]) == shown(&rows[index]);
-        rows[index].rank = if tied {
-            rows[index - 1].rank
-        } else {
-            index + 1
+        rows[index].rank = match tied {
+            true => rows[index - 1].rank,
+            false => index + 1,
         };
     }
 }
@@ -141,10 +132,7 @@ impl TournamentGuard<'_> {
                     namesake: self.students()[number - 1].namesake,
                     present: seat.row.came || scores.iter().any(Option::is_some),
                     // An empty sum would be a negative zero.
-                    total: scores
-                        .iter()
-                        .flatten()
-                        .fold(0.0, |total, score| total + score),
+                    total: scores.iter().flatten().fold(0.0, |sum, score| sum + score),
                     scores,
                 }
             })
@@ -187,14 +175,7 @@ mod tests {
 
     #[test]
     fn names_that_are_cut_short_still_differ() {
-        let label = |seat, name: &str| {
-            let name = name.into();
-            Placing {
-                name,
-                ..row((seat, 0.0))
-            }
-            .label(20)
-        };
+        let label = |seat, name| public_label(name, seat, false, 20);
         assert_eq!(label(1, "Alexandria Featherstone"), "Alexandria Feat.. #1");
         assert_eq!(
             label(2, "Alexandria Featherstonehaugh"),

@@ -76,13 +76,10 @@ impl StudentStatus {
 impl TournamentGuard<'_> {
     pub fn status(&self) -> Status {
         let activities = self.activities().into_iter().enumerate();
+        let auto = self.state.progress.auto;
         Status {
             listing: self.listing(),
-            break_ms: self
-                .state
-                .progress
-                .auto
-                .map(|length| length.as_millis() as u64),
+            break_ms: auto.map(|length| length.as_millis() as u64),
             allowed_actions: self.allowed_actions(),
             clearable: self.clearable(None).count(),
             students: activities

@@ -8,10 +8,10 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::guard::TournamentGuard;
-use super::reply::StudentReply;
 use super::{HostAction, TournamentError, TournamentReply};
 use crate::hall::connections::Reason;
 use crate::roster::StudentName;
+use crate::screen::countdown;
 use crate::store::{AttemptKey, Phase};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -38,37 +38,39 @@ impl TournamentGuard<'_> {
         let label = self.label(number);
         let tournament = self.tournament;
         let seat = self.seat_mut(number);
-        let reply = match command {
+        let text = match command {
             StudentCommand::AddTime { more, every_round } if every_round => {
                 seat.row.allowance += more;
-                StudentReply::Allowance(seat.row.allowance)
+                let allowance = countdown(seat.row.allowance);
+                format!("{label} has {allowance} more in every round.")
             }
             StudentCommand::AddTime { more, .. } => self.add_time(number, more)?,
             StudentCommand::ResetCode => {
                 seat.row.code = tournament.issue_code();
                 seat.disconnect(Reason::SeatCodeReset);
-                StudentReply::CodeReset(seat.row.code.clone())
+                let code = &seat.row.code;
+                format!("The old code no longer works. {label} types: join {code}")
             }
             StudentCommand::Rename(name) => {
                 seat.row.name = StudentName::from_cell(&name)?.to_string();
-                StudentReply::Renamed(seat.row.name.clone())
+                format!("{label} is now called {}.", seat.row.name)
             }
             StudentCommand::Remove => {
                 seat.row.removed = true;
                 seat.disconnect(Reason::SeatRemoved);
-                StudentReply::Removed
+                return Ok(TournamentReply::StudentRemoved { label });
             }
             StudentCommand::Restore => {
                 (seat.row.removed, seat.row.cleared) = (false, false);
-                let namesake = self.namesake(number);
-                StudentReply::Restored { namesake }
+                let namesake = self.namesake_note(number);
+                format!("{label} is back, with the same code and results.{namesake}")
             }
             StudentCommand::MakeUp(round) => self.grant_make_up(number, round)?,
         };
-        Ok(TournamentReply::Student { label, reply })
+        Ok(TournamentReply::Text(text))
     }
 
-    fn add_time(&mut self, number: usize, more: Duration) -> Result<StudentReply> {
+    fn add_time(&mut self, number: usize, more: Duration) -> Result<String> {
         let (label, time, progress) = (self.label(number), self.time, self.state.progress.clone());
         let seat = self.seat_mut(number);
         let running = seat.running().map(|(key, _)| key);
@@ -86,10 +88,11 @@ impl TournamentGuard<'_> {
         } else {
             bail!(self.not_allowed(HostAction::AddStudentTime));
         };
-        Ok(StudentReply::TimeLeft(deadline.saturating_sub(time)))
+        let left = countdown(deadline.saturating_sub(time));
+        Ok(format!("{label} has {left} left."))
     }
 
-    fn grant_make_up(&mut self, seat: usize, round: Option<usize>) -> Result<StudentReply> {
+    fn grant_make_up(&mut self, seat: usize, round: Option<usize>) -> Result<String> {
         self.ensure_allowed(HostAction::MakeUp)?;
         let (label, opened) = (self.label(seat), self.state.progress.opened);
         let shown = round.unwrap_or(opened);
@@ -112,7 +115,10 @@ impl TournamentGuard<'_> {
             round,
             make_up,
         });
-        Ok(StudentReply::MakeUpGranted { round: shown })
+        Ok(format!(
+            "{label} has a make-up for round {shown}, on a new map. Its clock starts when they \
+             type play, and its result replaces any earlier one."
+        ))
     }
 
     /// Finds a seat by its number, its whole name, or some words of its name.

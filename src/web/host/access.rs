@@ -128,12 +128,8 @@ pub async fn enter(
     if method == Method::HEAD {
         return Ok(().into_response());
     }
-    let Some(token) = app
-        .hall
-        .console
-        .sign_in(&Token::given(&link.token), now())
-        .await
-    else {
+    let link = Token::given(&link.token);
+    let Some(token) = app.hall.console.sign_in(&link, now()).await else {
         if is_signed_in(&headers, &app.hall) {
             return Ok(Redirect::to("/host").into_response());
         }

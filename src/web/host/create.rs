@@ -166,10 +166,8 @@ async fn receive(mut form: Multipart) -> Result<(Fields, Option<Bytes>), Multipa
 
 async fn read_roster(fields: &Fields, file: Option<Bytes>) -> Result<Option<Import>> {
     // Untrimmed, as a pasted table may start with an empty cell.
-    let pasted = fields
-        .0
-        .iter()
-        .find(|(name, text)| name == "pasted" && !text.trim().is_empty());
+    let mut parts = fields.0.iter();
+    let pasted = parts.find(|(name, text)| name == "pasted" && !text.trim().is_empty());
     ensure!(
         file.is_none() || pasted.is_none(),
         "there is both a file and a pasted list; take one away"

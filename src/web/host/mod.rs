@@ -20,10 +20,11 @@ mod wording;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use axum::Router;
 use axum::extract::DefaultBodyLimit;
+use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
-use axum::{Router, middleware};
 use maud::{Markup, html};
 
 pub use access::is_signed_in;
@@ -60,13 +61,10 @@ pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/host/t/{name}/files/{file}", get(downloads::file))
         .route("/host/t/{name}/seats/{seat}", get(student::page))
         .route("/host/t/{name}/seats/{seat}/socket", get(watch::student))
-        .route_layer(middleware::from_fn_with_state(
-            Arc::clone(app),
-            access::signed_in,
-        ))
+        .route_layer(from_fn_with_state(Arc::clone(app), access::signed_in))
         .route("/host/enter", get(access::enter))
         .route(access::SIGNED_OUT, get(access::signed_out))
-        .route_layer(middleware::from_fn_with_state(
+        .route_layer(from_fn_with_state(
             Arc::clone(app),
             access::from_host_machine,
         ))

@@ -14,11 +14,10 @@ use super::forms::{
 use super::question::Question;
 use super::submission::Submission;
 use super::wording::Console;
-use crate::hall::Connected;
+use crate::hall::{Connected, Health};
 use crate::host::{HostCommand, commands, health_summary, span};
 use crate::screen::count;
-use crate::store::Ban;
-use crate::store::DISK_WAIT;
+use crate::store::{Ban, DISK_WAIT};
 use crate::util::slug;
 use crate::web::layout::Paging;
 
@@ -29,8 +28,8 @@ pub(super) async fn page(Extension(host): Extension<Host>, Query(wanted): Query<
     let hall = &host.app.hall;
     // The health check writes to the database. If that is slow, the page's next poll waits for it.
     let health = match host.polling {
-        true => Some(hall.health.report().await),
-        false => timeout(DISK_WAIT, hall.health.report()).await.ok(),
+        true => Some(Health::of(hall).await),
+        false => timeout(DISK_WAIT, Health::of(hall)).await.ok(),
     };
     let (mut all, mut bans) = (hall.connections.list(), hall.bans.list());
     let (find, part) = (wanted.get("find"), wanted.get("find").to_lowercase());

@@ -225,17 +225,13 @@ fn only_so_many_names_with_no_result_get_a_key() {
 
 /// Plays runs of so many steps to the right, and leaves.
 fn resign(hall: &Arc<Hall>, player: &str, steps: &[usize]) {
-    let player = (hall
-        .players
-        .enter(&connect(hall), &name(player), None, now()))
-    .unwrap();
+    let (connection, name) = (connect(hall), name(player));
+    let player = hall.players.enter(&connection, &name, None, now()).unwrap();
     for &steps in steps {
         player.start(beginner(), false, now());
         player.play(false, now(), |run| {
-            let moves = run
-                .world()
-                .read_line(&format!("r{steps}"))
-                .unwrap_or_default();
+            let line = format!("r{steps}");
+            let moves = run.world().read_line(&line).unwrap_or_default();
             moves.into_iter().for_each(|action| _ = run.act(action));
             run.act(Action::Resign);
         });
@@ -253,7 +249,7 @@ async fn trimming_takes_names_away_and_keeps_the_boards_as_a_start_would_load_th
     // Makes the pool two runs too large.
     lock(&hall.results.retention).pools[Class::InstantLoss as usize].bytes =
         POOL_BYTES + 3 * ROW_BYTES;
-    hall.pruner.trim().await.unwrap();
+    crate::hall::prune::trim(&hall).await.unwrap();
     let rows = |boards: &Leaderboard| {
         let rows = boards.board(BoardId::people(beginner())).unwrap().rows(0);
         Vec::from_iter(rows.map(|row| (row.name.to_string(), row.points)))
