@@ -62,6 +62,12 @@ impl Watching {
         self.due.is_some_and(|due| due <= now) && self.look(mode, now)
     }
 
+    /// Takes a new snapshot at once, for a screen that is shown anew.
+    pub fn look_again(&mut self, mode: Mode, now: Instant) {
+        self.followed = None;
+        self.look(mode, now);
+    }
+
     fn look(&mut self, mode: Mode, now: Instant) -> bool {
         let presence = self.watch.look();
         self.due = None;

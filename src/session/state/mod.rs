@@ -147,6 +147,7 @@ impl State {
         self.set_window(self.window);
         match &mut self.screen {
             Screen::Room(_) => self.go(Screen::menu(None), now),
+            Screen::Watching(watching) => watching.look_again(mode, now),
             // Another mode may have fewer entries.
             Screen::ChooseDifficulty(menu) => menu.highlight = 0,
             _ => {}
