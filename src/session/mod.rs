@@ -78,14 +78,15 @@ impl Session {
 
     pub fn handle(&mut self, input: Input, now: Instant) -> Effect {
         let state = &mut *self.state;
+        state.now = now;
         if let Input::Line(_) | Input::LongLine | Input::Key(_) | Input::Choice(_) = input {
-            state.note_typing(now);
+            state.note_typing();
         }
         state.role.refresh(now);
-        let effect = dispatch(input, state, now).unwrap_or_else(|error| state.refuse(error));
+        let effect = dispatch(input, state).unwrap_or_else(|error| state.refuse(error));
         let has_answered = matches!(effect, Effect::Show(_));
-        let has_news = news::from_room(state, now);
-        real_time::sync_real_time(state, has_answered || has_news, now);
+        let has_news = news::from_room(state);
+        real_time::sync_real_time(state, has_answered || has_news);
         effect
     }
 
@@ -115,8 +116,9 @@ impl Session {
     }
 
     pub fn set_mode(&mut self, mode: Mode, now: Instant) {
-        self.state.set_mode(mode, now);
-        real_time::sync_real_time(&mut self.state, false, now);
+        self.state.now = now;
+        self.state.set_mode(mode);
+        real_time::sync_real_time(&mut self.state, false);
     }
 
     /// Whether the driver may send the client's input. While not, an answer is owed.
@@ -158,21 +160,22 @@ impl Session {
 
     /// Gives up the name or the seat, and tells whether a run now waits for the player.
     pub fn leave(&mut self, now: Instant) -> bool {
-        self.state.log_out(now)
+        self.state.now = now;
+        self.state.log_out()
     }
 }
 
-fn dispatch(input: Input, state: &mut State, now: Instant) -> Result<Effect> {
+fn dispatch(input: Input, state: &mut State) -> Result<Effect> {
     Ok(match input {
-        Input::Arrive(arrival) => return arrival.apply(state, now),
+        Input::Arrive(arrival) => return arrival.apply(state),
         Input::OpeningLine(_) if state.is_at_welcome() => Effect::Nothing,
         Input::OpeningLine(line) if line.len() > state.limits.max_line_bytes => {
             return command::on_long_line(state);
         }
-        Input::Line(line) | Input::OpeningLine(line) => return command::on_line(&line, state, now),
+        Input::Line(line) | Input::OpeningLine(line) => return command::on_line(&line, state),
         Input::LongLine => return command::on_long_line(state),
-        Input::Key(key) => return command::on_key(key, state, now),
-        Input::Choice(label) => return choose(&label, state, now),
+        Input::Key(key) => return command::on_key(key, state),
+        Input::Choice(label) => return choose(&label, state),
         Input::Resize(size) => {
             state.set_window(size);
             Effect::Redraw
@@ -182,32 +185,33 @@ fn dispatch(input: Input, state: &mut State, now: Instant) -> Result<Effect> {
             Effect::Redraw
         }
         Input::Notice(text) => state.notify(text),
-        Input::Stall => real_time::on_stall(state, now),
+        Input::Stall => real_time::on_stall(state),
         Input::Away => {
-            state.set_running(false, now);
+            state.set_running(false);
             Effect::Redraw
         }
-        Input::Timer => return on_timer(state, now),
-        Input::Mail(message) => news::on_mail(message, state, now),
-        Input::Continue(continuation) => return continuation(state, now),
-        Input::Retry(reply) => state.when_visible(move |_, _| Ok(Effect::Show(reply))),
+        Input::Timer => return on_timer(state),
+        Input::Mail(message) => news::on_mail(message, state),
+        Input::Continue(continuation) => return continuation(state),
+        Input::Retry(reply) => state.when_visible(move |_| Ok(Effect::Show(reply))),
     })
 }
 
 /// A button that the screen no longer has, as after a double click, does nothing.
-fn choose(label: &str, state: &mut State, now: Instant) -> Result<Effect> {
+fn choose(label: &str, state: &mut State) -> Result<Effect> {
     let mut actions = view::actions(state).into_iter();
     let Some(action) = actions.find(|action| action.label == label) else {
         return Ok(Effect::Redraw);
     };
     state.editor.take();
     state.page = None;
-    action.command.apply(state, now)
+    action.command.apply(state)
 }
 
-fn on_timer(state: &mut State, now: Instant) -> Result<Effect> {
+fn on_timer(state: &mut State) -> Result<Effect> {
+    let now = state.now;
     if let Some((_, continuation)) = state.delayed.take_if(|(time, _)| *time <= now) {
-        return continuation(state, now);
+        return continuation(state);
     }
     // A student who waits for the host is not idle.
     if state.role.seat().is_some_and(|seat| !seat.has_ended()) {
@@ -219,7 +223,7 @@ fn on_timer(state: &mut State, now: Instant) -> Result<Effect> {
         None => {}
     }
     if state.controls.next_tick.is_some_and(|due| due <= now) {
-        return Ok(real_time::tick(state, now));
+        return Ok(real_time::tick(state));
     }
     let is_animated = state.shows_run();
     let has_frame = match &mut state.screen {

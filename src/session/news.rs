@@ -1,7 +1,7 @@
 //! Tells a session what has happened without it: at the host's, in its room or in its tournament.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Mode;
 use super::role::{LAST_MINUTE, Role, Student};
@@ -11,18 +11,18 @@ use crate::hall::tournament::{AvailableAttempt, SeatStatus, Stage};
 use crate::hall::{ControlMessage, RunState, RunStatus};
 use crate::screen::{MESSAGE_ROWS, Message, Style, countdown};
 
-pub fn on_mail(message: ControlMessage, state: &mut State, now: Instant) -> Effect {
+pub fn on_mail(message: ControlMessage, state: &mut State) -> Effect {
     match (message, &mut state.screen) {
         (ControlMessage::Close(reason), _) => Effect::Close(reason.to_string()),
-        (ControlMessage::Notice(text), _) => from_host(&text, state, now),
+        (ControlMessage::Notice(text), _) => from_host(&text, state),
         (ControlMessage::Limits(limits), _) => {
             state.editor.max_bytes = limits.max_line_bytes;
-            state.idle.set_limits(&limits, now);
+            state.idle.set_limits(&limits, state.now);
             state.limits = limits;
             Effect::Nothing
         }
         (ControlMessage::Changed, Screen::Watching(watching)) => {
-            match watching.on_change(state.mode, now) {
+            match watching.on_change(state.mode, state.now) {
                 true => Effect::Show(Reply::Frame),
                 false => Effect::Nothing,
             }
@@ -32,7 +32,7 @@ pub fn on_mail(message: ControlMessage, state: &mut State, now: Instant) -> Effe
     }
 }
 
-fn from_host(text: &str, state: &mut State, now: Instant) -> Effect {
+fn from_host(text: &str, state: &mut State) -> Effect {
     if !state.mode.redraws() {
         return state.notify(text.into());
     }
@@ -42,17 +42,17 @@ fn from_host(text: &str, state: &mut State, now: Instant) -> Effect {
     if rows > MESSAGE_ROWS && !state.controls.asks_to_give_up {
         state.message = Message::default();
     }
-    state.notice = Some(Box::new((notice, now)));
+    state.notice = Some(Box::new((notice, state.now)));
     Effect::Redraw
 }
 
 /// Looks at the room again, if the session is in one, and tells whether the message changed.
-pub fn from_room(state: &mut State, now: Instant) -> bool {
+pub fn from_room(state: &mut State) -> bool {
     let (Screen::Room(room), Some(player)) = (&mut state.screen, state.role.player()) else {
         return false;
     };
     // News must not take the place of a question that is being answered.
-    let news = (room.refresh(player, now)).filter(|_| !state.controls.asks_to_give_up);
+    let news = (room.refresh(player, state.now)).filter(|_| !state.controls.asks_to_give_up);
     news.map(|news| state.message = news).is_some()
 }
 
@@ -65,7 +65,7 @@ pub fn from_tournament(state: &mut State) -> Effect {
     let mut news = Vec::new();
     if let Some(run) = &student.run {
         let Some(status) = run.visible(RunState::status) else {
-            return Effect::wait(run.committed(), |(), state, _| Ok(from_tournament(state)));
+            return Effect::wait(run.committed(), |(), state| Ok(from_tournament(state)));
         };
         news.extend(result(status, student));
         student.run.take_if(|_| status.outcome.is_some());

@@ -1,7 +1,5 @@
 //! Keeps a session in step with a run that moves by itself.
 
-use std::time::Instant;
-
 use super::news;
 use super::screen::Controls;
 use super::state::{Effect, State};
@@ -11,7 +9,7 @@ use crate::hall::{Motion, RunState};
 use crate::screen::Message;
 
 /// Brings the controls up to date after an input, and pauses a run that is out of view.
-pub fn sync_real_time(state: &mut State, has_new_message: bool, now: Instant) {
+pub fn sync_real_time(state: &mut State, has_new_message: bool) {
     let Some(run) = state.screen.real_time_run() else {
         state.controls = Controls {
             last_move: state.controls.last_move.take(),
@@ -20,15 +18,15 @@ pub fn sync_real_time(state: &mut State, has_new_message: bool, now: Instant) {
         return;
     };
     if !state.shows_run() {
-        state.set_running(false, now);
+        state.set_running(false);
     }
-    let seen = run.visible(|run| (run.motion(now), run.is_at_title(), run.status()));
+    let seen = run.visible(|run| (run.motion(state.now), run.is_at_title(), run.status()));
     // A run that is over, or waits for a commit, needs another look at once.
     let ((motion, next_tick), is_at_title, unsaved, is_going) = match seen {
         Some((motion, is_at_title, status)) if status.outcome.is_none() => {
             (motion, is_at_title, status.unsaved, true)
         }
-        _ => ((Motion::Still, Some(now)), false, false, false),
+        _ => ((Motion::Still, Some(state.now)), false, false, false),
     };
     let controls = &mut state.controls;
     let sets_off = match (std::mem::replace(&mut controls.motion, motion), motion) {
@@ -38,7 +36,7 @@ pub fn sync_real_time(state: &mut State, has_new_message: bool, now: Instant) {
     };
     controls.is_at_title = is_at_title;
     if has_new_message {
-        controls.message_since = Some(now);
+        controls.message_since = Some(state.now);
     }
     if sets_off {
         (controls.paused_by_key, controls.pointer) = (false, None);
@@ -57,11 +55,11 @@ pub fn sync_real_time(state: &mut State, has_new_message: bool, now: Instant) {
 }
 
 /// Runs the ticks that are due.
-pub fn tick(state: &mut State, now: Instant) -> Effect {
+pub fn tick(state: &mut State) -> Effect {
     if let Some(playing) = state.playing() {
-        playing.run.tick(now);
+        playing.run.tick(state.now);
     }
-    follow_pointer(state, now);
+    follow_pointer(state);
     show_run(state)
 }
 
@@ -71,7 +69,7 @@ pub fn show_run(state: &mut State) -> Effect {
         return Effect::Redraw;
     };
     let Some(status) = playing.run.visible(RunState::status) else {
-        return state.when_visible(|state, _| Ok(show_run(state)));
+        return state.when_visible(|state| Ok(show_run(state)));
     };
     // A student gets the result as news if the host ended the run, or if they cannot see it go.
     if state.role.student().is_some() && (status.was_cut_short || !state.mode.redraws()) {
@@ -84,11 +82,13 @@ pub fn show_run(state: &mut State) -> Effect {
 }
 
 /// Makes a move in a solo run, and tells whether there may be more to see before the next tick.
-pub fn steer(action: Action, state: &State, now: Instant) -> bool {
+pub fn steer(action: Action, state: &State) -> bool {
     let Some(playing) = state.playing() else {
         return false;
     };
-    let played = (state.role).play(&playing.run, InputMethod::Key, now, |run| run.act(action));
+    let played = (state.role).play(&playing.run, InputMethod::Key, state.now, |run| {
+        run.act(action)
+    });
     let real_time = playing.run.kind.game.about().real_time.as_ref();
     let shows_at_once = real_time.is_some_and(|real_time| real_time.shows_at_once);
     played.map_or(true, |(turn, _)| {
@@ -97,23 +97,23 @@ pub fn steer(action: Action, state: &State, now: Instant) -> bool {
 }
 
 /// Steers towards the mouse, also when it is held still, as the picture pans under it.
-pub fn follow_pointer(state: &State, now: Instant) {
+pub fn follow_pointer(state: &State) {
     if let (Some(playing), Some(at)) = (state.playing(), state.controls.pointer)
         && state.controls.motion == Motion::Running
         && let Some(Some(action)) =
             (playing.run).visible(|run| state.viewport.point(run.run.world(), at))
     {
-        steer(action, state, now);
+        steer(action, state);
     }
 }
 
 /// Pauses a practice run whose connection has stopped taking what is sent.
-pub fn on_stall(state: &mut State, now: Instant) -> Effect {
+pub fn on_stall(state: &mut State) -> Effect {
     if let Some(player) = state.role.player() {
         player.fall_silent();
     }
     if state.controls.next_tick.is_some() && state.role.may_pause() {
-        state.set_running(false, now);
+        state.set_running(false);
         state.message = Message::warning("Your connection stalled, so the run is paused.");
     }
     Effect::Redraw

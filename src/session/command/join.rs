@@ -1,10 +1,10 @@
 //! Taking a seat with a code, wherever that is typed.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tracing::info;
 
-use super::seat;
+use super::{Effect, State, seat};
 use crate::hall::Hall;
 use crate::hall::tournament::{Code, JoinError, Occupancy, SeatHandle};
 use crate::roster::StudentName;
@@ -12,7 +12,6 @@ use crate::screen::{Key, Message};
 use crate::session::error::{CommandError, ErrorCode, GUESS_DELAY, Result};
 use crate::session::role::{Role, Student};
 use crate::session::screen::{Screen, Welcome};
-use crate::session::state::{Effect, State};
 
 pub const NO_SUCH_SEAT: &str =
     "That looks like a code, but no seat has it. Check it, or ask the host.";
@@ -49,61 +48,56 @@ impl JoinRequest {
         }
     }
 
-    pub fn apply(self, state: &mut State, now: Instant) -> Result<Effect> {
+    pub fn apply(self, state: &mut State) -> Result<Effect> {
         let Some(student) = state.role.student().filter(|_| self.may_ask) else {
-            return self.join(state, now);
+            return self.join(state);
         };
         if self.code.is_some() && self.code == student.seat.status.join_code {
             let whose = seat::whose(&student.seat);
             let text = format!("That is the class's code, and you have a seat already. {whose}");
             return Ok(state.answer(Message::warning(text)));
         }
-        (self.join(state, now)).map_err(|error| naming_seat(error, state))
+        (self.join(state)).map_err(|error| naming_seat(error, state))
     }
 
-    fn join(self, state: &mut State, now: Instant) -> Result<Effect> {
+    fn join(self, state: &mut State) -> Result<Effect> {
         let Some(code) = self.code else {
             return ErrorCode::UnknownSeat.refuse(format!(
                 "A code has {} letters and digits, and no vowel, 0, 1 or L. Type it like: join BCD34-FGH79",
                 Code::LEN
             ));
         };
-        let ask_name = move |error: ErrorCode, why: String, state: &mut State, now: Instant| {
+        let ask_name = move |error: ErrorCode, why: String, state: &mut State| {
             if !self.may_ask {
                 return error.refuse(why);
             }
-            state.log_out(now);
+            state.log_out();
             let screen = Screen::Welcome(Welcome::StudentName(code));
-            Ok(state.show(screen, Message::warning(why), now))
+            Ok(state.show(screen, Message::warning(why)))
         };
         // The delay slows guessing, and the refusals that take a search of the whole class.
-        let later = now + GUESS_DELAY;
+        let later = state.now + GUESS_DELAY;
         let ask_name_later = |error: ErrorCode, why: &'static str, state: &mut State| {
-            Ok(state.delay(later, move |state, now| {
-                ask_name(error, why.into(), state, now)
-            }))
+            Ok(state.delay(later, move |state| ask_name(error, why.into(), state)))
         };
         let closed = |why: &str| {
             let advice = "Join with your own seat code, or ask the host for a seat.";
             ErrorCode::SeatRefused.refuse(format!("{why} {advice}"))
         };
         let hall = &state.hall;
-        if (self.name.as_ref())
-            .is_some_and(|name| has_code(name, hall) || hall.resembles_code(name))
-        {
+        let is_code_like = |name: &str| has_code(name, hall) || hall.resembles_code(name);
+        if self.name.as_deref().is_some_and(is_code_like) {
             let why = "That looks like a code, and the whole class sees names. If it is your name, \
                        ask the host for a seat.";
             return ask_name_later(ErrorCode::BadName, why, state);
         }
         let name = self.name.as_deref().map(StudentName::from_cell).transpose();
         let valid_name = name.as_ref().ok().and_then(Option::as_ref);
-        match hall
-            .tournaments
-            .join(&state.connection, code, valid_name, self.resumed, now)
-        {
-            Ok((handle, None)) => Ok(take_seat(handle, false, state, now)),
-            Ok((handle, Some(saved))) => Ok(Effect::wait(saved, |(), state, now| {
-                Ok(take_seat(handle, true, state, now))
+        let (tournaments, connection) = (&hall.tournaments, &state.connection);
+        match tournaments.join(connection, code, valid_name, self.resumed, state.now) {
+            Ok((handle, None)) => Ok(take_seat(handle, false, state)),
+            Ok((handle, Some(saved))) => Ok(Effect::wait(saved, |(), state| {
+                Ok(take_seat(handle, true, state))
             })),
             Err(JoinError::WrongCode) => {
                 info!("a wrong seat code was given");
@@ -122,15 +116,11 @@ impl JoinRequest {
                 ErrorCode::SeatRefused.refuse_at(later, "Every seat of the tournament is taken.")
             }
             Err(JoinError::NeedsName) => match name {
-                Err(error) => ask_name(
-                    ErrorCode::BadName,
-                    format!("That will not do: {error}."),
-                    state,
-                    now,
-                ),
-                Ok(_) if self.may_ask => {
-                    ask_name(ErrorCode::NameRequired, String::new(), state, now)
+                Err(error) => {
+                    let why = format!("That will not do: {error}.");
+                    ask_name(ErrorCode::BadName, why, state)
                 }
+                Ok(_) if self.may_ask => ask_name(ErrorCode::NameRequired, String::new(), state),
                 Ok(_) => {
                     ErrorCode::NameRequired.refuse("That is the class's code. Give a name too.")
                 }
@@ -145,9 +135,9 @@ impl JoinRequest {
 }
 
 /// A student who was in a run goes straight back to it.
-fn take_seat(handle: SeatHandle, is_new: bool, state: &mut State, now: Instant) -> Effect {
-    state.log_out(now);
-    let student = Student::new(handle, now);
+fn take_seat(handle: SeatHandle, is_new: bool, state: &mut State) -> Effect {
+    state.log_out();
+    let student = Student::new(handle, state.now);
     let (run, is_paused) = (student.seat.status.run.clone(), student.seat.is_paused());
     let may_play =
         student.seat.can_play() && (!state.mode.is_bot() || student.handle.allows_bots());
@@ -155,11 +145,11 @@ fn take_seat(handle: SeatHandle, is_new: bool, state: &mut State, now: Instant) 
     let result = match run {
         // The run's screen hides the map, and is there for the countdown after the pause.
         Some(run) if is_paused && state.mode.redraws() => {
-            Ok(state.show(Screen::playing(run, true), Message::default(), now))
+            Ok(state.show(Screen::playing(run, true), Message::default()))
         }
-        Some(_) if may_play => seat::play(state, now),
+        Some(_) if may_play => seat::play(state),
         _ if is_new && std::mem::replace(&mut state.has_made_seat, true) => {
-            Ok(state.delay(now + SEAT_DELAY, |state, _| seat::show_code(state)))
+            Ok(state.delay(state.now + SEAT_DELAY, seat::show_code))
         }
         _ if is_new => seat::show_code(state),
         _ => Ok(state.answer(Message::default())),
@@ -190,12 +180,7 @@ pub fn code_typed_in_run(key: Key, state: &mut State) -> Option<String> {
 }
 
 /// Rewords the refusal of a line that was probably meant as a code.
-pub fn explain_mistyped_code(
-    mut error: CommandError,
-    typed: &str,
-    state: &State,
-    now: Instant,
-) -> CommandError {
+pub fn explain_mistyped_code(mut error: CommandError, typed: &str, state: &State) -> CommandError {
     if error.not_before.is_some() {
         return error;
     }
@@ -205,7 +190,7 @@ pub fn explain_mistyped_code(
         error = naming_seat(ErrorCode::UnknownSeat.error(NO_SUCH_SEAT), state);
     }
     // A guess at a code costs the same at every prompt.
-    error.not_before = Code::find(typed).map(|_| now + GUESS_DELAY);
+    error.not_before = Code::find(typed).map(|_| state.now + GUESS_DELAY);
     error
 }
 

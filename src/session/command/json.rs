@@ -3,19 +3,17 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::Command;
 use super::join::JoinRequest;
 use super::login::LoginRequest;
 use super::words::{parse_kind, tidy};
+use super::{Command, ErrorCode, Result, State};
 use crate::games::{GameId, Kind};
 use crate::hall::tournament::InputMethod;
 use crate::hall::{BoardId, Proof};
 use crate::screen::quoted;
-use crate::session::error::{ErrorCode, Result};
 use crate::session::mode::{JSON_VERSION, Mode};
 use crate::session::page::{List, PageRequest};
 use crate::session::screen::ReplayControl;
-use crate::session::state::State;
 
 /// An unknown field is refused, so that a misspelt one never passes unnoticed.
 #[derive(Deserialize)]

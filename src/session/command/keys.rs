@@ -1,21 +1,17 @@
 //! Gives a key to the camera, to a real-time run, to the screen or to the line that is being typed.
 
-use std::time::Instant;
-
 use super::room::RoomControl;
-use super::{Command, line, steering};
+use super::{Command, Effect, Result, State, line, steering};
 use crate::hall::Motion;
 use crate::screen::{Key, Mouse, Point};
-use crate::session::error::Result;
 use crate::session::real_time::follow_pointer;
 use crate::session::screen::{ReplayControl, Screen};
-use crate::session::state::{Effect, State};
 
-pub fn on_key(key: Key, state: &mut State, now: Instant) -> Result<Effect> {
-    if let Some(effect) = on_camera_key(key, state, now) {
+pub fn on_key(key: Key, state: &mut State) -> Result<Effect> {
+    if let Some(effect) = on_camera_key(key, state) {
         return Ok(effect);
     }
-    if let Some(result) = steering::on_key(key, state, now) {
+    if let Some(result) = steering::on_key(key, state) {
         return result;
     }
     let is_control = match state.screen {
@@ -25,27 +21,27 @@ pub fn on_key(key: Key, state: &mut State, now: Instant) -> Result<Effect> {
     };
     let command = match (key, state.editor.is_empty()) {
         (Key::Ctrl('c'), _) | (Key::Ctrl('d'), true) => Some(Command::Quit),
-        (Key::Enter, _) => return on_enter(state, now),
+        (Key::Enter, _) => return on_enter(state),
         (_, true) if is_control => parse_control(key, state),
         _ => {
             state.editor.press(key);
             None
         }
     };
-    command.map_or(Ok(Effect::Redraw), |command| command.apply(state, now))
+    command.map_or(Ok(Effect::Redraw), |command| command.apply(state))
 }
 
-fn on_enter(state: &mut State, now: Instant) -> Result<Effect> {
+fn on_enter(state: &mut State) -> Result<Effect> {
     let Some(typed) = state.editor.take() else {
         return line::on_long_line(state);
     };
     let is_blank = typed.trim().is_empty();
     match &state.screen {
-        _ if is_blank && state.page.is_some() => Command::ClosePage.apply(state, now),
+        _ if is_blank && state.page.is_some() => Command::ClosePage.apply(state),
         Screen::ChooseDifficulty(menu) if is_blank => {
-            Command::Choose(menu.highlighted(state.mode)).apply(state, now)
+            Command::Choose(menu.highlighted(state.mode)).apply(state)
         }
-        _ => line::on_line(&typed, state, now),
+        _ => line::on_line(&typed, state),
     }
 }
 
@@ -76,10 +72,10 @@ fn parse_control(key: Key, state: &mut State) -> Option<Command> {
 }
 
 /// Takes the mouse, and the keys that change the view of a picture which fills the window.
-fn on_camera_key(key: Key, state: &mut State, now: Instant) -> Option<Effect> {
+fn on_camera_key(key: Key, state: &mut State) -> Option<Effect> {
     let is_wheel = matches!(key, Key::WheelUp | Key::WheelDown);
     let is_free = match (key, &state.screen) {
-        (Key::Mouse(mouse, at), _) => return Some(on_mouse(mouse, at, state, now)),
+        (Key::Mouse(mouse, at), _) => return Some(on_mouse(mouse, at, state)),
         _ if is_wheel => true,
         (_, Screen::Replaying(_)) if ReplayControl::of_key(key).is_some() => false,
         _ => state.editor.is_empty() && !state.controls.asks_to_give_up,
@@ -95,12 +91,12 @@ fn on_camera_key(key: Key, state: &mut State, now: Instant) -> Option<Effect> {
 }
 
 /// A drag waits for the next tick, as a mouse reports far more often.
-fn on_mouse(mouse: Mouse, at: Point, state: &mut State, now: Instant) -> Effect {
+fn on_mouse(mouse: Mouse, at: Point, state: &mut State) -> Effect {
     if mouse == Mouse::Press || state.controls.pointer.is_some() {
         state.controls.pointer = Some(at).filter(|_| state.is_steering());
     }
     if mouse != Mouse::Drag {
-        follow_pointer(state, now);
+        follow_pointer(state);
     }
     if mouse == Mouse::Release {
         state.controls.pointer = None;

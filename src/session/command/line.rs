@@ -1,16 +1,12 @@
 //! Turns a typed line into a command, and applies it.
 
-use std::time::Instant;
-
 use super::join::{self, JoinRequest};
 use super::room::RoomControl;
 use super::words::{tidy, turns_forward};
-use super::{Command, json, login, menu, replay, run, seat};
-use crate::session::error::{ErrorCode, Result};
+use super::{Command, Effect, ErrorCode, Result, State, json, login, menu, replay, run, seat};
 use crate::session::screen::{Screen, Welcome};
-use crate::session::state::{Effect, State};
 
-pub fn on_line(typed: &str, state: &mut State, now: Instant) -> Result<Effect> {
+pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
     // A page can send a whole line, which takes the place of what was being typed.
     state.editor.take();
     if typed.contains(char::REPLACEMENT_CHARACTER) {
@@ -18,7 +14,7 @@ pub fn on_line(typed: &str, state: &mut State, now: Instant) -> Result<Effect> {
     }
     let page = state.page.take();
     if state.mode.is_bot() {
-        return json::parse(typed, state)?.apply(state, now);
+        return json::parse(typed, state)?.apply(state);
     }
     let line = tidy(typed);
     let turned = (page.as_ref()).and_then(|page| page.turned(turns_forward(&line)?));
@@ -35,14 +31,14 @@ pub fn on_line(typed: &str, state: &mut State, now: Instant) -> Result<Effect> {
         (_, command) => command,
     };
     if let Some(command) = command {
-        return command.apply(state, now);
+        return command.apply(state);
     }
     // A code means its own seat at every prompt.
     if join::has_code(typed, &state.hall) {
-        return Command::Join(JoinRequest::typed(typed)).apply(state, now);
+        return Command::Join(JoinRequest::typed(typed)).apply(state);
     }
-    let applied = parse_on_screen(typed, line, state).and_then(|it| it.apply(state, now));
-    applied.map_err(|error| join::explain_mistyped_code(error, typed, state, now))
+    let applied = parse_on_screen(typed, line, state).and_then(|it| it.apply(state));
+    applied.map_err(|error| join::explain_mistyped_code(error, typed, state))
 }
 
 /// Reads a line that only the present screen can make sense of. `line` is `typed`, tidied.

@@ -1,22 +1,20 @@
 //! `scores`, `who` and `me`.
 
-use std::time::Instant;
-
 use super::words::parse_kind;
+use super::{Effect, State};
 use crate::games::GameId;
 use crate::hall::BoardId;
 use crate::session::error::{self, ErrorCode, Result};
 use crate::session::page::{List, Me, PageRequest, Scores, Standings, Who};
-use crate::session::state::{Effect, State};
 
-pub fn open(list: List, request: PageRequest, state: &mut State, now: Instant) -> Result<Effect> {
+pub fn open(list: List, request: PageRequest, state: &mut State) -> Result<Effect> {
     let (hall, role) = (&state.hall, &state.role);
     let page = match list {
         List::Scores(only) => Scores::page(only, request, hall, role.name()),
-        List::Standings => Standings::page(request, role.require_student()?, now),
+        List::Standings => Standings::page(request, role.require_student()?, state.now),
         List::Who => role
             .require_player()
-            .map(|_| Who::page(request, hall, now))?,
+            .map(|_| Who::page(request, hall, state.now))?,
         List::Me => {
             let player = role.require_player()?;
             let Some(name) = player.name().cloned() else {
@@ -25,7 +23,7 @@ pub fn open(list: List, request: PageRequest, state: &mut State, now: Instant) -
             };
             return Ok(Effect::wait(
                 Me::page(request, name, player, hall),
-                |page, state, _| Ok(state.open(page.ok_or_else(error::unreadable_store)?)),
+                |page, state| Ok(state.open(page.ok_or_else(error::unreadable_store)?)),
             ));
         }
     };
@@ -33,21 +31,16 @@ pub fn open(list: List, request: PageRequest, state: &mut State, now: Instant) -
 }
 
 /// Opens `who` or `me`, at the page that `words` name.
-pub fn practice_list(list: List, words: &str, state: &mut State, now: Instant) -> Result<Effect> {
+pub fn practice_list(list: List, words: &str, state: &mut State) -> Result<Effect> {
     state.role.require_player()?;
-    open(list, parse_page(words)?, state, now)
+    open(list, parse_page(words)?, state)
 }
 
 /// Words that name no board mean the list that was `open_list`, or else a student's standings or
 /// the board of the run on the screen, or else all boards.
-pub fn scores(
-    words: &str,
-    open_list: Option<List>,
-    state: &mut State,
-    now: Instant,
-) -> Result<Effect> {
+pub fn scores(words: &str, open_list: Option<List>, state: &mut State) -> Result<Effect> {
     if let (Some(_), Ok(request)) = (state.role.student(), parse_page(words)) {
-        return open(List::Standings, request, state, now);
+        return open(List::Standings, request, state);
     }
     let (words, mut request) = match words.find("page") {
         Some(at) => (&words[..at], Some(parse_page(&words[at..])?)),
@@ -87,7 +80,6 @@ pub fn scores(
         List::Scores(only),
         request.unwrap_or(PageRequest::Number(1)),
         state,
-        now,
     )
 }
 

@@ -1,18 +1,17 @@
 //! Coming in under a name, or as a guest.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tracing::info;
 
-use super::join::{self, JoinRequest};
+use super::join::{self, JoinRequest, NO_SUCH_SEAT};
 use super::words::tidy;
-use super::{Command, room, run};
+use super::{Command, Effect, State, room, run};
 use crate::hall::{Denial, Hall, Name, NameKey, PlayerHandle, Proof};
 use crate::screen::Message;
 use crate::session::error::{ErrorCode, GUESS_DELAY, Result};
 use crate::session::role::Role;
 use crate::session::screen::{Screen, Welcome};
-use crate::session::state::{Effect, State};
 
 /// Somebody who reconnects at once can arrive before their old connection's end does, so a name
 /// in use is tried again for a moment.
@@ -37,52 +36,44 @@ pub fn parse(welcome: &Welcome, typed: &str) -> Command {
             return Command::Join(JoinRequest::named(*code, typed.trim()));
         }
     };
-    Command::LogIn(LoginRequest {
-        name: name.into(),
-        proof,
-        may_ask: true,
-    })
+    Command::LogIn(LoginRequest::typed(name, proof))
 }
 
 impl LoginRequest {
-    pub fn apply(self, state: &mut State, now: Instant) -> Result<Effect> {
+    pub fn typed(name: &str, proof: Option<Proof>) -> Self {
+        Self {
+            name: name.into(),
+            proof,
+            may_ask: true,
+        }
+    }
+
+    pub fn apply(self, state: &mut State) -> Result<Effect> {
         if !matches!(state.role, Role::Anonymous) {
             return ErrorCode::WrongState.refuse("A name has been given already.");
         } else if tidy(&self.name).is_empty() {
-            return Ok(enter_as_guest(state, now));
+            return Ok(enter_as_guest(state));
         }
         // A name must not give a code away. One that is known stays its player's.
         let hall = &state.hall;
         if join::has_code(&self.name, hall) {
             return ErrorCode::BadName.refuse("That is a code. Join with it.");
         } else if hall.resembles_code(&self.name) && !is_known(&self.name, hall) {
-            let why = format!(
-                "{} If it is a name, please choose another.",
-                join::NO_SUCH_SEAT
-            );
+            let why = format!("{NO_SUCH_SEAT} If it is a name, please choose another.");
             return ErrorCode::BadName.refuse(why);
         }
         match Name::parse(&self.name) {
-            Ok(name) => self.try_name(name, RETRIES, state, now),
+            Ok(name) => self.try_name(name, RETRIES, state),
             Err(error) => ErrorCode::BadName.refuse(error.to_string()),
         }
     }
 
-    fn try_name(
-        self,
-        name: Name,
-        retries: usize,
-        state: &mut State,
-        now: Instant,
-    ) -> Result<Effect> {
-        let hall = &state.hall;
-        match hall
-            .players
-            .enter(&state.connection, &name, self.proof.as_ref(), now)
-        {
-            Ok(player) => Ok(admit(player, state, now)),
+    fn try_name(self, name: Name, retries: usize, state: &mut State) -> Result<Effect> {
+        let (players, now) = (&state.hall.players, state.now);
+        match players.enter(&state.connection, &name, self.proof.as_ref(), now) {
+            Ok(player) => Ok(admit(player, state)),
             Err(Denial::NeedsKey) if self.may_ask => {
-                Ok(state.show(Screen::Welcome(Welcome::Key(name)), Message::default(), now))
+                Ok(state.show(Screen::Welcome(Welcome::Key(name)), Message::default()))
             }
             Err(Denial::NeedsKey) => {
                 ErrorCode::KeyRequired.refuse("That name is protected. Give its key too.")
@@ -93,19 +84,19 @@ impl LoginRequest {
                     Some(_) => "That is the wrong key for this name.".into(),
                     None => format!("Wrong key: a key has {} letters and digits.", NameKey::LEN),
                 };
-                ErrorCode::WrongKey.refuse_at(now + GUESS_DELAY, why)
+                ErrorCode::WrongKey.refuse_at(state.now + GUESS_DELAY, why)
             }
             Err(Denial::LookAlike(other)) => look_alike(&other),
             Err(Denial::Banned(why)) => ErrorCode::Banned.refuse(why),
             Err(Denial::IsKey) => {
                 ErrorCode::BadName.refuse("That is a key. Type the name first, and then its key.")
             }
-            Err(Denial::InUse) if retries > 0 => Ok(state
-                .delay(now + RETRY_GAP, move |state, now| {
-                    self.try_name(name, retries - 1, state, now)
-                })),
+            Err(Denial::InUse) if retries > 0 => {
+                let retry = move |state: &mut State| self.try_name(name, retries - 1, state);
+                Ok(state.delay(now + RETRY_GAP, retry))
+            }
             Err(Denial::InUse) => {
-                let free = hall.players.suggest(&name, now);
+                let free = players.suggest(&name, now);
                 ErrorCode::NameInUse.refuse(format!(
                     "That name is in use. If that is you, wait a minute. Or try: {}",
                     free.as_ref().map_or("another", Name::as_str)
@@ -115,13 +106,13 @@ impl LoginRequest {
     }
 }
 
-pub fn enter_as_guest(state: &mut State, now: Instant) -> Effect {
-    let guest = state.hall.players.enter_as_guest(&state.connection, now);
-    admit(guest, state, now)
+pub fn enter_as_guest(state: &mut State) -> Effect {
+    let players = &state.hall.players;
+    admit(players.enter_as_guest(&state.connection, state.now), state)
 }
 
 /// Takes a player who has come in to their room or their run, or else to the menu.
-pub fn admit(player: PlayerHandle, state: &mut State, now: Instant) -> Effect {
+pub fn admit(player: PlayerHandle, state: &mut State) -> Effect {
     let name = player.name().map_or("", Name::as_str);
     match name {
         "" => info!("a guest came in"),
@@ -132,19 +123,19 @@ pub fn admit(player: PlayerHandle, state: &mut State, now: Instant) -> Effect {
         None => Message::default(),
     };
     (state.role, state.screen) = (Role::Player(player), Screen::menu(None));
-    if let Some(rejoined) = room::rejoin(state, now) {
+    if let Some(rejoined) = room::rejoin(state) {
         return rejoined;
     }
-    let resumed = run::resume(None, state, now);
+    let resumed = run::resume(None, state);
     let result = resumed.map(|resumed| resumed.unwrap_or_else(|| state.answer(message)));
     state.show_arrival(result)
 }
 
-pub fn back_to_name(state: &mut State, now: Instant) -> Effect {
+pub fn back_to_name(state: &mut State) -> Effect {
     if matches!(state.screen, Screen::Welcome(Welcome::StudentName(_))) {
-        state.log_out(now);
+        state.log_out();
     }
-    state.show(Screen::Welcome(Welcome::Name), Message::default(), now)
+    state.show(Screen::Welcome(Welcome::Name), Message::default())
 }
 
 /// Whether a text is the name of a player whom the server knows.

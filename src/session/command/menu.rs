@@ -1,19 +1,15 @@
 //! The menu, and the commands that lead from one run to the next.
 
-use std::time::Instant;
-
 use super::room::{self, RoomControl};
 use super::words::parse_kind;
-use super::{Command, run, seat};
+use super::{Command, Effect, ErrorCode, Result, State, run, seat};
 use crate::games::{Action, Difficulty, GameId};
 use crate::hall::battle::RoomCode;
 use crate::hall::tournament::InputMethod;
 use crate::screen::{Message, quoted};
-use crate::session::error::{ErrorCode, Result};
 use crate::session::role::Role;
 use crate::session::screen::menu::{BATTLE, Entry};
 use crate::session::screen::{Menu, Screen};
-use crate::session::state::{Effect, State};
 
 pub fn parse(menu: &Menu, line: &str, state: &State) -> Result<Command> {
     let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
@@ -48,57 +44,57 @@ pub fn parse(menu: &Menu, line: &str, state: &State) -> Result<Command> {
 }
 
 /// A student's menu is the lobby.
-pub fn open(state: &mut State, now: Instant) -> Result<Effect> {
+pub fn open(state: &mut State) -> Result<Effect> {
     let screen = match &state.role {
         Role::Student(_) => Screen::Lobby,
         role => role.require_player().map(|_| Screen::menu(None))?,
     };
-    Ok(state.show(screen, Message::default(), now))
+    Ok(state.show(screen, Message::default()))
 }
 
-pub fn choose(entry: Entry, state: &mut State, now: Instant) -> Result<Effect> {
+pub fn choose(entry: Entry, state: &mut State) -> Result<Effect> {
     let game = match entry {
-        Entry::Battle(game) => return room::enter("", Some(game), state, now),
+        Entry::Battle(game) => return room::enter("", Some(game), state),
         Entry::Game(game) => game,
         Entry::Kind(kind) => kind.game,
     };
-    match (run::resume(Some(game), state, now)?, entry) {
+    match (run::resume(Some(game), state)?, entry) {
         (Some(resumed), _) => Ok(resumed),
-        (None, Entry::Kind(kind)) => run::start(kind, state, now),
-        (None, _) => Ok(state.show(Screen::menu(Some(game)), Message::default(), now)),
+        (None, Entry::Kind(kind)) => run::start(kind, state),
+        (None, _) => Ok(state.show(Screen::menu(Some(game)), Message::default())),
     }
 }
 
-pub fn again(state: &mut State, now: Instant) -> Result<Effect> {
+pub fn again(state: &mut State) -> Result<Effect> {
     if state.role.student().is_some() {
-        return seat::play(state, now);
+        return seat::play(state);
     }
     state.role.require_player()?;
     match (&state.screen, state.last_kind) {
         (Screen::Playing(_), _) => {
             ErrorCode::WrongState.refuse("This run is not over. To give it up, type: resign")
         }
-        (Screen::Room(_), _) => RoomControl::Start.apply(state, now),
-        (_, Some(kind)) => choose(Entry::Kind(kind), state, now),
+        (Screen::Room(_), _) => RoomControl::Start.apply(state),
+        (_, Some(kind)) => choose(Entry::Kind(kind), state),
         _ => ErrorCode::WrongState.refuse("You have played no run yet. To choose one, type: menu"),
     }
 }
 
 /// Outside a run, gives up the one that was left last.
-pub fn resign(state: &mut State, now: Instant) -> Result<Effect> {
+pub fn resign(state: &mut State) -> Result<Effect> {
     match (&state.screen, &state.role) {
         (Screen::Playing(_), _) => {}
-        (Screen::Room(_), _) => return open(state, now),
+        (Screen::Room(_), _) => return open(state),
         (_, Role::Student(_)) => {
             return ErrorCode::WrongState.refuse("You are not in a run. To go to one, type: play");
         }
         (_, role) => {
-            let Some(run) = role.require_player()?.resume(None, now) else {
+            let Some(run) = role.require_player()?.resume(None, state.now) else {
                 return ErrorCode::WrongState.refuse("You have no run to give up.");
             };
-            state.go(Screen::playing(run?, true), now);
+            state.go(Screen::playing(run?, true));
         }
     }
     // Giving up takes no skill, so it never makes a run a bot's.
-    run::play_action(Action::Resign, InputMethod::Line, state, now)
+    run::play_action(Action::Resign, InputMethod::Line, state)
 }

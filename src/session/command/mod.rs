@@ -18,14 +18,12 @@ mod steering;
 mod watch;
 mod words;
 
-use std::time::Instant;
-
 pub use arrival::Arrival;
+pub use join::JoinRequest;
 pub use keys::on_key;
 pub use line::{on_line, on_long_line};
 pub use room::RoomControl;
 
-use self::join::JoinRequest;
 use self::login::LoginRequest;
 use super::Mode;
 use super::error::{ErrorCode, Result};
@@ -123,52 +121,52 @@ impl Command {
         })
     }
 
-    pub fn apply(self, state: &mut State, now: Instant) -> Result<Effect> {
+    pub fn apply(self, state: &mut State) -> Result<Effect> {
         match self {
             Self::Help => Ok(help(state)),
             Self::Look => Ok(state.answer(Message::default())),
             Self::Mode(which) => set_mode(&which, state),
-            Self::Quit => Ok(room::quit(state, now)),
-            Self::Scores(words, open) => lists::scores(&words, open, state, now),
-            Self::Who(words) => lists::practice_list(List::Who, &words, state, now),
-            Self::Me(words) => lists::practice_list(List::Me, &words, state, now),
-            Self::List(list, request) => lists::open(list, request, state, now),
+            Self::Quit => Ok(room::quit(state)),
+            Self::Scores(words, open) => lists::scores(&words, open, state),
+            Self::Who(words) => lists::practice_list(List::Who, &words, state),
+            Self::Me(words) => lists::practice_list(List::Me, &words, state),
+            Self::List(list, request) => lists::open(list, request, state),
             Self::ClosePage => {
                 state.page = None;
                 Ok(Effect::Redraw)
             }
 
-            Self::LogIn(request) => request.apply(state, now),
-            Self::EnterAsGuest => Ok(login::enter_as_guest(state, now)),
-            Self::BackToName => Ok(login::back_to_name(state, now)),
+            Self::LogIn(request) => request.apply(state),
+            Self::EnterAsGuest => Ok(login::enter_as_guest(state)),
+            Self::BackToName => Ok(login::back_to_name(state)),
             Self::Protect(anew) => protect::with_key(anew, state),
             Self::ProtectSsh(typed) => protect::with_ssh(&typed, state),
 
-            Self::Menu => menu::open(state, now),
-            Self::Choose(entry) => menu::choose(entry, state, now),
-            Self::Start(game, kind) => run::start_exactly(game, kind, state, now),
-            Self::Move(line, method) => run::play_line(&line, method, state, now),
-            Self::Step(action) => run::play_action(action, InputMethod::Key, state, now),
-            Self::Resign => menu::resign(state, now),
-            Self::Again => menu::again(state, now),
+            Self::Menu => menu::open(state),
+            Self::Choose(entry) => menu::choose(entry, state),
+            Self::Start(game, kind) => run::start_exactly(game, kind, state),
+            Self::Move(line, method) => run::play_line(&line, method, state),
+            Self::Step(action) => run::play_action(action, InputMethod::Key, state),
+            Self::Resign => menu::resign(state),
+            Self::Again => menu::again(state),
 
-            Self::Steer(action) => Ok(steering::steer(action, state, now)),
-            Self::Pause => Ok(steering::pause(state, now)),
-            Self::Unpause => Ok(steering::unpause(state, now)),
-            Self::AskToGiveUp => steering::ask_to_give_up(state, now),
-            Self::Confirm(yes) => steering::confirm(yes, state, now),
+            Self::Steer(action) => Ok(steering::steer(action, state)),
+            Self::Pause => Ok(steering::pause(state)),
+            Self::Unpause => Ok(steering::unpause(state)),
+            Self::AskToGiveUp => steering::ask_to_give_up(state),
+            Self::Confirm(yes) => steering::confirm(yes, state),
 
-            Self::Battle(words, game) => room::enter(&words, game, state, now),
-            Self::Room(control) => control.apply(state, now),
-            Self::Watch(whom) => watch::start(&whom, state, now),
-            Self::Replay(which) => replay::start(&which, state, now),
-            Self::ControlReplay(control) => replay::control(control, state, now),
+            Self::Battle(words, game) => room::enter(&words, game, state),
+            Self::Room(control) => control.apply(state),
+            Self::Watch(whom) => watch::start(&whom, state),
+            Self::Replay(which) => replay::start(&which, state),
+            Self::ControlReplay(control) => replay::control(control, state),
 
-            Self::Join(request) => request.apply(state, now),
-            Self::Play => seat::play(state, now),
+            Self::Join(request) => request.apply(state),
+            Self::Play => seat::play(state),
             Self::Rules => seat::rules(state),
             Self::ShowCode => seat::show_code(state),
-            Self::Leave => seat::leave(state, now),
+            Self::Leave => seat::leave(state),
         }
     }
 }

@@ -2,11 +2,10 @@
 
 use super::login::look_alike;
 use super::words::tidy;
+use super::{Effect, ErrorCode, Result, State};
 use crate::hall::{MAX_SSH_KEYS, ProtectError, SshKey, SshKeyError};
 use crate::screen::{Message, count};
-use crate::session::error::{ErrorCode, Result};
 use crate::session::page::{Content, Page};
-use crate::session::state::{Effect, State};
 
 const HOW: &str = "Type protect ssh, and paste the line from a file like ~/.ssh/id_ed25519.pub";
 const NOT_SAVED: &str = "No key could be saved, so nothing has changed. Tell the host.";
@@ -17,7 +16,7 @@ pub fn with_key(anew: bool, state: &mut State) -> Result<Effect> {
         let why = "Your name is protected already. For another key, type: protect new";
         return ErrorCode::AlreadyProtected.refuse(why);
     }
-    Ok(Effect::wait(player.protect(), |key, state, _| match key {
+    Ok(Effect::wait(player.protect(), |key, state| match key {
         Ok(key) => Ok(state.open(Page::new(Content::Key(key)))),
         Err(ProtectError::Guest) => ErrorCode::NameRequired
             .refuse("A guest has no name to protect. Connect again, and give one."),
@@ -47,7 +46,7 @@ pub fn with_ssh(typed: &str, state: &mut State) -> Result<Effect> {
     };
     Ok(Effect::wait(
         player.change_ssh_keys(key),
-        move |result, state, _| {
+        move |result, state| {
             result.map_err(|error| {
                 match error {
             SshKeyError::NotProtected => ErrorCode::NotAllowed

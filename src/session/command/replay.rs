@@ -1,14 +1,14 @@
 //! `replay`, and moving about in one.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::words::turns_forward;
+use super::{Effect, State};
 use crate::hall::ReplayError;
 use crate::screen::{Message, quoted};
 use crate::session::error::{self, ErrorCode, Result};
 use crate::session::role::Student;
 use crate::session::screen::{ReplayControl, ReplayPlayer, Screen};
-use crate::session::state::{Effect, State};
 use crate::store::RunId;
 
 const STEPS: &str = "Press Enter for the next frame, or type back, start, end or a frame's number.";
@@ -22,26 +22,26 @@ const FREE_EVENTS: usize = 500;
 const BUSY_DELAY: Duration = Duration::from_millis(250);
 
 /// With no number, replays the run that has just ended.
-pub fn start(which: &str, state: &mut State, now: Instant) -> Result<Effect> {
+pub fn start(which: &str, state: &mut State) -> Result<Effect> {
     if let Some(student) = state.role.student() {
-        return Ok(open(own_run(which, student, now)?, true, state, now));
+        return Ok(open(own_run(which, student, state)?, true, state));
     }
     state.role.require_player()?;
     let last = (state.screen.shared_run()).and_then(|run| run.visible(|state| state.receipt)?);
     let why = match (RunId::parse(which), last) {
-        (Some(id), _) => return Ok(open(id, false, state, now)),
-        (None, Some(last)) if which.is_empty() => return Ok(open(last.run, false, state, now)),
+        (Some(id), _) => return Ok(open(id, false, state)),
+        (None, Some(last)) if which.is_empty() => return Ok(open(last.run, false, state)),
         _ if which.is_empty() => "Name a run, like: replay 12".into(),
         _ => format!("There is no run {}", quoted(which)),
     };
     ErrorCode::UnknownRun.refuse(format!("{why}. {WHERE}"))
 }
 
-fn own_run(which: &str, student: &Student, now: Instant) -> Result<RunId> {
+fn own_run(which: &str, student: &Student, state: &State) -> Result<RunId> {
     if (student.seat.status.attempt).is_some_and(|attempt| attempt.deadline.is_some()) {
         return ErrorCode::NotAllowed.refuse("No replay while your clock is running. Type: play");
     }
-    let own = student.handle.replayable(now);
+    let own = student.handle.replayable(state.now);
     let wanted = match which {
         "" => own.last().copied(),
         _ => RunId::parse(which).filter(|run| own.contains(run)),
@@ -51,15 +51,15 @@ fn own_run(which: &str, student: &Student, now: Instant) -> Result<RunId> {
 }
 
 /// A tournament's run opens only with `may_see_tournament`.
-pub fn open(id: RunId, may_see_tournament: bool, state: &State, now: Instant) -> Effect {
+pub fn open(id: RunId, may_see_tournament: bool, state: &State) -> Effect {
     let replay = state.hall.archive.replay(id, may_see_tournament);
-    Effect::wait(replay, move |replay, state, _| {
+    Effect::wait(replay, move |replay, state| {
         match replay.ok_or_else(error::unreadable_store)? {
             Ok(replay) => {
                 let events = replay.playback.cost(replay.playback.last_frame());
-                let screen = Screen::Replaying(Box::new(ReplayPlayer::new(replay, now)));
-                after_cost(events, state, now, |state, now| {
-                    Ok(state.show(screen, Message::default(), now))
+                let screen = Screen::Replaying(Box::new(ReplayPlayer::new(replay, state.now)));
+                after_cost(events, state, |state| {
+                    Ok(state.show(screen, Message::default()))
                 })
             }
             Err(ReplayError::Unknown(id)) => {
@@ -69,7 +69,7 @@ pub fn open(id: RunId, may_see_tournament: bool, state: &State, now: Instant) ->
                 ErrorCode::DamagedRun.refuse(format!("Run {id} is damaged: {damage}."))
             }
             Err(ReplayError::Busy) => ErrorCode::NotAllowed.refuse_at(
-                now + BUSY_DELAY,
+                state.now + BUSY_DELAY,
                 "Too many long replays are being opened. Try again in a few seconds.",
             ),
         }
@@ -87,24 +87,21 @@ pub fn parse(line: &str) -> Result<ReplayControl> {
     })
 }
 
-pub fn control(control: ReplayControl, state: &mut State, now: Instant) -> Result<Effect> {
+pub fn control(control: ReplayControl, state: &mut State) -> Result<Effect> {
     let Screen::Replaying(player) = &mut state.screen else {
         return ErrorCode::WrongState.refuse("No run is being replayed.");
     };
-    let events = player.control(control, now);
-    after_cost(events, state, now, |state, _| {
-        Ok(state.answer(Message::default()))
-    })
+    let events = player.control(control, state.now);
+    after_cost(events, state, |state| Ok(state.answer(Message::default())))
 }
 
 fn after_cost(
     events: usize,
     state: &mut State,
-    now: Instant,
-    answer: impl FnOnce(&mut State, Instant) -> Result<Effect> + Send + 'static,
+    answer: impl FnOnce(&mut State) -> Result<Effect> + Send + 'static,
 ) -> Result<Effect> {
     match events > FREE_EVENTS {
-        true => Ok(state.delay(now + EVENT_COST * events as u32, answer)),
-        false => answer(state, now),
+        true => Ok(state.delay(state.now + EVENT_COST * events as u32, answer)),
+        false => answer(state),
     }
 }

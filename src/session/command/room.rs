@@ -1,14 +1,12 @@
 //! `battle`, and what a player can do in a room between its battles.
 
-use std::time::Instant;
-
+use super::{Effect, State};
 use crate::games::{Difficulty, GameId};
 use crate::hall::battle::{MAX_ROOMS, RoomCode, RoomError};
 use crate::screen::{Key, Message, quoted};
 use crate::session::error::{ErrorCode, GUESS_DELAY, Result};
 use crate::session::mode::REAL_TIME_TIP;
 use crate::session::screen::{Room, Screen};
-use crate::session::state::{Effect, State};
 
 #[derive(Clone, Copy)]
 pub enum RoomControl {
@@ -20,7 +18,7 @@ pub enum RoomControl {
 }
 
 /// `words` are a room's code, or the difficulty of a new room, or empty.
-pub fn enter(words: &str, game: Option<GameId>, state: &mut State, now: Instant) -> Result<Effect> {
+pub fn enter(words: &str, game: Option<GameId>, state: &mut State) -> Result<Effect> {
     let (player, has_keys) = (state.role.require_player()?, state.mode.has_keys());
     let room = match (
         RoomCode::parse(words),
@@ -49,9 +47,9 @@ pub fn enter(words: &str, game: Option<GameId>, state: &mut State, now: Instant)
         }
     };
     match room {
-        Ok(handle) => Ok(state.show(Screen::Room(Room::new(handle)), Message::default(), now)),
+        Ok(handle) => Ok(state.show(Screen::Room(Room::new(handle)), Message::default())),
         Err(RoomError::Unknown) => ErrorCode::BadRequest.refuse_at(
-            now + GUESS_DELAY,
+            state.now + GUESS_DELAY,
             "No room has that code. Check it, or open a room of your own: battle",
         ),
         Err(RoomError::Full) => ErrorCode::NotAllowed
@@ -66,20 +64,19 @@ pub fn enter(words: &str, game: Option<GameId>, state: &mut State, now: Instant)
 }
 
 /// Takes a player who has come back to the room that kept their place, if one did.
-pub fn rejoin(state: &mut State, now: Instant) -> Option<Effect> {
+pub fn rejoin(state: &mut State) -> Option<Effect> {
     let player = state.role.player().filter(|_| state.mode.has_keys())?;
     let room = Screen::Room(Room::new(state.hall.rooms.rejoin(player)?));
     Some(state.show(
         room,
         Message::good("Resumed. Your corner was kept for you."),
-        now,
     ))
 }
 
 /// A room keeps a place only for a player whose connection drops, not for one who quits.
-pub fn quit(state: &State, now: Instant) -> Effect {
+pub fn quit(state: &State) -> Effect {
     if let Screen::Room(room) = &state.screen {
-        room.handle.leave(now);
+        room.handle.leave(state.now);
     }
     Effect::Quit
 }
@@ -95,7 +92,7 @@ impl RoomControl {
         })
     }
 
-    pub fn apply(self, state: &mut State, now: Instant) -> Result<Effect> {
+    pub fn apply(self, state: &mut State) -> Result<Effect> {
         let Screen::Room(room) = &state.screen else {
             return Ok(Effect::Nothing);
         };
@@ -103,7 +100,7 @@ impl RoomControl {
         let (level, hardest) = (view.kind.difficulty as usize, Difficulty::ALL.len() - 1);
         match self {
             Self::Start if view.may_start => {
-                handle.start(now);
+                handle.start(state.now);
                 return Ok(state.answer(Message::default()));
             }
             Self::Start => {

@@ -1,16 +1,13 @@
 //! Starting a practice run, and making the moves of any run that goes in turns.
 
-use std::time::Instant;
-
-use super::Command;
 use super::words::parse_kind;
+use super::{Command, Effect, State};
 use crate::games::{Action, Damage, Flow, GameId, Kind, Run, World};
 use crate::hall::tournament::InputMethod;
 use crate::screen::{Message, count};
 use crate::session::error::{CommandError, ErrorCode, Result};
 use crate::session::mode::REAL_TIME_TIP;
 use crate::session::screen::{Playing, Screen};
-use crate::session::state::{Effect, State};
 
 const NEEDS_KEYS: &str = "This run is in real time. To start one in steps, first type: resign";
 
@@ -29,12 +26,7 @@ pub fn parse(playing: &Playing, line: String, state: &State) -> Result<Command> 
     }
 }
 
-pub fn play_line(
-    line: &str,
-    method: InputMethod,
-    state: &mut State,
-    now: Instant,
-) -> Result<Effect> {
+pub fn play_line(line: &str, method: InputMethod, state: &mut State) -> Result<Effect> {
     if playing(state)?.run.kind.is_real_time() {
         let why = match state.role.may_pause() {
             true => NEEDS_KEYS,
@@ -44,16 +36,11 @@ pub fn play_line(
     }
     let read =
         |world: &dyn World| (world.read_line(line)).or_else(|why| ErrorCode::BadMove.refuse(why));
-    play(read, method, state, now)
+    play(read, method, state)
 }
 
-pub fn play_action(
-    action: Action,
-    method: InputMethod,
-    state: &mut State,
-    now: Instant,
-) -> Result<Effect> {
-    play(|_| Ok(vec![action]), method, state, now)
+pub fn play_action(action: Action, method: InputMethod, state: &mut State) -> Result<Effect> {
+    play(|_| Ok(vec![action]), method, state)
 }
 
 fn playing(state: &State) -> Result<&Playing> {
@@ -65,7 +52,6 @@ fn play(
     read: impl Fn(&dyn World) -> Result<Vec<Action>>,
     method: InputMethod,
     state: &mut State,
-    now: Instant,
 ) -> Result<Effect> {
     let run = &playing(state)?.run;
     // A game with a clock of its own cannot go on for ever.
@@ -74,7 +60,8 @@ fn play(
         None => state.limits.max_moves_per_run,
     };
     let moves = |run: &mut Run| apply(&read(run.world())?, run, limit);
-    let (message, status) = state.role.play(run, method, now, moves).map_err(|error| {
+    let played = state.role.play(run, method, state.now, moves);
+    let (message, status) = played.map_err(|error| {
         // A line that is no move is refused as that, also during a pause.
         let unread = run.visible(|state| read(state.run.world()).err());
         unread.flatten().unwrap_or(error)
@@ -113,12 +100,13 @@ fn apply(actions: &[Action], run: &mut Run, limit: usize) -> Result<Message> {
 }
 
 /// A client that cannot play a kind in real time gets it in steps.
-pub fn start(mut kind: Kind, state: &mut State, now: Instant) -> Result<Effect> {
+pub fn start(mut kind: Kind, state: &mut State) -> Result<Effect> {
     let (about, mode) = (kind.game.about(), state.mode);
     if kind.is_real_time() && !mode.has_keys() {
         kind.variant = kind.game.line_variant();
     }
-    let run = state.role.require_player()?.start(kind, mode.is_bot(), now);
+    let player = state.role.require_player()?;
+    let run = player.start(kind, mode.is_bot(), state.now);
     let message = if kind.is_real_time() {
         Message::default()
     } else if about.real_time.is_some() && !mode.has_keys() && !mode.is_bot() {
@@ -126,13 +114,13 @@ pub fn start(mut kind: Kind, state: &mut State, now: Instant) -> Result<Effect> 
     } else {
         Message::plain(about.opening)
     };
-    Ok(state.show(Screen::playing(run, false), message, now))
+    Ok(state.show(Screen::playing(run, false), message))
 }
 
 /// Goes on with the run that waits in a game, or in any. Gives `None` if no run waits.
-pub fn resume(game: Option<GameId>, state: &mut State, now: Instant) -> Result<Option<Effect>> {
+pub fn resume(game: Option<GameId>, state: &mut State) -> Result<Option<Effect>> {
     let player = state.role.require_player()?;
-    let Some(run) = player.resume(game, now).transpose()? else {
+    let Some(run) = player.resume(game, state.now).transpose()? else {
         return Ok(None);
     };
     let message = if run.kind.is_real_time() && !state.mode.has_keys() {
@@ -145,33 +133,26 @@ pub fn resume(game: Option<GameId>, state: &mut State, now: Instant) -> Result<O
     } else {
         Message::good("Resumed your unfinished run. To give it up, type: resign")
     };
-    Ok(Some(state.show(Screen::playing(run, true), message, now)))
+    Ok(Some(state.show(Screen::playing(run, true), message)))
 }
 
 /// Unlike the menu, never resumes a run of another kind than was asked for: a program would not notice.
-pub fn start_exactly(
-    game: GameId,
-    kind: Option<Kind>,
-    state: &mut State,
-    now: Instant,
-) -> Result<Effect> {
+pub fn start_exactly(game: GameId, kind: Option<Kind>, state: &mut State) -> Result<Effect> {
     let on_screen = state.playing().map(|playing| playing.run.kind);
-    let unfinished = on_screen.filter(|kind| kind.game == game);
-    match (
-        unfinished.or(state.role.require_player()?.suspended_kind(game)),
-        kind,
-    ) {
-        (None, None) => start(parse_kind(game, &[], state.mode)?, state, now),
+    let suspended = state.role.require_player()?.suspended_kind(game);
+    let unfinished = on_screen.filter(|kind| kind.game == game).or(suspended);
+    match (unfinished, kind) {
+        (None, None) => start(parse_kind(game, &[], state.mode)?, state),
         (None, Some(kind)) if kind.is_real_time() => ErrorCode::RealTime.refuse(format!(
             "Bots cannot play in real time. Choose the variant {}.",
             game.line_variant().name()
         )),
-        (None, Some(kind)) => start(kind, state, now),
+        (None, Some(kind)) => start(kind, state),
         (Some(other), Some(kind)) if other != kind => ErrorCode::UnfinishedRun.refuse(format!(
             "A run of {other} is unfinished. Finish it, or resign."
         )),
         (Some(_), _) => {
-            let resumed = resume(Some(game), state, now)?;
+            let resumed = resume(Some(game), state)?;
             Ok(resumed.unwrap_or_else(|| state.answer(Message::default())))
         }
     }

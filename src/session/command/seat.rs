@@ -1,18 +1,14 @@
 //! What a student can do with a seat.
 
-use std::time::Instant;
-
-use super::Command;
 use super::words::turns_forward;
+use super::{Command, Effect, ErrorCode, Result, State};
 use crate::hall::tournament::{PlayError, Stage};
 use crate::screen::Message;
 use crate::session::Mode;
-use crate::session::error::{ErrorCode, Result};
 use crate::session::mode::REAL_TIME_TIP;
 use crate::session::page::{Content, Page};
 use crate::session::role::Seat;
 use crate::session::screen::{Screen, Welcome};
-use crate::session::state::{Effect, State};
 
 /// Reads the line of a student who is not in a run.
 pub fn parse(line: &str, seat: &Seat, mode: Mode) -> Result<Command> {
@@ -33,7 +29,7 @@ pub fn parse(line: &str, seat: &Seat, mode: Mode) -> Result<Command> {
 }
 
 /// Begins the attempt that is open, or goes back to it.
-pub fn play(state: &mut State, now: Instant) -> Result<Effect> {
+pub fn play(state: &mut State) -> Result<Effect> {
     let (student, mode) = (state.role.require_student()?, state.mode);
     if state.playing().is_some() {
         return Ok(state.answer(Message::default()));
@@ -45,7 +41,7 @@ pub fn play(state: &mut State, now: Instant) -> Result<Effect> {
     if is_real_time && student.seat.can_play() && !mode.has_keys() {
         return ErrorCode::RealTime.refuse(format!("This round is in real time.\n{REAL_TIME_TIP}"));
     }
-    let (run, resumed) = match student.handle.begin_or_resume(mode.is_bot(), now) {
+    let (run, resumed) = match student.handle.begin_or_resume(mode.is_bot(), state.now) {
         Err(PlayError::NoAttempt) => return no_attempt(&student.seat),
         begun => begun?,
     };
@@ -54,7 +50,7 @@ pub fn play(state: &mut State, now: Instant) -> Result<Effect> {
         false if run.kind.is_real_time() => Message::default(),
         false => Message::plain(run.kind.game.about().opening),
     };
-    Ok(state.show(Screen::playing(run, resumed), message, now))
+    Ok(state.show(Screen::playing(run, resumed), message))
 }
 
 /// Refuses JSON to a student with a round to play, unless the tournament is for bots.
@@ -83,16 +79,16 @@ pub fn show_code(state: &mut State) -> Result<Effect> {
     })
 }
 
-pub fn leave(state: &mut State, now: Instant) -> Result<Effect> {
+pub fn leave(state: &mut State) -> Result<Effect> {
     let seat = &state.role.require_student()?.seat;
     // A student of a class with no list has no slip, so this is their last look at the code.
     let code = (seat.status.join_code.and(seat.status.code)).map(|code| code.to_string());
     let student = seat.label();
-    state.log_out(now);
+    state.log_out();
     let text = "You have left your seat. To come back, join with your seat code.";
     Ok(match code {
         Some(code) => state.open(Page::new(Content::LeftSeat { student, code })),
-        None => state.show(Screen::Welcome(Welcome::Name), Message::plain(text), now),
+        None => state.show(Screen::Welcome(Welcome::Name), Message::plain(text)),
     })
 }
 

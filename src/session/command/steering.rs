@@ -1,17 +1,15 @@
 //! The keys of a real-time run: moves, the pause and giving up.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::Command;
 use super::join::{self, JoinRequest};
+use super::{Command, Effect, Result, State};
 use crate::games::Action;
 use crate::hall::{Motion, SharedRun};
 use crate::screen::{Key, Message};
-use crate::session::error::Result;
 use crate::session::real_time;
 use crate::session::screen::Screen;
-use crate::session::state::{Effect, State};
 
 /// Fingers are still busy when a run ends. Game keys that follow each other within this time
 /// are not typed into the prompt.
@@ -20,7 +18,7 @@ const LATE_KEY_GAP: Duration = Duration::from_millis(600);
 const MESSAGE_TIME: Duration = Duration::from_secs(3);
 
 /// `None` leaves the key to the prompt.
-pub fn on_key(key: Key, state: &mut State, now: Instant) -> Option<Result<Effect>> {
+pub fn on_key(key: Key, state: &mut State) -> Option<Result<Effect>> {
     let letter = match key {
         Key::Ctrl('c' | 'd' | 'l') => return None,
         Key::Char(letter) => Some(letter.to_ascii_lowercase()),
@@ -29,15 +27,15 @@ pub fn on_key(key: Key, state: &mut State, now: Instant) -> Option<Result<Effect
     if !state.is_steering() {
         let may_unpause = state.controls.paused_by_key && state.editor.is_empty();
         if letter == Some('p') && may_unpause && state.shows_run() {
-            state.set_running(true, now);
+            state.set_running(true);
             return Some(Ok(Effect::Redraw));
         }
         let (last, run) = state.controls.last_move.take()?;
         // Only a key that is known to be no move is typed.
-        if last + LATE_KEY_GAP <= now || read_key(key, &run) == Some(None) {
+        if last + LATE_KEY_GAP <= state.now || read_key(key, &run) == Some(None) {
             return None;
         }
-        state.controls.last_move = Some((now, run));
+        state.controls.last_move = Some((state.now, run));
         return Some(Ok(Effect::Nothing));
     }
     let run = Arc::clone(state.screen.real_time_run()?);
@@ -49,7 +47,7 @@ pub fn on_key(key: Key, state: &mut State, now: Instant) -> Option<Result<Effect
         (Some(code), ..) => Command::Join(JoinRequest::typed(&code)),
         _ if state.controls.asks_to_give_up => Command::Confirm(matches!(letter, Some('y' | 'q'))),
         (_, Some(Some(action)), _) => {
-            (state.controls.last_move, state.controls.pointer) = (Some((now, run)), None);
+            (state.controls.last_move, state.controls.pointer) = (Some((state.now, run)), None);
             Command::Steer(action)
         }
         (.., Some('p')) => Command::Pause,
@@ -60,11 +58,11 @@ pub fn on_key(key: Key, state: &mut State, now: Instant) -> Option<Result<Effect
                 text +=
                     &format!("\nThis is the run of {label}. Not you? Type your code and Enter.");
             }
-            return Some(Ok(warn(text, state, now)));
+            return Some(Ok(warn(text, state)));
         }
         _ => return Some(Ok(Effect::Nothing)),
     };
-    Some(command.apply(state, now))
+    Some(command.apply(state))
 }
 
 /// The outer `None` means that the run waits for a commit.
@@ -72,70 +70,71 @@ fn read_key(key: Key, run: &SharedRun) -> Option<Option<Action>> {
     run.visible(|state| state.run.world().read_key(key))
 }
 
-pub fn steer(action: Action, state: &mut State, now: Instant) -> Effect {
-    let is_read = (state.controls.message_since).is_none_or(|since| since + MESSAGE_TIME <= now);
+pub fn steer(action: Action, state: &mut State) -> Effect {
+    let is_read =
+        (state.controls.message_since).is_none_or(|since| since + MESSAGE_TIME <= state.now);
     let cleared = is_read && !std::mem::take(&mut state.message).text.is_empty();
     let moved = match &state.screen {
         _ if state.controls.motion != Motion::Running => false,
         // The room wakes its players if the move changed anything.
         Screen::Room(room) => {
-            room.handle.act(action, now);
+            room.handle.act(action, state.now);
             false
         }
-        _ => real_time::steer(action, state, now),
+        _ => real_time::steer(action, state),
     };
-    match moved || cleared || state.controls.next_tick.is_some_and(|due| due <= now) {
+    match moved || cleared || state.controls.next_tick.is_some_and(|due| due <= state.now) {
         true => real_time::show_run(state),
         false => Effect::Nothing,
     }
 }
 
-pub fn pause(state: &mut State, now: Instant) -> Effect {
+pub fn pause(state: &mut State) -> Effect {
     if matches!(state.screen, Screen::Room(_)) {
-        return warn("A battle has no pause.", state, now);
+        return warn("A battle has no pause.", state);
     } else if !state.role.may_pause() {
-        return warn("In a tournament, only the host can pause.", state, now);
+        return warn("In a tournament, only the host can pause.", state);
     }
-    state.set_running(false, now);
+    state.set_running(false);
     (state.controls.paused_by_key, state.controls.last_move) = (true, None);
     state.message = Message::default();
     Effect::Redraw
 }
 
-pub fn unpause(state: &mut State, now: Instant) -> Effect {
-    state.set_running(true, now);
+pub fn unpause(state: &mut State) -> Effect {
+    state.set_running(true);
     state.answer(Message::default())
 }
 
 /// `q` is next to the keys that move, so it asks whenever there is something to lose.
-pub fn ask_to_give_up(state: &mut State, now: Instant) -> Result<Effect> {
+pub fn ask_to_give_up(state: &mut State) -> Result<Effect> {
     let what = match &state.screen {
         Screen::Room(_) => "Leave the room",
         Screen::Playing(playing)
             if state.role.player().is_some()
                 && playing.run.visible(|state| state.run.world().points()) == Some(0) =>
         {
-            return confirm(true, state, now);
+            return confirm(true, state);
         }
         _ => "Give up this run",
     };
-    state.set_running(false, now);
+    state.set_running(false);
     state.controls.asks_to_give_up = true;
     let question = format!("{what}? Press y for yes, or any other key to go on.");
-    Ok(warn(question, state, now))
+    Ok(warn(question, state))
 }
 
-pub fn confirm(gives_up: bool, state: &mut State, now: Instant) -> Result<Effect> {
+pub fn confirm(gives_up: bool, state: &mut State) -> Result<Effect> {
     (state.controls.asks_to_give_up, state.message) = (false, Message::default());
     if gives_up {
         state.controls.last_move = None;
-        return Command::Resign.apply(state, now);
+        return Command::Resign.apply(state);
     }
-    state.set_running(true, now);
+    state.set_running(true);
     Ok(Effect::Redraw)
 }
 
-fn warn(text: impl Into<String>, state: &mut State, now: Instant) -> Effect {
-    (state.message, state.controls.message_since) = (Message::warning(text), Some(now));
+fn warn(text: impl Into<String>, state: &mut State) -> Effect {
+    (state.message, state.controls.message_since) = (Message::warning(text), Some(state.now));
     Effect::Redraw
 }

@@ -1,14 +1,11 @@
 //! `watch`.
 
-use std::time::Instant;
-
+use super::{Effect, ErrorCode, Result, State};
 use crate::hall::{Name, WatchError, WatchTarget};
 use crate::screen::Message;
-use crate::session::error::{ErrorCode, Result};
 use crate::session::screen::{Screen, Watching};
-use crate::session::state::{Effect, State};
 
-pub fn start(whom: &str, state: &mut State, now: Instant) -> Result<Effect> {
+pub fn start(whom: &str, state: &mut State) -> Result<Effect> {
     if state.role.student().is_some() {
         return ErrorCode::NotAllowed.refuse("In a tournament, only the host may watch.");
     }
@@ -21,8 +18,8 @@ pub fn start(whom: &str, state: &mut State, now: Instant) -> Result<Effect> {
     };
     let why = match target.map_or(Err(WatchError::Absent), |target| player.watch(&target)) {
         Ok(watch) => {
-            let watching = Watching::new(watch, state.mode, now);
-            return Ok(state.show(Screen::Watching(watching), Message::default(), now));
+            let watching = Watching::new(watch, state.mode, state.now);
+            return Ok(state.show(Screen::Watching(watching), Message::default()));
         }
         Err(_) if whom.is_empty() => "Name a player, like: watch ada.",
         Err(WatchError::Absent) => "Nobody of that name is here.",

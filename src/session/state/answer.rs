@@ -21,8 +21,8 @@ impl State {
     }
 
     /// Goes to another screen, and answers with all of it.
-    pub fn show(&mut self, screen: Screen, message: Message, now: Instant) -> Effect {
-        self.go(screen, now);
+    pub fn show(&mut self, screen: Screen, message: Message) -> Effect {
+        self.go(screen);
         (self.message, self.error) = (message, None);
         self.reply(Reply::Screen)
     }
@@ -35,7 +35,7 @@ impl State {
 
     pub fn refuse(&mut self, mut error: CommandError) -> Effect {
         if let Some(time) = error.not_before.take() {
-            return self.delay(time, |_, _| Err(error));
+            return self.delay(time, |_| Err(error));
         }
         (self.message, self.error) = (Message::warning(error.text), Some(error.code));
         self.reply(Reply::Message)
@@ -59,7 +59,7 @@ impl State {
     pub fn delay(
         &mut self,
         time: Instant,
-        then: impl FnOnce(&mut Self, Instant) -> Result<Effect> + Send + 'static,
+        then: impl FnOnce(&mut Self) -> Result<Effect> + Send + 'static,
     ) -> Effect {
         self.delayed = Some((time, Box::new(then)));
         Effect::Nothing
@@ -68,11 +68,11 @@ impl State {
     /// Goes on once the run on the screen no longer waits for a commit.
     pub fn when_visible(
         &self,
-        then: impl FnOnce(&mut Self, Instant) -> Result<Effect> + Send + 'static,
+        then: impl FnOnce(&mut Self) -> Result<Effect> + Send + 'static,
     ) -> Effect {
         let committed = self.screen.shared_run().map(|run| run.committed());
         let committed = futures::future::OptionFuture::from(committed);
-        Effect::wait(committed, |_, state, now| then(state, now))
+        Effect::wait(committed, |_, state| then(state))
     }
 
     /// In a run, every answer has the map.
@@ -87,7 +87,7 @@ impl State {
     /// `status` the run waits for a commit, and so does the answer.
     pub fn reply_in_run(&mut self, status: Option<RunStatus>) -> Effect {
         let (Some(status), Some(playing)) = (status, self.playing()) else {
-            return self.when_visible(|state, _| Ok(state.reply(Reply::Screen)));
+            return self.when_visible(|state| Ok(state.reply(Reply::Screen)));
         };
         if let Some(outcome) = status.outcome {
             let (run, name) = (Arc::clone(&playing.run), self.role.name());

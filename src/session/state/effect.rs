@@ -1,7 +1,5 @@
 //! What a session asks of its driver.
 
-use std::time::Instant;
-
 use futures::future::BoxFuture;
 
 use super::State;
@@ -24,17 +22,17 @@ pub enum Effect {
 }
 
 /// The rest of a command that has had to wait.
-pub type Continuation = Box<dyn FnOnce(&mut State, Instant) -> Result<Effect> + Send>;
+pub type Continuation = Box<dyn FnOnce(&mut State) -> Result<Effect> + Send>;
 
 impl Effect {
     /// Awaits `future`, and then goes on with its output.
     pub(in crate::session) fn wait<T: Send + 'static>(
         future: impl Future<Output = T> + Send + 'static,
-        then: impl FnOnce(T, &mut State, Instant) -> Result<Self> + Send + 'static,
+        then: impl FnOnce(T, &mut State) -> Result<Self> + Send + 'static,
     ) -> Self {
         Self::Wait(Box::pin(async {
             let output = future.await;
-            Box::new(|state: &mut State, now| then(output, state, now)) as Continuation
+            Box::new(|state: &mut State| then(output, state)) as Continuation
         }))
     }
 }

@@ -24,6 +24,8 @@ use crate::screen::{MIN_WINDOW, Message, STANDARD, Size};
 const NOTICE_TIME: Duration = Duration::from_secs(10);
 
 pub struct State {
+    /// When the input that is being handled came.
+    pub(super) now: Instant,
     pub(super) role: Role,
     pub(super) screen: Screen,
     /// Covers the screen until the next input.
@@ -59,6 +61,7 @@ impl State {
     pub(super) fn new(hall: &Arc<Hall>, connection: ConnectionHandle, now: Instant) -> Self {
         let limits = hall.settings.limits();
         Self {
+            now,
             role: Role::Anonymous,
             screen: Screen::Welcome(Welcome::Name),
             page: None,
@@ -122,17 +125,18 @@ impl State {
     }
 
     /// Starts or stops the clock of the real-time run that is being played, if the role may.
-    pub(super) fn set_running(&self, running: bool, now: Instant) {
+    pub(super) fn set_running(&self, running: bool) {
         if self.playing().is_some() {
-            self.role.set_running(running, now);
+            self.role.set_running(running, self.now);
         }
     }
 
-    pub(super) fn note_typing(&mut self, now: Instant) {
+    pub(super) fn note_typing(&mut self) {
         self.request_id = None;
-        self.notice.take_if(|notice| notice.1 + NOTICE_TIME <= now);
-        self.role.heard(now);
-        if self.idle.heard(now) {
+        self.notice
+            .take_if(|notice| notice.1 + NOTICE_TIME <= self.now);
+        self.role.heard(self.now);
+        if self.idle.heard(self.now) {
             self.message = Message::default();
         }
     }
@@ -142,12 +146,12 @@ impl State {
         self.viewport.window = self.mode.redraws().then_some(window);
     }
 
-    pub(super) fn set_mode(&mut self, mode: Mode, now: Instant) {
+    pub(super) fn set_mode(&mut self, mode: Mode) {
         self.mode = mode;
         self.set_window(self.window);
         match &mut self.screen {
-            Screen::Room(_) => self.go(Screen::menu(None), now),
-            Screen::Watching(watching) => watching.look_again(mode, now),
+            Screen::Room(_) => self.go(Screen::menu(None)),
+            Screen::Watching(watching) => watching.look_again(mode, self.now),
             // Another mode may have fewer entries.
             Screen::ChooseDifficulty(menu) => menu.highlight = 0,
             _ => {}
@@ -155,14 +159,18 @@ impl State {
     }
 
     /// Changes the screen, and leaves the run or the room that the old one had.
-    pub(super) fn go(&mut self, screen: Screen, now: Instant) {
+    pub(super) fn go(&mut self, screen: Screen) {
         if let Screen::Room(room) = &self.screen {
-            room.handle.leave(now);
+            room.handle.leave(self.now);
         }
         let had_run = self.screen.has_own_run() || matches!(self.screen, Screen::Room(_));
         match (&mut self.role, &screen) {
-            (Role::Player(player), _) if had_run && !screen.has_own_run() => player.suspend(now),
-            (Role::Student(student), Screen::Playing(playing)) => student.enter(&playing.run, now),
+            (Role::Player(player), _) if had_run && !screen.has_own_run() => {
+                player.suspend(self.now)
+            }
+            (Role::Student(student), Screen::Playing(playing)) => {
+                student.enter(&playing.run, self.now)
+            }
             _ => {}
         }
         self.viewport.camera().reset();
@@ -170,12 +178,12 @@ impl State {
     }
 
     /// Gives up the name or the seat, and tells whether a run now waits for the player.
-    pub(super) fn log_out(&mut self, now: Instant) -> bool {
+    pub(super) fn log_out(&mut self) -> bool {
         self.screen = Screen::Welcome(Welcome::Name);
         self.last_kind = None;
-        self.idle = IdleTimer::new(&self.limits, now);
+        self.idle = IdleTimer::new(&self.limits, self.now);
         match std::mem::replace(&mut self.role, Role::Anonymous) {
-            Role::Player(player) => player.leave(now),
+            Role::Player(player) => player.leave(self.now),
             Role::Anonymous | Role::Student(_) => false,
         }
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use self::Shortcut::{Key, Line, Start};
 use crate::hall::Motion;
-use crate::session::command::{Command, RoomControl};
+use crate::session::command::{Command, JoinRequest, RoomControl};
 use crate::session::screen::{ReplayControl, Screen, Welcome};
 use crate::session::state::State;
 
@@ -75,7 +75,11 @@ pub fn actions(state: &State) -> Vec<Action> {
     match &state.screen {
         Screen::Welcome(Welcome::Name) => vec![
             action("Play as a guest", line(""), Command::EnterAsGuest),
-            action("Join a tournament", Start("join "), Command::Look),
+            action(
+                "Join a tournament",
+                Start("join "),
+                Command::Join(JoinRequest::typed("")),
+            ),
             SCORES,
             HELP,
         ],
