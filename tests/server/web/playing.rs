@@ -35,6 +35,40 @@ fn a_page_plays_for_the_same_board_as_telnet() {
 
 #[test]
 fn every_button_does_something_that_is_not_refused() {
+    press_every_button(|choice| {
+        let field = if choice["key"].is_string() {
+            "key"
+        } else {
+            "line"
+        };
+        json!({field: choice[field]})
+    });
+}
+
+#[test]
+fn every_button_does_the_same_when_it_is_given_by_its_label() {
+    press_every_button(|choice| json!({"choice": choice["label"]}));
+}
+
+#[test]
+fn a_button_that_is_no_longer_on_offer_does_nothing() {
+    let server = Server::with_all(&[]);
+    let mut page = Page::hello(&server, json!({}));
+    for label in [
+        "Play as a guest",
+        "Play as a guest",
+        "Boom",
+        "Boom",
+        "Give up",
+    ] {
+        page.send(json!({"choice": label}));
+    }
+    page.send(json!({"text": "x"}));
+    page.wait_for("Difficulty> x");
+    assert!(page.screen().contains("Or choose with the arrow keys"));
+}
+
+fn press_every_button(message_for: fn(&serde_json::Value) -> serde_json::Value) {
     let server = Server::with_all(&[]);
     let mut page = Page::hello(&server, json!({}));
     page.wait_for("Your name>");
@@ -82,12 +116,7 @@ fn every_button_does_something_that_is_not_refused() {
                 "{step}"
             );
         }
-        let field = if choice["key"].is_string() {
-            "key"
-        } else {
-            "line"
-        };
-        page.send(json!({field: choice[field]}));
+        page.send(message_for(&choice));
         page.wait_for(shown);
     }
 }
