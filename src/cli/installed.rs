@@ -22,7 +22,7 @@ pub fn settings(found: Loaded, load: impl FnOnce(&Path) -> Result<Loaded>) -> Re
     let is_installed = || (SIGNS.iter()).any(|sign| Path::new(sign).symlink_metadata().is_ok());
     let has_database = |folder: &Path| store::exists(folder).unwrap_or(true);
     let own = &found.config.data;
-    if found.is_directed || !is_installed() || own.is_absolute() && has_database(own) {
+    if found.is_explicit || !is_installed() || own.is_absolute() && has_database(own) {
         return Ok(found.config);
     }
     let (is_root, shown) = (rustix::process::geteuid().is_root(), own.display());

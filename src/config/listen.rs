@@ -41,7 +41,7 @@ impl Listen {
 
 /// Where the web or the SSH listener listens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extra {
+pub enum OptionalListen {
     /// The protocol's usual port at the address of `listen`, if that port is free. A server
     /// that is bound to one address, or shares its machine, then needs no more settings.
     Auto,
@@ -49,7 +49,7 @@ pub enum Extra {
     On(Listen),
 }
 
-impl Extra {
+impl OptionalListen {
     pub(super) fn parse(text: &str) -> Option<Self> {
         match &*text.to_lowercase() {
             "auto" => Some(Self::Auto),
@@ -59,7 +59,7 @@ impl Extra {
     }
 }
 
-impl fmt::Display for Extra {
+impl fmt::Display for OptionalListen {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Auto => f.write_str("auto"),

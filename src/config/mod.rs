@@ -16,7 +16,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use tracing::level_filters::LevelFilter;
 
-pub use listen::{Extra, Listen};
+pub use listen::{Listen, OptionalListen};
 pub use networks::Networks;
 pub use site::Site;
 
@@ -89,8 +89,8 @@ pub struct Config {
     pub data: PathBuf,
     pub log: LevelFilter,
     pub limits: Limits,
-    pub web: Extra,
-    pub ssh: Extra,
+    pub web: OptionalListen,
+    pub ssh: OptionalListen,
     pub site: Site,
     /// The message of the day, broken into its lines.
     pub motd: String,
@@ -103,8 +103,8 @@ impl Default for Config {
             data: "boomhall-data".into(),
             log: LevelFilter::INFO,
             limits: Limits::default(),
-            web: Extra::Auto,
-            ssh: Extra::Auto,
+            web: OptionalListen::Auto,
+            ssh: OptionalListen::Auto,
             site: Site::default(),
             motd: String::new(),
         }
@@ -127,7 +127,7 @@ pub struct Loaded {
     pub file: Option<PathBuf>,
     pub warnings: Vec<String>,
     /// A flag or a variable names the data folder, or a file other than the system's.
-    pub is_directed: bool,
+    pub is_explicit: bool,
 }
 
 /// Applies the file, then the environment, then the flags.
@@ -136,7 +136,7 @@ pub fn load(file: Option<&Path>, env: &[(OsString, OsString)], flags: &[Flag]) -
     let env = || env.iter().filter(|(_, value)| !value.is_empty());
     let named = env().find(|(name, _)| name == ENV_FILE);
     let file = (file.map(PathBuf::from)).or(named.map(|(_, path)| path.into()));
-    let is_directed = file.as_ref().is_some_and(|it| it != Path::new(SYSTEM_FILE))
+    let is_explicit = file.as_ref().is_some_and(|it| it != Path::new(SYSTEM_FILE))
         || env().any(|(name, _)| name == "BOOMHALL_DATA")
         || flags.iter().any(|flag| flag.key == "data");
     let file = file.or_else(|| USUAL_FILES.iter().map(PathBuf::from).find(|p| p.exists()));
@@ -168,7 +168,7 @@ pub fn load(file: Option<&Path>, env: &[(OsString, OsString)], flags: &[Flag]) -
         config,
         file,
         warnings,
-        is_directed,
+        is_explicit,
     })
 }
 
@@ -186,8 +186,9 @@ impl Config {
             *networks = Networks::parse(text).ok_or_else(|| bad(Networks::FORMS))?;
             return Ok(());
         }
-        let extra =
-            || Extra::parse(text).ok_or_else(|| bad(&format!("off, auto, {}", Listen::FORMS)));
+        let extra = || {
+            OptionalListen::parse(text).ok_or_else(|| bad(&format!("off, auto, {}", Listen::FORMS)))
+        };
         match key {
             "web" => self.web = extra()?,
             "ssh" => self.ssh = extra()?,

@@ -136,8 +136,8 @@ fn the_web_settings_are_read_as_people_write_them() {
     let file = b"web = 'OFF'\nssh = 22\npublic_url = 'HTTPS://Games.example:443/'\n\
                  proxies = ['::1', '10.1.2.3/8']\nhost_from = ' ::ffff:192.0.2.1,192.0.2.2, '";
     let config = from_file(file);
-    assert_eq!(config.web, Extra::Off);
-    assert_eq!(config.ssh, Extra::On(Listen::Everywhere(22)));
+    assert_eq!(config.web, OptionalListen::Off);
+    assert_eq!(config.ssh, OptionalListen::On(Listen::Everywhere(22)));
     let site = &config.site;
     assert_eq!(site.public_url.as_deref(), Some("https://games.example"));
     assert!(site.proxies.contains([10, 9, 9, 9].into()));

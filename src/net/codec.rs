@@ -84,7 +84,7 @@ impl LineCodec {
         }
     }
 
-    pub fn retune(&mut self, limits: &Limits) {
+    pub fn set_limits(&mut self, limits: &Limits) {
         self.max_line = limits.max_line_bytes;
         if let Some(parser) = &mut self.telnet {
             parser.max_sub = limits.max_subnegotiation_bytes;

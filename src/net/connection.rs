@@ -212,7 +212,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Connection<'_, S> {
     }
 
     fn set_limits(&mut self, limits: &Limits) {
-        self.frames.decoder_mut().retune(limits);
+        self.frames.decoder_mut().set_limits(limits);
         self.write_timeout = limits.write_timeout();
     }
 }

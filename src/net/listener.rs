@@ -43,15 +43,15 @@ pub trait Service: Send + Sync + 'static {
     /// The bytes to send to a refused client.
     fn refusal(refusal: &Refusal) -> Vec<u8>;
 
-    fn attend(
+    fn serve(
         self: Arc<Self>,
         stream: TcpStream,
-        caller: Caller,
+        accepted: Accepted,
     ) -> impl Future<Output = ()> + Send + 'static;
 }
 
 /// A connection that the gate has admitted.
-pub struct Caller {
+pub struct Accepted {
     /// The connection's id in the log and in the host's commands.
     pub number: u64,
     pub peer: SocketAddr,
@@ -61,7 +61,7 @@ pub struct Caller {
 }
 
 /// What the listeners share.
-pub struct Front {
+pub struct Listeners {
     pub hall: Arc<Hall>,
     /// The tasks that a shutdown waits for.
     pub tasks: TaskTracker,
@@ -71,7 +71,7 @@ pub struct Front {
     next_id: AtomicU64,
 }
 
-impl Front {
+impl Listeners {
     pub fn new(hall: Arc<Hall>, stop: CancellationToken) -> Arc<Self> {
         Arc::new(Self {
             hall,
@@ -133,7 +133,7 @@ impl Front {
                     // A span at the error level is shown at every log level.
                     let span = error_span!("connection", id, %peer);
                     let stop = self.stop.clone();
-                    let caller = Caller {
+                    let accepted = Accepted {
                         number: id,
                         peer,
                         place,
@@ -141,8 +141,8 @@ impl Front {
                     };
                     let (service, scheduler) = (Arc::clone(&service), Arc::clone(&self.scheduler));
                     let task = async move {
-                        let place = Arc::clone(&caller.place);
-                        let task = pin!(service.attend(stream, caller));
+                        let place = Arc::clone(&accepted.place);
+                        let task = pin!(service.serve(stream, accepted));
                         scheduler.run(&place, task).await;
                     };
                     self.tasks.spawn(task.instrument(span));

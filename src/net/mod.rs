@@ -14,15 +14,15 @@ mod socket;
 mod ssh;
 mod telnet;
 mod throttle;
-mod wire;
+mod throttled_stream;
 
 pub use driver::{Ending, Lag, Received, Transport, does_not_read, drive};
 pub use keys::{KeyDecoder, TerminalInput};
-pub use listener::{Caller, Front, Service};
+pub use listener::{Accepted, Listeners, Service};
 pub use scheduler::Scheduler;
 pub use socket::{bind, hang_up};
 pub use ssh::Ssh;
 pub use telnet::Telnet;
-pub use wire::Wire;
+pub use throttled_stream::ThrottledStream;
 #[cfg(any(test, fuzzing))]
 pub use {codec::Frame, codec::LineCodec, connection::serve};

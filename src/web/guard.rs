@@ -158,7 +158,7 @@ fn admit(
 }
 
 /// The error for a page that answers only loopback and the addresses in the setting `key`.
-pub fn not_from_here(what: &str, key: &str, visitor: &Visitor, app: &App) -> Problem {
+pub fn loopback_only(what: &str, key: &str, visitor: &Visitor, app: &App) -> Problem {
     let port =
         (app.hall.settings.addresses.get()).and_then(|addresses| Some(addresses.web?.port()));
     let (port, address) = (port.unwrap_or_default(), visitor.address);

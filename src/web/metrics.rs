@@ -39,7 +39,7 @@ pub async fn page(
     Extension(visitor): Extension<Visitor>,
 ) -> Result<impl IntoResponse, Problem> {
     if !visitor.is_local_or_in(&app.site.metrics_from) {
-        let refusal = guard::not_from_here("This page", "metrics_from", &visitor, &app);
+        let refusal = guard::loopback_only("This page", "metrics_from", &visitor, &app);
         return Err(refusal);
     }
     let mut text = String::new();

@@ -38,12 +38,12 @@ use tracing::debug;
 use self::problem::Problem;
 use crate::config::Site;
 use crate::hall::{Hall, Protocol, Refusal};
-use crate::net::{self, Caller, Front, Scheduler, Service, Wire};
+use crate::net::{self, Accepted, Listeners, Scheduler, Service, ThrottledStream};
 
 /// The time limit for a request's first line and its headers.
-const HEAD_TIME: Duration = Duration::from_secs(10);
+const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 /// The time limit for a whole request and its response.
-const REQUEST_TIME: Duration = Duration::from_secs(120);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(120);
 /// Larger than the limit on a request head, so that an oversized one can get an error page.
 const READ_BUFFER: usize = 4 * guard::MAX_HEAD_BYTES;
 const MAX_FORM_BYTES: usize = 16 * 1024;
@@ -65,15 +65,15 @@ struct App {
 }
 
 /// A request's connection. A WebSocket holds on to it, so that the gate still counts it.
-type Connection = Caller;
+type Connection = Accepted;
 
 impl Web {
-    pub fn new(front: &Front, site: Site) -> Self {
+    pub fn new(listeners: &Listeners, site: Site) -> Self {
         let app = Arc::new(App {
-            hall: Arc::clone(&front.hall),
+            hall: Arc::clone(&listeners.hall),
             site,
-            tasks: front.tasks.clone(),
-            scheduler: Arc::clone(&front.scheduler),
+            tasks: listeners.tasks.clone(),
+            scheduler: Arc::clone(&listeners.scheduler),
             rates: rate::Rates::default(),
             tickets: play::Tickets::default(),
             notes: host::Notes::default(),
@@ -113,26 +113,27 @@ impl Service for Web {
         Problem::refused(refusal).to_http()
     }
 
-    async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
+    async fn serve(self: Arc<Self>, stream: TcpStream, accepted: Accepted) {
         let stream = Arc::new(stream);
         // A WebSocket polls the token for every message, so a shared one would be contended.
-        let stop = caller.stop.child_token();
-        let connection = Arc::new(Connection { stop, ..caller });
+        let stop = accepted.stop.child_token();
+        let connection = Arc::new(Connection { stop, ..accepted });
         let service = service_fn(|mut request: Request<Incoming>| {
             request.extensions_mut().insert(Arc::clone(&connection));
             self.router.call(request)
         });
         let limits = self.app.hall.settings.limits();
-        let wire = Wire::new(&stream, &connection.place, &limits, host::MAX_UPLOAD_BYTES);
+        let throttled =
+            ThrottledStream::new(&stream, &connection.place, &limits, host::MAX_UPLOAD_BYTES);
         let exchange = http1::Builder::new()
             .timer(TokioTimer::new())
-            .header_read_timeout(HEAD_TIME)
+            .header_read_timeout(HEAD_TIMEOUT)
             .max_buf_size(READ_BUFFER)
             // A script may close its sending side, and still wants the answer.
             .half_close(true)
-            .serve_connection(TokioIo::new(wire), service)
+            .serve_connection(TokioIo::new(throttled), service)
             .with_upgrades();
-        let exchange = timeout(REQUEST_TIME, exchange);
+        let exchange = timeout(REQUEST_TIMEOUT, exchange);
         if let Some(Ok(Err(error))) = connection.stop.run_until_cancelled(exchange).await {
             debug!(%error, "a request failed");
         }

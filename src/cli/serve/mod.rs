@@ -22,7 +22,7 @@ use crate::config::{Flag, Loaded};
 use crate::files;
 use crate::hall::{Addresses, Hall, Protocol, trim_floods};
 use crate::host::{CommandSocket, Reloader};
-use crate::net::{Front, Ssh, Telnet};
+use crate::net::{Listeners, Ssh, Telnet};
 use crate::store::{FolderGuard, LossReport};
 use crate::web::Web;
 
@@ -98,16 +98,16 @@ async fn serve(
     let timekeeper = tokio::spawn(Arc::clone(&hall.tournaments).run_timekeeper(stop.clone()));
     tokio::spawn(trim_floods(Arc::clone(&hall)));
     tokio::spawn(memory::trim_after_crowds(Arc::clone(&hall)));
-    let front = Front::new(Arc::clone(&hall), stop.clone());
-    front.listen(telnet, Telnet(Arc::clone(&hall)));
-    front.listen(web, Web::new(&front, config.site));
+    let accepting = Listeners::new(Arc::clone(&hall), stop.clone());
+    accepting.listen(telnet, Telnet(Arc::clone(&hall)));
+    accepting.listen(web, Web::new(&accepting, config.site));
     if let Some(service) = ssh_service {
-        front.listen(ssh, service);
+        accepting.listen(ssh, service);
     }
     // Standard output may be closed, which must not stop the server.
     let _ = io::stdout().write_all(ready.as_bytes());
     systemd::ready(hall, stop);
-    front.until_stopped().await;
+    accepting.until_stopped().await;
     timekeeper.await?;
     Ok(Some(losses))
 }

@@ -5,7 +5,7 @@ use listenfd::ListenFd;
 use tokio::net::TcpListener;
 use tracing::warn;
 
-use crate::config::{Config, Extra, Listen};
+use crate::config::{Config, Listen, OptionalListen};
 use crate::net;
 
 const KEYS: [&str; 3] = ["listen", "web", "ssh"];
@@ -14,11 +14,11 @@ const SSH_PORT: u16 = 4022;
 
 /// Returns the sockets for telnet, the web and SSH. Only telnet is sure to have one.
 pub fn open(config: &Config, mut handed: ListenFd) -> Result<[Vec<TcpListener>; 3]> {
-    let settings = [Extra::On(config.listen), config.web, config.ssh];
+    let settings = [OptionalListen::On(config.listen), config.web, config.ssh];
     let usual = [config.listen.port(), WEB_PORT, SSH_PORT];
     let wanted: [Listen; 3] = std::array::from_fn(|role| match settings[role] {
-        Extra::On(listen) => listen,
-        Extra::Auto | Extra::Off => config.listen.with_port(usual[role]),
+        OptionalListen::On(listen) => listen,
+        OptionalListen::Auto | OptionalListen::Off => config.listen.with_port(usual[role]),
     });
     let (mut sockets, mut addresses) = (Vec::new(), Vec::new());
     for index in 0..handed.len() {
@@ -33,7 +33,7 @@ pub fn open(config: &Config, mut handed: ListenFd) -> Result<[Vec<TcpListener>; 
     let roles = roles(
         &ports,
         wanted.map(Listen::port),
-        settings.map(|it| it != Extra::Off),
+        settings.map(|it| it != OptionalListen::Off),
     );
     let mut all: [Vec<TcpListener>; 3] = Default::default();
     for ((socket, address), role) in sockets.into_iter().zip(addresses).zip(roles) {
@@ -68,15 +68,19 @@ fn roles(handed: &[u16], wanted: [u16; 3], on: [bool; 3]) -> Vec<Option<usize>> 
     handed.iter().map(role).collect()
 }
 
-fn bind(setting: Extra, listen: Listen, key: &str) -> Result<Option<TcpListener>> {
-    let tried = (setting != Extra::Off).then(|| net::bind(listen, key));
+fn bind(setting: OptionalListen, listen: Listen, key: &str) -> Result<Option<TcpListener>> {
+    let tried = (setting != OptionalListen::Off).then(|| net::bind(listen, key));
     if_possible(setting, key, tried)
 }
 
 /// A listener that nobody asked for must not keep the server from starting.
-pub fn if_possible<T>(setting: Extra, key: &str, tried: Option<Result<T>>) -> Result<Option<T>> {
+pub fn if_possible<T>(
+    setting: OptionalListen,
+    key: &str,
+    tried: Option<Result<T>>,
+) -> Result<Option<T>> {
     match tried.transpose() {
-        Err(error) if setting == Extra::Auto => {
+        Err(error) if setting == OptionalListen::Auto => {
             warn!("serving without {key}: {error:#}");
             Ok(None)
         }
@@ -91,13 +95,13 @@ mod tests {
     #[tokio::test]
     async fn a_taken_port_is_an_error_only_if_it_was_asked_for() {
         let usual = Listen::At(([127, 0, 0, 1], 4000).into()).with_port(0);
-        let first = bind(Extra::Auto, usual, "web").unwrap().unwrap();
+        let first = bind(OptionalListen::Auto, usual, "web").unwrap().unwrap();
         let address = first.local_addr().unwrap();
         assert!(address.ip().is_loopback());
         let taken = Listen::At(address);
-        assert!(bind(Extra::Auto, taken, "web").unwrap().is_none());
-        assert!(bind(Extra::Off, usual, "web").unwrap().is_none());
-        let error = bind(Extra::On(taken), taken, "web").unwrap_err();
+        assert!(bind(OptionalListen::Auto, taken, "web").unwrap().is_none());
+        assert!(bind(OptionalListen::Off, usual, "web").unwrap().is_none());
+        let error = bind(OptionalListen::On(taken), taken, "web").unwrap_err();
         assert!(error.to_string().ends_with("choose another with --web"));
     }
 

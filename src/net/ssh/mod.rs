@@ -21,7 +21,7 @@ use tracing::info;
 
 use self::handler::{Handler, Shell};
 use super::connection::{self, Closed};
-use super::{Caller, Ending, Service, Wire, socket};
+use super::{Accepted, Ending, Service, ThrottledStream, socket};
 use crate::hall::{ConnectionHandle, Hall, Place, Protocol, Refusal};
 use crate::session::Session;
 use crate::util::now;
@@ -65,10 +65,10 @@ impl Ssh {
         stop: CancellationToken,
     ) -> Result<Ending> {
         let (limits, (ready, shell)) = (&self.hall.settings.limits(), oneshot::channel());
-        let wire = Wire::new(stream, place, limits, HANDSHAKE_BYTES);
+        let throttled = ThrottledStream::new(stream, place, limits, HANDSHAKE_BYTES);
         let handler = Handler::new(Arc::clone(&self.hall), ready);
         let open = async {
-            let (_, protocol) = start_stream(Arc::clone(&self.config), wire, handler).await?;
+            let (_, protocol) = start_stream(Arc::clone(&self.config), throttled, handler).await?;
             // The client has named its version, and a person may now be asked about the host key.
             place.heard();
             let mut protocol = Box::pin(protocol);
@@ -155,15 +155,15 @@ impl Service for Ssh {
         [head, vec![padding as u8], payload, vec![0; padding]].concat()
     }
 
-    async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
+    async fn serve(self: Arc<Self>, stream: TcpStream, accepted: Accepted) {
         info!("connected by SSH");
-        let (address, place) = (caller.peer.ip(), Some(Arc::clone(&caller.place)));
+        let (address, place) = (accepted.peer.ip(), Some(Arc::clone(&accepted.place)));
         let handle = self
             .hall
             .connections
-            .open(caller.number, address, Self::PROTOCOL, place);
+            .open(accepted.number, address, Self::PROTOCOL, place);
         match self
-            .converse(&Arc::new(stream), &caller.place, handle, caller.stop)
+            .converse(&Arc::new(stream), &accepted.place, handle, accepted.stop)
             .await
         {
             Ok(ending) => info!(?ending, "closed"),

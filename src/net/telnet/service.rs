@@ -7,7 +7,7 @@ use tracing::info;
 
 use crate::hall::{Hall, Protocol, Refusal};
 use crate::net::connection::{self, Closed};
-use crate::net::{Caller, Service, socket};
+use crate::net::{Accepted, Service, socket};
 use crate::session::Session;
 use crate::util::now;
 
@@ -20,13 +20,13 @@ impl Service for Telnet {
         format!("! {}\r\n", refusal.to_string().replace('\n', "\r\n! ")).into()
     }
 
-    async fn attend(self: Arc<Self>, mut stream: TcpStream, caller: Caller) {
+    async fn serve(self: Arc<Self>, mut stream: TcpStream, accepted: Accepted) {
         info!("connected");
-        let (address, place) = (caller.peer.ip(), Some(caller.place));
+        let (address, place) = (accepted.peer.ip(), Some(accepted.place));
         let handle = self
             .0
             .connections
-            .open(caller.number, address, Self::PROTOCOL, place);
+            .open(accepted.number, address, Self::PROTOCOL, place);
         let session = Session::new(&self.0, handle, now());
         match connection::serve(&mut stream, |s| socket::backlog(s), None, session).await {
             Ok(Closed { ending, script }) => {

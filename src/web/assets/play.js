@@ -20,12 +20,12 @@ const TITLE = document.title;
 const stage = byId("stage", HTMLElement);
 const field = byId("keys", HTMLInputElement);
 /** A page that only watches or replays leaves the tab's player alone. */
-const errand = stage.dataset.line;
+const openingLine = stage.dataset.line;
 const touch = matchMedia("(pointer: coarse)").matches;
 document.body.classList.toggle("touch", touch);
 
 const screen = new Screen(stage, byId("screen", HTMLElement));
-const memory = new Memory(errand === undefined);
+const memory = new Memory(openingLine === undefined);
 /** @type {import("./buttons.js").Choice[]} */
 let choices = [];
 let size = "";
@@ -93,7 +93,7 @@ function start(isReload) {
 /** @returns {string | undefined} The code in an address like `/#join=CODE`. */
 function takeLinkCode() {
   const code = new URLSearchParams(location.hash.slice(1)).get("join");
-  if (!code || errand !== undefined) return undefined;
+  if (!code || openingLine !== undefined) return undefined;
   // The next desk can read the address bar.
   history.replaceState(null, "", location.pathname);
   return code;
@@ -101,7 +101,7 @@ function takeLinkCode() {
 
 function onOpen() {
   size = `${screen.wantedSize()}`;
-  const who = errand === undefined ? memory.identity : { name: "", line: errand };
+  const who = openingLine === undefined ? memory.identity : { name: "", line: openingLine };
   send({ hello: { ...who, ticket: memory.ticket, size: screen.wantedSize() } });
 }
 

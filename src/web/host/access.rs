@@ -39,7 +39,7 @@ pub async fn from_host_machine(
 ) -> Result<Response, Problem> {
     if !visitor.is_local_or_in(&app.site.host_from) {
         let what = "To keep marks off the network, the console that `boomhall host-link` opens";
-        return Err(guard::not_from_here(what, "host_from", &visitor, &app));
+        return Err(guard::loopback_only(what, "host_from", &visitor, &app));
     }
     Ok(next.run(request).await)
 }

@@ -14,7 +14,7 @@ use crate::screen::Size;
 use crate::session::{Arrival, Input, Mode, Session};
 use crate::util::now;
 use crate::web::socket::Socket;
-use crate::web::{App, HEAD_TIME};
+use crate::web::{App, HEAD_TIMEOUT};
 
 /// How long a guest's run waits for its page to come back.
 const GUEST_GRACE: Duration = Duration::from_secs(120);
@@ -68,7 +68,7 @@ pub async fn serve(
 }
 
 async fn read_hello(socket: &mut Socket) -> Result<Hello, Ending> {
-    let first = timeout(HEAD_TIME, socket.stream.recv());
+    let first = timeout(HEAD_TIMEOUT, socket.stream.recv());
     let first = socket.stop.run_until_cancelled(first).await;
     match transport::decode(first.and_then(Result::ok).flatten())? {
         (_, Some(FromPage::Hello(hello))) => Ok(hello),

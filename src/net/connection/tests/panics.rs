@@ -11,7 +11,7 @@ use super::peer::Peer;
 use crate::config::Limits;
 use crate::games::{Kind, Playback};
 use crate::hall::{Hall, Protocol, Refusal};
-use crate::net::{Caller, Front, Service, serve};
+use crate::net::{Accepted, Listeners, Service, serve};
 use crate::session::Session;
 use crate::testing::{connect, hall, name};
 use crate::util::now;
@@ -27,18 +27,18 @@ impl Service for Fragile {
         refusal.to_string().into()
     }
 
-    async fn attend(self: Arc<Self>, stream: TcpStream, caller: Caller) {
-        let handle = self
-            .0
-            .connections
-            .open(caller.number, caller.peer.ip(), Self::PROTOCOL, None);
+    async fn serve(self: Arc<Self>, stream: TcpStream, accepted: Accepted) {
+        let handle =
+            self.0
+                .connections
+                .open(accepted.number, accepted.peer.ip(), Self::PROTOCOL, None);
         let session = Session::new(&self.0, handle, now());
         let backlog = |_: &TcpStream| {
             let _held = self.0.results.leaderboard();
             panic!("on purpose")
         };
         let _ = serve(stream, backlog, None, session).await;
-        drop(caller.place);
+        drop(accepted.place);
     }
 }
 
@@ -63,7 +63,8 @@ async fn a_session_that_panics_leaves_the_board_its_name_its_place_and_its_run()
     hall.apply(&config, Vec::new());
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let address = listener.local_addr().unwrap();
-    Front::new(Arc::clone(&hall), CancellationToken::new()).listen(vec![listener], Fragile(hall));
+    Listeners::new(Arc::clone(&hall), CancellationToken::new())
+        .listen(vec![listener], Fragile(hall));
     let connect = async || TcpStream::connect(address).await.unwrap();
 
     let (mut ada, mut bob) = (connect().await, connect().await);

@@ -16,7 +16,7 @@ use crate::config::Limits;
 use crate::hall::{Place, Rank};
 use crate::util::now;
 
-pub struct Wire {
+pub struct ThrottledStream {
     stream: Arc<TcpStream>,
     place: Arc<Place>,
     /// Counts every byte, also of the packets that the library answers by itself.
@@ -26,7 +26,7 @@ pub struct Wire {
     pause: Option<Pin<Box<Sleep>>>,
 }
 
-impl Wire {
+impl ThrottledStream {
     pub fn new(stream: &Arc<TcpStream>, place: &Arc<Place>, limits: &Limits, free: usize) -> Self {
         Self {
             stream: Arc::clone(stream),
@@ -38,7 +38,7 @@ impl Wire {
     }
 }
 
-impl AsyncRead for Wire {
+impl AsyncRead for ThrottledStream {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -65,7 +65,7 @@ impl AsyncRead for Wire {
     }
 }
 
-impl AsyncWrite for Wire {
+impl AsyncWrite for ThrottledStream {
     fn poll_write(
         self: Pin<&mut Self>,
         context: &mut Context<'_>,
