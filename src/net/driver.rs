@@ -3,16 +3,16 @@
 
 use std::future::poll_fn;
 use std::io;
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::task::{Context, Poll};
 use std::time::Instant;
 
-use tokio::time::sleep_until;
+use tokio::time::{Sleep, sleep_until};
 
 use super::scheduler::{TimeSlice, announce_line};
 use super::throttle::Throttle;
 use crate::config::Limits;
-use crate::hall::ControlMessage;
+use crate::hall::{ConnectionHandle, ControlMessage};
 use crate::session::{Effect, Input, Mode, Reply, Session};
 use crate::util::now;
 
@@ -102,100 +102,155 @@ impl Ending {
     }
 }
 
+struct Driver<'a, T> {
+    session: &'a mut Session,
+    transport: &'a mut T,
+    throttle: Throttle,
+    throttled_until: Option<Instant>,
+    /// When the client last sent something, if that was since the timer last went off.
+    heard: Option<Instant>,
+    /// An input that is not the client's, and so is taken even while the session takes none.
+    own_input: Option<Input>,
+    next_frame_answers_input: bool,
+    is_stalled: bool,
+    slice: TimeSlice,
+}
+
 /// Serves a session until it ends. An error means that the client cannot be reached.
 pub async fn drive(session: &mut Session, transport: &mut impl Transport) -> io::Result<Ending> {
-    let connection = session.connection().clone();
     let mut timer = pin!(sleep_until(session.deadline().into()));
-    let mut throttle = Throttle::new(session.limits(), now());
-    let mut throttled_until: Option<Instant> = None;
-    // When the client last sent something, if that was since the timer last went off.
-    let mut heard: Option<Instant> = None;
-    // An input that does not come from the client, and so is taken even while an answer is owed.
-    let mut own_input: Option<Input> = None;
-    let (mut owes_answer, mut is_stalled) = (false, false);
-    let mut slice = TimeSlice::default();
+    let mut driver = Driver {
+        throttle: Throttle::new(session.limits(), now()),
+        session,
+        transport,
+        throttled_until: None,
+        heard: None,
+        own_input: None,
+        next_frame_answers_input: false,
+        is_stalled: false,
+        slice: TimeSlice::default(),
+    };
+    let connection = driver.session.connection().clone();
     loop {
-        while let Some(input) =
-            (own_input.take()).or_else(|| session.takes_input().then(|| transport.next_input())?)
+        if let Some(ending) = driver.apply_inputs().await {
+            return Ok(ending);
+        }
+        driver.write().await?;
+        if driver.own_input.is_none()
+            && let Some(ending) = driver.wait(&connection, timer.as_mut()).await?
         {
+            return Ok(ending);
+        }
+    }
+}
+
+impl<T: Transport> Driver<'_, T> {
+    fn is_reading(&self) -> bool {
+        self.throttled_until.is_none() && self.session.takes_input()
+    }
+
+    fn next_input(&mut self) -> Option<Input> {
+        match self.own_input.take() {
+            None if self.session.takes_input() => self.transport.next_input(),
+            own => own,
+        }
+    }
+
+    /// Gives the session every input that is queued, and has the transport render the replies.
+    async fn apply_inputs(&mut self) -> Option<Ending> {
+        while let Some(input) = self.next_input() {
+            self.slice.yield_if_spent().await;
             if let Input::Line(line) = &input {
                 announce_line(line).await;
             }
-            let now = now();
+            let (session, now) = (&mut *self.session, now());
             match session.handle(input, now) {
                 Effect::Nothing => {}
-                Effect::Redraw => transport.show(None, session, now),
-                Effect::Show(reply) => transport.show(Some(reply), session, now),
-                Effect::Switch(mode) => transport.switch_mode(mode, session, now),
+                Effect::Redraw => self.transport.show(None, session, now),
+                Effect::Show(reply) => self.transport.show(Some(reply), session, now),
+                Effect::Switch(mode) => self.transport.switch_mode(mode, session, now),
                 Effect::Wait(pending) => {
-                    own_input = Some(Input::Continue(pending.await));
+                    self.own_input = Some(Input::Continue(pending.await));
                     continue;
                 }
-                Effect::Quit => return Ok(Ending::Quit),
-                Effect::Close(why) => return Ok(Ending::Dismissed(why)),
+                Effect::Quit => return Some(Ending::Quit),
+                Effect::Close(why) => return Some(Ending::Dismissed(why)),
             }
-            slice.spend(now);
-            slice.yield_if_spent().await;
+            self.slice.spend(now);
         }
+        None
+    }
 
-        let has_more =
-            throttled_until.is_none() && session.takes_input() && transport.has_unread_input();
-        if !has_more || transport.output_len() >= BATCH_BYTES {
-            let lag = transport.paint(session);
-            if lag == Lag::Dead {
-                return Err(does_not_read());
-            }
-            // A few bytes can ask for a whole window, so a frame counts against the input rate.
-            if std::mem::take(&mut owes_answer) && session.mode().redraws() {
-                throttled_until =
-                    (throttle.charge_frame(transport.output_len(), now())).or(throttled_until);
-            }
-            transport.write().await?;
-            if !std::mem::replace(&mut is_stalled, lag == Lag::Stalled) && is_stalled {
-                own_input = Some(Input::Stall);
-                continue;
-            } else if has_more {
-                tokio::task::yield_now().await;
-            }
+    /// Paints a frame and writes, unless more of a paste can be answered first.
+    async fn write(&mut self) -> io::Result<()> {
+        let has_more = self.is_reading() && self.transport.has_unread_input();
+        if has_more && self.transport.output_len() < BATCH_BYTES {
+            return Ok(());
         }
+        let lag = self.transport.paint(self.session);
+        let was_stalled = std::mem::replace(&mut self.is_stalled, lag == Lag::Stalled);
+        match lag {
+            Lag::Dead => return Err(does_not_read()),
+            Lag::Stalled if !was_stalled => self.own_input = Some(Input::Stall),
+            _ => {}
+        }
+        // A few bytes can ask for a whole window, so a frame counts against the input rate.
+        if std::mem::take(&mut self.next_frame_answers_input) && self.session.mode().redraws() {
+            let until = self
+                .throttle
+                .charge_frame(self.transport.output_len(), now());
+            self.throttled_until = until.or(self.throttled_until);
+        }
+        self.transport.write().await?;
+        if has_more {
+            tokio::task::yield_now().await;
+        }
+        self.slice.yield_if_spent().await;
+        Ok(())
+    }
 
+    /// Waits for mail, for the client or for the timer.
+    async fn wait(
+        &mut self,
+        connection: &ConnectionHandle,
+        mut timer: Pin<&mut Sleep>,
+    ) -> io::Result<Option<Ending>> {
+        let others = [self.throttled_until, self.transport.deadline()];
+        let deadline = (others.into_iter().flatten()).fold(self.session.deadline(), Instant::min);
         // Most input puts the deadline off. Letting the timer go off early is cheaper than
         // setting it again for every line.
-        let deadlines = [throttled_until, transport.deadline()]
-            .into_iter()
-            .flatten();
-        let deadline = deadlines.fold(session.deadline(), Instant::min);
         if deadline < timer.deadline().into_std() || timer.is_elapsed() {
             timer.as_mut().reset(deadline.into());
         }
-        let is_reading = throttled_until.is_none() && session.takes_input();
+        let is_reading = self.is_reading();
         // Input comes before the timer, but a flood must not keep the timer waiting for ever.
-        let is_overdue = heard.is_some_and(|heard| deadline <= heard);
+        let is_overdue = self.heard.is_some_and(|heard| deadline <= heard);
+        let read = poll_fn(|context| self.transport.poll_read(context, self.session));
         tokio::select! {
             biased;
             message = poll_fn(|context| connection.poll(context)) => {
                 if let ControlMessage::Limits(limits) = &message {
-                    throttle = Throttle::new(limits, now());
-                    transport.set_limits(limits);
+                    self.throttle = Throttle::new(limits, now());
+                    self.transport.set_limits(limits);
                 }
-                own_input = Some(Input::Mail(message));
+                self.own_input = Some(Input::Mail(message));
             }
-            read = poll_fn(|context| transport.poll_read(context, session)), if is_reading && !is_overdue => {
-                match read? {
-                    Received::Data { bytes, is_line } => {
-                        throttled_until = throttle.charge(bytes, is_line, *heard.insert(now()));
-                        owes_answer = true;
-                    }
-                    Received::End(ending) => return Ok(ending),
+            read = read, if is_reading && !is_overdue => match read? {
+                Received::Data { bytes, is_line } => {
+                    let now = *self.heard.insert(now());
+                    self.throttled_until = self.throttle.charge(bytes, is_line, now);
+                    self.next_frame_answers_input = true;
                 }
-            }
-            () = &mut timer => {
+                Received::End(ending) => return Ok(Some(ending)),
+            },
+            () = timer => {
                 let now = now();
-                throttled_until.take_if(|until| *until <= now);
-                transport.on_timer(is_reading, session, now);
-                (heard, own_input) = (None, Some(Input::Timer));
+                self.throttled_until.take_if(|until| *until <= now);
+                self.transport.on_timer(is_reading, self.session, now);
+                (self.heard, self.own_input) = (None, Some(Input::Timer));
             }
         }
+        Ok(None)
     }
 }
 

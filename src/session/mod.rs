@@ -7,12 +7,12 @@
 mod command;
 mod editor;
 mod error;
-mod identity;
 mod idle_timer;
 mod mode;
 mod news;
 mod page;
 mod real_time;
+mod reconnect;
 pub mod render;
 mod role;
 mod screen;
@@ -23,8 +23,8 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub use command::Arrival;
-pub use identity::Identity;
 pub use mode::Mode;
+pub use reconnect::ReconnectInfo;
 pub use screen::{ReplayControl, ReplayPlayer};
 pub use state::{Continuation, Effect, Reply};
 pub use view::View;
@@ -46,7 +46,7 @@ pub enum Input {
     /// A line went past the length limit.
     LongLine,
     Key(Key),
-    /// Picks the action with this label, of those that the view offers.
+    /// Picks the choice with this id, of those that the view offers.
     Choice(String),
     Resize(Size),
     /// Whether the terminal can show pixels. Until this comes, it gets none.
@@ -99,8 +99,8 @@ impl Session {
         view::prompt(&self.state)
     }
 
-    pub fn identity(&self) -> Identity {
-        Identity::of(&self.state)
+    pub fn reconnect_info(&self) -> ReconnectInfo {
+        ReconnectInfo::of(&self.state)
     }
 
     pub fn connection(&self) -> &ConnectionHandle {
@@ -121,7 +121,7 @@ impl Session {
         real_time::sync_real_time(&mut self.state, false);
     }
 
-    /// Whether the driver may send the client's input. While not, an answer is owed.
+    /// Whether the driver may send the client's input. It may not while an answer is delayed.
     pub fn takes_input(&self) -> bool {
         self.state.delayed.is_none()
     }
@@ -175,7 +175,7 @@ fn dispatch(input: Input, state: &mut State) -> Result<Effect> {
         Input::Line(line) | Input::OpeningLine(line) => return command::on_line(&line, state),
         Input::LongLine => return command::on_long_line(state),
         Input::Key(key) => return command::on_key(key, state),
-        Input::Choice(label) => return choose(&label, state),
+        Input::Choice(id) => return choose(&id, state),
         Input::Resize(size) => {
             state.set_window(size);
             Effect::Redraw
@@ -198,14 +198,14 @@ fn dispatch(input: Input, state: &mut State) -> Result<Effect> {
 }
 
 /// A button that the screen no longer has, as after a double click, does nothing.
-fn choose(label: &str, state: &mut State) -> Result<Effect> {
-    let mut actions = view::actions(state).into_iter();
-    let Some(action) = actions.find(|action| action.label == label) else {
+fn choose(id: &str, state: &mut State) -> Result<Effect> {
+    let mut choices = view::choices(state).into_iter();
+    let Some(choice) = choices.find(|choice| choice.id() == id) else {
         return Ok(Effect::Redraw);
     };
     state.editor.take();
     state.page = None;
-    action.command.apply(state)
+    choice.command.apply(state)
 }
 
 fn on_timer(state: &mut State) -> Result<Effect> {

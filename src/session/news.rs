@@ -1,4 +1,4 @@
-//! Tells a session what has happened without it: at the host's, in its room or in its tournament.
+//! Shows a player the host's notices, and what has changed in their room or tournament.
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -7,7 +7,7 @@ use tokio::sync::oneshot;
 use tracing::info;
 
 use super::save::Save;
-use super::seat::{Seat, Student};
+use super::seat::{Occupant, Seat};
 use super::{State, Tournament};
 use crate::games::Action;
 use crate::hall::runs::SharedRun;
@@ -55,8 +55,8 @@ impl TournamentGuard<'_> {
     }
 
     /// Who is in each seat.
-    pub fn students(&self) -> &[Arc<Student>] {
-        let of_each = || Student::of_each(&self.state.seats, &self.state.progress);
+    pub fn students(&self) -> &[Arc<Occupant>] {
+        let of_each = || Occupant::of_each(&self.state.seats, &self.state.progress);
         self.state.students.get_or_init(of_each)
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::guard::TournamentGuard;
-use super::seat::{Holder, Occupancy, Student};
+use super::seat::{Holder, Occupancy, Occupant};
 use super::{Activity, Code, Headline, Standings, Tournament};
 use crate::games::{Kind, Run};
 use crate::hall::connections::LoginGuard;
@@ -45,7 +45,7 @@ pub struct SeatStatus {
     pub attempt: Option<AvailableAttempt>,
     /// The run that the student has begun, until it has a mark.
     pub run: Option<Arc<SharedRun>>,
-    pub student: Arc<Student>,
+    pub student: Arc<Occupant>,
     /// `None` once the seat is no longer this connection's, as its code may be new.
     pub code: Option<Code>,
     /// The class's join code, open or closed, if the tournament has no class list.

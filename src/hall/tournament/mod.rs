@@ -47,7 +47,7 @@ pub use headline::{Activity, Headline, Stage};
 pub use registry::Tournaments;
 pub use reply::TournamentReply;
 pub use report::{Board, Listing, SeatSlip, is_full_marks};
-pub use seat::{Occupancy, Student};
+pub use seat::{Occupancy, Occupant};
 pub use standings::{Placing, Standings};
 pub use status::{Status, StudentStatus};
 pub use students::{StudentCommand, seat_label};
@@ -99,7 +99,7 @@ struct State {
     /// The standings that the class sees, cached until the next change.
     public: Option<Arc<Standings>>,
     /// Who is in each seat, cached until a seat or a code changes.
-    students: OnceCell<Vec<Arc<Student>>>,
+    students: OnceCell<Vec<Arc<Occupant>>>,
     /// The seats that have changed since the writer last copied them.
     dirty: BTreeSet<usize>,
     /// A lazy save is queued.

@@ -36,7 +36,7 @@ pub(super) struct Holder {
 pub struct Occupancy(pub(super) u32);
 
 /// Who is in a seat.
-pub struct Student {
+pub struct Occupant {
     /// Counted from 1.
     pub seat: usize,
     pub name: String,
@@ -55,7 +55,7 @@ pub(super) struct Attempt {
     pub pace: Pace,
 }
 
-impl Student {
+impl Occupant {
     pub(super) fn of_each(seats: &[Seat], progress: &TournamentProgress) -> Vec<Arc<Self>> {
         let keys = Vec::from_iter(seats.iter().map(|seat| StudentName::key(&seat.row.name)));
         let mut bearers: HashMap<&str, usize> = HashMap::new();

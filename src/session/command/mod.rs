@@ -36,7 +36,7 @@ use crate::hall::battle::RoomCode;
 use crate::hall::tournament::InputMethod;
 use crate::screen::{Message, quoted};
 
-/// A text in a command is tidied, unless its case matters.
+/// The words in a command have been through `words::tidy`, except where their case matters.
 pub enum Command {
     Help,
     /// Shows the screen as it is.

@@ -7,11 +7,11 @@ use crate::screen::Message;
 use crate::session::Mode;
 use crate::session::mode::REAL_TIME_TIP;
 use crate::session::page::{Content, Page};
-use crate::session::role::Seat;
+use crate::session::role::SeatView;
 use crate::session::screen::{Screen, Welcome};
 
 /// Reads the line of a student who is not in a run.
-pub fn parse(line: &str, seat: &Seat, mode: Mode) -> Result<Command> {
+pub fn parse(line: &str, seat: &SeatView, mode: Mode) -> Result<Command> {
     match line {
         "" if mode.has_keys() && seat.can_play() => Ok(Command::Play),
         "" => Ok(Command::Menu),
@@ -93,12 +93,12 @@ pub fn leave(state: &mut State) -> Result<Effect> {
 }
 
 /// Says whose seat this is, to somebody who may have sat down at another student's screen.
-pub fn whose(seat: &Seat) -> String {
+pub fn whose(seat: &SeatView) -> String {
     let label = seat.label();
     format!("You are in the seat of {label}. Not you? Type: leave")
 }
 
-fn no_attempt<T>(seat: &Seat) -> Result<T> {
+fn no_attempt<T>(seat: &SeatView) -> Result<T> {
     ErrorCode::NoAttempt.refuse(match seat.status.headline.stage {
         Stage::Waiting => "The tournament has not started. You will be told when it does.",
         Stage::Open => "This round is over for you: there is one attempt per round.",

@@ -1,4 +1,4 @@
-//! What a page shows around the grid: the view's actions as buttons, and a game's pad.
+//! What a page shows around the grid: the view's choices as buttons, and a game's pad.
 
 use std::borrow::Cow;
 
@@ -10,7 +10,7 @@ use crate::session::view::{ScreenView, Shortcut, View};
 
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Buttons {
-    choices: Vec<Choice>,
+    choices: Vec<Button>,
     pad: Option<Pad>,
     /// Keys are moves, and a held button repeats.
     steering: bool,
@@ -24,7 +24,8 @@ pub struct Buttons {
 }
 
 #[derive(Debug, PartialEq, Serialize)]
-struct Choice {
+struct Button {
+    id: String,
     label: Cow<'static, str>,
     #[serde(flatten)]
     shortcut: Shortcut,
@@ -42,13 +43,14 @@ pub fn buttons(view: &View<'_>) -> Buttons {
     let is_covered = view.page.is_some() || is_at_title;
     let kind = view.picture.filter(|_| !is_covered).map(|it| it.kind);
     let takes_moves = view.is_steering || is_playing && view.motion.is_none();
-    // The menu's entries are its first actions.
+    // The menu's entries are its first choices.
     let mut rows = grid::menu_rows(view).into_iter();
-    let choices = view.actions().into_iter().map(|action| Choice {
-        label: action.label,
-        shortcut: action.shortcut,
+    let choices = view.choices().into_iter().map(|choice| Button {
+        id: choice.id(),
+        label: choice.label,
+        shortcut: choice.shortcut,
         row: rows.next(),
-        asks: action.asks,
+        asks: choice.asks,
     });
     Buttons {
         choices: choices.collect(),

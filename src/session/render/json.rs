@@ -8,7 +8,7 @@ use crate::hall::{BoardId, Name, Row};
 use crate::screen::write_line;
 use crate::session::mode::JSON_VERSION;
 use crate::session::page::{Content, Me, Page, Scores, Who, board_of};
-use crate::session::role::Seat;
+use crate::session::role::SeatView;
 use crate::session::state::Reply;
 use crate::session::view::{RunResult, ScreenView, View};
 use crate::store::RunId;
@@ -60,7 +60,7 @@ fn with_state(mut value: Value, view: &View<'_>) -> Value {
             ("welcome", false)
         }
         // Only a terminal can be in a room.
-        ScreenView::Menu(_) | ScreenView::Room(_) => ("menu", false),
+        ScreenView::ChooseDifficulty(_) | ScreenView::Room(_) => ("menu", false),
         ScreenView::Lobby(_) => ("lobby", false),
         ScreenView::Playing { resumed, .. } => {
             value["resumed"] = (*resumed).into();
@@ -108,7 +108,7 @@ fn result(result: &RunResult) -> Value {
     })
 }
 
-fn tournament(seat: &Seat) -> Value {
+fn tournament(seat: &SeatView) -> Value {
     let mut value = json!(seat.status.headline);
     value["name"] = seat.tournament.as_str().into();
     value["student"] = seat.status.student.name.as_str().into();

@@ -5,7 +5,7 @@ mod student;
 use std::sync::Arc;
 use std::time::Instant;
 
-pub use student::{LAST_MINUTE, Seat, Student};
+pub use student::{LAST_MINUTE, SeatView, Student};
 
 use super::error::{CommandError, ErrorCode, Result};
 use crate::games::Run;
@@ -54,7 +54,7 @@ impl Role {
         }
     }
 
-    pub fn seat(&self) -> Option<&Seat> {
+    pub fn seat(&self) -> Option<&SeatView> {
         self.student().map(|student| &student.seat)
     }
 

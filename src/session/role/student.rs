@@ -15,7 +15,7 @@ const LABEL_COLS: usize = 23;
 
 pub struct Student {
     pub handle: SeatHandle,
-    pub seat: Seat,
+    pub seat: SeatView,
     /// The status that the student was last told of, and when.
     pub told: (SeatStatus, Instant),
     /// The run whose result the student has yet to see.
@@ -25,7 +25,7 @@ pub struct Student {
 }
 
 /// A seat as its session shows it. Reading it takes no lock.
-pub struct Seat {
+pub struct SeatView {
     pub tournament: String,
     pub status: SeatStatus,
     /// When the status was read.
@@ -34,7 +34,7 @@ pub struct Seat {
 
 impl Student {
     pub fn new(handle: SeatHandle, now: Instant) -> Box<Self> {
-        let seat = Seat {
+        let seat = SeatView {
             tournament: handle.tournament().into(),
             status: handle.status(now),
             as_of: now,
@@ -87,7 +87,7 @@ impl Student {
     }
 }
 
-impl Seat {
+impl SeatView {
     /// The student's name, cut to fit and told apart from any namesake's.
     pub fn label(&self) -> String {
         self.status.student.label(LABEL_COLS)

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use crate::hall::tournament::{Activity, SeatStatus, Stage, Standings};
 use crate::screen::{count, countdown};
-use crate::session::role::{Seat, Student};
+use crate::session::role::{SeatView, Student};
 use crate::session::state::State;
 
 pub struct LobbyView<'a> {
-    pub seat: &'a Seat,
+    pub seat: &'a SeatView,
     /// A real-time round is coming, and this client cannot play one.
     pub needs_keys: bool,
     student: &'a Student,

@@ -1,7 +1,7 @@
 //! What a session shows, in no client's form. A renderer gets nothing else, so this is the one
 //! place that decides what may be seen.
 
-mod actions;
+mod choices;
 mod lobby;
 mod menu;
 mod prompt;
@@ -9,7 +9,7 @@ mod prompt;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-pub use actions::{Action, Shortcut, actions};
+pub use choices::{Choice, Shortcut, choices};
 pub use lobby::LobbyView;
 pub use menu::MenuView;
 pub use prompt::prompt;
@@ -18,7 +18,7 @@ use super::Mode;
 use super::editor::Editor;
 use super::error::ErrorCode;
 use super::page::Page;
-use super::role::Seat;
+use super::role::SeatView;
 use super::screen::{ReplayPlayer, Screen, Welcome};
 use super::state::State;
 use crate::games::{Kind, Outcome, Viewport, World};
@@ -43,7 +43,7 @@ pub struct View<'a> {
     pub notice: Option<&'a Message>,
     pub name: Option<&'a Name>,
     pub is_protected: bool,
-    pub seat: Option<&'a Seat>,
+    pub seat: Option<&'a SeatView>,
     /// How a real-time run on the screen is going.
     pub motion: Option<Motion>,
     /// Keys are moves, so there is no prompt.
@@ -59,7 +59,7 @@ pub struct View<'a> {
 
 pub enum ScreenView<'a> {
     Welcome(&'a Welcome),
-    Menu(MenuView),
+    ChooseDifficulty(MenuView),
     Playing {
         resumed: bool,
         /// A real-time run that has not begun shows its title page in place of the picture.
@@ -104,7 +104,10 @@ impl<'a> View<'a> {
         let mut world = run.map(|run| run.run.world());
         let (screen, caption) = match &state.screen {
             Screen::Welcome(welcome) => (ScreenView::Welcome(welcome), None),
-            Screen::ChooseDifficulty(menu) => (ScreenView::Menu(MenuView::new(menu, state)?), None),
+            Screen::ChooseDifficulty(menu) => (
+                ScreenView::ChooseDifficulty(MenuView::new(menu, state)?),
+                None,
+            ),
             Screen::Lobby => (ScreenView::Lobby(LobbyView::new(state)?), None),
             Screen::Playing(playing) => {
                 let screen = ScreenView::Playing {
@@ -167,8 +170,8 @@ impl<'a> View<'a> {
     }
 
     /// What can be done now with one click.
-    pub fn actions(&self) -> Vec<Action> {
-        actions(self.state)
+    pub fn choices(&self) -> Vec<Choice> {
+        choices(self.state)
     }
 
     pub fn prompt(&self) -> &'static str {
@@ -184,7 +187,7 @@ impl<'a> View<'a> {
     pub fn motd(&self) -> Option<Arc<str>> {
         let is_due = match self.screen {
             ScreenView::Welcome(_) => true,
-            ScreenView::Menu(_) => self.state.skipped_welcome,
+            ScreenView::ChooseDifficulty(_) => self.state.skipped_welcome,
             _ => false,
         };
         (is_due.then(|| self.state.hall.settings.motd())).filter(|motd| !motd.is_empty())

@@ -2,7 +2,7 @@
 
 import { byId, make } from "./dom.js";
 
-/** @typedef {{label: string, line?: string, key?: string, start?: string, row: number | null, asks: string | null}} Choice */
+/** @typedef {{id: string, label: string, start?: string, row: number | null, asks: string | null}} Choice */
 /** @typedef {Record<"left" | "right" | "up" | "down" | "stop" | "action", string | null>} Pad */
 /**
  * @typedef {object} Buttons

@@ -145,9 +145,9 @@ function offer(buttons) {
 }
 
 /** @param {import("./buttons.js").Choice} choice */
-function choose({ label, start }) {
+function choose({ id, start }) {
   if (touch) field.value = start ?? "";
-  if (start === undefined) return send({ choice: label });
+  if (start === undefined) return send({ choice: id });
   if (!touch) send({ start });
   field.focus();
 }

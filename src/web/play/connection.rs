@@ -19,7 +19,7 @@ use crate::web::{App, HEAD_TIMEOUT};
 /// How long a guest's run waits for its page to come back.
 const GUEST_GRACE: Duration = Duration::from_secs(120);
 
-/// With an `arrival`, the page has no say in who it is.
+/// An `arrival` takes the place of the identity in the page's hello.
 pub async fn serve(
     mut socket: Socket,
     app: Arc<App>,

@@ -15,7 +15,7 @@ const KEEP_ALIVE: Duration = Duration::from_secs(20);
 
 pub struct Heartbeat {
     pinged: Instant,
-    /// While the ping is unanswered: the last sign of life.
+    /// When the page last sent anything, if a ping is unanswered.
     awaited: Option<Instant>,
     /// How far behind the timer has found the link.
     lag: Lag,

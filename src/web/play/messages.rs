@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::hall::tournament::Occupancy;
 use crate::screen::{Key, Mouse, Patch, Point, Size};
 use crate::session::render::buttons::Buttons;
-use crate::session::{Identity, Input};
+use crate::session::{Input, ReconnectInfo};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -18,7 +18,7 @@ pub enum FromPage {
     /// Keys that take the place of what is being typed.
     Start(String),
     Line(String),
-    /// A button, by its label.
+    /// A button, by its id.
     Choice(String),
     Press(u16, u16),
     Drag(u16, u16),
@@ -29,7 +29,7 @@ pub enum FromPage {
     Beat,
 }
 
-/// The first message. But for the size, it gives back what the page was last told.
+/// The first message: the window's size, and the ticket and identity that the page was last sent.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Hello {
@@ -52,7 +52,7 @@ pub struct ToPage<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub buttons: Option<&'a Buttons>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub identity: Option<&'a Identity>,
+    pub identity: Option<&'a ReconnectInfo>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ticket: Option<String>,
 }
@@ -91,7 +91,7 @@ impl FromPage {
             }
             Self::Line(line) if line.len() > max_line_bytes => Input::LongLine,
             Self::Line(line) => Input::Line(printable(&line).collect()),
-            Self::Choice(label) => Input::Choice(label),
+            Self::Choice(id) => Input::Choice(id),
             Self::Press(col, row) => mouse(Mouse::Press, col, row),
             Self::Drag(col, row) => mouse(Mouse::Drag, col, row),
             Self::Release(col, row) => mouse(Mouse::Release, col, row),

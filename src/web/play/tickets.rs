@@ -10,10 +10,10 @@ use tokio::time::timeout;
 use crate::hall::{Mailbox, PlayerHandle, Reason, Token};
 use crate::util::lock;
 
-/// The old connection may be waiting for the database.
+/// How long a new connection waits for the old one to end, which may be waiting for the database.
 const HANDOVER: Duration = Duration::from_secs(5);
 
-/// Is answered, or dropped, once the old connection has given up its name. A guest's handle is sent on.
+/// The old connection drops this once it has given up its name, or sends a guest's handle through it.
 pub type Claim = oneshot::Sender<PlayerHandle>;
 type Holder = (Arc<Mailbox>, oneshot::Sender<Claim>);
 

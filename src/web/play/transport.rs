@@ -16,7 +16,7 @@ use crate::net::{Ending, Lag, Received, Transport, does_not_read};
 use crate::screen::{Cells, Point};
 use crate::session::render::buttons::{Buttons, buttons};
 use crate::session::render::terminal;
-use crate::session::{Identity, Input, Mode, Reply, Session};
+use crate::session::{Input, Mode, ReconnectInfo, Reply, Session};
 use crate::util::now;
 use crate::web::socket::{MAX_MESSAGE_BYTES, Socket};
 
@@ -41,7 +41,7 @@ struct Shown {
     cells: Cells,
     cursor: Option<Point>,
     buttons: Option<Buttons>,
-    identity: Option<Identity>,
+    identity: Option<ReconnectInfo>,
 }
 
 impl<'a, 'b> PageTransport<'a, 'b> {
@@ -108,7 +108,7 @@ impl Transport for PageTransport<'_, '_> {
             message.patch = shown.cells.show(grid);
             message.cursor = changed(&mut shown.cursor, cursor).map(|at| [at.col, at.row]);
             message.buttons = changed(&mut shown.buttons, buttons);
-            message.identity = changed(&mut shown.identity, session.identity());
+            message.identity = changed(&mut shown.identity, session.reconnect_info());
         }
         if std::mem::take(&mut self.owes_message) || !message.is_empty() {
             self.out

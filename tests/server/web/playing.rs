@@ -46,26 +46,28 @@ fn every_button_does_something_that_is_not_refused() {
 }
 
 #[test]
-fn every_button_does_the_same_when_it_is_given_by_its_label() {
-    press_every_button(|choice| json!({"choice": choice["label"]}));
+fn every_button_does_the_same_when_it_is_given_by_its_id() {
+    press_every_button(|choice| json!({"choice": choice["id"]}));
 }
 
 #[test]
-fn a_button_that_is_no_longer_on_offer_does_nothing() {
+fn a_click_that_comes_after_its_button_has_gone_does_nothing() {
     let server = Server::with_all(&[]);
     let mut page = Page::hello(&server, json!({}));
-    for label in [
-        "Play as a guest",
-        "Play as a guest",
-        "Boom",
-        "Boom",
-        "Give up",
-    ] {
-        page.send(json!({"choice": label}));
+    page.send(json!({"line": ""}));
+    page.say("bounce 1", "to start>");
+    page.say("", "p: pause");
+    // While the run goes, the server asks before giving up. Once it is paused, the page does.
+    let choices = page.told["buttons"]["choices"].as_array().unwrap().clone();
+    assert_eq!(
+        [&choices[0]["label"], &choices[1]["label"]],
+        ["Pause", "Give up"]
+    );
+    for choice in choices {
+        page.send(json!({"choice": choice["id"]}));
     }
     page.send(json!({"text": "x"}));
-    page.wait_for("Difficulty> x");
-    assert!(page.screen().contains("Or choose with the arrow keys"));
+    page.wait_for("Paused> x");
 }
 
 fn press_every_button(message_for: fn(&serde_json::Value) -> serde_json::Value) {

@@ -39,7 +39,7 @@ pub fn draw_screen(view: &View<'_>) -> Grid {
             welcome::draw(welcome, grid);
             draw_motd(view, 2, grid);
         }
-        (ScreenView::Menu(menu), _) => {
+        (ScreenView::ChooseDifficulty(menu), _) => {
             menu::draw(menu, view, grid);
             draw_motd(view, 0, grid);
         }
@@ -85,7 +85,9 @@ pub fn message_lines<'a>(view: &'a View<'_>) -> Vec<(&'a str, Style)> {
 /// The row of each entry, if the grid shows the menu.
 pub fn menu_rows(view: &View<'_>) -> Vec<usize> {
     match (&view.screen, view.page) {
-        (ScreenView::Menu(menu), None) => menu::draw(menu, view, &mut Grid::new(STANDARD)),
+        (ScreenView::ChooseDifficulty(menu), None) => {
+            menu::draw(menu, view, &mut Grid::new(STANDARD))
+        }
         _ => Vec::new(),
     }
 }

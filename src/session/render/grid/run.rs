@@ -5,7 +5,7 @@ use super::seat;
 use crate::games::{Foot, Viewport};
 use crate::hall::Motion;
 use crate::screen::{Grid, Style};
-use crate::session::role::Seat;
+use crate::session::role::SeatView;
 use crate::session::screen::ReplayPlayer;
 use crate::session::view::{Picture, RunResult, View};
 
@@ -40,7 +40,7 @@ pub fn draw_playing(picture: Picture<'_>, has_moves: bool, view: &View<'_>, grid
     });
 }
 
-pub fn draw_result(result: &RunResult, seat: Option<&Seat>, mut panel: Panel<'_>) {
+pub fn draw_result(result: &RunResult, seat: Option<&SeatView>, mut panel: Panel<'_>) {
     panel.points(result.outcome);
     let Some(receipt) = result.receipt else {
         return panel.line("NOT SAVED", Style::RED.bold());

@@ -10,8 +10,7 @@ use crate::session::command::{Command, JoinRequest, RoomControl};
 use crate::session::screen::{ReplayControl, Screen, Welcome};
 use crate::session::state::State;
 
-pub struct Action {
-    /// No two actions of one view share a label.
+pub struct Choice {
     pub label: Cow<'static, str>,
     pub shortcut: Shortcut,
     /// The question to ask before it is done.
@@ -30,8 +29,19 @@ pub enum Shortcut {
     Start(&'static str),
 }
 
-const fn action(label: &'static str, shortcut: Shortcut, command: Command) -> Action {
-    Action {
+impl Choice {
+    /// Screens share labels, such as "Give up" with and without a question, so a click that comes
+    /// late must match the shortcut too.
+    pub fn id(&self) -> String {
+        match &self.shortcut {
+            Line(text) => format!("{}/{text}", self.label),
+            Key(text) | Start(text) => format!("{}/{text}", self.label),
+        }
+    }
+}
+
+const fn choice(label: &'static str, shortcut: Shortcut, command: Command) -> Choice {
+    Choice {
         label: Cow::Borrowed(label),
         shortcut,
         asks: None,
@@ -43,39 +53,39 @@ const fn line(text: &'static str) -> Shortcut {
     Line(Cow::Borrowed(text))
 }
 
-const HELP: Action = action("Help", line("help"), Command::Help);
-const MENU: Action = action("Menu", line("menu"), Command::Menu);
-const SCORES: Action = action(
+const HELP: Choice = choice("Help", line("help"), Command::Help);
+const MENU: Choice = choice("Menu", line("menu"), Command::Menu);
+const SCORES: Choice = choice(
     "Scores",
     line("scores"),
     Command::Scores(String::new(), None),
 );
-const LEAVE_SEAT: Action = action("Leave", line("leave"), Command::Leave);
-const LEAVE_TO_MENU: Action = action("Leave", line("menu"), Command::Menu);
+const LEAVE_SEAT: Choice = choice("Leave", line("leave"), Command::Leave);
+const LEAVE_TO_MENU: Choice = choice("Leave", line("menu"), Command::Menu);
 
-pub fn actions(state: &State) -> Vec<Action> {
+pub fn choices(state: &State) -> Vec<Choice> {
     if let Some(page) = &state.page {
         let close = if page.is_secret() { "Hide it" } else { "Back" };
-        let mut actions = vec![action(close, Key("Enter"), Command::ClosePage)];
+        let mut choices = vec![choice(close, Key("Enter"), Command::ClosePage)];
         for (label, word, forward) in [("Previous", "previous", false), ("Next", "next", true)] {
             let turned = page.turned(forward);
-            actions.extend(
-                turned.map(|(list, to)| action(label, line(word), Command::List(list, to))),
+            choices.extend(
+                turned.map(|(list, to)| choice(label, line(word), Command::List(list, to))),
             );
         }
-        return actions;
+        return choices;
     } else if state.controls.asks_to_give_up {
         return vec![
-            action("Go on", Key("n"), Command::Confirm(false)),
-            action("Yes", Key("y"), Command::Confirm(true)),
+            choice("Go on", Key("n"), Command::Confirm(false)),
+            choice("Yes", Key("y"), Command::Confirm(true)),
         ];
     }
-    let room = |label, key, control| action(label, key, Command::Room(control));
-    let replay = |label, key, control| action(label, Key(key), Command::ControlReplay(control));
+    let room = |label, key, control| choice(label, key, Command::Room(control));
+    let replay = |label, key, control| choice(label, Key(key), Command::ControlReplay(control));
     match &state.screen {
         Screen::Welcome(Welcome::Name) => vec![
-            action("Play as a guest", line(""), Command::EnterAsGuest),
-            action(
+            choice("Play as a guest", line(""), Command::EnterAsGuest),
+            choice(
                 "Join a tournament",
                 Start("join "),
                 Command::Join(JoinRequest::typed("")),
@@ -83,33 +93,33 @@ pub fn actions(state: &State) -> Vec<Action> {
             SCORES,
             HELP,
         ],
-        Screen::Welcome(_) => vec![action("Back", line(""), Command::BackToName)],
+        Screen::Welcome(_) => vec![choice("Back", line(""), Command::BackToName)],
         Screen::ChooseDifficulty(menu) => {
             let entries = menu.entries(state.mode).into_iter().map(|entry| {
                 let typed = entry.typed(state.mode);
-                Action {
+                Choice {
                     label: (typed[..1].to_uppercase() + &typed[1..]).into(),
-                    ..action("", Line(typed.into()), Command::Choose(entry))
+                    ..choice("", Line(typed.into()), Command::Choose(entry))
                 }
             });
             let others = match menu.game {
                 None => vec![SCORES, HELP],
-                Some(_) => vec![action("Back", line("menu"), Command::Menu)],
+                Some(_) => vec![choice("Back", line("menu"), Command::Menu)],
             };
             entries.chain(others).collect()
         }
         Screen::Playing(_) => in_run(state),
         Screen::Ended(_) if state.role.student().is_some() => {
-            vec![action("Standings", line("menu"), Command::Menu), LEAVE_SEAT]
+            vec![choice("Standings", line("menu"), Command::Menu), LEAVE_SEAT]
         }
         Screen::Ended(_) => vec![
-            action("Again", line("again"), Command::Again),
+            choice("Again", line("again"), Command::Again),
             MENU,
             SCORES,
-            action("Replay", line("replay"), Command::Replay(String::new())),
+            choice("Replay", line("replay"), Command::Replay(String::new())),
         ],
         Screen::Room(_) if state.is_steering() => {
-            vec![action("Leave", Key("q"), Command::AskToGiveUp)]
+            vec![choice("Leave", Key("q"), Command::AskToGiveUp)]
         }
         Screen::Room(it) if it.view.may_start => vec![
             room("Start", line(""), RoomControl::Start),
@@ -131,32 +141,32 @@ pub fn actions(state: &State) -> Vec<Action> {
         ],
         Screen::Lobby => {
             let can_play = state.role.seat().is_some_and(|seat| seat.can_play());
-            let play = can_play.then_some(action("Play", line("play"), Command::Play));
-            let rules = action("Rules", line("rules"), Command::Rules);
+            let play = can_play.then_some(choice("Play", line("play"), Command::Play));
+            let rules = choice("Rules", line("rules"), Command::Rules);
             (play.into_iter().chain([rules, SCORES, HELP, LEAVE_SEAT])).collect()
         }
     }
 }
 
-fn in_run(state: &State) -> Vec<Action> {
+fn in_run(state: &State) -> Vec<Choice> {
     let may_pause = state.role.may_pause();
     if state.is_steering() {
-        let pause = may_pause.then_some(action("Pause", Key("p"), Command::Pause));
-        let give_up = action("Give up", Key("q"), Command::AskToGiveUp);
+        let pause = may_pause.then_some(choice("Pause", Key("p"), Command::Pause));
+        let give_up = choice("Give up", Key("q"), Command::AskToGiveUp);
         return pause.into_iter().chain([give_up]).collect();
     }
-    let resign = Action {
+    let resign = Choice {
         asks: Some("Give up this run? It ends with the points that it has."),
-        ..action("Give up", line("resign"), Command::Resign)
+        ..choice("Give up", line("resign"), Command::Resign)
     };
     let is_still = state.screen.real_time_run().is_some() && state.controls.motion == Motion::Still;
     if !may_pause {
         vec![HELP, SCORES, resign]
     } else if state.controls.is_at_title {
-        vec![action("Start", line(""), Command::Unpause), HELP, MENU]
+        vec![choice("Start", line(""), Command::Unpause), HELP, MENU]
     } else if is_still {
         vec![
-            action("Go on", line(""), Command::Unpause),
+            choice("Go on", line(""), Command::Unpause),
             HELP,
             MENU,
             resign,

@@ -8,9 +8,9 @@ use super::screen::{Screen, Welcome};
 use super::state::State;
 use crate::hall::tournament::Occupancy;
 
-/// It has no `Debug`, as it holds secrets.
+/// Holds keys and codes, so it must not derive `Debug` and reach the log.
 #[derive(Default, PartialEq, Eq, Serialize)]
-pub struct Identity {
+pub struct ReconnectInfo {
     /// Empty for a guest.
     name: Option<String>,
     key: Option<String>,
@@ -18,19 +18,19 @@ pub struct Identity {
     /// The line to give once the page is in again.
     line: Option<String>,
     #[serde(flatten)]
-    seat: Option<SeatIdentity>,
+    seat: Option<SeatInfo>,
 }
 
 /// What a page needs so that it never enters a seat unasked.
 #[derive(PartialEq, Eq, Serialize)]
-struct SeatIdentity {
+struct SeatInfo {
     occupancy: Occupancy,
     student: String,
     /// The class's join code, if the tournament has no list.
     join_code: Option<String>,
 }
 
-impl Identity {
+impl ReconnectInfo {
     pub(super) fn of(state: &State) -> Self {
         let page = state.page.as_ref().map(|page| &page.content);
         let line = match (&state.screen, page) {
@@ -39,29 +39,29 @@ impl Identity {
             (Screen::Watching(watching), _) => Some(format!("watch {}", watching.player())),
             _ => None,
         };
-        let mut identity = Self {
+        let mut info = Self {
             line,
             ..Self::default()
         };
         match (&state.role, &state.screen) {
             (Role::Anonymous, Screen::Welcome(Welcome::StudentName(code))) => {
-                identity.code = Some(code.to_string());
+                info.code = Some(code.to_string());
             }
             (Role::Anonymous, _) => {}
             (Role::Player(player), _) => {
-                identity.name = Some(player.name().map(ToString::to_string).unwrap_or_default());
-                identity.key = player.key().map(|key| key.to_string());
+                info.name = Some(player.name().map(ToString::to_string).unwrap_or_default());
+                info.key = player.key().map(|key| key.to_string());
             }
             (Role::Student(student), _) => {
                 let status = &student.seat.status;
-                identity.code = status.code.map(|code| code.to_string());
-                identity.seat = Some(SeatIdentity {
+                info.code = status.code.map(|code| code.to_string());
+                info.seat = Some(SeatInfo {
                     occupancy: student.handle.occupancy,
                     student: status.student.name.clone(),
                     join_code: status.join_code.map(|code| code.to_string()),
                 });
             }
         }
-        identity
+        info
     }
 }
