@@ -1,6 +1,6 @@
 //! The commands that look after a server and those who are on it.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
@@ -8,7 +8,7 @@ use clap::{Args, Subcommand};
 use super::table::write_table;
 use super::write_json;
 use crate::config::Config;
-use crate::hall::Connected;
+use crate::hall::{Connected, LINK_LIFE};
 use crate::host::{HostCommand, commands, health_summary, reload_server, span};
 use crate::store::Ban;
 
@@ -135,13 +135,33 @@ fn bans(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
         let reason = ban.reason.unwrap_or_default();
         vec![ban.kind, ban.target, ban.since, reason]
     };
+    let rows = all.iter().cloned().map(row);
     match json {
         true => write_json(&all, out)?,
         false if all.is_empty() => writeln!(out, "Nothing is banned.")?,
-        false => {
-            let rows = all.into_iter().map(row);
-            write_table(&["Kind", "Banned", "Since (UTC)", "Reason"], rows, out)?;
-        }
+        false => write_table(&["Kind", "Banned", "Since (UTC)", "Reason"], rows, out)?,
     }
+    Ok(())
+}
+
+/// Only links go to standard output, so that a script can open the first.
+pub fn host_link(revoke: bool, config: &Config) -> Result<()> {
+    if revoke {
+        commands::SignOutHost.run(config)?;
+        let text = "Every browser is signed out of the console, and no earlier link works.";
+        return Ok(writeln!(io::stdout(), "{text}")?);
+    }
+    let commands::ConsoleLinks { local, remote } = commands::HostLink.run_on_server(config)?;
+    let place = match (&local, &remote) {
+        (Some(_), Some(_)) => "the first on this machine, or the second on one in `host_from`",
+        (Some(_), None) => "it in a browser on this machine",
+        (None, _) => "it on a machine in `host_from`",
+    };
+    for link in [local, remote].into_iter().flatten() {
+        writeln!(io::stdout(), "{link}")?;
+    }
+    let minutes = LINK_LIFE.as_secs() / 60;
+    let hint = format!("Open {place}. It signs in once, within {minutes} minutes.");
+    let _ = writeln!(io::stderr(), "{hint}");
     Ok(())
 }

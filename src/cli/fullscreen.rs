@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::termios::{OptionalActions, Termios, tcgetattr, tcgetwinsize, tcsetattr};
@@ -34,14 +34,10 @@ impl Screen {
     /// `what` is for the message that the window is too small.
     pub fn take(what: &str) -> Result<Self> {
         let size = window();
-        ensure!(
-            size.holds(MIN_WINDOW),
-            "this window is {} by {}, and {what} needs {} by {}",
-            size.cols,
-            size.rows,
-            STANDARD.cols,
-            STANDARD.rows
-        );
+        if !size.holds(MIN_WINDOW) {
+            let [has, needs] = [size, STANDARD].map(|it| format!("{} by {}", it.cols, it.rows));
+            bail!("this window is {has}, and {what} needs {needs}");
+        }
         let mut settings = lock(&SETTINGS);
         let mut raw = settings.insert(tcgetattr(io::stdin())?).clone();
         raw.make_raw();

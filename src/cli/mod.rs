@@ -1,20 +1,17 @@
 //! The command line.
 
 mod admin;
-mod backup;
+mod database;
 mod fullscreen;
-mod host_link;
 mod installed;
 mod interrupt;
 mod leaderboard;
 mod log;
 mod player;
-mod prune;
 mod replay;
 mod serve;
 mod table;
 mod tournament;
-mod verify;
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::path::{Path, PathBuf};
@@ -95,7 +92,7 @@ enum CliCommand {
     ///
     /// Those are runs lost within 10 seconds with no points, by guests or by open names that
     /// have no other result. A tournament's runs are never deleted.
-    Prune(prune::Args),
+    Prune(database::PruneArgs),
     /// Look after players' names and keys, whether or not a server is running
     #[command(subcommand)]
     Player(player::PlayerSubcommand),
@@ -181,11 +178,11 @@ impl Cli {
             }
             CliCommand::Leaderboard { json } => leaderboard::print(&set_up()?.data, json),
             CliCommand::Replay { run, cast } => replay::run(&set_up()?.data, &run, cast.as_deref()),
-            CliCommand::HostLink { revoke } => host_link::run(revoke, &set_up()?),
-            CliCommand::Backup { file, keep } => backup::make(&set_up()?, &file, keep),
-            CliCommand::Restore { file } => backup::restore(&set_up()?.data, &file),
-            CliCommand::Prune(args) => prune::run(&args, &set_up()?),
-            CliCommand::Verify => verify::run(&set_up()?.data),
+            CliCommand::HostLink { revoke } => admin::host_link(revoke, &set_up()?),
+            CliCommand::Backup { file, keep } => database::back_up(&set_up()?, &file, keep),
+            CliCommand::Restore { file } => database::restore(&set_up()?.data, &file),
+            CliCommand::Prune(args) => database::prune(&args, &set_up()?),
+            CliCommand::Verify => database::verify(&set_up()?.data),
             CliCommand::Admin(command) => buffered(|out| admin::run(command, &set_up()?, out)),
             CliCommand::Player(command) => buffered(|out| player::run(command, &set_up()?, out)),
             CliCommand::Tournament(it) => buffered(|out| tournament::run(it, &set_up()?, out)),
@@ -219,11 +216,8 @@ impl Cli {
         ];
         let named = (named.into_iter())
             .filter_map(|(origin, value)| Some(flag(origin, &origin[2..], value.as_ref()?)));
-        let set = self
-            .set
-            .iter()
-            .map(|(key, value)| flag("--set", key, value));
-        set.chain(named).collect()
+        let set = |(key, value): &(String, String)| flag("--set", key, value);
+        self.set.iter().map(set).chain(named).collect()
     }
 }
 
@@ -234,9 +228,8 @@ fn buffered(print: impl FnOnce(&mut BufWriter<StdoutLock>) -> Result<()>) -> Res
 }
 
 fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
-    let (key, value) = text
-        .split_once('=')
-        .ok_or("expected KEY=VALUE, like max_connections=50")?;
+    let hint = "expected KEY=VALUE, like max_connections=50";
+    let (key, value) = text.split_once('=').ok_or(hint)?;
     Ok((key.trim().into(), value.into()))
 }
 

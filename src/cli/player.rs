@@ -74,10 +74,9 @@ fn write_table(players: &[ListedPlayer], out: &mut impl Write) -> io::Result<()>
     };
     line("Name", "Key", "Online", "Runs", "Last run (UTC)")?;
     for player in players {
-        let key = if player.protected {
-            "protected"
-        } else {
-            "open"
+        let key = match player.protected {
+            true => "protected",
+            false => "open",
         };
         let online = if player.online { "yes" } else { "no" };
         let last = player.last_run.as_deref().unwrap_or("never");

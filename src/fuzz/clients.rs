@@ -77,19 +77,14 @@ pub fn keys(data: &[u8]) {
     }
     assert_eq!(last, Some(TerminalInput::Key(Key::Ctrl('c'))));
     let opening = OPENINGS[usize::from(*screen) % OPENINGS.len()];
-    converse(
-        [TERMINAL, opening.as_bytes()]
-            .into_iter()
-            .chain(bytes.chunks(8)),
-    );
+    let setup = [TERMINAL, opening.as_bytes()];
+    converse(setup.into_iter().chain(bytes.chunks(8)));
 }
 
 /// Lines of text or JSON. Unless they ask for a terminal, the answers are plain text.
 pub fn commands(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
-    let lines = ["mode lines\n"]
-        .into_iter()
-        .chain(text.split_inclusive('\n'));
+    let lines = std::iter::once("mode lines\n").chain(text.split_inclusive('\n'));
     let output = converse(lines.map(str::as_bytes));
     let has_negotiated = output.contains(&0xff);
     if has_negotiated {
@@ -113,9 +108,8 @@ fn converse<'a>(packets: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
         let (ours, theirs) = tokio::io::duplex(1 << 16);
         let ((mut from, mut to), mut output) = (tokio::io::split(ours), Vec::new());
         let (hall, number) = next_visit();
-        let handle = hall
-            .connections
-            .open(number, [127, 0, 0, 1].into(), Protocol::Telnet, None);
+        let peer = [127, 0, 0, 1].into();
+        let handle = hall.connections.open(number, peer, Protocol::Telnet, None);
         let session = Session::new(&hall, handle, now());
         let send = async {
             for packet in packets {

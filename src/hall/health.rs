@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 use tokio::time::timeout;
 
-use super::Hall;
-use super::gate::Protocol;
+use super::{Hall, Protocol};
 use crate::screen::count;
 use crate::store::{self, Writer};
 use crate::timings::Spread;

@@ -220,10 +220,8 @@ mod tests {
             (&"李".repeat(17), NameError::TooLong),
         ] {
             let text = error.to_string();
-            assert!(
-                text.is_ascii() && !text.contains("> ") && text.len() < 80,
-                "{text}"
-            );
+            let is_plain = text.is_ascii() && !text.contains("> ");
+            assert!(is_plain && text.len() < 80, "{text}");
             assert_eq!(Name::parse(typed), Err(error));
         }
         assert!(Name::parse(&"李".repeat(16)).is_ok());

@@ -9,7 +9,7 @@ use tracing::{debug, info};
 
 use super::Hall;
 use super::results::QUICK_MS;
-use crate::store::{Durability, Throwaway, unix_ms};
+use crate::store::{Durability, Maintenance, Throwaway, unix_ms};
 
 /// The runs that one commit deletes at most.
 const TRIM_STEP: usize = 4096;
@@ -47,16 +47,14 @@ pub async fn trim_floods(hall: Arc<Hall>) {
 }
 
 pub(super) async fn trim(hall: &Hall) -> Result<()> {
+    let writer = &hall.store.writer;
     loop {
         let (results, online) = (Arc::clone(&hall.results), online_keys(hall));
-        let deleted = hall
-            .store
-            .writer
-            .maintain(Durability::Usual, move |database| {
-                let runs = results.overflow(TRIM_STEP);
-                results.delete(database, &runs, &online, true)?;
-                Ok(runs.len())
-            });
+        let deleted = writer.maintain(Durability::Usual, move |database| {
+            let runs = results.overflow(TRIM_STEP);
+            results.delete(database, &runs, &online, true)?;
+            Ok(runs.len())
+        });
         if deleted.await? < TRIM_STEP {
             return Ok(());
         }
@@ -83,10 +81,8 @@ pub async fn prune(hall: &Hall, request: Prune) -> Result<Pruned> {
         pruned.names += names;
         next = last;
     }
-    let scan = writer.maintain(Durability::Usual, move |database| {
-        Ok(database.scan_runs(rule)?)
-    });
-    let mut scan = scan.await?;
+    let begin = move |database: &mut Maintenance<'_>| Ok(database.scan_runs(rule)?);
+    let mut scan = writer.maintain(Durability::Usual, begin).await?;
     while !scan.is_done() {
         let (results, online) = (Arc::clone(&hall.results), online_keys(hall));
         let step = writer.maintain(Durability::Usual, move |database| {

@@ -4,7 +4,6 @@ use std::task::{Context, Poll, Waker};
 
 use super::tournament::{DEFAULT_ROUNDS, Draft};
 use super::*;
-use crate::config::Config;
 use crate::games::{Action, Difficulty, GameId};
 use crate::roster::StudentName;
 use crate::testing::{beginner, connect, hall, name};
@@ -50,6 +49,30 @@ async fn a_room_tells_of_a_battles_end_only_once_that_is_committed() {
     assert!(is_hidden && view.under_way && view.fighting && !view.may_start);
     battle.committed().await;
     assert!(battle.visible(|state| state.receipt).flatten().is_some());
+}
+
+#[tokio::test]
+async fn a_room_starts_no_battle_while_the_last_result_waits_for_its_commit() {
+    let (hall, _folder) = hall(Limits::default());
+    let kind = GameId::all().find_map(|game| game.battle(Difficulty::Beginner));
+    let ada = hall.players.enter_as_guest(&connect(&hall), now());
+    let room = hall.rooms.open(&ada, kind.unwrap()).unwrap();
+    room.start(now());
+    room.act(Action::Resign, now());
+    assert!(room.view().may_start, "only computers are left");
+    let last = room.view().battle.unwrap();
+    let starts_another = || {
+        room.start(now());
+        !Arc::ptr_eq(&room.view().battle.unwrap(), &last)
+    };
+    let (release, held) = std::sync::mpsc::channel::<()>();
+    drop(hall.store.writer.after_all(move |_| Ok(held.recv())));
+
+    last.play(false, now(), |run| run.act(Action::Deadline));
+    assert!(!starts_another());
+    drop(release);
+    last.committed().await;
+    assert!(starts_another());
 }
 
 #[tokio::test]

@@ -18,28 +18,25 @@ pub fn health_summary(health: &Health) -> Vec<(&'static str, String)> {
     };
     let (open, games) = (&health.connections, health.tournament_games);
     let room = format!(", room for {}", health.max_connections);
-    let in_tournaments = (games > 0).then(|| format!(" ({games} in tournaments)"));
-    let backup = health
-        .backup_seconds
-        .map(|age| format!("{} ago", span(age)));
+    let mut live = (health.live_games + games).to_string();
+    if games > 0 {
+        live += &format!(" ({games} in tournaments)");
+    }
+    let ago = |age| format!("{} ago", span(age));
+    let backup = health.backup_seconds.map(ago);
+    let backup = backup.unwrap_or("none in the data folder".into());
     let up = span(health.up_seconds);
     let mut lines = vec![
         ("Server", format!("Boomhall {}, up {up}", health.version)),
         ("Saving", saving),
         ("Players", health.players.to_string()),
         ("Connections", parts(open) + &room),
-        (
-            "Live games",
-            (health.live_games + games).to_string() + &in_tournaments.unwrap_or_default(),
-        ),
+        ("Live games", live),
         ("Results", parts(&health.results)),
         ("Refusals", parts(&health.refusals)),
         ("Tick lateness", times(&health.tick_lateness)),
         ("Commit time", times(&health.commit_time)),
-        (
-            "Last backup",
-            backup.unwrap_or("none in the data folder".into()),
-        ),
+        ("Last backup", backup),
     ];
     if !health.needs_restart.is_empty() {
         let keys = health.needs_restart.join(", ");
@@ -58,9 +55,8 @@ pub fn span(seconds: u64) -> String {
 
 fn parts(counts: &BTreeMap<String, u64>) -> String {
     let some = counts.iter().filter(|(_, count)| **count > 0);
-    let some: Vec<_> = some
-        .map(|(name, count)| format!("{} {count}", name.replace('_', " ")))
-        .collect();
+    let part = |(name, count): (&String, &u64)| format!("{} {count}", name.replace('_', " "));
+    let some: Vec<_> = some.map(part).collect();
     match counts.values().sum::<u64>() {
         0 => "0".into(),
         total => format!("{total} ({})", some.join(", ")),

@@ -11,22 +11,19 @@ use crate::config::{self, Config, Flag, Loaded};
 use crate::hall::Hall;
 use crate::util::lock;
 
+type SetLevel = fn(LevelFilter);
+
 pub struct Reloader {
     hall: Arc<Hall>,
     /// The flags go on overriding the file, as the environment does.
     flags: Vec<Flag>,
-    set_level: fn(LevelFilter),
+    set_level: SetLevel,
     in_force: Mutex<Loaded>,
 }
 
 impl Reloader {
     /// Puts the first settings in force.
-    pub fn new(
-        hall: Arc<Hall>,
-        first: Loaded,
-        flags: Vec<Flag>,
-        set_level: fn(LevelFilter),
-    ) -> Self {
+    pub fn new(hall: Arc<Hall>, first: Loaded, flags: Vec<Flag>, set_level: SetLevel) -> Self {
         hall.apply(&first.config, Vec::new());
         Self {
             hall,

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -158,15 +158,14 @@ async fn receive(stream: &mut UnixStream) -> Result<Request> {
     }
     let (mut request, mut bounded) = (Vec::new(), stream.take(MAX_REQUEST_BYTES + 1));
     timeout(TIMEOUT, bounded.read_to_end(&mut request)).await??;
-    ensure!(
-        request.len() as u64 <= MAX_REQUEST_BYTES,
-        "a command may take at most {MAX_REQUEST_BYTES} bytes"
-    );
+    if request.len() as u64 > MAX_REQUEST_BYTES {
+        bail!("a command may take at most {MAX_REQUEST_BYTES} bytes");
+    }
     serde_json::from_slice(&request).context(OTHER_VERSION)
 }
 
 /// Gives `None` if no server runs on the folder.
-pub(super) fn connect(folder: &Path) -> Result<Option<BlockingStream>> {
+pub fn connect(folder: &Path) -> Result<Option<BlockingStream>> {
     let place = || format!("cannot reach the server of {}", folder.display());
     match by_short_path(folder, |path| BlockingStream::connect(path)) {
         Ok(stream) => Ok(Some(stream)),
@@ -178,10 +177,7 @@ pub(super) fn connect(folder: &Path) -> Result<Option<BlockingStream>> {
     }
 }
 
-pub(super) fn send<T: DeserializeOwned>(
-    mut server: BlockingStream,
-    request: &Request,
-) -> Result<T> {
+pub fn send<T: DeserializeOwned>(mut server: BlockingStream, request: &Request) -> Result<T> {
     let mut answer = Vec::new();
     let mut exchange = || {
         server.set_read_timeout(Some(TIMEOUT))?;

@@ -1,6 +1,5 @@
 //! `boomhall serve`.
 
-mod memory;
 mod ports;
 mod signals;
 mod systemd;
@@ -9,6 +8,7 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use listenfd::ListenFd;
@@ -25,6 +25,8 @@ use crate::host::{CommandSocket, Reloader};
 use crate::net::{Listeners, Ssh, Telnet};
 use crate::store::{FolderGuard, LossReport};
 use crate::web::Web;
+
+const CROWD_CHECK: Duration = Duration::from_secs(3);
 
 /// `flags` are those that `settings` were loaded with.
 pub fn run(settings: Loaded, flags: Vec<Flag>, seed: Option<u64>) -> Result<()> {
@@ -97,7 +99,7 @@ async fn serve(
     tokio::spawn(signals.handle(Arc::clone(&hall), reloader, stop.clone()));
     let timekeeper = tokio::spawn(Arc::clone(&hall.tournaments).run_timekeeper(stop.clone()));
     tokio::spawn(trim_floods(Arc::clone(&hall)));
-    tokio::spawn(memory::trim_after_crowds(Arc::clone(&hall)));
+    tokio::spawn(trim_after_crowds(Arc::clone(&hall)));
     let accepting = Listeners::new(Arc::clone(&hall), stop.clone());
     accepting.listen(telnet, Telnet(Arc::clone(&hall)));
     accepting.listen(web, Web::new(&accepting, config.site));
@@ -123,18 +125,37 @@ fn announcement(addresses: &Addresses) -> String {
         true => "Players on this machine type",
         false => "Players type",
     };
+    let console = addresses.web.map(|_| "boomhall host-link".into());
     text.push('\n');
     for (lead, way) in [
         (players, Some(addresses.command("telnet"))),
         ("Without telnet", Some(addresses.command("nc"))),
         ("Over SSH", addresses.ssh_command("NAME")),
         ("In a browser", addresses.site()),
-        (
-            "For the host's console",
-            addresses.web.map(|_| "boomhall host-link".into()),
-        ),
+        ("For the host's console", console),
     ] {
         way.map(|way| writeln!(text, "{lead}:  {way}"));
     }
     text + "\n"
 }
+
+/// Gives memory back to the system after a crowd has left.
+async fn trim_after_crowds(hall: Arc<Hall>) {
+    loop {
+        tokio::time::sleep(CROWD_CHECK).await;
+        if hall.gate.has_crowd_left() {
+            trim();
+        }
+    }
+}
+
+/// By itself, glibc keeps every page that lies below one in use.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "no crate that we use wraps malloc_trim")]
+fn trim() {
+    // SAFETY: it takes no pointer, and may be called from any thread.
+    unsafe { libc::malloc_trim(0) };
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn trim() {}

@@ -30,11 +30,8 @@ pub fn open(config: &Config, mut handed: ListenFd) -> Result<[Vec<TcpListener>; 
         sockets.push(TcpListener::from_std(socket)?);
     }
     let ports: Vec<_> = addresses.iter().map(|address| address.port()).collect();
-    let roles = roles(
-        &ports,
-        wanted.map(Listen::port),
-        settings.map(|it| it != OptionalListen::Off),
-    );
+    let on = settings.map(|it| it != OptionalListen::Off);
+    let roles = roles(&ports, wanted.map(Listen::port), on);
     let mut all: [Vec<TcpListener>; 3] = Default::default();
     for ((socket, address), role) in sockets.into_iter().zip(addresses).zip(roles) {
         let Some(role) = role else {

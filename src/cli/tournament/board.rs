@@ -67,10 +67,8 @@ fn draw_clock(headline: Headline, grid: &mut Grid) {
 /// One page of a list, as columns.
 fn columns<T>(items: &[T], rows: usize, most: usize, page: usize) -> Vec<&[T]> {
     let pages: Vec<_> = items.chunks(rows * most).collect();
-    let items = pages
-        .get(page % pages.len().max(1))
-        .copied()
-        .unwrap_or_default();
+    let shown = page % pages.len().max(1);
+    let items = pages.get(shown).copied().unwrap_or_default();
     let needed = items.len().div_ceil(rows).max(1);
     items.chunks(items.len().div_ceil(needed).max(1)).collect()
 }

@@ -71,9 +71,8 @@ fn read(file: &Path, hints: Hints<'_>) -> Result<Import> {
         false => Box::new(File::open(file)?),
     };
     let mut bytes = Vec::new();
-    source
-        .take(roster::MAX_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)?;
+    let mut bounded = source.take(roster::MAX_BYTES as u64 + 1);
+    bounded.read_to_end(&mut bytes)?;
     roster::Worker::spawn()?.read(&bytes, hints)
 }
 

@@ -5,19 +5,19 @@ mod board;
 mod create;
 mod live;
 mod reports;
-mod wording;
 
 use std::io::Write;
 
 use anyhow::{Result, ensure};
 
 pub use args::TournamentSubcommand;
-pub use wording::CommandLine;
 
 use super::table::write_table;
 use crate::config::Config;
 use crate::hall::Addresses;
-use crate::hall::tournament::{Listing, StudentCommand, TournamentCommand};
+use crate::hall::tournament::{
+    Headline, HostAction, Listing, Plain, Stage, StudentCommand, TournamentCommand, Wording,
+};
 use crate::host::HostCommand;
 use crate::host::commands::{ChangeTournament, DeleteTournament, ProjectorLink};
 
@@ -100,5 +100,35 @@ fn how_to_join(listing: &Listing) -> String {
     match telnet(listing) {
         Some(telnet) => format!("Students connect with `{telnet}`{or}, and type: join {code}"),
         None => format!("Once a server runs, students connect and type: join {code}"),
+    }
+}
+
+/// The command line's words for the host's actions.
+pub struct CommandLine;
+
+impl Wording for CommandLine {
+    fn name(action: HostAction) -> String {
+        match action {
+            HostAction::AddTime => "`add-time`".into(),
+            HostAction::AddTimeToEveryRound => "--every-round".into(),
+            HostAction::MakeUp => "`make-up`".into(),
+            HostAction::RestoreCleared => "`boomhall tournament restore`".into(),
+            HostAction::List => "`boomhall tournament list`".into(),
+            _ => format!("`{}`", Plain::name(action)),
+        }
+    }
+
+    fn suggestion(action: HostAction, headline: Headline) -> String {
+        let name = Self::name(action);
+        match action {
+            HostAction::Start | HostAction::End | HostAction::Delete => format!("{name} it"),
+            HostAction::Resume if headline.is_final() => format!("{name} the make-ups"),
+            HostAction::Next if headline.stage == Stage::Open => format!("go to the {name} round"),
+            HostAction::Next => format!("open the {name} round"),
+            HostAction::Admit => format!("{name} a student"),
+            HostAction::MakeUp => format!("grant a {name}"),
+            HostAction::Gradebook => format!("print the `standings` or the {name}"),
+            _ => name,
+        }
     }
 }

@@ -62,9 +62,8 @@ pub fn status(name: String, json: bool, config: &Config, out: &mut impl Write) -
     if listing.headline.frozen {
         writeln!(out, "The class sees frozen standings.")?;
     }
-    let tally = status
-        .counts()
-        .map(|(state, number)| format!("{number} {}", state.name()));
+    let counts = status.counts();
+    let tally = counts.map(|(state, number)| format!("{number} {}", state.name()));
     writeln!(out, "{}\n", tally.join(", "))?;
     let row = |student: &StudentStatus| {
         let cells = [
@@ -108,15 +107,10 @@ pub fn standings(
     let row = |row: &Placing| {
         let shown = |score: &Option<f64>| score.map_or("-".into(), |score| format!("{score:.2}"));
         let total = shown(&row.present.then_some(row.total));
-        let lead = [
-            row.rank.to_string(),
-            row.name.clone(),
-            row.seat.to_string(),
-            total,
-        ];
-        lead.into_iter()
-            .chain(row.scores[..opened].iter().map(shown))
-            .collect()
+        let (rank, seat) = (row.rank.to_string(), row.seat.to_string());
+        let mut cells = vec![rank, row.name.clone(), seat, total];
+        cells.extend(row.scores[..opened].iter().map(shown));
+        cells
     };
     let rows = standings.rows.iter().map(row);
     Ok(write_table(&titles, rows, out)?)
@@ -129,10 +123,8 @@ pub fn gradebook(
     config: &Config,
     out: &mut impl Write,
 ) -> Result<()> {
-    ensure!(
-        out_of.is_none_or(is_full_marks),
-        "--out-of is a number above 0, up to a million"
-    );
+    let is_valid = out_of.is_none_or(is_full_marks);
+    ensure!(is_valid, "--out-of is a number above 0, up to a million");
     let (listing, sheet) = Gradebook { name, out_of }.run(config)?;
     if !listing.headline.is_final() {
         complain(&format!("these marks are not final. {}.", listing.headline));

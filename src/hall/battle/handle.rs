@@ -3,8 +3,8 @@
 use std::sync::{Arc, MutexGuard};
 use std::time::Instant;
 
+use super::RoomCode;
 use super::RoomError;
-use super::code::RoomCode;
 use super::room::{GRACE, Member, Room, RoomState};
 use crate::games::{Action, Difficulty, Kind, SLOTS};
 use crate::hall::players::{OnlinePlayer, PlayerHandle};

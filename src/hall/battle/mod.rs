@@ -3,20 +3,19 @@
 //! Each room has a task of its own, which runs the ticks and only marks the
 //! players' mailboxes. So no player can hold it up.
 
-mod code;
 mod handle;
 mod room;
 
 use std::collections::HashMap;
+use std::fmt;
 use std::sync::{Arc, Mutex};
 
-pub use code::RoomCode;
 pub use handle::{MemberView, RoomHandle, RoomView};
 pub use room::GRACE;
 
 use self::room::Room;
-use super::players::PlayerHandle;
-use super::runs::Runs;
+use super::alphabet::Alphabet;
+use super::{PlayerHandle, Runs};
 use crate::games::Kind;
 use crate::store::Store;
 use crate::util::{lock, now};
@@ -123,6 +122,34 @@ fn close_a_deserted_room(rooms: &mut HashMap<RoomCode, Arc<Room>>) {
     }
 }
 
+/// With no vowel, a code spells no word, so it is never a command or a difficulty.
+const ALPHABET: Alphabet = Alphabet {
+    symbols: b"BCDFGHJKMNPQRSTVWXZ",
+    misread: &[],
+};
+
+/// A code is short enough to call across a classroom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RoomCode([u8; Self::LEN]);
+
+impl RoomCode {
+    pub const LEN: usize = 4;
+
+    fn random() -> Self {
+        Self(ALPHABET.random())
+    }
+
+    pub fn parse(typed: &str) -> Option<Self> {
+        ALPHABET.parse(typed).map(Self)
+    }
+}
+
+impl fmt::Display for RoomCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&String::from_utf8_lossy(&self.0))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::time::Duration;
@@ -156,10 +183,8 @@ mod tests {
         }
         assert_eq!(lock(&hall.rooms.by_code).len(), MAX_DESERTED + 1);
         assert!(codes.iter().all(|&code| join(&hall, code).is_ok()));
-        let tasks = tokio::runtime::Handle::current()
-            .metrics()
-            .num_alive_tasks();
-        assert_eq!(tasks, MAX_DESERTED + 1);
+        let metrics = tokio::runtime::Handle::current().metrics();
+        assert_eq!(metrics.num_alive_tasks(), MAX_DESERTED + 1);
     }
 
     #[tokio::test(start_paused = true)]

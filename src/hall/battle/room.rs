@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 use tokio::time::timeout_at;
 
+use super::RoomCode;
 use super::RoomError;
-use super::code::RoomCode;
 use crate::games::{Action, Flow, Kind, Run, SLOTS};
 use crate::hall::name::Name;
 use crate::hall::players::OnlinePlayer;

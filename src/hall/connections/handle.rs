@@ -5,10 +5,11 @@ use std::sync::{Arc, Mutex, Weak};
 use std::task::{Context, Poll};
 use std::time::Instant;
 
-use super::Connections;
-use super::identity::{Connected, Identity};
-use super::mailbox::{ControlMessage, Mailbox, Reason};
-use crate::hall::gate::{Place, Protocol, Rank, Refusal};
+use serde::{Deserialize, Serialize};
+
+use super::{Connections, ControlMessage, Mailbox, Reason};
+use crate::hall::{Name, Place, Protocol, Rank, Refusal};
+use crate::roster::StudentName;
 use crate::util::{lock, now};
 
 /// The connection is on the host's list until the last clone is dropped.
@@ -125,6 +126,64 @@ impl Drop for LoginGuard {
         let own = current.take_if(|identity| Arc::ptr_eq(identity, &self.identity));
         if let Some(place) = connection.place.as_ref().filter(|_| own.is_some()) {
             place.set_rank(Rank::Unnamed);
+        }
+    }
+}
+
+pub(in crate::hall) enum Identity {
+    /// A rename closes the player's connection, so the name cannot go stale.
+    Player(Name),
+    /// With what other players call the guest.
+    Guest(String),
+    /// With the seat's index. The name is looked up each time, as the host can change it.
+    Student(Arc<dyn Seating>, usize),
+}
+
+/// Tells who is in the seats of a tournament.
+pub(in crate::hall) trait Seating: Send + Sync {
+    fn tournament_name(&self) -> &str;
+
+    fn student_name(&self, seat: usize) -> String;
+}
+
+/// A line of the host's list of connections.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Connected {
+    pub connection: u64,
+    /// `None` at the name prompt.
+    pub name: Option<String>,
+    pub guest: bool,
+    pub tournament: Option<String>,
+    pub address: IpAddr,
+    pub listener: String,
+    pub seconds: u64,
+}
+
+impl Identity {
+    fn name(&self) -> String {
+        match self {
+            Self::Player(name) => name.to_string(),
+            Self::Guest(name) => name.clone(),
+            Self::Student(seating, seat) => seating.student_name(*seat),
+        }
+    }
+
+    /// `name` is `typed` as a player's name, if it can be one.
+    pub(super) fn is_called(&self, typed: &str, name: Option<&Name>) -> bool {
+        match self {
+            Self::Player(own) => name == Some(own),
+            Self::Guest(own) => typed.eq_ignore_ascii_case(own),
+            Self::Student(..) => StudentName::key(&self.name()) == StudentName::key(typed),
+        }
+    }
+}
+
+impl Connected {
+    pub fn title(&self) -> String {
+        match (&self.name, &self.tournament) {
+            (None, _) => "(no name yet)".into(),
+            (Some(name), None) => name.clone(),
+            (Some(name), Some(tournament)) => format!("{name} (in {tournament})"),
         }
     }
 }

@@ -8,8 +8,7 @@ use std::task::{Context, Poll};
 use futures::task::AtomicWaker;
 
 use crate::config::Limits;
-use crate::hall::gate::Refusal;
-use crate::hall::name::Name;
+use crate::hall::{Name, Refusal};
 use crate::util::lock;
 
 /// Messages that may wait for one connection. One more takes the place of the oldest notice.

@@ -1,7 +1,6 @@
 //! Every connection that has a session, so that the host can see it and reach it.
 
 mod handle;
-mod identity;
 mod mailbox;
 
 use std::collections::BTreeMap;
@@ -13,16 +12,12 @@ use anyhow::{Context, Result, bail, ensure};
 use ipnet::IpNet;
 use tracing::info;
 
-pub use handle::ConnectionHandle;
-pub(super) use handle::LoginGuard;
-pub use identity::Connected;
-pub(super) use identity::{Identity, Seating};
+pub use handle::{Connected, ConnectionHandle};
+pub(super) use handle::{Identity, LoginGuard, Seating};
 pub use mailbox::{ControlMessage, Mailbox, Reason};
 
 use self::handle::Connection;
-use super::bans::Bans;
-use super::gate::{Gate, Place, Protocol};
-use super::name::Name;
+use super::{Bans, Gate, Name, Place, Protocol};
 use crate::screen::{MESSAGE_ROWS, bulletin, count};
 use crate::util::{lock, now};
 

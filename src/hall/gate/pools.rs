@@ -93,12 +93,10 @@ impl Sizes {
 
     /// A pool's places in all, and those that one address may have.
     fn of(self, pool: Pool) -> (usize, usize) {
+        let for_names = (self.reserve / 8).min(self.common / 4);
         match pool {
             Pool::Common => (self.common, self.per_address),
-            Pool::Names | Pool::KnownNames => (
-                (self.reserve / 8).min(self.common / 4),
-                self.per_address / 4,
-            ),
+            Pool::Names | Pool::KnownNames => (for_names, self.per_address / 4),
             // A seat has one connection, so the host decides how many there can be.
             Pool::Seats => (self.reserve / 2, usize::MAX),
         }
@@ -157,11 +155,9 @@ impl Pools {
         let (count, (all, per_address)) = (&self.counts[pool as usize], self.sizes.of(pool));
         let here = address.map(|address| count.by_address.get(&address).copied().unwrap_or(0));
         if count.all >= all {
-            Some(Refusal::Full)
-        } else {
-            here.filter(|&here| here >= per_address)
-                .map(|_| Refusal::AddressFull)
+            return Some(Refusal::Full);
         }
+        (here? >= per_address).then_some(Refusal::AddressFull)
     }
 
     /// Whether somebody at this address could get a place by saying who they are.

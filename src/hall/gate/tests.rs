@@ -144,10 +144,8 @@ fn a_proxys_connection_is_counted_under_its_client() {
         place
     };
     let places = [SCHOOL, SCHOOL, "192.0.2.2"].map(through_proxy);
-    assert_eq!(
-        places.each_ref().map(|place| place.overflow()),
-        [None, Some(Refusal::AddressFull), None]
-    );
+    let overflow = places.each_ref().map(|place| place.overflow());
+    assert_eq!(overflow, [None, Some(Refusal::AddressFull), None]);
 }
 
 #[test]
@@ -156,10 +154,8 @@ fn a_low_limit_on_open_files_still_leaves_a_reserve() {
         let sizes = Sizes::within(&Limits::default(), files);
         (sizes.common, sizes.reserve)
     };
-    assert_eq!(
-        [16_000, 13_000, 984, 0].map(within),
-        [(12_000, 4_000), (12_000, 1_000), (923, 61), (1, 0)]
-    );
+    let expected = [(12_000, 4_000), (12_000, 1_000), (923, 61), (1, 0)];
+    assert_eq!([16_000, 13_000, 984, 0].map(within), expected);
 }
 
 #[test]
@@ -173,9 +169,8 @@ fn ten_schools_of_a_thousand_fit_by_default() {
 #[test]
 fn the_leaving_of_most_of_a_crowd_is_told_once() {
     let gate = default_gate();
-    let mut places: Vec<_> = (0..200)
-        .map(|_| arrive(&gate, SCHOOL, Rank::Guest))
-        .collect();
+    let guest = |_| arrive(&gate, SCHOOL, Rank::Guest);
+    let mut places: Vec<_> = (0..200).map(guest).collect();
     let told = [200, 100, 99, 99, 40, 0].map(|open| {
         places.truncate(open);
         gate.has_crowd_left()

@@ -9,12 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use tracing::info;
 
-use super::Players;
-use super::key::NameKey;
 use super::names::Reservation;
-use crate::hall::connections::Reason;
-use crate::hall::name::Name;
-use crate::store::{Account, Durability, NOT_READ, NOT_SAVED};
+use super::{NameKey, Players};
+use crate::hall::{Name, Reason};
+use crate::store::{Account, Batch, Durability, NOT_READ, NOT_SAVED};
 use crate::util::{lock, now};
 
 /// A line of the host's list of players.
@@ -59,10 +57,8 @@ impl Players {
     pub async fn rename(&self, old: &Name, new: &Name) -> Result<()> {
         let _reserved = self.reserve_player(old, &[old, new]).await?;
         if old != new {
-            ensure!(
-                !self.has_player(new).await?,
-                "there is a player named {new} already"
-            );
+            let is_taken = self.has_player(new).await?;
+            ensure!(!is_taken, "there is a player named {new} already");
             let is_banned = self.bans.on_name(new, false).is_some();
             ensure!(!is_banned, "the name {new} is banned");
             let names = lock(&self.names);
@@ -72,10 +68,8 @@ impl Players {
         }
         self.close(old, Reason::Renamed(new.clone()));
         let (from, to) = (old.clone(), new.clone());
-        let renamed = self.store.writer.commit(Durability::Synced, move |batch| {
-            batch.rename(from.player(), to.player())
-        });
-        renamed.await?;
+        let rename = move |batch: &Batch<'_>| batch.rename(from.player(), to.player());
+        self.store.writer.commit(Durability::Synced, rename).await?;
         self.results.leaderboard().rename(old, Some(new));
         let mut names = lock(&self.names);
         names.suspended.rename(old, new);
@@ -99,10 +93,8 @@ impl Players {
         let _reserved = self.reserve_player(name, &[name]).await?;
         self.close(name, Reason::NameRemoved);
         let stored = name.clone();
-        let removed = self.store.writer.commit(Durability::Synced, move |batch| {
-            batch.remove(stored.player())
-        });
-        removed.await?;
+        let remove = move |batch: &Batch<'_>| batch.remove(stored.player());
+        self.store.writer.commit(Durability::Synced, remove).await?;
         self.results.leaderboard().rename(name, None);
         let mut names = lock(&self.names);
         names.suspended.claim(name);
@@ -114,10 +106,9 @@ impl Players {
     async fn reserve_player(&self, player: &Name, names: &[&Name]) -> Result<Reservation<'_>> {
         let reserved = Reservation::new(&self.names, names);
         let reserved = reserved.context("that name is being changed just now; try again")?;
-        ensure!(
-            self.has_player(player).await?,
-            "there is no player named {player}; `boomhall player list` shows them all"
-        );
+        if !self.has_player(player).await? {
+            bail!("there is no player named {player}; `boomhall player list` shows them all");
+        }
         Ok(reserved)
     }
 
@@ -126,9 +117,8 @@ impl Players {
     async fn has_player(&self, name: &Name) -> Result<bool> {
         let is_active = lock(&self.names).is_active(name);
         let name = name.clone();
-        let is_stored = self.store.writer.commit(Durability::Usual, move |batch| {
-            batch.has_player(name.player())
-        });
+        let has_player = move |batch: &Batch<'_>| batch.has_player(name.player());
+        let is_stored = self.store.writer.commit(Durability::Usual, has_player);
         Ok(is_stored.await? || is_active)
     }
 

@@ -5,14 +5,11 @@ use std::time::Instant;
 
 use tracing::warn;
 
-use super::Players;
-use super::key::NameKey;
-use super::online::OnlinePlayer;
+use super::{NameKey, OnlinePlayer, Players};
 use crate::games::{Damage, GameId, Kind, Run};
-use crate::hall::connections::{ConnectionHandle, Identity, LoginGuard};
-use crate::hall::gate::Rank;
-use crate::hall::name::Name;
-use crate::hall::runs::{Owner, RunStatus, SharedRun};
+use crate::hall::connections::{Identity, LoginGuard};
+use crate::hall::runs::Owner;
+use crate::hall::{ConnectionHandle, Name, Rank, RunStatus, SharedRun};
 use crate::util::{lock, now};
 
 /// Dropping this takes the player offline, so that not even a panic leaves a name taken.

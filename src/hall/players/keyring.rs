@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use subtle::ConstantTimeEq;
 
+use super::key::SshKey;
 use super::key::{KeyHash, NameKey};
-use super::ssh_key::SshKey;
 use crate::hall::name::Name;
 use crate::store::Database;
 

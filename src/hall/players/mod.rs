@@ -7,7 +7,6 @@ mod keyring;
 mod names;
 mod online;
 mod protect;
-mod ssh_key;
 mod suspended;
 mod watch;
 
@@ -17,21 +16,15 @@ use std::time::Instant;
 
 pub use admin::ListedPlayer;
 pub use handle::PlayerHandle;
-pub use key::NameKey;
+pub use key::{NameKey, SshKey};
 pub(super) use names::Names;
 pub use names::{Denial, Proof};
 pub(super) use online::OnlinePlayer;
 pub use online::{LiveGame, LiveGames};
 pub use protect::{MAX_SSH_KEYS, ProtectError, SshKeyError};
-pub use ssh_key::SshKey;
 pub use watch::{Presence, Watch, WatchError, WatchTarget};
 
-use super::bans::Bans;
-use super::connections::{ConnectionHandle, Reason};
-use super::gate::Refusal;
-use super::name::Name;
-use super::results::Results;
-use super::runs::Runs;
+use super::{Bans, ConnectionHandle, Name, Reason, Refusal, Results, Runs};
 use crate::store::{Store, unix_ms};
 use crate::util::{lock, now};
 
@@ -70,7 +63,8 @@ impl Players {
         connection: &ConnectionHandle,
         now: Instant,
     ) -> PlayerHandle {
-        PlayerHandle::new(self, self.new_player(None, connection, now), connection)
+        let player = OnlinePlayer::new(self.next_number(), None, connection.mailbox(), now);
+        PlayerHandle::new(self, player, connection)
     }
 
     /// Lets a player in, with their unfinished runs. An open name ignores `proof`.
@@ -100,7 +94,8 @@ impl Players {
                 false => self.runs.discard(id),
             }
         }
-        let player = self.new_player(Some(name.clone()), connection, now);
+        let number = self.next_number();
+        let player = OnlinePlayer::new(number, Some(name.clone()), connection.mailbox(), now);
         let mut state = player.state();
         state.suspended = names.suspended.claim(&name);
         state.key = proof.and_then(Proof::key);
@@ -161,13 +156,7 @@ impl Players {
         drop(lock(&self.names));
     }
 
-    fn new_player(
-        &self,
-        name: Option<Name>,
-        connection: &ConnectionHandle,
-        now: Instant,
-    ) -> Arc<OnlinePlayer> {
-        let number = self.next_number.fetch_add(1, Ordering::Relaxed);
-        OnlinePlayer::new(number, name, connection.mailbox(), now)
+    fn next_number(&self) -> u64 {
+        self.next_number.fetch_add(1, Ordering::Relaxed)
     }
 }

@@ -4,13 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::key::NameKey;
 use super::keyring::Keyring;
-use super::online::{LiveGames, OnlinePlayer};
-use super::ssh_key::SshKey;
 use super::suspended::SuspendedRuns;
-use crate::hall::connections::Reason;
-use crate::hall::name::Name;
+use super::{LiveGames, NameKey, OnlinePlayer, SshKey};
+use crate::hall::{Name, Reason};
 use crate::store::{Database, unix_ms};
 use crate::util::lock;
 
@@ -65,14 +62,10 @@ impl Proof {
 
 impl Names {
     pub fn load(database: &Database, resume_hours: usize) -> rusqlite::Result<Self> {
-        let mut suspended = SuspendedRuns::new(resume_hours);
-        for run in database.unfinished()? {
-            suspended.load(run);
-        }
         Ok(Self {
             online: HashMap::new(),
+            suspended: SuspendedRuns::load(database.unfinished()?, resume_hours),
             keyring: Keyring::load(database)?,
-            suspended,
             reserved: HashSet::new(),
         })
     }
@@ -98,12 +91,7 @@ impl Names {
     }
 
     /// Decides whether a name may be taken, and returns it as its owner spells it.
-    pub(super) fn admit(
-        &self,
-        name: &Name,
-        proof: Option<&Proof>,
-        now: Instant,
-    ) -> Result<Name, Denial> {
+    pub fn admit(&self, name: &Name, proof: Option<&Proof>, now: Instant) -> Result<Name, Denial> {
         let owner = self.keyring.protected(name);
         if owner.is_some() {
             let opens = |key: NameKey| self.keyring.opens(name, &key);

@@ -5,12 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use super::key::NameKey;
+use super::NameKey;
 use super::suspended::SuspendedRun;
-use crate::hall::connections::{Mailbox, Reason};
-use crate::hall::name::Name;
-use crate::hall::results::BoardId;
-use crate::hall::runs::SharedRun;
+use crate::hall::{BoardId, Mailbox, Name, Reason, SharedRun};
 use crate::util::lock;
 
 /// Stands for the time of the last input while the connection seems to be dead.
@@ -56,12 +53,7 @@ pub struct LiveGame {
 }
 
 impl OnlinePlayer {
-    pub(super) fn new(
-        number: u64,
-        name: Option<Name>,
-        mailbox: &Arc<Mailbox>,
-        now: Instant,
-    ) -> Arc<Self> {
+    pub fn new(number: u64, name: Option<Name>, mailbox: &Arc<Mailbox>, now: Instant) -> Arc<Self> {
         Arc::new(Self {
             number,
             name,

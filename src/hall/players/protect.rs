@@ -4,14 +4,10 @@ use std::sync::Arc;
 
 use tracing::info;
 
-use super::Players;
-use super::handle::PlayerHandle;
-use super::key::NameKey;
 use super::names::Reservation;
-use super::online::OnlinePlayer;
-use super::ssh_key::SshKey;
-use crate::hall::name::Name;
-use crate::store::Durability;
+use super::{NameKey, OnlinePlayer, PlayerHandle, Players, SshKey};
+use crate::hall::Name;
+use crate::store::{Batch, Durability};
 use crate::util::lock;
 
 pub const MAX_SSH_KEYS: usize = 8;
@@ -96,9 +92,8 @@ impl Players {
     /// Sets or removes the key of a name that is reserved. `None` means that nothing was saved.
     pub(super) async fn store_key(&self, name: &Name, key: Option<&NameKey>) -> Option<()> {
         let (name, hash) = (name.clone(), key.map(NameKey::hash));
-        let stored = self.store.writer.commit(Durability::Synced, move |batch| {
-            batch.set_key(name.player(), hash)
-        });
+        let set_key = move |batch: &Batch<'_>| batch.set_key(name.player(), hash);
+        let stored = self.store.writer.commit(Durability::Synced, set_key);
         let name = Name::from_player(stored.await.ok()?);
         let keyring = &mut lock(&self.names).keyring;
         match hash {

@@ -73,17 +73,17 @@ pub(super) struct SuspendedRuns {
 type SortKey = (i64, u64);
 
 impl SuspendedRuns {
-    pub fn new(resume_hours: usize) -> Self {
-        Self {
+    /// The stored runs must come in the order of their saving.
+    pub fn load(stored: Vec<Unfinished>, resume_hours: usize) -> Self {
+        let mut runs = Self {
             resume_hours,
             ..Self::default()
+        };
+        for run in stored {
+            let (name, since) = (Name::from_player(run.player.clone()), run.saved_at);
+            runs.keep(name, vec![SuspendedRun::Stored(Box::new(run))], since);
         }
-    }
-
-    /// Takes a stored run. Such runs must come in the order of their saving.
-    pub fn load(&mut self, run: Unfinished) {
-        let (name, since) = (Name::from_player(run.player.clone()), run.saved_at);
-        self.keep(name, vec![SuspendedRun::Stored(Box::new(run))], since);
+        runs
     }
 
     /// A name has one run per game, so a run replaces an older one of its game.
@@ -164,7 +164,7 @@ mod tests {
 
     #[test]
     fn a_name_has_one_run_per_game_and_claims_it_once() {
-        let mut runs = SuspendedRuns::new(1);
+        let mut runs = SuspendedRuns::load(Vec::new(), 1);
         runs.keep(name("ada"), run(1), 0);
         runs.keep(name("Ada"), run(2), 0);
         runs.keep(name("ada"), Vec::new(), 0);
@@ -175,7 +175,7 @@ mod tests {
 
     #[test]
     fn a_run_expires_and_a_new_name_does_not_put_that_off() {
-        let mut runs = SuspendedRuns::new(1);
+        let mut runs = SuspendedRuns::load(Vec::new(), 1);
         runs.keep(name("old"), run(1), 0);
         runs.keep(name("new"), run(2), 1);
         runs.rename(&name("old"), &name("renamed"));
@@ -186,15 +186,13 @@ mod tests {
 
     #[test]
     fn the_oldest_runs_make_room() {
-        let mut runs = SuspendedRuns::new(1);
+        let mut runs = SuspendedRuns::load(Vec::new(), 1);
         runs.bytes = MAX_BYTES - 2 * RUN_BYTES;
         for (id, player) in (1..).zip(["a", "b", "c"]) {
             runs.keep(name(player), run(id), 0);
         }
         assert_eq!(runs.expire(0), [UnfinishedId(1)]);
-        assert_eq!(
-            ["a", "b", "c"].map(|p| claim(&mut runs, p).len()),
-            [0, 1, 1]
-        );
+        let kept = ["a", "b", "c"].map(|player| claim(&mut runs, player).len());
+        assert_eq!(kept, [0, 1, 1]);
     }
 }

@@ -2,12 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Players;
-use super::handle::PlayerHandle;
-use super::online::OnlinePlayer;
-use crate::hall::connections::Mailbox;
-use crate::hall::name::Name;
-use crate::hall::runs::SharedRun;
+use super::{OnlinePlayer, PlayerHandle, Players};
+use crate::hall::{Mailbox, Name, SharedRun};
 use crate::util::lock;
 
 pub enum WatchTarget {

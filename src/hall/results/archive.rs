@@ -143,10 +143,7 @@ impl Archive {
                 false => Ok(Err(ReplayError::Unknown(id))),
             }
         });
-        let queue = Arc::clone(match own {
-            true => &self.own,
-            false => &self.public,
-        });
+        let queue = Arc::clone(if own { &self.own } else { &self.public });
         async move {
             match answer.await.ok()? {
                 Ok(run) => queue.check(run).await,
@@ -206,10 +203,8 @@ mod tests {
 
         let one_more = hall.archive.replay(long, false).await;
         assert!(matches!(one_more, Some(Err(ReplayError::Busy))));
-        assert!(matches!(
-            hall.archive.replay(short, false).await,
-            Some(Ok(_))
-        ));
+        let short = hall.archive.replay(short, false).await;
+        assert!(matches!(short, Some(Ok(_))));
         assert!(matches!(hall.archive.replay(long, true).await, Some(Ok(_))));
         assert!(hall.players.list().await.is_ok());
 

@@ -73,11 +73,9 @@ impl Row {
 /// The row in columns, lined up by the name's width on screen.
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            rank, name, points, ..
-        } = self;
-        let name = padded(name.as_str(), Name::MAX_COLS);
-        let (time, run) = (clock(self.play_ms), self.run);
+        let name = padded(self.name.as_str(), Name::MAX_COLS);
+        let (rank, points, run) = (self.rank, self.points, self.run);
+        let time = clock(self.play_ms);
         write!(f, "{rank:>5}  {name} {points:>7} {time:>8} {run:>8}")
     }
 }

@@ -69,11 +69,8 @@ fn best_host<'a>(bound: IpAddr, interfaces: impl Iterator<Item = (&'a str, IpAdd
     };
     let best = interfaces.filter(usable).min_by_key(|(name, ip)| {
         let is_virtual = VIRTUAL.iter().any(|prefix| name.starts_with(prefix));
-        (
-            is_virtual,
-            ip.is_ipv6(),
-            !matches!(ip, IpAddr::V4(v4) if v4.is_private()),
-        )
+        let is_private = matches!(ip, IpAddr::V4(v4) if v4.is_private());
+        (is_virtual, ip.is_ipv6(), !is_private)
     });
     best.map_or(Ipv4Addr::LOCALHOST.into(), |(_, ip)| ip)
 }
@@ -98,13 +95,9 @@ mod tests {
             ("::", 2, "127.0.0.1"),
             ("::1", 5, "::1"),
         ] {
-            let interfaces = all[..known]
-                .iter()
-                .map(|(name, ip)| (*name, ip.parse().unwrap()));
-            assert_eq!(
-                best_host(bound.parse().unwrap(), interfaces).to_string(),
-                expected
-            );
+            let parse = |&(name, ip): &(_, &str)| (name, ip.parse().unwrap());
+            let best = best_host(bound.parse().unwrap(), all[..known].iter().map(parse));
+            assert_eq!(best.to_string(), expected);
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::guard::TournamentGuard;
-use super::{Headline, Stage};
+use super::{Headline, Stage, TournamentGuard};
 
 /// Something that the host can do, without its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -30,14 +30,14 @@ impl Code {
 
     fn random() -> Self {
         let mut codes = std::iter::repeat_with(|| Self(ALPHABET.random()));
-        codes
-            .find(|code| code.is_recognisable() && !code.could_resign())
-            .expect("the codes never end")
+        codes.find(Self::is_usable).expect("the codes never end")
     }
 
-    /// Whether typing the code over another student's real-time run would give that run up.
-    pub(super) fn could_resign(&self) -> bool {
-        self.0.windows(2).any(|keys| matches!(keys, b"QY" | b"QQ"))
+    /// Whether the code may be given out. Typed over another student's real-time run, it must not
+    /// give that run up.
+    pub(super) fn is_usable(&self) -> bool {
+        let could_resign = self.0.windows(2).any(|keys| matches!(keys, b"QY" | b"QQ"));
+        self.is_recognisable() && !could_resign
     }
 
     /// Whether the code is unlike a name with any one symbol dropped or changed: it then still has
@@ -67,13 +67,6 @@ impl CodeIndex {
     pub fn unused(&self) -> Code {
         let mut codes = std::iter::repeat_with(Code::random);
         (codes.find(|&code| self.find(code).is_none())).expect("the codes never end")
-    }
-
-    /// Makes a new code for a tournament, and gives it in its stored form.
-    pub fn issue(&self, tournament: TournamentId) -> String {
-        let code = self.unused();
-        lock(&self.0).insert(code, tournament);
-        code.to_string()
     }
 
     pub fn insert(&self, stored: &str, tournament: TournamentId) {
@@ -121,14 +114,10 @@ mod tests {
     #[test]
     fn every_place_takes_every_symbol_that_it_may_and_no_look_alike() {
         let codes = (0..2000).map(|_| Code::random());
-        let seen: HashSet<_> = codes
-            .flat_map(|code| code.0.into_iter().enumerate())
-            .collect();
+        let placed = codes.flat_map(|code| code.0.into_iter().enumerate());
+        let seen: HashSet<_> = placed.collect();
         assert_eq!(seen.len(), 8 * 24 + 2 * 20);
-        assert!(
-            !seen
-                .iter()
-                .any(|(_, symbol)| b"0O1IL8652U".contains(symbol))
-        );
+        let look_alikes = b"0O1IL8652U";
+        assert!(!seen.iter().any(|(_, symbol)| look_alikes.contains(symbol)));
     }
 }

@@ -7,11 +7,10 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use tracing::info;
 
-use super::guard::TournamentGuard;
 use super::reply::CODE_CLOSED;
-use super::seat::Seat;
 use super::{
-    HostAction, Standings, Status, StudentCommand, Tournament, TournamentError, TournamentReply,
+    HostAction, Seat, Standings, Status, StudentCommand, Tournament, TournamentError,
+    TournamentGuard, TournamentReply,
 };
 use crate::screen::countdown;
 use crate::store::{NOT_SAVED, Phase, RunId};

@@ -33,14 +33,12 @@ impl Draft {
             name.starts_with(char::is_alphanumeric) && name.chars().all(is_fine),
             "a tournament's name is letters and digits, with spaces or - _ . between them, like 7b"
         );
-        ensure!(
-            name.chars().count() <= MAX_NAME_CHARS,
-            "a tournament's name has at most {MAX_NAME_CHARS} characters"
-        );
-        ensure!(
-            (1..=MAX_ROUNDS).contains(&self.rounds.len()),
-            "a tournament has from 1 to {MAX_ROUNDS} rounds"
-        );
+        if name.chars().count() > MAX_NAME_CHARS {
+            bail!("a tournament's name has at most {MAX_NAME_CHARS} characters");
+        }
+        if !(1..=MAX_ROUNDS).contains(&self.rounds.len()) {
+            bail!("a tournament has from 1 to {MAX_ROUNDS} rounds");
+        }
         let round = |typed: &String| {
             let like = DEFAULT_ROUNDS[0];
             parse_round(typed, self.bots)
@@ -113,9 +111,8 @@ pub fn parse_minutes(typed: &str) -> Result<Duration> {
         _ => None,
     };
     let number = number.trim().replace(',', ".").parse::<f64>().ok();
-    let seconds = number
-        .zip(unit)
-        .map(|(number, unit)| (number * unit * 1000.0).round() / 1000.0);
+    let in_seconds = |(number, unit): (f64, f64)| (number * unit * 1000.0).round() / 1000.0;
+    let seconds = number.zip(unit).map(in_seconds);
     let seconds = seconds.filter(|seconds| (1.0..=MAX_MINUTES * 60.0).contains(seconds));
     let seconds = seconds.with_context(|| {
         format!("{typed:?} is no time from 1 second to {MAX_MINUTES} minutes, like 5, 2.5 or 90s")
@@ -138,10 +135,8 @@ mod tests {
             ("bomberman:advance:step:5", "bomberman advance step", 300),
         ] {
             let round = parse_round(typed, false).unwrap();
-            assert_eq!(
-                (&*round.kind.to_string(), round.length),
-                (kind, Duration::from_secs(seconds))
-            );
+            assert_eq!(round.kind.to_string(), kind);
+            assert_eq!(round.length, Duration::from_secs(seconds));
         }
         let for_bots = parse_round("bomberman:beginner:5", true).unwrap();
         assert_eq!(for_bots.kind.to_string(), "bomberman beginner step");

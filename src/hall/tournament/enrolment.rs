@@ -6,11 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use tracing::warn;
 
-use super::TournamentReply;
-use super::guard::TournamentGuard;
 use super::reply::ClearedSeats;
-use super::seat::Seat;
-use crate::hall::connections::Reason;
+use super::{Seat, TournamentGuard, TournamentReply};
+use crate::hall::Reason;
 use crate::roster::{MAX_STUDENTS, StudentName};
 use crate::store::{Phase, SeatRow};
 
@@ -73,10 +71,8 @@ impl TournamentGuard<'_> {
     /// Closes the join code too, or the same flood would fill the seats again.
     pub fn clear_seats(&mut self, from: Option<usize>) -> Result<TournamentReply> {
         let all = self.state.seats.len();
-        ensure!(
-            from.is_none_or(|first| (1..=all).contains(&first)),
-            "there is no such seat; the last is seat {all}"
-        );
+        let is_seat = from.is_none_or(|first| (1..=all).contains(&first));
+        ensure!(is_seat, "there is no such seat; the last is seat {all}");
         self.state.progress.join_closed = true;
         let (numbers, mut regulars): (Vec<_>, _) = (self.clearable(from).collect(), Vec::new());
         for &number in &numbers {
@@ -151,14 +147,13 @@ impl TournamentGuard<'_> {
             false => self.is_unplayed_enrolment(seat) && (by_host || seat.holder.is_none()),
         };
         let seats = self.state.seats.iter().enumerate();
-        let first = seats
-            .filter(|(_, seat)| is_free(seat))
-            .min_by_key(|&(number, seat)| {
-                // A seat from before the restart may have been held for any time.
-                let is_connected = seat.holder.is_some();
-                let held = seat.held.filter(|_| !is_connected).unwrap_or(Duration::MAX);
-                (!seat.row.removed, is_connected, held, Reverse(number))
-            });
+        let free = seats.filter(|(_, seat)| is_free(seat));
+        let first = free.min_by_key(|&(number, seat)| {
+            // A seat from before the restart may have been held for any time.
+            let is_connected = seat.holder.is_some();
+            let held = seat.held.filter(|_| !is_connected).unwrap_or(Duration::MAX);
+            (!seat.row.removed, is_connected, held, Reverse(number))
+        });
         first.map(|(number, _)| number)
     }
 }

@@ -1,18 +1,17 @@
-//! A tournament, locked and brought up to date: how rounds open and close.
+//! A tournament, locked and brought up to date: how rounds open and close, and how that is saved.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, MutexGuard};
 use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 use tracing::info;
 
-use super::save::Save;
-use super::seat::{Occupant, Seat};
-use super::{State, Tournament};
+use super::{Occupant, Seat, State, Tournament};
 use crate::games::Action;
-use crate::hall::runs::SharedRun;
-use crate::store::{AttemptKey, Phase};
-use crate::util::lock;
+use crate::hall::SharedRun;
+use crate::store::{AttemptKey, Batch, Commit, Durability, Job, Phase};
+use crate::util::{lock, now};
 
 pub(super) struct TournamentGuard<'a> {
     pub tournament: &'a Arc<Tournament>,
@@ -169,24 +168,17 @@ impl TournamentGuard<'_> {
 
     /// Keeps the time that is left to the make-ups that a restart interrupted.
     fn postpone_interrupted(&mut self) {
-        let State {
-            seats,
-            interrupted,
-            dirty,
-            postponed_to,
-            ..
-        } = &mut *self.state;
-        let passed = self.time.saturating_sub(*postponed_to);
-        *postponed_to += passed;
-        interrupted.retain(|&key| {
-            let attempt = seats[key.seat]
-                .attempt_mut(key)
-                .filter(|it| it.run.is_some());
-            let Some(deadline) = attempt.and_then(|it| it.row.deadline.as_mut()) else {
+        let state = &mut *self.state;
+        let passed = self.time.saturating_sub(state.postponed_to);
+        state.postponed_to += passed;
+        state.interrupted.retain(|&key| {
+            let attempt = state.seats[key.seat].attempt_mut(key);
+            let running = attempt.filter(|it| it.run.is_some());
+            let Some(deadline) = running.and_then(|it| it.row.deadline.as_mut()) else {
                 return false;
             };
             *deadline += passed;
-            dirty.insert(key.seat);
+            state.dirty.insert(key.seat);
             true
         });
     }
@@ -220,5 +212,69 @@ impl TournamentGuard<'_> {
                 false => run.start_clock_with_countdown(self.now),
             }
         }
+    }
+}
+
+/// Saves the tournament as it stands when the writer gets to it. Its runs are saved apart.
+struct Save {
+    tournament: Arc<Tournament>,
+    /// This is the job that the tournament's `queued` stands for.
+    lazy: bool,
+    saved: Option<oneshot::Sender<()>>,
+    copied: BTreeSet<usize>,
+}
+
+impl Save {
+    /// With `saved`, the job answers there and wakes the students. Without, it is a lazy one.
+    fn new(tournament: &Arc<Tournament>, saved: Option<oneshot::Sender<()>>) -> Box<Self> {
+        Box::new(Self {
+            tournament: Arc::clone(tournament),
+            lazy: saved.is_none(),
+            saved,
+            copied: BTreeSet::new(),
+        })
+    }
+}
+
+impl Job for Save {
+    fn write(&mut self, batch: &Batch<'_>) -> rusqlite::Result<()> {
+        let (id, mut state) = (self.tournament.id, lock(&self.tournament.state));
+        state.queued &= !std::mem::take(&mut self.lazy);
+        if state.deleted {
+            return Ok(());
+        }
+        self.copied = std::mem::take(&mut state.dirty);
+        let (progress, clock) = (state.progress.clone(), state.clock.read(now()));
+        let seats = || self.copied.iter().map(|&number| &state.seats[number]);
+        let rows: Vec<_> = seats().map(|seat| seat.row.clone()).collect();
+        let attempts = seats().flat_map(|seat| &seat.attempts).map(|it| it.row);
+        let attempts = Vec::from_iter(attempts.filter(|row| row.too_fast || row.key.make_up > 0));
+        drop(state);
+        batch.save_tournament_progress(id, &progress, clock)?;
+        for (&number, row) in self.copied.iter().zip(&rows) {
+            batch.save_seat(id, number, row)?;
+        }
+        (attempts.iter()).try_for_each(|attempt| batch.save_attempt(id, attempt))
+    }
+
+    fn finish(&mut self, commit: Commit) -> bool {
+        let mut state = lock(&self.tournament.state);
+        if let Commit::Failed { may_retry } = commit {
+            state.dirty.append(&mut self.copied);
+            state.queued &= !self.lazy;
+            self.lazy = may_retry && !state.queued;
+            state.queued |= self.lazy;
+        }
+        if let Some(saved) = self.saved.take() {
+            state.wake_students();
+            if commit == Commit::Done {
+                let _ = saved.send(());
+            }
+        }
+        self.lazy
+    }
+
+    fn durability(&self) -> Durability {
+        Durability::Synced
     }
 }

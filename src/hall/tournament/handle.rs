@@ -1,25 +1,30 @@
-//! What a session may do with a seat.
+//! How a code leads to a seat, and what a session may do with it.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::guard::TournamentGuard;
-use super::seat::{Holder, Occupancy, Occupant};
-use super::{Activity, Code, Headline, Standings, Tournament};
+use tracing::info;
+
+use super::seat::Holder;
+use super::{
+    Activity, Code, Headline, JoinError, Occupancy, Occupant, Standings, Tournament,
+    TournamentGuard, Tournaments,
+};
 use crate::games::{Kind, Run};
-use crate::hall::connections::LoginGuard;
-use crate::hall::runs::{RunStatus, SharedRun};
+use crate::hall::connections::{Identity, LoginGuard};
+use crate::hall::{ConnectionHandle, Rank, Reason, RunStatus, SharedRun};
+use crate::roster::StudentName;
 use crate::store::{Phase, RunId};
 use crate::util::{lock, now};
 
 /// Dropping this frees the seat, but stops no clock.
 pub struct SeatHandle {
-    pub(super) tournament: Arc<Tournament>,
-    pub(super) number: usize,
-    pub(super) holder: Arc<Holder>,
+    tournament: Arc<Tournament>,
+    number: usize,
+    holder: Arc<Holder>,
     pub occupancy: Occupancy,
-    pub(super) since: Instant,
-    pub(super) _login: LoginGuard,
+    since: Instant,
+    _login: LoginGuard,
 }
 
 /// How a move was made.
@@ -92,21 +97,20 @@ impl SeatHandle {
     pub fn status(&self, now: Instant) -> SeatStatus {
         let guard = self.tournament.lock(now);
         let (seat, progress) = (&guard.state.seats[self.number], &guard.state.progress);
-        let attempt = seat
-            .available_attempt(self.number, progress, guard.time)
-            .map(|key| {
-                let round = self.tournament.plan.rounds[key.round];
-                let deadline = seat.deadline(key, progress);
-                let whole = round.length + seat.row.allowance;
-                AvailableAttempt {
-                    round: key.round + 1,
-                    make_up: key.make_up,
-                    kind: round.kind,
-                    begun: seat.running().is_some(),
-                    left: deadline.map_or(whole, |deadline| deadline.saturating_sub(guard.time)),
-                    deadline,
-                }
-            });
+        let available = seat.available_attempt(self.number, progress, guard.time);
+        let attempt = available.map(|key| {
+            let round = self.tournament.plan.rounds[key.round];
+            let deadline = seat.deadline(key, progress);
+            let whole = round.length + seat.row.allowance;
+            AvailableAttempt {
+                round: key.round + 1,
+                make_up: key.make_up,
+                kind: round.kind,
+                begun: seat.running().is_some(),
+                left: deadline.map_or(whole, |deadline| deadline.saturating_sub(guard.time)),
+                deadline,
+            }
+        });
         let student = &guard.students()[self.number];
         let is_own = (seat.holder.as_ref()).is_some_and(|it| Arc::ptr_eq(it, &self.holder));
         SeatStatus {
@@ -211,5 +215,65 @@ impl Drop for SeatHandle {
         if seat.holder.take_if(own).is_some() {
             seat.held = seat.held.map(|held| held + (now() - self.since));
         }
+    }
+}
+
+impl Tournaments {
+    /// Takes a seat from whoever has it, or with the class's code and a name makes one.
+    /// A new seat comes with a future that is ready once the seat is saved.
+    /// With `resumed`, the seat is taken only if that is still its latest occupancy.
+    pub fn join(
+        &self,
+        connection: &ConnectionHandle,
+        code: Code,
+        name: Option<&StudentName>,
+        resumed: Option<Occupancy>,
+        now: Instant,
+    ) -> Result<(SeatHandle, Option<impl Future<Output = ()> + use<>>), JoinError> {
+        let tournament = self.with_code(code).ok_or(JoinError::WrongCode)?;
+        let (mut guard, code) = (tournament.lock(now), code.to_string());
+        let seats = &guard.state.seats;
+        let (number, saved) = match seats.iter().position(|seat| seat.row.code == code) {
+            _ if guard.state.deleted => return Err(JoinError::WrongCode),
+            Some(number) if seats[number].row.removed => return Err(JoinError::Removed),
+            Some(number) => (number, None),
+            None if guard.state.progress.join_code != Some(code) => {
+                return Err(JoinError::WrongCode);
+            }
+            None => (guard.enrol(name)?, Some(guard.save_and_announce())),
+        };
+        let seat = &mut guard.state.seats[number];
+        if resumed.is_some() && seat.occupancy.is_some() && resumed != seat.occupancy {
+            return Err(JoinError::Superseded);
+        }
+        let occupancy = resumed.unwrap_or_else(|| Occupancy(rand::random()));
+        seat.occupancy = Some(occupancy);
+        if saved.is_some() {
+            seat.held = Some(Duration::ZERO);
+        }
+        let mailbox = Arc::clone(connection.mailbox());
+        let holder = Arc::new(Holder { mailbox });
+        if let Some(old) = seat.holder.replace(Arc::clone(&holder))
+            && !Arc::ptr_eq(&old.mailbox, &holder.mailbox)
+        {
+            old.mailbox.close(Reason::SeatTaken);
+        }
+        if !seat.row.came && matches!(guard.state.progress.phase, Phase::Open { .. }) {
+            guard.seat_mut(number).row.came = true;
+            guard.save_soon();
+        }
+        drop(guard);
+        let seat = number + 1;
+        info!(tournament = tournament.name(), seat, "a student came in");
+        let identity = Identity::Student(tournament.clone(), number);
+        let handle = SeatHandle {
+            tournament,
+            number,
+            holder,
+            occupancy,
+            since: now,
+            _login: connection.log_in(identity, Rank::Student),
+        };
+        Ok((handle, saved.map(|saved| async { drop(saved.await) })))
     }
 }

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::guard::TournamentGuard;
-use super::seat::Seat;
+use super::{Seat, TournamentGuard};
 use crate::screen::countdown;
 use crate::store::Phase;
 

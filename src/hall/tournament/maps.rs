@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use sha2::{Digest, Sha256};
 
 use super::Tournament;
+use super::seat::regular;
 use crate::games::Seed;
 use crate::store::AttemptKey;
 use crate::util::lock;
@@ -48,11 +49,7 @@ impl Tournament {
     pub(super) fn make_maps(&self, round: usize, seats: usize) {
         lock(&self.maps.made).retain(|key, _| key.round + 1 >= round);
         for seat in (0..seats).filter(|_| round < self.plan.rounds.len()) {
-            self.seed(AttemptKey {
-                seat,
-                round,
-                make_up: 0,
-            });
+            self.seed(regular(seat, round));
         }
     }
 }

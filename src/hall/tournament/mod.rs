@@ -1,25 +1,20 @@
 //! Class tournaments. `docs/tournaments.md` has their rules.
 //!
-//! Memory is the truth. All access goes through a [`guard::TournamentGuard`], which first does
+//! Memory is the truth. All access goes through a [`TournamentGuard`], which first does
 //! whatever has fallen due, so a deadline holds however late a timer is.
 
 mod action;
-mod clock;
 mod code;
 mod control;
 mod draft;
 mod enrolment;
-mod error;
 mod guard;
 mod handle;
 mod headline;
-mod join;
 mod maps;
-mod pace;
 mod registry;
 mod reply;
 mod report;
-mod save;
 mod seat;
 mod standings;
 mod status;
@@ -41,21 +36,21 @@ pub use code::Code;
 pub use control::TournamentCommand;
 pub use draft::{DEFAULT_ROUNDS, Draft, MAX_ROUNDS, parse_minutes};
 pub use enrolment::JoinError;
-pub use error::TournamentError;
 pub use handle::{AvailableAttempt, InputMethod, PlayError, SeatHandle, SeatStatus};
 pub use headline::{Activity, Headline, Stage};
 pub use registry::Tournaments;
-pub use reply::TournamentReply;
+pub use reply::{TournamentError, TournamentReply};
 pub use report::{Board, Listing, SeatSlip, is_full_marks};
 pub use seat::{Occupancy, Occupant};
 pub use standings::{Placing, Standings};
 pub use status::{Status, StudentStatus};
 pub use students::{StudentCommand, seat_label};
 
-use self::clock::Clock;
 use self::code::CodeIndex;
+use self::guard::TournamentGuard;
 use self::maps::Maps;
 use self::seat::{Attempt, Seat};
+use self::timekeeper::Clock;
 use super::connections::Seating;
 use super::runs::{AttemptOwner, Owner, Runs};
 use super::settings::Settings;
@@ -186,8 +181,11 @@ impl Tournament {
         format!("/t/{}?key={}", self.slug(), self.projector_key())
     }
 
+    /// Makes a new code, and gives it in its stored form.
     fn issue_code(&self) -> String {
-        self.shared.codes.issue(self.id)
+        let code = self.shared.codes.unused().to_string();
+        self.shared.codes.insert(&code, self.id);
+        code
     }
 
     fn owner_of(self: &Arc<Self>, key: AttemptKey) -> Owner {

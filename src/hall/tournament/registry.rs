@@ -7,11 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use tracing::info;
 
-use super::draft::{Draft, key};
-use super::{Code, HostAction, Listing, Shared, Tournament, TournamentError};
-use crate::hall::connections::Reason;
-use crate::hall::runs::Runs;
-use crate::hall::settings::Settings;
+use super::draft::key;
+use super::{Code, Draft, HostAction, Listing, Shared, Tournament, TournamentError};
+use crate::hall::{Reason, Runs, Settings};
 use crate::roster::Roster;
 use crate::store::{Durability, Maintenance, SeatRow, Store, StoredTournament, TournamentProgress};
 use crate::util::{lock, now};
@@ -101,9 +99,8 @@ impl Tournaments {
         ensure!(count < most, TournamentError::TooMany { most });
         let mut issued = HashSet::new();
         let codes = std::iter::repeat_with(|| self.shared.codes.unused());
-        let mut codes = codes
-            .filter(|&code| issued.insert(code))
-            .map(|code| code.to_string());
+        let distinct = codes.filter(|&code| issued.insert(code));
+        let mut codes = distinct.map(|code| code.to_string());
         let students = draft.roster.iter().flat_map(Roster::students);
         let names = students.map(|(name, _)| name.to_string());
         let seat = |(name, code): (String, String)| SeatRow {
@@ -170,10 +167,8 @@ impl Tournaments {
         lock(&self.all).retain(|other| other.id != id);
         self.shared.codes.remove_all(id);
         drop(changing);
-        info!(
-            tournament = tournament.name(),
-            "the host deleted a tournament"
-        );
+        let name = tournament.name();
+        info!(tournament = name, "the host deleted a tournament");
         self.truncate_log().await.context(
             "the tournament is deleted, but its names are still in the database's files; \
              a running server removes them as soon as it can, and so does the next start",
@@ -182,13 +177,11 @@ impl Tournaments {
 
     async fn truncate_log(&self) -> Result<()> {
         let (writer, began) = (&self.store.writer, Instant::now());
+        let truncate = |database: &mut Maintenance<'_>| Ok(database.truncate_log()?);
         // Each try waits a moment for the readers.
-        while !(writer.maintain(Durability::Usual, |database| Ok(database.truncate_log()?))).await?
-        {
-            ensure!(
-                began.elapsed() < READER_WAIT,
-                "another program is reading the database"
-            );
+        while !writer.maintain(Durability::Usual, truncate).await? {
+            let may_wait = began.elapsed() < READER_WAIT;
+            ensure!(may_wait, "another program is reading the database");
         }
         Ok(())
     }

@@ -1,19 +1,16 @@
 //! What the host can read of a tournament.
 
-use std::iter::repeat;
+use std::iter::{once, repeat};
 use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::guard::TournamentGuard;
-use super::seat::Seat;
 use super::standings::FULL_SCORE;
-use super::{Activity, Headline, Standings, Tournament, TournamentError};
+use super::{Activity, Headline, Seat, Standings, Tournament, TournamentError, TournamentGuard};
 use crate::games::{Foot, Viewport};
-use crate::hall::runs::SharedRun;
-use crate::hall::settings::Addresses;
+use crate::hall::{Addresses, RunState, SharedRun};
 use crate::roster::{Cell, Roster, Sheet};
 use crate::screen::{Grid, STANDARD, Style, fitted};
 use crate::store::Phase;
@@ -61,11 +58,9 @@ impl Board {
 
 impl SeatSlip {
     pub fn sheet(slips: Vec<Self>) -> Sheet {
-        let rows =
-            (slips.into_iter()).map(|slip| [slip.name, slip.code, slip.seat.to_string(), slip.id]);
-        let rows = [["name", "code", "seat", "id"].map(String::from)]
-            .into_iter()
-            .chain(rows);
+        let header = ["name", "code", "seat", "id"].map(String::from);
+        let row = |slip: Self| [slip.name, slip.code, slip.seat.to_string(), slip.id];
+        let rows = once(header).chain(slips.into_iter().map(row));
         Sheet(rows.map(|row| row.map(Cell::Text).into()).collect())
     }
 }
@@ -103,14 +98,12 @@ impl TournamentGuard<'_> {
             _ => activity.name().into(),
         };
         let mut grid = Grid::new(STANDARD);
-        if let Some((_, run)) = seat.running()
-            && run
-                .visible(|state| {
-                    viewport.draw(state.run.world(), run.kind, Foot::Prompt, &mut grid)
-                })
-                .is_none()
-        {
-            return Ok(Err(Arc::clone(run)));
+        if let Some((_, run)) = seat.running() {
+            let draw =
+                |it: &RunState| viewport.draw(it.run.world(), run.kind, Foot::Prompt, &mut grid);
+            if run.visible(draw).is_none() {
+                return Ok(Err(Arc::clone(run)));
+            }
         }
         let caption = format!("{} is {doing}.", fitted(&seat.row.name, 40));
         grid.text(0, Foot::Prompt.first_row(&grid), &caption, Style::BOLD);
@@ -166,14 +159,13 @@ impl Tournament {
         let ids = roster.students().map(|(_, id)| id).chain(repeat(""));
         let guard = self.lock(now());
         let seats = (1..).zip(&guard.state.seats).zip(ids);
-        let slips = seats
-            .filter(|((_, seat), _)| !seat.row.removed)
-            .map(|((number, seat), id)| SeatSlip {
-                seat: number,
-                name: seat.row.name.clone(),
-                code: seat.row.code.clone(),
-                id: id.into(),
-            });
+        let kept = seats.filter(|((_, seat), _)| !seat.row.removed);
+        let slips = kept.map(|((number, seat), id)| SeatSlip {
+            seat: number,
+            name: seat.row.name.clone(),
+            code: seat.row.code.clone(),
+            id: id.into(),
+        });
         Ok((guard.listing(), slips.collect()))
     }
 

@@ -2,14 +2,12 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::code::Code;
-use super::pace::Pace;
-use crate::hall::connections::{Mailbox, Reason};
-use crate::hall::runs::SharedRun;
+use super::Code;
+use crate::hall::{Mailbox, Reason, SharedRun};
 use crate::roster::StudentName;
 use crate::screen::{display_width, fitted};
 use crate::store::{AttemptKey, AttemptRow, Mark, Phase, SeatRow, TournamentProgress};
@@ -158,7 +156,7 @@ impl Seat {
 
     /// Until when the open round's own attempt can be played, if it still can.
     pub fn open_until(&self, progress: &TournamentProgress, time: Duration) -> Option<Duration> {
-        let key = regular(0, progress)?;
+        let key = regular(0, progress.opened.checked_sub(1)?);
         let spent = self.attempts.iter().any(|Attempt { row, mark, .. }| {
             row.key.round == key.round && (row.key.make_up > 0 || mark.is_some())
         });
@@ -177,7 +175,7 @@ impl Seat {
         let granted = self.attempts.iter().filter(|it| it.is_granted(time));
         let open = self.open_until(progress, time);
         (self.running().map(|(key, _)| key))
-            .or(open.and(regular(number, progress)))
+            .or(open.map(|_| regular(number, progress.opened - 1)))
             .or_else(|| granted.map(|it| it.row.key).min_by_key(|key| key.round))
     }
 
@@ -207,12 +205,58 @@ impl Seat {
     }
 }
 
-/// A seat's own attempt at the round that was opened last.
-fn regular(seat: usize, progress: &TournamentProgress) -> Option<AttemptKey> {
-    let (round, make_up) = (progress.opened.checked_sub(1)?, 0);
-    Some(AttemptKey {
+/// A seat's own attempt at a round, as opposed to a make-up.
+pub(super) fn regular(seat: usize, round: usize) -> AttemptKey {
+    AttemptKey {
         seat,
         round,
-        make_up,
-    })
+        make_up: 0,
+    }
+}
+
+/// Nobody reads an answer and types a line in less time than this.
+const MIN_LINE_GAP: Duration = Duration::from_millis(150);
+/// A held key repeats no faster than this.
+const MIN_KEY_GAP: Duration = Duration::from_millis(10);
+/// Fewer fast moves than this prove nothing: a stalled network or a short paste gives as many.
+const MIN_FAST_MOVES: u32 = 10;
+
+/// Tells a script's timing from a person's.
+#[derive(Default)]
+pub(super) struct Pace {
+    last: Option<Instant>,
+    moves: u32,
+    too_fast: u32,
+}
+
+impl Pace {
+    /// Notes a line or a key, and tells whether most of them have come too fast.
+    pub fn note(&mut self, key: bool, now: Instant) -> bool {
+        let min_gap = if key { MIN_KEY_GAP } else { MIN_LINE_GAP };
+        self.moves += 1;
+        let last = self.last.replace(now);
+        self.too_fast += u32::from(last.is_some_and(|last| now - last < min_gap));
+        self.too_fast >= MIN_FAST_MOVES && 2 * self.too_fast > self.moves
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn flagged(key: bool, gaps: &[u64], times: usize) -> bool {
+        let (mut pace, mut now) = (Pace::default(), Instant::now());
+        gaps.repeat(times).into_iter().any(|gap| {
+            now += Duration::from_millis(gap);
+            pace.note(key, now)
+        })
+    }
+
+    #[test]
+    fn a_script_is_flagged_and_a_quick_person_is_not() {
+        assert!(flagged(false, &[100], 11) && flagged(true, &[1], 11));
+        assert!(!flagged(false, &[0], 10), "a short paste");
+        assert!(!flagged(false, &[900, 400, 0], 99), "a bumpy network");
+        assert!(!flagged(true, &[15], 99), "a held key");
+    }
 }

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::guard::TournamentGuard;
-use super::seat::public_label;
+use super::seat::{Seat, public_label};
 use crate::roster::{Cell, Sheet};
-use crate::store::{Mark, RunId};
+use crate::store::{Mark, Round, RunId};
 
 /// The score of a round's perfect or best run.
 pub(super) const FULL_SCORE: f64 = 100.0;
@@ -108,35 +108,30 @@ impl TournamentGuard<'_> {
 
     /// Counts every result, or with `up_to` no later run than that.
     pub fn standings(&self, up_to: Option<RunId>) -> Standings {
-        let seats: Vec<_> = (1..)
-            .zip(&self.state.seats)
-            .filter(|(_, seat)| !seat.row.removed)
-            .collect();
+        let seats = (1..).zip(&self.state.seats);
+        let seats: Vec<_> = seats.filter(|(_, seat)| !seat.row.removed).collect();
         let counts = |mark: Mark| up_to.is_none_or(|last| mark.run.is_some_and(|run| run <= last));
         let rounds = self.tournament.plan.rounds.iter().enumerate();
-        let columns: Vec<_> = rounds
-            .map(|(index, round)| {
-                let points = seats
-                    .iter()
-                    .map(|(_, seat)| Some(seat.mark(index, counts)?.points));
-                scores(&points.collect::<Vec<_>>(), round.kind.game.about().perfect)
-            })
-            .collect();
-        let mut rows: Vec<_> = (seats.iter().enumerate())
-            .map(|(index, &(number, seat))| {
-                let scores: Vec<_> = columns.iter().map(|column| column[index]).collect();
-                Placing {
-                    rank: 0,
-                    seat: number,
-                    name: seat.row.name.clone(),
-                    namesake: self.students()[number - 1].namesake,
-                    present: seat.row.came || scores.iter().any(Option::is_some),
-                    // An empty sum would be a negative zero.
-                    total: scores.iter().flatten().fold(0.0, |sum, score| sum + score),
-                    scores,
-                }
-            })
-            .collect();
+        let column = |(index, round): (usize, &Round)| {
+            let points = |&(_, seat): &(usize, &Seat)| Some(seat.mark(index, counts)?.points);
+            let points: Vec<_> = seats.iter().map(points).collect();
+            scores(&points, round.kind.game.about().perfect)
+        };
+        let columns: Vec<_> = rounds.map(column).collect();
+        let placing = |(index, &(number, seat)): (usize, &(usize, &Seat))| {
+            let scores: Vec<_> = columns.iter().map(|column| column[index]).collect();
+            Placing {
+                rank: 0,
+                seat: number,
+                name: seat.row.name.clone(),
+                namesake: self.students()[number - 1].namesake,
+                present: seat.row.came || scores.iter().any(Option::is_some),
+                // An empty sum would be a negative zero.
+                total: scores.iter().flatten().fold(0.0, |sum, score| sum + score),
+                scores,
+            }
+        };
+        let mut rows: Vec<_> = seats.iter().enumerate().map(placing).collect();
         rank(&mut rows);
         let rounds = columns.len();
         Standings { rounds, rows }
@@ -162,14 +157,10 @@ mod tests {
     #[test]
     fn a_round_is_scored_against_a_perfect_run_or_else_the_best() {
         let points = [Some(983), Some(1966), Some(-4), None];
-        assert_eq!(
-            scores(&points, Some(3932)),
-            [Some(25.0), Some(50.0), Some(0.0), None]
-        );
-        assert_eq!(
-            scores(&points, None),
-            [Some(50.0), Some(100.0), Some(0.0), None]
-        );
+        let of_perfect = [Some(25.0), Some(50.0), Some(0.0), None];
+        assert_eq!(scores(&points, Some(3932)), of_perfect);
+        let of_best = [Some(50.0), Some(100.0), Some(0.0), None];
+        assert_eq!(scores(&points, None), of_best);
         assert_eq!(scores(&[Some(0), Some(-3)], None), [Some(0.0); 2]);
     }
 
@@ -177,10 +168,8 @@ mod tests {
     fn names_that_are_cut_short_still_differ() {
         let label = |seat, name| public_label(name, seat, false, 20);
         assert_eq!(label(1, "Alexandria Featherstone"), "Alexandria Feat.. #1");
-        assert_eq!(
-            label(2, "Alexandria Featherstonehaugh"),
-            "Alexandria Feat.. #2"
-        );
+        let longer = "Alexandria Featherstonehaugh";
+        assert_eq!(label(2, longer), "Alexandria Feat.. #2");
         assert_eq!(label(3, "Alexandria Feathered"), "Alexandria Feathered");
     }
 

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 
-use super::guard::TournamentGuard;
-use super::seat::Attempt;
-use super::{Activity, HostAction, Listing, Tournament};
+use super::{Activity, Attempt, HostAction, Listing, Tournament, TournamentGuard};
 use crate::store::{DISK_WAIT, RunId};
 use crate::util::now;
 
@@ -76,16 +74,15 @@ impl StudentStatus {
 impl TournamentGuard<'_> {
     pub fn status(&self) -> Status {
         let activities = self.activities().into_iter().enumerate();
+        let listed = activities.filter(|&(number, _)| !self.state.seats[number].row.cleared);
+        let students = listed.map(|(number, state)| self.student_status(number, state));
         let auto = self.state.progress.auto;
         Status {
             listing: self.listing(),
             break_ms: auto.map(|length| length.as_millis() as u64),
             allowed_actions: self.allowed_actions(),
             clearable: self.clearable(None).count(),
-            students: activities
-                .filter(|&(number, _)| !self.state.seats[number].row.cleared)
-                .map(|(number, state)| self.student_status(number, state))
-                .collect(),
+            students: students.collect(),
         }
     }
 

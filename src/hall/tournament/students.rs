@@ -2,14 +2,13 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::guard::TournamentGuard;
-use super::{HostAction, TournamentError, TournamentReply};
-use crate::hall::connections::Reason;
+use super::{HostAction, TournamentError, TournamentGuard, TournamentReply};
+use crate::hall::Reason;
 use crate::roster::StudentName;
 use crate::screen::countdown;
 use crate::store::{AttemptKey, Phase};
@@ -96,16 +95,14 @@ impl TournamentGuard<'_> {
         self.ensure_allowed(HostAction::MakeUp)?;
         let (label, opened) = (self.label(seat), self.state.progress.opened);
         let shown = round.unwrap_or(opened);
-        ensure!(
-            (1..=opened).contains(&shown),
-            "round {shown} has not been opened; the last was round {opened}"
-        );
+        if !(1..=opened).contains(&shown) {
+            bail!("round {shown} has not been opened; the last was round {opened}");
+        }
         let (round, attempts) = (shown - 1, &self.state.seats[seat].attempts);
         let earlier = || attempts.iter().filter(|it| it.row.key.round == round);
-        ensure!(
-            !earlier().any(|attempt| attempt.is_granted(self.time)),
-            "{label} has a make-up for round {shown} already, and has not begun it"
-        );
+        if earlier().any(|attempt| attempt.is_granted(self.time)) {
+            bail!("{label} has a make-up for round {shown} already, and has not begun it");
+        }
         let make_up = 1 + earlier().map(|it| it.row.key.make_up).max().unwrap_or(0);
         for run in earlier().filter_map(|attempt| attempt.run.as_ref()) {
             self.cut_short(run);
@@ -125,9 +122,8 @@ impl TournamentGuard<'_> {
     pub fn find(&self, who: &str, removed: bool) -> Result<usize> {
         let (seats, typed) = (&self.state.seats, words(who));
         let all = |fits: &dyn Fn(&[String]) -> bool| -> Vec<usize> {
-            (0..seats.len())
-                .filter(|&n| fits(&words(&seats[n].row.name)))
-                .collect()
+            let is_fitting = |&n: &usize| fits(&words(&seats[n].row.name));
+            (0..seats.len()).filter(is_fitting).collect()
         };
         let mut found = match who.trim().trim_start_matches('#').parse::<usize>() {
             Ok(shown) => (0..seats.len()).filter(|n| n + 1 == shown).collect(),
@@ -136,9 +132,8 @@ impl TournamentGuard<'_> {
         if found.is_empty() && who.contains(char::is_alphabetic) {
             found = all(&|name| typed.iter().all(|word| name.contains(word)));
         }
-        let (fitting, others): (Vec<_>, Vec<_>) = found
-            .iter()
-            .partition(|&&n| seats[n].row.removed == removed);
+        let is_wanted = |&&n: &&usize| seats[n].row.removed == removed;
+        let (fitting, others): (Vec<_>, Vec<_>) = found.iter().partition(is_wanted);
         match (&fitting[..], others.first()) {
             (&[number], _) => Ok(number),
             ([], None) => bail!(TournamentError::NoSuchStudent { typed: who.into() }),
@@ -148,10 +143,8 @@ impl TournamentGuard<'_> {
             }),
             _ => {
                 let labels: Vec<_> = fitting.iter().take(10).map(|&n| self.label(n)).collect();
-                bail!(
-                    "{who:?} could be {}; give the seat's number",
-                    labels.join(" or ")
-                )
+                let labels = labels.join(" or ");
+                bail!("{who:?} could be {labels}; give the seat's number")
             }
         }
     }
@@ -168,10 +161,8 @@ pub fn seat_label(name: &str, seat: usize) -> String {
 
 /// A name's words in any order, without case or accents: a host types in a hurry.
 fn words(name: &str) -> Vec<String> {
-    let key: String = StudentName::key(name)
-        .nfd()
-        .filter(|&c| !is_combining_mark(c))
-        .collect();
+    let key = StudentName::key(name);
+    let key: String = key.nfd().filter(|&c| !is_combining_mark(c)).collect();
     let words = key.split([' ', ',']).filter(|word| !word.is_empty());
     let mut words: Vec<_> = words.map(str::to_owned).collect();
     words.sort_unstable();

@@ -1,4 +1,4 @@
-//! The task that keeps tournaments going while nobody types.
+//! A tournament's own time, and the task that keeps tournaments going while nobody types.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,8 +7,7 @@ use tokio::time::timeout_at;
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
-use super::Tournament;
-use super::registry::Tournaments;
+use super::{Tournament, Tournaments};
 use crate::store::Phase;
 use crate::util::now;
 
@@ -72,5 +71,35 @@ impl Tournament {
         guard.tick_runs();
         guard.save_soon();
         Some(now + due.saturating_sub(guard.time).min(SAVE_EVERY))
+    }
+}
+
+/// The clock counts only while it runs, and never looks at the wall clock.
+#[derive(Default)]
+pub(super) struct Clock {
+    counted: Duration,
+    since: Option<Instant>,
+}
+
+impl Clock {
+    pub fn stopped_at(counted: Duration) -> Self {
+        let since = None;
+        Self { counted, since }
+    }
+
+    pub fn read(&self, now: Instant) -> Duration {
+        self.counted + self.since.map_or(Duration::ZERO, |since| now - since)
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.since.is_some()
+    }
+
+    pub fn run(&mut self, now: Instant) {
+        self.since.get_or_insert(now);
+    }
+
+    pub fn stop(&mut self, now: Instant) {
+        *self = Self::stopped_at(self.read(now));
     }
 }

@@ -141,10 +141,7 @@ mod tests {
             let symbols = [(); Code::LEN].map(|()| SYMBOLS[rng.random_range(..SYMBOLS.len())]);
             Code::parse(str::from_utf8(&symbols).unwrap()).unwrap()
         };
-        let usable = (0..1000)
-            .map(|_| code())
-            .filter(|it| it.is_recognisable() && !it.could_resign())
-            .count();
+        let usable = (0..1000).map(|_| code()).filter(Code::is_usable).count();
         assert!(usable > 140, "{usable} of 1000 leaves a code under 43 bits");
     }
 

@@ -12,8 +12,7 @@ use std::time::{Duration, Instant};
 
 use tracing::warn;
 
-use super::leaderboard::EarlierBests;
-use crate::hall::name::Name;
+use super::{EarlierBests, Name};
 use crate::store::RunId;
 
 /// A run that is shorter than this counts as quick.

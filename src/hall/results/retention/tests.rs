@@ -72,6 +72,18 @@ fn loss(player: Option<&str>, points: i32, play_ms: u64) -> Played {
     }
 }
 
+fn quick_win(player: &str, points: i32) -> Played {
+    Played {
+        won: true,
+        ..loss(Some(player), points, 5)
+    }
+}
+
+fn stuffed(mut played: Played, input_bytes: usize) -> Played {
+    played.input_bytes = input_bytes;
+    played
+}
+
 fn known(best: RunId, best_points: i32) -> EarlierBests {
     EarlierBests {
         best_runs: vec![best],
@@ -81,21 +93,13 @@ fn known(best: RunId, best_points: i32) -> EarlierBests {
 
 #[test]
 fn every_kind_of_quick_flood_stops_growing() {
-    let stuffed = Played {
-        input_bytes: 40_000,
-        ..loss(Some("x"), 10, QUICK_MS)
-    };
-    let win = Played {
-        won: true,
-        ..loss(Some("x"), 900, 5)
-    };
     for (played, allowance) in [
         (loss(None, 0, 1), 256),
         (loss(None, 10, 1), 1024),
         (loss(Some("x"), 0, 1), 256),
         (loss(Some("x"), 10, 1), 4096),
-        (stuffed, 4096),
-        (win, 4096),
+        (stuffed(loss(Some("x"), 10, QUICK_MS), 40_000), 4096),
+        (quick_win("x", 900), 4096),
     ] {
         let mut rig = Rig::new();
         let runs = (12 << 20) / (ROW_BYTES + played.input_bytes);
@@ -119,16 +123,12 @@ fn real_results_outlast_floods_of_guests_and_new_names() {
     };
     let adas = rig.first(&loss(Some("ada"), 20, 1));
     flood(&mut rig);
-    let quick_win = Played {
-        won: true,
-        ..loss(Some("new"), 900, 5)
-    };
     let real = [
         adas,
         rig.first(&loss(Some("newer"), 0, QUICK_MS)),
         rig.first(&loss(None, 0, QUICK_MS)),
         rig.first(&loss(None, 10, 1)),
-        rig.first(&quick_win),
+        rig.first(&quick_win("new", 900)),
         rig.first(&loss(Some("quick"), 10, INSTANT_MS)),
         rig.play(&loss(Some("ada"), 0, 1), &known(adas, 20)),
         rig.play(&loss(Some("ada"), 10, 1), &known(adas, 20)),
@@ -159,11 +159,8 @@ fn a_known_names_best_outlasts_a_flood_of_bests_and_its_own_bot() {
     let flood = |rig: &mut Rig| {
         for eve in (0..30).map(|number| format!("eve{number}")) {
             let own = rig.first(&loss(Some(&eve), 10, QUICK_MS));
-            let stuffed = Played {
-                input_bytes: 40_000,
-                ..loss(Some(&eve), 20, 1100)
-            };
-            rig.flood(&stuffed, &known(own, 10), 20);
+            let large = stuffed(loss(Some(&eve), 20, 1100), 40_000);
+            rig.flood(&large, &known(own, 10), 20);
             rig.flood(&loss(Some(&eve), 0, 1100), &known(own, 10), 6000);
         }
     };
@@ -171,10 +168,7 @@ fn a_known_names_best_outlasts_a_flood_of_bests_and_its_own_bot() {
     rig.retention.hour.bytes[Origin::KnownName as usize] = ALLOWANCES[Origin::KnownName as usize];
     let beaten = rig.play(&loss(Some("ada"), 20, 5000), &known(old, 10));
     let best = rig.play(&loss(Some("ada"), 30, 5000), &known(beaten, 20));
-    let own_bot = Played {
-        won: true,
-        ..loss(Some("ada"), 25, 5)
-    };
+    let own_bot = quick_win("ada", 25);
     rig.flood(&own_bot, &known(best, 30), 40_000);
     flood(&mut rig);
     assert!(rig.has(old) && rig.has(best));
@@ -185,11 +179,8 @@ fn a_known_names_best_outlasts_a_flood_of_bests_and_its_own_bot() {
 fn a_cheap_run_does_not_make_a_large_one_permanent() {
     let mut rig = Rig::new();
     for eve in (0..1200).map(|number| format!("eve{number}")) {
-        let stuffed = rig.first(&Played {
-            input_bytes: 39_000,
-            ..loss(Some(&eve), 10, 1)
-        });
-        rig.play(&loss(Some(&eve), 0, 1), &known(stuffed, 10));
+        let large = rig.first(&stuffed(loss(Some(&eve), 10, 1), 39_000));
+        rig.play(&loss(Some(&eve), 0, 1), &known(large, 10));
     }
     assert!(rig.bytes() <= (4096 + 512) * KIB + POOL_BYTES + 2 * TRIM_EVERY_BYTES);
 }
@@ -199,11 +190,8 @@ fn a_run_on_the_screen_stays_and_the_allowance_comes_back() {
     let (mut rig, idle) = (Rig::new(), loss(None, 0, 1));
     rig.flood(&idle, &EarlierBests::default(), 3000);
     let in_use = Arc::new(());
-    let shown = rig.record(
-        &idle,
-        &EarlierBests::default(),
-        Arc::<()>::downgrade(&in_use),
-    );
+    let on_screen = Arc::<()>::downgrade(&in_use);
+    let shown = rig.record(&idle, &EarlierBests::default(), on_screen);
     rig.flood(&idle, &EarlierBests::default(), 40_000);
     assert!(rig.has(shown));
     drop(in_use);
