@@ -84,9 +84,7 @@ impl Client {
         session: &mut Session,
         now: Instant,
     ) -> Option<Ending> {
-        self.negotiate(session, now, |handshake, _| {
-            handshake.on_typing(typing, now)
-        });
+        self.negotiate(session, now, |it, _| it.on_typing(typing, now));
         match frame {
             Frame::Line(line) => self.inputs.push_back(Input::Line(line)),
             Frame::LongLine => self.inputs.push_back(Input::LongLine),

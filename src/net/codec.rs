@@ -261,10 +261,8 @@ mod tests {
     #[test]
     fn backspace_edits_a_line_and_arrows_are_dropped() {
         let typed = "rigx\x08h李\x7ft\x1b[A 5\n\x7foops\x15d\n";
-        assert_eq!(
-            feed(&mut codec(), typed.as_bytes()),
-            [line("right 5"), line("d")]
-        );
+        let frames = feed(&mut codec(), typed.as_bytes());
+        assert_eq!(frames, [line("right 5"), line("d")]);
     }
 
     #[test]

@@ -146,9 +146,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Connection<'_, S> {
         }
         let ending = self.client.on_frame(frame, codec.typing(), session, now);
         self.follow_mode();
-        Poll::Ready(Ok(
-            ending.map_or(Received::Data { bytes, is_line }, Received::End)
-        ))
+        let received = ending.map_or(Received::Data { bytes, is_line }, Received::End);
+        Poll::Ready(Ok(received))
     }
 
     fn next_input(&mut self) -> Option<Input> {
@@ -196,11 +195,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Connection<'_, S> {
     }
 
     fn deadline(&self) -> Option<Instant> {
-        let deadlines = [
-            self.client.deadline(),
-            self.sequence_ends,
-            self.pacer.deadline(),
-        ];
+        let (client, pacer) = (self.client.deadline(), self.pacer.deadline());
+        let deadlines = [client, self.sequence_ends, pacer];
         deadlines.into_iter().flatten().min()
     }
 

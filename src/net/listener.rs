@@ -96,10 +96,8 @@ impl Listeners {
         self.hall.connections.shut_down();
         self.tasks.close();
         if timeout(SHUTDOWN_GRACE, self.tasks.wait()).await.is_err() {
-            warn!(
-                connections = self.tasks.len(),
-                "closing connections that do not read"
-            );
+            let connections = self.tasks.len();
+            warn!(connections, "closing connections that do not read");
         }
     }
 

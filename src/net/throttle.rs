@@ -32,10 +32,8 @@ impl Throttle {
     /// Charges for some bytes, which may count as a line, and returns the time
     /// before which nothing more may be read.
     pub fn charge(&mut self, bytes: usize, line: bool, now: Instant) -> Option<Instant> {
-        self.spend(
-            (self.per_byte * bytes as u32).max(self.per_line * u32::from(line)),
-            now,
-        )
+        let cost = (self.per_byte * bytes as u32).max(self.per_line * u32::from(line));
+        self.spend(cost, now)
     }
 
     /// Counts a frame that input has caused, and returns until when to stop reading, if at all.

@@ -36,9 +36,8 @@ impl IdleTimer {
 
     /// Changed timeouts count from now, so that nobody is dropped unwarned.
     pub fn set_limits(&mut self, limits: &Limits, now: Instant) {
-        let (new, times) = (Self::new(limits, now), |it: &Self| {
-            (it.for_name, it.for_input, it.warning)
-        });
+        let new = Self::new(limits, now);
+        let times = |timer: &Self| (timer.for_name, timer.for_input, timer.warning);
         if times(&new) != times(self) {
             *self = new;
         }
@@ -65,14 +64,12 @@ impl IdleTimer {
             None
         } else if at_name_prompt {
             let time = in_words(self.for_name);
-            Some(Timeout::Expired(format!(
-                "No name was given in {time}. Connect again to play."
-            )))
+            let text = format!("No name was given in {time}. Connect again to play.");
+            Some(Timeout::Expired(text))
         } else if std::mem::replace(&mut self.warned, true) {
             let time = in_words(self.for_input);
-            Some(Timeout::Expired(format!(
-                "You were idle for {time}. Connect again to play."
-            )))
+            let text = format!("You were idle for {time}. Connect again to play.");
+            Some(Timeout::Expired(text))
         } else {
             let time = in_words(self.warning);
             let text =

@@ -144,13 +144,12 @@ impl Session {
             (None, _) => None,
         };
         let seat = (state.role.student()).and_then(|student| student.deadline(state.mode));
-        [next_frame, seat, state.controls.next_tick]
-            .into_iter()
-            .flatten()
-            .fold(state.idle.deadline(state.is_at_welcome()), Instant::min)
+        let others = [next_frame, seat, state.controls.next_tick];
+        let idle = state.idle.deadline(state.is_at_welcome());
+        others.into_iter().flatten().fold(idle, Instant::min)
     }
 
-    /// Takes out a guest who is in a run, as no name leads back to that run.
+    /// Hands over the handle of a guest who is in a run, as a guest has no name to resume it by.
     pub fn take_guest(&mut self, now: Instant) -> Option<PlayerHandle> {
         self.state.playing()?;
         let guest = self.state.role.take_guest()?;
@@ -166,35 +165,35 @@ impl Session {
 }
 
 fn dispatch(input: Input, state: &mut State) -> Result<Effect> {
-    Ok(match input {
-        Input::Arrive(arrival) => return arrival.apply(state),
-        Input::OpeningLine(_) if state.is_at_welcome() => Effect::Nothing,
+    match input {
+        Input::Arrive(arrival) => arrival.apply(state),
+        Input::OpeningLine(_) if state.is_at_welcome() => Ok(Effect::Nothing),
         Input::OpeningLine(line) if line.len() > state.limits.max_line_bytes => {
-            return command::on_long_line(state);
+            command::on_long_line(state)
         }
-        Input::Line(line) | Input::OpeningLine(line) => return command::on_line(&line, state),
-        Input::LongLine => return command::on_long_line(state),
-        Input::Key(key) => return command::on_key(key, state),
-        Input::Choice(id) => return choose(&id, state),
+        Input::Line(line) | Input::OpeningLine(line) => command::on_line(&line, state),
+        Input::LongLine => command::on_long_line(state),
+        Input::Key(key) => command::on_key(key, state),
+        Input::Choice(id) => choose(&id, state),
         Input::Resize(size) => {
             state.set_window(size);
-            Effect::Redraw
+            Ok(Effect::Redraw)
         }
         Input::Pixels(pixels) => {
             state.viewport.pixels = pixels;
-            Effect::Redraw
+            Ok(Effect::Redraw)
         }
-        Input::Notice(text) => state.notify(text),
-        Input::Stall => real_time::on_stall(state),
+        Input::Notice(text) => Ok(state.notify(text)),
+        Input::Stall => Ok(real_time::on_stall(state)),
         Input::Away => {
             state.set_running(false);
-            Effect::Redraw
+            Ok(Effect::Redraw)
         }
-        Input::Timer => return on_timer(state),
-        Input::Mail(message) => news::on_mail(message, state),
-        Input::Continue(continuation) => return continuation(state),
-        Input::Retry(reply) => state.when_visible(move |_| Ok(Effect::Show(reply))),
-    })
+        Input::Timer => on_timer(state),
+        Input::Mail(message) => Ok(news::on_mail(message, state)),
+        Input::Continue(continuation) => continuation(state),
+        Input::Retry(reply) => Ok(state.when_visible(move |_| Ok(Effect::Show(reply)))),
+    }
 }
 
 /// A button that the screen no longer has, as after a double click, does nothing.

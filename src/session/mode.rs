@@ -1,4 +1,4 @@
-//! How a client types, and how it is shown things. The session asks about each apart.
+//! How a client types, and how it is shown things. The session asks about the two separately.
 
 /// What a client has negotiated, or a player has chosen with `mode`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -129,7 +129,7 @@ fn has_ended(old: &SeatStatus, new: &SeatStatus) -> bool {
     old.headline.stage != Stage::Ended && new.headline.stage == Stage::Ended
 }
 
-/// Whether the standings are worth a look.
+/// Whether the standings have become worth showing: a round, a freeze or the tournament ended.
 fn is_milestone(old: &SeatStatus, new: &SeatStatus) -> bool {
     has_closed(old, new) || has_ended(old, new) || old.headline.frozen && !new.headline.frozen
 }
@@ -157,24 +157,18 @@ fn sentences(old: &SeatStatus, new: &SeatStatus, mode: Mode) -> Vec<String> {
         (true, false) if news.is_empty() => news.push("The pause is over.".into()),
         _ => {}
     }
-    let begin = "Type play to begin.";
+    let (round, rounds) = (is.round, is.rounds);
     // A terminal's message stays on the screen, where a time in it would go stale beside the clock.
     let has_clock = mode.redraws();
     match (old.attempt, new.attempt) {
         (_, Some(attempt)) if is_offer(old, new) => {
-            news.push(match (attempt.make_up, countdown(attempt.left)) {
-                (0, _) if has_clock => {
-                    format!("Round {} of {} is open. {begin}", is.round, is.rounds)
-                }
-                (0, left) => format!(
-                    "Round {} of {} is open, for {left}. {begin}",
-                    is.round, is.rounds
-                ),
-                (_, left) => format!(
-                    "You have a make-up for round {}, of {left}. {begin}",
-                    attempt.round
-                ),
-            })
+            let left = countdown(attempt.left);
+            let offer = match attempt.make_up {
+                0 if has_clock => format!("Round {round} of {rounds} is open"),
+                0 => format!("Round {round} of {rounds} is open, for {left}"),
+                _ => format!("You have a make-up for round {}, of {left}", attempt.round),
+            };
+            news.push(format!("{offer}. Type play to begin."));
         }
         (Some(before), Some(attempt)) if is_same(&before, &attempt) => {
             let left = countdown(attempt.left);
@@ -189,10 +183,8 @@ fn sentences(old: &SeatStatus, new: &SeatStatus, mode: Mode) -> Vec<String> {
                 news.push("One minute is left.".into());
             }
             if is.stage == Stage::Open && is.round != was.round {
-                news.push(format!(
-                    "Round {} is open too, and its clock is running.",
-                    is.round
-                ));
+                let text = format!("Round {round} is open too, and its clock is running.");
+                news.push(text);
             }
         }
         _ => {}

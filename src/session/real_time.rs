@@ -3,7 +3,7 @@
 use super::news;
 use super::screen::Controls;
 use super::state::{Effect, State};
-use crate::games::{Action, Flow};
+use crate::games::{Action, Flow, Run};
 use crate::hall::tournament::InputMethod;
 use crate::hall::{Motion, RunState};
 use crate::screen::Message;
@@ -29,7 +29,7 @@ pub fn sync_real_time(state: &mut State, has_new_message: bool) {
         _ => ((Motion::Still, Some(state.now)), false, false, false),
     };
     let controls = &mut state.controls;
-    let sets_off = match (std::mem::replace(&mut controls.motion, motion), motion) {
+    let starts_moving = match (std::mem::replace(&mut controls.motion, motion), motion) {
         (_, Motion::Still) => false,
         (Motion::Still, _) | (Motion::Running, Motion::Starting(_)) => true,
         _ => false,
@@ -38,7 +38,7 @@ pub fn sync_real_time(state: &mut State, has_new_message: bool) {
     if has_new_message {
         controls.message_since = Some(state.now);
     }
-    if sets_off {
+    if starts_moving {
         (controls.paused_by_key, controls.pointer) = (false, None);
         state.page.take_if(|page| !page.is_secret());
         state.editor.take();
@@ -71,7 +71,7 @@ pub fn show_run(state: &mut State) -> Effect {
     let Some(status) = playing.run.visible(RunState::status) else {
         return state.when_visible(|state| Ok(show_run(state)));
     };
-    // A student gets the result as news if the host ended the run, or if they cannot see it go.
+    // A student gets the result as news if the host ended the run, or if no screen animates it.
     if state.role.student().is_some() && (status.was_cut_short || !state.mode.redraws()) {
         return news::from_tournament(state);
     } else if status.outcome.is_some() {
@@ -86,9 +86,8 @@ pub fn steer(action: Action, state: &State) -> bool {
     let Some(playing) = state.playing() else {
         return false;
     };
-    let played = (state.role).play(&playing.run, InputMethod::Key, state.now, |run| {
-        run.act(action)
-    });
+    let act = |run: &mut Run| run.act(action);
+    let played = (state.role).play(&playing.run, InputMethod::Key, state.now, act);
     let real_time = playing.run.kind.game.about().real_time.as_ref();
     let shows_at_once = real_time.is_some_and(|real_time| real_time.shows_at_once);
     played.map_or(true, |(turn, _)| {

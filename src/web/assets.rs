@@ -42,9 +42,8 @@ const FILES: &[(&str, &str)] = files![
 
 /// A hash of all assets. It is in each one's URL, so that a browser may cache them for ever.
 static VERSION: LazyLock<String> = LazyLock::new(|| {
-    let all = FILES
-        .iter()
-        .fold(Sha256::new(), |hash, (_, text)| hash.chain_update(text));
+    let texts = FILES.iter().map(|(_, text)| text);
+    let all = texts.fold(Sha256::new(), Sha256::chain_update);
     hex(&all.finalize()[..6])
 });
 

@@ -182,10 +182,8 @@ mod tests {
     #[test]
     fn a_message_stays_text_but_for_its_commands() {
         let shown = |text| prose(text).into_string().replace(" class=\"prose\"", "");
-        assert_eq!(
-            shown("<b>: `end` it\n`x`"),
-            "<p>&lt;b&gt;: <code>end</code> it</p><p><code>x</code></p>"
-        );
+        let expected = "<p>&lt;b&gt;: <code>end</code> it</p><p><code>x</code></p>";
+        assert_eq!(shown("<b>: `end` it\n`x`"), expected);
         assert_eq!(shown("D`Arcy O`Neil"), "<p>D`Arcy O`Neil</p>");
     }
 }

@@ -306,10 +306,8 @@ mod tests {
             let rows = tied(vec!["n".repeat(width); students]);
             let page = |number| current_page(&rows, STANDINGS_LINES, number * PAGE_MS).0;
             let seats = (0..=pages).flat_map(page).map(|row| row.seat);
-            assert!(
-                seats.eq((1..=students).chain(1..=page(0).len())),
-                "{students}"
-            );
+            let expected = (1..=students).chain(1..=page(0).len());
+            assert!(seats.eq(expected), "{students}");
         }
     }
 }

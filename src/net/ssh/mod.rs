@@ -84,11 +84,8 @@ impl Ssh {
             return Ok(Ending::Gone);
         };
         let (mut protocol, shell) = opened.context("no game was asked for in time")??;
-        let mut game = pin!(Self::play(
-            shell,
-            stream,
-            Session::new(&self.hall, handle, now())
-        ));
+        let session = Session::new(&self.hall, handle, now());
+        let mut game = pin!(Self::play(shell, stream, session));
         tokio::select! {
             ending = &mut game => {
                 let flushed = limits.write_timeout();

@@ -153,20 +153,16 @@ mod tests {
             rows: 10,
         });
         let items = parse(b"\xff\xff\xff\xfa\x1f\x00\xff\xff\x00\x0a\xff\xf0a");
-        assert_eq!(
-            items,
-            [Item::Data(255), Item::Command(size), Item::Data(b'a')]
-        );
+        let expected = [Item::Data(255), Item::Command(size), Item::Data(b'a')];
+        assert_eq!(items, expected);
     }
 
     #[test]
     fn an_oversized_subnegotiation_is_dropped_up_to_its_end_or_a_line_end() {
         let start = |len| [b"\xff\xfa\x18\x00", &*vec![b'x'; len]].concat();
         let fits = TelnetCommand::TerminalType("X".repeat(14));
-        assert_eq!(
-            parse(&[&start(14), &b"\xff\xf0"[..]].concat()),
-            [Item::Command(fits)]
-        );
+        let items = parse(&[&start(14), &b"\xff\xf0"[..]].concat());
+        assert_eq!(items, [Item::Command(fits)]);
         for (len, end) in [(15, &b"\xff\xf0a"[..]), (999, b"\r\na")] {
             let items = parse(&[&start(len), end].concat());
             let oversized = Item::Command(TelnetCommand::Oversized);
@@ -177,10 +173,8 @@ mod tests {
     #[test]
     fn a_command_breaks_off_a_subnegotiation() {
         let will = TelnetCommand::Negotiate(Verb::Will, 3);
-        assert_eq!(
-            parse(b"\xff\xfa\x18ab\xff\xfb\x03a"),
-            [Item::Command(will), Item::Data(b'a')]
-        );
+        let items = parse(b"\xff\xfa\x18ab\xff\xfb\x03a");
+        assert_eq!(items, [Item::Command(will), Item::Data(b'a')]);
     }
 
     #[test]

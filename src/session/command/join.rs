@@ -40,14 +40,6 @@ impl JoinRequest {
         }
     }
 
-    pub fn named(code: Code, name: &str) -> Self {
-        Self {
-            code: Some(code),
-            name: Some(name.into()),
-            ..Self::typed("")
-        }
-    }
-
     pub fn apply(self, state: &mut State) -> Result<Effect> {
         let Some(student) = state.role.student().filter(|_| self.may_ask) else {
             return self.join(state);
@@ -75,7 +67,7 @@ impl JoinRequest {
             let screen = Screen::Welcome(Welcome::StudentName(code));
             Ok(state.show(screen, Message::warning(why)))
         };
-        // The delay slows guessing, and the refusals that take a search of the whole class.
+        // The delay slows guessing, and limits the refusals that cost a search of the whole class.
         let later = state.now + GUESS_DELAY;
         let ask_name_later = |error: ErrorCode, why: &'static str, state: &mut State| {
             Ok(state.delay(later, move |state| ask_name(error, why.into(), state)))

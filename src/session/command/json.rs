@@ -81,7 +81,7 @@ pub fn parse(typed: &str, state: &mut State) -> Result<Command> {
     let mut fields = match serde_json::from_str(typed.trim_start_matches('\u{feff}')) {
         Ok(Value::Object(fields)) => fields,
         Ok(_) => return not_a_request(ErrorCode::BadRequest, "A request is a JSON object"),
-        // A person who only wanted a look must find the way out.
+        // `quit` and `mode` work as plain words, so that a person who tries this mode can leave it.
         Err(error) => match Command::parse(typed, &tidy(typed), true, None) {
             Some(command @ (Command::Quit | Command::Mode(_))) => return Ok(command),
             _ => return not_a_request(ErrorCode::BadJson, &format!("That is not JSON: {error}")),
@@ -174,9 +174,8 @@ const UNKNOWN: &str = "There is no such cmd. There are name, start, move, state,
     menu, scores, me, who, watch, replay, frame, protect, join, play, leave, help, mode and quit.";
 
 fn not_a_request<T>(code: ErrorCode, why: &str) -> Result<T> {
-    code.refuse(format!(
-        r#"{why}. Try {{"cmd":"state"}}, or leave with: mode lines"#
-    ))
+    let advice = r#"Try {"cmd":"state"}, or leave with: mode lines"#;
+    code.refuse(format!("{why}. {advice}"))
 }
 
 fn game_named(name: Option<String>) -> Result<GameId> {

@@ -3,7 +3,7 @@
 use super::join::{self, JoinRequest};
 use super::room::RoomControl;
 use super::words::{tidy, turns_forward};
-use super::{Command, Effect, ErrorCode, Result, State, json, login, menu, replay, run, seat};
+use super::{Command, Effect, ErrorCode, Result, State, json, login, menu, run, seat, watch};
 use crate::session::screen::{Screen, Welcome};
 
 pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
@@ -60,7 +60,7 @@ fn parse_on_screen(typed: &str, line: String, state: &State) -> Result<Command> 
         (Screen::Room(_), ..) => {
             ErrorCode::WrongState.refuse("Enter alone starts a battle. To leave, type: menu")
         }
-        (Screen::Replaying(_), _, line) => replay::parse(line).map(Command::ControlReplay),
+        (Screen::Replaying(_), _, line) => watch::parse_control(line).map(Command::ControlReplay),
         (.., "") => Ok(Command::Look),
         _ => ErrorCode::WrongState.refuse("You are only watching. To play, type: menu"),
     }

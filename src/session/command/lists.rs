@@ -12,19 +12,20 @@ pub fn open(list: List, request: PageRequest, state: &mut State) -> Result<Effec
     let page = match list {
         List::Scores(only) => Scores::page(only, request, hall, role.name()),
         List::Standings => Standings::page(request, role.require_student()?, state.now),
-        List::Who => role
-            .require_player()
-            .map(|_| Who::page(request, hall, state.now))?,
+        List::Who => {
+            role.require_player()?;
+            Who::page(request, hall, state.now)
+        }
         List::Me => {
             let player = role.require_player()?;
             let Some(name) = player.name().cloned() else {
                 let why = "A guest has no history. Connect again, and give a name.";
                 return ErrorCode::NameRequired.refuse(why);
             };
-            return Ok(Effect::wait(
-                Me::page(request, name, player, hall),
-                |page, state| Ok(state.open(page.ok_or_else(error::unreadable_store)?)),
-            ));
+            let page = Me::page(request, name, player, hall);
+            return Ok(Effect::wait(page, |page, state| {
+                Ok(state.open(page.ok_or_else(error::unreadable_store)?))
+            }));
         }
     };
     Ok(state.open(page))
@@ -36,8 +37,8 @@ pub fn practice_list(list: List, words: &str, state: &mut State) -> Result<Effec
     open(list, parse_page(words)?, state)
 }
 
-/// Words that name no board mean the list that was `open_list`, or else a student's standings or
-/// the board of the run on the screen, or else all boards.
+/// Words that name no board mean a student's standings. For a player they mean `open_list` if they
+/// ask for a page or the bots, or else the board of the run on the screen, or else all boards.
 pub fn scores(words: &str, open_list: Option<List>, state: &mut State) -> Result<Effect> {
     if let (Some(_), Ok(request)) = (state.role.student(), parse_page(words)) {
         return open(List::Standings, request, state);
@@ -76,20 +77,15 @@ pub fn scores(words: &str, open_list: Option<List>, state: &mut State) -> Result
             ..id
         })
     };
-    open(
-        List::Scores(only),
-        request.unwrap_or(PageRequest::Number(1)),
-        state,
-    )
+    let request = request.unwrap_or(PageRequest::Number(1));
+    open(List::Scores(only), request, state)
 }
 
 fn board_on_screen(state: &State) -> Option<BoardId> {
     let run = (state.screen.shared_run()).filter(|_| state.screen.has_own_run())?;
     let kind = run.kind;
-    run.visible(|state| BoardId {
-        bot: state.bot,
-        kind,
-    })
+    let bot = run.visible(|state| state.bot)?;
+    Some(BoardId { bot, kind })
 }
 
 /// Reads `page 2`, `2` or nothing.

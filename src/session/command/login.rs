@@ -6,12 +6,14 @@ use tracing::info;
 
 use super::join::{self, JoinRequest, NO_SUCH_SEAT};
 use super::words::tidy;
-use super::{Command, Effect, State, room, run};
+use super::{Command, Effect, State, room, run, watch};
+use crate::hall::tournament::Occupancy;
 use crate::hall::{Denial, Hall, Name, NameKey, PlayerHandle, Proof};
 use crate::screen::Message;
 use crate::session::error::{ErrorCode, GUESS_DELAY, Result};
 use crate::session::role::Role;
 use crate::session::screen::{Screen, Welcome};
+use crate::store::RunId;
 
 /// Somebody who reconnects at once can arrive before their old connection's end does, so a name
 /// in use is tried again for a moment.
@@ -26,6 +28,44 @@ pub struct LoginRequest {
     pub may_ask: bool,
 }
 
+/// Somebody who comes in with no question asked, as over SSH or on a page that reconnects.
+pub enum Arrival {
+    /// A seat's code is taken for a name too.
+    Named(String, Option<Proof>),
+    /// With the occupancy of a page that reconnects by itself.
+    Code(String, Option<Occupancy>),
+    /// With the handle of a guest who was on the page's last connection.
+    Guest(Option<PlayerHandle>),
+    /// The host, who may replay a tournament's run.
+    HostReplay(RunId),
+}
+
+impl Arrival {
+    pub(in crate::session) fn apply(self, state: &mut State) -> Result<Effect> {
+        state.skipped_welcome = true;
+        match self {
+            Self::Code(code, resumed) => {
+                let mut request = JoinRequest::typed(&code);
+                request.resumed = resumed;
+                request.apply(state)
+            }
+            Self::Named(code, _) if join::has_code(&code, &state.hall) => {
+                JoinRequest::typed(&code).apply(state)
+            }
+            Self::Named(name, proof) => LoginRequest::typed(&name, proof).apply(state),
+            Self::Guest(Some(mut guest)) => {
+                guest.attach(&state.connection);
+                Ok(admit(guest, state))
+            }
+            Self::Guest(None) => Ok(enter_as_guest(state)),
+            Self::HostReplay(run) => {
+                enter_as_guest(state);
+                Ok(watch::open_replay(run, true, state))
+            }
+        }
+    }
+}
+
 /// Reads the answer to the first screen's question.
 pub fn parse(welcome: &Welcome, typed: &str) -> Command {
     let (name, proof) = match welcome {
@@ -33,7 +73,11 @@ pub fn parse(welcome: &Welcome, typed: &str) -> Command {
         _ if tidy(typed).is_empty() => return Command::BackToName,
         Welcome::Key(name) => (name.as_str(), Some(Proof::Key(typed.into()))),
         Welcome::StudentName(code) => {
-            return Command::Join(JoinRequest::named(*code, typed.trim()));
+            return Command::Join(JoinRequest {
+                code: Some(*code),
+                name: Some(typed.trim().into()),
+                ..JoinRequest::typed("")
+            });
         }
     };
     Command::LogIn(LoginRequest::typed(name, proof))
@@ -54,7 +98,7 @@ impl LoginRequest {
         } else if tidy(&self.name).is_empty() {
             return Ok(enter_as_guest(state));
         }
-        // A name must not give a code away. One that is known stays its player's.
+        // Everybody sees names, so none may look like a seat's code, unless it is stored already.
         let hall = &state.hall;
         if join::has_code(&self.name, hall) {
             return ErrorCode::BadName.refuse("That is a code. Join with it.");

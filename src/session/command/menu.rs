@@ -35,12 +35,11 @@ pub fn parse(menu: &Menu, line: &str, state: &State) -> Result<Command> {
     }
     // A run that waits is resumed whatever follows its game.
     let has_run = state.role.require_player()?.suspended_kind(game).is_some();
-    Ok(Command::Choose(
-        match has_run || rest.is_empty() && !line.is_empty() {
-            true => Entry::Game(game),
-            false => Entry::Kind(parse_kind(game, &[rest], state.mode)?),
-        },
-    ))
+    let entry = match has_run || rest.is_empty() && !line.is_empty() {
+        true => Entry::Game(game),
+        false => Entry::Kind(parse_kind(game, &[rest], state.mode)?),
+    };
+    Ok(Command::Choose(entry))
 }
 
 /// A student's menu is the lobby.

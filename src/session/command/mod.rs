@@ -1,7 +1,6 @@
 //! What a session can be told to do. A line, a key, a JSON request and a page's button each
 //! become a [`Command`], and [`Command::apply`] does it.
 
-mod arrival;
 mod join;
 mod json;
 mod keys;
@@ -10,7 +9,6 @@ mod lists;
 mod login;
 mod menu;
 mod protect;
-mod replay;
 mod room;
 mod run;
 mod seat;
@@ -18,10 +16,10 @@ mod steering;
 mod watch;
 mod words;
 
-pub use arrival::Arrival;
 pub use join::JoinRequest;
 pub use keys::on_key;
 pub use line::{on_line, on_long_line};
+pub use login::Arrival;
 pub use room::RoomControl;
 
 use self::login::LoginRequest;
@@ -158,9 +156,9 @@ impl Command {
 
             Self::Battle(words, game) => room::enter(&words, game, state),
             Self::Room(control) => control.apply(state),
-            Self::Watch(whom) => watch::start(&whom, state),
-            Self::Replay(which) => replay::start(&which, state),
-            Self::ControlReplay(control) => replay::control(control, state),
+            Self::Watch(whom) => watch::watch(&whom, state),
+            Self::Replay(which) => watch::replay(&which, state),
+            Self::ControlReplay(control) => watch::control(control, state),
 
             Self::Join(request) => request.apply(state),
             Self::Play => seat::play(state),

@@ -5,6 +5,7 @@ use super::words::tidy;
 use super::{Effect, ErrorCode, Result, State};
 use crate::hall::{MAX_SSH_KEYS, ProtectError, SshKey, SshKeyError};
 use crate::screen::{Message, count};
+use crate::session::error::CommandError;
 use crate::session::page::{Content, Page};
 
 const HOW: &str = "Type protect ssh, and paste the line from a file like ~/.ssh/id_ed25519.pub";
@@ -44,25 +45,25 @@ pub fn with_ssh(typed: &str, state: &mut State) -> Result<Effect> {
         (_, None) => return ErrorCode::BadRequest.refuse(format!("That is no public key.\n{HOW}")),
         (_, key) => key,
     };
-    Ok(Effect::wait(
-        player.change_ssh_keys(key),
-        move |result, state| {
-            result.map_err(|error| {
-                match error {
-            SshKeyError::NotProtected => ErrorCode::NotAllowed
-                .error("Only a protected name can have an SSH key. First type: protect"),
-            SshKeyError::TooMany => ErrorCode::NotAllowed.error(format!(
-                "A name has at most {MAX_SSH_KEYS} SSH keys. To untie all, type: protect ssh off"
+    let changed = player.change_ssh_keys(key);
+    Ok(Effect::wait(changed, move |result, state| {
+        result.map_err(explain)?;
+        Ok(state.answer(match key {
+            Some(key) => Message::good(format!(
+                "Over SSH, this public key now opens your name:\n{key}"
             )),
-            SshKeyError::NotSaved => ErrorCode::StorageFailed.error(NOT_SAVED),
-        }
-            })?;
-            Ok(state.answer(match key {
-                Some(key) => Message::good(format!(
-                    "Over SSH, this public key now opens your name:\n{key}"
-                )),
-                None => Message::plain("No SSH key opens your name now."),
-            }))
-        },
-    ))
+            None => Message::plain("No SSH key opens your name now."),
+        }))
+    }))
+}
+
+fn explain(error: SshKeyError) -> CommandError {
+    match error {
+        SshKeyError::NotProtected => ErrorCode::NotAllowed
+            .error("Only a protected name can have an SSH key. First type: protect"),
+        SshKeyError::TooMany => ErrorCode::NotAllowed.error(format!(
+            "A name has at most {MAX_SSH_KEYS} SSH keys. To untie all, type: protect ssh off"
+        )),
+        SshKeyError::NotSaved => ErrorCode::StorageFailed.error(NOT_SAVED),
+    }
 }

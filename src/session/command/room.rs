@@ -20,15 +20,13 @@ pub enum RoomControl {
 /// `words` are a room's code, or the difficulty of a new room, or empty.
 pub fn enter(words: &str, game: Option<GameId>, state: &mut State) -> Result<Effect> {
     let (player, has_keys) = (state.role.require_player()?, state.mode.has_keys());
-    let room = match (
-        RoomCode::parse(words),
-        Difficulty::named(words),
-        &state.screen,
-    ) {
+    let rooms = &state.hall.rooms;
+    let code = RoomCode::parse(words);
+    let room = match (code, Difficulty::named(words), &state.screen) {
         (Some(code), _, Screen::Room(room)) if code == room.view.code => {
             return Ok(state.answer(Message::plain("You are in that room.")));
         }
-        (Some(code), ..) => state.hall.rooms.join(player, code, has_keys),
+        (Some(code), ..) => rooms.join(player, code, has_keys),
         (None, None, _) if !words.is_empty() => {
             return ErrorCode::BadRequest.refuse(format!(
                 "{} is no room's code, which has {} letters and no vowel. Type it like: battle BCDF",
@@ -39,11 +37,9 @@ pub fn enter(words: &str, game: Option<GameId>, state: &mut State) -> Result<Eff
         _ if !has_keys => Err(RoomError::NoKeys),
         (None, difficulty, _) => {
             let mut games = game.into_iter().chain(GameId::all());
-            let kind =
-                games.find_map(|game| game.battle(difficulty.unwrap_or(Difficulty::Beginner)));
-            kind.map_or(Err(RoomError::Unknown), |kind| {
-                state.hall.rooms.open(player, kind)
-            })
+            let difficulty = difficulty.unwrap_or(Difficulty::Beginner);
+            let kind = games.find_map(|game| game.battle(difficulty));
+            kind.map_or(Err(RoomError::Unknown), |kind| rooms.open(player, kind))
         }
     };
     match room {
@@ -67,10 +63,8 @@ pub fn enter(words: &str, game: Option<GameId>, state: &mut State) -> Result<Eff
 pub fn rejoin(state: &mut State) -> Option<Effect> {
     let player = state.role.player().filter(|_| state.mode.has_keys())?;
     let room = Screen::Room(Room::new(state.hall.rooms.rejoin(player)?));
-    Some(state.show(
-        room,
-        Message::good("Resumed. Your corner was kept for you."),
-    ))
+    let message = Message::good("Resumed. Your corner was kept for you.");
+    Some(state.show(room, message))
 }
 
 /// A room keeps a place only for a player whose connection drops, not for one who quits.

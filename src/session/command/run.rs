@@ -54,7 +54,7 @@ fn play(
     state: &mut State,
 ) -> Result<Effect> {
     let run = &playing(state)?.run;
-    // A game with a clock of its own cannot go on for ever.
+    // A game with a clock of its own ends by itself, so it needs no limit on moves.
     let limit = match run.kind.game.about().real_time {
         Some(_) => usize::MAX,
         None => state.limits.max_moves_per_run,
@@ -70,7 +70,7 @@ fn play(
     Ok(state.reply_in_run(status))
 }
 
-/// Applies actions until one calls for a look, and tells the last news, or bad news if there was any.
+/// Applies actions until one interrupts the rest. Returns the last message, or the last bad one.
 fn apply(actions: &[Action], run: &mut Run, limit: usize) -> Result<Message> {
     let (mut flow, mut message) = (Flow::Continue, Message::default());
     for (index, &action) in actions.iter().enumerate() {

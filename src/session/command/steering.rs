@@ -11,8 +11,8 @@ use crate::screen::{Key, Message};
 use crate::session::real_time;
 use crate::session::screen::Screen;
 
-/// Fingers are still busy when a run ends. Game keys that follow each other within this time
-/// are not typed into the prompt.
+/// A player may still be pressing keys when a run ends. Game keys that follow each other within
+/// this time are not typed into the prompt.
 const LATE_KEY_GAP: Duration = Duration::from_millis(600);
 /// A message outlasts the keys that follow it for this long.
 const MESSAGE_TIME: Duration = Duration::from_secs(3);
@@ -39,11 +39,8 @@ pub fn on_key(key: Key, state: &mut State) -> Option<Result<Effect>> {
         return Some(Ok(Effect::Nothing));
     }
     let run = Arc::clone(state.screen.real_time_run()?);
-    let command = match (
-        join::code_typed_in_run(key, state),
-        read_key(key, &run),
-        letter,
-    ) {
+    let code = join::code_typed_in_run(key, state);
+    let command = match (code, read_key(key, &run), letter) {
         (Some(code), ..) => Command::Join(JoinRequest::typed(&code)),
         _ if state.controls.asks_to_give_up => Command::Confirm(matches!(letter, Some('y' | 'q'))),
         (_, Some(Some(action)), _) => {

@@ -1,11 +1,27 @@
-//! `watch`.
+//! `watch` and `replay`, which show a run without playing it.
 
-use super::{Effect, ErrorCode, Result, State};
-use crate::hall::{Name, WatchError, WatchTarget};
-use crate::screen::Message;
-use crate::session::screen::{Screen, Watching};
+use std::time::Duration;
 
-pub fn start(whom: &str, state: &mut State) -> Result<Effect> {
+use super::words::turns_forward;
+use super::{Effect, State};
+use crate::hall::{Name, ReplayError, WatchError, WatchTarget};
+use crate::screen::{Message, quoted};
+use crate::session::error::{self, ErrorCode, Result};
+use crate::session::role::Student;
+use crate::session::screen::{ReplayControl, ReplayPlayer, Screen, Watching};
+use crate::store::RunId;
+
+const STEPS: &str = "Press Enter for the next frame, or type back, start, end or a frame's number.";
+const WHERE: &str = "For run numbers, type scores or me.";
+
+/// An answer waits this long for each event that it took to make, so that jumping about in a
+/// long run cannot eat the server's time.
+const EVENT_COST: Duration = Duration::from_micros(10);
+const FREE_EVENTS: usize = 500;
+/// Keeps a loop of refused replays from filling the queue of the database's reader.
+const BUSY_DELAY: Duration = Duration::from_millis(250);
+
+pub fn watch(whom: &str, state: &mut State) -> Result<Effect> {
     if state.role.student().is_some() {
         return ErrorCode::NotAllowed.refuse("In a tournament, only the host may watch.");
     }
@@ -27,4 +43,88 @@ pub fn start(whom: &str, state: &mut State) -> Result<Effect> {
         Err(WatchError::Oneself) => "That is you.",
     };
     ErrorCode::NotPlaying.refuse(format!("{why} For the live games, type: who"))
+}
+
+/// With no number, replays the run that has just ended.
+pub fn replay(which: &str, state: &mut State) -> Result<Effect> {
+    if let Some(student) = state.role.student() {
+        return Ok(open_replay(own_run(which, student, state)?, true, state));
+    }
+    state.role.require_player()?;
+    let last = (state.screen.shared_run()).and_then(|run| run.visible(|state| state.receipt)?);
+    let why = match (RunId::parse(which), last) {
+        (Some(id), _) => return Ok(open_replay(id, false, state)),
+        (None, Some(last)) if which.is_empty() => return Ok(open_replay(last.run, false, state)),
+        _ if which.is_empty() => "Name a run, like: replay 12".into(),
+        _ => format!("There is no run {}", quoted(which)),
+    };
+    ErrorCode::UnknownRun.refuse(format!("{why}. {WHERE}"))
+}
+
+fn own_run(which: &str, student: &Student, state: &State) -> Result<RunId> {
+    if (student.seat.status.attempt).is_some_and(|attempt| attempt.deadline.is_some()) {
+        return ErrorCode::NotAllowed.refuse("No replay while your clock is running. Type: play");
+    }
+    let own = student.handle.replayable(state.now);
+    let wanted = match which {
+        "" => own.last().copied(),
+        _ => RunId::parse(which).filter(|run| own.contains(run)),
+    };
+    let why = "In a tournament you can replay only your own runs, once their round has closed.";
+    wanted.ok_or_else(|| ErrorCode::NotAllowed.error(why))
+}
+
+/// A tournament's run opens only with `may_see_tournament`.
+pub fn open_replay(id: RunId, may_see_tournament: bool, state: &State) -> Effect {
+    let replay = state.hall.archive.replay(id, may_see_tournament);
+    Effect::wait(replay, move |replay, state| {
+        match replay.ok_or_else(error::unreadable_store)? {
+            Ok(replay) => {
+                let events = replay.playback.cost(replay.playback.last_frame());
+                let screen = Screen::Replaying(Box::new(ReplayPlayer::new(replay, state.now)));
+                let show = |state: &mut State| Ok(state.show(screen, Message::default()));
+                after_cost(events, state, show)
+            }
+            Err(ReplayError::Unknown(id)) => {
+                ErrorCode::UnknownRun.refuse(format!("There is no run {id}. {WHERE}"))
+            }
+            Err(ReplayError::Damaged(id, damage)) => {
+                ErrorCode::DamagedRun.refuse(format!("Run {id} is damaged: {damage}."))
+            }
+            Err(ReplayError::Busy) => ErrorCode::NotAllowed.refuse_at(
+                state.now + BUSY_DELAY,
+                "Too many long replays are being opened. Try again in a few seconds.",
+            ),
+        }
+    })
+}
+
+pub fn parse_control(line: &str) -> Result<ReplayControl> {
+    Ok(match (line, turns_forward(line), line.parse()) {
+        (_, Some(forward), _) => ReplayControl::Step(forward),
+        ("", ..) => ReplayControl::Step(true),
+        ("start" | "first", ..) => ReplayControl::Seek(0),
+        ("end" | "last", ..) => ReplayControl::Seek(usize::MAX),
+        (.., Ok(frame)) => ReplayControl::Seek(frame),
+        _ => return ErrorCode::WrongState.refuse(STEPS),
+    })
+}
+
+pub fn control(control: ReplayControl, state: &mut State) -> Result<Effect> {
+    let Screen::Replaying(player) = &mut state.screen else {
+        return ErrorCode::WrongState.refuse("No run is being replayed.");
+    };
+    let events = player.control(control, state.now);
+    after_cost(events, state, |state| Ok(state.answer(Message::default())))
+}
+
+fn after_cost(
+    events: usize,
+    state: &mut State,
+    answer: impl FnOnce(&mut State) -> Result<Effect> + Send + 'static,
+) -> Result<Effect> {
+    match events > FREE_EVENTS {
+        true => Ok(state.delay(state.now + EVENT_COST * events as u32, answer)),
+        false => answer(state),
+    }
 }

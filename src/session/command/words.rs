@@ -23,20 +23,16 @@ pub fn parse_kind(game: GameId, fields: &[&str], mode: Mode) -> Result<Kind> {
     let example = example(game, mode);
     let words = fields.iter().flat_map(|field| field.split([' ', ',']));
     for word in words.filter(|word| !word.is_empty()) {
-        let numbered = || {
-            Difficulty::ALL
-                .get(word.parse::<usize>().ok()?.checked_sub(1)?)
-                .copied()
-        };
-        let repeated = if let Some(named) = Difficulty::named(word).or_else(numbered) {
+        let index = word.parse::<usize>().ok().and_then(|it| it.checked_sub(1));
+        let numbered = index.and_then(|index| Difficulty::ALL.get(index).copied());
+        let repeated = if let Some(named) = Difficulty::named(word).or(numbered) {
             difficulty.replace(named).is_some()
         } else if let Some(named) = game.variant_named(word) {
             variant.replace(named).is_some()
         } else {
             let word = quoted(word);
-            return ErrorCode::UnknownGame.refuse(format!(
-                "{word} is not on the list. Try 1, beginner, or {example}."
-            ));
+            let why = format!("{word} is not on the list. Try 1, beginner, or {example}.");
+            return ErrorCode::UnknownGame.refuse(why);
         };
         if repeated {
             return ErrorCode::UnknownGame.refuse(format!("Choose just one, like: {example}"));

@@ -128,12 +128,10 @@ impl Page {
         Self::new(Content::Help(text.into()))
     }
 
-    /// Whether it has something to write down, so that no stray key may close it.
+    /// Whether the page has a key or a code to write down, so that no stray key may close it.
     pub fn is_secret(&self) -> bool {
-        matches!(
-            self.content,
-            Content::Key(_) | Content::SeatCode(_) | Content::LeftSeat { .. }
-        )
+        use Content::{Key, LeftSeat, SeatCode};
+        matches!(self.content, Key(_) | SeatCode(_) | LeftSeat { .. })
     }
 
     /// The next page or the one before, if the list has more than one.

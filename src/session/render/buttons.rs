@@ -29,7 +29,7 @@ struct Button {
     label: Cow<'static, str>,
     #[serde(flatten)]
     shortcut: Shortcut,
-    /// The row of the grid that can be clicked for the same.
+    /// The row of the grid on which a click does what the button does.
     row: Option<usize>,
     /// The question to ask first.
     asks: Option<&'static str>,

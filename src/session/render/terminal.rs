@@ -43,7 +43,8 @@ pub fn frame(view: &View<'_>) -> (Grid, Point) {
     (grid, cursor)
 }
 
-/// Where both do not fit in `room` rows, the host's notice gives way only to a message that stands out.
+/// The messages, and then the host's notice. If both do not fit in `room` rows, the notice
+/// replaces a plain message, and gives way to any other.
 fn lines_with_notice<'a>(view: &'a View<'_>, room: usize) -> Vec<(&'a str, Style)> {
     let mut lines = grid::message_lines(view);
     let Some(notice) = view.notice else {

@@ -68,7 +68,7 @@ impl Role {
         self.player().is_some()
     }
 
-    /// Makes moves under one taking of the run's lock. The status is that of the run after
+    /// Makes moves in one hold of the run's lock. The status is that of the run after
     /// them, unless they have to be committed first.
     pub fn play<T>(
         &self,
@@ -84,12 +84,6 @@ impl Role {
         played.ok_or_else(|| ErrorCode::WrongState.error("This run is no longer yours to play."))
     }
 
-    pub fn set_running(&self, running: bool, now: Instant) {
-        if let Self::Player(player) = self {
-            player.set_running(running, now);
-        }
-    }
-
     /// Wakes those who watch the run.
     pub fn publish(&self) {
         if let Self::Player(player) = self {
@@ -103,12 +97,6 @@ impl Role {
             Self::Anonymous => {}
             Self::Player(player) => player.unlist(),
             Self::Student(student) => student.run = None,
-        }
-    }
-
-    pub fn heard(&self, now: Instant) {
-        if let Self::Player(player) = self {
-            player.heard(now);
         }
     }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::games::Kind;
 use crate::hall::SharedRun;
-use crate::hall::tournament::{SeatHandle, SeatStatus, Stage};
+use crate::hall::tournament::{Headline, SeatHandle, SeatStatus, Stage};
 use crate::session::Mode;
 
 pub const LAST_MINUTE: Duration = Duration::from_secs(60);
@@ -52,7 +52,7 @@ impl Student {
         (self.seat.status, self.seat.as_of) = (self.handle.status(now), now);
     }
 
-    /// Notes that the student is being shown their run, which is all the news that they need.
+    /// Notes that the student is being shown their run, so that no earlier change is told as news.
     pub fn enter(&mut self, run: &Arc<SharedRun>, now: Instant) {
         self.run = Some(Arc::clone(run));
         self.refresh(now);
@@ -61,11 +61,10 @@ impl Student {
 
     /// The kind of the attempt that is open, or else of the next round.
     pub fn coming_kind(&self) -> Option<Kind> {
-        let SeatStatus {
-            headline, attempt, ..
-        } = self.seat.status;
-        let next = self.handle.round(headline.rounds.min(headline.round + 1));
-        (attempt.map(|attempt| attempt.kind)).or(next.map(|(kind, _)| kind))
+        let status = &self.seat.status;
+        let Headline { round, rounds, .. } = status.headline;
+        let next = self.handle.round(rounds.min(round + 1));
+        (status.attempt.map(|attempt| attempt.kind)).or(next.map(|(kind, _)| kind))
     }
 
     /// When to wake for the clock. A screen that is redrawn shows each second, and any other
@@ -107,10 +106,8 @@ impl SeatView {
 
     /// The student's own time, or else the open round's.
     pub fn time_left(&self) -> Option<Duration> {
-        let SeatStatus {
-            headline, attempt, ..
-        } = self.status;
+        let headline = self.status.headline;
         let round = headline.left().filter(|_| headline.stage == Stage::Open);
-        attempt.map(|attempt| attempt.left).or(round)
+        self.status.attempt.map(|attempt| attempt.left).or(round)
     }
 }

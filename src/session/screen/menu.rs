@@ -26,10 +26,9 @@ impl Menu {
             return GameId::all().map(Entry::Game).collect();
         };
         let has_battles = game.about().battles.is_some() && mode.has_keys();
+        let battle = has_battles.then_some(Entry::Battle(game));
         let kinds = playable(game, mode).map(Entry::Kind);
-        kinds
-            .chain(has_battles.then_some(Entry::Battle(game)))
-            .collect()
+        kinds.chain(battle).collect()
     }
 
     pub fn highlighted(&self, mode: Mode) -> Entry {
@@ -75,7 +74,6 @@ pub fn variant_suffix(kind: Kind, mode: Mode) -> String {
 
 /// A difficulty, with a variant if the game has several, as it is typed.
 pub fn example(game: GameId, mode: Mode) -> String {
-    let last = playable(game, mode).last();
-    last.map(|kind| Entry::Kind(kind).typed(mode))
-        .unwrap_or_default()
+    let last = playable(game, mode).last().map(Entry::Kind);
+    last.map(|entry| entry.typed(mode)).unwrap_or_default()
 }

@@ -1,6 +1,5 @@
 //! The screens that a session can be on, and what each remembers.
 
-mod ended;
 pub mod menu;
 mod replay_player;
 mod room;
@@ -9,15 +8,16 @@ mod watching;
 use std::sync::Arc;
 use std::time::Instant;
 
-pub use ended::Ended;
+use tracing::{debug, warn};
+
 pub use menu::Menu;
 pub use replay_player::{ReplayControl, ReplayPlayer};
 pub use room::Room;
 pub use watching::Watching;
 
-use crate::games::{GameId, Kind};
-use crate::hall::{Motion, Name, SharedRun, tournament};
-use crate::screen::Point;
+use crate::games::{GameId, Kind, Outcome};
+use crate::hall::{Motion, Name, Receipt, SharedRun, tournament};
+use crate::screen::{Message, Point};
 
 pub enum Screen {
     Welcome(Welcome),
@@ -46,7 +46,13 @@ pub struct Playing {
     pub resumed: bool,
 }
 
-/// How a real-time run on the screen stands after the last input, and how it is being steered.
+pub struct Ended {
+    pub run: Arc<SharedRun>,
+    /// The last move's sentence, then the outcome.
+    pub verdict: Message,
+}
+
+/// The state of a real-time run on the screen after the last input, and how it is being steered.
 #[derive(Default)]
 pub struct Controls {
     pub motion: Motion,
@@ -58,7 +64,7 @@ pub struct Controls {
     pub asks_to_give_up: bool,
     /// Where the mouse is, while its button is down.
     pub pointer: Option<Point>,
-    /// The player paused with `p`, so `p` goes on, and starts no command.
+    /// The player paused with `p`, so another `p` resumes and is not typed.
     pub paused_by_key: bool,
     /// When the last move was made, and in which run, which may have left the screen since.
     pub last_move: Option<(Instant, Arc<SharedRun>)>,
@@ -75,12 +81,12 @@ impl Screen {
         Self::Playing(Playing { run, resumed })
     }
 
-    /// Whether it shows a run that this session plays alone, or has just finished.
+    /// Whether the screen shows a run that this session plays alone, or has just finished.
     pub fn has_own_run(&self) -> bool {
         matches!(self, Self::Playing(_) | Self::Ended(_))
     }
 
-    /// The run that it draws from the hall. A watcher and a replay have copies of their own.
+    /// The hall's run that the screen draws. A watcher and a replay have copies of their own.
     pub fn shared_run(&self) -> Option<&Arc<SharedRun>> {
         match self {
             Self::Playing(Playing { run, .. }) | Self::Ended(Ended { run, .. }) => Some(run),
@@ -89,13 +95,13 @@ impl Screen {
         }
     }
 
-    /// The run on it that moves by itself.
+    /// The run on the screen, if it goes in real time and has not ended.
     pub fn real_time_run(&self) -> Option<&Arc<SharedRun>> {
         let has_ended = matches!(self, Self::Ended(_));
         (self.shared_run()).filter(|run| run.kind.is_real_time() && !has_ended)
     }
 
-    /// The game that is being played on it, alone or in a room.
+    /// The game that is being played, alone or in a room.
     pub fn game_in_play(&self) -> Option<GameId> {
         match self {
             Self::Playing(playing) => Some(playing.run.kind.game),
@@ -104,12 +110,51 @@ impl Screen {
         }
     }
 
-    /// The kind of the run that it shows.
+    /// The kind of the run that the screen shows.
     pub fn kind(&self) -> Option<Kind> {
         match self {
             Self::Watching(watching) => watching.snapshot.as_ref().map(|(kind, _)| *kind),
             Self::Replaying(player) => Some(player.replay.playback.kind()),
             _ => self.shared_run().map(|run| run.kind),
         }
+    }
+}
+
+impl Ended {
+    /// Takes the last move's `message` for the verdict, and leaves a warning in its place if the
+    /// result is not saved.
+    pub fn new(
+        run: Arc<SharedRun>,
+        outcome: Outcome,
+        receipt: Option<Receipt>,
+        name: Option<&Name>,
+        message: &mut Message,
+    ) -> Self {
+        let verdict = verdict(&std::mem::take(message).text, outcome);
+        let (name, kind, points) = (name.map(Name::as_str), run.kind, outcome.points);
+        if let Some(Receipt { run, .. }) = receipt {
+            debug!(name, %kind, points, %run, "a run ended");
+        } else {
+            warn!(name, %kind, points, "a run ended and is not saved yet");
+            let text = "This result was not saved. The server keeps trying; tell the host.";
+            *message = Message::warning(text);
+        }
+        Self { run, verdict }
+    }
+}
+
+/// The outcome's sentence for an onlooker. A battle's sentence names its winner already.
+fn verdict_on(player: &str, kind: Kind, outcome: Outcome) -> Message {
+    match kind.is_battle() {
+        true => verdict("", outcome),
+        false => verdict(&format!("{player}:"), outcome),
+    }
+}
+
+fn verdict(lead: &str, outcome: Outcome) -> Message {
+    let text = format!("{lead} {}", outcome.text);
+    match outcome.won {
+        true => Message::good(text.trim_start()),
+        false => Message::bad(text.trim_start()),
     }
 }

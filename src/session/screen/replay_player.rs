@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::ended::verdict_on;
+use super::verdict_on;
 use crate::hall::Replay;
 use crate::screen::{Key, Message};
 
@@ -88,9 +88,8 @@ impl ReplayPlayer {
     }
 
     pub fn deadline(&self) -> Option<Instant> {
-        self.gap()
-            .filter(|_| !self.paused)
-            .map(|gap| self.since + gap)
+        let gap = self.gap().filter(|_| !self.paused)?;
+        Some(self.since + gap)
     }
 
     /// Tells whether the next frame came up.
@@ -109,7 +108,7 @@ impl ReplayPlayer {
         self.replay.playback.seek(frame);
     }
 
-    /// Returns how many events had to be played to obey.
+    /// Returns how many events had to be played to reach the new frame.
     pub fn control(&mut self, control: ReplayControl, now: Instant) -> usize {
         let (frame, stride) = (self.replay.playback.frame(), self.replay.playback.stride());
         match control {
@@ -145,12 +144,11 @@ impl ReplayPlayer {
     pub fn caption(&self) -> Message {
         let Replay { id, name, playback } = &self.replay;
         let name = name.as_deref().unwrap_or("a guest");
+        let kind = playback.kind();
         match playback.gap() {
-            Some(_) if playback.kind().is_battle() => {
-                Message::plain(format!("Run {id}, a battle."))
-            }
+            Some(_) if kind.is_battle() => Message::plain(format!("Run {id}, a battle.")),
             Some(_) => Message::plain(format!("Run {id}, played by {name}.")),
-            None => verdict_on(name, playback.kind(), playback.outcome()),
+            None => verdict_on(name, kind, playback.outcome()),
         }
     }
 }

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::ended::verdict_on;
+use super::verdict_on;
 use crate::games::{Kind, World};
 use crate::hall::{Presence, SharedRun, Watch};
 use crate::screen::{Grid, Message, STANDARD};
@@ -51,7 +51,7 @@ impl Watching {
         self.watch.player()
     }
 
-    /// Takes word that the player has moved, and tells whether there is a new frame.
+    /// Notes that the watched player has moved, and tells whether there is a new frame.
     pub fn on_change(&mut self, mode: Mode, now: Instant) -> bool {
         self.due = Some(self.earliest_frame);
         self.on_timer(mode, now)

@@ -1,14 +1,64 @@
-//! The ways in which a command ends: each sets the message, and says how much to show.
+//! How a command ends: it sets the message, and gives an [`Effect`] for the driver.
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Effect, Reply, State};
+use futures::future::{BoxFuture, OptionFuture};
+
+use super::State;
 use crate::hall::{RunState, RunStatus};
 use crate::screen::Message;
+use crate::session::Mode;
 use crate::session::error::{CommandError, Result};
 use crate::session::page::Page;
 use crate::session::screen::{Ended, Screen};
+
+/// What a session asks of its driver.
+pub enum Effect {
+    Nothing,
+    /// Only a screen that is redrawn in place has something new to show.
+    Redraw,
+    Show(Reply),
+    /// Await the hall, and give the session the continuation. Nothing may be shown in between.
+    Wait(BoxFuture<'static, Continuation>),
+    /// Change the mode, then show the screen.
+    Switch(Mode),
+    /// The player asked to leave.
+    Quit,
+    /// Close the connection, and give this reason.
+    Close(String),
+}
+
+/// The rest of a command that has had to wait.
+pub type Continuation = Box<dyn FnOnce(&mut State) -> Result<Effect> + Send>;
+
+impl Effect {
+    /// Awaits `future`, and then goes on with its output.
+    pub(in crate::session) fn wait<T: Send + 'static>(
+        future: impl Future<Output = T> + Send + 'static,
+        then: impl FnOnce(T, &mut State) -> Result<Self> + Send + 'static,
+    ) -> Self {
+        Self::Wait(Box::pin(async {
+            let output = future.await;
+            Box::new(|state: &mut State| then(output, state)) as Continuation
+        }))
+    }
+}
+
+/// How much of the view a client that prints lines is sent. A terminal always shows all of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reply {
+    Screen,
+    Message,
+    /// A message that answers no input.
+    Notice,
+    /// A watched game has moved on.
+    Frame,
+    /// A tournament has moved on, and its lobby may be worth showing.
+    News {
+        lobby: bool,
+    },
+}
 
 impl State {
     /// Answers on the present screen. Only a run's picture is worth printing again.
@@ -71,11 +121,10 @@ impl State {
         then: impl FnOnce(&mut Self) -> Result<Effect> + Send + 'static,
     ) -> Effect {
         let committed = self.screen.shared_run().map(|run| run.committed());
-        let committed = futures::future::OptionFuture::from(committed);
-        Effect::wait(committed, |_, state| then(state))
+        Effect::wait(OptionFuture::from(committed), |_, state| then(state))
     }
 
-    /// In a run, every answer has the map.
+    /// In a run, every reply is the whole screen, so that it has the map.
     fn reply(&mut self, reply: Reply) -> Effect {
         match self.playing() {
             Some(playing) => self.reply_in_run(playing.run.visible(RunState::status)),

@@ -1,12 +1,11 @@
 //! All that a session remembers, and the steps from one screen to the next.
 
 mod answer;
-mod effect;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub use effect::{Continuation, Effect, Reply};
+pub use answer::{Continuation, Effect, Reply};
 
 use super::Mode;
 use super::editor::Editor;
@@ -117,6 +116,11 @@ impl State {
         self.pictured_kind().is_some_and(Kind::fills_window) && self.shows_run()
     }
 
+    /// Whether the screen has a real-time run whose clock is stopped.
+    pub(super) fn is_still(&self) -> bool {
+        self.screen.real_time_run().is_some() && self.controls.motion == Motion::Still
+    }
+
     /// Whether keys are moves. There is no prompt then.
     pub(super) fn is_steering(&self) -> bool {
         let is_out = matches!(&self.screen, Screen::Room(room) if !room.view.fighting);
@@ -126,8 +130,8 @@ impl State {
 
     /// Starts or stops the clock of the real-time run that is being played, if the role may.
     pub(super) fn set_running(&self, running: bool) {
-        if self.playing().is_some() {
-            self.role.set_running(running, self.now);
+        if let (Screen::Playing(_), Role::Player(player)) = (&self.screen, &self.role) {
+            player.set_running(running, self.now);
         }
     }
 
@@ -135,7 +139,9 @@ impl State {
         self.request_id = None;
         self.notice
             .take_if(|notice| notice.1 + NOTICE_TIME <= self.now);
-        self.role.heard(self.now);
+        if let Some(player) = self.role.player() {
+            player.heard(self.now);
+        }
         if self.idle.heard(self.now) {
             self.message = Message::default();
         }

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use self::Shortcut::{Key, Line, Start};
-use crate::hall::Motion;
 use crate::session::command::{Command, JoinRequest, RoomControl};
 use crate::session::screen::{ReplayControl, Screen, Welcome};
 use crate::session::state::State;
@@ -18,7 +17,7 @@ pub struct Choice {
     pub(in crate::session) command: Command,
 }
 
-/// What somebody at a keyboard does for the same.
+/// How the same choice is made at a keyboard.
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Shortcut {
@@ -55,11 +54,8 @@ const fn line(text: &'static str) -> Shortcut {
 
 const HELP: Choice = choice("Help", line("help"), Command::Help);
 const MENU: Choice = choice("Menu", line("menu"), Command::Menu);
-const SCORES: Choice = choice(
-    "Scores",
-    line("scores"),
-    Command::Scores(String::new(), None),
-);
+const OPEN_SCORES: Command = Command::Scores(String::new(), None);
+const SCORES: Choice = choice("Scores", line("scores"), OPEN_SCORES);
 const LEAVE_SEAT: Choice = choice("Leave", line("leave"), Command::Leave);
 const LEAVE_TO_MENU: Choice = choice("Leave", line("menu"), Command::Menu);
 
@@ -68,10 +64,9 @@ pub fn choices(state: &State) -> Vec<Choice> {
         let close = if page.is_secret() { "Hide it" } else { "Back" };
         let mut choices = vec![choice(close, Key("Enter"), Command::ClosePage)];
         for (label, word, forward) in [("Previous", "previous", false), ("Next", "next", true)] {
-            let turned = page.turned(forward);
-            choices.extend(
-                turned.map(|(list, to)| choice(label, line(word), Command::List(list, to))),
-            );
+            if let Some((list, to)) = page.turned(forward) {
+                choices.push(choice(label, line(word), Command::List(list, to)));
+            }
         }
         return choices;
     } else if state.controls.asks_to_give_up {
@@ -83,16 +78,12 @@ pub fn choices(state: &State) -> Vec<Choice> {
     let room = |label, key, control| choice(label, key, Command::Room(control));
     let replay = |label, key, control| choice(label, Key(key), Command::ControlReplay(control));
     match &state.screen {
-        Screen::Welcome(Welcome::Name) => vec![
-            choice("Play as a guest", line(""), Command::EnterAsGuest),
-            choice(
-                "Join a tournament",
-                Start("join "),
-                Command::Join(JoinRequest::typed("")),
-            ),
-            SCORES,
-            HELP,
-        ],
+        Screen::Welcome(Welcome::Name) => {
+            let guest = choice("Play as a guest", line(""), Command::EnterAsGuest);
+            let join = Command::Join(JoinRequest::typed(""));
+            let join = choice("Join a tournament", Start("join "), join);
+            vec![guest, join, SCORES, HELP]
+        }
         Screen::Welcome(_) => vec![choice("Back", line(""), Command::BackToName)],
         Screen::ChooseDifficulty(menu) => {
             let entries = menu.entries(state.mode).into_iter().map(|entry| {
@@ -112,12 +103,11 @@ pub fn choices(state: &State) -> Vec<Choice> {
         Screen::Ended(_) if state.role.student().is_some() => {
             vec![choice("Standings", line("menu"), Command::Menu), LEAVE_SEAT]
         }
-        Screen::Ended(_) => vec![
-            choice("Again", line("again"), Command::Again),
-            MENU,
-            SCORES,
-            choice("Replay", line("replay"), Command::Replay(String::new())),
-        ],
+        Screen::Ended(_) => {
+            let again = choice("Again", line("again"), Command::Again);
+            let replay = choice("Replay", line("replay"), Command::Replay(String::new()));
+            vec![again, MENU, SCORES, replay]
+        }
         Screen::Room(_) if state.is_steering() => {
             vec![choice("Leave", Key("q"), Command::AskToGiveUp)]
         }
@@ -159,18 +149,13 @@ fn in_run(state: &State) -> Vec<Choice> {
         asks: Some("Give up this run? It ends with the points that it has."),
         ..choice("Give up", line("resign"), Command::Resign)
     };
-    let is_still = state.screen.real_time_run().is_some() && state.controls.motion == Motion::Still;
     if !may_pause {
         vec![HELP, SCORES, resign]
     } else if state.controls.is_at_title {
         vec![choice("Start", line(""), Command::Unpause), HELP, MENU]
-    } else if is_still {
-        vec![
-            choice("Go on", line(""), Command::Unpause),
-            HELP,
-            MENU,
-            resign,
-        ]
+    } else if state.is_still() {
+        let go_on = choice("Go on", line(""), Command::Unpause);
+        vec![go_on, HELP, MENU, resign]
     } else {
         vec![HELP, MENU, resign]
     }

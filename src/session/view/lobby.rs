@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::hall::tournament::{Activity, SeatStatus, Stage, Standings};
+use crate::games::Kind;
+use crate::hall::tournament::{Activity, Stage, Standings};
 use crate::screen::{count, countdown};
 use crate::session::role::{SeatView, Student};
 use crate::session::state::State;
@@ -19,9 +20,7 @@ impl<'a> LobbyView<'a> {
         let student = state.role.student()?;
         let (seat, headline) = (&student.seat, student.seat.status.headline);
         let has_more = seat.can_play() || headline.round < headline.rounds && !seat.has_ended();
-        let is_real_time = student
-            .coming_kind()
-            .is_some_and(|kind| kind.is_real_time());
+        let is_real_time = student.coming_kind().is_some_and(Kind::is_real_time);
         Some(Self {
             seat,
             needs_keys: has_more && is_real_time && !state.mode.has_keys(),
@@ -37,46 +36,38 @@ impl<'a> LobbyView<'a> {
 
     /// One sentence on how the tournament stands for the student, and one on what to do.
     pub fn state_and_advice(&self) -> (String, String) {
-        let SeatStatus {
-            headline, attempt, ..
-        } = self.seat.status;
+        let headline = self.seat.status.headline;
         let coming = |round: usize| match self.student.handle.round(round) {
             Some((kind, length)) => {
-                format!(
-                    "Next: {kind}, for {}. To prepare, type: rules",
-                    countdown(length)
-                )
+                let length = countdown(length);
+                format!("Next: {kind}, for {length}. To prepare, type: rules")
             }
             None => String::new(),
         };
         let (round, rounds) = (headline.round, headline.rounds);
         let open = format!("Round {round} of {rounds} is open.");
-        match (attempt, headline.stage) {
-            _ if headline.paused => (
-                "The tournament is paused.".into(),
-                "Wait for the host.".into(),
+        let fixed = |state: &str, advice: &str| (state.to_owned(), advice.to_owned());
+        match (self.seat.status.attempt, headline.stage) {
+            _ if headline.paused => fixed("The tournament is paused.", "Wait for the host."),
+            (Some(attempt), _) if attempt.begun => fixed(
+                "Your run goes on, and so does its clock.",
+                "To go back to it, type: play",
             ),
-            (Some(attempt), _) if attempt.begun => (
-                "Your run goes on, and so does its clock.".into(),
-                "To go back to it, type: play".into(),
-            ),
-            (Some(attempt), _) => (
-                match attempt.make_up {
+            (Some(attempt), _) => {
+                let state = match attempt.make_up {
                     0 => format!("{open} Type play to begin."),
                     _ => format!(
                         "You have a make-up for round {}. Type play to start its clock.",
                         attempt.round
                     ),
-                },
-                format!("You have one attempt at {}.", attempt.kind),
-            ),
-            (None, Stage::Waiting) => (
-                format!(
-                    "You are in. The host will start the first of {}.",
-                    count(rounds, "round")
-                ),
-                coming(1),
-            ),
+                };
+                (state, format!("You have one attempt at {}.", attempt.kind))
+            }
+            (None, Stage::Waiting) => {
+                let rounds = count(rounds, "round");
+                let state = format!("You are in. The host will start the first of {rounds}.");
+                (state, coming(1))
+            }
             (None, Stage::Open) => (open, "You are done. Wait for the others.".into()),
             (None, Stage::Between) => (format!("{headline}."), coming(round + 1)),
             (None, Stage::Played | Stage::Ended) => {

@@ -3,7 +3,6 @@
 
 mod choices;
 mod lobby;
-mod menu;
 mod prompt;
 
 use std::borrow::Cow;
@@ -11,7 +10,6 @@ use std::sync::Arc;
 
 pub use choices::{Choice, Shortcut, choices};
 pub use lobby::LobbyView;
-pub use menu::MenuView;
 pub use prompt::prompt;
 
 use super::Mode;
@@ -19,11 +17,12 @@ use super::editor::Editor;
 use super::error::ErrorCode;
 use super::page::Page;
 use super::role::SeatView;
-use super::screen::{ReplayPlayer, Screen, Welcome};
+use super::screen::menu::Entry;
+use super::screen::{Menu, ReplayPlayer, Screen, Welcome};
 use super::state::State;
-use crate::games::{Kind, Outcome, Viewport, World};
+use crate::games::{GameId, Kind, Outcome, Viewport, World};
 use crate::hall::battle::RoomView;
-use crate::hall::{Motion, Name, PlayerHandle, Receipt, RunState};
+use crate::hall::{BoardId, Motion, Name, PlayerHandle, Receipt, Row, RunState};
 use crate::screen::{Message, Size};
 
 pub struct View<'a> {
@@ -74,6 +73,45 @@ pub enum ScreenView<'a> {
     Lobby(LobbyView<'a>),
 }
 
+/// The menu's entries, with what the player has done at each.
+pub struct MenuView {
+    /// `None` while the menu asks for the game.
+    pub game: Option<GameId>,
+    pub entries: Vec<EntryView>,
+    /// The entry that Enter picks in a terminal.
+    pub highlight: usize,
+}
+
+pub struct EntryView {
+    pub entry: Entry,
+    /// An unfinished run waits in this game.
+    pub has_run: bool,
+    /// The player's line on this kind's board.
+    pub best: Option<Row>,
+}
+
+impl MenuView {
+    fn new(menu: &Menu, state: &State) -> Option<Self> {
+        let player = state.role.player()?;
+        let entries = menu.entries(state.mode).into_iter().map(|entry| EntryView {
+            entry,
+            has_run: matches!(entry, Entry::Game(game) if player.suspended_kind(game).is_some()),
+            best: match (entry, player.name()) {
+                (Entry::Kind(kind), Some(name)) => {
+                    let leaderboard = state.hall.results.leaderboard();
+                    (leaderboard.board(BoardId::people(kind))).and_then(|board| board.row_of(name))
+                }
+                _ => None,
+            },
+        });
+        Some(Self {
+            game: menu.game,
+            entries: entries.collect(),
+            highlight: menu.highlight,
+        })
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Picture<'a> {
     pub kind: Kind,
@@ -102,47 +140,40 @@ impl<'a> View<'a> {
     /// `run` is the state of the screen's shared run, whose lock is held, so no other is taken.
     fn new(state: &'a State, run: Option<&'a RunState>, is_protected: bool) -> Option<Self> {
         let mut world = run.map(|run| run.run.world());
-        let (screen, caption) = match &state.screen {
-            Screen::Welcome(welcome) => (ScreenView::Welcome(welcome), None),
-            Screen::ChooseDifficulty(menu) => (
-                ScreenView::ChooseDifficulty(MenuView::new(menu, state)?),
-                None,
-            ),
-            Screen::Lobby => (ScreenView::Lobby(LobbyView::new(state)?), None),
-            Screen::Playing(playing) => {
-                let screen = ScreenView::Playing {
-                    resumed: playing.resumed,
-                    is_at_title: state.controls.is_at_title,
-                    has_moves: run?.run.events() > 0,
-                };
-                (screen, None)
+        let mut caption = None;
+        let screen = match &state.screen {
+            Screen::Welcome(welcome) => ScreenView::Welcome(welcome),
+            Screen::ChooseDifficulty(menu) => {
+                ScreenView::ChooseDifficulty(MenuView::new(menu, state)?)
             }
+            Screen::Lobby => ScreenView::Lobby(LobbyView::new(state)?),
+            Screen::Playing(playing) => ScreenView::Playing {
+                resumed: playing.resumed,
+                is_at_title: state.controls.is_at_title,
+                has_moves: run?.run.events() > 0,
+            },
             Screen::Ended(ended) => {
-                let result = RunResult {
+                caption = Some(Cow::Borrowed(&ended.verdict));
+                ScreenView::Ended(RunResult {
                     outcome: world?.outcome()?,
                     receipt: run?.receipt,
                     bot: run?.bot,
-                };
-                (
-                    ScreenView::Ended(result),
-                    Some(Cow::Borrowed(&ended.verdict)),
-                )
+                })
             }
             Screen::Room(room) => {
-                let caption = run.filter(|_| !room.view.under_way).map(battle_caption);
-                (ScreenView::Room(&room.view), caption.map(Cow::Owned))
+                let finished = run.filter(|_| !room.view.under_way);
+                caption = finished.map(battle_caption).map(Cow::Owned);
+                ScreenView::Room(&room.view)
             }
             Screen::Watching(watching) => {
                 world = watching.snapshot.as_ref().map(|(_, world)| &**world);
-                let caption = Cow::Borrowed(&watching.caption);
-                (ScreenView::Watching(watching.player()), Some(caption))
+                caption = Some(Cow::Borrowed(&watching.caption));
+                ScreenView::Watching(watching.player())
             }
             Screen::Replaying(player) => {
                 world = Some(player.replay.playback.world());
-                (
-                    ScreenView::Replaying(player),
-                    Some(Cow::Owned(player.caption())),
-                )
+                caption = Some(Cow::Owned(player.caption()));
+                ScreenView::Replaying(player)
             }
         };
         let picture = state.pictured_kind().zip(world);
@@ -193,7 +224,7 @@ impl<'a> View<'a> {
         (is_due.then(|| self.state.hall.settings.motd())).filter(|motd| !motd.is_empty())
     }
 
-    /// Whether what is typed must be hidden from the next desk.
+    /// Whether what is typed must be hidden from onlookers.
     pub fn is_input_secret(&self) -> bool {
         matches!(self.screen, ScreenView::Welcome(Welcome::Key(_)))
     }

@@ -2,19 +2,17 @@
 
 use std::borrow::Cow;
 
-use crate::hall::Motion;
 use crate::session::screen::{ReplayPlayer, Screen, Welcome};
 use crate::session::state::State;
 
 pub fn prompt(state: &State) -> &'static str {
-    let is_still = state.screen.real_time_run().is_some() && state.controls.motion == Motion::Still;
     match &state.screen {
         Screen::Welcome(Welcome::Key(_)) => "Key> ",
         Screen::Welcome(_) => "Your name> ",
         Screen::ChooseDifficulty(menu) if menu.game.is_none() => "Game> ",
         Screen::ChooseDifficulty(_) => "Difficulty> ",
         Screen::Playing(_) if state.controls.is_at_title => "Press Enter to start> ",
-        Screen::Playing(_) if is_still => "Paused> ",
+        Screen::Playing(_) if state.is_still() => "Paused> ",
         Screen::Playing(_) => "Move> ",
         Screen::Ended(_) if state.role.student().is_some() => "Press Enter for the standings> ",
         Screen::Ended(_) => "Type again, menu, scores or quit> ",

@@ -59,9 +59,8 @@ pub async fn signed_in(
     }
     let token =
         token.ok_or_else(|| forbidden("This browser is not signed in to the host's console."))?;
-    if visitor.own_origin.is_none()
-        && (!request.method().is_safe() || headers.contains_key(UPGRADE))
-    {
+    let needs_origin = !request.method().is_safe() || headers.contains_key(UPGRADE);
+    if needs_origin && visitor.own_origin.is_none() {
         let why = "That request has no Origin header, so nothing was done.";
         return Err(Problem::new(StatusCode::FORBIDDEN, why));
     }
@@ -104,9 +103,8 @@ fn tokens(headers: &HeaderMap) -> impl Iterator<Item = Token> {
 }
 
 fn cookie(token: Option<&Token>, visitor: &Visitor) -> String {
-    let (value, life) = token.map_or((String::new(), 0), |it| {
-        (it.to_string(), SIGN_IN_LIFE.as_secs())
-    });
+    let value = token.map(Token::to_string).unwrap_or_default();
+    let life = token.map_or(0, |_| SIGN_IN_LIFE.as_secs());
     let secure = if visitor.secure { "; Secure" } else { "" };
     format!("{COOKIE_NAME}={value}; Path=/host; Max-Age={life}; HttpOnly; SameSite=Strict{secure}")
 }

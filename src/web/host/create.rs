@@ -136,16 +136,13 @@ pub(super) async fn submit(
         }
         Err(error) => Some(error),
     };
-    let page = host.page(
-        "New tournament",
-        &[],
-        html! {
-            div #understood { (understood) }
-            div #refusal { @if let Some(error) = &refusal {
-                div.note.bad { (prose(&format!("Nothing was created: {}.", Console::explain(error)))) }
-            } }
-        },
-    );
+    let content = html! {
+        div #understood { (understood) }
+        div #refusal { @if let Some(error) = &refusal {
+            div.note.bad { (prose(&format!("Nothing was created: {}.", Console::explain(error)))) }
+        } }
+    };
+    let page = host.page("New tournament", &[], content);
     let status = refusal.map_or(StatusCode::OK, |_| StatusCode::UNPROCESSABLE_ENTITY);
     Ok((status, page).into_response())
 }
@@ -203,11 +200,10 @@ impl Drop for KillOnDrop {
 
 async fn create(fields: &Fields, import: Option<Import>, host: &Host) -> Result<Listing> {
     let rounds = fields.all("kind").zip(fields.all("minutes"));
+    let rounds = rounds.map(|(kind, minutes)| format!("{kind}:{minutes}"));
     let draft = Draft {
         name: fields.get("name").into(),
-        rounds: rounds
-            .map(|(kind, minutes)| format!("{kind}:{minutes}"))
-            .collect(),
+        rounds: rounds.collect(),
         roster: import.map(|import| import.roster),
         same_map: fields.has("same_map"),
         bots: fields.has("bots"),

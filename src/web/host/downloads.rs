@@ -61,9 +61,7 @@ fn to_csv(sheet: &Sheet) -> anyhow::Result<Vec<u8>> {
 /// A comma is a decimal sign, unless it could also separate thousands. Any other text gives NaN,
 /// which the gradebook refuses as out of range.
 fn number(typed: &str) -> f64 {
-    let is_unclear = typed
-        .split_once(',')
-        .is_some_and(|(_, rest)| rest.len() == 3);
+    let is_unclear = matches!(typed.split_once(','), Some((_, rest)) if rest.len() == 3);
     let number = typed.replace(',', ".").parse().ok();
     number.filter(|_| !is_unclear).unwrap_or(f64::NAN)
 }

@@ -40,23 +40,20 @@ use crate::util::lock;
 
 pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
     let upload = DefaultBodyLimit::max(MAX_UPLOAD_BYTES);
+    let create = get(create::page).post(create::submit).layer(upload);
+    let lesson = get(lesson::page).post(tournament_forms::submit);
+    let from_host_machine = from_fn_with_state(Arc::clone(app), access::from_host_machine);
     Router::new()
         .route("/host", get(home::page))
         .route("/host/", get(Redirect::to("/host")))
         .route("/host/confirm/{key}", get(question::page))
         .route("/host/leave", post(access::leave))
-        .route(
-            "/host/new",
-            get(create::page).post(create::submit).layer(upload),
-        )
+        .route("/host/new", create)
         .route("/host/players", get(players::page).post(players::submit))
         .route("/host/server", get(server::page).post(server::submit))
         .route("/host/replay/{run}", get(watch::replay_page))
         .route("/host/replay/{run}/socket", get(watch::replay))
-        .route(
-            "/host/t/{name}",
-            get(lesson::page).post(tournament_forms::submit),
-        )
+        .route("/host/t/{name}", lesson)
         .route("/host/t/{name}/slips", get(slips::page))
         .route("/host/t/{name}/files/{file}", get(downloads::file))
         .route("/host/t/{name}/seats/{seat}", get(student::page))
@@ -64,10 +61,7 @@ pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .route_layer(from_fn_with_state(Arc::clone(app), access::signed_in))
         .route("/host/enter", get(access::enter))
         .route(access::SIGNED_OUT, get(access::signed_out))
-        .route_layer(from_fn_with_state(
-            Arc::clone(app),
-            access::from_host_machine,
-        ))
+        .route_layer(from_host_machine)
 }
 
 /// The message after a form: what was done, or why nothing was.

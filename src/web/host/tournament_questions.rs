@@ -75,10 +75,9 @@ pub fn question(
 
 pub fn delete_question(status: &Status) -> Question {
     let listing = &status.listing;
-    let detail = format!(
-        "Its {}, its marks and its runs go for good. Download the gradebook first.",
-        count(listing.seats, "seat")
-    );
+    let seats = count(listing.seats, "seat");
+    let detail =
+        format!("Its {seats}, its marks and its runs go for good. Download the gradebook first.");
     let playing = (status.students.iter()).filter(|it| it.playing_round.is_some());
     let title = format!("Delete {}?", listing.name);
     Question::new(title, detail, "Delete for good").warn(runs_end(playing))

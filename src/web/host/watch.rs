@@ -33,15 +33,11 @@ pub(super) async fn student(
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Problem> {
     let (tournament, app) = (host.tournament(&name)?, Arc::clone(&host.app));
-    Ok(socket::accept(
-        upgrade,
-        &app,
-        connection,
-        async move |mut socket| {
-            follow(&mut socket, &tournament, &seat.to_string(), &host).await;
-            socket.close(None::<&()>).await;
-        },
-    ))
+    let serve = async move |mut socket: Socket| {
+        follow(&mut socket, &tournament, &seat.to_string(), &host).await;
+        socket.close(None::<&()>).await;
+    };
+    Ok(socket::accept(upgrade, &app, connection, serve))
 }
 
 /// Goes on until the page leaves, the host is signed out or the seat is gone.
@@ -58,12 +54,9 @@ async fn follow(socket: &mut Socket, tournament: &Arc<Tournament>, seat: &str, h
             },
             _ = frames.tick() => {}
         }
-        let picture = tournament.picture(seat, &mut viewport).await.ok();
-        let Some(patch) = picture
-            .filter(|_| hall.console.is_host(&host.token))
-            .map(|it| cells.show(it))
-        else {
-            return;
+        let patch = match tournament.picture(seat, &mut viewport).await {
+            Ok(picture) if hall.console.is_host(&host.token) => cells.show(picture),
+            _ => return,
         };
         if !patch.is_empty() && socket.send(&patch).await.is_err() {
             return;
@@ -72,11 +65,8 @@ async fn follow(socket: &mut Socket, tournament: &Arc<Tournament>, seat: &str, h
 }
 
 pub(super) async fn replay_page(Path(run): Path<i64>) -> Markup {
-    play::console(
-        frame("Replay"),
-        &format!("/host/replay/{run}/socket"),
-        Some(""),
-    )
+    let socket = format!("/host/replay/{run}/socket");
+    play::console(frame("Replay"), &socket, Some(""))
 }
 
 pub(super) async fn replay(
@@ -86,10 +76,8 @@ pub(super) async fn replay(
     upgrade: WebSocketUpgrade,
 ) -> Response {
     let arrival = Some(Arrival::HostReplay(RunId(run)));
-    let handle = app
-        .hall
-        .connections
-        .open(connection.number, visitor.address, Protocol::Web, None);
+    let connections = &app.hall.connections;
+    let handle = connections.open(connection.number, visitor.address, Protocol::Web, None);
     socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {
         play::serve(socket, app, handle, arrival)
     })

@@ -21,10 +21,9 @@ impl Console {
     /// The label of an action's button on a tournament's page.
     pub fn label(action: HostAction, headline: Headline) -> String {
         let Headline { round, rounds, .. } = headline;
+        let is_open = headline.stage == Stage::Open;
         match action {
-            HostAction::Next if headline.stage != Stage::Open => {
-                format!("Open round {}", round + 1)
-            }
+            HostAction::Next if !is_open => format!("Open round {}", round + 1),
             HostAction::Next if round == rounds => "Close the round".into(),
             _ => usual_label(action).into(),
         }

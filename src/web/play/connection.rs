@@ -70,11 +70,10 @@ pub async fn serve(
 async fn read_hello(socket: &mut Socket) -> Result<Hello, Ending> {
     let first = timeout(HEAD_TIMEOUT, socket.stream.recv());
     let first = socket.stop.run_until_cancelled(first).await;
+    let why = "The first message must be a hello.";
     match transport::decode(first.and_then(Result::ok).flatten())? {
         (_, Some(FromPage::Hello(hello))) => Ok(hello),
-        _ => Err(Ending::Dismissed(
-            "The first message must be a hello.".into(),
-        )),
+        _ => Err(Ending::Dismissed(why.into())),
     }
 }
 

@@ -84,10 +84,9 @@ impl FromPage {
                 return printable(&text).map(|c| Input::Key(Key::Char(c))).collect();
             }
             Self::Start(text) => {
-                let keys = [Key::End, Key::Ctrl('u')]
-                    .into_iter()
-                    .chain(printable(&text).map(Key::Char));
-                return keys.map(Input::Key).collect();
+                let mut keys = vec![Key::End, Key::Ctrl('u')];
+                keys.extend(printable(&text).map(Key::Char));
+                return keys.into_iter().map(Input::Key).collect();
             }
             Self::Line(line) if line.len() > max_line_bytes => Input::LongLine,
             Self::Line(line) => Input::Line(printable(&line).collect()),
@@ -103,10 +102,8 @@ impl FromPage {
 
 /// A session is given no control characters by any transport.
 pub fn printable(text: &str) -> impl Iterator<Item = char> {
-    let spaced = text
-        .chars()
-        .map(|c| if c.is_ascii_whitespace() { ' ' } else { c });
-    spaced.filter(|c| !c.is_control())
+    let to_space = |c: char| if c.is_ascii_whitespace() { ' ' } else { c };
+    text.chars().map(to_space).filter(|c| !c.is_control())
 }
 
 fn key(name: &str) -> Option<Key> {

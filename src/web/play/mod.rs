@@ -45,10 +45,8 @@ pub async fn page(Query(query): Query<OpeningQuery>) -> Markup {
 
 /// With a `line`, the page comes in as a guest and types that.
 pub fn console(page: Page<'_>, socket: &str, line: Option<&str>) -> Markup {
-    let page = page
-        .class("play")
-        .using(&["screen.css", "play.css", "play.js"]);
-    page.with(html! {
+    let files = ["screen.css", "play.css", "play.js"];
+    page.class("play").using(&files).with(html! {
         div #stage data-socket=(socket) data-line=[line] {
             div #screen.screen role="region" aria-label="The game's screen" {}
             div #notice.card role="alert" hidden {
@@ -77,10 +75,8 @@ pub async fn connect(
 ) -> Response {
     info!(address = %visitor.address, "connected from a browser");
     let place = Some(Arc::clone(&connection.place));
-    let handle =
-        app.hall
-            .connections
-            .open(connection.number, visitor.address, Protocol::Web, place);
+    let connections = &app.hall.connections;
+    let handle = connections.open(connection.number, visitor.address, Protocol::Web, place);
     socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {
         serve(socket, app, handle, None)
     })

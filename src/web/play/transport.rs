@@ -111,13 +111,11 @@ impl Transport for PageTransport<'_, '_> {
             message.identity = changed(&mut shown.identity, session.reconnect_info());
         }
         if std::mem::take(&mut self.owes_message) || !message.is_empty() {
-            self.out
-                .extend(serde_json::to_string(&message).map(Message::text));
-            (self.out).extend(
-                self.heartbeat
-                    .ping_if_due(now)
-                    .then(|| Message::Ping(Default::default())),
-            );
+            let text = serde_json::to_string(&message);
+            self.out.extend(text.map(Message::text));
+            if self.heartbeat.ping_if_due(now) {
+                self.out.push(Message::Ping(Default::default()));
+            }
         }
         lag
     }
@@ -160,10 +158,10 @@ pub fn decode(
     let message = message.ok_or(Ending::Gone)?.map_err(|error| {
         let error = error.into_inner().downcast::<tungstenite::Error>();
         match error.as_deref() {
-            Ok(tungstenite::Error::Capacity(_)) => Ending::Dismissed(format!(
-                "A message may take {} KiB.",
-                MAX_MESSAGE_BYTES / 1024
-            )),
+            Ok(tungstenite::Error::Capacity(_)) => {
+                let limit = MAX_MESSAGE_BYTES / 1024;
+                Ending::Dismissed(format!("A message may take {limit} KiB."))
+            }
             _ => Ending::Gone,
         }
     })?;
@@ -174,12 +172,9 @@ pub fn decode(
     };
     let data = message.into_data();
     // The parser's own message could quote a key, and would be logged.
-    match is_data.then(|| serde_json::from_slice(&data)).transpose() {
-        Ok(parsed) => Ok((data.len(), parsed)),
-        Err(_) => Err(Ending::Dismissed(
-            "That message is not of Boomhall's protocol.".into(),
-        )),
-    }
+    let parsed = is_data.then(|| serde_json::from_slice(&data)).transpose();
+    let unknown = |_| Ending::Dismissed("That message is not of Boomhall's protocol.".into());
+    Ok((data.len(), parsed.map_err(unknown)?))
 }
 
 /// Keeps the new value, and gives it if it differs from the old.

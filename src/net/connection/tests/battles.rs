@@ -50,12 +50,8 @@ async fn two_play_a_battle_and_one_key_starts_the_rematch() {
         peer.shows("1 win");
         peer.shows("replay 1");
     }
-    assert!(
-        watcher
-            .text_after(300)
-            .await
-            .contains("! Player A wins the battle.")
-    );
+    let heard = watcher.text_after(300).await;
+    assert!(heard.contains("! Player A wins the battle."));
     assert!(watcher.say("who\n").await.contains("Nobody is in a run"));
 
     bob.say("\r").await;
@@ -132,19 +128,16 @@ async fn computers_fill_corners_make_way_for_people_and_keep_nobody_waiting() {
 async fn a_wrong_or_full_code_and_a_line_client_are_told_why() {
     let (mut ada, join) = room().await;
     let mut inside = Vec::new();
+    let keys = format!("\r{}", join.replace("battle", "join"));
     for _ in 0..3 {
-        inside.push(
-            ada.terminal(&format!("\r{}", join.replace("battle", "join")))
-                .await,
-        );
+        inside.push(ada.terminal(&keys).await);
     }
     ada.say(&join).await;
     ada.shows("You are in that room.");
     let mut fifth = ada.terminal("eve\r").await;
-    let wrong = if join.contains("BBBB") {
-        "battle cccc\r"
-    } else {
-        "battle bbbb\r"
+    let wrong = match join.contains("BBBB") {
+        true => "battle cccc\r",
+        false => "battle bbbb\r",
     };
     for (line, answer) in [
         (&*join, "That room is full"),

@@ -62,24 +62,18 @@ async fn half_blocks_go_only_where_they_show() {
         ("ansi", None, false),
     ] {
         let (mut ada, mut got) = chooses(kind).await;
-        assert_eq!(
-            (got.contains(ASKED), has_blocks(&got)),
-            (answer.is_some(), false)
-        );
+        assert_eq!(got.contains(ASKED), answer.is_some());
+        assert!(!has_blocks(&got));
         got += &ada.say(answer.unwrap_or("")).await;
         got += &ada.text_after(500).await;
         ada.shows("porcupine");
         got += &ada.say("\r").await;
-        assert_eq!(
-            (has_blocks(&got), ada.screen().contains("@@@@@")),
-            (blocks, !blocks)
-        );
+        assert_eq!(has_blocks(&got), blocks);
+        assert_eq!(ada.screen().contains("@@@@@"), !blocks);
         assert!(!ada.screen().contains('±'));
         let is_basic = !kind.starts_with("xterm");
-        assert_eq!(
-            [MOUSE_ON, "\x1b]2;"].map(|part| got.contains(part)),
-            [!is_basic; 2]
-        );
+        let extras = [MOUSE_ON, "\x1b]2;"].map(|part| got.contains(part));
+        assert_eq!(extras, [!is_basic; 2]);
         assert!(!is_basic || got.is_ascii());
     }
 }
@@ -125,11 +119,8 @@ async fn the_mouse_and_the_title_are_put_back_on_every_way_out() {
             keys => ada.send(keys.as_bytes()).await,
         };
         let got = String::from_utf8_lossy(&got);
-        assert_eq!(
-            [MOUSE_OFF, TITLE_BACK].map(|part| got.matches(part).count()),
-            [1; 2],
-            "{keys}"
-        );
+        let resets = [MOUSE_OFF, TITLE_BACK].map(|part| got.matches(part).count());
+        assert_eq!(resets, [1; 2], "{keys}");
     }
 }
 
@@ -199,13 +190,8 @@ async fn broken_reports_and_extreme_windows_are_harmless() {
         ada.send(&window).await;
         let screen = ada.terminal.screen();
         let painted = |row| {
-            screen
-                .row(row)
-                .unwrap()
-                .cells()
-                .iter()
-                .filter(|c| c.pen().background().is_some())
-                .count()
+            let cells = screen.row(row).unwrap().cells().iter();
+            cells.filter(|c| c.pen().background().is_some()).count()
         };
         assert_eq!([1, rows - 2, rows - 1].map(painted), [cols, cols, 0]);
         assert!(screen.row(rows - 1).unwrap().text().contains("q: give up"));

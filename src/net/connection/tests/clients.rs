@@ -8,6 +8,7 @@ use super::peer::{Peer, WILL_ECHO, has, prompts, size};
 use crate::config::Limits;
 use crate::net::Ending;
 use crate::session::Session;
+use crate::testing::{connect, hall};
 use crate::util::now;
 
 const DO_NAWS: &[u8] = b"\xff\xfd\x1f";
@@ -54,10 +55,8 @@ async fn a_mud_client_gets_marked_prompts_and_never_echo() {
     ] {
         let (mut peer, mut got) = Peer::negotiated(kind, eor).await;
         got.extend(peer.send(b"\xff\xfd\x03\xff\xfd\x01ada\r\n").await);
-        assert!(
-            got.ends_with(end) && !has(&got, WILL_ECHO) && !got.contains(&0x1b),
-            "{kind}"
-        );
+        assert!(got.ends_with(end), "{kind}");
+        assert!(!has(&got, WILL_ECHO) && !got.contains(&0x1b), "{kind}");
     }
 }
 
@@ -115,10 +114,8 @@ async fn the_mode_can_be_set_by_hand() {
 async fn arrows_step_on_an_empty_line_and_edit_any_other() {
     let mut peer = Peer::playing().await;
     let got = peer.send(b"\x1b[C").await;
-    assert!(
-        got.len() < 400 && has(&got, b";33m"),
-        "a coloured difference"
-    );
+    let is_coloured = has(&got, b";33m");
+    assert!(got.len() < 400 && is_coloured, "a coloured difference");
     peer.send(b"\x1bOBr3\x1b[Dight ").await;
     peer.shows("Steps: 2");
     peer.shows("Move> right 3");
@@ -197,10 +194,8 @@ async fn every_ending_gives_the_terminal_back() {
 #[tokio::test(start_paused = true)]
 async fn an_interrupt_answers_the_timing_mark_before_the_goodbye() {
     let mut peer = Peer::silent().await;
-    assert_eq!(
-        peer.send(b"\xff\xf4").await,
-        b"\xff\xfc\x06\r\nGoodbye!\r\n"
-    );
+    let got = peer.send(b"\xff\xf4").await;
+    assert_eq!(got, b"\xff\xfc\x06\r\nGoodbye!\r\n");
 }
 
 #[tokio::test(start_paused = true)]
@@ -223,16 +218,10 @@ async fn an_idle_player_is_warned_and_then_let_go() {
         assert_eq!(peer.text_after(2000).await, warning);
     }
     peer.send(b"\xff\xf1").await;
-    assert_eq!(
-        peer.text_after(58_000).await,
-        "",
-        "a keep-alive is no input"
-    );
-    assert!(
-        peer.text_after(2000)
-            .await
-            .contains("! You were idle for 30 minutes")
-    );
+    let heard = peer.text_after(58_000).await;
+    assert_eq!(heard, "", "a keep-alive is no input");
+    let heard = peer.text_after(2000).await;
+    assert!(heard.contains("! You were idle for 30 minutes"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -241,10 +230,8 @@ async fn a_fast_sender_is_slowed_and_loses_no_line() {
         lines_per_second: 10,
         ..Limits::default()
     });
-    assert_eq!(
-        prompts(&peer.send("!\n".repeat(100).as_bytes()).await),
-        1 + 51
-    );
+    let got = peer.send("!\n".repeat(100).as_bytes()).await;
+    assert_eq!(prompts(&got), 1 + 51);
     assert_eq!(prompts(&peer.wait(2050).await), 20);
     assert_eq!(prompts(&peer.wait(9000).await), 29);
 }
@@ -265,31 +252,21 @@ async fn bytes_that_make_no_line_are_slowed_too() {
 async fn a_client_that_never_reads_is_dropped() {
     let mut peer = Peer::connect(Limits::default());
     let began = now();
-    peer.stream
-        .write_all("help\n".repeat(500).as_bytes())
-        .await
-        .unwrap();
+    let lines = "help\n".repeat(500);
+    peer.stream.write_all(lines.as_bytes()).await.unwrap();
     let error = peer.task.await.unwrap().unwrap_err();
-    assert_eq!(
-        (error.kind(), (now() - began).as_secs()),
-        (io::ErrorKind::TimedOut, 30)
-    );
+    assert_eq!(error.kind(), io::ErrorKind::TimedOut);
+    assert_eq!((now() - began).as_secs(), 30);
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_sender_who_never_pauses_cannot_put_a_deadline_off() {
-    let (hall, _folder) = crate::testing::hall(Limits {
+    let (hall, _folder) = hall(Limits {
         bytes_per_second: 1_000_000_000,
         name_timeout_seconds: 1,
         ..Limits::default()
     });
-    let handle = hall.connections.open(
-        1,
-        [127, 0, 0, 1].into(),
-        crate::hall::Protocol::Telnet,
-        None,
-    );
-    let session = Session::new(&hall, handle, now());
+    let session = Session::new(&hall, connect(&hall), now());
     let endless = tokio::io::join(tokio::io::repeat(b'a'), tokio::io::sink());
     let served = tokio::spawn(crate::net::serve(endless, |_| 0, None, session));
     for _ in 0..50 {

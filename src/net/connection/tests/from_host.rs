@@ -1,7 +1,7 @@
 //! Notices on a terminal, and limits that change under a connection.
 
 use super::peer::Peer;
-use crate::config::{Config, Limits};
+use crate::config::Config;
 
 #[tokio::test(start_paused = true)]
 async fn a_notice_outlasts_busy_fingers_and_then_goes_with_a_key() {
@@ -26,10 +26,8 @@ async fn a_notice_shows_in_a_real_time_game_and_does_not_stop_it() {
     for game in ["bomberman", "bounce"] {
         let keys = format!("ada\r{game} beginner\r\r");
         let mut ada = Peer::silent().await.terminal(&keys).await;
-        ada.hall
-            .connections
-            .send_notice("Five minutes left")
-            .unwrap();
+        let connections = &ada.hall.connections;
+        connections.send_notice("Five minutes left").unwrap();
         ada.wait(100).await;
         ada.say("d").await;
         ada.wait(1_000).await;
@@ -42,14 +40,8 @@ async fn a_notice_shows_in_a_real_time_game_and_does_not_stop_it() {
 async fn a_shorter_idle_time_counts_from_the_reload() {
     let mut ada = Peer::silent().await.beside("ada\n").await;
     ada.wait(600_000).await;
-    let limits = Limits {
-        idle_timeout_seconds: 120,
-        ..Limits::default()
-    };
-    let config = Config {
-        limits,
-        ..Config::default()
-    };
+    let mut config = Config::default();
+    config.limits.idle_timeout_seconds = 120;
     ada.hall.apply(&config, Vec::new());
     assert_eq!(ada.text_after(59_000).await, "");
     assert!(ada.text_after(2_000).await.contains("Still there?"));
@@ -60,10 +52,8 @@ async fn a_shorter_idle_time_counts_from_the_reload() {
 async fn a_flood_of_notices_keeps_the_newest_and_the_dismissal() {
     let mut ada = Peer::silent().await.beside("ada\n").await;
     for number in 0..100 {
-        ada.hall
-            .connections
-            .send_notice(&format!("n{number}."))
-            .unwrap();
+        let text = format!("n{number}.");
+        ada.hall.connections.send_notice(&text).unwrap();
     }
     ada.hall.connections.disconnect("ada").unwrap();
     let text = ada.text_after(1).await;

@@ -26,11 +26,8 @@ async fn an_open_name_is_held_until_its_connection_is_silent_for_a_minute() {
     other.wait(600).await;
     let screen = other.say("ADA\n").await;
     assert!(screen.contains("Resumed") && screen.contains("Steps: 3"));
-    assert!(
-        ada.text_after(1)
-            .await
-            .contains("! This open name fell silent")
-    );
+    let heard = ada.text_after(1).await;
+    assert!(heard.contains("! This open name fell silent"));
     assert!(ada.task.is_finished());
     assert!(other.say("r1\n").await.contains("Steps: 4"));
 }
@@ -49,42 +46,28 @@ async fn a_player_who_is_back_before_the_old_connection_ends_is_let_in() {
 #[tokio::test(start_paused = true)]
 async fn each_wrong_key_takes_a_second_and_a_right_one_none() {
     let (mut ada, key) = protected().await;
-    let mut guesser = ada
-        .beside(&format!("ada\nx\n{}", "0000-0000-0000-0000\n".repeat(9)))
-        .await;
+    let wrong_keys = "0000-0000-0000-0000\n".repeat(9);
+    let mut guesser = ada.beside(&format!("ada\nx\n{wrong_keys}")).await;
     assert_eq!(guesser.text_after(990).await, "");
-    assert!(
-        guesser
-            .text_after(20)
-            .await
-            .contains("16 letters and digits")
-    );
-    assert_eq!(
-        guesser.text_after(3000).await.matches("wrong key").count(),
-        3
-    );
+    let heard = guesser.text_after(20).await;
+    assert!(heard.contains("16 letters and digits"));
+    let heard = guesser.text_after(3000).await;
+    assert_eq!(heard.matches("wrong key").count(), 3);
     assert!(!ada.task.is_finished());
 
     let owner = ada.beside(&format!("ada\n{key}")).await;
     owner.shows("Resumed");
     owner.shows("Steps: 2");
-    assert!(
-        ada.text_after(1)
-            .await
-            .contains("! Your name and key were given on another")
-    );
+    let heard = ada.text_after(1).await;
+    assert!(heard.contains("! Your name and key were given on another"));
 }
 
 #[tokio::test(start_paused = true)]
 async fn guessing_keys_does_not_extend_the_time_for_a_name() {
     let (ada, _) = protected().await;
     let mut guesser = ada.beside(&format!("ada\n{}", "x\n".repeat(400))).await;
-    assert!(
-        guesser
-            .text_after(302_000)
-            .await
-            .contains("! No name was given")
-    );
+    let heard = guesser.text_after(302_000).await;
+    assert!(heard.contains("! No name was given"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -92,9 +75,8 @@ async fn a_terminal_hides_a_typed_key_and_keeps_a_new_one_on_screen() {
     let (ada, key) = protected().await;
     let mut terminal = ada.beside("mode keys\r\n").await;
     let typed = format!("ada\r{}", key.trim());
-    let echo = terminal
-        .send(&[b"\xff\xfd\x03\xff\xfd\x01", typed.as_bytes()].concat())
-        .await;
+    let bytes = [b"\xff\xfd\x03\xff\xfd\x01", typed.as_bytes()].concat();
+    let echo = terminal.send(&bytes).await;
     assert!(!has(&echo, key.trim().as_bytes()));
     terminal.shows(&format!("Key> {}\n", "*".repeat(19)));
     terminal.ask("\rprotect new\r").await;

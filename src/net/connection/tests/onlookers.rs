@@ -3,24 +3,22 @@
 use super::peer::{Peer, prompts};
 use crate::config::Limits;
 
-async fn ada_playing(limits: Limits) -> Peer {
-    let mut ada = Peer::connect(limits);
+async fn ada_playing() -> Peer {
+    let mut ada = Peer::connect(Limits::default());
     ada.say("ada\nbeginner\n").await;
     ada
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_watcher_skips_frames_and_always_gets_the_last() {
-    let mut ada = ada_playing(Limits::default()).await;
+    let mut ada = ada_playing().await;
     let mut watcher = ada.beside("\nwatch ada\n").await;
     for _ in 0..20 {
         ada.say("r\nl\n").await;
     }
     let frames = watcher.text_after(1000).await;
-    assert!(
-        frames.starts_with("\r\n! You are watching ada.\r\n+1---5"),
-        "{frames}"
-    );
+    let start = "\r\n! You are watching ada.\r\n+1---5";
+    assert!(frames.starts_with(start), "{frames}");
     assert!(frames.contains("Steps: 40") && prompts(frames.as_bytes()) == 1);
     ada.say("secret\nhelp\nup 9\nwho\n").await;
     assert_eq!(watcher.text_after(1000).await, "", "only moves make frames");
@@ -28,7 +26,7 @@ async fn a_watcher_skips_frames_and_always_gets_the_last() {
 
 #[tokio::test(start_paused = true)]
 async fn a_watcher_that_never_reads_is_dropped_and_delays_no_answer() {
-    let mut ada = ada_playing(Limits::default()).await;
+    let mut ada = ada_playing().await;
     let deaf = ada.beside("\nwatch ada\n").await;
     for steps in 1..=200 {
         let answer = ada.say(["l\n", "r\n"][steps % 2]).await;
@@ -40,7 +38,7 @@ async fn a_watcher_that_never_reads_is_dropped_and_delays_no_answer() {
 
 #[tokio::test(start_paused = true)]
 async fn a_watcher_sees_the_ending_and_follows_the_player_everywhere() {
-    let mut ada = ada_playing(Limits::default()).await;
+    let mut ada = ada_playing().await;
     let mut watcher = ada.beside("\nwatch ada\n").await;
     ada.ask("r2\nresign\nagain\n").await;
     let frames = watcher.text_after(1000).await;
@@ -48,12 +46,8 @@ async fn a_watcher_sees_the_ending_and_follows_the_player_everywhere() {
     assert!(ending.contains("! ada: You do not make it") && ending.contains("Points: 20"));
     assert!(next.contains("Steps: 0") && !next.contains("o*"));
     ada.say("menu\n").await;
-    assert!(
-        watcher
-            .text_after(300)
-            .await
-            .contains("! ada is not in a run")
-    );
+    let heard = watcher.text_after(300).await;
+    assert!(heard.contains("! ada is not in a run"));
     ada.say("quit\n").await;
     assert!(watcher.text_after(300).await.contains("! ada has left."));
     assert_eq!(watcher.text_after(5000).await, "");
@@ -92,7 +86,7 @@ async fn a_terminal_replay_runs_pauses_steps_and_speeds_up() {
 
 #[tokio::test(start_paused = true)]
 async fn jumping_about_in_a_long_replay_is_slowed() {
-    let mut ada = ada_playing(Limits::default()).await;
+    let mut ada = ada_playing().await;
     ada.say(&format!("{}\n", "r,l,".repeat(250)).repeat(20))
         .await;
     ada.ask("resign\n").await;

@@ -16,8 +16,8 @@ use crate::session::Session;
 use crate::testing::{connect, hall, name};
 use crate::util::now;
 
-/// Telnet, but a session that looks at its link panics, with the leaderboard in its hand.
-/// Only a terminal's does, once it has had frames for a while.
+/// Telnet, but a session panics when it asks for its link's backlog, while it holds the
+/// leaderboard's lock. Only a terminal's session asks, once it has had frames for a while.
 struct Fragile(Arc<Hall>);
 
 impl Service for Fragile {
@@ -28,11 +28,7 @@ impl Service for Fragile {
     }
 
     async fn serve(self: Arc<Self>, stream: TcpStream, accepted: Accepted) {
-        let handle =
-            self.0
-                .connections
-                .open(accepted.number, accepted.peer.ip(), Self::PROTOCOL, None);
-        let session = Session::new(&self.0, handle, now());
+        let session = Session::new(&self.0, connect(&self.0), now());
         let backlog = |_: &TcpStream| {
             let _held = self.0.results.leaderboard();
             panic!("on purpose")
@@ -47,11 +43,8 @@ async fn ask(stream: &mut TcpStream, lines: &str, text: &str) {
     let mut got = Vec::new();
     while !String::from_utf8_lossy(&got).contains(text) {
         let read = tokio::time::timeout(Duration::from_secs(30), stream.read_buf(&mut got)).await;
-        assert!(
-            matches!(read, Ok(Ok(1..))),
-            "{}",
-            String::from_utf8_lossy(&got)
-        );
+        let so_far = String::from_utf8_lossy(&got);
+        assert!(matches!(read, Ok(Ok(1..))), "{so_far}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use futures::FutureExt;
@@ -10,10 +10,10 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
 use tokio::task::JoinHandle;
 
 use crate::config::Limits;
-use crate::hall::{Hall, Protocol};
+use crate::hall::Hall;
 use crate::net::connection::{Closed, serve};
 use crate::session::Session;
-use crate::testing::hall;
+use crate::testing::{connect, hall};
 use crate::util::now;
 
 pub const WILL_ECHO: &[u8] = b"\xff\xfb\x01";
@@ -48,12 +48,7 @@ impl Peer {
         let backlog = Arc::<AtomicUsize>::default();
         let shared = Arc::clone(&backlog);
         let unsent = move |_: &DuplexStream| shared.load(Ordering::Relaxed);
-        static NUMBER: AtomicU64 = AtomicU64::new(1);
-        let number = NUMBER.fetch_add(1, Ordering::Relaxed);
-        let handle = hall
-            .connections
-            .open(number, [127, 0, 0, 1].into(), Protocol::Telnet, None);
-        let session = Session::new(&hall, handle, now());
+        let session = Session::new(&hall, connect(&hall), now());
         let task = tokio::spawn(serve(theirs, unsent, None, session));
         let terminal = avt::Terminal::new(80, 24).unwrap();
         Self {
@@ -80,10 +75,8 @@ impl Peer {
         assert_eq!(asked, b"\xff\xfd\x18\xff\xfb\x19");
         let mut got = peer.send(&[0xff, 0xfb, 24, 0xff, eor, 25]).await;
         assert!(got.starts_with(b"\xff\xfa\x18\x01\xff\xf0"));
-        got.extend(
-            peer.send(&[b"\xff\xfa\x18\x00", kind.as_bytes(), b"\xff\xf0"].concat())
-                .await,
-        );
+        let terminal_type = [b"\xff\xfa\x18\x00", kind.as_bytes(), b"\xff\xf0"].concat();
+        got.extend(peer.send(&terminal_type).await);
         (peer, got)
     }
 
@@ -152,11 +145,8 @@ impl Peer {
 
     #[track_caller]
     pub fn shows(&self, text: &str) {
-        assert!(
-            self.screen().contains(text),
-            "no {text:?} in\n{}",
-            self.screen()
-        );
+        let screen = self.screen();
+        assert!(screen.contains(text), "no {text:?} in\n{screen}");
     }
 
     pub fn is_full_screen(&self) -> bool {

@@ -4,10 +4,8 @@ use super::peer::Peer;
 use crate::config::Limits;
 
 async fn at_title() -> Peer {
-    Peer::silent()
-        .await
-        .terminal("ada\rbomberman beginner\r")
-        .await
+    let first = Peer::silent().await;
+    first.terminal("ada\rbomberman beginner\r").await
 }
 
 async fn running() -> Peer {
@@ -48,11 +46,8 @@ async fn a_key_shows_at_once_and_only_changes_are_sent() {
     let step = ada.say("d").await;
     assert!(column(&ada) == 2 && step.len() < 50, "{step:?}");
     assert_eq!(ada.say("wwsdd").await, "", "walls, and too soon");
-    assert_eq!(
-        ada.text_after(700).await,
-        "",
-        "the enemies' first step is at 0.75"
-    );
+    let heard = ada.text_after(700).await;
+    assert_eq!(heard, "", "the enemies' first step is at 0.75");
     assert_ne!(ada.text_after(50).await, "");
     assert_whole(&mut ada).await;
 }
@@ -185,10 +180,8 @@ async fn a_run_that_a_tick_ends_is_stored_watched_and_replayed() {
     }
     ada.shows("Run: 1");
     ada.say("bdd ").await;
-    assert!(
-        ada.screen().ends_with("quit>\n"),
-        "late moves are no typing"
-    );
+    let screen = ada.screen();
+    assert!(screen.ends_with("quit>\n"), "late moves are no typing");
     let ending = board(&ada);
     watcher.wait(500).await;
     watcher.shows("ada: GAME OVER");
@@ -204,9 +197,8 @@ async fn a_run_that_a_tick_ends_is_stored_watched_and_replayed() {
 
 #[tokio::test(start_paused = true)]
 async fn the_limit_on_moves_is_not_for_a_game_with_a_clock() {
-    let max_moves_per_run = 10;
     let mut ada = Peer::connect(Limits {
-        max_moves_per_run,
+        max_moves_per_run: 10,
         ..Limits::default()
     });
     let answer = ada.say("ada\nbomberman 1\nwwwwwwwwwwww\n").await;

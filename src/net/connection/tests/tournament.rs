@@ -9,9 +9,11 @@ use futures::FutureExt;
 use super::bounce::ticks;
 use super::peer::Peer;
 use crate::games::Viewport;
-use crate::hall::Addresses;
-use crate::hall::Hall;
-use crate::hall::tournament::{Draft, Plain, Stage, StudentCommand, Tournament, TournamentCommand};
+use crate::hall::tournament::TournamentCommand::{AddTime, Auto, End, Next, Pause, Resume, Start};
+use crate::hall::tournament::{
+    Draft, Plain, SeatSlip, Stage, StudentCommand, Tournament, TournamentCommand,
+};
+use crate::hall::{Addresses, Hall};
 use crate::roster::{self, Hints};
 use crate::testing::plain;
 
@@ -58,10 +60,8 @@ impl Lesson {
         };
         let tournament = finish(&hall, hall.tournaments.create(draft)).unwrap();
         let (_, slips) = finish(&hall, tournament.slips()).unwrap();
-        let codes = slips
-            .iter()
-            .map(|slip| format!("join {}\r\n", slip.code))
-            .collect();
+        let join = |slip: &SeatSlip| format!("join {}\r\n", slip.code);
+        let codes = slips.iter().map(join).collect();
         Self {
             hall,
             tournament,
@@ -73,11 +73,22 @@ impl Lesson {
     async fn begin() -> (Self, Peer, Peer) {
         let first = Peer::silent().await;
         let lesson = Self::at(&first);
-        let (ada, bob) = (
-            first.beside(&lesson.codes[0]).await,
-            first.beside(&lesson.codes[1]).await,
-        );
+        let ada = first.beside(&lesson.codes[0]).await;
+        let bob = first.beside(&lesson.codes[1]).await;
         (lesson, ada, bob)
+    }
+
+    /// A terminal that has taken a seat and begun the round.
+    async fn playing(&self, seat: usize, first: &Peer) -> Peer {
+        first.terminal(&format!("{}play\r", self.codes[seat])).await
+    }
+
+    /// Opens the first round of this kind, and gives a connection to the server.
+    async fn started(round: &str) -> (Self, Peer) {
+        let first = Peer::silent().await;
+        let lesson = Self::of(round, &first);
+        lesson.host(Start);
+        (lesson, first)
     }
 
     fn host(&self, command: TournamentCommand) -> String {
@@ -105,16 +116,18 @@ impl Lesson {
         let (_, mut standings) = finish(&self.hall, self.tournament.standings());
         standings.rows.sort_by_key(|row| row.seat);
         let points = |score: f64| (score * 39.32).round() as i32;
-        standings
-            .rows
-            .iter()
-            .map(|row| row.scores[0].map(points))
-            .collect()
+        let rows = standings.rows.iter();
+        rows.map(|row| row.scores[0].map(points)).collect()
     }
 }
 
-fn student(name: &str, deed: StudentCommand) -> TournamentCommand {
-    TournamentCommand::Student(name.into(), deed)
+fn student(name: &str, command: StudentCommand) -> TournamentCommand {
+    TournamentCommand::Student(name.into(), command)
+}
+
+fn one_more_minute(name: &str, every_round: bool) -> TournamentCommand {
+    let more = MINUTE;
+    student(name, StudentCommand::AddTime { more, every_round })
 }
 
 #[track_caller]
@@ -125,7 +138,7 @@ fn holds(text: String, part: &str) {
 #[tokio::test(start_paused = true)]
 async fn the_deadline_ends_a_run_where_it_stands_and_reconnecting_gives_no_time() {
     let (lesson, mut ada, mut bob) = Lesson::begin().await;
-    lesson.host(TournamentCommand::Start);
+    lesson.host(Start);
     holds(ada.say("play\nr\n").await, "Time left: 2:00");
     bob.say("play\nr\nd\n").await;
     assert_eq!(lesson.after(30, &mut ada).await, "");
@@ -139,10 +152,8 @@ async fn the_deadline_ends_a_run_where_it_stands_and_reconnecting_gives_no_time(
     assert_eq!(lesson.points(), [None, None]);
     holds(lesson.after(1, &mut ada).await, "Time is up. Points: 10");
     holds(ada.say("r\n").await, "The round is over");
-    assert_eq!(
-        (lesson.points(), lesson.stage()),
-        (vec![Some(10), Some(20)], (Stage::Between, 1))
-    );
+    assert_eq!(lesson.points(), [Some(10), Some(20)]);
+    assert_eq!(lesson.stage(), (Stage::Between, 1));
 }
 
 #[tokio::test(start_paused = true)]
@@ -151,13 +162,13 @@ async fn a_terminals_clock_ticks_and_a_pause_stops_it_and_hides_the_map() {
     let lesson = Lesson::at(&ada);
     ada.say(&lesson.codes[0]).await;
     ada.say("pl").await;
-    lesson.host(TournamentCommand::Start);
+    lesson.host(Start);
     lesson.after(10, &mut ada).await;
     ada.shows("Lobby> pl");
     ada.say("ay\r\0\x1b[C").await;
     lesson.after(5, &mut ada).await;
     ada.shows("Time left: 1:45");
-    lesson.host(TournamentCommand::Pause);
+    lesson.host(Pause);
     lesson.after(600, &mut ada).await;
     ada.say("\x1b[B").await;
     ada.shows("PAUSED");
@@ -165,7 +176,7 @@ async fn a_terminals_clock_ticks_and_a_pause_stops_it_and_hides_the_map() {
     ada.say("help\r\0").await;
     ada.shows("Time left: 1:45");
     ada.say("\r\0").await;
-    lesson.host(TournamentCommand::Resume);
+    lesson.host(Resume);
     lesson.after(1, &mut ada).await;
     ada.shows("Steps: 1");
     ada.shows("Time left: 1:44");
@@ -177,25 +188,14 @@ async fn a_terminals_clock_ticks_and_a_pause_stops_it_and_hides_the_map() {
 #[tokio::test(start_paused = true)]
 async fn added_time_counts_for_all_or_keeps_the_round_open_for_one() {
     let (lesson, mut ada, mut bob) = Lesson::begin().await;
-    let more = |every_round| {
-        student(
-            "bob",
-            StudentCommand::AddTime {
-                more: MINUTE,
-                every_round,
-            },
-        )
-    };
-    lesson.host(more(true));
-    lesson.host(TournamentCommand::Start);
+    lesson.host(one_more_minute("bob", true));
+    lesson.host(Start);
     ada.say("play\n").await;
     holds(bob.say("play\n").await, "Time left: 3:00");
-    lesson.host(TournamentCommand::AddTime(MINUTE));
-    holds(lesson.host(more(false)), "has 5:00 left");
-    holds(
-        lesson.after(0, &mut ada).await,
-        "added time: you have 3:00 left",
-    );
+    lesson.host(AddTime(MINUTE));
+    holds(lesson.host(one_more_minute("bob", false)), "has 5:00 left");
+    let heard = lesson.after(0, &mut ada).await;
+    holds(heard, "added time: you have 3:00 left");
     holds(lesson.after(180, &mut ada).await, "Time is up");
     holds(ada.say("play\n").await, "one attempt per round");
     holds(ada.say("replay\n").await, "once their round has closed");
@@ -203,25 +203,21 @@ async fn added_time_counts_for_all_or_keeps_the_round_open_for_one() {
     holds(bob.say("r\n").await, "Steps: 1");
     holds(lesson.after(2, &mut ada).await, "Round 1 is over");
     assert_eq!(lesson.points(), [Some(0), Some(10)]);
-    lesson.host(TournamentCommand::Next);
-    holds(
-        lesson.after(0, &mut bob).await,
-        "Round 2 of 2 is open, for 3:00",
-    );
+    lesson.host(Next);
+    let heard = lesson.after(0, &mut bob).await;
+    holds(heard, "Round 2 of 2 is open, for 3:00");
 }
 
 #[tokio::test(start_paused = true)]
 async fn rounds_follow_by_themselves_and_do_not_wait_once_all_are_done() {
     let (lesson, mut ada, mut bob) = Lesson::begin().await;
-    lesson.host(TournamentCommand::Auto(Some(MINUTE)));
-    lesson.host(TournamentCommand::Start);
+    lesson.host(Auto(Some(MINUTE)));
+    lesson.host(Start);
     ada.ask("play\nresign\n").await;
     assert_eq!(lesson.stage(), (Stage::Open, 1));
     bob.ask("play\nresign\n").await;
-    holds(
-        lesson.after(0, &mut ada).await,
-        "Round 2 of 2 opens in 1:00",
-    );
+    let heard = lesson.after(0, &mut ada).await;
+    holds(heard, "Round 2 of 2 opens in 1:00");
     assert_eq!(lesson.after(59, &mut ada).await, "");
     holds(lesson.after(1, &mut ada).await, "Round 2 of 2 is open");
     lesson.after(600, &mut ada).await;
@@ -231,25 +227,17 @@ async fn rounds_follow_by_themselves_and_do_not_wait_once_all_are_done() {
 #[tokio::test(start_paused = true)]
 async fn a_make_up_has_its_own_clock_even_after_the_end_and_replaces_the_result() {
     let (lesson, mut ada, mut bob) = Lesson::begin().await;
-    lesson.host(TournamentCommand::Start);
+    lesson.host(Start);
     ada.say("play\nr\nd\n").await;
     lesson.host(student("bob", StudentCommand::MakeUp(None)));
-    holds(lesson.host(TournamentCommand::End), "Withdrew 1 make-up");
+    holds(lesson.host(End), "Withdrew 1 make-up");
     holds(bob.say("play\n").await, "has ended");
     lesson.host(student("ada", StudentCommand::MakeUp(Some(1))));
-    holds(
-        lesson.after(900, &mut ada).await,
-        "make-up for round 1, of 2:00",
-    );
+    let heard = lesson.after(900, &mut ada).await;
+    holds(heard, "make-up for round 1, of 2:00");
     holds(ada.say("play\n").await, "Time left: 2:00");
     holds(ada.say("r\n").await, "Steps: 1");
-    lesson.host(student(
-        "ada",
-        StudentCommand::AddTime {
-            more: MINUTE,
-            every_round: false,
-        },
-    ));
+    lesson.host(one_more_minute("ada", false));
     lesson.after(179, &mut ada).await;
     assert_eq!(lesson.points(), [Some(20), None]);
     holds(lesson.after(1, &mut ada).await, "Time is up");
@@ -264,16 +252,10 @@ async fn waiting_for_the_host_is_not_idling_and_a_wrong_code_slows_only_its_send
     assert_eq!(guesser.say(&"join BBBBB-BBBBB\n".repeat(50)).await, "");
     let mut bob = ada.beside("mode lines\n").await;
     holds(bob.say(&lesson.codes[1]).await, "Lobby> ");
-    assert_eq!(
-        guesser
-            .text_after(3000)
-            .await
-            .matches("No seat has")
-            .count(),
-        3
-    );
-    lesson.host(TournamentCommand::Start);
-    lesson.host(TournamentCommand::End);
+    let heard = guesser.text_after(3000).await;
+    assert_eq!(heard.matches("No seat has").count(), 3);
+    lesson.host(Start);
+    lesson.host(End);
     holds(lesson.after(3600, &mut ada).await, "You were idle");
 }
 
@@ -284,7 +266,7 @@ async fn a_real_time_round_has_no_pause_but_the_hosts_and_tells_a_line_client_ho
     let mut ada = first.terminal(&lesson.codes[0]).await;
     let mut bob = first.beside(&lesson.codes[1]).await;
     bob.shows("For real time, use telnet");
-    lesson.host(TournamentCommand::Start);
+    lesson.host(Start);
     holds(bob.say("play\n").await, "This round is in real time.");
     ada.say("\r").await;
     ada.shows("GET READY: 3");
@@ -292,11 +274,11 @@ async fn a_real_time_round_has_no_pause_but_the_hosts_and_tells_a_line_client_ho
     ada.say("p").await;
     ada.shows("only the host can pause");
     ada.wait(1000).await;
-    lesson.host(TournamentCommand::Pause);
+    lesson.host(Pause);
     ada.say("d\x7f").await;
     ada.wait(60_000).await;
     ada.shows("Your run is hidden");
-    lesson.host(TournamentCommand::Resume);
+    lesson.host(Resume);
     ada.wait(2900).await;
     ada.shows("GET READY: 1");
     ada.shows("Time: 118");
@@ -314,16 +296,11 @@ async fn a_real_time_round_has_no_pause_but_the_hosts_and_tells_a_line_client_ho
 
 #[tokio::test(start_paused = true)]
 async fn a_terminal_is_in_its_real_time_run_for_the_countdown_after_a_pause() {
-    let first = Peer::silent().await;
-    let lesson = Lesson::of("bomberman:beginner:5", &first);
-    lesson.host(TournamentCommand::Start);
-    let play = |seat: usize| format!("{}play\r", lesson.codes[seat]);
-    let (gone, mut bob) = (
-        first.terminal(&play(0)).await,
-        first.terminal(&play(1)).await,
-    );
+    let (lesson, first) = Lesson::started("bomberman:beginner:5").await;
+    let gone = lesson.playing(0, &first).await;
+    let mut bob = lesson.playing(1, &first).await;
     bob.wait(4000).await;
-    lesson.host(TournamentCommand::Pause);
+    lesson.host(Pause);
     drop(gone);
     let mut ada = first.terminal(&lesson.codes[0]).await;
     ada.shows("Your run is hidden");
@@ -331,7 +308,7 @@ async fn a_terminal_is_in_its_real_time_run_for_the_countdown_after_a_pause() {
     bob.wait(1).await;
     bob.say("menu\rcode\r").await;
     bob.shows("Seat code:");
-    lesson.host(TournamentCommand::Resume);
+    lesson.host(Resume);
     for student in [&mut ada, &mut bob] {
         student.wait(10).await;
         student.shows("GET READY: 3");
@@ -343,10 +320,8 @@ async fn a_terminal_is_in_its_real_time_run_for_the_countdown_after_a_pause() {
 
 #[tokio::test(start_paused = true)]
 async fn a_code_typed_over_a_real_time_run_takes_its_seat_and_leaves_the_run_going() {
-    let first = Peer::silent().await;
-    let lesson = Lesson::of("bomberman:beginner:5", &first);
-    lesson.host(TournamentCommand::Start);
-    let mut terminal = first.terminal(&format!("{}play\r", lesson.codes[0])).await;
+    let (lesson, first) = Lesson::started("bomberman:beginner:5").await;
+    let mut terminal = lesson.playing(0, &first).await;
     terminal.wait(4000).await;
     terminal.say("j").await;
     terminal.shows("This is the run of Ada.");
@@ -361,16 +336,13 @@ async fn a_terminal_is_told_no_time_that_would_go_stale_beside_its_clock() {
     let first = Peer::silent().await;
     let lesson = Lesson::at(&first);
     let mut ada = first.terminal(&lesson.codes[0]).await;
-    for (deed, news) in [
-        (TournamentCommand::Start, "Round 1 of 2 is open."),
-        (
-            TournamentCommand::AddTime(MINUTE),
-            "The host has added time.",
-        ),
-        (TournamentCommand::Pause, "has paused"),
-        (TournamentCommand::Resume, "The pause is over."),
+    for (command, news) in [
+        (Start, "Round 1 of 2 is open."),
+        (AddTime(MINUTE), "The host has added time."),
+        (Pause, "has paused"),
+        (Resume, "The pause is over."),
     ] {
-        lesson.host(deed);
+        lesson.host(command);
         lesson.after(0, &mut ada).await;
         ada.shows(news);
         assert_eq!(ada.screen().matches(":00").count(), 1, "{}", ada.screen());
@@ -380,22 +352,18 @@ async fn a_terminal_is_told_no_time_that_would_go_stale_beside_its_clock() {
 #[tokio::test(start_paused = true)]
 async fn a_run_that_the_host_ends_is_not_said_to_be_out_of_time() {
     let (lesson, mut ada, mut bob) = Lesson::begin().await;
-    lesson.host(TournamentCommand::Start);
+    lesson.host(Start);
     ada.say("play\n").await;
     bob.say("play\n").await;
     lesson.after(90, &mut ada).await;
     lesson.host(student("bob", StudentCommand::MakeUp(None)));
-    holds(
-        lesson.after(0, &mut bob).await,
-        "The host has ended your run.",
-    );
-    lesson.host(TournamentCommand::Pause);
+    let heard = lesson.after(0, &mut bob).await;
+    holds(heard, "The host has ended your run.");
+    lesson.host(Pause);
     lesson.after(600, &mut ada).await;
-    lesson.host(TournamentCommand::Next);
-    holds(
-        lesson.after(0, &mut ada).await,
-        "The host has ended your run.",
-    );
+    lesson.host(Next);
+    let heard = lesson.after(0, &mut ada).await;
+    holds(heard, "The host has ended your run.");
 }
 
 #[tokio::test(start_paused = true)]
@@ -412,11 +380,8 @@ async fn a_guess_at_a_code_costs_a_second_at_any_prompt() {
 
 #[tokio::test(start_paused = true)]
 async fn a_real_time_run_goes_on_and_ends_without_its_student() {
-    let first = Peer::silent().await;
-    let lesson = Lesson::of("bomberman:beginner:5", &first);
-    lesson.host(TournamentCommand::Start);
-    let join = format!("{}play\r", lesson.codes[0]);
-    drop(first.terminal(&join).await);
+    let (lesson, first) = Lesson::started("bomberman:beginner:5").await;
+    drop(lesson.playing(0, &first).await);
     let mut bob = first.beside("").await;
     bob.wait(5010).await;
     let back = first.terminal(&lesson.codes[0]).await;
@@ -424,22 +389,18 @@ async fn a_real_time_run_goes_on_and_ends_without_its_student() {
     drop(back);
     assert_eq!(lesson.points(), [None, None]);
     lesson.after(120, &mut bob).await;
-    assert_eq!(
-        (lesson.points(), lesson.stage()),
-        (vec![Some(0), None], (Stage::Open, 1))
-    );
+    assert_eq!(lesson.points(), [Some(0), None]);
+    assert_eq!(lesson.stage(), (Stage::Open, 1));
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_student_who_went_to_lines_hears_the_end_of_a_real_time_run_as_news() {
-    let first = Peer::silent().await;
-    let lesson = Lesson::of("bomberman:beginner:5", &first);
-    lesson.host(TournamentCommand::Start);
-    let mut ada = first.terminal(&format!("{}play\r", lesson.codes[0])).await;
-    lesson.host(TournamentCommand::Pause);
+    let (lesson, first) = Lesson::started("bomberman:beginner:5").await;
+    let mut ada = lesson.playing(0, &first).await;
+    lesson.host(Pause);
     ada.wait(1).await;
     ada.send(b"mode lines\r").await;
-    lesson.host(TournamentCommand::Resume);
+    lesson.host(Resume);
     holds(ada.say("d\n").await, "For real time, use telnet");
     let heard = lesson.after(125, &mut ada).await;
     assert!(!heard.contains("GAME OVER"), "{heard}");
@@ -448,10 +409,8 @@ async fn a_student_who_went_to_lines_hears_the_end_of_a_real_time_run_as_news() 
 
 #[tokio::test(start_paused = true)]
 async fn a_round_of_bounce_shows_its_clock_over_the_picture_and_a_mouse_is_no_script() {
-    let first = Peer::silent().await;
-    let lesson = Lesson::of("bounce:advance:10s", &first);
-    lesson.host(TournamentCommand::Start);
-    let mut ada = first.terminal(&format!("{}play\r", lesson.codes[0])).await;
+    let (lesson, first) = Lesson::started("bounce:advance:10s").await;
+    let mut ada = lesson.playing(0, &first).await;
     ada.say("\x1b[2;2R").await;
     ada.shows("GET READY: 3");
     ticks(&mut ada, 75).await;
@@ -461,10 +420,8 @@ async fn a_round_of_bounce_shows_its_clock_over_the_picture_and_a_mouse_is_no_sc
         ada.say(&format!("\x1b[<32;{col};5M")).await;
     }
     let status = || finish(&lesson.hall, lesson.tournament.status());
-    assert!(
-        (Some(50)..Some(175)).contains(&status().students[0].moves),
-        "one a tick at most"
-    );
+    let moves = status().students[0].moves;
+    assert!((Some(50)..Some(175)).contains(&moves), "one a tick at most");
     ticks(&mut ada, 9).await;
     lesson.after(0, &mut ada).await;
     ada.shows("Time is up. Points: ");
@@ -475,7 +432,7 @@ async fn a_round_of_bounce_shows_its_clock_over_the_picture_and_a_mouse_is_no_sc
 #[tokio::test(start_paused = true)]
 async fn the_hosts_watch_shows_no_result_before_its_commit() {
     let (lesson, mut ada, _bob) = Lesson::begin().await;
-    lesson.host(TournamentCommand::Start);
+    lesson.host(Start);
     ada.ask("play\nr\n").await;
     let database = rusqlite::Connection::open(ada.folder.path().join("boomhall.db")).unwrap();
     database.execute_batch("BEGIN IMMEDIATE").unwrap();

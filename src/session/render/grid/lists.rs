@@ -1,5 +1,7 @@
 //! The pages of the lists. Each function returns a tip for the page's footer.
 
+use std::fmt::Display;
+
 use super::standings::StandingsTable;
 use crate::hall::{BoardId, Name, Row};
 use crate::screen::{Grid, Point, Style, TEXT_COLS, clock, count, padded};
@@ -8,9 +10,8 @@ use crate::store::RunId;
 
 pub fn scores(scores: &Scores, grid: &mut Grid) -> String {
     let Some(first) = scores.boards.first() else {
-        let board = scores
-            .only
-            .map_or("the leaderboards".into(), |id| id.to_string());
+        let board = scores.only.map(|id| id.to_string());
+        let board = board.as_deref().unwrap_or("the leaderboards");
         let text = format!("Nobody is on {board} yet. Be the first!");
         grid.text(0, 0, &text, Style::BOLD);
         return String::new();
@@ -28,12 +29,8 @@ pub fn scores(scores: &Scores, grid: &mut Grid) -> String {
             return "Try: scores me, scores all, replay RUN".into();
         }
         (Some(_), None) if scores.named => {
-            grid.text(
-                0,
-                row + 1,
-                "You have no result on this board yet.",
-                Style::PLAIN,
-            );
+            let text = "You have no result on this board yet.";
+            grid.text(0, row + 1, text, Style::PLAIN);
         }
         _ => {}
     }
@@ -83,10 +80,8 @@ pub fn who(who: &Who, grid: &mut Grid) -> String {
 }
 
 pub fn standings(standings: &Standings, grid: &mut Grid) -> String {
-    let title = format!(
-        "Standings of {}",
-        count(standings.all.rows.len(), "student")
-    );
+    let all = &standings.all.rows;
+    let title = format!("Standings of {}", count(all.len(), "student"));
     grid.text(0, 0, &title, Style::YELLOW.bold());
     let table = StandingsTable {
         headline: standings.headline,
@@ -95,36 +90,22 @@ pub fn standings(standings: &Standings, grid: &mut Grid) -> String {
         cols: TEXT_COLS,
     };
     table.draw(standings.rows(), Point { col: 0, row: 2 }, grid);
-    let own = standings
-        .all
-        .rows
-        .iter()
-        .find(|row| row.seat == standings.own_seat);
+    let own = all.iter().find(|row| row.seat == standings.own_seat);
     own.map_or(String::new(), |own| format!("Your rank is {}.", own.rank))
 }
 
 pub fn me(me: &Me, grid: &mut Grid) -> String {
-    let kind = if me.protected {
-        "a protected"
-    } else {
-        "an open"
+    let kind = match me.protected {
+        true => "a protected",
+        false => "an open",
     };
     let runs = count(me.history.total, "run");
     let col = grid.text(0, 0, me.name.as_str(), Style::YELLOW.bold());
-    grid.text(
-        col,
-        0,
-        &format!(", {kind} name, has finished {runs}."),
-        Style::PLAIN,
-    );
+    let text = format!(", {kind} name, has finished {runs}.");
+    grid.text(col, 0, &text, Style::PLAIN);
     let bests = me.bests.iter().map(|(id, best)| {
-        let text = run_line(
-            Some(*id),
-            best.points.into(),
-            best.play_ms,
-            best.run,
-            &best.rank.to_string(),
-        );
+        let rank = best.rank.to_string();
+        let text = run_line(Some(*id), best.points.into(), best.play_ms, best.run, &rank);
         (text, Style::BOLD)
     });
     let runs = me.history.runs.iter().map(|run| {
@@ -133,10 +114,8 @@ pub fn me(me: &Me, grid: &mut Grid) -> String {
             false => ("lost", Style::PLAIN),
         };
         let last = format!("{word} {}", run.date);
-        (
-            run_line(board_of(run), run.points, run.play_ms, run.id, &last),
-            style,
-        )
+        let text = run_line(board_of(run), run.points, run.play_ms, run.id, &last);
+        (text, style)
     });
     let sections = [
         ("Your bests", "Rank", bests.collect::<Vec<_>>()),
@@ -157,17 +136,11 @@ pub fn me(me: &Me, grid: &mut Grid) -> String {
     }
 }
 
-fn columns(what: &str, points: &str, time: &str, run: &str, last: &str) -> String {
+fn columns(what: &str, points: impl Display, time: &str, run: &str, last: &str) -> String {
     format!("{what:32} {points:>6} {time:>8} {run:>7}  {last}")
 }
 
 fn run_line(board: Option<BoardId>, points: i64, play_ms: i64, run: RunId, last: &str) -> String {
     let board = board.map_or("damaged".into(), |board| board.to_string());
-    columns(
-        &board,
-        &points.to_string(),
-        &clock(play_ms),
-        &run.to_string(),
-        last,
-    )
+    columns(&board, points, &clock(play_ms), &run.to_string(), last)
 }

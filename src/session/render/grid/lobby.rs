@@ -13,21 +13,19 @@ const LIST_ROWS: usize = 12;
 const NAME_COLUMNS: usize = 3;
 
 pub fn draw(lobby: &LobbyView<'_>, grid: &mut Grid) {
-    let (seat, (standings, activities)) = (lobby.seat, lobby.class());
-    let own = standings
-        .rows
-        .iter()
-        .find(|row| row.seat == seat.status.student.seat);
+    let seat = lobby.seat;
+    let (standings, activities) = lobby.class();
+    let own_seat = seat.status.student.seat;
+    let own = standings.rows.iter().find(|row| row.seat == own_seat);
     let col = grid.text(0, 0, &fitted(&seat.tournament, 24), Style::YELLOW.bold());
     let name = own.map(|own| own.label(32)).unwrap_or_default();
     grid.text(col + 2, 0, &name, NAME_STYLE);
     draw_clock(seat, grid);
     grid.text(0, 1, "Not you? Type leave, or your own code.", Style::DIM);
     let (state, advice) = lobby.state_and_advice();
-    let colour = if seat.can_play() {
-        Style::GREEN
-    } else {
-        Style::CYAN
+    let colour = match seat.can_play() {
+        true => Style::GREEN,
+        false => Style::CYAN,
     };
     grid.text(0, 2, &state, colour.bold());
     grid.text(0, 3, &advice, Style::PLAIN);
@@ -43,7 +41,7 @@ pub fn draw(lobby: &LobbyView<'_>, grid: &mut Grid) {
         let table = StandingsTable {
             headline,
             activities: &activities,
-            own: Some(seat.status.student.seat),
+            own: Some(own_seat),
             cols: COLS,
         };
         // The student's own line takes the last place if it is further down.
@@ -69,10 +67,8 @@ fn draw_arrivals(standings: &Standings, activities: &[Activity], grid: &mut Grid
             more @ 2.. if index + 1 == room => format!("and {more} more"),
             _ => row.label(width - 2),
         };
-        let (col, row) = (
-            2 + index % NAME_COLUMNS * width,
-            TOP + 1 + index / NAME_COLUMNS,
-        );
+        let col = 2 + index % NAME_COLUMNS * width;
+        let row = TOP + 1 + index / NAME_COLUMNS;
         grid.text(col, row, &text, Style::GREEN);
     }
 }

@@ -44,12 +44,7 @@ pub fn draw_screen(view: &View<'_>) -> Grid {
             draw_motd(view, 0, grid);
         }
         (ScreenView::Lobby(lobby), _) => lobby::draw(lobby, grid),
-        (
-            ScreenView::Playing {
-                is_at_title: true, ..
-            },
-            Some(picture),
-        ) => {
+        (&ScreenView::Playing { is_at_title, .. }, Some(picture)) if is_at_title => {
             viewport.draw_title(picture.kind, grid);
         }
         (&ScreenView::Playing { has_moves, .. }, Some(picture)) => {
@@ -77,9 +72,8 @@ pub fn draw_screen(view: &View<'_>) -> Grid {
 pub fn message_lines<'a>(view: &'a View<'_>) -> Vec<(&'a str, Style)> {
     let caption = view.caption.as_deref().filter(|_| view.page.is_none());
     let messages = caption.into_iter().chain([view.message]);
-    messages
-        .flat_map(|message| message.lines().map(|line| (line, message.style)))
-        .collect()
+    let lines = messages.flat_map(|it| it.lines().map(|line| (line, it.style)));
+    lines.collect()
 }
 
 /// The row of each entry, if the grid shows the menu.

@@ -18,13 +18,9 @@ pub struct Panel<'a> {
 
 impl<'a> Panel<'a> {
     /// Draws the picture, and gives the panel beside it.
-    pub fn beside(
-        Picture { kind, world }: Picture<'_>,
-        viewport: &Viewport,
-        grid: &'a mut Grid,
-    ) -> Self {
-        viewport.draw(world, kind, Foot::Prompt, grid);
-        Self::on(kind, grid)
+    pub fn beside(picture: Picture<'_>, viewport: &Viewport, grid: &'a mut Grid) -> Self {
+        viewport.draw(picture.world, picture.kind, Foot::Prompt, grid);
+        Self::on(picture.kind, grid)
     }
 
     /// The panel of a grid that has the picture already.
@@ -69,17 +65,12 @@ impl<'a> Panel<'a> {
         for row in COUNTDOWN_ROW - 1..=last {
             self.grid.fill(middle - 9, row, 18, b' ', style);
         }
-        self.grid.centred(
-            middle,
-            COUNTDOWN_ROW,
-            &format!("GET READY: {seconds}"),
-            style,
-        );
+        let text = format!("GET READY: {seconds}");
+        self.grid.centred(middle, COUNTDOWN_ROW, &text, style);
         if let Some((badge, look)) = own {
-            let col = self
-                .grid
-                .text(middle - 5, COUNTDOWN_ROW + 1, "You are ", style);
-            self.grid.text(col, COUNTDOWN_ROW + 1, badge, look);
+            let row = COUNTDOWN_ROW + 1;
+            let col = self.grid.text(middle - 5, row, "You are ", style);
+            self.grid.text(col, row, badge, look);
         }
     }
 

@@ -15,45 +15,29 @@ fn badge(view: &RoomView, slot: usize) -> (&'static str, Style) {
 /// The room before its first battle.
 pub fn draw_gathering(view: &RoomView, grid: &mut Grid) {
     let about = view.kind.game.about();
-    grid.text(
-        0,
-        0,
-        &format!("{} battle", about.title),
-        Style::YELLOW.bold(),
-    );
+    let title = format!("{} battle", about.title);
+    grid.text(0, 0, &title, Style::YELLOW.bold());
     let pitch = about.battles.as_ref().map_or("", |battles| battles.pitch);
     grid.text(0, 1, pitch, Style::PLAIN);
     let col = grid.text(4, 3, "Room: ", Style::BOLD);
     grid.text(col, 3, &view.code.to_string(), Style::YELLOW.bold());
-    let col = grid.text(
-        4,
-        4,
-        "Friends connect, give a name, and type: ",
-        Style::PLAIN,
-    );
-    grid.text(
-        col,
-        4,
-        &format!("battle {}", view.code),
-        Style::YELLOW.bold(),
-    );
+    let invitation = "Friends connect, give a name, and type: ";
+    let col = grid.text(4, 4, invitation, Style::PLAIN);
+    let command = format!("battle {}", view.code);
+    grid.text(col, 4, &command, Style::YELLOW.bold());
     for (slot, member) in view.members.iter().enumerate() {
         let (row, (letters, style)) = (6 + slot, badge(view, slot));
         grid.text(4, row, letters, style);
         let (text, style) = describe(view, slot, member.as_ref());
         grid.text(8, row, &text, style);
     }
-    let alone = view.members.iter().flatten().count() == 1;
+    let start = match view.members.iter().flatten().count() {
+        1 => "start now, against three computers",
+        _ => "start the battle",
+    };
     let skill = format!("the computers' skill: {}", view.kind.difficulty.name());
     let keys = [
-        (
-            "Enter",
-            if alone {
-                "start now, against three computers"
-            } else {
-                "start the battle"
-            },
-        ),
+        ("Enter", start),
         ("+ and -", "add or take away a computer"),
         ("up and down", &skill),
     ];
@@ -61,10 +45,7 @@ pub fn draw_gathering(view: &RoomView, grid: &mut Grid) {
         grid.text(4, row, keys, Style::CYAN.bold());
         grid.text(18, row, meaning, Style::PLAIN);
     }
-    let key_tips = about
-        .real_time
-        .as_ref()
-        .map_or("", |real_time| real_time.key_tips);
+    let key_tips = about.real_time.as_ref().map_or("", |it| it.key_tips);
     grid.text(0, 15, &format!("In the battle: {key_tips}"), Style::PLAIN);
     let grace = count(GRACE.as_secs() as usize, "second");
     let text = format!("If your connection drops, you have {grace} to come back.");

@@ -1,7 +1,6 @@
 //! The student's name and clock, wherever they are drawn.
 
 use super::panel::Panel;
-use crate::hall::tournament::SeatStatus;
 use crate::screen::{Grid, Style, TEXT_COLS, countdown, display_width};
 use crate::session::role::{LAST_MINUTE, SeatView};
 
@@ -11,10 +10,8 @@ pub const NAME_STYLE: Style = Style::CYAN.bold();
 
 /// Adds the student, the round's number and its clock to the panel beside a run.
 pub fn add_to_panel(seat: &SeatView, panel: &mut Panel<'_>) {
-    let SeatStatus {
-        headline, attempt, ..
-    } = seat.status;
-    let round = match attempt {
+    let headline = seat.status.headline;
+    let round = match seat.status.attempt {
         Some(attempt) if attempt.make_up > 0 => format!("Make-up, round {}", attempt.round),
         _ => format!("Round {} of {}", headline.round, headline.rounds),
     };

@@ -28,12 +28,7 @@ impl StandingsTable<'_> {
         at: Point,
         grid: &mut Grid,
     ) {
-        let Headline {
-            round,
-            stage,
-            frozen,
-            ..
-        } = self.headline;
+        let Headline { round, stage, .. } = self.headline;
         let mut spare = self.cols.saturating_sub(Self::MIN_COLS);
         let live = stage == Stage::Open && spare >= STATE_COLS;
         spare -= if live { STATE_COLS } else { 0 };
@@ -41,47 +36,28 @@ impl StandingsTable<'_> {
         let name_cols =
             (NAME_COLS.start() + spare - shown.len() * NUMBER_COLS).min(*NAME_COLS.end());
         let line = |rank: &str, name: &str, numbers: Vec<String>, state: &str| {
-            let numbers: String = numbers
-                .iter()
-                .map(|n| format!("{n:>NUMBER_COLS$}"))
-                .collect();
-            let state = if live {
-                format!("  {state:7}")
-            } else {
-                String::new()
-            };
-            format!("{rank:>4}  {}{numbers}{state}", padded(name, name_cols))
+            let mut text = format!("{rank:>4}  {}", padded(name, name_cols));
+            text.extend(numbers.iter().map(|n| format!("{n:>NUMBER_COLS$}")));
+            if live {
+                text += &format!("  {state:7}");
+            }
+            text
         };
-        let titles = ["Total".into()]
-            .into_iter()
-            .chain(shown.clone().map(|round| format!("R{}", round + 1)));
-        grid.text(
-            at.col,
-            at.row,
-            &line("Rank", "Name", titles.collect(), ""),
-            Style::DIM,
-        );
-        if frozen {
-            grid.text(
-                at.col + RANK_COLS + 6,
-                at.row,
-                " FROZEN ",
-                Style::CYAN.bold().reverse(),
-            );
+        let mut titles = vec!["Total".into()];
+        titles.extend(shown.clone().map(|round| format!("R{}", round + 1)));
+        let header = line("Rank", "Name", titles, "");
+        grid.text(at.col, at.row, &header, Style::DIM);
+        if self.headline.frozen {
+            let style = Style::CYAN.bold().reverse();
+            grid.text(at.col + RANK_COLS + 6, at.row, " FROZEN ", style);
         }
         for (row, placing) in (at.row + 1..).zip(rows) {
-            let scores = [Some(placing.total)]
-                .into_iter()
-                .chain(placing.scores[shown.clone()].iter().copied());
-            let numbers =
-                scores.map(|score| score.map_or("-".into(), |score| format!("{score:.2}")));
-            let state = self.activities[placing.seat - 1];
-            let text = line(
-                &placing.rank.to_string(),
-                &placing.label(name_cols),
-                numbers.collect(),
-                state.name(),
-            );
+            let number = |score: &Option<f64>| score.map_or("-".into(), |it| format!("{it:.2}"));
+            let mut numbers = vec![number(&Some(placing.total))];
+            numbers.extend(placing.scores[shown.clone()].iter().map(number));
+            let name = placing.label(name_cols);
+            let state = self.activities[placing.seat - 1].name();
+            let text = line(&placing.rank.to_string(), &name, numbers, state);
             let style = match placing.rank {
                 _ if self.own == Some(placing.seat) => Style::CYAN.bold().reverse(),
                 _ if !placing.present => Style::DIM,
