@@ -137,7 +137,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Connection<'_, S> {
             }
             _ => true,
         };
-        session.connection().place().inspect(|place| place.heard());
+        session.heard();
         let (codec, now) = (self.frames.decoder_mut(), now());
         let bytes = codec.take_consumed();
         self.sequence_ends = codec.in_sequence().then(|| now + SEQUENCE_GAP);

@@ -1,5 +1,6 @@
 //! The cell grid that games and pages draw on.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -69,6 +70,19 @@ impl Grid {
             clusters: Vec::new(),
             pixels: Box::default(),
             title: Box::default(),
+        }
+    }
+
+    /// Lends an empty standard grid. Each thread keeps one, as clearing it costs less than allocating.
+    pub fn with_scratch(draw: impl FnOnce(&mut Self)) {
+        thread_local!(static SCRATCH: Cell<Option<Grid>> = const { Cell::new(None) });
+        let mut grid = SCRATCH.take().unwrap_or_else(|| Self::new(STANDARD));
+        draw(&mut grid);
+        if grid.size == STANDARD && !grid.has_pixels() && grid.title.is_empty() {
+            grid.glyphs.fill(b' ');
+            grid.styles.fill(Style::PLAIN);
+            grid.clusters.clear();
+            SCRATCH.set(Some(grid));
         }
     }
 

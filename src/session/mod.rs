@@ -107,6 +107,13 @@ impl Session {
         &self.state.connection
     }
 
+    /// Tells the gate that a client without a name has sent something, which may keep its place.
+    pub fn heard(&self) {
+        if self.state.is_at_welcome() {
+            self.connection().place().inspect(|place| place.heard());
+        }
+    }
+
     pub fn limits(&self) -> &Limits {
         &self.state.limits
     }

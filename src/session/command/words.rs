@@ -59,14 +59,11 @@ pub fn tidy(typed: &str) -> String {
             chars.flat_map(char::to_lowercase).collect()
         }
     };
-    let mut line = String::with_capacity(lower.len());
-    for word in lower.split_whitespace() {
-        if !line.is_empty() {
-            line.push(' ');
-        }
-        line.push_str(word);
+    let is_word = |word: &str| !word.is_empty() && !word.contains(char::is_whitespace);
+    match lower.split(' ').all(is_word) {
+        true => lower,
+        false => Vec::from_iter(lower.split_whitespace()).join(" "),
     }
-    line
 }
 
 #[cfg(test)]

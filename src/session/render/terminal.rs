@@ -12,7 +12,8 @@ pub fn frame(view: &View<'_>) -> (Grid, Point) {
     if !view.window.holds(MIN_WINDOW) {
         return too_small(view);
     }
-    let mut grid = grid::draw(view);
+    let mut grid = Grid::new(STANDARD);
+    grid::draw(view, &mut grid);
     let first = if view.fills_window {
         Foot::Prompt.first_row(&grid)
     } else if view.motion.is_some() && view.page.is_none() {

@@ -1,7 +1,7 @@
 //! `mode lines`: the view as plain text that scrolls past.
 
 use super::grid;
-use crate::screen::{Message, STANDARD, TEXT_COLS, write_line, write_rows};
+use crate::screen::{Grid, Message, STANDARD, TEXT_COLS, write_line, write_rows};
 use crate::session::state::Reply;
 use crate::session::view::View;
 
@@ -10,7 +10,7 @@ const UNASKED: &str = "! ";
 
 /// Writes the first screen, without its prompt.
 pub fn write_banner(view: &View<'_>, out: &mut Vec<u8>) {
-    write_rows(&grid::draw(view), out);
+    write_picture(view, out);
     write_line("", out);
 }
 
@@ -18,7 +18,7 @@ pub fn write_banner(view: &View<'_>, out: &mut Vec<u8>) {
 pub fn write_reply(view: &View<'_>, reply: Reply, out: &mut Vec<u8>) {
     let no_caption = Message::default();
     let (mark, message) = match reply {
-        Reply::Screen => return write_screen(view, out),
+        Reply::Screen => return Grid::with_scratch(|grid| write_screen(view, grid, out)),
         Reply::Message => ("", view.message),
         Reply::Notice | Reply::News { .. } => (UNASKED, view.message),
         Reply::Frame => (UNASKED, view.caption.as_deref().unwrap_or(&no_caption)),
@@ -27,10 +27,10 @@ pub fn write_reply(view: &View<'_>, reply: Reply, out: &mut Vec<u8>) {
     write_line("", out);
     write_marked(mark, message, out);
     match reply {
-        Reply::Frame => write_rows(&grid::draw_screen(view), out),
+        Reply::Frame => write_picture(view, out),
         Reply::News { lobby: true } => {
             let mut rows = Vec::new();
-            write_rows(&grid::draw_screen(view), &mut rows);
+            write_picture(view, &mut rows);
             for row in rows.split_inclusive(|&byte| byte == b'\n') {
                 out.extend([UNASKED.as_bytes(), row].concat());
             }
@@ -44,15 +44,24 @@ pub fn write_farewell(text: &str, asked: bool, out: &mut Vec<u8>) {
     write_marked(if asked { "" } else { UNASKED }, &Message::plain(text), out);
 }
 
-fn write_screen(view: &View<'_>, out: &mut Vec<u8>) {
-    let (grid, messages) = (grid::draw(view), grid::message_lines(view));
+/// Writes the screen alone, with no page over it and no message.
+fn write_picture(view: &View<'_>, out: &mut Vec<u8>) {
+    Grid::with_scratch(|grid| {
+        grid::draw_screen(view, grid);
+        write_rows(grid, out);
+    });
+}
+
+fn write_screen(view: &View<'_>, grid: &mut Grid, out: &mut Vec<u8>) {
+    grid::draw(view, grid);
+    let messages = grid::message_lines(view);
     let spare = (STANDARD.rows).saturating_sub(grid.rows_used() + messages.len() + 1);
     out.reserve(STANDARD.cols * STANDARD.rows);
     // A script's input is not echoed, so its prompt line is still open.
     if spare > 0 {
         write_line("", out);
     }
-    write_rows(&grid, out);
+    write_rows(grid, out);
     if spare > 1 {
         write_line("", out);
     }

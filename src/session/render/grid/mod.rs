@@ -18,22 +18,19 @@ use self::panel::Panel;
 use crate::screen::{Grid, PAGE_ROWS, Point, STANDARD, Style};
 use crate::session::view::{ScreenView, View};
 
-/// The page, or else the screen.
-pub fn draw(view: &View<'_>) -> Grid {
+/// Draws the page, or else the screen, on an empty standard grid.
+pub fn draw(view: &View<'_>, grid: &mut Grid) {
     let Some(page) = view.page else {
-        return draw_screen(view);
+        return draw_screen(view, grid);
     };
-    let mut grid = Grid::new(STANDARD);
-    page::draw(page, &mut grid);
+    page::draw(page, grid);
     if let Some(seat) = view.seat {
-        seat::draw_corner(seat, &mut grid);
+        seat::draw_corner(seat, grid);
     }
-    grid
 }
 
-pub fn draw_screen(view: &View<'_>) -> Grid {
-    let (mut canvas, viewport) = (Grid::new(STANDARD), view.viewport);
-    let grid = &mut canvas;
+pub fn draw_screen(view: &View<'_>, grid: &mut Grid) {
+    let viewport = view.viewport;
     match (&view.screen, view.picture) {
         (ScreenView::Welcome(welcome), _) => {
             welcome::draw(welcome, grid);
@@ -65,7 +62,6 @@ pub fn draw_screen(view: &View<'_>) -> Grid {
         (ScreenView::Watching(_), Some(picture)) => run::draw_watched(picture, viewport, grid),
         (ScreenView::Replaying(player), _) => run::draw_replay_screen(player, view, grid),
     }
-    canvas
 }
 
 /// The lines under the grid: the caption, unless a page covers its picture, and the message.
