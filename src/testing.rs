@@ -60,12 +60,8 @@ pub fn hall(limits: Limits) -> (Arc<Hall>, TempDir) {
 
 /// A connection that nothing drives.
 pub fn connect(hall: &Hall) -> ConnectionHandle {
-    (hall.connections).open(
-        rand::random(),
-        [127, 0, 0, 1].into(),
-        Protocol::Telnet,
-        None,
-    )
+    let (number, address) = (rand::random(), [127, 0, 0, 1].into());
+    (hall.connections).open(number, address, Protocol::Telnet, None)
 }
 
 /// A world whose next tick or move panics.

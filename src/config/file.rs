@@ -63,9 +63,7 @@ fn read(path: &Path) -> Result<String> {
         Err(_) => encoding_rs::WINDOWS_1252,
     };
     let (text, _, damaged) = encoding.decode(&bytes);
-    ensure!(
-        !damaged && !text.contains('\0'),
-        "its encoding is unknown; save it as UTF-8"
-    );
+    let is_text = !damaged && !text.contains('\0');
+    ensure!(is_text, "its encoding is unknown; save it as UTF-8");
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -190,10 +190,8 @@ mod tests {
         assert_eq!(with(&[50, 0], 50), Ok(50));
         assert_eq!(with(&[51, 0], 51), Err(Damage::Illegal(1)));
         assert_eq!(with(&[50, 1], 50), Err(Damage::Illegal(1)));
-        assert_eq!(
-            with(&[0xff, 0xff, 0xff, 0x7f, 0], end),
-            Err(Damage::Illegal(1))
-        );
+        let far_too_late = [0xff, 0xff, 0xff, 0x7f, 0];
+        assert_eq!(with(&far_too_late, end), Err(Damage::Illegal(1)));
         assert_eq!(whole.resume().err(), Some(Damage::Finished));
     }
 

@@ -175,10 +175,8 @@ fn role(line: &Line, header: &Line, names: &[usize], after_student: bool) -> Res
     let runs_on = |(column, cell): (usize, &str)| {
         cell.contains('\n') && (stray || names.contains(&column) && cell.lines().count() > 2)
     };
-    ensure!(
-        !line.filled().any(runs_on),
-        "a cell runs on over several rows; a quote may be missing"
-    );
+    let why = "a cell runs on over several rows; a quote may be missing";
+    ensure!(!line.filled().any(runs_on), why);
     let width = header.cells.len();
     ensure!(
         line.filled().all(|(column, _)| column < width),

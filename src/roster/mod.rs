@@ -141,10 +141,8 @@ impl Line {
 /// Refuses a cell past the limits. `lines` counts the rows before it, and `column` is from 0.
 fn check_limits(lines: usize, number: usize, column: usize) -> Result<()> {
     ensure!(lines < MAX_ROWS, "it has more than {MAX_ROWS} rows");
-    ensure!(
-        column < MAX_COLUMNS,
-        "row {number} has more than {MAX_COLUMNS} columns"
-    );
+    let fits = column < MAX_COLUMNS;
+    ensure!(fits, "row {number} has more than {MAX_COLUMNS} columns");
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use caseless::Caseless;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
@@ -28,18 +28,13 @@ impl StudentName {
         let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>();
         let name = name.join(" ");
         ensure!(name.contains(char::is_alphanumeric), "the name is missing");
-        ensure!(
-            name.chars().count() <= MAX_CHARS,
-            "the name is longer than {MAX_CHARS} characters"
-        );
-        ensure!(
-            !name.split(' ').any(is_email),
-            "the name holds an email address, and the whole class sees names"
-        );
-        ensure!(
-            !is_id(&name),
-            "the name looks like an ID, and the whole class sees names"
-        );
+        let fits = name.chars().count() <= MAX_CHARS;
+        ensure!(fits, "the name is longer than {MAX_CHARS} characters");
+        if name.split(' ').any(is_email) {
+            bail!("the name holds an email address, and the whole class sees names");
+        } else if is_id(&name) {
+            bail!("the name looks like an ID, and the whole class sees names");
+        }
         Ok(Self(name))
     }
 

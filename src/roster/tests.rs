@@ -85,10 +85,8 @@ fn names_are_found_in_every_usual_layout() {
         assert_eq!(names(&with(file, &[]).expect(file)), CLASS, "{file}");
     }
     let odd = with("King, Jr., Sam\nSam King, Jr.\n=1+1\n李雷\n李雷", &[]).unwrap();
-    assert_eq!(
-        names(&odd),
-        ["Sam King Jr.", "Sam King, Jr.", "=1+1", "李雷", "李雷"]
-    );
+    let expected = ["Sam King Jr.", "Sam King, Jr.", "=1+1", "李雷", "李雷"];
+    assert_eq!(names(&odd), expected);
 }
 
 #[test]
@@ -202,10 +200,8 @@ fn a_workbook_cannot_take_much_memory() {
     let mut far = Workbook::new();
     far.add_worksheet().write(1_000_000, 16_000, "Ada").unwrap();
     let error = with(far.save_to_buffer().unwrap(), &[]).unwrap_err();
-    assert!(
-        error.contains("row 1000001 has more than 500 columns"),
-        "{error}"
-    );
+    let expected = "row 1000001 has more than 500 columns";
+    assert!(error.contains(expected), "{error}");
 
     let mut packed = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let quick = zip::write::SimpleFileOptions::default().compression_level(Some(1));

@@ -18,10 +18,8 @@ const SENTINEL: &str = "\u{1}";
 
 /// Returns the rows, and a note on the file's format.
 pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<(Vec<Line>, String)> {
-    ensure!(
-        hints.sheet.is_none(),
-        "it is no workbook, so it has no sheets"
-    );
+    let has_sheet = hints.sheet.is_some();
+    ensure!(!has_sheet, "it is no workbook, so it has no sheets");
     let (text, encoding) = decode(bytes)?;
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     // Blanks Excel's `sep=` line. Removing it would shift the rows' numbers.
@@ -58,11 +56,8 @@ fn decode(bytes: &[u8]) -> Result<(String, &'static Encoding)> {
     let (text, _) = encoding.decode_with_bom_removal(bytes);
     let is_junk = |c: char| c == char::REPLACEMENT_CHARACTER || matches!(c, '\0'..='\u{8}');
     if let Some(row) = text.lines().position(|line| line.contains(is_junk)) {
-        bail!(
-            "row {} is not readable as {} text; save the file as CSV UTF-8 or .xlsx",
-            row + 1,
-            encoding.name()
-        );
+        let (row, encoding) = (row + 1, encoding.name());
+        bail!("row {row} is not readable as {encoding} text; save the file as CSV UTF-8 or .xlsx");
     }
     Ok((text.into(), encoding))
 }
@@ -139,10 +134,8 @@ fn split(text: &str, separator: u8) -> (Vec<Line>, Result<()>) {
             let skipped = text[byte as usize..].bytes().take_while(|&b| b == b'\n');
             let number = line as usize + skipped.count();
             let swallowed = |cell: &str| cell.ends_with(SENTINEL) && cell != SENTINEL;
-            ensure!(
-                !record.iter().any(swallowed),
-                "row {number} opens a quote that is never closed"
-            );
+            let is_open = record.iter().any(swallowed);
+            ensure!(!is_open, "row {number} opens a quote that is never closed");
             // A row of bare separators or dashes is an empty one.
             let is_content = |c: char| !c.is_whitespace() && !c.is_ascii_punctuation();
             if record.iter().any(|cell| clean(cell).contains(is_content)) {

@@ -44,10 +44,8 @@ pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<(Vec<Line>, String)
         .filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible)
         .map(|sheet| sheet.name.clone())
         .collect();
-    ensure!(
-        names.len() <= MAX_SHEETS,
-        "it has more than {MAX_SHEETS} sheets"
-    );
+    let fits = names.len() <= MAX_SHEETS;
+    ensure!(fits, "it has more than {MAX_SHEETS} sheets");
     if let Some(wanted) = hints.sheet {
         let all = format!("{names:?}");
         names.retain(|name| name.trim().to_lowercase() == wanted.trim().to_lowercase());

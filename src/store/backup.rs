@@ -121,10 +121,8 @@ fn check_replaceable(target: &Path, folder: &Path) -> Result<()> {
     let Ok(there) = target.symlink_metadata() else {
         return Ok(());
     };
-    ensure!(
-        there.is_file(),
-        "that is a link or a device, and not a plain file"
-    );
+    let is_file = there.is_file();
+    ensure!(is_file, "that is a link or a device, and not a plain file");
     let head = schema::read_head(&File::open(target)?)?;
     ensure!(
         head.is_empty() || schema::is_head_of_copy(&head),

@@ -122,10 +122,8 @@ impl Connections {
     fn reopen(&mut self) -> Result<()> {
         let mut reading = lock(&self.reading);
         if !matches!(self.state, State::Closed) {
-            ensure!(
-                wal::truncate(&self.writing)?,
-                "another program is reading the database"
-            );
+            let is_truncated = wal::truncate(&self.writing)?;
+            ensure!(is_truncated, "another program is reading the database");
             *reading = Database(Connection::open_in_memory()?);
             self.writing = Connection::open_in_memory()?;
             (self.file_watch, self.state) = (None, State::Closed);

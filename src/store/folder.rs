@@ -45,10 +45,9 @@ pub(super) fn database_path(folder: &Path) -> Result<PathBuf> {
     let is_missing = |path: &&Path| matches!(path.try_exists(), Ok(false));
     for link in name.ancestors().filter(is_missing) {
         if let Ok(target) = link.read_link() {
+            let (link, target) = (link.display(), target.display());
             bail!(
-                "{} is a link to {}, which is not there; mount its disk, or delete the link",
-                link.display(),
-                target.display()
+                "{link} is a link to {target}, which is not there; mount its disk, or delete the link"
             );
         }
     }

@@ -59,10 +59,8 @@ fn replace(data: &Path, file: &Path) -> Result<Restored> {
 /// Opens a file, and tells whether `backup` made it. It may be a pipe, so it is read only once.
 fn open(file: &Path, database: &Path) -> Result<(impl Read + use<>, bool)> {
     let source = File::open(file)?;
-    ensure!(
-        files::file_id(database).ok() != Some(files::id_of_open(&source)?),
-        "it is the database itself"
-    );
+    let is_same = files::file_id(database).ok() == Some(files::id_of_open(&source)?);
+    ensure!(!is_same, "it is the database itself");
     let head = schema::read_head(&source)?;
     ensure!(!head.is_empty(), "it is empty");
     let is_packed = PACKED.iter().any(|start| head.starts_with(start));

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
 use rusqlite::{Connection, OpenFlags};
@@ -62,10 +62,8 @@ pub(super) fn migrate(database: &mut Connection) -> Result<()> {
 pub(super) fn connect_to_write(path: &Path) -> Result<Connection> {
     let (database, _) = open_checked(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     let mode: String = database.query_row("PRAGMA journal_mode = WAL", [], |row| row.get(0))?;
-    ensure!(
-        mode == "wal",
-        "its file system cannot hold a write-ahead log"
-    );
+    let has_wal = mode == "wal";
+    ensure!(has_wal, "its file system cannot hold a write-ahead log");
     // With WAL, NORMAL makes a commit survive a killed process without a sync.
     database.execute_batch(
         "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON",
@@ -142,10 +140,9 @@ pub(super) fn create(path: &Path) -> Result<()> {
 /// Opens a file whatever its format.
 pub(super) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
     // SQLite would take a short file for a new database, and delete its log.
-    ensure!(
-        path.metadata()?.len() >= HEAD_BYTES,
-        Corruption("the file is empty or cut short".into())
-    );
+    if path.metadata()?.len() < HEAD_BYTES {
+        bail!(Corruption("the file is empty or cut short".into()));
+    }
     let path = std::path::absolute(path)?;
     let open = |name: &Path| {
         // One thread at a time has a connection.
@@ -174,10 +171,8 @@ fn open_checked(path: &Path, flags: OpenFlags) -> Result<(Connection, i64)> {
                  FROM pragma_user_version, pragma_application_id";
     let (version, application, tables): (i64, i32, i64) =
         database.query_row(query, [], |row| row.try_into())?;
-    ensure!(
-        application == APPLICATION_ID || tables == 0,
-        "it belongs to another program"
-    );
+    let is_ours = application == APPLICATION_ID || tables == 0;
+    ensure!(is_ours, "it belongs to another program");
     ensure!(
         version <= FORMAT,
         "it is from a newer version of Boomhall (format {version}; \

@@ -122,10 +122,8 @@ fn a_player_keeps_the_first_spelling_and_a_guest_is_not_ranked() {
 fn a_folder_has_one_server_at_a_time() {
     let (folder, first) = new_store();
     let error = start(folder.path()).err().unwrap().to_string();
-    assert!(
-        error.contains("in use by another Boomhall server"),
-        "{error}"
-    );
+    let expected = "in use by another Boomhall server";
+    assert!(error.contains(expected), "{error}");
     drop(first);
     assert!(start(folder.path()).is_ok());
 }

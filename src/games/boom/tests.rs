@@ -68,10 +68,8 @@ fn a_boom_stops_the_move_costs_a_life_and_is_then_harmless() {
     let mut run = start(CLASSIC, &[(0, 3)]);
     let turn = play(&mut run, "r6");
     assert_eq!(turn.flow, Flow::Setback);
-    assert_eq!(
-        turn.message.text,
-        "BOOM! You hit one after 3 steps right. 2 lives left."
-    );
+    let expected = "BOOM! You hit one after 3 steps right. 2 lives left.";
+    assert_eq!(turn.message.text, expected);
     assert_eq!(corner(&run, 1), ["S..@***"]);
     assert_eq!(play(&mut run, "l2, r4").flow, Flow::Continue);
     assert_eq!(corner(&run, 1), ["S..X.@*"]);
@@ -151,15 +149,10 @@ fn a_new_clue_stops_the_move_and_an_old_one_does_not() {
     let mut run = start(CLUES, &[(1, 4), (1, 5)]);
     let turn = play(&mut run, "r6");
     assert_eq!(turn.flow, Flow::Stop);
-    assert_eq!(
-        turn.message.text,
-        "You stop after 3 steps right: 1 boom next to you."
-    );
-    assert_eq!(
-        play(&mut run, "r1").flow,
-        Flow::Stop,
-        "also on its last cell"
-    );
+    let expected = "You stop after 3 steps right: 1 boom next to you.";
+    assert_eq!(turn.message.text, expected);
+    let turn = play(&mut run, "r1");
+    assert_eq!(turn.flow, Flow::Stop, "also on its last cell");
     assert!(picture(&run).contains("Near: 2"));
     assert_eq!(play(&mut run, "l3").flow, Flow::Continue);
     assert_eq!(corner(&run, 1), ["S@.12**"]);
@@ -171,10 +164,8 @@ fn a_clue_counts_all_eight_neighbours_and_none_beyond_the_edge() {
     let block: Vec<_> = (0..25).map(|i| (i / 5, 45 + i % 5)).collect();
     let booms = map_of(&block).booms;
     let around = |row, col| booms.around(Cell::new(row, col));
-    assert_eq!(
-        [around(2, 47), around(0, 49), around(5, 44), around(1, 0)],
-        [8, 3, 1, 0]
-    );
+    let clues = [around(2, 47), around(0, 49), around(5, 44), around(1, 0)];
+    assert_eq!(clues, [8, 3, 1, 0]);
 }
 
 #[test]
@@ -194,10 +185,8 @@ fn a_wall_of_booms_has_no_path_even_if_it_is_diagonal() {
 
 #[test]
 fn a_gap_that_no_clue_reveals_needs_a_guess() {
-    let dense: Vec<_> = (0..ROWS)
-        .filter(|row| row % 3 != 0)
-        .map(|row| (row, 10))
-        .collect();
+    let rows = (0..ROWS).filter(|row| row % 3 != 0);
+    let dense: Vec<_> = rows.map(|row| (row, 10)).collect();
     assert!(solver::has_path(&map_of(&dense)));
     assert!(!solver::needs_no_guess(&map_of(&dense)));
     assert!(solver::needs_no_guess(&map_of(&dense[..2])));

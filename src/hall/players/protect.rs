@@ -77,9 +77,10 @@ impl PlayerHandle {
                 batch.set_ssh_keys(owner.player(), &fingerprints)
             });
             saved.await.map_err(|_| SshKeyError::NotSaved)?;
+            let count = keys.len();
             info!(
                 name = name.as_str(),
-                keys = keys.len(),
+                keys = count,
                 "a name's SSH keys changed"
             );
             lock(&players.names).keyring.set_ssh_keys(name, keys);

@@ -155,10 +155,8 @@ impl Service for Ssh {
     async fn serve(self: Arc<Self>, stream: TcpStream, accepted: Accepted) {
         info!("connected by SSH");
         let (address, place) = (accepted.peer.ip(), Some(Arc::clone(&accepted.place)));
-        let handle = self
-            .hall
-            .connections
-            .open(accepted.number, address, Self::PROTOCOL, place);
+        let connections = &self.hall.connections;
+        let handle = connections.open(accepted.number, address, Self::PROTOCOL, place);
         match self
             .converse(&Arc::new(stream), &accepted.place, handle, accepted.stop)
             .await

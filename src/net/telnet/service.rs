@@ -23,10 +23,8 @@ impl Service for Telnet {
     async fn serve(self: Arc<Self>, mut stream: TcpStream, accepted: Accepted) {
         info!("connected");
         let (address, place) = (accepted.peer.ip(), Some(accepted.place));
-        let handle = self
-            .0
-            .connections
-            .open(accepted.number, address, Self::PROTOCOL, place);
+        let connections = &self.0.connections;
+        let handle = connections.open(accepted.number, address, Self::PROTOCOL, place);
         let session = Session::new(&self.0, handle, now());
         match connection::serve(&mut stream, |s| socket::backlog(s), None, session).await {
             Ok(Closed { ending, script }) => {

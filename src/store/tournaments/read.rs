@@ -70,10 +70,8 @@ impl Database {
             frozen_at: row.get::<_, Option<i64>>(11)?.map(RunId),
         };
         let begun = !matches!(progress.phase, Phase::Waiting | Phase::Ended);
-        ensure!(
-            (usize::from(begun)..=rounds.len()).contains(&progress.opened) && !rounds.is_empty(),
-            "it lacks a round"
-        );
+        let has_opened_rounds = (usize::from(begun)..=rounds.len()).contains(&progress.opened);
+        ensure!(has_opened_rounds && !rounds.is_empty(), "it lacks a round");
         let (seats, mut attempts) = (self.seats(id)?, self.attempts(id)?);
         attempts.retain(|StoredAttempt { row, .. }| {
             row.key.seat < seats.len() && row.key.round < rounds.len()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use axum::Extension;
 use axum::extract::Multipart;
 use axum::extract::multipart::MultipartError;
@@ -165,10 +165,9 @@ async fn read_roster(fields: &Fields, file: Option<Bytes>) -> Result<Option<Impo
     // Untrimmed, as a pasted table may start with an empty cell.
     let mut parts = fields.0.iter();
     let pasted = parts.find(|(name, text)| name == "pasted" && !text.trim().is_empty());
-    ensure!(
-        file.is_none() || pasted.is_none(),
-        "there is both a file and a pasted list; take one away"
-    );
+    if file.is_some() && pasted.is_some() {
+        bail!("there is both a file and a pasted list; take one away");
+    }
     let Some(bytes) = file.or(pasted.map(|(_, text)| text.clone().into())) else {
         return Ok(None);
     };

@@ -163,10 +163,8 @@ fn three_deaths_are_game_over() {
         assert_eq!(climb.lives, lives);
     }
     let outcome = climb.outcome().unwrap();
-    assert_eq!(
-        (outcome.won, outcome.points, outcome.text),
-        (false, 0, "GAME OVER")
-    );
+    let result = (outcome.won, outcome.points, outcome.text);
+    assert_eq!(result, (false, 0, "GAME OVER"));
     shows(&climb, &["GAME OVER", "Lives: 0"]);
 }
 
@@ -240,10 +238,8 @@ fn the_last_kill_clears_a_floor_even_in_the_last_tick_and_on_floor_50_wins() {
     shows(&climb, &["FLOOR 1 CLEARED", "49 floors to the surface"]);
     assert_eq!(climb.press('a'), Flow::Refused);
     climb.wait(REST);
-    shows(
-        &climb,
-        &["Floor: 2 of 50", "Time: 120", "Score: 100", "Bombs: 2"],
-    );
+    let status = ["Floor: 2 of 50", "Time: 120", "Score: 100", "Bombs: 2"];
+    shows(&climb, &status);
 
     let mut climb = last_enemy();
     climb.floor = 50;
@@ -300,10 +296,8 @@ fn a_step_lasts_a_quarter_second_and_time_passes_in_no_other_way() {
     };
     assert_eq!(play(&mut run, "")["time_ms"], 120_000);
     let view = play(&mut run, "w b dd s");
-    assert_eq!(
-        [&view["time_ms"], &view["row"], &view["col"]],
-        [118_750, 2, 3]
-    );
+    let fields = [&view["time_ms"], &view["row"], &view["col"]];
+    assert_eq!(fields, [118_750, 2, 3]);
     assert_eq!(view["bombs"][0]["fuse_ms"], 1250);
     assert_eq!(play(&mut run, "....")["bombs"][0]["fuse_ms"], 250);
     let view = play(&mut run, ".");

@@ -131,10 +131,8 @@ fn a_flood_of_moves_is_not_stored() {
     };
     assert_eq!(taken(&[Move::reach(vec2(LAWN, 0.0))]), 0);
     assert_eq!(taken(&[Move::Right]), 1);
-    assert_eq!(
-        taken(&[Move::Left, Move::Right]),
-        usize::from(MOVES_PER_TICK)
-    );
+    let moves = taken(&[Move::Left, Move::Right]);
+    assert_eq!(moves, usize::from(MOVES_PER_TICK));
 }
 
 #[test]

@@ -68,10 +68,8 @@ fn aiming_beats_hopping_blind_and_waiting_on_the_trampoline() {
         })
     });
     let waiting = total(|seed| blind(seed, |_| vec![Move::reach(vec2(park::TRAMPOLINE.x, 0.0))]));
-    assert!(
-        4 * aiming > 5 * hopping && aiming > 2 * waiting,
-        "{aiming} {hopping} {waiting}"
-    );
+    let aiming_is_best = 4 * aiming > 5 * hopping && aiming > 2 * waiting;
+    assert!(aiming_is_best, "{aiming} {hopping} {waiting}");
 }
 
 #[test]
@@ -82,10 +80,8 @@ fn one_who_does_nothing_does_not_clear_the_first_level() {
         assert_eq!(world.outcome(), None);
         world.tick();
         let outcome = world.outcome().unwrap();
-        assert_eq!(
-            (world.sim.level.number, outcome.won, outcome.points),
-            (1, false, 0)
-        );
+        assert_eq!(world.sim.level.number, 1);
+        assert_eq!((outcome.won, outcome.points), (false, 0));
     }
 }
 
@@ -97,10 +93,8 @@ fn the_goal_opens_the_next_level_with_a_new_countdown() {
     assert_eq!((sim.level.number, sim.target), (1, Some(40)));
     sim.balls[0] = ball(sim.body.at, None);
     sim.advance(1);
-    assert_eq!(
-        (sim.level.number, sim.target, sim.time_left()),
-        (2, Some(102), COUNTDOWN)
-    );
+    assert_eq!((sim.level.number, sim.target), (2, Some(102)));
+    assert_eq!(sim.time_left(), COUNTDOWN);
     for (difficulty, level) in Difficulty::ALL.into_iter().zip(1..) {
         assert_eq!(world(difficulty, "step", 1).view()["level"], level);
     }

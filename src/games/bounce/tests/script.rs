@@ -42,10 +42,8 @@ fn cost(sim: &Simulation, effort: f64, jump: Steps) -> Steps {
             return Steps::MAX - step;
         }
     }
-    let low = balls
-        .iter()
-        .filter(|ball| ball.at.y < 30.0)
-        .map(|ball| ball.at.x);
+    let low = balls.iter().filter(|ball| ball.at.y < 30.0);
+    let low = low.map(|ball| ball.at.x);
     let way = |x: f64| (x - body.at.x).abs() as Steps;
     HORIZON + low.map(way).min().unwrap_or(way(TRAMPOLINE.x)) + Steps::from(jump == 0) * 9
 }
