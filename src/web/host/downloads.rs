@@ -40,12 +40,13 @@ pub(super) async fn file(
             return Ok(host.redirect_with(note, &address_of(&tournament)));
         }
     };
-    let (kind, write): (_, fn(&Sheet) -> anyhow::Result<Vec<u8>>) = match file.ends_with(".csv") {
-        true => (CSV, to_csv),
-        false => (XLSX, |sheet| Ok(sheet.to_xlsx()?)),
-    };
-    let written = spawn_blocking(move || write(&sheet)).await;
-    let bytes = written.map_err(Problem::failed)?.map_err(Problem::failed)?;
+    let kind = if file.ends_with(".csv") { CSV } else { XLSX };
+    let written = spawn_blocking(move || match kind {
+        CSV => to_csv(&sheet),
+        _ => Ok(sheet.to_xlsx()?),
+    });
+    let written = written.await.map_err(Problem::failed)?;
+    let bytes = written.map_err(Problem::failed)?;
     let named = slug(&format!("{}-{file}", tournament.name()));
     let saved_as = format!("attachment; filename=\"{file}\"; filename*=UTF-8''{named}");
     let headers = [(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, &saved_as)];
