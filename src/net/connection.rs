@@ -141,9 +141,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Connection<'_, S> {
         let (codec, now) = (self.frames.decoder_mut(), now());
         let bytes = codec.take_consumed();
         self.sequence_ends = codec.in_sequence().then(|| now + SEQUENCE_GAP);
-        if let Some(typed) = codec.take_echo() {
-            self.client.out.extend(typed);
-        }
+        self.client
+            .out
+            .extend(codec.take_echo().unwrap_or_default());
         let ending = self.client.on_frame(frame, codec.typing(), session, now);
         self.follow_mode();
         let received = ending.map_or(Received::Data { bytes, is_line }, Received::End);

@@ -20,7 +20,7 @@ use crate::host::HostCommand;
 use crate::host::commands::DeleteTournament;
 use crate::store::DISK_WAIT;
 
-const NOT_SAVED_YET: &str = "That is in force, and will be saved as soon as the database allows.";
+const NOT_SAVED_YET: &str = "That is in force, and will be saved as soon as the database allows. Until then, a restart could undo it.";
 
 /// A tournament or one of its students, as a page shows it or as a form finds it.
 pub struct Subject<'a> {

@@ -63,7 +63,10 @@ impl Wording for Console {
     }
 
     fn suggestion(action: HostAction, headline: Headline) -> String {
-        format!("“{}”", Self::label(action, headline))
+        match action {
+            HostAction::MakeUp => format!("{} on a student's page", Self::name(action)),
+            _ => format!("“{}”", Self::label(action, headline)),
+        }
     }
 }
 
