@@ -1,4 +1,4 @@
-//! What a move costs, beside the floor.
+//! What a move costs, beside the floor and any other build.
 
 use std::time::Duration;
 
@@ -22,15 +22,23 @@ pub async fn run(players: usize) -> Result<Vec<Goal>> {
     real.measure(WORKLOADS[0].1, ROUND_TIME).await?;
     let frame = real.frame();
     let mut floor = Rig::floor(players, &frame).await?;
+    let mut baseline = Rig::baseline(players).await?;
+    if let Some(baseline) = &mut baseline {
+        baseline.measure(WORKLOADS[0].1, ROUND_TIME).await?;
+    }
 
     let bytes = frame.len();
     println!("{players} line players, answers of {bytes} bytes, medians of {ROUNDS} rounds\n");
     println!("| Measure | Boomhall | Floor | Ratio |\n|---|---|---|---|");
     let (mut total, mut goals) = (Tally::default(), Vec::new());
     for (name, pause) in WORKLOADS {
-        // Taking turns spreads the machine's moods over both.
+        // The servers take turns, as the machine's speed changes from one minute to the next.
         let mut samples = [Vec::new(), Vec::new()];
+        let mut baseline_cpu = Vec::new();
         for _ in 0..ROUNDS {
+            if let Some(baseline) = &mut baseline {
+                baseline_cpu.push(baseline.measure(pause, ROUND_TIME).await?.cpu_micros);
+            }
             samples[0].push(real.measure(pause, ROUND_TIME).await?);
             samples[1].push(floor.measure(pause, ROUND_TIME).await?);
         }
@@ -39,6 +47,13 @@ pub async fn run(players: usize) -> Result<Vec<Goal>> {
         };
         let cpu = both(|it| it.cpu_micros);
         row(&format!("CPU per move, {name}, µs"), cpu);
+        if baseline.is_some() {
+            let cpu = [cpu[0], median(baseline_cpu.into_iter())];
+            row(
+                &format!("CPU per move, {name}, µs, against the baseline"),
+                cpu,
+            );
+        }
         row(&format!("Moves a second, {name}"), both(|it| it.per_second));
         let work = format!("CPU per move, {players} players, {name}, against the floor");
         goals.push(Goal::ratio(work, 1.5, cpu, " µs"));

@@ -1,5 +1,6 @@
 //! A server in a process of its own, and what it uses.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
@@ -17,6 +18,11 @@ use tokio::time::sleep;
 /// A move is saved within this time.
 const SAVE_TIME: Duration = Duration::from_secs(1);
 const STOP_TIME: Duration = Duration::from_secs(60);
+/// Lets all players share an address.
+const ONE_ADDRESS: [&str; 2] = [
+    "max_connections_per_address=1000000",
+    "web_requests_per_second=1000000",
+];
 
 pub struct Server {
     child: Child,
@@ -33,11 +39,7 @@ impl Server {
 
     /// Boomhall with its defaults, except that all players may share an address.
     pub fn boomhall_in(folder: Arc<TempDir>) -> Result<Self> {
-        let settings = [
-            "max_connections_per_address=1000000",
-            "web_requests_per_second=1000000",
-        ];
-        Self::with_settings(folder, &settings)
+        Self::with_settings(folder, &ONE_ADDRESS)
     }
 
     pub fn with_default_limits() -> Result<Self> {
@@ -45,7 +47,19 @@ impl Server {
     }
 
     fn with_settings(folder: Arc<TempDir>, settings: &[&str]) -> Result<Self> {
-        let mut command = program(folder.path());
+        Self::of(program(folder.path()), folder, settings)
+    }
+
+    /// The build that `BENCH_BASELINE` names, if it names one.
+    pub fn baseline() -> Result<Option<Self>> {
+        let Some(path) = std::env::var_os("BENCH_BASELINE") else {
+            return Ok(None);
+        };
+        let folder = Arc::new(tempfile::tempdir()?);
+        Self::of(program_at(&path, folder.path()), folder, &ONE_ADDRESS).map(Some)
+    }
+
+    fn of(mut command: Command, folder: Arc<TempDir>, settings: &[&str]) -> Result<Self> {
         for listener in ["--listen", "--web", "--ssh"] {
             command.args([listener, "127.0.0.1:0"]);
         }
@@ -150,11 +164,17 @@ impl Drop for Server {
     }
 }
 
-/// The program, on the data in a folder and with no settings. `BENCH_PROGRAM` names another
-/// build, to compare with.
+/// The program, on the data in a folder and with no settings. `BENCH_PROGRAM` names another build.
 pub fn program(folder: &Path) -> Command {
-    let other = std::env::var_os("BENCH_PROGRAM");
-    let mut command = Command::new(other.unwrap_or(env!("CARGO_BIN_EXE_boomhall").into()));
+    let path = std::env::var_os("BENCH_PROGRAM");
+    program_at(
+        &path.unwrap_or(env!("CARGO_BIN_EXE_boomhall").into()),
+        folder,
+    )
+}
+
+fn program_at(path: &OsStr, folder: &Path) -> Command {
+    let mut command = Command::new(path);
     command.env_clear().current_dir(folder);
     command.args(["--config", "/dev/null"]);
     command

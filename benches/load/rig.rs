@@ -37,6 +37,13 @@ impl Rig {
         Self::fill(Server::boomhall()?, players, true).await
     }
 
+    pub async fn baseline(players: usize) -> Result<Option<Self>> {
+        match Server::baseline()? {
+            Some(server) => Self::fill(server, players, true).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
     pub async fn floor(players: usize, frame: &str) -> Result<Self> {
         Self::fill(Server::floor(frame)?, players, false).await
     }
