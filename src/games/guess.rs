@@ -4,8 +4,8 @@
 use serde::Serialize;
 
 use super::{
-    About, Action, Difficulty, Event, Flow, Game, Kind, Layout, Outcome, Pad, Seed, Turn, Variant,
-    World,
+    About, Action, Difficulty, Event, Flow, Game, Kind, Layout, Outcome, Pad, Ranking, Seed, Turn,
+    Variant, World,
 };
 use crate::screen::{Grid, Message, Point, Style};
 
@@ -21,6 +21,8 @@ const ABOUT: About = About {
     variants: &[(Variant::CLASSIC, "Classic: higher or lower.")],
     round_variant: Variant::CLASSIC,
     perfect: None,
+    ranking: Ranking::BestRun,
+    has_hints: false,
     opening: "Type a number, like: 8",
     example: "8",
     help: "GUESS\nEach try tells you higher or lower.\nA win scores 10, and 20 for each try left.",

@@ -33,7 +33,7 @@ impl GameId {
         self.rules().about()
     }
 
-    /// The game's variants, the default first.
+    /// The game's variants, in the menu's order.
     pub fn variants(self) -> impl Iterator<Item = Variant> {
         self.about().variants.iter().map(|&(variant, _)| variant)
     }
@@ -43,7 +43,7 @@ impl GameId {
     }
 
     pub fn default_variant(self) -> Variant {
-        self.about().variants[0].0
+        Variant::CLASSIC
     }
 
     /// The variant for a client that sends whole lines.
@@ -119,6 +119,8 @@ impl Variant {
     pub(super) const STEP: Self = Self(&(1, "step"));
     /// No game lists this variant, so no board or round has it.
     const BATTLE: Self = Self(&(u8::MAX, "battle"));
+    /// The main game's map of the day. It is not listed either, and has a board of its own.
+    pub(super) const DAILY: Self = Self(&(u8::MAX - 1, "daily"));
 
     pub fn name(self) -> &'static str {
         let (_order, name) = self.0;
@@ -132,7 +134,7 @@ impl Serialize for Variant {
     }
 }
 
-/// Runs of one kind can be compared. Kinds sort in the menu's order.
+/// Runs of one kind can be compared. Kinds sort in the order of their boards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Kind {
     pub game: GameId,
@@ -141,13 +143,25 @@ pub struct Kind {
 }
 
 impl Kind {
+    pub const DAILY: Self = Self {
+        game: GameId::MAIN,
+        variant: Variant::DAILY,
+        difficulty: Difficulty::Intermediate,
+    };
+
     /// The kind with these stored names, if this version has it.
     pub fn named(game: &str, difficulty: &str, variant: &str) -> Option<Self> {
         let (game, difficulty) = (GameId::named(game)?, Difficulty::named(difficulty)?);
         if variant == Variant::BATTLE.name() {
             return game.battle(difficulty);
+        } else if variant == Variant::DAILY.name() {
+            return Some(game.kind(Variant::DAILY, difficulty)).filter(|kind| kind.is_daily());
         }
         Some(game.kind(game.variant_named(variant)?, difficulty))
+    }
+
+    pub fn about(self) -> &'static About {
+        self.game.rules().about_kind(self)
     }
 
     /// The stored names of the game, the difficulty and the variant.
@@ -178,6 +192,10 @@ impl Kind {
 
     pub fn is_battle(self) -> bool {
         self.variant == Variant::BATTLE
+    }
+
+    pub fn is_daily(self) -> bool {
+        self == Self::DAILY
     }
 
     pub(super) fn slots(self) -> usize {

@@ -7,6 +7,7 @@ mod bounce;
 mod camera;
 mod direction;
 mod event;
+mod field;
 #[cfg(test)]
 mod guess;
 mod kind;
@@ -21,15 +22,17 @@ mod viewport;
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+pub use boom::{Analysis, CourseProgress, Lesson, Review, Skill};
 pub use camera::Camera;
 pub use event::{Action, Event};
+pub use field::{Aim, Field};
 pub use kind::{Difficulty, GameId, Kind, Variant};
 pub use playback::Playback;
 pub use record::{Damage, Record};
 pub use run::Run;
-pub use seed::Seed;
+pub use seed::{Day, Seed};
 pub use view::GameView;
 pub use viewport::{Foot, Viewport};
 
@@ -60,13 +63,16 @@ pub struct About {
     /// The version of the rules for new runs, from 1. It goes up whenever the same seed and
     /// events could give other points.
     pub rules_version: u32,
-    /// Each variant with a sentence for the menu. The first is the default.
+    /// Each variant with a sentence for the menu, in the menu's order. `classic` is the default.
     pub variants: &'static [(Variant, &'static str)],
     /// The variant of a tournament's round that names none.
     pub round_variant: Variant,
     /// The points of a perfect run, if the game has one. A round is scored
     /// against them, or else against its best run.
     pub perfect: Option<i32>,
+    pub ranking: Ranking,
+    /// Whether `hint` is one of its moves.
+    pub has_hints: bool,
     /// The sentence that opens a run that is played in turns.
     pub opening: &'static str,
     /// A line that a player could type during a run.
@@ -83,6 +89,15 @@ pub struct About {
     /// Present if time passes by itself in every variant but `step`.
     pub real_time: Option<RealTime>,
     pub battles: Option<Battles>,
+}
+
+/// How players are compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ranking {
+    BestRun,
+    /// A board has each player's best five runs in a row, so a run that expires counts too.
+    /// Many get full marks, so in a tournament fewer steps break a tie.
+    Consistency,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,6 +157,11 @@ pub struct Battles {
 pub trait Game: Sync {
     fn about(&self) -> &'static About;
 
+    /// [`Self::about`], with the texts and the scoring of a variant that has its own.
+    fn about_kind(&self, _kind: Kind) -> &'static About {
+        self.about()
+    }
+
     /// A few words on what a difficulty means.
     fn describe(&self, difficulty: Difficulty) -> String;
 
@@ -180,8 +200,18 @@ pub trait World: Send + Snapshot {
         None
     }
 
+    /// The world's cells, if a player can point at them.
+    fn field(&self) -> Option<&dyn Field> {
+        None
+    }
+
     /// Applies an event. The run is not over yet.
     fn apply(&mut self, event: Event) -> Turn;
+
+    /// Like [`Self::apply`], for an event whose message nobody will read.
+    fn replay(&mut self, event: Event) -> Flow {
+        self.apply(event).flow
+    }
 
     /// Lets one tick of real time pass. The run is not over yet.
     fn tick(&mut self) {}
@@ -207,6 +237,11 @@ pub trait World: Send + Snapshot {
 
     /// What the run would get if it ended now.
     fn points(&self) -> i32;
+
+    /// Present in a game that is played in steps across a map.
+    fn tally(&self) -> Option<Tally> {
+        None
+    }
 
     /// How the run ended, once it has.
     fn outcome(&self) -> Option<Outcome>;
@@ -243,15 +278,18 @@ impl<T: World + Clone + 'static> Snapshot for T {
 pub struct Turn {
     pub flow: Flow,
     pub message: Message,
+    /// A line of advice that is worth giving to a player once.
+    pub tip: Option<&'static str>,
 }
 
 impl Turn {
     fn new(flow: Flow, message: Message) -> Self {
-        Self { flow, message }
+        let tip = None;
+        Self { flow, message, tip }
     }
 
     /// A turn with no message, which is refused unless the action changed the world.
-    fn silent(changed: bool) -> Self {
+    pub fn silent(changed: bool) -> Self {
         match changed {
             true => Self::new(Flow::Continue, Message::default()),
             false => Self::new(Flow::Refused, Message::default()),
@@ -269,6 +307,13 @@ pub enum Flow {
     Setback,
     /// Nothing changed, so the action is no part of the run.
     Refused,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub steps: usize,
+    pub guesses: usize,
+    pub hints: usize,
 }
 
 /// The end of a run.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::event::Cursor;
-use super::{Damage, Event, Kind, Outcome, Record, Run, SLOTS, World, step};
+use super::{Action, Damage, Event, Kind, Outcome, Record, Run, SLOTS, Seed, Tally, World, step};
 
 /// This many ticks take about as long to play again as one event of a game in turns.
 const TICKS_PER_EVENT: usize = 10;
@@ -48,6 +48,20 @@ impl Playback {
 
     pub fn outcome(&self) -> Outcome {
         self.outcome
+    }
+
+    /// That of the whole run.
+    pub fn tally(&self) -> Option<Tally> {
+        self.whole.world().tally()
+    }
+
+    pub(super) fn seed(&self) -> Seed {
+        self.whole.seed()
+    }
+
+    pub(super) fn actions(&self) -> impl Iterator<Item = Action> {
+        let mut cursor = Cursor::default();
+        std::iter::from_fn(move || Some(cursor.next(self.whole.inputs()).ok()??.action))
     }
 
     pub fn play_ms(&self) -> u64 {
@@ -124,7 +138,7 @@ impl Playback {
     fn apply_until(&mut self, time: u64) -> bool {
         let next = self.peek().filter(|(event, _)| event.time <= time);
         if let Some((event, cursor)) = next {
-            self.world.apply(event);
+            self.world.replay(event);
             self.cursor = cursor;
         }
         next.is_some()
@@ -142,7 +156,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::games::{Action, Difficulty, GameId, Seed};
+    use crate::games::{Difficulty, GameId};
     use crate::screen::Key;
     use crate::testing::{picture, resigned_run, seeded};
 

@@ -1,6 +1,6 @@
 //! A run as it is stored, and what can be wrong with it.
 
-use super::{Kind, Seed};
+use super::{Day, Kind, Seed};
 
 /// All that it takes to play a run again.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,6 +11,13 @@ pub struct Record {
     pub seed: Seed,
     pub inputs: Vec<u8>,
     pub play_ms: u64,
+}
+
+impl Record {
+    /// Present for a run on a daily map.
+    pub fn day(&self) -> Option<Day> {
+        self.kind.is_daily().then(|| self.seed.day())
+    }
 }
 
 /// What is wrong with a stored run.

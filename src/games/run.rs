@@ -85,14 +85,18 @@ impl Run {
         let time = self.play_ms();
         let event = Event { time, slot, action };
         let turn = self.world.apply(event);
-        if turn.flow != Flow::Refused {
+        self.note(event, turn.flow);
+        turn
+    }
+
+    fn note(&mut self, event: Event, flow: Flow) {
+        if flow != Flow::Refused {
             self.log.push(event);
-            self.cut_short = action == Action::Deadline;
+            self.cut_short = event.action == Action::Deadline;
         }
-        if turn.flow == Flow::Setback || self.is_over() {
+        if flow == Flow::Setback || self.is_over() {
             self.milestones += 1;
         }
-        turn
     }
 
     /// Runs `step`, and contains a panic of the rules, which could otherwise take down a shared
@@ -128,6 +132,10 @@ impl Run {
 
     pub fn kind(&self) -> Kind {
         self.kind
+    }
+
+    pub fn seed(&self) -> Seed {
+        self.seed
     }
 
     pub fn world(&self) -> &dyn World {
@@ -209,7 +217,8 @@ impl Record {
             run.advance(Duration::from_millis(event.time - run.play_ms()));
             let has_slot = usize::from(event.slot) < self.kind.slots();
             if has_slot && run.play_ms() == event.time && !run.is_over() {
-                run.act_as(event.slot, event.action);
+                let flow = run.world.replay(event);
+                run.note(event, flow);
             }
             if run.events() == before {
                 return Err(Damage::Illegal(before + 1));

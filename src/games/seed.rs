@@ -7,6 +7,10 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seed(pub [u8; 32]);
 
+/// A date, in days since the start of 1970.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Day(pub i32);
+
 impl Seed {
     /// A seed that nobody can guess.
     pub fn random() -> Self {
@@ -17,6 +21,17 @@ impl Seed {
         let mut bytes = [0; 32];
         bytes[..8].copy_from_slice(&number.to_le_bytes());
         Self(bytes)
+    }
+
+    /// A daily map's seed ends in its day, so that every stored run says which day it is for.
+    pub fn with_day(mut self, day: Day) -> Self {
+        self.0[28..].copy_from_slice(&day.0.to_le_bytes());
+        self
+    }
+
+    pub fn day(self) -> Day {
+        let [.., a, b, c, d] = self.0;
+        Day(i32::from_le_bytes([a, b, c, d]))
     }
 
     pub(super) fn dice(self) -> Dice {

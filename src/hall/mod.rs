@@ -11,6 +11,7 @@
 mod alphabet;
 mod bans;
 pub mod battle;
+mod calendar;
 mod connections;
 mod console;
 mod gate;
@@ -32,6 +33,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 pub use bans::BanTarget;
+pub use calendar::{date_of, today};
 pub use connections::{Connected, ConnectionHandle, ControlMessage, Mailbox, Reason};
 pub use console::{LINK_LIFE, SIGN_IN_LIFE, Token};
 pub use gate::{LINGERING_REFUSALS, Place, Protocol, Rank, Refusal, source};
@@ -42,7 +44,7 @@ pub use players::{
     ProtectError, SshKey, SshKeyError, Watch, WatchError, WatchTarget,
 };
 pub use prune::{Prune, Pruned, prune, trim_floods};
-pub use results::{Board, BoardId, Leaderboard, Replay, ReplayError, Row};
+pub use results::{Board, BoardId, Leaderboard, Replay, ReplayError, Row, SERIES, Standing};
 pub use runs::{Motion, Receipt, RunState, RunStatus, SharedRun};
 pub use settings::Addresses;
 
@@ -91,15 +93,16 @@ impl Hall {
                 database.next_unfinished_id()?,
                 database.sign_ins()?,
                 database.bans()?,
+                database.daily_secret()?,
             ))
         })?;
-        let (names, leaderboard, tournaments, next_run, sign_ins, bans) = stored;
+        let (names, leaderboard, tournaments, next_run, sign_ins, bans, secret) = stored;
         let store = Arc::new(store);
         let settings = Settings::new(limits);
         let gate = Arc::<Gate>::default();
         let bans = Bans::new(&store.writer, bans);
         let results = Results::new(leaderboard);
-        let runs = Runs::new(&store.writer, &results, next_run, fixed_seed);
+        let runs = Runs::new(&store.writer, &results, next_run, fixed_seed, secret);
         Ok(Self {
             console: Console::new(&store.writer, sign_ins),
             connections: Connections::new(&gate, &bans),

@@ -120,6 +120,9 @@ commands! { |hall|
     Standings(name: String) -> (Listing, tournament::Standings) {
         Ok(hall.tournaments.named(&name)?.standings().await)
     }
+    Report(name: String) -> (Listing, tournament::ReasoningReport) {
+        hall.tournaments.named(&name)?.reasoning_report().await
+    }
     Gradebook(name: String, out_of: Option<f64>) -> (Listing, Sheet) {
         hall.tournaments.named(&name)?.gradebook(out_of).await
     }

@@ -164,6 +164,7 @@ fn mouse(button: usize, col: usize, row: usize, released: bool) -> Option<Key> {
     match (button & !MODIFIERS, released) {
         (0, true) => Some(Key::Mouse(Mouse::Release, at)),
         (0, false) if is_inside => Some(Key::Mouse(Mouse::Press, at)),
+        (2, false) if is_inside => Some(Key::Mouse(Mouse::RightPress, at)),
         (32, false) => Some(Key::Mouse(Mouse::Drag, at)),
         (64, false) => Some(Key::WheelUp),
         (65, false) => Some(Key::WheelDown),
@@ -217,7 +218,7 @@ mod tests {
 
     #[test]
     fn unknown_keys_are_ignored() {
-        assert_eq!(keys(b"\x1bOP\x1b[15~\x1b[<2;1;1M\x1b[200~\0a"), [Char('a')]);
+        assert_eq!(keys(b"\x1bOP\x1b[15~\x1b[<1;1;1M\x1b[200~\0a"), [Char('a')]);
     }
 
     #[test]
@@ -235,6 +236,8 @@ mod tests {
         assert_eq!(keys(newer), expected);
         let older = b"\x1b[M q\"\x1b[M@\xe8!\x1b[M#!%\x1b[M`!!\x1b[Ma\0\0";
         assert_eq!(keys(older), expected);
+        let right = b"\x1b[<2;3;4M\x1b[<2;3;4m\x1b[M\"#$";
+        assert_eq!(keys(right), [at(RightPress, 2, 3); 2]);
     }
 
     #[test]
@@ -247,7 +250,7 @@ mod tests {
             "<999999999999;1;1M",
             "<0;-1;1M",
             "<64;1;1m",
-            "M\"pq",
+            "M!pq",
             "32;1;1M",
         ] {
             let typed = format!("\x1b[{broken}a");

@@ -174,6 +174,12 @@ impl Grid {
         self.put_all(col, row, &[glyph], style);
     }
 
+    /// Changes the look of a cell, and keeps its text.
+    pub fn restyle(&mut self, col: usize, row: usize, style: Style) {
+        let cells = self.cells(col, row, 1);
+        self.styles[cells].fill(style);
+    }
+
     /// Sets some cells of a row to printable ASCII characters, unless they do not all fit.
     pub fn put_all<const N: usize>(
         &mut self,

@@ -21,7 +21,7 @@ pub enum Key {
     /// A turn of the mouse wheel.
     WheelUp,
     WheelDown,
-    /// The left button, at a cell that may be outside the window.
+    /// A button of the mouse, at a cell that may be outside the window.
     Mouse(Mouse, Point),
 }
 
@@ -33,7 +33,9 @@ impl Key {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mouse {
+    /// These three are the left button's.
     Press,
     Drag,
     Release,
+    RightPress,
 }

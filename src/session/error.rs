@@ -49,6 +49,7 @@ pub enum ErrorCode {
     NotAllowed,
     RealTime,
     Banned,
+    NothingToReview,
 }
 
 impl ErrorCode {

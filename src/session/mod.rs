@@ -1,5 +1,5 @@
 //! One connection's state machine, which does no I/O: Welcome → ChooseDifficulty → Playing →
-//! Ended, with Room, Watching, Replaying and a tournament's Lobby beside them.
+//! Ended, with Learning, Reviewing, Room, Watching, Replaying and a tournament's Lobby beside them.
 //!
 //! An [`Input`] is parsed into a command, which is applied and gives an [`Effect`]. A renderer
 //! then turns the session's [`View`] into what the client is sent.
@@ -7,6 +7,7 @@
 mod command;
 mod editor;
 mod error;
+mod held_key;
 mod idle_timer;
 mod mode;
 mod news;
@@ -151,7 +152,12 @@ impl Session {
             (None, _) => None,
         };
         let seat = (state.role.student()).and_then(|student| student.deadline(state.mode));
-        let others = [next_frame, seat, state.controls.next_tick];
+        let key = state
+            .held_key
+            .as_ref()
+            .and_then(|held| Some(held.waiting()?.1));
+        let key = key.filter(|_| state.delayed.is_none());
+        let others = [next_frame, seat, key, state.controls.next_tick];
         let idle = state.idle.deadline(state.is_at_welcome());
         others.into_iter().flatten().fold(idle, Instant::min)
     }
@@ -210,7 +216,7 @@ fn choose(id: &str, state: &mut State) -> Result<Effect> {
         return Ok(Effect::Redraw);
     };
     state.editor.take();
-    state.page = None;
+    (state.page, state.held_key) = (None, None);
     choice.command.apply(state)
 }
 
@@ -218,6 +224,9 @@ fn on_timer(state: &mut State) -> Result<Effect> {
     let now = state.now;
     if let Some((_, continuation)) = state.delayed.take_if(|(time, _)| *time <= now) {
         return continuation(state);
+    }
+    if let Some(result) = command::on_key_timer(state) {
+        return result;
     }
     // A student who waits for the host is not idle.
     if state.role.seat().is_some_and(|seat| !seat.has_ended()) {

@@ -4,6 +4,7 @@ use rusqlite::{OptionalExtension, Result, Row, params};
 use tracing::warn;
 
 use super::{Batch, Database};
+use crate::games::CourseProgress;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Player {
@@ -46,6 +47,14 @@ impl Database {
                 runs: row.get::<_, u32>(3)? as usize,
                 last_run: row.get(4)?,
             })
+        })
+    }
+
+    /// The players who have finished a lesson of the course.
+    pub fn learners(&self) -> Result<Vec<(Player, CourseProgress)>> {
+        let query = "SELECT key, name, lessons & 255 FROM players WHERE lessons != 0";
+        self.rows(query, [], |row| {
+            Ok((Player::from_row(row, 0)?, CourseProgress(row.get(2)?)))
         })
     }
 
@@ -113,6 +122,12 @@ impl Batch<'_> {
         self.execute("DELETE FROM ssh_keys WHERE player = ?", [id])?;
         let mut insert = self.0.prepare("INSERT INTO ssh_keys VALUES (?, ?)")?;
         (fingerprints.iter()).try_for_each(|print| insert.execute(params![id, print]).map(drop))
+    }
+
+    pub fn save_lessons(&self, player: &Player, progress: CourseProgress) -> Result<()> {
+        let (id, _) = self.enrol(player)?;
+        let update = "UPDATE players SET lessons = lessons | ? WHERE id = ?";
+        self.execute(update, params![progress.0, id])
     }
 
     /// No other player may have the new name.

@@ -13,7 +13,7 @@ const STEP_ROWS: i64 = 2048;
 const THROWAWAY: &str = "NOT won AND points <= :points AND play_ms < :play_ms
                          AND finished_at >= :since";
 /// A condition on `players`.
-const UNUSED: &str = "key_hash IS NULL
+const UNUSED: &str = "key_hash IS NULL AND lessons = 0
     AND NOT EXISTS (SELECT 1 FROM runs WHERE player = players.id)
     AND NOT EXISTS (SELECT 1 FROM unfinished WHERE player = players.id)
     AND NOT EXISTS (SELECT 1 FROM battlers WHERE player = players.id)";
@@ -76,7 +76,7 @@ impl Maintenance<'_> {
                     (SELECT max(id) FROM runs WHERE player = :player AND id <= :last)"
         ))?;
         let mut key_if_idle = self.database.prepare_cached(
-            "SELECT key FROM players WHERE id = ?
+            "SELECT key FROM players WHERE id = ? AND lessons = 0
              AND NOT EXISTS (SELECT 1 FROM unfinished WHERE player = players.id)",
         )?;
         let rule = named_params! {
@@ -167,7 +167,8 @@ impl Maintenance<'_> {
     }
 
     pub fn summaries_of(&self, player: &Player) -> Result<Vec<Summary>> {
-        let mut read = (self.database).prepare_cached(&format!("{SUMMARIES} WHERE key = ?"))?;
+        let query = format!("{SUMMARIES} WHERE key = ? ORDER BY runs.id");
+        let mut read = self.database.prepare_cached(&query)?;
         let rows = read.query_map([&player.key], |row| {
             Ok(summary(RunId(row.get(8)?), row).ok())
         });

@@ -8,7 +8,7 @@ use rusqlite::{OptionalExtension, Result, Row, params};
 use tracing::warn;
 
 use super::{Batch, Database, Player};
-use crate::games::{Damage, Kind, Outcome, Playback, Record, Seed};
+use crate::games::{Damage, Day, Kind, Outcome, Playback, Record, Seed};
 
 /// A stored run's number. Later runs have higher ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,6 +48,8 @@ pub struct Summary {
     pub bot: bool,
     pub points: i32,
     pub play_ms: i64,
+    /// Present for a run on a daily map.
+    pub day: Option<Day>,
 }
 
 /// A run that the database has taken. A guest's has no summary.
@@ -70,6 +72,10 @@ pub struct StoredRun {
 impl StoredRun {
     pub fn kind(&self) -> Kind {
         self.record.kind
+    }
+
+    pub fn day(&self) -> Option<Day> {
+        self.record.day()
     }
 
     pub fn input_bytes(&self) -> usize {
@@ -119,7 +125,8 @@ const STORED_RUNS: &str = "
     FROM runs LEFT JOIN players ON players.id = runs.player";
 
 pub(super) const SUMMARIES: &str = "
-    SELECT game, difficulty, variant, key, name, bot, points, play_ms, runs.id
+    SELECT game, difficulty, variant, key, name, bot, points, play_ms, runs.id,
+           CASE variant WHEN 'daily' THEN seed END
     FROM runs JOIN players ON players.id = runs.player";
 
 impl Batch<'_> {
@@ -145,15 +152,16 @@ impl Batch<'_> {
             bot: run.bot,
             points,
             play_ms,
+            day: record.day(),
         });
         Ok(Stored { id, summary })
     }
 }
 
 impl Database {
-    /// Passes every run that has a place on a board.
+    /// Passes every run that has a place on a board, the oldest first.
     pub fn summaries(&self, mut each: impl FnMut(Summary)) -> Result<()> {
-        self.rows(SUMMARIES, [], |row| {
+        self.rows(&format!("{SUMMARIES} ORDER BY runs.id"), [], |row| {
             let id = RunId(row.get(8)?);
             match summary(id, row) {
                 Ok(summary) => each(summary),
@@ -161,6 +169,11 @@ impl Database {
             }
             Ok(())
         })
+    }
+
+    pub fn daily_secret(&self) -> Result<[u8; 32]> {
+        self.0
+            .query_row("SELECT secret FROM daily", [], |row| row.get(0))
     }
 
     pub fn run(&self, id: RunId) -> Result<Option<Result<StoredRun, Damage>>> {
@@ -224,6 +237,7 @@ pub(super) fn summary(id: RunId, row: &Row<'_>) -> Result<Summary, Damage> {
         bot: field(row, 5, "board")?,
         points: field(row, 6, "points")?,
         play_ms: field(row, 7, "time")?,
+        day: field::<Option<[u8; 32]>>(row, 9, "seed")?.map(|seed| Seed(seed).day()),
     })
 }
 

@@ -23,14 +23,20 @@ const STEPS: &[M<'_>] = &[
     M::up(include_str!("migrations/05-access.sql")),
     M::up(include_str!("migrations/06-bans.sql")),
     M::up(include_str!("migrations/07-seat-flags.sql")),
+    M::up(include_str!("migrations/08-logic.sql")),
 ];
 pub(super) const FORMAT: i64 = STEPS.len() as i64;
 /// From this format on, what is deleted is zeroed.
 pub(super) const FIRST_SECURE_FORMAT: i64 = 7;
-/// Lets the present queries read format 6, where the disk has no room to migrate it.
+/// These let the present queries read an older format, where the disk has no room to migrate it.
 const FORMAT_6_VIEWS: &str = "
     CREATE TEMP VIEW tournaments AS SELECT *, 0 AS join_closed FROM main.tournaments;
-    CREATE TEMP VIEW seats AS SELECT *, 0 AS admitted, 0 AS cleared FROM main.seats";
+    CREATE TEMP VIEW seats AS SELECT *, 0 AS admitted, 0 AS cleared, 0 AS lessons FROM main.seats";
+const FORMAT_7_VIEWS: &str = "
+    CREATE TEMP VIEW IF NOT EXISTS seats AS SELECT *, 0 AS lessons FROM main.seats;
+    CREATE TEMP VIEW players AS SELECT *, 0 AS lessons FROM main.players;
+    CREATE TEMP VIEW attempts AS SELECT *, NULL AS steps FROM main.attempts;
+    CREATE TEMP VIEW daily AS SELECT randomblob(32) AS secret";
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Boom");
 /// How long a player waits for another program to let go of the database.
 pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
@@ -80,7 +86,8 @@ pub(super) fn open_unmigrated(path: &Path) -> Result<Connection> {
     let (database, format) = open_checked(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     database.pragma_update(None, "temp_store", "MEMORY")?;
     match format {
-        6 => database.execute_batch(FORMAT_6_VIEWS)?,
+        6 => database.execute_batch(&format!("{FORMAT_6_VIEWS}; {FORMAT_7_VIEWS}"))?,
+        7 => database.execute_batch(FORMAT_7_VIEWS)?,
         _ => ensure!(format == FORMAT, "it needs to be migrated"),
     }
     Ok(database)

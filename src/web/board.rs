@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::layout::{Page, Paging, level};
 use super::{App, Problem};
 use crate::games::Kind;
-use crate::hall::{BoardId, Hall, Row};
+use crate::hall::{BoardId, Hall, Row, SERIES};
 use crate::screen::{clock, count};
 use crate::util::{now, slug};
 
@@ -67,7 +67,7 @@ fn live_games(page: Option<usize>, hall: &Hall) -> Markup {
                     a.tile href={ "/?watch=" (slug(&game.player)) } {
                         strong { bdi { (game.player) } }
                         span.muted { (game.board) }
-                        span.go { "Watch" }
+                        @if !game.board.kind.is_daily() { span.go { "Watch" } }
                     }
                 }
             }
@@ -78,9 +78,13 @@ fn live_games(page: Option<usize>, hall: &Hall) -> Markup {
 
 fn all_boards(hall: &Hall) -> Markup {
     // Copied first, so that no HTML is rendered under the lock.
-    let mut boards: Vec<(BoardId, usize, Vec<Row>)> = (hall.results.leaderboard().boards())
-        .map(|(id, board)| (id, board.players(), board.rows(0).take(TOP).collect()))
-        .collect();
+    let (leaderboard, daily) = (hall.results.leaderboard(), BoardId::people(Kind::DAILY));
+    let today = leaderboard.board(daily).map(|board| (daily, board));
+    let mut boards: Vec<(BoardId, usize, Vec<Row>)> =
+        (today.into_iter().chain(leaderboard.boards()))
+            .map(|(id, board)| (id, board.players(), board.rows(0).take(TOP).collect()))
+            .collect();
+    drop(leaderboard);
     boards.sort_by_key(|(id, ..)| id.kind.game);
     html! {
         @if boards.is_empty() { p.muted { "No run has been finished yet. The first will stand here." } }
@@ -91,7 +95,7 @@ fn all_boards(hall: &Hall) -> Markup {
                     @for (id, players, rows) in game {
                         div.card {
                             div.spread { (title(*id)) a href=(address(*id)) { (count(*players, "player")) } }
-                            (table(rows))
+                            (table(*id, rows))
                         }
                     }
                 }
@@ -110,16 +114,20 @@ fn one_board(id: BoardId, page: Option<usize>, hall: &Hall) -> Markup {
     drop(leaderboard);
     html! {
         h1 { (id.kind.game.about().title) }
-        div.card { (title(id)) (table(&rows)) }
+        div.card { (title(id)) (table(id, &rows)) }
         (paging.links(&format!("{}&page=", address(id))))
     }
 }
 
 fn title(id: BoardId) -> Markup {
-    html! { h3.prose { (level(id.kind)) @if id.bot { " " span.tag { "bots" } } } }
+    html! { h3.prose {
+        @if id.kind.is_daily() { "today's daily map" } @else { (level(id.kind)) }
+        @if id.ranks_series() { " " span.tag { "mean of " (SERIES) " in a row" } }
+        @if id.bot { " " span.tag { "bots" } }
+    } }
 }
 
-fn table(rows: &[Row]) -> Markup {
+fn table(id: BoardId, rows: &[Row]) -> Markup {
     html! {
         table {
             thead { tr { th.rank { "#" } th.wide { "Name" } th.number { "Points" } th.number { "Time" } th { "Run" } } }
@@ -130,7 +138,9 @@ fn table(rows: &[Row]) -> Markup {
                         td.wide { bdi { (row.name) } }
                         td.number { strong { (row.points) } }
                         td.number.muted { (clock(row.play_ms)) }
-                        td { a href={ "/?replay=" (row.run) } aria-label={ "Replay the run of " (row.name) } { "Replay" } }
+                        td { @if id.kind.is_daily() { span.muted { (row.run) } } @else {
+                            a href={ "/?replay=" (row.run) } aria-label={ "Replay the run of " (row.name) } { "Replay" }
+                        } }
                     }
                 }
             }

@@ -268,6 +268,7 @@ mod tests {
     fn tied(names: impl IntoIterator<Item = impl ToString>) -> Vec<Placing> {
         let seats = names.into_iter().zip(1..);
         let rows = seats.map(|(name, seat)| Placing {
+            steps: 0,
             rank: 1,
             seat,
             name: name.to_string(),

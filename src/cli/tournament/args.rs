@@ -112,6 +112,13 @@ pub enum TournamentSubcommand {
         #[arg(long, conflicts_with = "csv")]
         json: bool,
     },
+    /// Print each student's guesses and hints, and the kind of deduction that the class missed most
+    Report {
+        name: String,
+        /// Print CSV with the columns name, round, points, steps, guesses and hints
+        #[arg(long)]
+        csv: bool,
+    },
     /// Print the roster as CSV, with a last column for the score
     Gradebook {
         name: String,
@@ -143,7 +150,7 @@ pub struct Create {
     /// The workbook's sheet with the class
     #[arg(long, requires = "roster")]
     pub sheet: Option<String>,
-    /// A round; may be repeated [default: five of boom:intermediate:clues:5]
+    /// A round; may be repeated. For marks, use boom:intermediate:logic:6 [default: five of boom:intermediate:clues:5]
     #[arg(long, value_name = "GAME:DIFFICULTY[:VARIANT]:MINUTES")]
     pub round: Vec<String>,
     /// Give everybody the same map in a round

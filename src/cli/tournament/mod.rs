@@ -33,6 +33,7 @@ pub fn run(subcommand: TournamentSubcommand, config: &Config, out: &mut impl Wri
         Typed::Standings { name, csv, json } => {
             return reports::standings(name, csv, json, config, out);
         }
+        Typed::Report { name, csv } => return reports::report(name, csv, config, out),
         Typed::Gradebook { name, out_of, xlsx } => {
             return reports::gradebook(name, out_of, xlsx.as_deref(), config, out);
         }

@@ -14,7 +14,7 @@ use crate::hall::tournament::{
     Listing, Placing, SeatSlip, Stage, StudentStatus, TournamentReply, is_full_marks,
 };
 use crate::host::HostCommand;
-use crate::host::commands::{Gradebook, ListTournaments, Seats, Standings, Status};
+use crate::host::commands::{Gradebook, ListTournaments, Report, Seats, Standings, Status};
 use crate::screen::countdown;
 use crate::store;
 
@@ -114,6 +114,38 @@ pub fn standings(
     };
     let rows = standings.rows.iter().map(row);
     Ok(write_table(&titles, rows, out)?)
+}
+
+pub fn report(name: String, csv: bool, config: &Config, out: &mut impl Write) -> Result<()> {
+    let (listing, report) = Report { name }.run(config)?;
+    if csv {
+        return Ok(report.sheet().write_csv(out)?);
+    }
+    writeln!(out, "{}: {}.\n", listing.name, listing.headline)?;
+    let rows = report.rows.iter().map(|row| {
+        let student = [row.seat.to_string(), row.name.clone()];
+        student.into_iter().chain(row.figures()).collect()
+    });
+    let titles = [
+        "Seat ", "Name", "Round ", "Points ", "Steps ", "Guesses ", "Hints ",
+    ];
+    write_table(&titles, rows, out)?;
+    if !report.missed.is_empty() {
+        let rows = report.missed.iter().map(|it| {
+            let figures = [it.times, it.students, it.skill.lesson()].map(|it| it.to_string());
+            [it.skill.title().into()]
+                .into_iter()
+                .chain(figures)
+                .collect()
+        });
+        writeln!(out)?;
+        write_table(
+            &["Missed deduction", "Times ", "Students ", "Lesson "],
+            rows,
+            out,
+        )?;
+    }
+    Ok(writeln!(out, "\n{}", report.advice())?)
 }
 
 pub fn gradebook(

@@ -21,7 +21,8 @@ use std::time::Duration;
 use self::battle::Battle;
 use self::climb::Climb;
 use super::{
-    About, Battles, Difficulty, Game, Kind, Layout, Pad, RealTime, Seed, Variant, World, step,
+    About, Battles, Difficulty, Game, Kind, Layout, Pad, Ranking, RealTime, Seed, Variant, World,
+    step,
 };
 use crate::screen::Grid;
 
@@ -45,6 +46,8 @@ const ABOUT: About = About {
     variants: step::VARIANTS,
     round_variant: Variant::CLASSIC,
     perfect: None,
+    ranking: Ranking::BestRun,
+    has_hints: false,
     opening: "You are the @@. Bomb every enemy. Type some keys, like: bdds......",
     example: "dd",
     help: include_str!("help.txt"),

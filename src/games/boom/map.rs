@@ -1,11 +1,14 @@
-//! The map: where the booms are.
+//! The map: where the booms are. Stored runs depend on every detail of how a seed lays them.
 
-use super::CLUES;
+use std::ops::RangeInclusive;
+
+use super::Mode;
+use super::cells::{COLS, Cell, Cells, ROWS};
+use crate::games::seed::Dice;
 use crate::games::{Difficulty, Direction, Kind, Seed};
 
-pub const ROWS: usize = 20;
-pub const COLS: usize = 50;
 pub const ENTRANCE: Cell = Cell::new(0, 0);
+/// The exit of every map but a lesson's.
 pub const EXIT: Cell = Cell::new(ROWS - 1, COLS - 1);
 
 pub fn boom_count(difficulty: Difficulty) -> usize {
@@ -16,143 +19,85 @@ pub fn boom_count(difficulty: Difficulty) -> usize {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
-    pub row: usize,
-    pub col: usize,
-}
-
-impl Cell {
-    pub const fn new(row: usize, col: usize) -> Self {
-        Self { row, col }
-    }
-
-    /// The most steps that stay on the map.
-    pub fn room(self, direction: Direction) -> usize {
-        match direction {
-            Direction::Left => self.col,
-            Direction::Right => COLS - 1 - self.col,
-            Direction::Up => self.row,
-            Direction::Down => ROWS - 1 - self.row,
-        }
-    }
-
-    /// The next cell in a direction that has room.
-    pub fn step(self, direction: Direction) -> Self {
-        match direction {
-            Direction::Left => Self::new(self.row, self.col - 1),
-            Direction::Right => Self::new(self.row, self.col + 1),
-            Direction::Up => Self::new(self.row - 1, self.col),
-            Direction::Down => Self::new(self.row + 1, self.col),
-        }
-    }
-
-    /// Rows plus columns to the exit.
-    pub fn distance_to_exit(self) -> usize {
-        self.room(Direction::Right) + self.room(Direction::Down)
-    }
-}
-
-/// A set of cells: a word for each row, a bit for each column.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Cells(pub [u64; ROWS]);
-
-impl Cells {
-    /// The bits of a row that stand for cells.
-    const WHOLE_ROW: u64 = (1 << COLS) - 1;
-
-    pub fn contains(&self, cell: Cell) -> bool {
-        self.0[cell.row] >> cell.col & 1 == 1
-    }
-
-    /// Adds a cell, and tells whether it is new.
-    pub fn insert(&mut self, cell: Cell) -> bool {
-        let new = !self.contains(cell);
-        self.0[cell.row] |= 1 << cell.col;
-        new
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Cell> {
-        self.0.iter().enumerate().flat_map(|(row, &bits)| {
-            let mut left = bits;
-            std::iter::from_fn(move || {
-                let cell = (left != 0).then(|| Cell::new(row, left.trailing_zeros() as usize));
-                left &= left.wrapping_sub(1);
-                cell
-            })
-        })
-    }
-
-    pub fn and(&self, other: &Self) -> Self {
-        Self(std::array::from_fn(|row| self.0[row] & other.0[row]))
-    }
-
-    pub fn or(&self, other: &Self) -> Self {
-        Self(std::array::from_fn(|row| self.0[row] | other.0[row]))
-    }
-
-    /// The cells of the map that are not in the set.
-    pub fn complement(&self) -> Self {
-        Self(self.0.map(|row| !row & Self::WHOLE_ROW))
-    }
-
-    /// The set, grown by a cell in all eight directions.
-    pub fn with_neighbours(&self) -> Self {
-        Self(std::array::from_fn(|row| {
-            let bits =
-                self.0[row.saturating_sub(1)] | self.0[row] | self.0[(row + 1).min(ROWS - 1)];
-            (bits << 1 | bits | bits >> 1) & Self::WHOLE_ROW
-        }))
-    }
-
-    /// How many of a cell's eight neighbours are in the set.
-    pub fn around(&self, cell: Cell) -> usize {
-        const ONES: [usize; 8] = [0, 1, 1, 2, 1, 2, 2, 3];
-        let three = |row: usize| {
-            self.0
-                .get(row)
-                .map_or(0, |bits| ONES[(bits << 1 >> cell.col & 7) as usize])
-        };
-        let block = three(cell.row.wrapping_sub(1)) + three(cell.row) + three(cell.row + 1);
-        block - usize::from(self.contains(cell))
-    }
-}
-
-impl FromIterator<Cell> for Cells {
-    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
-        let mut set = Self::default();
-        cells.into_iter().for_each(|cell| _ = set.insert(cell));
-        set
-    }
-}
-
-/// A cell's neighbours, as rows with the bits of their columns.
-pub fn neighbours(cell: Cell) -> impl Iterator<Item = (usize, u64)> {
-    let three: u64 = (0b111 << cell.col >> 1) & Cells::WHOLE_ROW;
-    let rows = cell.row.saturating_sub(1)..ROWS.min(cell.row + 2);
-    rows.map(move |row| (row, three ^ u64::from(row == cell.row) << cell.col))
-}
-
 #[derive(Clone, Debug)]
 pub struct Map {
     pub booms: Cells,
+    /// The map's bottom right corner.
+    pub exit: Cell,
 }
 
 impl Map {
-    /// The map of a seed, crossable or not. Stored runs depend on every detail.
+    /// The map of a seed, crossable or not.
     pub fn generate(kind: Kind, seed: Seed) -> Self {
-        // A boom beside the entrance would make the first step a guess.
-        let clear_to = usize::from(kind.variant == CLUES);
-        let mut dice = seed.dice();
-        let mut booms = Cells::default();
+        let (mode, mut dice) = (Mode::of(kind), seed.dice());
+        let mut map = Self {
+            booms: Cells::default(),
+            exit: EXIT,
+        };
         let mut missing = boom_count(kind.difficulty);
-        while missing > 0 {
-            let index = dice.below((ROWS * COLS) as u32) as usize;
-            let cell = Cell::new(index / COLS, index % COLS);
-            if cell.row.max(cell.col) > clear_to && cell != EXIT && booms.insert(cell) {
-                missing -= 1;
-            }
+        // A boom beside the entrance would make the first step a guess.
+        let clear_to = usize::from(mode != Mode::Classic);
+        let mut lay = |cell: Cell| {
+            let is_free = cell.row.max(cell.col) > clear_to && cell != EXIT;
+            missing -= usize::from(missing > 0 && is_free && map.booms.insert(cell));
+            missing
+        };
+        if mode == Mode::Logic {
+            lay_walls(kind.difficulty, &mut dice, |cell| _ = lay(cell));
         }
-        Self { booms }
+        while lay(Cell::from_index(dice.below((ROWS * COLS) as u32) as usize)) > 0 {}
+        map
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        cell.row <= self.exit.row && cell.col <= self.exit.col
+    }
+
+    /// The most steps from a cell that stay on the map.
+    pub fn room(&self, from: Cell, direction: Direction) -> usize {
+        match direction {
+            Direction::Left => from.col,
+            Direction::Right => self.exit.col - from.col,
+            Direction::Up => from.row,
+            Direction::Down => self.exit.row - from.row,
+        }
+    }
+}
+
+/// Lays broken walls from edge to edge, so that no way of zeros leads across: one that cuts off
+/// each of the two corners, and some from top to bottom between those.
+fn lay_walls(difficulty: Difficulty, dice: &mut Dice, mut lay: impl FnMut(Cell)) {
+    let opposite = |cell: Cell| Cell::new(EXIT.row - cell.row, EXIT.col - cell.col);
+    lay_wall(5..=8, -2..=-1, dice, &mut lay);
+    lay_wall(5..=8, -2..=-1, dice, |cell| lay(opposite(cell)));
+    if difficulty != Difficulty::Beginner {
+        for start in [12..=16, 23..=27, 34..=38] {
+            lay_wall(start, -2..=2, dice, &mut lay);
+        }
+    }
+}
+
+/// Goes down from the top edge until it meets another. Each boom is two or three rows below the
+/// last, and `drift` columns to its right.
+fn lay_wall(
+    start: RangeInclusive<isize>,
+    drift: RangeInclusive<isize>,
+    dice: &mut Dice,
+    mut lay: impl FnMut(Cell),
+) {
+    let mut roll = |range: &RangeInclusive<isize>| {
+        range.start() + dice.below((range.end() - range.start() + 1) as u32) as isize
+    };
+    let (mut row, mut col) = (roll(&(0..=1)), roll(&start));
+    loop {
+        let cell = Cell::new(
+            EXIT.row.min(row as usize),
+            col.clamp(0, EXIT.col as isize) as usize,
+        );
+        lay(cell);
+        if cell.col <= 1 || cell.row >= EXIT.row - 1 {
+            return;
+        }
+        (row, col) = (row + roll(&(2..=3)), col + roll(&drift));
     }
 }

@@ -1,35 +1,73 @@
 //! Find the Way and Avoid the Boom: cross a masked map without stepping on a boom.
 
+mod advice;
+mod cells;
+mod close_up;
+mod course;
 mod draw;
+mod lessons;
 mod map;
 mod moves;
 mod narrate;
+mod planner;
+mod points;
+mod position;
+mod proof;
+mod prover;
+mod reasons;
+mod review;
 mod rules;
 mod solver;
+mod symbols;
 #[cfg(test)]
 mod tests;
+mod typing;
 mod view;
 mod walker;
+mod world;
 
-use self::map::{ENTRANCE, Map, boom_count};
-use self::moves::Move;
-use self::rules::{BoomWorld, Halt};
-use super::{
-    About, Action, Difficulty, Direction, Event, Flow, Game, Kind, Layout, Outcome, Pad, Seed,
-    Turn, Variant, World,
-};
-use crate::screen::{Grid, Key, Message};
+pub use advice::Skill;
+pub use course::{CourseProgress, Lesson};
+pub use review::{Analysis, Review};
+
+use self::map::{Map, boom_count};
+use self::rules::BoomWorld;
+use self::walker::Band;
+use super::{About, Difficulty, Game, Kind, Layout, Pad, Ranking, Seed, Variant, World};
 
 pub struct Boom;
 
 const CLUES: Variant = Variant(&(1, "clues"));
+const LOGIC: Variant = Variant(&(2, "logic"));
+
+/// The rules that a variant plays by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Mode {
+    Classic,
+    Clues,
+    Logic,
+}
+
+impl Mode {
+    fn of(kind: Kind) -> Self {
+        match kind.variant {
+            CLUES => Self::Clues,
+            LOGIC | Variant::DAILY => Self::Logic,
+            _ => Self::Classic,
+        }
+    }
+}
 
 const ABOUT: About = About {
     id: "boom",
     title: "Find the Way and Avoid the Boom",
-    pitch: "Cross a field of hidden booms. You have three lives.",
+    pitch: "Cross a field of hidden booms, by reasoning or by luck.",
     rules_version: 1,
     variants: &[
+        (
+            LOGIC,
+            "Logic (recommended): prove every step. Reasoning scores, and luck does not.",
+        ),
         (Variant::CLASSIC, "Classic: walk blind and trust your luck."),
         (
             CLUES,
@@ -39,6 +77,8 @@ const ABOUT: About = About {
     round_variant: CLUES,
     // Three lives left, and the 68 steps that no way can beat.
     perfect: Some(3932),
+    ranking: Ranking::BestRun,
+    has_hints: false,
     opening: "You are the @ at the top left. Get to E. Type a move, like: right 5",
     example: "right 5",
     help: include_str!("help.txt"),
@@ -48,7 +88,7 @@ const ABOUT: About = About {
         "  left 2     up 1",
         "or several: r5, d3",
     ],
-    key_tips: "The arrow keys take one step at a time.",
+    key_tips: "The arrow keys take one step at a time. Click to go. Space gives a cursor.",
     pad: Pad::ARROWS,
     layout: Layout::Page {
         panel: draw::FREE_PANEL,
@@ -57,9 +97,32 @@ const ABOUT: About = About {
     battles: None,
 };
 
+const ABOUT_LOGIC: About = About {
+    perfect: Some(1000),
+    ranking: Ranking::Consistency,
+    has_hints: true,
+    opening: "You are the @. Get to E, and step only where you are sure: a comma is safe.\n\
+              Type a move, like: right 5",
+    help: include_str!("logic_help.txt"),
+    line_tips: &[
+        "Type: right 5  down 3",
+        "go 3 5    flag 3 5",
+        "hint      back",
+    ],
+    key_tips: "Arrow keys step. Click to go, right-click to flag. Space gives a cursor.",
+    ..ABOUT
+};
+
 impl Game for Boom {
     fn about(&self) -> &'static About {
         &ABOUT
+    }
+
+    fn about_kind(&self, kind: Kind) -> &'static About {
+        match Mode::of(kind) {
+            Mode::Logic => &ABOUT_LOGIC,
+            _ => &ABOUT,
+        }
     }
 
     fn describe(&self, difficulty: Difficulty) -> String {
@@ -67,35 +130,15 @@ impl Game for Boom {
     }
 
     fn choose_seed(&self, kind: Kind, entropy: Seed) -> Seed {
-        let mut dice = entropy.dice();
-        // Most maps pass, even the densest, so this ends within a few draws.
-        loop {
-            let seed = dice.seed();
-            let map = Map::generate(kind, seed);
-            let fair = match kind.variant {
-                CLUES => solver::needs_no_guess(&map),
-                _ => solver::has_path(&map),
-            };
-            if fair {
-                return seed;
-            }
-        }
+        first_seed(kind, entropy, |map| is_fair(kind, map))
     }
 
     /// A blind walk is all luck, so only maps with clues can be matched.
     fn matched_seed(&self, kind: Kind, entropy: Seed) -> Seed {
-        if kind.variant != CLUES {
-            return self.choose_seed(kind, entropy);
-        }
-        let (mut dice, band) = (entropy.dice(), walker::band(kind.difficulty));
-        // Even of the densest maps, about one in twelve passes.
-        loop {
-            let seed = dice.seed();
-            let steps = walker::steps(&Map::generate(kind, seed), *band.end());
-            if steps.is_some_and(|steps| band.contains(&steps)) {
-                return seed;
-            }
-        }
+        let band = Band::of(kind);
+        first_seed(kind, entropy, |map| {
+            is_fair(kind, map) && (Mode::of(kind) == Mode::Classic || band.holds(map))
+        })
     }
 
     fn start(&self, kind: Kind, seed: Seed, _rules_version: u32) -> Box<dyn World> {
@@ -103,59 +146,24 @@ impl Game for Boom {
     }
 }
 
-impl World for BoomWorld {
-    fn read_line(&self, line: &str) -> Result<Vec<Action>, String> {
-        moves::parse_line(line)
+fn is_fair(kind: Kind, map: &Map) -> bool {
+    match Mode::of(kind) {
+        Mode::Classic => solver::has_path(map),
+        Mode::Clues => solver::needs_no_guess(map),
+        Mode::Logic => solver::needs_reasoning(map, kind.difficulty) && solver::needs_no_guess(map),
     }
+}
 
-    fn read_key(&self, key: Key) -> Option<Action> {
-        Some(Move::new(Direction::of_arrow(key)?, 1).into())
-    }
-
-    fn apply(&mut self, event: Event) -> Turn {
-        let Action::Play(code) = event.action else {
-            self.stopped = true;
-            return Turn::new(Flow::Stop, Message::plain(event.action.cause()));
+/// Draws seeds until one's map is good. Even of the densest maps, one in some dozens is.
+fn first_seed(kind: Kind, entropy: Seed, is_good: impl Fn(&Map) -> bool) -> Seed {
+    let mut dice = entropy.dice();
+    loop {
+        let seed = match kind.is_daily() {
+            true => dice.seed().with_day(entropy.day()),
+            false => dice.seed(),
         };
-        let wanted = Move::from_code(code);
-        let (taken, halt) = self.walk(wanted);
-        let flow = match halt {
-            Halt::Arrived => Flow::Continue,
-            Halt::OffMap { .. } => Flow::Refused,
-            Halt::Clue | Halt::Exit => Flow::Stop,
-            Halt::Boom => Flow::Setback,
-        };
-        Turn::new(flow, narrate::sentence(self, wanted.direction, taken, halt))
-    }
-
-    fn points(&self) -> i32 {
-        let points = match self.has_won() {
-            true => 1000 * self.lives + 1000_usize.saturating_sub(self.steps),
-            false => 10 * (ENTRANCE.distance_to_exit() - self.closest),
-        };
-        points as i32
-    }
-
-    fn outcome(&self) -> Option<Outcome> {
-        self.is_over().then(|| Outcome {
-            won: self.has_won(),
-            points: self.points(),
-            text: match self.has_won() {
-                true => "You make it! Brilliant!",
-                false => "You do not make it to the finish line",
-            },
-        })
-    }
-
-    fn keep_secrets(&mut self) {
-        self.hides_booms = true;
-    }
-
-    fn draw(&self, grid: &mut Grid) {
-        draw::draw(self, grid);
-    }
-
-    fn view(&self) -> serde_json::Value {
-        serde_json::json!(view::of(self))
+        if is_good(&Map::generate(kind, seed)) {
+            return seed;
+        }
     }
 }

@@ -1,18 +1,50 @@
-//! A sentence for each move.
+//! A sentence for each thing that a player does.
 
-use super::rules::{BoomWorld, Halt};
-use crate::games::Direction;
+use super::cells::Cell;
+use super::moves::Move;
+use super::rules::{BoomWorld, Effect, Halt};
+use super::{Mode, reasons};
 use crate::screen::{Message, Style, count};
 
-/// Tells what happened on a move of `taken` steps, which `run` has just made.
-pub fn sentence(run: &BoomWorld, direction: Direction, taken: usize, halt: Halt) -> Message {
-    let way = direction.word();
+pub const FIRST_CLUE_TIP: &str =
+    "Diagonals count too. If you are not sure, going back and round is often right.";
+
+/// Tells of an effect that `run` has just had.
+pub fn sentence(run: &BoomWorld, effect: Effect) -> Message {
+    match effect {
+        Effect::Moved(taken, halt) => of_move(run, taken, halt),
+        Effect::OffMap(Move { direction, steps }) => {
+            let way = direction.word();
+            let example = match steps {
+                0 => format!("{} 1", direction.opposite().word()),
+                _ => format!("{way} {steps}"),
+            };
+            let most = count(steps, "step");
+            Message::warning(format!("Off the map: at most {most} {way}. Try: {example}"))
+        }
+        Effect::Flagged(cell) => Message::plain(format!("You flag {cell}. No move will enter it.")),
+        Effect::Unflagged(cell) => Message::plain(format!("You take the flag off {cell}.")),
+        Effect::NoFlag(cell) => Message::warning(format!(
+            "A flag goes on a masked cell, and {cell} is {}.",
+            if cell == run.map.exit {
+                "the exit"
+            } else {
+                "walked"
+            }
+        )),
+        Effect::Hinted { .. } => of_hint(run),
+        Effect::NoHint => Message::warning("There is no hint for that cell."),
+    }
+}
+
+fn of_move(run: &BoomWorld, taken: Move, halt: Halt) -> Message {
+    let way = taken.direction.word();
     // Every move comes here, and `count` would allocate a second string.
-    let plural = if taken == 1 { "" } else { "s" };
-    let steps = format_args!("{taken} step{plural}");
+    let plural = if taken.steps == 1 { "" } else { "s" };
+    let steps = format_args!("{} step{plural}", taken.steps);
     match halt {
         Halt::Arrived => {
-            let to_go = run.at.distance_to_exit();
+            let to_go = run.at.distance(run.map.exit);
             Message::plain(format!("You walk {steps} {way}, safely. {to_go} to go."))
         }
         Halt::Clue => {
@@ -21,18 +53,60 @@ pub fn sentence(run: &BoomWorld, direction: Direction, taken: usize, halt: Halt)
             Message::styled(text, Style::CYAN.bold())
         }
         Halt::Boom => Message::bad(match run.lives {
+            _ if run.mode == Mode::Logic => {
+                "BOOM! That was too hard to judge, so it is free.".into()
+            }
             0 => "BOOM! That was your last life.".into(),
             1 => format!("BOOM! You hit one after {steps} {way}. 1 life left."),
             lives => format!("BOOM! You hit one after {steps} {way}. {lives} lives left."),
         }),
+        Halt::Guess => of_guess(run),
         Halt::Exit => Message::good("You reach the exit."),
-        Halt::OffMap { room } => {
-            let example = match room {
-                0 => format!("{} 1", direction.opposite().word()),
-                _ => format!("{way} {room}"),
-            };
-            let most = count(room, "step");
-            Message::warning(format!("Off the map: at most {most} {way}. Try: {example}"))
+        Halt::Flag => {
+            let flag = run.at.step(taken.direction);
+            let text = format!("Your flag at {flag} stops you. To take it off, type: flag {flag}");
+            Message::warning(text)
         }
     }
+}
+
+fn of_guess(run: &BoomWorld) -> Message {
+    let mut text = String::from(match run.map.booms.contains(run.at) {
+        true => "BOOM! That was a guess",
+        false => "No boom, but that was a guess",
+    });
+    if let Some(explanation) = run.explanation() {
+        if let Some(guess) = &explanation.guess {
+            text += &format!(": {}", reasons::why_guess(run.position(), guess));
+        }
+        if let Some(safe) = &explanation.safe {
+            text += &format!(". The clues proved {} safe", safe.cell);
+        }
+    }
+    Message::bad(text + ".")
+}
+
+fn of_hint(run: &BoomWorld) -> Message {
+    let cell = run.hinted.unwrap_or(run.at);
+    let mut text = format!("Hint: {} is safe.", cell.in_words());
+    if let Some(proof) = run.explanation().and_then(|it| it.safe.as_ref()) {
+        text += &format!(" {}", reasons::why_safe(run.position(), proof));
+    }
+    Message::styled(text, Style::CYAN.bold())
+}
+
+/// What the map shows of a cell.
+pub fn describe(run: &BoomWorld, cell: Cell) -> String {
+    let what = match cell {
+        _ if cell == run.map.exit => "the exit",
+        _ if run.flags.contains(cell) => "masked, and has your flag",
+        _ if run.commas().contains(cell) => "masked, and safe, as it is next to a 0",
+        _ if run.is_masked(cell) => "masked",
+        _ if run.map.booms.contains(cell) => "a boom that you hit",
+        _ if cell == run.at => "where you are",
+        _ => "walked",
+    };
+    let clue = run.clue(cell).filter(|_| !run.is_masked(cell));
+    let around = clue.map(|near| format!(", with {} around it", count(near, "boom")));
+    format!("{cell} is {what}{}.", around.unwrap_or_default())
 }

@@ -1,26 +1,65 @@
-//! Walking, lives and the rating.
+//! Walking, lives, guesses, flags and hints.
 
-use super::CLUES;
-use super::map::{Cell, Cells, ENTRANCE, EXIT, Map};
-use super::moves::Move;
-use crate::games::Kind;
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+
+use super::Mode;
+use super::advice::Explanation;
+use super::cells::{Cell, Cells};
+use super::map::{ENTRANCE, Map};
+use super::moves::{Move, Play};
+use super::position::Position;
+use super::prover::is_guess;
+use crate::games::{Direction, Flow, Kind};
 
 pub const LIVES: usize = 3;
+/// The most steps that `back` retraces.
+const TRAIL: usize = 64;
 
 /// One attempt to cross a map.
 #[derive(Clone, Debug)]
 pub struct BoomWorld {
     pub kind: Kind,
+    pub mode: Mode,
     pub map: Map,
     pub walked: Cells,
+    pub flags: Cells,
     pub at: Cell,
+    /// The last steps, less those that have been retraced.
+    pub trail: VecDeque<Direction>,
     pub lives: usize,
     pub steps: usize,
+    pub guesses: usize,
+    pub hints: usize,
+    /// The cell of the last hint, until it is walked.
+    pub hinted: Option<Cell>,
+    /// If the last step was a guess, the cell that it was made from.
+    guessed_from: Option<Cell>,
+    /// Is worked out only if somebody looks, which a replay seldom does.
+    explanation: OnceCell<Box<Explanation>>,
     /// The run was given up, or ran out of time.
     pub stopped: bool,
     pub hides_booms: bool,
     /// The least distance to the exit so far.
     pub closest: usize,
+}
+
+/// What came of a [`Play`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// With the steps that were taken.
+    Moved(Move, Halt),
+    /// The move was refused, as only this one stays on the map.
+    OffMap(Move),
+    Flagged(Cell),
+    Unflagged(Cell),
+    /// The cell is not masked.
+    NoFlag(Cell),
+    Hinted {
+        is_new: bool,
+    },
+    /// The variant has no hints, or the cell is not fit for one.
+    NoHint,
 }
 
 /// Why a move ended.
@@ -29,65 +68,180 @@ pub enum Halt {
     Arrived,
     Clue,
     Boom,
+    Guess,
     Exit,
-    /// The move was refused: only `room` steps stay on the map.
-    OffMap {
-        room: usize,
-    },
+    /// The next cell has a flag.
+    Flag,
+}
+
+impl Effect {
+    pub fn flow(self) -> Flow {
+        match self {
+            Self::Moved(Move { steps: 0, .. }, Halt::Flag) => Flow::Refused,
+            Self::OffMap(_) | Self::NoFlag(_) | Self::NoHint => Flow::Refused,
+            Self::Moved(_, Halt::Arrived) | Self::Flagged(_) | Self::Unflagged(_) => Flow::Continue,
+            Self::Moved(_, Halt::Boom | Halt::Guess) | Self::Hinted { is_new: true } => {
+                Flow::Setback
+            }
+            Self::Moved(..) | Self::Hinted { .. } => Flow::Stop,
+        }
+    }
+}
+
+/// Adds a step to a trail, or takes off the one that it undoes.
+pub fn retrace(trail: &mut VecDeque<Direction>, step: Direction) {
+    if trail.back() == Some(&step.opposite()) {
+        trail.pop_back();
+        return;
+    } else if trail.len() == TRAIL {
+        trail.pop_front();
+    }
+    trail.push_back(step);
 }
 
 impl BoomWorld {
     pub fn new(kind: Kind, map: Map) -> Self {
         Self {
             kind,
-            map,
+            mode: Mode::of(kind),
             walked: Cells::from_iter([ENTRANCE]),
+            flags: Cells::default(),
             at: ENTRANCE,
+            trail: VecDeque::new(),
             lives: LIVES,
             steps: 0,
+            guesses: 0,
+            hints: 0,
+            hinted: None,
+            guessed_from: None,
+            explanation: OnceCell::new(),
             stopped: false,
-            hides_booms: false,
-            closest: ENTRANCE.distance_to_exit(),
+            hides_booms: kind.is_daily(),
+            closest: ENTRANCE.distance(map.exit),
+            map,
         }
     }
 
-    /// Walks cell by cell, and returns the steps taken and why they ended.
-    pub fn walk(&mut self, wanted: Move) -> (usize, Halt) {
-        let room = self.at.room(wanted.direction);
-        if wanted.steps > room {
-            return (0, Halt::OffMap { room });
+    pub fn play(&mut self, play: Play) -> Effect {
+        match play {
+            Play::Move(wanted) => self.walk(wanted, |_, _| {}),
+            Play::Flag(cell) if !self.is_masked(cell) || cell == self.map.exit => {
+                Effect::NoFlag(cell)
+            }
+            Play::Flag(cell) if self.flags.remove(cell) => Effect::Unflagged(cell),
+            Play::Flag(cell) => {
+                self.flags.insert(cell);
+                Effect::Flagged(cell)
+            }
+            Play::Hint(cell) => self.take_hint(cell),
         }
-        for taken in 1..=wanted.steps {
-            if let Some(halt) = self.enter(self.at.step(wanted.direction)) {
-                return (taken, halt);
+    }
+
+    /// Walks cell by cell, and shows `observe` each masked cell before it is entered.
+    pub fn walk(&mut self, wanted: Move, mut observe: impl FnMut(&Self, Cell)) -> Effect {
+        let direction = wanted.direction;
+        let room = self.map.room(self.at, direction);
+        if wanted.steps > room {
+            return Effect::OffMap(Move::new(direction, room));
+        }
+        for taken in 0..wanted.steps {
+            let cell = self.at.step(direction);
+            if self.flags.contains(cell) {
+                return Effect::Moved(Move::new(direction, taken), Halt::Flag);
+            } else if self.is_masked(cell) {
+                observe(self, cell);
+            }
+            retrace(&mut self.trail, direction);
+            if let Some(halt) = self.enter(cell) {
+                return Effect::Moved(Move::new(direction, taken + 1), halt);
             }
         }
-        (wanted.steps, Halt::Arrived)
+        Effect::Moved(wanted, Halt::Arrived)
     }
 
     fn enter(&mut self, cell: Cell) -> Option<Halt> {
-        self.at = cell;
+        let from = std::mem::replace(&mut self.at, cell);
         self.steps += 1;
-        self.closest = self.closest.min(cell.distance_to_exit());
-        if !self.walked.insert(cell) {
-            None
-        } else if cell == EXIT {
+        self.closest = self.closest.min(cell.distance(self.map.exit));
+        if self.guessed_from.take().is_some() || self.is_masked(cell) {
+            self.explanation.take();
+        }
+        if !self.is_masked(cell) {
+            return None;
+        }
+        // Most steps are from a 0, and need no prover.
+        let is_guess = self.mode == Mode::Logic
+            && self.clue(from) != Some(0)
+            && is_guess(self.position(), cell);
+        self.walked.insert(cell);
+        self.hinted.take_if(|hinted| *hinted == cell);
+        if is_guess {
+            self.guesses += 1;
+            self.guessed_from = Some(from);
+            Some(Halt::Guess)
+        } else if cell == self.map.exit {
             Some(Halt::Exit)
         } else if self.map.booms.contains(cell) {
-            self.lives -= 1;
+            self.lives -= usize::from(self.mode != Mode::Logic);
             Some(Halt::Boom)
         } else {
             self.clue(cell).filter(|&near| near > 0).map(|_| Halt::Clue)
         }
     }
 
+    /// A stored run can hold any cell, so a new hint is checked.
+    fn take_hint(&mut self, cell: Cell) -> Effect {
+        let is_new = self.hinted != Some(cell);
+        if is_new {
+            let may_ask = self.mode == Mode::Logic && self.hinted.is_none();
+            if !may_ask || !self.is_masked(cell) || is_guess(self.position(), cell) {
+                return Effect::NoHint;
+            }
+            self.hints += 1;
+            self.hinted = Some(cell);
+        }
+        if self.guessed_from.take().is_some() || is_new {
+            self.explanation.take();
+        }
+        Effect::Hinted { is_new }
+    }
+
+    /// The explanation of the last step if it was a guess, or else of a hint that is still open.
+    pub fn explanation(&self) -> Option<&Explanation> {
+        let explain = || match (self.guessed_from, self.hinted) {
+            (Some(from), _) => {
+                let before = self.walked.without(&Cells::from_iter([self.at]));
+                Explanation::of_guess(Position::new(&self.map, &before), from, self.at)
+            }
+            (None, hinted) => Explanation::of_hint(self.position(), hinted.unwrap_or(self.at)),
+        };
+        let has_one = self.guessed_from.or(self.hinted).is_some() && !self.is_over();
+        has_one.then(|| &**self.explanation.get_or_init(|| Box::new(explain())))
+    }
+
+    pub fn position(&self) -> Position<'_> {
+        Position::new(&self.map, &self.walked)
+    }
+
+    pub fn is_masked(&self, cell: Cell) -> bool {
+        self.map.contains(cell) && !self.walked.contains(cell)
+    }
+
+    /// The masked cells that are drawn as safe.
+    pub fn commas(&self) -> Cells {
+        match self.mode {
+            Mode::Logic => self.position().cleared(),
+            _ => Cells::default(),
+        }
+    }
+
     /// The booms around a cell, if this variant tells.
     pub fn clue(&self, cell: Cell) -> Option<usize> {
-        (self.kind.variant == CLUES).then(|| self.map.booms.around(cell))
+        (self.mode != Mode::Classic).then(|| self.map.booms.around(cell))
     }
 
     pub fn has_won(&self) -> bool {
-        self.at == EXIT
+        self.at == self.map.exit
     }
 
     pub fn is_over(&self) -> bool {
@@ -98,13 +252,13 @@ impl BoomWorld {
         self.is_over() && !self.hides_booms
     }
 
-    /// The rating praises more steps, so it must never feed the points.
-    pub fn rating(&self) -> &'static str {
-        match self.steps {
+    /// The rating of a run that is over. It praises more steps, so it must never feed the points.
+    pub fn rating(&self) -> Option<&'static str> {
+        (self.is_over() && self.mode != Mode::Logic).then_some(match self.steps {
             0..20 => "You need to try harder!",
             20..=50 => "You need a better luck",
             51..=80 => "Not too bad",
             _ => "You have the talent",
-        }
+        })
     }
 }

@@ -1,6 +1,11 @@
 //! Tells whether a map is fair.
 
-use super::map::{Cell, Cells, ENTRANCE, EXIT, Map, ROWS, neighbours};
+use super::cells::{Cell, Cells, ROWS, neighbours};
+use super::map::{ENTRANCE, EXIT, Map};
+use crate::games::Difficulty;
+
+/// Without reasoning, a `logic` map lets nobody cover more of the distance than this.
+const MAX_FREE_PERCENT: usize = 40;
 
 /// Whether a boom-free path joins the entrance and the exit.
 pub fn has_path(map: &Map) -> bool {
@@ -40,6 +45,37 @@ pub fn needs_no_guess(map: &Map) -> bool {
         }
         if !(spread(&mut walked, &known.safe) || progress) {
             return walked.contains(EXIT);
+        }
+    }
+    true
+}
+
+/// Whether a map is hard enough for `logic`: even somebody who sees it whole must often step on
+/// a cell that is next to no walked 0, and gets little of the way before the first such step.
+pub fn needs_reasoning(map: &Map, difficulty: Difficulty) -> bool {
+    let least_steps = [2, 8, 12][difficulty as usize];
+    let (free, zeros) = (
+        map.booms.complement(),
+        map.booms.with_neighbours().complement(),
+    );
+    let (distance, mut reached) = (ENTRANCE.distance(EXIT), Cells::from_iter([ENTRANCE]));
+    // Each round takes every such step at once, so no real walk needs fewer.
+    for round in 0..least_steps {
+        loop {
+            let mut clearing = reached.and(&zeros);
+            while spread(&mut clearing, &zeros) {}
+            let cleared = reached.or(&clearing.with_neighbours());
+            if std::mem::replace(&mut reached, cleared) == cleared {
+                break;
+            }
+        }
+        let is_far = |cell: Cell| 100 * cell.distance(ENTRANCE) > MAX_FREE_PERCENT * distance;
+        if round == 0 && reached.rightmost().any(is_far) {
+            return false;
+        }
+        reached = reached.with_steps().and(&free);
+        if reached.contains(EXIT) {
+            return false;
         }
     }
     true

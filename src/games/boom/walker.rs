@@ -2,40 +2,68 @@
 
 use std::ops::RangeInclusive;
 
-use super::map::{Cell, Cells, ENTRANCE, EXIT, Map, ROWS};
+use super::Mode;
+use super::advice::GREED;
+use super::cells::{Cell, Cells};
+use super::map::{ENTRANCE, EXIT, Map};
 use super::solver::Knowledge;
-use crate::games::Difficulty;
+use crate::games::{Difficulty, Kind};
 
-/// A cell nearer to the exit is worth a detour of this many steps.
-const GREED: usize = 3;
+/// What it takes to cross a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effort {
+    pub steps: usize,
+    /// The steps onto a new cell that is next to no walked 0.
+    pub deductions: usize,
+}
 
-/// The steps of the maps that a tournament uses: close to the median of all.
-pub fn band(difficulty: Difficulty) -> RangeInclusive<usize> {
-    match difficulty {
-        Difficulty::Beginner => 70..=72,
-        Difficulty::Intermediate => 102..=110,
-        Difficulty::Advance => 215..=240,
+/// The efforts of the maps that a tournament uses: close to the median of all.
+pub struct Band {
+    pub steps: RangeInclusive<usize>,
+    pub deductions: RangeInclusive<usize>,
+}
+
+impl Band {
+    pub fn of(kind: Kind) -> Self {
+        let (steps, deductions) = match (Mode::of(kind), kind.difficulty) {
+            (Mode::Logic, Difficulty::Beginner) => (84..=94, 4..=5),
+            (Mode::Logic, Difficulty::Intermediate) => (145..=180, 19..=24),
+            (Mode::Logic, Difficulty::Advance) => (280..=355, 55..=69),
+            (_, Difficulty::Beginner) => (70..=72, 0..=usize::MAX),
+            (_, Difficulty::Intermediate) => (102..=110, 0..=usize::MAX),
+            (_, Difficulty::Advance) => (215..=240, 0..=usize::MAX),
+        };
+        Self { steps, deductions }
+    }
+
+    pub fn holds(&self, map: &Map) -> bool {
+        effort(map, *self.steps.end()).is_some_and(|effort| {
+            self.steps.contains(&effort.steps) && self.deductions.contains(&effort.deductions)
+        })
     }
 }
 
-/// The steps of a player who reads one clue at a time and always heads for the
+/// The effort of a player who reads one clue at a time and always heads for the
 /// most promising cell that is proven safe. `None` means that this player would
-/// have to guess, or would need more than `limit`.
-pub fn steps(map: &Map, limit: usize) -> Option<usize> {
+/// have to guess, or would need more steps than `limit`.
+pub fn effort(map: &Map, limit: usize) -> Option<Effort> {
     let mut known = Knowledge::default();
-    let (mut walked, mut unread) = (Cells::default(), Cells::default());
-    let (mut at, mut steps) = (ENTRANCE, 0);
+    let (mut walked, mut unread, mut zeros) = <(Cells, Cells, Cells)>::default();
+    let (mut at, mut steps, mut deductions) = (ENTRANCE, 0, 0);
     known.safe.insert(ENTRANCE);
     while at != EXIT {
         walked.insert(at);
+        if map.booms.around(at) == 0 {
+            zeros.insert(at);
+        }
         // Only clues next to a newly settled cell can tell more than before.
         let mut fresh = Cells::from_iter([at]);
         unread.insert(at);
-        while fresh != Cells::default() {
+        while !fresh.is_empty() {
             let mut read = Cells::default();
             for cell in fresh.iter() {
                 if known.learn(cell, map.booms.around(cell)) {
-                    unread.0[cell.row] ^= 1 << cell.col;
+                    unread.remove(cell);
                     read.insert(cell);
                 }
             }
@@ -43,25 +71,26 @@ pub fn steps(map: &Map, limit: usize) -> Option<usize> {
         }
         let (next, way) = most_promising(at, &walked, &known.safe)?;
         (at, steps) = (next, steps + way);
-        if steps + at.distance_to_exit() > limit {
+        deductions += usize::from(zeros.around(at) == 0 && at != EXIT);
+        if steps + at.distance(EXIT) > limit {
             return None;
         }
     }
-    Some(steps)
+    Some(Effort { steps, deductions })
 }
 
 /// The safe new cell to go to, and the steps to it over walked cells.
 fn most_promising(from: Cell, walked: &Cells, safe: &Cells) -> Option<(Cell, usize)> {
-    let new = safe.and(&walked.complement());
-    let nearest = rightmost(&new).map(Cell::distance_to_exit).min()?;
+    let new = safe.without(walked);
+    let nearest = new.rightmost().map(|cell| cell.distance(EXIT)).min()?;
     let (mut reached, mut best) = (Cells::from_iter([from]), None);
     for way in 1.. {
         if best.is_some_and(|(cost, _, _)| cost <= way + GREED * nearest) {
             break;
         }
-        let around = beside(&reached);
-        for cell in rightmost(&around.and(&new)) {
-            let cost = way + GREED * cell.distance_to_exit();
+        let around = reached.with_steps();
+        for cell in around.and(&new).rightmost() {
+            let cost = way + GREED * cell.distance(EXIT);
             if best.is_none_or(|(least, _, _)| cost < least) {
                 best = Some((cost, cell, way));
             }
@@ -73,64 +102,58 @@ fn most_promising(from: Cell, walked: &Cells, safe: &Cells) -> Option<(Cell, usi
     best.map(|(_, cell, way)| (cell, way))
 }
 
-/// Each row's cell that is nearest to the exit.
-fn rightmost(cells: &Cells) -> impl Iterator<Item = Cell> {
-    let rows = cells.0.iter().enumerate();
-    rows.filter_map(|(row, bits)| Some(Cell::new(row, bits.checked_ilog2()? as usize)))
-}
-
-/// The set, grown by a step.
-fn beside(cells: &Cells) -> Cells {
-    Cells(std::array::from_fn(|row| {
-        let here = cells.0[row];
-        let (above, below) = (row.saturating_sub(1), (row + 1).min(ROWS - 1));
-        here << 1 | here | here >> 1 | cells.0[above] | cells.0[below]
-    }))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::games::boom::{Boom, solver};
-    use crate::games::{Game, Kind, Seed};
+    use crate::games::{Game, GameId, Seed};
 
-    fn clues(difficulty: Difficulty) -> Kind {
-        Kind::named("boom", difficulty.name(), "clues").unwrap()
+    fn kinds() -> impl Iterator<Item = Kind> {
+        (GameId::MAIN.kinds()).filter(|&kind| Mode::of(kind) != Mode::Classic)
     }
 
     #[test]
     fn an_empty_map_takes_the_shortest_way() {
-        let booms = Cells::default();
-        let map = Map { booms };
-        assert_eq!((steps(&map, 68), steps(&map, 67)), (Some(68), None));
+        let (booms, exit) = (Cells::default(), EXIT);
+        let (map, steps, deductions) = (Map { booms, exit }, 68, 0);
+        assert_eq!(effort(&map, 68), Some(Effort { steps, deductions }));
+        assert_eq!(effort(&map, 67), None);
     }
 
     #[test]
     fn the_walker_crosses_just_the_fair_maps_and_each_band_holds_their_median() {
-        for difficulty in Difficulty::ALL {
-            let maps = (0..300).map(|n| Map::generate(clues(difficulty), Seed::from_number(n)));
-            let walk = |map: Map| {
-                let steps = steps(&map, usize::MAX);
-                assert_eq!(steps.is_some(), solver::needs_no_guess(&map));
-                steps
+        for kind in kinds() {
+            let maps = (0..).map(|n| Map::generate(kind, Seed::from_number(n)));
+            let is_hard = |map: &Map| {
+                Mode::of(kind) == Mode::Clues || solver::needs_reasoning(map, kind.difficulty)
             };
-            let mut all: Vec<_> = maps.filter_map(walk).collect();
-            all.sort_unstable();
-            let median = all[all.len() / 2];
-            assert!(band(difficulty).contains(&median), "{median}");
+            let walk = |map: Map| {
+                let effort = effort(&map, usize::MAX);
+                assert_eq!(effort.is_some(), solver::needs_no_guess(&map));
+                effort
+            };
+            let all: Vec<_> = maps.filter(is_hard).filter_map(walk).take(200).collect();
+            let median = |part: fn(&Effort) -> usize| {
+                let mut parts: Vec<_> = all.iter().map(part).collect();
+                *parts.select_nth_unstable(all.len() / 2).1
+            };
+            let (steps, deductions) = (median(|it| it.steps), median(|it| it.deductions));
+            let band = Band::of(kind);
+            assert!(band.steps.contains(&steps), "{kind}: {steps}");
+            assert!(
+                band.deductions.contains(&deductions),
+                "{kind}: {deductions}"
+            );
         }
     }
 
     #[test]
     fn matched_maps_differ_and_lie_in_the_band() {
-        for difficulty in Difficulty::ALL {
-            let kind = clues(difficulty);
+        for kind in kinds() {
             let matched = |n| Map::generate(kind, Boom.matched_seed(kind, Seed::from_number(n)));
             let maps = [1, 2, 3].map(matched);
             assert!(maps[0].booms != maps[1].booms);
-            for map in maps {
-                assert!(band(difficulty).contains(&steps(&map, usize::MAX).unwrap()));
-            }
+            assert!(maps.iter().all(|map| Band::of(kind).holds(map)));
         }
     }
 }

@@ -20,7 +20,9 @@ mod world;
 use std::time::Duration;
 
 use self::simulation::Simulation;
-use super::{About, Difficulty, Game, Kind, Layout, Pad, RealTime, Seed, Variant, World, step};
+use super::{
+    About, Difficulty, Game, Kind, Layout, Pad, Ranking, RealTime, Seed, Variant, World, step,
+};
 use crate::screen::Grid;
 
 /// A time in steps of the physics, or a length of it.
@@ -47,6 +49,8 @@ const ABOUT: About = About {
     variants: step::VARIANTS,
     round_variant: Variant::CLASSIC,
     perfect: None,
+    ranking: Ranking::BestRun,
+    has_hints: false,
     opening: "You stand in the middle. Jump at the flying balls, with keys like: ddj...",
     example: "ddj...",
     help: include_str!("help.txt"),

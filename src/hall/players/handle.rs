@@ -6,7 +6,7 @@ use std::time::Instant;
 use tracing::warn;
 
 use super::{NameKey, OnlinePlayer, Players};
-use crate::games::{Damage, GameId, Kind, Run};
+use crate::games::{Action, CourseProgress, Damage, Day, GameId, Kind, Run};
 use crate::hall::connections::{Identity, LoginGuard};
 use crate::hall::runs::Owner;
 use crate::hall::{ConnectionHandle, Name, Rank, RunStatus, SharedRun};
@@ -75,7 +75,7 @@ impl PlayerHandle {
     pub fn suspended_kind(&self, game: GameId) -> Option<Kind> {
         let state = self.player.state();
         let mut kinds = state.suspended.iter().filter_map(|run| run.kind());
-        kinds.find(|kind| kind.game == game)
+        kinds.find(|kind| kind.game == game && !kind.is_daily())
     }
 
     /// Starts a run. The player must have no suspended run of its game.
@@ -93,9 +93,51 @@ impl PlayerHandle {
         game: Option<GameId>,
         now: Instant,
     ) -> Option<Result<Arc<SharedRun>, Damage>> {
+        let is_of_game = |kind: Kind| Some(kind.game) == game && !kind.is_daily();
+        self.resume_last(|kind| game.is_none() || kind.is_some_and(is_of_game), now)
+    }
+
+    /// Starts a day's map or resumes it, and tells whether it was resumed. An unfinished run of
+    /// an earlier day ends as it stands.
+    pub fn play_daily(&self, day: Day, bot: bool, now: Instant) -> (Arc<SharedRun>, bool) {
+        self.suspend(now);
+        match self.resume_last(|kind| kind.is_some_and(Kind::is_daily), now) {
+            Some(Ok(run)) if run.day == Some(day) => return (run, true),
+            Some(Ok(_)) => _ = self.play(false, now, |run| run.act(Action::Resign)),
+            _ => {}
+        }
+        let runs = &self.players.runs;
+        let run = runs.share(runs.daily(day), bot, self.owner());
+        self.set_current(Some(&run), now);
+        (run, false)
+    }
+
+    pub fn lessons(&self) -> CourseProgress {
+        self.player.state().lessons
+    }
+
+    /// Notes a finished lesson. Past the hour's allowance for new names, it lasts only while
+    /// the player is online.
+    pub fn finish_lesson(&self, lesson: usize) {
+        let is_first = self.lessons().finished() == 0;
+        let name = (self.name()).filter(|name| !is_first || self.players.results.allows_key(name));
+        let (mut names, mut state) = (lock(&self.players.names), self.player.state());
+        let is_new = !state.lessons.has(lesson) && !state.has_left;
+        state.lessons = state.lessons.with(lesson);
+        if let Some(name) = name.filter(|it| is_new && (is_first || names.lessons.contains_key(it)))
+        {
+            names.lessons.insert(name.clone(), state.lessons);
+            self.players.runs.save_lessons(name.clone(), state.lessons);
+        }
+    }
+
+    fn resume_last(
+        &self,
+        wanted: impl Fn(Option<Kind>) -> bool,
+        now: Instant,
+    ) -> Option<Result<Arc<SharedRun>, Damage>> {
         let Players { runs, live, .. } = &*self.players;
         let mut state = self.player.state();
-        let wanted = |kind: Option<Kind>| game.is_none() || kind.map(|kind| kind.game) == game;
         let index = state.suspended.iter().rposition(|run| wanted(run.kind()))?;
         let suspended = state.suspended.remove(index);
         let id = suspended.id();

@@ -88,10 +88,10 @@ impl Players {
         };
         names.take_offline(&name, Some(reason), &self.live, now);
         let is_flooded = names.suspended.is_overfull();
-        for id in names.suspended.expire(unix_ms()) {
+        for (owner, run) in names.suspended.expire(unix_ms()) {
             match is_flooded {
-                true => self.runs.evict(id),
-                false => self.runs.discard(id),
+                true => self.runs.evict(run.id()),
+                false => run.abandon(&self.runs, owner, now),
             }
         }
         let number = self.next_number();
@@ -100,17 +100,19 @@ impl Players {
         state.suspended = names.suspended.claim(&name);
         state.key = proof.and_then(Proof::key);
         state.is_protected = is_protected;
+        state.lessons = names.lessons.get(&name).copied().unwrap_or_default();
         drop(state);
         names.online.insert(name, Arc::clone(&player));
         drop(names);
         Ok(PlayerHandle::new(self, player, connection))
     }
 
-    /// Whether a name has a result, a key or an unfinished run, or is in use.
+    /// Whether a name has a result, a key, a lesson or an unfinished run, or is in use.
     pub fn knows(&self, name: &Name) -> bool {
         let has_result = self.results.has_name(name);
         let names = lock(&self.names);
-        has_result || names.is_active(name) || names.keyring.is_protected(name)
+        let has_lesson = names.lessons.contains_key(name);
+        has_result || has_lesson || names.is_active(name) || names.keyring.is_protected(name)
     }
 
     /// A name like this one that nobody has used.

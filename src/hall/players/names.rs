@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::keyring::Keyring;
 use super::suspended::SuspendedRuns;
 use super::{LiveGames, NameKey, OnlinePlayer, SshKey};
+use crate::games::CourseProgress;
 use crate::hall::{Name, Reason};
 use crate::store::{Database, unix_ms};
 use crate::util::lock;
@@ -19,6 +20,8 @@ pub(in crate::hall) struct Names {
     pub(super) keyring: Keyring,
     /// The unfinished runs of those who are offline.
     pub(super) suspended: SuspendedRuns,
+    /// The course progress of each name that has any.
+    pub(super) lessons: HashMap<Name, CourseProgress>,
     /// The names for which a change is on its way to the database.
     reserved: HashSet<Name>,
 }
@@ -62,7 +65,9 @@ impl Proof {
 
 impl Names {
     pub fn load(database: &Database, resume_hours: usize) -> rusqlite::Result<Self> {
+        let learners = database.learners()?.into_iter();
         Ok(Self {
+            lessons: (learners.map(|(player, done)| (Name::from_player(player), done))).collect(),
             online: HashMap::new(),
             suspended: SuspendedRuns::load(database.unfinished()?, resume_hours),
             keyring: Keyring::load(database)?,

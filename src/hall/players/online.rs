@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::NameKey;
 use super::suspended::SuspendedRun;
+use crate::games::CourseProgress;
 use crate::hall::{BoardId, Mailbox, Name, Reason, SharedRun};
 use crate::util::lock;
 
@@ -32,11 +33,12 @@ pub(super) struct PlayerState {
     pub mailbox: Arc<Mailbox>,
     /// The run on the player's screen, over or not.
     pub current: Option<Arc<SharedRun>>,
-    /// At most one run per game, with the one played last at the end.
+    /// At most one run per game and one on the daily map, with the one played last at the end.
     pub suspended: Vec<SuspendedRun>,
     /// The key that the player has given or been given, for a page to come back with.
     pub key: Option<NameKey>,
     pub is_protected: bool,
+    pub lessons: CourseProgress,
     pub has_left: bool,
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+use std::time::Instant;
 
-use crate::games::{Damage, Kind};
+use crate::games::{Action, Damage, Kind, Ranking};
 use crate::hall::name::Name;
 use crate::hall::runs::{Owner, Runs, SharedRun};
 use crate::store::{Unfinished, UnfinishedId};
@@ -47,6 +48,17 @@ impl SuspendedRun {
         }
     }
 
+    /// Ends a run that nobody will go on with. Where a series is ranked it counts as it stands, or
+    /// leaving would be a way to drop a bad run. Any other is deleted.
+    pub fn abandon(self, runs: &Arc<Runs>, name: Name, now: Instant) {
+        let id = self.id();
+        let counts = (self.kind()).is_some_and(|it| it.about().ranking == Ranking::Consistency);
+        match counts.then(|| self.open(runs, Owner::Player(name))) {
+            Some(Ok(run)) => _ = run.play(false, now, |run| run.act(Action::Resign)),
+            _ => runs.discard(id),
+        }
+    }
+
     fn bytes(&self) -> usize {
         let inputs = match self {
             Self::Stored(run) => run.record.as_ref().map_or(0, |record| record.inputs.len()),
@@ -66,7 +78,7 @@ pub(super) struct SuspendedRuns {
     serial: u64,
     bytes: usize,
     /// Runs that are dropped here, but not yet from the database.
-    dropped: Vec<UnfinishedId>,
+    dropped: Vec<(Name, SuspendedRun)>,
 }
 
 /// When the runs were suspended, and a serial number, so that the oldest come first.
@@ -86,15 +98,15 @@ impl SuspendedRuns {
         runs
     }
 
-    /// A name has one run per game, so a run replaces an older one of its game.
+    /// A name has one run per game and one on the daily map, so a run replaces an older one of those.
     pub fn keep(&mut self, name: Name, newer: Vec<SuspendedRun>, since: i64) {
         if newer.is_empty() {
             return;
         }
         let mut runs = self.claim(&name);
-        let game = |run: &SuspendedRun| run.kind().map(|kind| kind.game);
+        let game = |run: &SuspendedRun| run.kind().map(|kind| (kind.game, kind.is_daily()));
         let replaced = runs.extract_if(.., |old| newer.iter().any(|new| game(new) == game(old)));
-        self.dropped.extend(replaced.map(|run| run.id()));
+        self.dropped.extend(replaced.map(|run| (name.clone(), run)));
         runs.extend(newer);
         runs.shrink_to_fit();
         self.bytes += runs.iter().map(SuspendedRun::bytes).sum::<usize>();
@@ -129,13 +141,14 @@ impl SuspendedRuns {
 
     /// Drops the runs that have waited too long or do not fit, and returns every
     /// dropped run that the database still has.
-    pub fn expire(&mut self, now: i64) -> Vec<UnfinishedId> {
+    pub fn expire(&mut self, now: i64) -> Vec<(Name, SuspendedRun)> {
         let keep_ms = self.resume_hours as i64 * HOUR_MS;
         while let Some((&(since, _), (name, _))) = self.entries.first_key_value()
             && (self.is_overfull() || now.saturating_sub(since) >= keep_ms)
         {
-            let runs = self.claim(&name.clone());
-            self.dropped.extend(runs.iter().map(SuspendedRun::id));
+            let name = name.clone();
+            let runs = self.claim(&name).into_iter();
+            self.dropped.extend(runs.map(|run| (name.clone(), run)));
         }
         std::mem::take(&mut self.dropped)
     }
@@ -162,6 +175,10 @@ mod tests {
         runs.iter().map(|run| run.id().0).collect()
     }
 
+    fn expire(runs: &mut SuspendedRuns, now: i64) -> Vec<i64> {
+        runs.expire(now).iter().map(|(_, run)| run.id().0).collect()
+    }
+
     #[test]
     fn a_name_has_one_run_per_game_and_claims_it_once() {
         let mut runs = SuspendedRuns::load(Vec::new(), 1);
@@ -170,7 +187,7 @@ mod tests {
         runs.keep(name("ada"), Vec::new(), 0);
         assert_eq!(claim(&mut runs, "ADA"), [2]);
         assert!(claim(&mut runs, "ada").is_empty());
-        assert_eq!((runs.bytes, runs.expire(0)), (0, vec![UnfinishedId(1)]));
+        assert_eq!((runs.bytes, expire(&mut runs, 0)), (0, vec![1]));
     }
 
     #[test]
@@ -179,7 +196,7 @@ mod tests {
         runs.keep(name("old"), run(1), 0);
         runs.keep(name("new"), run(2), 1);
         runs.rename(&name("old"), &name("renamed"));
-        assert_eq!(runs.expire(HOUR_MS), [UnfinishedId(1)]);
+        assert_eq!(expire(&mut runs, HOUR_MS), [1]);
         assert!(claim(&mut runs, "renamed").is_empty());
         assert_eq!(claim(&mut runs, "new"), [2]);
     }
@@ -191,7 +208,7 @@ mod tests {
         for (id, player) in (1..).zip(["a", "b", "c"]) {
             runs.keep(name(player), run(id), 0);
         }
-        assert_eq!(runs.expire(0), [UnfinishedId(1)]);
+        assert_eq!(expire(&mut runs, 0), [1]);
         let kept = ["a", "b", "c"].map(|player| claim(&mut runs, player).len());
         assert_eq!(kept, [0, 1, 1]);
     }

@@ -16,11 +16,14 @@ pub enum WatchError {
     Absent,
     NotPlaying,
     Oneself,
+    /// Nobody may see the daily map through another player.
+    Daily,
 }
 
 /// What a watched player is doing.
 pub enum Presence {
     Playing(Arc<SharedRun>),
+    OnDailyMap,
     Idle,
     Gone,
 }
@@ -42,8 +45,11 @@ impl PlayerHandle {
         let watched = watched.ok_or(WatchError::Absent)?;
         if Arc::ptr_eq(&watched, &self.player) {
             return Err(WatchError::Oneself);
-        } else if watched.state().current.is_none() {
-            return Err(WatchError::NotPlaying);
+        }
+        match &watched.state().current {
+            None => return Err(WatchError::NotPlaying),
+            Some(run) if run.kind.is_daily() => return Err(WatchError::Daily),
+            Some(_) => {}
         }
         Ok(Watch {
             id: rand::random(),
@@ -70,6 +76,7 @@ impl Watch {
         self.watched.add_watcher(self.id, &self.mailbox);
         let state = self.watched.state();
         match &state.current {
+            Some(run) if run.kind.is_daily() => Presence::OnDailyMap,
             Some(run) => Presence::Playing(Arc::clone(run)),
             None if state.has_left => Presence::Gone,
             None => Presence::Idle,

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 
-use crate::games::{Damage, Playback};
+use crate::games::{Damage, Playback, Tally};
+use crate::hall::calendar::today;
 use crate::hall::name::Name;
 use crate::screen::fitted;
 use crate::store::{Battler, Database, History, RunId, Store, StoredRun};
@@ -30,6 +31,8 @@ pub enum ReplayError {
     Unknown(RunId),
     #[error("run {0} is damaged: {1}")]
     Damaged(RunId, Damage),
+    #[error("run {0} is on today's daily map, which nobody may see until the day is over")]
+    Today(RunId),
     #[error("too many long replays are being opened")]
     Busy,
 }
@@ -75,6 +78,7 @@ impl Unchecked {
         Ok(match database.run(id)? {
             None => Err(ReplayError::Unknown(id)),
             Some(Err(damage)) => Err(ReplayError::Damaged(id, damage)),
+            Some(Ok(stored)) if stored.day() >= Some(today()) => Err(ReplayError::Today(id)),
             Some(Ok(stored)) => Ok(Self {
                 id,
                 battlers: match stored.kind().is_battle() {
@@ -149,6 +153,21 @@ impl Archive {
                 Ok(run) => queue.check(run).await,
                 Err(error) => Some(Err(error)),
             }
+        }
+    }
+
+    /// The counts of a run, which give nothing of its map away.
+    pub fn tally(&self, id: RunId) -> impl Future<Output = Option<Tally>> + use<> {
+        let answer = self.store.reader.ask(move |database| database.run(id));
+        let queue = Arc::clone(&self.public);
+        async move {
+            let run = Unchecked {
+                id,
+                stored: answer.await.ok()??.ok()?,
+                battlers: Vec::new(),
+                student: None,
+            };
+            queue.check(run).await?.ok()?.playback.tally()
         }
     }
 

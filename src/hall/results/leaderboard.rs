@@ -1,84 +1,12 @@
-//! Each player's best run on each board.
+//! All the boards.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
-use std::fmt;
+use std::collections::BTreeMap;
 
-use crate::games::Kind;
+use super::board::{Board, BoardId, Row};
+use super::daily::{Daily, Streak};
+use crate::hall::calendar::today;
 use crate::hall::name::Name;
-use crate::screen::{clock, padded};
 use crate::store::{Database, RunId, Summary};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct BoardId {
-    pub bot: bool,
-    pub kind: Kind,
-}
-
-impl BoardId {
-    pub fn people(kind: Kind) -> Self {
-        Self { bot: false, kind }
-    }
-
-    pub(super) fn of(&Summary { bot, kind, .. }: &Summary) -> Self {
-        Self { bot, kind }
-    }
-}
-
-impl fmt::Display for BoardId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.kind, if self.bot { " (bots)" } else { "" })
-    }
-}
-
-/// The better score sorts first: more points, less play time, the earlier run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Score {
-    points: Reverse<i32>,
-    play_ms: i64,
-    run: RunId,
-}
-
-/// A line of a board.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row {
-    pub rank: usize,
-    pub name: Name,
-    pub points: i32,
-    pub play_ms: i64,
-    pub run: RunId,
-}
-
-impl Row {
-    fn new(index: usize, name: &Name, score: &Score) -> Self {
-        Self {
-            rank: index + 1,
-            name: name.clone(),
-            points: score.points.0,
-            play_ms: score.play_ms,
-            run: score.run,
-        }
-    }
-
-    /// The heading for [`Row`]'s display.
-    pub fn heading() -> String {
-        let cols = Name::MAX_COLS;
-        format!(
-            "{:>5}  {:cols$} {:>7} {:>8} {:>8}",
-            "Rank", "Name", "Points", "Time", "Run"
-        )
-    }
-}
-
-/// The row in columns, lined up by the name's width on screen.
-impl fmt::Display for Row {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = padded(self.name.as_str(), Name::MAX_COLS);
-        let (rank, points, run) = (self.rank, self.points, self.run);
-        let time = clock(self.play_ms);
-        write!(f, "{rank:>5}  {name} {points:>7} {time:>8} {run:>8}")
-    }
-}
 
 /// Where a player stands after a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,8 +14,12 @@ pub struct Standing {
     pub rank: usize,
     pub players: usize,
     pub best: i32,
-    /// Whether that run is now the player's best.
+    /// Whether the player's line now ends in that run.
     pub improved: bool,
+    /// How many runs of a series the player has, on a board that ranks series.
+    pub series: Option<usize>,
+    /// The days in a row, after a run on the daily map.
+    pub streak: Option<usize>,
 }
 
 /// Where a run's player stood before it.
@@ -100,58 +32,29 @@ pub(super) struct EarlierBests {
 }
 
 #[derive(Debug, Default)]
-pub struct Board {
-    best: HashMap<Name, Score>,
-    /// An order-statistic tree, so that a rank needs no walk down the board.
-    order: indexset::BTreeMap<Score, Name>,
-}
-
-impl Board {
-    pub fn players(&self) -> usize {
-        self.best.len()
-    }
-
-    /// The rows from the top down, less the first `skip`, which cost nothing.
-    pub fn rows(&self, skip: usize) -> impl Iterator<Item = Row> {
-        let rows = (skip..self.players()).zip(self.order.range_idx(skip.min(self.players())..));
-        rows.map(|(index, (score, name))| Row::new(index, name, score))
-    }
-
-    pub fn row_of(&self, name: &Name) -> Option<Row> {
-        let (name, score) = self.best.get_key_value(name)?;
-        Some(Row::new(self.order.rank(score), name, score))
-    }
-
-    fn record(&mut self, name: Name, score: Score) {
-        if self.best.get(&name).is_some_and(|best| *best < score) {
-            return;
-        }
-        if let Some(beaten) = self.best.insert(name.clone(), score) {
-            self.order.remove(&beaten);
-        }
-        self.order.insert(score, name);
-    }
-}
-
-#[derive(Debug, Default)]
 pub struct Leaderboard {
     boards: BTreeMap<BoardId, Board>,
+    daily: Daily,
 }
 
 impl Leaderboard {
     pub fn load(database: &Database) -> rusqlite::Result<Self> {
         let mut leaderboard = Self::default();
-        database.summaries(|summary| _ = leaderboard.record(summary))?;
+        database.summaries(|summary| _ = leaderboard.record(&summary))?;
         Ok(leaderboard)
     }
 
-    /// The boards that have a result, in the menu's order.
+    /// The boards that have a result, in their order. The daily map's are not among them.
     pub fn boards(&self) -> impl ExactSizeIterator<Item = (BoardId, &Board)> {
         self.boards.iter().map(|(&id, board)| (id, board))
     }
 
+    /// The daily map's board is today's.
     pub fn board(&self, id: BoardId) -> Option<&Board> {
-        self.boards.get(&id)
+        match id.kind.is_daily() {
+            true => self.daily.board(id.bot, today()),
+            false => self.boards.get(&id),
+        }
     }
 
     /// A player's line on each board that has one.
@@ -160,72 +63,69 @@ impl Leaderboard {
         boards.filter_map(|(id, board)| Some((id, board.row_of(name)?)))
     }
 
+    /// A player's latest streak, which may have ended.
+    pub fn streak(&self, name: &Name) -> Option<Streak> {
+        self.daily.streak(name)
+    }
+
     /// Moves a player's lines to another name, or with `None` removes them.
     pub(in crate::hall) fn rename(&mut self, old: &Name, new: Option<&Name>) {
+        self.daily.rename(old, new);
         self.boards.retain(|_, board| {
-            if let Some(score) = board.best.remove(old) {
-                board.order.remove(&score);
-                new.inspect(|&new| board.record(new.clone(), score));
-            }
+            board.rename(old, new);
             board.players() > 0
         });
     }
 
-    /// Takes a deleted run off its board, and tells whether it was there.
+    /// Takes off whatever line may depend on a deleted run, and tells whether there was one.
     pub(super) fn remove_run(&mut self, run: &Summary) -> bool {
         let (id, name) = (BoardId::of(run), Name::from_player(run.player.clone()));
-        let Some(board) = self.boards.get_mut(&id) else {
-            return false;
-        };
-        let Some(&score) = board.best.get(&name).filter(|best| best.run == run.id) else {
-            return false;
-        };
-        board.best.remove(&name);
-        board.order.remove(&score);
-        if board.players() == 0 {
-            self.boards.remove(&id);
+        if run.day.is_some() {
+            self.daily.rename(&name, None);
+            return true;
         }
-        true
+        let board = self.boards.get_mut(&id);
+        let was_there = board.is_some_and(|board| board.remove_run(&name, run.id));
+        self.boards.retain(|_, board| board.players() > 0);
+        was_there
     }
 
     pub(super) fn best_runs(&self, name: &Name) -> Vec<RunId> {
-        let boards = self.boards.values();
-        let bests = boards.filter_map(|board| board.best.get(name));
-        bests.map(|best| best.run).collect()
+        let bests = self.boards.values().filter_map(|it| it.best_run(name));
+        let daily = self.streak(name).map(|streak| streak.last_run);
+        bests.map(|(run, _)| run).chain(daily).collect()
     }
 
     /// Where a player stands before a run on this board is ranked.
     pub(super) fn earlier_bests(&self, name: &Name, id: BoardId) -> EarlierBests {
-        let best = self.board(id).and_then(|board| board.best.get(name));
         EarlierBests {
             best_runs: self.best_runs(name),
-            to_beat: best.map(|best| (best.run, best.points.0)),
+            to_beat: self.board(id).and_then(|board| board.best_run(name)),
         }
     }
 
-    /// Records a run, and tells where its player stands now.
-    pub(super) fn rank(&mut self, run: Summary) -> Option<Standing> {
-        let id = run.id;
-        let (board, name) = self.record(run);
+    /// Records a run, and tells where its player stands now. A daily map's run has no rank once
+    /// its day is over.
+    pub(super) fn rank(&mut self, run: &Summary) -> Option<Standing> {
+        let name = self.record(run);
+        let board = self.board(BoardId::of(run))?;
         board.row_of(&name).map(|row| Standing {
             rank: row.rank,
             players: board.players(),
             best: row.points,
-            improved: row.run == id,
+            improved: row.run == run.id,
+            series: board.series_length(&name),
+            streak: (run.day.and(self.streak(&name))).map(|streak| streak.days),
         })
     }
 
-    pub(super) fn record(&mut self, run: Summary) -> (&Board, Name) {
-        let id = BoardId::of(&run);
-        let score = Score {
-            points: Reverse(run.points),
-            play_ms: run.play_ms,
-            run: run.id,
-        };
-        let name = Name::from_player(run.player);
-        let board = self.boards.entry(id).or_default();
-        board.record(name.clone(), score);
-        (board, name)
+    pub(super) fn record(&mut self, run: &Summary) -> Name {
+        let name = Name::from_player(run.player.clone());
+        match run.day {
+            Some(day) => self.daily.record(&name, run, day),
+            None => (self.boards.entry(BoardId::of(run)).or_default()).record(&name, run),
+        }
+        name
     }
 }
 
@@ -234,8 +134,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::games::{Day, Kind};
     use crate::screen::display_width;
-    use crate::testing::{beginner, seeded};
+    use crate::testing::{beginner, name, seeded};
 
     fn summary(id: usize, name: &str, points: i32, play_ms: i64) -> Summary {
         Summary {
@@ -245,6 +146,7 @@ mod tests {
             bot: false,
             points,
             play_ms,
+            day: None,
         }
     }
 
@@ -264,9 +166,9 @@ mod tests {
             ("李雷", 10, 61_250),
         ];
         for (id, (name, points, time)) in runs.into_iter().enumerate() {
-            leaderboard.record(summary(id, name, points, time));
+            leaderboard.record(&summary(id, name, points, time));
         }
-        let standing = leaderboard.rank(summary(9, "SLOW", 8, 1)).unwrap();
+        let standing = leaderboard.rank(&summary(9, "SLOW", 8, 1)).unwrap();
         assert_eq!((standing.rank, standing.players), (4, 4));
         assert_eq!((standing.best, standing.improved), (9, false));
         let rows = rows(&leaderboard);
@@ -276,6 +178,60 @@ mod tests {
         for row in &rows {
             assert_eq!(display_width(&row.to_string()), Row::heading().len());
         }
+    }
+
+    fn logic() -> Kind {
+        Kind::named("boom", "beginner", "logic").unwrap()
+    }
+
+    #[test]
+    fn a_logic_board_ranks_the_best_five_in_a_row_and_a_missing_run_is_0() {
+        let mut leaderboard = Leaderboard::default();
+        let steady = [0, 700, 700, 700, 700, 704, 0].map(|points| ("steady", points));
+        let lucky = [1000, 0, 1000, 1000, 0, 1000].map(|points| ("lucky", points));
+        let all = [&steady[..], &lucky, &[("new", 1000), ("new", 1000)]].concat();
+        let runs = Vec::from_iter(all.iter().enumerate().map(|(id, &(name, points))| Summary {
+            kind: logic(),
+            ..summary(id, name, points, 10)
+        }));
+        // A refill offers every run of a player again.
+        for run in runs.iter().chain(&runs) {
+            leaderboard.record(run);
+        }
+        leaderboard.rename(&name("new"), Some(&name("newer")));
+        let board = leaderboard.board(BoardId::people(logic())).unwrap();
+        let rows = Vec::from_iter(board.rows(0).map(|it| (it.points, it.play_ms, it.run.0)));
+        assert_eq!(rows, [(700, 50, 5), (600, 50, 11), (400, 20, 14)]);
+        assert_eq!(board.series_length(&name("newer")), Some(2));
+        assert!(leaderboard.remove_run(&runs[0]), "a series is made anew");
+    }
+
+    #[test]
+    fn the_daily_board_has_todays_first_runs_and_a_gap_ends_a_streak() {
+        let mut leaderboard = Leaderboard::default();
+        let runs = [
+            ("ada", 4),
+            ("ada", 2),
+            ("ada", 1),
+            ("bob", 1),
+            ("ada", 0),
+            ("ada", 0),
+        ];
+        for (id, (name, days_ago)) in runs.into_iter().enumerate() {
+            assert_eq!(
+                leaderboard.board(BoardId::people(Kind::DAILY)).is_some(),
+                id > 4
+            );
+            leaderboard.record(&Summary {
+                kind: Kind::DAILY,
+                day: Some(Day(today().0 - days_ago)),
+                ..summary(id, name, id as i32, 10)
+            });
+        }
+        let board = leaderboard.board(BoardId::people(Kind::DAILY)).unwrap();
+        assert_eq!(Vec::from_iter(board.rows(0).map(|row| row.points)), [4]);
+        assert_eq!(leaderboard.streak(&name("ada")).unwrap().days, 3);
+        assert_eq!(leaderboard.boards().len(), 0);
     }
 
     proptest! {
@@ -288,7 +244,7 @@ mod tests {
             let mut leaderboard = Leaderboard::default();
             let mut sorted = Vec::new();
             for (id, (player, points, time)) in runs.into_iter().enumerate() {
-                leaderboard.record(summary(id, &player.to_string(), points, time));
+                leaderboard.record(&summary(id, &player.to_string(), points, time));
                 sorted.push((-points, time, id as i64, player));
             }
             sorted.sort();

@@ -1,6 +1,8 @@
 //! Finished runs: how they rank, which of them are kept, and their replays.
 
 mod archive;
+mod board;
+mod daily;
 mod leaderboard;
 mod retention;
 
@@ -11,7 +13,8 @@ use anyhow::Result;
 use tokio::sync::Notify;
 
 pub use archive::{Archive, Replay, ReplayError};
-pub use leaderboard::{Board, BoardId, Leaderboard, Row, Standing};
+pub use board::{Board, BoardId, Row, SERIES};
+pub use leaderboard::{Leaderboard, Standing};
 pub(super) use retention::{InUse, Played, QUICK_MS};
 
 use self::leaderboard::EarlierBests;
@@ -41,8 +44,8 @@ impl Results {
         lock(&self.leaderboard)
     }
 
-    pub(super) fn has_name(&self, name: &Name) -> bool {
-        self.leaderboard().rows_of(name).next().is_some()
+    pub fn has_name(&self, name: &Name) -> bool {
+        !self.leaderboard().best_runs(name).is_empty()
     }
 
     /// Ranks a committed practice result, and decides whether it is kept for good.
@@ -51,7 +54,7 @@ impl Results {
             Some((summary, name)) => {
                 let mut leaderboard = self.leaderboard();
                 let before = leaderboard.earlier_bests(name, BoardId::of(&summary));
-                (before, leaderboard.rank(summary))
+                (before, leaderboard.rank(&summary))
             }
             None => (EarlierBests::default(), None),
         };
@@ -61,7 +64,7 @@ impl Results {
         standing
     }
 
-    /// Whether a name may get its first key, which stores it for good.
+    /// Whether a name may get its first key or lesson, which stores it for good.
     pub(super) fn allows_key(&self, name: &Name) -> bool {
         let best_runs = self.leaderboard().best_runs(name);
         lock(&self.retention).allows_key(&best_runs, now())
@@ -91,7 +94,7 @@ impl Results {
         unranked.dedup();
         for player in &unranked {
             for run in database.summaries_of(player)? {
-                self.leaderboard().record(run);
+                self.leaderboard().record(&run);
             }
         }
         Ok(())

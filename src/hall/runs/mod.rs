@@ -6,11 +6,14 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Arc, Mutex};
 
+use sha2::{Digest, Sha256};
+
 pub(super) use shared::{AttemptOwner, Owner};
 pub use shared::{Motion, Receipt, RunState, RunStatus, SharedRun};
 
+use super::name::Name;
 use super::results::Results;
-use crate::games::{GameId, Kind, Run, Seed};
+use crate::games::{CourseProgress, Day, GameId, Kind, Run, Seed};
 use crate::store::{Batch, Commit, Job, UnfinishedId, Writer};
 use crate::timings::Timings;
 
@@ -20,6 +23,7 @@ pub(super) struct Runs {
     results: Arc<Results>,
     next_id: AtomicI64,
     fixed_seed: Option<Seed>,
+    daily_secret: [u8; 32],
     pub tick_lateness: Timings,
     /// How many results of each game have been committed since the start.
     pub saved_results: Mutex<BTreeMap<String, u64>>,
@@ -31,6 +35,7 @@ impl Runs {
         results: &Arc<Results>,
         next_id: UnfinishedId,
         fixed_seed: Option<u64>,
+        daily_secret: [u8; 32],
     ) -> Arc<Self> {
         let games = GameId::all().map(|game| (game.about().id.into(), 0));
         Arc::new(Self {
@@ -38,6 +43,7 @@ impl Runs {
             results: Arc::clone(results),
             next_id: AtomicI64::new(next_id.0),
             fixed_seed: fixed_seed.map(Seed::from_number),
+            daily_secret,
             tick_lateness: Timings::default(),
             saved_results: Mutex::new(games.collect()),
         })
@@ -46,6 +52,21 @@ impl Runs {
     /// A new run outside a tournament.
     pub fn practice(&self, kind: Kind) -> Run {
         Run::new(kind, self.fixed_seed.unwrap_or_else(Seed::random))
+    }
+
+    /// A new run on a day's map, which is about as hard as any other day's.
+    pub fn daily(&self, day: Day) -> Run {
+        let entropy = Sha256::new_with_prefix(self.daily_secret).chain_update(day.0.to_le_bytes());
+        let (kind, entropy) = (Kind::DAILY, Seed(entropy.finalize().into()).with_day(day));
+        Run::at_start(kind, kind.game.rules().matched_seed(kind, entropy))
+    }
+
+    /// A lesson's run is not stored, but that it was finished is.
+    pub fn save_lessons(&self, name: Name, progress: CourseProgress) {
+        let job = Retried::job(None, move |batch| {
+            batch.save_lessons(name.player(), progress)
+        });
+        self.writer.now(job);
     }
 
     /// Shares a new run, whose clock stands still.

@@ -1,5 +1,6 @@
 //! What the host asks for in a new tournament.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -11,6 +12,8 @@ use crate::roster::Roster;
 use crate::store::{Plan, Round};
 
 pub const DEFAULT_ROUNDS: [&str; 5] = ["boom:intermediate:clues:5"; 5];
+/// What the console proposes. Scripts rely on the command line's default, so that stays.
+pub const PROPOSED_ROUNDS: [&str; 5] = ["boom:intermediate:logic:6"; 5];
 pub const MAX_ROUNDS: usize = 20;
 const MAX_NAME_CHARS: usize = 40;
 const MAX_MINUTES: f64 = 1440.0;
@@ -79,7 +82,8 @@ fn parse_round(typed: &str, bots: bool) -> Result<Round> {
     let games = || GameId::all().map(|game| game.about().id).collect();
     let game = GameId::named(game).with_context(|| unknown("game", game, games()))?;
     let levels = Difficulty::ALL.map(Difficulty::name).into();
-    let variants = game.variants().map(|variant| variant.name()).collect();
+    let variants = BTreeSet::from_iter(game.variants()).into_iter();
+    let variants = variants.map(|variant| variant.name()).collect();
     let kind = Kind {
         game,
         difficulty: Difficulty::named(difficulty)

@@ -10,7 +10,7 @@ use super::{
     Activity, Code, Headline, JoinError, Occupancy, Occupant, Standings, Tournament,
     TournamentGuard, Tournaments,
 };
-use crate::games::{Kind, Run};
+use crate::games::{CourseProgress, Kind, Run};
 use crate::hall::connections::{Identity, LoginGuard};
 use crate::hall::{ConnectionHandle, Rank, Reason, RunStatus, SharedRun};
 use crate::roster::StudentName;
@@ -51,6 +51,7 @@ pub struct SeatStatus {
     /// The run that the student has begun, until it has a mark.
     pub run: Option<Arc<SharedRun>>,
     pub student: Arc<Occupant>,
+    pub lessons: CourseProgress,
     /// `None` once the seat is no longer this connection's, as its code may be new.
     pub code: Option<Code>,
     /// The class's join code, open or closed, if the tournament has no class list.
@@ -118,6 +119,7 @@ impl SeatHandle {
             attempt,
             run: seat.running().map(|(_, run)| Arc::clone(run)),
             student: Arc::clone(student),
+            lessons: seat.row.lessons,
             code: student.code.filter(|_| is_own),
             join_code: student.join_code,
         }
@@ -127,6 +129,15 @@ impl SeatHandle {
     pub fn round(&self, round: usize) -> Option<(Kind, Duration)> {
         let round = self.tournament.plan.rounds.get(round.checked_sub(1)?)?;
         Some((round.kind, round.length))
+    }
+
+    pub fn finish_lesson(&self, lesson: usize, now: Instant) {
+        let mut guard = self.tournament.lock(now);
+        let lessons = guard.state.seats[self.number].row.lessons;
+        if !lessons.has(lesson) && !self.holder.mailbox.is_closed() {
+            guard.seat_mut(self.number).row.lessons = lessons.with(lesson);
+            guard.save_soon();
+        }
     }
 
     /// The public standings, and what each seat is doing.

@@ -12,6 +12,7 @@ mod guard;
 mod handle;
 mod headline;
 mod maps;
+mod reasoning;
 mod registry;
 mod reply;
 mod report;
@@ -34,10 +35,11 @@ use tracing::warn;
 pub use action::{HostAction, Plain, Wording};
 pub use code::Code;
 pub use control::TournamentCommand;
-pub use draft::{DEFAULT_ROUNDS, Draft, MAX_ROUNDS, parse_minutes};
+pub use draft::{DEFAULT_ROUNDS, Draft, MAX_ROUNDS, PROPOSED_ROUNDS, parse_minutes};
 pub use enrolment::JoinError;
 pub use handle::{AvailableAttempt, InputMethod, PlayError, SeatHandle, SeatStatus};
 pub use headline::{Activity, Headline, Stage};
+pub use reasoning::ReasoningReport;
 pub use registry::Tournaments;
 pub use reply::{TournamentError, TournamentReply};
 pub use report::{Board, Listing, SeatSlip, is_full_marks};
@@ -55,7 +57,7 @@ use super::connections::Seating;
 use super::runs::{AttemptOwner, Owner, Runs};
 use super::settings::Settings;
 use crate::store::{
-    AttemptKey, Batch, Mark, Phase, Plan, Round, RunId, Store, StoredTournament, TournamentId,
+    AttemptKey, Batch, Mark, Phase, Plan, Round, Store, StoredTournament, TournamentId,
     TournamentProgress, UnfinishedId, Writer,
 };
 use crate::util::{hex, lock, slug};
@@ -216,9 +218,9 @@ impl AttemptOwner for Tournament {
         batch: &Batch<'_>,
         key: AttemptKey,
         unfinished: UnfinishedId,
-        result: Option<RunId>,
+        mark: Option<Mark>,
     ) -> rusqlite::Result<()> {
-        batch.link_attempt(self.id, key, unfinished, result)
+        batch.link_attempt(self.id, key, unfinished, mark)
     }
 
     fn record_mark(&self, key: AttemptKey, mark: Mark) {

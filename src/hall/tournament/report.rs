@@ -114,7 +114,7 @@ impl TournamentGuard<'_> {
 impl Tournament {
     /// Waits until the writer has tried to commit the results that are on their way, if there
     /// are any. A result that cannot be saved is counted all the same.
-    async fn wait_for_results(self: &Arc<Self>) {
+    pub(super) async fn wait_for_results(self: &Arc<Self>) {
         let is_pending = |seat: &Seat| {
             seat.is_unsaved() || seat.running().is_some_and(|(_, run)| !run.is_visible())
         };

@@ -32,6 +32,9 @@ pub struct Placing {
     /// The student has a result, or was there while a round was open.
     pub present: bool,
     pub total: f64,
+    /// Those of the logic rounds.
+    #[serde(default)]
+    pub steps: u64,
     /// One for each round, or `None` where there is no result.
     pub scores: Vec<Option<f64>>,
 }
@@ -84,10 +87,14 @@ fn scores(points: &[Option<i32>], perfect: Option<i32>) -> Vec<Option<f64>> {
     points.iter().map(|points| points.map(score)).collect()
 }
 
-/// Totals that are shown as equal share a rank.
+/// Of totals that are shown as equal, fewer steps rank first, and equal steps share a rank.
+/// Steps do not count at a total of 0, or staying away would beat trying.
 fn rank(rows: &mut [Placing]) {
-    let shown = |row: &Placing| (row.total * 100.0).round() as i64;
-    rows.sort_by_key(|row| (-shown(row), !row.present, row.seat));
+    let shown = |row: &Placing| {
+        let total = (row.total * 100.0).round() as i64;
+        (-total, if total == 0 { 0 } else { row.steps })
+    };
+    rows.sort_by_key(|row| (shown(row), !row.present, row.seat));
     for index in 0..rows.len() {
         let tied = index > 0 && shown(&rows[index - 1]) == shown(&rows[index]);
         rows[index].rank = match tied {
@@ -115,12 +122,14 @@ impl TournamentGuard<'_> {
         let column = |(index, round): (usize, &Round)| {
             let points = |&(_, seat): &(usize, &Seat)| Some(seat.mark(index, counts)?.points);
             let points: Vec<_> = seats.iter().map(points).collect();
-            scores(&points, round.kind.game.about().perfect)
+            scores(&points, round.kind.about().perfect)
         };
         let columns: Vec<_> = rounds.map(column).collect();
         let placing = |(index, &(number, seat)): (usize, &(usize, &Seat))| {
             let scores: Vec<_> = columns.iter().map(|column| column[index]).collect();
+            let steps = (0..columns.len()).filter_map(|round| seat.mark(round, counts)?.steps);
             Placing {
+                steps: steps.map(u64::from).sum(),
                 rank: 0,
                 seat: number,
                 name: seat.row.name.clone(),
@@ -150,6 +159,7 @@ mod tests {
             namesake: false,
             present: true,
             total,
+            steps: 0,
             scores: Vec::new(),
         }
     }
@@ -171,6 +181,15 @@ mod tests {
         let longer = "Alexandria Featherstonehaugh";
         assert_eq!(label(2, longer), "Alexandria Feat.. #2");
         assert_eq!(label(3, "Alexandria Feathered"), "Alexandria Feathered");
+    }
+
+    #[test]
+    fn fewer_steps_break_a_tie_above_zero() {
+        let mut rows: Vec<_> = (1..).zip([9.0, 9.0, 9.0, 0.0, 0.0]).map(row).collect();
+        (rows.iter_mut().zip([90, 80, 90, 5, 0])).for_each(|(row, steps)| row.steps = steps);
+        rank(&mut rows);
+        let order: Vec<_> = rows.iter().map(|row| (row.rank, row.seat)).collect();
+        assert_eq!(order, [(1, 2), (2, 1), (2, 3), (4, 4), (4, 5)]);
     }
 
     #[test]

@@ -54,6 +54,13 @@ enum Request {
     Replay {
         run: Value,
     },
+    Review {
+        run: Option<Value>,
+    },
+    Learn {
+        lesson: Option<usize>,
+    },
+    Daily {},
     Frame {
         frame: usize,
     },
@@ -138,17 +145,21 @@ impl Request {
                 page,
             } => {
                 let bot = bot.unwrap_or(true);
-                match kind_named(game_named(game)?, difficulty, variant)? {
+                let kind = match variant.as_deref() {
+                    Some("daily") => Some(Kind::DAILY),
+                    _ => kind_named(game_named(game)?, difficulty, variant)?,
+                };
+                match kind {
                     None if is_student => open(List::Standings, page),
                     kind => open(List::Scores(kind.map(|kind| BoardId { bot, kind })), page),
                 }
             }
             Self::Me { page } => open(List::Me, page),
             Self::Who { page } => open(List::Who, page),
-            Self::Replay {
-                run: Value::String(run),
-            } => Command::Replay(run),
-            Self::Replay { run } => Command::Replay(run.to_string()),
+            Self::Replay { run } => Command::Replay(run_number(run)),
+            Self::Review { run } => Command::Review(run.map(run_number).unwrap_or_default()),
+            Self::Learn { lesson } => Command::Learn(lesson),
+            Self::Daily {} => Command::Daily,
             Self::Watch { name } => Command::Watch(tidy(&name)),
             Self::Protect { new } => Command::Protect(new),
             Self::Mode { mode } => Command::Mode(tidy(&mode)),
@@ -171,7 +182,13 @@ impl Request {
 }
 
 const UNKNOWN: &str = "There is no such cmd. There are name, start, move, state, resign, again, \
-    menu, scores, me, who, watch, replay, frame, protect, join, play, leave, help, mode and quit.";
+    menu, scores, me, who, watch, replay, review, frame, learn, daily, protect, join, play, leave, \
+    help, mode and quit.";
+
+/// A run's number may come as a string or as a number.
+fn run_number(run: Value) -> String {
+    run.as_str().map_or_else(|| run.to_string(), String::from)
+}
 
 fn not_a_request<T>(code: ErrorCode, why: &str) -> Result<T> {
     let advice = r#"Try {"cmd":"state"}, or leave with: mode lines"#;

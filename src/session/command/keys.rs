@@ -1,13 +1,27 @@
 //! Gives a key to the camera, to a real-time run, to the screen or to the line that is being typed.
 
 use super::room::RoomControl;
-use super::{Command, Effect, Result, State, line, steering};
+use super::{Command, Effect, Result, State, field, line, steering};
 use crate::hall::Motion;
 use crate::screen::{Key, Mouse, Point};
 use crate::session::real_time::follow_pointer;
 use crate::session::screen::{ReplayControl, Screen};
 
 pub fn on_key(key: Key, state: &mut State) -> Result<Effect> {
+    if (state.held_key.as_mut()).is_some_and(|held| held.holds_back(key, state.now)) {
+        return Ok(Effect::Nothing);
+    } else if let Some((earlier, _)) = state.held_key.take().and_then(|held| held.waiting()) {
+        // No repeat has followed it, so it was a new press.
+        let effect = on_key(earlier, state).unwrap_or_else(|error| state.refuse(error));
+        let next = move |state: &mut State| match on_key(key, state)? {
+            Effect::Nothing => Ok(Effect::Redraw),
+            effect => Ok(effect),
+        };
+        return effect.then(state, Box::new(next));
+    }
+    if let Some(result) = field::on_key(key, state) {
+        return result;
+    }
     if let Some(effect) = on_camera_key(key, state) {
         return Ok(effect);
     }
@@ -15,7 +29,7 @@ pub fn on_key(key: Key, state: &mut State) -> Result<Effect> {
         return result;
     }
     let is_control = match state.screen {
-        Screen::Replaying(_) => ReplayControl::of_key(key).is_some(),
+        Screen::Replaying(_) | Screen::Reviewing(_) => ReplayControl::of_key(key).is_some(),
         Screen::Room(_) => RoomControl::of_key(key).is_some(),
         _ => key.is_arrow(),
     };
@@ -29,6 +43,13 @@ pub fn on_key(key: Key, state: &mut State) -> Result<Effect> {
         }
     };
     command.map_or(Ok(Effect::Redraw), |command| command.apply(state))
+}
+
+/// Makes the move of a key that has waited long enough to be no repeat.
+pub fn on_key_timer(state: &mut State) -> Option<Result<Effect>> {
+    let (key, due) = state.held_key.as_ref()?.waiting()?;
+    state.held_key.take_if(|_| due <= state.now)?;
+    Some(on_key(key, state))
 }
 
 fn on_enter(state: &mut State) -> Result<Effect> {
@@ -63,10 +84,16 @@ fn parse_control(key: Key, state: &mut State) -> Option<Command> {
         }
         Screen::Playing(playing) if !playing.run.kind.is_real_time() => {
             let action = (playing.run).visible(|state| state.run.world().read_key(key))?;
-            action.map(Command::Step)
+            action.map(|action| Command::Step(key, action))
+        }
+        Screen::Learning(_) => {
+            let action = state.with_world(|world| world.read_key(key))?;
+            action.map(|action| Command::Step(key, action))
         }
         Screen::Room(_) => RoomControl::of_key(key).map(Command::Room),
-        Screen::Replaying(_) => ReplayControl::of_key(key).map(Command::ControlReplay),
+        Screen::Replaying(_) | Screen::Reviewing(_) => {
+            ReplayControl::of_key(key).map(Command::ControlReplay)
+        }
         _ => None,
     }
 }
@@ -75,6 +102,7 @@ fn parse_control(key: Key, state: &mut State) -> Option<Command> {
 fn on_camera_key(key: Key, state: &mut State) -> Option<Effect> {
     let is_wheel = matches!(key, Key::WheelUp | Key::WheelDown);
     let is_free = match (key, &state.screen) {
+        (Key::Mouse(Mouse::RightPress, _), _) => return Some(Effect::Nothing),
         (Key::Mouse(mouse, at), _) => return Some(on_mouse(mouse, at, state)),
         _ if is_wheel => true,
         (_, Screen::Replaying(_)) if ReplayControl::of_key(key).is_some() => false,

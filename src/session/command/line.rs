@@ -3,12 +3,15 @@
 use super::join::{self, JoinRequest};
 use super::room::RoomControl;
 use super::words::{tidy, turns_forward};
-use super::{Command, Effect, ErrorCode, Result, State, json, login, menu, run, seat, watch};
+use super::{
+    Command, Effect, ErrorCode, Result, State, json, learn, login, menu, run, seat, watch,
+};
 use crate::session::screen::{Screen, Welcome};
 
 pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
     // A page can send a whole line, which takes the place of what was being typed.
     state.editor.take();
+    (state.cursor, state.held_key) = (None, None);
     if typed.contains(char::REPLACEMENT_CHARACTER) {
         return refuse_unread(ErrorCode::BadJson, "That was not UTF-8 text.", state);
     }
@@ -18,10 +21,13 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
     }
     let line = tidy(typed);
     let turned = (page.as_ref()).and_then(|page| page.turned(turns_forward(&line)?));
+    let has_page = page.as_ref().is_some_and(|page| !page.is_secret());
     let open = page.and_then(|page| Some(page.paging?.list));
     let at_welcome = state.is_at_welcome();
     let command = match (turned, Command::parse(typed, &line, at_welcome, open)) {
         (Some((list, request)), _) => Some(Command::List(list, request)),
+        // Over a page, `back` must not be taken for a move.
+        _ if has_page && !at_welcome && line == "back" => Some(Command::Show),
         // A stored name may begin with `join`.
         (_, Some(Command::Join(_) | Command::Battle(..)))
             if at_welcome && login::is_known(typed, &state.hall) =>
@@ -43,8 +49,18 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
 
 /// Reads a line that only the present screen can make sense of. `line` is `typed`, tidied.
 fn parse_on_screen(typed: &str, line: String, state: &State) -> Result<Command> {
+    if let ("look", words) = line.split_once(' ').unwrap_or((&line, ""))
+        && state.with_field(|_| ()).is_some()
+    {
+        return Ok(Command::LookAt(words.into()));
+    }
     match (&state.screen, state.role.student(), line.as_str()) {
         (Screen::Welcome(welcome), ..) => Ok(login::parse(welcome, typed)),
+        (Screen::Learning(lesson), ..) => learn::parse(lesson, line),
+        (Screen::ChooseDifficulty(_) | Screen::Ended(_) | Screen::Lobby, _, "exit") => {
+            Ok(Command::Quit)
+        }
+        (Screen::ChooseDifficulty(_) | Screen::Ended(_), _, "back") => Ok(Command::Menu),
         (Screen::ChooseDifficulty(menu), ..) => menu::parse(menu, &line, state),
         (Screen::Playing(playing), ..) => run::parse(playing, line, state),
         (Screen::Ended(_), Some(_), "") => Ok(Command::Menu),
@@ -55,7 +71,12 @@ fn parse_on_screen(typed: &str, line: String, state: &State) -> Result<Command> 
         (Screen::Ended(_), ..) => {
             ErrorCode::WrongState.refuse("This run is over. For another one, type: again")
         }
-        (.., "q" | "stop") => Ok(Command::Menu),
+        (.., "q" | "stop" | "exit") | (Screen::Room(_) | Screen::Watching(_), _, "back") => {
+            Ok(Command::Menu)
+        }
+        (Screen::Reviewing(reviewing), _, "") if reviewing.is_at_last() => Ok(Command::Menu),
+        (Screen::Reviewing(_), _, line) => (watch::parse_control(line).map(Command::ControlReplay))
+            .or_else(|_| ErrorCode::WrongState.refuse("Type next, back, a number or menu.")),
         (Screen::Room(_), _, "") => Ok(Command::Room(RoomControl::Start)),
         (Screen::Room(_), ..) => {
             ErrorCode::WrongState.refuse("Enter alone starts a battle. To leave, type: menu")
@@ -83,7 +104,10 @@ fn refuse_unread(code: ErrorCode, why: &str, state: &mut State) -> Result<Effect
         Screen::Playing(playing) => playing.run.kind.game.about().example,
         Screen::Ended(_) if state.role.student().is_none() => "again",
         Screen::Ended(_) | Screen::Lobby => "help",
-        Screen::Room(_) | Screen::Watching(_) | Screen::Replaying(_) => "menu",
+        Screen::Learning(_) => "hint",
+        Screen::Room(_) | Screen::Watching(_) | Screen::Replaying(_) | Screen::Reviewing(_) => {
+            "menu"
+        }
     };
     code.refuse(format!("{why} Try: {example}"))
 }

@@ -2,7 +2,7 @@
 
 use super::words::parse_kind;
 use super::{Effect, State};
-use crate::games::GameId;
+use crate::games::{GameId, Kind};
 use crate::hall::BoardId;
 use crate::session::error::{self, ErrorCode, Result};
 use crate::session::page::{List, Me, PageRequest, Scores, Standings, Who};
@@ -58,7 +58,10 @@ pub fn scores(words: &str, open_list: Option<List>, state: &mut State) -> Result
         }
     }
     let current = board_on_screen(state);
-    let only = if !rest.is_empty() {
+    let only = if rest == ["daily"] {
+        let kind = Kind::DAILY;
+        Some(BoardId { bot, kind })
+    } else if !rest.is_empty() {
         let game = game.or(current.map(|id| id.kind.game));
         let Ok(kind) = parse_kind(game.unwrap_or(GameId::MAIN), &rest, state.mode) else {
             let why = "There is no such board. Try scores all, or scores beginner.";

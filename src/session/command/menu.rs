@@ -17,7 +17,7 @@ pub fn parse(menu: &Menu, line: &str, state: &State) -> Result<Command> {
     let (game, rest) = match (GameId::named(first), menu.game, numbered()) {
         (Some(game), ..) | (None, None, Some(game)) => (game, rest),
         (None, Some(chosen), _) => (chosen, line),
-        _ if Difficulty::named(first).is_some() => (GameId::MAIN, line),
+        _ if Difficulty::named(first).is_some() || first == "logic" => (GameId::MAIN, line),
         _ if RoomCode::parse(line).is_some() => return Ok(Command::Battle(line.into(), None)),
         _ => {
             let main = GameId::MAIN.about().id;
@@ -65,7 +65,9 @@ pub fn choose(entry: Entry, state: &mut State) -> Result<Effect> {
 }
 
 pub fn again(state: &mut State) -> Result<Effect> {
-    if state.role.student().is_some() {
+    if let Screen::Learning(lesson) = &state.screen {
+        return Command::Learn(Some(lesson.number)).apply(state);
+    } else if state.role.student().is_some() {
         return seat::play(state);
     }
     state.role.require_player()?;
@@ -74,6 +76,7 @@ pub fn again(state: &mut State) -> Result<Effect> {
             ErrorCode::WrongState.refuse("This run is not over. To give it up, type: resign")
         }
         (Screen::Room(_), _) => RoomControl::Start.apply(state),
+        (_, Some(kind)) if kind.is_daily() => Command::Daily.apply(state),
         (_, Some(kind)) => choose(Entry::Kind(kind), state),
         _ => ErrorCode::WrongState.refuse("You have played no run yet. To choose one, type: menu"),
     }
@@ -83,7 +86,7 @@ pub fn again(state: &mut State) -> Result<Effect> {
 pub fn resign(state: &mut State) -> Result<Effect> {
     match (&state.screen, &state.role) {
         (Screen::Playing(_), _) => {}
-        (Screen::Room(_), _) => return open(state),
+        (Screen::Room(_) | Screen::Learning(_), _) => return open(state),
         (_, Role::Student(_)) => {
             return ErrorCode::WrongState.refuse("You are not in a run. To go to one, type: play");
         }

@@ -1,14 +1,18 @@
 //! What a session can be told to do. A line, a key, a JSON request and a page's button each
 //! become a [`Command`], and [`Command::apply`] does it.
 
+mod daily;
+mod field;
 mod join;
 mod json;
 mod keys;
+mod learn;
 mod line;
 mod lists;
 mod login;
 mod menu;
 mod protect;
+mod review;
 mod room;
 mod run;
 mod seat;
@@ -17,7 +21,7 @@ mod watch;
 mod words;
 
 pub use join::JoinRequest;
-pub use keys::on_key;
+pub use keys::{on_key, on_key_timer};
 pub use line::{on_line, on_long_line};
 pub use login::Arrival;
 pub use room::RoomControl;
@@ -29,16 +33,18 @@ use super::page::{List, Page, PageRequest};
 use super::screen::ReplayControl;
 use super::screen::menu::Entry;
 use super::state::{Effect, State};
-use crate::games::{Action, GameId, Kind};
+use crate::games::{Action, Aim, GameId, Kind};
 use crate::hall::battle::RoomCode;
 use crate::hall::tournament::InputMethod;
-use crate::screen::{Message, quoted};
+use crate::screen::{Key, Message, Point, quoted};
 
 /// The words in a command have been through `words::tidy`, except where their case matters.
 pub enum Command {
     Help,
-    /// Shows the screen as it is.
+    /// Answers with no change.
     Look,
+    /// Shows all of the screen again.
+    Show,
     Mode(String),
     Quit,
     /// With the words after `scores`, and the list that was on the screen.
@@ -64,9 +70,17 @@ pub enum Command {
     /// A line of moves, which the game reads.
     Move(String, InputMethod),
     /// The move of a key in a game of turns.
-    Step(Action),
+    Step(Key, Action),
+    /// Goes to a cell of the map, or flags it.
+    Aim(Aim, Point),
+    /// With the words that name a cell.
+    LookAt(String),
     Resign,
     Again,
+    Daily,
+    /// With the lesson's number.
+    Learn(Option<usize>),
+    NextLesson,
 
     /// The move of a key in real time.
     Steer(Action),
@@ -81,6 +95,8 @@ pub enum Command {
     Room(RoomControl),
     Watch(String),
     Replay(String),
+    Review(String),
+    /// Moves through a replay or a review.
     ControlReplay(ReplayControl),
 
     Join(JoinRequest),
@@ -114,6 +130,9 @@ impl Command {
             ("me", rest) => Self::Me(rest.into()),
             ("who", rest) => Self::Who(rest.into()),
             ("watch", rest) => Self::Watch(rest.into()),
+            ("learn", rest) => Self::Learn(learn::parse_number(rest)),
+            ("daily", "") => Self::Daily,
+            ("review", rest) => Self::Review(rest.into()),
             ("replay", rest) => Self::Replay(rest.into()),
             _ => return None,
         })
@@ -123,6 +142,10 @@ impl Command {
         match self {
             Self::Help => Ok(help(state)),
             Self::Look => Ok(state.answer(Message::default())),
+            Self::Show => {
+                let answer = state.answer(Message::default());
+                Ok(state.show_arrival(Ok(answer)))
+            }
             Self::Mode(which) => set_mode(&which, state),
             Self::Quit => Ok(room::quit(state)),
             Self::Scores(words, open) => lists::scores(&words, open, state),
@@ -144,9 +167,14 @@ impl Command {
             Self::Choose(entry) => menu::choose(entry, state),
             Self::Start(game, kind) => run::start_exactly(game, kind, state),
             Self::Move(line, method) => run::play_line(&line, method, state),
-            Self::Step(action) => run::play_action(action, InputMethod::Key, state),
+            Self::Step(key, action) => run::play_key(key, action, state),
+            Self::Aim(aim, cell) => field::aim(aim, cell, state),
+            Self::LookAt(words) => field::look(&words, state),
             Self::Resign => menu::resign(state),
             Self::Again => menu::again(state),
+            Self::Daily => daily::open(state),
+            Self::Learn(number) => learn::open(number, state),
+            Self::NextLesson => learn::next(state),
 
             Self::Steer(action) => Ok(steering::steer(action, state)),
             Self::Pause => Ok(steering::pause(state)),
@@ -158,6 +186,7 @@ impl Command {
             Self::Room(control) => control.apply(state),
             Self::Watch(whom) => watch::watch(&whom, state),
             Self::Replay(which) => watch::replay(&which, state),
+            Self::Review(which) => review::open(&which, state),
             Self::ControlReplay(control) => watch::control(control, state),
 
             Self::Join(request) => request.apply(state),
@@ -170,10 +199,10 @@ impl Command {
 }
 
 fn help(state: &mut State) -> Effect {
-    let game = state.screen.game_in_play();
+    let kind = state.screen.kind_in_play();
     state.open(match state.role.student() {
-        Some(_) => Page::tournament_help(game),
-        None => Page::practice_help(game),
+        Some(_) => Page::tournament_help(kind),
+        None => Page::practice_help(kind),
     })
 }
 

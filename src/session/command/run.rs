@@ -1,11 +1,12 @@
 //! Starting a practice run, and making the moves of any run that goes in turns.
 
 use super::words::parse_kind;
-use super::{Command, Effect, State};
-use crate::games::{Action, Damage, Flow, GameId, Kind, Run, World};
+use super::{Command, Effect, State, learn};
+use crate::games::{Action, Damage, Event, Flow, GameId, Kind, Run, Turn, World};
 use crate::hall::tournament::InputMethod;
-use crate::screen::{Message, count};
+use crate::screen::{Key, MESSAGE_ROWS, Message, count};
 use crate::session::error::{CommandError, ErrorCode, Result};
+use crate::session::held_key::HeldKey;
 use crate::session::mode::REAL_TIME_TIP;
 use crate::session::screen::{Playing, Screen};
 
@@ -27,81 +28,121 @@ pub fn parse(playing: &Playing, line: String, state: &State) -> Result<Command> 
 }
 
 pub fn play_line(line: &str, method: InputMethod, state: &mut State) -> Result<Effect> {
-    if playing(state)?.run.kind.is_real_time() {
+    if (state.playing()).is_some_and(|playing| playing.run.kind.is_real_time()) {
         let why = match state.role.may_pause() {
             true => NEEDS_KEYS,
             false => "This round is in real time, and your run goes on.",
         };
         return ErrorCode::RealTime.refuse(format!("{why}\n{REAL_TIME_TIP}"));
     }
-    let read =
-        |world: &dyn World| (world.read_line(line)).or_else(|why| ErrorCode::BadMove.refuse(why));
-    play(read, method, state)
+    play(|world| world.read_line(line), method, state)
 }
 
 pub fn play_action(action: Action, method: InputMethod, state: &mut State) -> Result<Effect> {
     play(|_| Ok(vec![action]), method, state)
 }
 
-fn playing(state: &State) -> Result<&Playing> {
-    let why = "No run is being played. Start one first.";
-    (state.playing()).ok_or_else(|| ErrorCode::WrongState.error(why))
+/// If the key's move is stopped, the key moves no further until it is pressed anew.
+pub fn play_key(key: Key, action: Action, state: &mut State) -> Result<Effect> {
+    let (effect, flow) = play_with_flow(|_| Ok(vec![action]), InputMethod::Key, state)?;
+    state.held_key = (flow != Flow::Continue).then(|| HeldKey::new(key, state.now));
+    Ok(effect)
 }
 
-fn play(
-    read: impl Fn(&dyn World) -> Result<Vec<Action>>,
+/// Makes the moves that `read` gives, in the run or the lesson on the screen.
+pub fn play(
+    read: impl Fn(&dyn World) -> std::result::Result<Vec<Action>, String>,
     method: InputMethod,
     state: &mut State,
 ) -> Result<Effect> {
-    let run = &playing(state)?.run;
+    Ok(play_with_flow(read, method, state)?.0)
+}
+
+/// Also gives the flow of the last move.
+fn play_with_flow(
+    read: impl Fn(&dyn World) -> std::result::Result<Vec<Action>, String>,
+    method: InputMethod,
+    state: &mut State,
+) -> Result<(Effect, Flow)> {
+    let read = |world: &dyn World| read(world).or_else(|why| ErrorCode::BadMove.refuse(why));
+    let run = match &mut state.screen {
+        Screen::Playing(playing) => &playing.run,
+        Screen::Learning(lesson) if lesson.outcome().is_none() => {
+            let turn = apply(&read(&**lesson)?, |action| {
+                let (time, slot) = (0, 0);
+                Ok((
+                    lesson.apply(Event { time, slot, action }),
+                    lesson.outcome().is_some(),
+                ))
+            })?;
+            return Ok((learn::answer(turn.message, state), turn.flow));
+        }
+        _ => return ErrorCode::WrongState.refuse("No run is being played. Start one first."),
+    };
     // A game with a clock of its own ends by itself, so it needs no limit on moves.
     let limit = match run.kind.game.about().real_time {
         Some(_) => usize::MAX,
         None => state.limits.max_moves_per_run,
     };
-    let moves = |run: &mut Run| apply(&read(run.world())?, run, limit);
+    let moves = |run: &mut Run| {
+        apply(&read(run.world())?, |action| {
+            if action != Action::Resign && run.events() >= limit {
+                let why = format!("A run holds at most {limit} moves. To end it, type: resign");
+                return ErrorCode::TooManyMoves.refuse(why);
+            }
+            Ok((run.act(action), run.is_over()))
+        })
+    };
     let played = state.role.play(run, method, state.now, moves);
-    let (message, status) = played.map_err(|error| {
+    let (turn, status) = played.map_err(|error| {
         // A line that is no move is refused as that, also during a pause.
         let unread = run.visible(|state| read(state.run.world()).err());
         unread.flatten().unwrap_or(error)
     })?;
-    (state.message, state.error) = (message?, None);
-    Ok(state.reply_in_run(status))
+    let turn = turn?;
+    (state.message, state.error) = (turn.message, None);
+    if let Some(tip) = turn.tip.filter(|_| !state.mode.is_bot())
+        && !std::mem::replace(&mut state.has_had_tip, true)
+    {
+        state.message.text += &format!("\n{tip}");
+    }
+    Ok((state.reply_in_run(status), turn.flow))
 }
 
-/// Applies actions until one interrupts the rest. Returns the last message, or the last bad one.
-fn apply(actions: &[Action], run: &mut Run, limit: usize) -> Result<Message> {
-    let (mut flow, mut message) = (Flow::Continue, Message::default());
+/// Applies actions until one interrupts the rest. `act` also tells whether that was the end.
+/// Returns the last turn, with the last message or else the last bad one.
+fn apply(actions: &[Action], mut act: impl FnMut(Action) -> Result<(Turn, bool)>) -> Result<Turn> {
+    let mut last = Turn::silent(true);
     for (index, &action) in actions.iter().enumerate() {
-        if action != Action::Resign && run.events() >= limit {
-            let why = format!("A run holds at most {limit} moves. To end it, type: resign");
-            return ErrorCode::TooManyMoves.refuse(why);
+        let (mut turn, is_over) = act(action)?;
+        let is_news =
+            !turn.message.text.is_empty() && (turn.message.is_bad() || !last.message.is_bad());
+        if !(is_news || is_over) {
+            turn.message = last.message;
         }
-        let (turn, is_over) = (run.act(action), run.is_over());
-        let is_news = !turn.message.text.is_empty() && (turn.message.is_bad() || !message.is_bad());
-        if is_news || is_over {
-            message = turn.message;
-        }
-        flow = turn.flow;
+        last = turn;
         if is_over {
             break;
         }
         let dropped = actions.len() - index - 1;
-        if flow != Flow::Continue && dropped > 0 {
-            message.text += &format!(" ({} dropped)", count(dropped, "move"));
+        if last.flow != Flow::Continue && dropped > 0 {
+            let note = format!("{} ({} dropped)", last.message.text, count(dropped, "move"));
+            let noted = Message::styled(note, last.message.style);
+            if noted.lines().count() <= MESSAGE_ROWS {
+                last.message = noted;
+            }
             break;
         }
     }
-    match flow {
-        Flow::Refused => ErrorCode::IllegalMove.refuse(message.text),
-        _ => Ok(message),
+    match last.flow {
+        Flow::Refused => ErrorCode::IllegalMove.refuse(last.message.text),
+        _ => Ok(last),
     }
 }
 
 /// A client that cannot play a kind in real time gets it in steps.
 pub fn start(mut kind: Kind, state: &mut State) -> Result<Effect> {
-    let (about, mode) = (kind.game.about(), state.mode);
+    let (about, mode) = (kind.about(), state.mode);
     if kind.is_real_time() && !mode.has_keys() {
         kind.variant = kind.game.line_variant();
     }
@@ -140,7 +181,9 @@ pub fn resume(game: Option<GameId>, state: &mut State) -> Result<Option<Effect>>
 pub fn start_exactly(game: GameId, kind: Option<Kind>, state: &mut State) -> Result<Effect> {
     let on_screen = state.playing().map(|playing| playing.run.kind);
     let suspended = state.role.require_player()?.suspended_kind(game);
-    let unfinished = on_screen.filter(|kind| kind.game == game).or(suspended);
+    let unfinished = on_screen
+        .filter(|kind| kind.game == game && !kind.is_daily())
+        .or(suspended);
     match (unfinished, kind) {
         (None, None) => start(parse_kind(game, &[], state.mode)?, state),
         (None, Some(kind)) if kind.is_real_time() => ErrorCode::RealTime.refuse(format!(

@@ -48,7 +48,7 @@ pub fn play(state: &mut State) -> Result<Effect> {
     let message = match resumed {
         true => Message::good("Resumed. The round's clock has not waited for you."),
         false if run.kind.is_real_time() => Message::default(),
-        false => Message::plain(run.kind.game.about().opening),
+        false => Message::plain(run.kind.about().opening),
     };
     Ok(state.show(Screen::playing(run, resumed), message))
 }
@@ -69,7 +69,7 @@ pub fn check_bots_allowed(state: &State) -> Result<()> {
 
 pub fn rules(state: &mut State) -> Result<Effect> {
     let kind = state.role.require_student()?.coming_kind();
-    Ok(state.open(Page::tournament_help(kind.map(|kind| kind.game))))
+    Ok(state.open(Page::tournament_help(kind)))
 }
 
 pub fn show_code(state: &mut State) -> Result<Effect> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::words::turns_forward;
 use super::{Effect, State};
-use crate::hall::{Name, ReplayError, WatchError, WatchTarget};
+use crate::hall::{Name, Replay, ReplayError, WatchError, WatchTarget};
 use crate::screen::{Message, quoted};
 use crate::session::error::{self, ErrorCode, Result};
 use crate::session::role::Student;
@@ -41,50 +41,80 @@ pub fn watch(whom: &str, state: &mut State) -> Result<Effect> {
         Err(WatchError::Absent) => "Nobody of that name is here.",
         Err(WatchError::NotPlaying) => "That player is not in a run.",
         Err(WatchError::Oneself) => "That is you.",
+        Err(WatchError::Daily) => "That player is on the daily map, which nobody may watch.",
     };
     ErrorCode::NotPlaying.refuse(format!("{why} For the live games, type: who"))
 }
 
 /// With no number, replays the run that has just ended.
 pub fn replay(which: &str, state: &mut State) -> Result<Effect> {
+    let (id, is_own) = find_run(which, "replay", state)?;
+    Ok(open_replay(id, is_own, state))
+}
+
+/// The run that the words after `command` name, and whether it is a student's own.
+pub fn find_run(which: &str, command: &str, state: &State) -> Result<(RunId, bool)> {
     if let Some(student) = state.role.student() {
-        return Ok(open_replay(own_run(which, student, state)?, true, state));
+        return Ok((own_run(which, command, student, state)?, true));
     }
     state.role.require_player()?;
-    let last = (state.screen.shared_run()).and_then(|run| run.visible(|state| state.receipt)?);
-    let why = match (RunId::parse(which), last) {
-        (Some(id), _) => return Ok(open_replay(id, false, state)),
-        (None, Some(last)) if which.is_empty() => return Ok(open_replay(last.run, false, state)),
-        _ if which.is_empty() => "Name a run, like: replay 12".into(),
+    let shown = match &state.screen {
+        Screen::Reviewing(reviewing) => Some(reviewing.run),
+        Screen::Playing(_) => None,
+        screen => match screen.shared_run() {
+            Some(run) => run.visible(|state| Some(state.receipt?.run)).flatten(),
+            None => state.last_run,
+        },
+    };
+    let why = match (RunId::parse(which), shown) {
+        (Some(id), _) => return Ok((id, false)),
+        (None, Some(shown)) if which.is_empty() => return Ok((shown, false)),
+        _ if which.is_empty() => format!("Name a run, like: {command} 12"),
         _ => format!("There is no run {}", quoted(which)),
     };
     ErrorCode::UnknownRun.refuse(format!("{why}. {WHERE}"))
 }
 
-fn own_run(which: &str, student: &Student, state: &State) -> Result<RunId> {
+fn own_run(which: &str, command: &str, student: &Student, state: &State) -> Result<RunId> {
     if (student.seat.status.attempt).is_some_and(|attempt| attempt.deadline.is_some()) {
-        return ErrorCode::NotAllowed.refuse("No replay while your clock is running. Type: play");
+        return ErrorCode::NotAllowed.refuse(format!(
+            "No {command} while your clock is running. Type: play"
+        ));
     }
     let own = student.handle.replayable(state.now);
     let wanted = match which {
         "" => own.last().copied(),
         _ => RunId::parse(which).filter(|run| own.contains(run)),
     };
-    let why = "In a tournament you can replay only your own runs, once their round has closed.";
+    let why = format!(
+        "In a tournament you can {command} only your own runs, once their round has closed."
+    );
     wanted.ok_or_else(|| ErrorCode::NotAllowed.error(why))
 }
 
-/// A tournament's run opens only with `may_see_tournament`.
 pub fn open_replay(id: RunId, may_see_tournament: bool, state: &State) -> Effect {
+    load(id, may_see_tournament, state, |replay, state| {
+        let screen = Screen::Replaying(Box::new(ReplayPlayer::new(replay, state.now)));
+        Ok(state.show(screen, Message::default()))
+    })
+}
+
+/// Fetches a run and goes on with it. A tournament's run opens only with `may_see_tournament`.
+pub fn load(
+    id: RunId,
+    may_see_tournament: bool,
+    state: &State,
+    then: fn(Replay, &mut State) -> Result<Effect>,
+) -> Effect {
     let replay = state.hall.archive.replay(id, may_see_tournament);
     Effect::wait(replay, move |replay, state| {
         match replay.ok_or_else(error::unreadable_store)? {
             Ok(replay) => {
                 let events = replay.playback.cost(replay.playback.last_frame());
-                let screen = Screen::Replaying(Box::new(ReplayPlayer::new(replay, state.now)));
-                let show = |state: &mut State| Ok(state.show(screen, Message::default()));
-                after_cost(events, state, show)
+                after_cost(events, state, move |state| then(replay, state))
             }
+            Err(ReplayError::Today(_)) => ErrorCode::NotAllowed
+                .refuse("That run is on today's daily map, so it opens tomorrow."),
             Err(ReplayError::Unknown(id)) => {
                 ErrorCode::UnknownRun.refuse(format!("There is no run {id}. {WHERE}"))
             }
@@ -111,10 +141,14 @@ pub fn parse_control(line: &str) -> Result<ReplayControl> {
 }
 
 pub fn control(control: ReplayControl, state: &mut State) -> Result<Effect> {
-    let Screen::Replaying(player) = &mut state.screen else {
-        return ErrorCode::WrongState.refuse("No run is being replayed.");
+    let events = match &mut state.screen {
+        Screen::Replaying(player) => player.control(control, state.now),
+        Screen::Reviewing(reviewing) => {
+            reviewing.control(control);
+            0
+        }
+        _ => return ErrorCode::WrongState.refuse("No run is being replayed."),
     };
-    let events = player.control(control, state.now);
     after_cost(events, state, |state| Ok(state.answer(Message::default())))
 }
 

@@ -1,5 +1,6 @@
 //! The pages of the lists. Each is a copy from the hall, so that showing it takes no lock.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -52,6 +53,17 @@ pub struct Standings {
     pub own_seat: usize,
 }
 
+impl BoardExcerpt {
+    pub fn new(id: BoardId, board: &Board, rows: Range<usize>, name: Option<&Name>) -> Self {
+        Self {
+            id,
+            players: board.players(),
+            rows: board.rows(rows.start).take(rows.len()).collect(),
+            own: name.and_then(|name| board.row_of(name)),
+        }
+    }
+}
+
 impl Scores {
     pub fn page(
         only: Option<BoardId>,
@@ -60,11 +72,8 @@ impl Scores {
         name: Option<&Name>,
     ) -> Page {
         let (list, leaderboard) = (List::Scores(only), hall.results.leaderboard());
-        let excerpt = |id: BoardId, board: &Board, skip: usize, rows: usize| BoardExcerpt {
-            id,
-            players: board.players(),
-            rows: board.rows(skip).take(rows).collect(),
-            own: name.and_then(|name| board.row_of(name)),
+        let excerpt = |id: BoardId, board: &Board, skip: usize, rows: usize| {
+            BoardExcerpt::new(id, board, skip..skip + rows, name)
         };
         let (paging, boards) = if let Some(id) = only {
             let board = leaderboard.board(id);

@@ -1,12 +1,14 @@
 //! Pages that cover the screen until the next input: help, a new key or code, and the lists.
 
+mod daily;
 mod lists;
 
 use std::borrow::Cow;
 
+pub use daily::DailyResult;
 pub use lists::{BoardExcerpt, Me, Scores, Standings, Who, board_of};
 
-use crate::games::GameId;
+use crate::games::Kind;
 use crate::hall::{BoardId, NameKey};
 
 /// What follows a game's rules outside a tournament.
@@ -34,6 +36,7 @@ pub enum Content {
         student: String,
         code: String,
     },
+    Daily(DailyResult),
     Standings(Standings),
     Scores(Scores),
     Who(Who),
@@ -101,30 +104,30 @@ impl Page {
     }
 
     /// The rules of a game in practice, or the general help.
-    pub fn practice_help(game: Option<GameId>) -> Self {
-        let Some(game) = game else {
+    pub fn practice_help(kind: Option<Kind>) -> Self {
+        let Some(kind) = kind else {
             return Self::new(Content::Help(include_str!("help.txt").into()));
         };
-        let more = match (&game.about().real_time, &game.about().battles) {
+        let more = match (&kind.about().real_time, &kind.about().battles) {
             (None, _) => "",
             (Some(_), None) => "\n  In real time, p pauses.",
             (Some(_), Some(_)) => {
                 "\n  In real time, p pauses. For two to four players, type: battle"
             }
         };
-        Self::rules(game, &format!("{PRACTICE_COMMANDS}{more}"))
+        Self::rules(kind, &format!("{PRACTICE_COMMANDS}{more}"))
     }
 
     /// The rules of a round's game, or the help for students.
-    pub fn tournament_help(game: Option<GameId>) -> Self {
-        match game {
-            Some(game) => Self::rules(game, TOURNAMENT_COMMANDS),
+    pub fn tournament_help(kind: Option<Kind>) -> Self {
+        match kind {
+            Some(kind) => Self::rules(kind, TOURNAMENT_COMMANDS),
             None => Self::new(Content::Help(include_str!("tournament_help.txt").into())),
         }
     }
 
-    fn rules(game: GameId, commands: &str) -> Self {
-        let text = format!("{}\n\nCOMMANDS\n{commands}\n", game.about().help.trim_end());
+    fn rules(kind: Kind, commands: &str) -> Self {
+        let text = format!("{}\n\nCOMMANDS\n{commands}\n", kind.about().help.trim_end());
         Self::new(Content::Help(text.into()))
     }
 

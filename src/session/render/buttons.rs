@@ -38,6 +38,7 @@ struct Button {
 pub fn buttons(view: &View<'_>) -> Buttons {
     let (is_playing, is_at_title) = match view.screen {
         ScreenView::Playing { is_at_title, .. } => (true, is_at_title),
+        ScreenView::Learning(_) => (view.has_field, false),
         _ => (false, false),
     };
     let is_covered = view.page.is_some() || is_at_title;
@@ -60,6 +61,7 @@ pub fn buttons(view: &View<'_>) -> Buttons {
         prompt: view.prompt(),
         secret: view.is_input_secret(),
         fold: kind.and_then(|kind| match kind.game.about().layout {
+            _ if matches!(view.screen, ScreenView::Learning(_)) => None,
             Layout::Page { panel } => Some(panel.col),
             Layout::Window => None,
         }),

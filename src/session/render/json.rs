@@ -2,13 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::games::GameView;
+use crate::games::{GameView, Lesson};
 use crate::hall::tournament::Placing;
 use crate::hall::{BoardId, Name, Row};
 use crate::screen::write_line;
 use crate::session::mode::JSON_VERSION;
-use crate::session::page::{Content, Me, Page, Scores, Who, board_of};
+use crate::session::page::{BoardExcerpt, Content, Me, Page, Scores, Who, board_of};
 use crate::session::role::SeatView;
+use crate::session::screen::Reviewing;
 use crate::session::state::Reply;
 use crate::session::view::{RunResult, ScreenView, View};
 use crate::store::RunId;
@@ -70,6 +71,20 @@ fn with_state(mut value: Value, view: &View<'_>) -> Value {
             value["result"] = result(ended);
             ("ended", true)
         }
+        ScreenView::Learning(lesson) => {
+            value["lesson"] = json!({
+                "number": lesson.number,
+                "lessons": Lesson::COUNT,
+                "title": lesson.title(),
+                "text": lesson.text().join(" "),
+            });
+            ("learning", true)
+        }
+        ScreenView::Reviewing(reviewing) => {
+            value["review"] = review(reviewing);
+            value["game"] = json!(reviewing.analysis.game_view());
+            ("reviewing", false)
+        }
         ScreenView::Watching(player) => {
             value["watching"] = player.as_str().into();
             ("watching", true)
@@ -92,6 +107,16 @@ fn with_state(mut value: Value, view: &View<'_>) -> Value {
     if let Some(seat) = view.seat {
         value["tournament"] = tournament(seat);
     }
+    value
+}
+
+fn review(reviewing: &Reviewing) -> Value {
+    let mut value = reviewing.analysis.view();
+    value["run"] = reviewing.run.to_string().into();
+    value["frame"] = reviewing.number.into();
+    value["last_frame"] = reviewing.review.moments.len().into();
+    value["guesses"] = reviewing.review.tally.guesses.into();
+    value["hints"] = reviewing.review.tally.hints.into();
     value
 }
 
@@ -130,6 +155,14 @@ fn page(page: &Page) -> (&'static str, Value) {
             let rows: Value = standings.rows().map(Placing::to_json).collect();
             ("standings", json!({ "rows": rows }))
         }
+        Content::Daily(daily) => {
+            let (date, streak, share) = (&daily.date, daily.streak, daily.text_to_share());
+            let board = daily.board.as_ref().map(excerpt);
+            (
+                "daily",
+                json!({ "date": date, "streak": streak, "share": share, "board": board }),
+            )
+        }
         Content::Scores(list) => ("scores", scores(list)),
         Content::Who(list) => ("who", who(list)),
         Content::Me(list) => ("me", me(list)),
@@ -151,6 +184,10 @@ fn board(BoardId { bot, kind }: BoardId) -> Value {
 }
 
 fn scores(scores: &Scores) -> Value {
+    json!({ "boards": scores.boards.iter().map(excerpt).collect::<Value>() })
+}
+
+fn excerpt(excerpt: &BoardExcerpt) -> Value {
     let line = |row: &Row| {
         json!({
             "rank": row.rank,
@@ -160,14 +197,11 @@ fn scores(scores: &Scores) -> Value {
             "run": row.run.to_string(),
         })
     };
-    let boards = scores.boards.iter().map(|excerpt| {
-        let mut value = board(excerpt.id);
-        value["players"] = excerpt.players.into();
-        value["rows"] = excerpt.rows.iter().map(line).collect();
-        value["own"] = excerpt.own.as_ref().map(line).into();
-        value
-    });
-    json!({ "boards": boards.collect::<Value>() })
+    let mut value = board(excerpt.id);
+    value["players"] = excerpt.players.into();
+    value["rows"] = excerpt.rows.iter().map(line).collect();
+    value["own"] = excerpt.own.as_ref().map(line).into();
+    value
 }
 
 fn who(who: &Who) -> Value {

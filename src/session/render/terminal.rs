@@ -41,7 +41,10 @@ pub fn frame(view: &View<'_>) -> (Grid, Point) {
         grid.text(0, row, line, style);
     }
     let cursor = draw_input(view, view.prompt(), last, &mut grid);
-    (grid, cursor)
+    if let Some(Point { col, row }) = view.cursor {
+        grid.restyle(col, row, Style::MAGENTA.bold().reverse());
+    }
+    (grid, view.cursor.unwrap_or(cursor))
 }
 
 /// The messages, and then the host's notice. If both do not fit in `room` rows, the notice

@@ -8,7 +8,7 @@ use std::time::Instant;
 pub use student::{LAST_MINUTE, SeatView, Student};
 
 use super::error::{CommandError, ErrorCode, Result};
-use crate::games::Run;
+use crate::games::{CourseProgress, Run};
 use crate::hall::tournament::{InputMethod, PlayError};
 use crate::hall::{Name, PlayerHandle, RunStatus, SharedRun};
 
@@ -61,6 +61,23 @@ impl Role {
     /// The name that the leaderboards know.
     pub fn name(&self) -> Option<&Name> {
         self.player()?.name()
+    }
+
+    pub fn lessons(&self) -> CourseProgress {
+        match self {
+            Self::Anonymous => CourseProgress::default(),
+            Self::Player(player) => player.lessons(),
+            Self::Student(student) => student.seat.status.lessons,
+        }
+    }
+
+    pub fn finish_lesson(&mut self, lesson: usize, now: Instant) {
+        match self {
+            Self::Anonymous => {}
+            Self::Player(player) => player.finish_lesson(lesson),
+            Self::Student(student) => student.handle.finish_lesson(lesson, now),
+        }
+        self.refresh(now);
     }
 
     /// In a tournament, only the host stops a run's clock.

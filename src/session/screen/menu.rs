@@ -21,6 +21,16 @@ pub enum Entry {
 }
 
 impl Menu {
+    /// The highlight begins on the game's default variant, which programs that press Enter rely on.
+    pub fn new(game: Option<GameId>) -> Self {
+        let is_default = |kind: Kind| kind.variant == kind.game.default_variant();
+        let highlight = game.and_then(|game| game.kinds().position(is_default));
+        Self {
+            game,
+            highlight: highlight.unwrap_or(0),
+        }
+    }
+
     pub fn entries(&self, mode: Mode) -> Vec<Entry> {
         let Some(game) = self.game else {
             return GameId::all().map(Entry::Game).collect();

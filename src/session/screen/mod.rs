@@ -2,6 +2,7 @@
 
 pub mod menu;
 mod replay_player;
+mod reviewing;
 mod room;
 mod watching;
 
@@ -12,10 +13,11 @@ use tracing::{debug, warn};
 
 pub use menu::Menu;
 pub use replay_player::{ReplayControl, ReplayPlayer};
+pub use reviewing::Reviewing;
 pub use room::Room;
 pub use watching::Watching;
 
-use crate::games::{GameId, Kind, Outcome};
+use crate::games::{GameId, Kind, Lesson, Outcome};
 use crate::hall::{Motion, Name, Receipt, SharedRun, tournament};
 use crate::screen::{Message, Point};
 
@@ -24,6 +26,9 @@ pub enum Screen {
     ChooseDifficulty(Menu),
     Playing(Playing),
     Ended(Ended),
+    /// In a lesson of the course, which may be finished.
+    Learning(Box<Lesson>),
+    Reviewing(Box<Reviewing>),
     /// In a room, before, during or after its battles.
     Room(Box<Room>),
     Watching(Box<Watching>),
@@ -74,7 +79,7 @@ pub struct Controls {
 impl Screen {
     /// The menu of a game's difficulties, or with `None` that of the games.
     pub fn menu(game: Option<GameId>) -> Self {
-        Self::ChooseDifficulty(Menu { game, highlight: 0 })
+        Self::ChooseDifficulty(Menu::new(game))
     }
 
     pub fn playing(run: Arc<SharedRun>, resumed: bool) -> Self {
@@ -101,11 +106,12 @@ impl Screen {
         (self.shared_run()).filter(|run| run.kind.is_real_time() && !has_ended)
     }
 
-    /// The game that is being played, alone or in a room.
-    pub fn game_in_play(&self) -> Option<GameId> {
+    /// The kind that is being played, alone, in a room or in a lesson.
+    pub fn kind_in_play(&self) -> Option<Kind> {
         match self {
-            Self::Playing(playing) => Some(playing.run.kind.game),
-            Self::Room(room) => Some(room.view.kind.game),
+            Self::Playing(playing) => Some(playing.run.kind),
+            Self::Room(room) => Some(room.view.kind),
+            Self::Learning(_) => Some(Lesson::KIND),
             _ => None,
         }
     }
@@ -115,6 +121,7 @@ impl Screen {
         match self {
             Self::Watching(watching) => watching.snapshot.as_ref().map(|(kind, _)| *kind),
             Self::Replaying(player) => Some(player.replay.playback.kind()),
+            Self::Learning(_) => Some(Lesson::KIND),
             _ => self.shared_run().map(|run| run.kind),
         }
     }

@@ -83,6 +83,7 @@ impl Watching {
         }
         let whereabouts = match presence {
             Presence::Playing(run) => return self.copy(run, mode, now),
+            Presence::OnDailyMap => "is playing the daily map, which nobody may watch",
             Presence::Idle => "is not in a run just now",
             Presence::Gone => {
                 self.due = Some(now + SEARCH_GAP);

@@ -43,6 +43,16 @@ impl Effect {
             Box::new(|state: &mut State| then(output, state)) as Continuation
         }))
     }
+
+    /// Goes on once this effect has done its waiting. Only what `next` gives is shown.
+    pub(in crate::session) fn then(self, state: &mut State, next: Continuation) -> Result<Self> {
+        match self {
+            Self::Wait(future) => Ok(Self::wait(future, |rest, state| {
+                rest(state)?.then(state, next)
+            })),
+            _ => next(state),
+        }
+    }
 }
 
 /// How much of the view a client that prints lines is sent. A terminal always shows all of it.
@@ -65,7 +75,7 @@ impl State {
     pub fn answer(&mut self, message: Message) -> Effect {
         (self.message, self.error) = (message, None);
         self.reply(match self.screen {
-            Screen::Watching(_) | Screen::Replaying(_) => Reply::Screen,
+            Screen::Watching(_) | Screen::Replaying(_) | Screen::Reviewing(_) => Reply::Screen,
             _ => Reply::Message,
         })
     }
@@ -124,10 +134,11 @@ impl State {
         Effect::wait(OptionFuture::from(committed), |_, state| then(state))
     }
 
-    /// In a run, every reply is the whole screen, so that it has the map.
+    /// In a run or a lesson, every reply is the whole screen, so that it has the map.
     fn reply(&mut self, reply: Reply) -> Effect {
         match self.playing() {
             Some(playing) => self.reply_in_run(playing.run.visible(RunState::status)),
+            None if matches!(self.screen, Screen::Learning(_)) => Effect::Show(Reply::Screen),
             None => Effect::Show(reply),
         }
     }
@@ -141,6 +152,7 @@ impl State {
         if let Some(outcome) = status.outcome {
             let (run, name) = (Arc::clone(&playing.run), self.role.name());
             self.last_kind = Some(run.kind);
+            self.last_run = status.receipt.map(|receipt| receipt.run);
             let ended = Ended::new(run, outcome, status.receipt, name, &mut self.message);
             self.screen = Screen::Ended(ended);
             self.role.finish_run();
@@ -152,9 +164,9 @@ impl State {
     }
 
     pub fn warn_unsaved(&mut self) {
-        if !self.message.text.is_empty() {
-            self.message.text.push(' ');
-        }
-        self.message.text += "The server cannot save this run; tell the host.";
+        // The warning may need the second row.
+        let first_line = self.message.lines().next().unwrap_or_default();
+        let text = format!("{first_line} The server cannot save this run; tell the host.");
+        self.message.text = text.trim_start().into();
     }
 }

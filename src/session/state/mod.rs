@@ -10,14 +10,16 @@ pub use answer::{Continuation, Effect, Reply};
 use super::Mode;
 use super::editor::Editor;
 use super::error::ErrorCode;
+use super::held_key::HeldKey;
 use super::idle_timer::IdleTimer;
 use super::page::Page;
 use super::role::Role;
-use super::screen::{Controls, Playing, Screen, Welcome};
+use super::screen::{Controls, Menu, Playing, Screen, Welcome};
 use crate::config::Limits;
-use crate::games::{Kind, Viewport};
+use crate::games::{Field, Kind, Viewport, World};
 use crate::hall::{ConnectionHandle, Hall, Motion};
-use crate::screen::{MIN_WINDOW, Message, STANDARD, Size};
+use crate::screen::{MIN_WINDOW, Message, Point, STANDARD, Size};
+use crate::store::RunId;
 
 /// On a terminal, the host's notice outlasts the keys that follow it for this long.
 const NOTICE_TIME: Duration = Duration::from_secs(10);
@@ -40,6 +42,13 @@ pub struct State {
     pub(super) delayed: Option<(Instant, Continuation)>,
     /// What `again` starts.
     pub(super) last_kind: Option<Kind>,
+    /// What `review` opens: the run that ended last.
+    pub(super) last_run: Option<RunId>,
+    /// The player has had the tip that comes with their first clue.
+    pub(super) has_had_tip: bool,
+    /// The cell of the map that the arrow keys point at, while they do not move the player.
+    pub(super) cursor: Option<Point>,
+    pub(super) held_key: Option<HeldKey>,
     /// The player came in without seeing the first screen.
     pub(super) skipped_welcome: bool,
     /// This connection has made a seat with a class's join code.
@@ -70,6 +79,10 @@ impl State {
             request_id: None,
             delayed: None,
             last_kind: None,
+            last_run: None,
+            has_had_tip: false,
+            cursor: None,
+            held_key: None,
             skipped_welcome: false,
             has_made_seat: false,
             mode: Mode::Lines,
@@ -89,6 +102,20 @@ impl State {
             Screen::Playing(playing) => Some(playing),
             _ => None,
         }
+    }
+
+    /// Lends the world that the player moves in, unless it waits for a commit or is hidden.
+    pub(super) fn with_world<T>(&self, look: impl FnOnce(&dyn World) -> T) -> Option<T> {
+        self.pictured_kind()?;
+        match &self.screen {
+            Screen::Playing(playing) => playing.run.visible(|state| look(state.run.world())),
+            Screen::Learning(lesson) if lesson.outcome().is_none() => Some(look(&**lesson)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn with_field<T>(&self, look: impl FnOnce(&dyn Field) -> T) -> Option<T> {
+        self.with_world(|world| world.field().map(look))?
     }
 
     pub(super) fn is_at_welcome(&self) -> bool {
@@ -153,13 +180,13 @@ impl State {
     }
 
     pub(super) fn set_mode(&mut self, mode: Mode) {
-        self.mode = mode;
+        (self.mode, self.cursor) = (mode, None);
         self.set_window(self.window);
         match &mut self.screen {
             Screen::Room(_) => self.go(Screen::menu(None)),
             Screen::Watching(watching) => watching.look_again(mode, self.now),
             // Another mode may have fewer entries.
-            Screen::ChooseDifficulty(menu) => menu.highlight = 0,
+            Screen::ChooseDifficulty(menu) => *menu = Menu::new(menu.game),
             _ => {}
         }
     }
@@ -180,13 +207,14 @@ impl State {
             _ => {}
         }
         self.viewport.camera().reset();
+        (self.cursor, self.held_key) = (None, None);
         self.screen = screen;
     }
 
     /// Gives up the name or the seat, and tells whether a run now waits for the player.
     pub(super) fn log_out(&mut self) -> bool {
         self.screen = Screen::Welcome(Welcome::Name);
-        self.last_kind = None;
+        (self.last_kind, self.last_run, self.has_had_tip) = (None, None, false);
         self.idle = IdleTimer::new(&self.limits, self.now);
         match std::mem::replace(&mut self.role, Role::Anonymous) {
             Role::Player(player) => player.leave(self.now),

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use self::Shortcut::{Key, Line, Start};
+use crate::games::{Review, World};
+use crate::hall::tournament::InputMethod;
 use crate::session::command::{Command, JoinRequest, RoomControl};
 use crate::session::screen::{ReplayControl, Screen, Welcome};
 use crate::session::state::State;
@@ -56,6 +58,9 @@ const HELP: Choice = choice("Help", line("help"), Command::Help);
 const MENU: Choice = choice("Menu", line("menu"), Command::Menu);
 const OPEN_SCORES: Command = Command::Scores(String::new(), None);
 const SCORES: Choice = choice("Scores", line("scores"), OPEN_SCORES);
+const LEARN: Choice = choice("Learn", line("learn"), Command::Learn(None));
+const DAILY: Choice = choice("Daily map", line("daily"), Command::Daily);
+const REVIEW: Choice = choice("Review", line("review"), Command::Review(String::new()));
 const LEAVE_SEAT: Choice = choice("Leave", line("leave"), Command::Leave);
 const LEAVE_TO_MENU: Choice = choice("Leave", line("menu"), Command::Menu);
 
@@ -94,7 +99,7 @@ pub fn choices(state: &State) -> Vec<Choice> {
                 }
             });
             let others = match menu.game {
-                None => vec![SCORES, HELP],
+                None => vec![LEARN, DAILY, SCORES, HELP],
                 Some(_) => vec![choice("Back", line("menu"), Command::Menu)],
             };
             entries.chain(others).collect()
@@ -103,10 +108,32 @@ pub fn choices(state: &State) -> Vec<Choice> {
         Screen::Ended(_) if state.role.student().is_some() => {
             vec![choice("Standings", line("menu"), Command::Menu), LEAVE_SEAT]
         }
-        Screen::Ended(_) => {
+        Screen::Ended(ended) if ended.run.kind.is_daily() => {
+            let share = choice("Share", line("daily"), Command::Daily);
+            let share = state.role.name().map(|_| share);
+            share.into_iter().chain([MENU, SCORES]).collect()
+        }
+        Screen::Learning(lesson) => {
+            let next = |label| choice(label, line("next"), Command::NextLesson);
+            let again = choice("Start again", line("again"), Command::Again);
+            match lesson.outcome() {
+                Some(_) => vec![next("Go on"), again, MENU],
+                None => vec![hint(), again, next("Skip"), MENU],
+            }
+        }
+        Screen::Reviewing(_) => vec![
+            replay("Previous", "ArrowLeft", ReplayControl::Step(false)),
+            replay("Next", "ArrowRight", ReplayControl::Step(true)),
+            MENU,
+        ],
+        Screen::Ended(ended) => {
             let again = choice("Again", line("again"), Command::Again);
             let replay = choice("Replay", line("replay"), Command::Replay(String::new()));
-            vec![again, MENU, SCORES, replay]
+            let review = Review::covers(ended.run.kind).then_some(REVIEW);
+            [again, MENU, SCORES, replay]
+                .into_iter()
+                .chain(review)
+                .collect()
         }
         Screen::Room(_) if state.is_steering() => {
             vec![choice("Leave", Key("q"), Command::AskToGiveUp)]
@@ -133,7 +160,15 @@ pub fn choices(state: &State) -> Vec<Choice> {
             let can_play = state.role.seat().is_some_and(|seat| seat.can_play());
             let play = can_play.then_some(choice("Play", line("play"), Command::Play));
             let rules = choice("Rules", line("rules"), Command::Rules);
-            (play.into_iter().chain([rules, SCORES, HELP, LEAVE_SEAT])).collect()
+            let has_played = state
+                .role
+                .seat()
+                .is_some_and(|it| it.status.headline.round > 0);
+            let waiting = [Some(LEARN), has_played.then_some(REVIEW)]
+                .into_iter()
+                .flatten();
+            let choices = play.into_iter().chain([rules, SCORES, HELP, LEAVE_SEAT]);
+            choices.chain(waiting.filter(|_| !can_play)).collect()
         }
     }
 }
@@ -149,7 +184,8 @@ fn in_run(state: &State) -> Vec<Choice> {
         asks: Some("Give up this run? It ends with the points that it has."),
         ..choice("Give up", line("resign"), Command::Resign)
     };
-    if !may_pause {
+    let has_hints = (state.screen.kind()).is_some_and(|kind| kind.about().has_hints);
+    let mut choices = if !may_pause {
         vec![HELP, SCORES, resign]
     } else if state.controls.is_at_title {
         vec![choice("Start", line(""), Command::Unpause), HELP, MENU]
@@ -158,5 +194,16 @@ fn in_run(state: &State) -> Vec<Choice> {
         vec![go_on, HELP, MENU, resign]
     } else {
         vec![HELP, MENU, resign]
-    }
+    };
+    // It costs points, so it is not where a double click on Play or Again would land.
+    choices.extend(has_hints.then(hint));
+    choices
+}
+
+fn hint() -> Choice {
+    choice(
+        "Hint",
+        line("hint"),
+        Command::Move("hint".into(), InputMethod::Line),
+    )
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::games::Kind;
+use crate::games::{Kind, Review};
 use crate::hall::tournament::{Activity, Stage, Standings};
 use crate::screen::{count, countdown};
 use crate::session::role::{SeatView, Student};
@@ -32,6 +32,24 @@ impl<'a> LobbyView<'a> {
     /// only a renderer that shows them asks.
     pub fn class(&self) -> (Arc<Standings>, Vec<Activity>) {
         self.student.handle.class(self.seat.as_of)
+    }
+
+    /// What the student could do while they wait.
+    pub fn suggestion(&self) -> Option<String> {
+        let status = &self.seat.status;
+        let reviewable = self.student.handle.round(status.headline.round);
+        let reviewable = reviewable.is_some_and(|(kind, _)| Review::covers(kind));
+        match (status.attempt, status.headline.stage, status.lessons.next()) {
+            (Some(_), ..) => None,
+            (_, Stage::Between | Stage::Played | Stage::Ended, _) if reviewable => {
+                Some("To see what the clues proved where you guessed, type: review".into())
+            }
+            (.., Some(1)) => {
+                Some("New to Find the Way? For a short course while you wait, type: learn".into())
+            }
+            (.., next) => next
+                .map(|lesson| format!("To go on with lesson {lesson} of the course, type: learn")),
+        }
     }
 
     /// One sentence on how the tournament stands for the student, and one on what to do.

@@ -18,12 +18,12 @@ use super::error::ErrorCode;
 use super::page::Page;
 use super::role::SeatView;
 use super::screen::menu::Entry;
-use super::screen::{Menu, ReplayPlayer, Screen, Welcome};
+use super::screen::{Menu, ReplayPlayer, Reviewing, Screen, Welcome};
 use super::state::State;
-use crate::games::{GameId, Kind, Outcome, Viewport, World};
+use crate::games::{CourseProgress, GameId, Kind, Lesson, Outcome, Viewport, World};
 use crate::hall::battle::RoomView;
 use crate::hall::{BoardId, Motion, Name, PlayerHandle, Receipt, Row, RunState};
-use crate::screen::{Message, Size};
+use crate::screen::{Message, Point, Size, Style};
 
 pub struct View<'a> {
     pub screen: ScreenView<'a>,
@@ -49,6 +49,10 @@ pub struct View<'a> {
     pub is_steering: bool,
     /// A picture that fills the window is in full view.
     pub fills_window: bool,
+    /// The player can point at the picture's cells.
+    pub has_field: bool,
+    /// Where on the screen the map's cursor is.
+    pub cursor: Option<Point>,
     pub editor: &'a Editor,
     pub mode: Mode,
     pub window: Size,
@@ -66,6 +70,8 @@ pub enum ScreenView<'a> {
         has_moves: bool,
     },
     Ended(RunResult),
+    Learning(&'a Lesson),
+    Reviewing(&'a Reviewing),
     Room(&'a RoomView),
     /// With the name of the player who is watched.
     Watching(String),
@@ -80,6 +86,9 @@ pub struct MenuView {
     pub entries: Vec<EntryView>,
     /// The entry that Enter picks in a terminal.
     pub highlight: usize,
+    pub lessons: CourseProgress,
+    /// The player has no result and has finished no lesson.
+    pub is_newcomer: bool,
 }
 
 pub struct EntryView {
@@ -104,7 +113,12 @@ impl MenuView {
                 _ => None,
             },
         });
+        let has_result = |name: &Name| state.hall.results.has_name(name);
+        let lessons = player.lessons();
+        let has_played = state.last_kind.is_some() || player.name().is_some_and(has_result);
         Some(Self {
+            lessons,
+            is_newcomer: !has_played && lessons.finished() == 0,
             game: menu.game,
             entries: entries.collect(),
             highlight: menu.highlight,
@@ -160,6 +174,19 @@ impl<'a> View<'a> {
                     bot: run?.bot,
                 })
             }
+            Screen::Learning(lesson) => {
+                world = Some(&**lesson);
+                ScreenView::Learning(lesson)
+            }
+            Screen::Reviewing(reviewing) => {
+                let lesson = state
+                    .message
+                    .text
+                    .is_empty()
+                    .then(|| reviewing.analysis.lesson());
+                caption = lesson.map(|text| Cow::Owned(Message::styled(text, Style::CYAN.bold())));
+                ScreenView::Reviewing(reviewing)
+            }
             Screen::Room(room) => {
                 let finished = run.filter(|_| !room.view.under_way);
                 caption = finished.map(battle_caption).map(Cow::Owned);
@@ -177,7 +204,14 @@ impl<'a> View<'a> {
             }
         };
         let picture = state.pictured_kind().zip(world);
+        let takes_moves = matches!(screen, ScreenView::Playing { .. } | ScreenView::Learning(_));
+        let field = (picture.filter(|_| takes_moves && state.shows_run()))
+            .and_then(|(_, world)| world.field().filter(|_| world.outcome().is_none()));
         Some(Self {
+            has_field: field.is_some(),
+            cursor: field
+                .zip(state.cursor)
+                .map(|(field, cell)| field.point_of(cell)),
             screen,
             picture: picture.map(|(kind, world)| Picture { kind, world }),
             page: state.page.as_deref(),
@@ -231,7 +265,7 @@ impl<'a> View<'a> {
 
     /// At a run's end, the mouse is left to select the result.
     pub fn takes_mouse(&self) -> bool {
-        self.fills_window && !matches!(self.screen, ScreenView::Ended(_))
+        self.has_field || self.fills_window && !matches!(self.screen, ScreenView::Ended(_))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::games::{Lesson, World};
 use crate::session::screen::{ReplayPlayer, Screen, Welcome};
 use crate::session::state::State;
 
@@ -16,6 +17,9 @@ pub fn prompt(state: &State) -> &'static str {
         Screen::Playing(_) => "Move> ",
         Screen::Ended(_) if state.role.student().is_some() => "Press Enter for the standings> ",
         Screen::Ended(_) => "Type again, menu, scores or quit> ",
+        Screen::Learning(lesson) if lesson.outcome().is_some() => "Press Enter to go on> ",
+        Screen::Learning(_) => "Move> ",
+        Screen::Reviewing(_) => "Review> ",
         Screen::Room(_) => "Room> ",
         Screen::Watching(_) => "Watching> ",
         Screen::Replaying(_) => "Replay> ",
@@ -37,9 +41,15 @@ pub fn hint(state: &State) -> Cow<'static, str> {
         _ if seat.is_some_and(|seat| seat.is_paused()) => "",
         (_, Screen::ChooseDifficulty(_)) => "Or choose with the arrow keys and Enter.",
         (_, Screen::Lobby) if seat.is_some_and(|seat| seat.can_play()) => "Or just press Enter.",
+        (_, Screen::Learning(lesson)) if lesson.outcome().is_some() => "",
+        (_, Screen::Playing(_) | Screen::Learning(_)) if state.cursor.is_some() => {
+            "Arrow keys move the cursor. Enter goes there, Space flags, Backspace hides it."
+        }
+        (_, Screen::Learning(_)) => Lesson::KIND.about().key_tips,
+        (_, Screen::Reviewing(_)) => "The left and right arrow keys step through the review.",
         (_, Screen::Playing(_)) if state.controls.is_at_title => "To go back, type: menu",
         (_, Screen::Playing(it)) if it.run.kind.is_real_time() => "Press Enter to go on.",
-        (_, Screen::Playing(playing)) => playing.run.kind.game.about().key_tips,
+        (_, Screen::Playing(playing)) => playing.run.kind.about().key_tips,
         (_, Screen::Room(room)) => match (room.view.under_way, room.view.may_start) {
             (false, _) if room.view.battle.is_none() => "To leave, type: menu",
             (false, _) => {
@@ -54,8 +64,8 @@ pub fn hint(state: &State) -> Cow<'static, str> {
 }
 
 fn steering_keys(state: &State) -> String {
-    let game = state.screen.game_in_play();
-    let real_time = game.and_then(|game| game.about().real_time.as_ref());
+    let kind = state.screen.kind_in_play();
+    let real_time = kind.and_then(|kind| kind.about().real_time.as_ref());
     let others = match state.screen {
         Screen::Room(_) => "q: leave",
         _ if state.role.may_pause() => "p: pause   q: give up",

@@ -6,7 +6,7 @@ mod write;
 use std::time::Duration;
 
 use super::{RunId, UnfinishedId};
-use crate::games::{Damage, Kind, Record};
+use crate::games::{CourseProgress, Damage, Kind, Record};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TournamentId(pub i64);
@@ -62,6 +62,7 @@ pub struct SeatRow {
     pub cleared: bool,
     pub extra: Duration,
     pub allowance: Duration,
+    pub lessons: CourseProgress,
 }
 
 /// Which attempt of a tournament.
@@ -83,6 +84,8 @@ pub struct AttemptRow {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mark {
     pub points: i32,
+    /// Present if fewer steps break a tie.
+    pub steps: Option<u32>,
     /// `None` while the run cannot be saved.
     pub run: Option<RunId>,
 }

@@ -10,6 +10,7 @@ use super::{
     AttemptKey, AttemptRow, Mark, Phase, Plan, Round, SeatRow, StoredAttempt, StoredTournament,
     TournamentId, TournamentProgress,
 };
+use crate::games::CourseProgress;
 use crate::store::{Database, RunId, UnfinishedId, runs};
 
 impl Database {
@@ -94,7 +95,8 @@ impl Database {
 
     fn seats(&self, id: TournamentId) -> Result<Vec<SeatRow>> {
         let query = "
-            SELECT seat, name, code, removed, came, extra_ms, allowance_ms, admitted, cleared
+            SELECT seat, name, code, removed, came, extra_ms, allowance_ms, admitted, cleared,
+                   lessons & 255
             FROM seats WHERE tournament = ? ORDER BY seat";
         let mut numbers = 0..;
         self.rows(query, [id.0], |row| {
@@ -108,6 +110,7 @@ impl Database {
                 cleared: row.get(8)?,
                 extra: time(row, 5)?.unwrap_or_default(),
                 allowance: time(row, 6)?.unwrap_or_default(),
+                lessons: CourseProgress(row.get(9)?),
             })
         })
     }
@@ -115,7 +118,7 @@ impl Database {
     fn attempts(&self, id: TournamentId) -> Result<Vec<StoredAttempt>> {
         let query = "
             SELECT u.game, u.difficulty, u.variant, u.rules, u.seed, tail, u.play_ms, u.id, parts,
-                   u.bot, seat, round, make_up, deadline_ms, hasty, runs.id, points
+                   u.bot, seat, round, make_up, deadline_ms, hasty, runs.id, points, steps
             FROM attempts LEFT JOIN unfinished u ON u.id = attempts.unfinished AND u.player IS NULL
                           LEFT JOIN runs ON runs.id = attempts.run
             WHERE tournament = ? ORDER BY seat, round, make_up";
@@ -126,7 +129,8 @@ impl Database {
             };
             let run = row.get::<_, Option<i64>>(15)?.map(RunId);
             let points: Option<i32> = row.get(16)?;
-            let mark = points.map(|points| Mark { points, run });
+            let steps = row.get(17)?;
+            let mark = points.map(|points| Mark { points, steps, run });
             let row = AttemptRow {
                 key: AttemptKey {
                     seat: index(row, 10)?,

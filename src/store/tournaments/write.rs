@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use rusqlite::{Result, params};
 
-use super::{AttemptKey, AttemptRow, Phase, Plan, SeatRow, TournamentId, TournamentProgress};
-use crate::store::{Batch, RunId, UnfinishedId};
+use super::{AttemptKey, AttemptRow, Mark, Phase, Plan, SeatRow, TournamentId, TournamentProgress};
+use crate::store::{Batch, UnfinishedId};
 
 fn ms(time: Duration) -> i64 {
     time.as_millis() as i64
@@ -63,8 +63,8 @@ impl Batch<'_> {
 
     pub fn save_seat(&self, id: TournamentId, number: usize, seat: &SeatRow) -> Result<()> {
         let replace = "REPLACE INTO seats (tournament, seat, name, code, removed, came, extra_ms,
-                                           allowance_ms, admitted, cleared)
-                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+                                           allowance_ms, admitted, cleared, lessons)
+                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let values = params![
             id.0,
             number as i64,
@@ -76,6 +76,7 @@ impl Batch<'_> {
             ms(seat.allowance),
             seat.admitted,
             seat.cleared,
+            seat.lessons.0,
         ];
         self.execute(replace, values)
     }
@@ -96,14 +97,16 @@ impl Batch<'_> {
         id: TournamentId,
         key: AttemptKey,
         unfinished: UnfinishedId,
-        run: Option<RunId>,
+        mark: Option<Mark>,
     ) -> Result<()> {
         let upsert = "
-            INSERT INTO attempts (tournament, seat, round, make_up, unfinished, run)
-            VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET unfinished = ?5, run = ?6";
+            INSERT INTO attempts (tournament, seat, round, make_up, unfinished, run, steps)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+            ON CONFLICT DO UPDATE SET unfinished = ?5, run = ?6, steps = ?7";
         let [seat, round, make_up] = key.columns();
+        let (run, steps) = mark.map_or((None, None), |mark| (mark.run, mark.steps));
         let (unfinished, run) = (run.is_none().then_some(unfinished.0), run.map(|run| run.0));
-        let values = params![id.0, seat, round, make_up, unfinished, run];
+        let values = params![id.0, seat, round, make_up, unfinished, run, steps];
         self.execute(upsert, values)
     }
 }

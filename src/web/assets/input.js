@@ -80,6 +80,11 @@ export function takeMouse(screen, send) {
     if (down) send({ release: down.split(",").map(Number) });
     down = "";
   };
+  element.oncontextmenu = (event) => {
+    if (!wanted()) return;
+    event.preventDefault();
+    send({ mark: screen.cellAt(event) });
+  };
   element.onwheel = (event) => {
     if (!wanted() || event.ctrlKey || !event.deltaY) return;
     event.preventDefault();

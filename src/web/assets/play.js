@@ -138,7 +138,8 @@ function offer(buttons) {
   pad.show(buttons.pad, buttons.steering);
   screen.showCursor(!buttons.steering);
   screen.mayFoldAt(buttons.fold);
-  screen.element.classList.toggle("takes-mouse", buttons.mouse);
+  // The cells of a map with a side panel are too small for a finger, and a slip would cost a guess.
+  screen.element.classList.toggle("takes-mouse", buttons.mouse && !(touch && buttons.fold !== null));
   document.body.classList.toggle("steering", buttons.steering);
   field.placeholder = buttons.prompt.replace("> ", "");
   field.type = buttons.secret && touch ? "password" : "text";

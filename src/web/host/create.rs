@@ -18,7 +18,7 @@ use super::forms::{Fields, field, form_id, tick};
 use super::submission::Submission;
 use super::wording::Console;
 use crate::games::{GameId, Kind};
-use crate::hall::tournament::{DEFAULT_ROUNDS, Draft, Listing, MAX_ROUNDS};
+use crate::hall::tournament::{Draft, Listing, MAX_ROUNDS, PROPOSED_ROUNDS};
 use crate::host::HostCommand;
 use crate::host::commands::CreateTournament;
 use crate::roster::{self, Hints, Import, Worker};
@@ -64,8 +64,8 @@ pub(super) async fn page(Extension(host): Extension<Host>) -> Markup {
             }
             section.card.stack {
                 h2 { "The rounds" }
-                p.muted { "More rounds grade better: five of five minutes fill half an hour. Bomberman and Bounce run in real time, which plain netcat cannot play, unless you pick their step variant." }
-                ol #rounds data-most=(MAX_ROUNDS) { @for round in DEFAULT_ROUNDS { (round_line(round)) } }
+                p.muted { "Logic rounds mark reasoning, while the points of clues and classic are largely luck. More rounds grade better. Bomberman and Bounce run in real time, which plain netcat cannot play, unless you pick their step variant." }
+                ol #rounds data-most=(MAX_ROUNDS) { @for round in PROPOSED_ROUNDS { (round_line(round)) } }
                 div.row { button #add type="button" { "Add a round" } }
                 (tick("Give everybody the same map", "same_map"))
                 (tick("Let bots play", "bots"))

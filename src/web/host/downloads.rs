@@ -30,6 +30,7 @@ pub(super) async fn file(
             gradebook.map(|(_, sheet)| sheet)
         }
         "standings.csv" => Ok(tournament.standings().await.1.sheet()),
+        "report.csv" => (tournament.reasoning_report().await).map(|(_, report)| report.sheet()),
         "seats.csv" => (tournament.slips().await).map(|(_, slips)| SeatSlip::sheet(slips)),
         _ => return Err(problem::not_found().await),
     };

@@ -35,6 +35,7 @@ pub(super) async fn page(
             div.row {
                 a #projector.button href=(tournament.projector_path()) target="_blank" { "Projector page" }
                 a.button href={ (here) "/slips" } { "Seat slips" }
+                a #report.button href={ (here) "/report" } { "Guesses and hints" }
             }
         }
         section #state.card.stack data-live {

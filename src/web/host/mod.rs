@@ -8,6 +8,7 @@ mod home;
 mod lesson;
 mod players;
 mod question;
+mod report;
 mod server;
 mod slips;
 mod student;
@@ -54,6 +55,7 @@ pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/host/replay/{run}", get(watch::replay_page))
         .route("/host/replay/{run}/socket", get(watch::replay))
         .route("/host/t/{name}", lesson)
+        .route("/host/t/{name}/report", get(report::page))
         .route("/host/t/{name}/slips", get(slips::page))
         .route("/host/t/{name}/files/{file}", get(downloads::file))
         .route("/host/t/{name}/seats/{seat}", get(student::page))

@@ -23,6 +23,8 @@ pub enum FromPage {
     Press(u16, u16),
     Drag(u16, u16),
     Release(u16, u16),
+    /// The right button.
+    Mark(u16, u16),
     Size(u16, u16),
     Away,
     /// Asks for a sign of life.
@@ -94,6 +96,7 @@ impl FromPage {
             Self::Press(col, row) => mouse(Mouse::Press, col, row),
             Self::Drag(col, row) => mouse(Mouse::Drag, col, row),
             Self::Release(col, row) => mouse(Mouse::Release, col, row),
+            Self::Mark(col, row) => mouse(Mouse::RightPress, col, row),
             Self::Size(cols, rows) => Input::Resize(Size::reported(cols.into(), rows.into())),
             Self::Away => Input::Away,
         }]

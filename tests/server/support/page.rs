@@ -1,4 +1,5 @@
 use std::net::TcpStream;
+use std::time::Instant;
 
 use serde_json::{Value, json};
 use tungstenite::client::IntoClientRequest;
@@ -73,8 +74,11 @@ impl Page {
 
     #[track_caller]
     pub fn wait_for(&mut self, text: &str) {
+        // The server's pings keep a read from timing out.
+        let deadline = Instant::now() + PATIENCE;
         while !self.screen().contains(text) {
-            assert!(self.read(), "no {text:?} in\n{}", self.screen());
+            let goes_on = self.read() && Instant::now() < deadline;
+            assert!(goes_on, "no {text:?} in\n{}", self.screen());
         }
     }
 

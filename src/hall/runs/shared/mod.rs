@@ -13,7 +13,7 @@ use tokio::sync::oneshot;
 
 use self::save::Save;
 use super::Runs;
-use crate::games::{Kind, Outcome, Run};
+use crate::games::{Day, Kind, Outcome, Run};
 use crate::hall::name::Name;
 use crate::hall::results::{BoardId, Standing};
 use crate::store::{AttemptKey, Batch, Battler, Mark, RunId, UnfinishedId};
@@ -25,6 +25,8 @@ const COUNTDOWN: Duration = Duration::from_secs(3);
 pub struct SharedRun {
     pub(in crate::hall) id: UnfinishedId,
     pub kind: Kind,
+    /// Present for a run on a daily map.
+    pub day: Option<Day>,
     runs: Arc<Runs>,
     state: Mutex<RunState>,
 }
@@ -73,7 +75,7 @@ pub(in crate::hall) trait AttemptOwner: Send + Sync {
         batch: &Batch<'_>,
         key: AttemptKey,
         unfinished: UnfinishedId,
-        result: Option<RunId>,
+        mark: Option<Mark>,
     ) -> rusqlite::Result<()>;
 
     /// Takes the result once it is committed, or could not be.
@@ -181,6 +183,7 @@ impl SharedRun {
         Arc::new(Self {
             id,
             kind: state.run.kind(),
+            day: (state.run.kind().is_daily()).then(|| state.run.seed().day()),
             runs: Arc::clone(runs),
             state: Mutex::new(state),
         })

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{AttemptOwner, Owner, Receipt, SharedRun};
-use crate::games::SLOTS;
+use crate::games::{Ranking, Run, SLOTS};
 use crate::hall::results::Played;
 use crate::store::{
     AttemptKey, Batch, Battler, Commit, Durability, Job, Loss, Mark, NewRun, Progress, Stored,
@@ -75,13 +75,24 @@ impl Save {
     /// able to leave with marks while the disk is full.
     fn report_mark(&self, receipt: Option<Receipt>) {
         let state = lock(&self.shared.state);
-        if let (Some((owner, key)), Some(outcome)) = (&self.attempt, state.run.world().outcome()) {
-            let points = outcome.points;
+        if let Some((owner, key)) = &self.attempt
+            && let Some(mark) = mark_of(&state.run)
+        {
             let run = receipt.or(state.receipt).map(|receipt| receipt.run);
             drop(state);
-            owner.record_mark(*key, Mark { points, run });
+            owner.record_mark(*key, Mark { run, ..mark });
         }
     }
+}
+
+/// The mark of a run that is over, before it has a number.
+fn mark_of(run: &Run) -> Option<Mark> {
+    let steps_count = run.kind().about().ranking == Ranking::Consistency;
+    Some(Mark {
+        points: run.world().outcome()?.points,
+        steps: (run.world().tally().filter(|_| steps_count)).map(|tally| tally.steps as u32),
+        run: None,
+    })
 }
 
 impl Job for Save {
@@ -97,6 +108,7 @@ impl Job for Save {
             Owner::Player(name) => Some(name.player()),
             _ => None,
         };
+        let mark = mark_of(&state.run);
         if let Some(outcome) = state.run.world().outcome() {
             let (record, world) = (state.run.record(), state.run.world());
             let won: [bool; SLOTS] = std::array::from_fn(|slot| world.stands(slot as u8));
@@ -119,7 +131,8 @@ impl Job for Save {
             batch.save_progress(player, &progress)?;
         }
         if let Some((owner, key)) = &self.attempt {
-            owner.link(batch, *key, id, self.result.as_ref().map(|it| it.id))?;
+            let run = self.result.as_ref().map(|stored| stored.id);
+            owner.link(batch, *key, id, mark.map(|mark| Mark { run, ..mark }))?;
         }
         Ok(())
     }

@@ -3,9 +3,9 @@
 use std::fmt::Display;
 
 use super::standings::StandingsTable;
-use crate::hall::{BoardId, Name, Row};
+use crate::hall::{BoardId, Name, Row, SERIES};
 use crate::screen::{Grid, Point, Style, TEXT_COLS, clock, count, padded};
-use crate::session::page::{BoardExcerpt, Me, Scores, Standings, Who, board_of};
+use crate::session::page::{BoardExcerpt, DailyResult, Me, Scores, Standings, Who, board_of};
 use crate::store::RunId;
 
 pub fn scores(scores: &Scores, grid: &mut Grid) -> String {
@@ -34,7 +34,27 @@ pub fn scores(scores: &Scores, grid: &mut Grid) -> String {
         }
         _ => {}
     }
-    "Try: scores all, replay RUN".into()
+    match first.id.ranks_series() {
+        true => format!("Points are the mean of {SERIES} runs in a row."),
+        false => "Try: scores all, replay RUN".into(),
+    }
+}
+
+pub fn daily(daily: &DailyResult, grid: &mut Grid) -> String {
+    let title = format!("You have played the daily map of {}.", daily.date);
+    grid.text(0, 0, &title, Style::YELLOW.bold());
+    let streak = format!(
+        "Streak: {}. The next map comes at midnight.",
+        count(daily.streak, "day")
+    );
+    grid.text(0, 1, &streak, Style::PLAIN);
+    grid.text(0, 3, "To share, with nothing given away:", Style::PLAIN);
+    grid.text(2, 4, &daily.text_to_share(), Style::CYAN.bold());
+    if let Some(board) = &daily.board {
+        grid.text(0, 6, &Row::heading(), Style::DIM);
+        draw_board(board, 7, grid);
+    }
+    "For the whole board, type: scores daily".into()
 }
 
 /// Returns the row after the last one drawn.

@@ -32,6 +32,8 @@ pub fn draw(lobby: &LobbyView<'_>, grid: &mut Grid) {
     let headline = seat.status.headline;
     if lobby.needs_keys {
         grid.text(0, 4, REAL_TIME_TIP, Style::YELLOW.bold());
+    } else if let Some(suggestion) = lobby.suggestion() {
+        grid.text(0, 4, &suggestion, Style::GREEN);
     }
     let scored = |row: &Placing| row.scores.iter().any(Option::is_some);
     if matches!(headline.stage, Stage::Waiting | Stage::Open) && !standings.rows.iter().any(scored)
@@ -51,7 +53,7 @@ pub fn draw(lobby: &LobbyView<'_>, grid: &mut Grid) {
         }
         table.draw(rows, Point { col: 0, row: TOP }, grid);
     }
-    let commands = "Commands: play, rules, scores, replay, code, help, leave, quit";
+    let commands = "Commands: play, rules, learn, scores, replay, review, code, help, leave, quit";
     grid.text(0, grid.rows_used() + 1, commands, Style::DIM);
 }
 

@@ -70,28 +70,62 @@ pub fn draw(menu: &MenuView, view: &View<'_>, grid: &mut Grid) -> Vec<usize> {
         }
     }
     match menu.game {
-        None => advise_on_games(view, row, grid),
-        Some(game) => advise_on_kinds(game, view, row, grid),
+        None => advise_on_games(menu, view, row, grid),
+        Some(game) => advise_on_kinds(game, menu, view, row, grid),
     }
     rows
 }
 
-fn advise_on_games(view: &View<'_>, row: usize, grid: &mut Grid) {
-    let text =
-        "Type its name or number, like: 1\nTo look around first, type who, scores, me or help.";
+fn advise_on_games(menu: &MenuView, view: &View<'_>, row: usize, grid: &mut Grid) {
+    let text = "Type its name or number, like: 1\n\
+                Or type daily for the map of the day, or who, scores, me or help.";
     grid.paragraph(Point { col: 0, row }, text, Style::PLAIN);
+    offer_course(menu, row + 2, grid);
     if view.name.is_some() && !view.is_protected {
         let row = row + 3;
         grid.paragraph(Point { col: 0, row }, OPEN_NAME, Style::CYAN);
     }
 }
 
-fn advise_on_kinds(game: GameId, view: &View<'_>, mut row: usize, grid: &mut Grid) {
+fn advise_on_kinds(
+    game: GameId,
+    menu: &MenuView,
+    view: &View<'_>,
+    mut row: usize,
+    grid: &mut Grid,
+) {
     if game.about().real_time.is_some() && !view.mode.has_keys() {
         grid.text(0, row, REAL_TIME_TIP, Style::CYAN);
         row += 2;
     }
-    let example = example(game, view.mode);
-    let text = format!("Type a number or a name, like 1, or {example}.");
+    let text = match game {
+        GameId::MAIN => "Type a number or a name, like 1 logic, or advance clues.".into(),
+        _ => format!(
+            "Type a number or a name, like 1, or {}.",
+            example(game, view.mode)
+        ),
+    };
     grid.text(0, row, &text, Style::PLAIN);
+    if game == GameId::MAIN {
+        offer_course(menu, row + 1, grid);
+    }
+}
+
+fn offer_course(menu: &MenuView, row: usize, grid: &mut Grid) {
+    let (text, style) = match (menu.lessons.next(), menu.lessons.finished()) {
+        _ if menu.is_newcomer => (
+            "New here? For a course of a few minutes on Find the Way, type: learn".into(),
+            Style::GREEN.bold(),
+        ),
+        (None, _) => return,
+        (_, 0) => (
+            "For a course on Find the Way, type: learn".into(),
+            Style::PLAIN,
+        ),
+        (Some(next), _) => (
+            format!("To go on with lesson {next} of the course, type: learn"),
+            Style::GREEN,
+        ),
+    };
+    grid.text(0, row, &text, style);
 }

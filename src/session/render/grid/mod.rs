@@ -15,6 +15,7 @@ pub use run::draw_replay;
 pub use standings::StandingsTable;
 
 use self::panel::Panel;
+use crate::games::World;
 use crate::screen::{Grid, PAGE_ROWS, Point, STANDARD, Style};
 use crate::session::view::{ScreenView, View};
 
@@ -48,11 +49,16 @@ pub fn draw_screen(view: &View<'_>, grid: &mut Grid) {
             run::draw_playing(picture, has_moves, view, grid);
         }
         (ScreenView::Ended(result), Some(picture)) => {
-            run::draw_result(result, view.seat, Panel::beside(picture, viewport, grid));
+            run::draw_result(result, view, Panel::beside(picture, viewport, grid));
         }
         (ScreenView::Playing { .. } | ScreenView::Ended(_), None) => {
             seat::draw_pause(view.seat, grid)
         }
+        (ScreenView::Learning(lesson), _) => {
+            lesson.draw(grid);
+            view.seat.inspect(|seat| seat::draw_corner(seat, grid));
+        }
+        (ScreenView::Reviewing(reviewing), _) => run::draw_review(reviewing, view.seat, grid),
         (ScreenView::Room(room), None) => room::draw_gathering(room, grid),
         (ScreenView::Room(room), Some(picture)) => {
             let panel = Panel::beside(picture, viewport, grid);

@@ -34,6 +34,7 @@ pub fn draw(page: &Page, grid: &mut Grid) {
             let advice = format!("This code is only for {student}. {LEAVING_ADVICE}");
             return draw_code("You have left your seat.", code, &advice, grid);
         }
+        Content::Daily(daily) => lists::daily(daily, grid),
         Content::Standings(standings) => lists::standings(standings, grid),
         Content::Scores(scores) => lists::scores(scores, grid),
         Content::Who(who) => lists::who(who, grid),

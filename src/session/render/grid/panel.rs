@@ -13,7 +13,7 @@ const CARD_COLS: usize = 25;
 pub struct Panel<'a> {
     grid: &'a mut Grid,
     at: Point,
-    kind: Kind,
+    pub kind: Kind,
 }
 
 impl<'a> Panel<'a> {

@@ -2,13 +2,14 @@
 
 use super::panel::Panel;
 use super::seat;
-use crate::games::{Foot, Viewport};
-use crate::hall::Motion;
-use crate::screen::{Grid, Style};
+use crate::games::{Foot, Lesson, Review, Viewport};
+use crate::hall::{Motion, SERIES, Standing};
+use crate::screen::{Grid, Message, Style, count};
 use crate::session::role::SeatView;
-use crate::session::screen::ReplayPlayer;
+use crate::session::screen::{ReplayPlayer, Reviewing};
 use crate::session::view::{Picture, RunResult, View};
 
+const PANEL_COLS: usize = 23;
 const BAR_COLS: usize = 20;
 const HOW_TO_STOP: &str = "To stop, type: menu";
 
@@ -27,7 +28,7 @@ pub fn draw_playing(picture: Picture<'_>, has_moves: bool, view: &View<'_>, grid
         // Tips that cover a part of the picture go once they have been read.
         None if kind.fills_window() && has_moves => return,
         None => {
-            let tips = kind.game.about().line_tips;
+            let tips = kind.about().line_tips;
             // A seat's own lines leave less room.
             panel.lines(&tips[..tips.len().min(if view.seat.is_some() { 3 } else { 4 })]);
         }
@@ -40,32 +41,81 @@ pub fn draw_playing(picture: Picture<'_>, has_moves: bool, view: &View<'_>, grid
     });
 }
 
-pub fn draw_result(result: &RunResult, seat: Option<&SeatView>, mut panel: Panel<'_>) {
+pub fn draw_result(result: &RunResult, view: &View<'_>, mut panel: Panel<'_>) {
     panel.points(result.outcome);
     let Some(receipt) = result.receipt else {
         return panel.line("NOT SAVED", Style::RED.bold());
     };
     let number = format!("Run: {}", receipt.run);
-    if let Some(seat) = seat {
+    if let Some(seat) = view.seat {
         panel.lines(&[&number, ""]);
         return seat::add_to_panel(seat, &mut panel);
     }
-    match receipt.standing {
-        None => panel.line("Guests are not ranked.", Style::PLAIN),
-        Some(standing) => {
-            let rank = format!("Rank: {} of {}", standing.rank, standing.players);
-            panel.line(&rank, Style::BOLD);
-            panel.line(&format!("Personal best: {}", standing.best), Style::PLAIN);
-            if standing.improved && standing.best > 0 {
-                panel.line("That is a new best!", Style::GREEN.bold());
-            }
-        }
+    match (receipt.standing, view.name) {
+        (Some(standing), _) => draw_standing(standing, &mut panel),
+        (None, Some(_)) => panel.line("That map's day is over.", Style::PLAIN),
+        (None, None) => panel.line("Guests are not ranked.", Style::PLAIN),
     }
     panel.line(&number, Style::PLAIN);
     if result.bot {
         panel.line("Played by a bot.", Style::PLAIN);
     }
+    if panel.kind.is_daily() {
+        let can_share = receipt.standing.is_some();
+        return panel.lines(can_share.then_some("To share it: daily").as_slice());
+    }
     panel.line("See it again: replay", Style::PLAIN);
+    if Review::covers(panel.kind) && !result.bot {
+        panel.line("Learn from it: review", Style::PLAIN);
+    }
+}
+
+fn draw_standing(standing: Standing, panel: &mut Panel<'_>) {
+    let Standing {
+        rank,
+        players,
+        best,
+        ..
+    } = standing;
+    panel.line(&format!("Rank: {rank} of {players}"), Style::BOLD);
+    let text = match (standing.streak, standing.series) {
+        (Some(days), _) => {
+            return panel.line(
+                &format!("Streak: {}", count(days, "day")),
+                Style::GREEN.bold(),
+            );
+        }
+        (_, Some(_)) => format!("Best {SERIES} in a row: {best}"),
+        (None, None) => format!("Personal best: {best}"),
+    };
+    panel.line(&text, Style::PLAIN);
+    match standing.series {
+        Some(runs) if runs < SERIES => {
+            panel.line(&format!("({runs} of the {SERIES} played)"), Style::PLAIN);
+        }
+        _ if standing.improved && best > 0 => {
+            panel.line("That is a new best!", Style::GREEN.bold())
+        }
+        _ => {}
+    }
+}
+
+pub fn draw_review(reviewing: &Reviewing, seat: Option<&SeatView>, grid: &mut Grid) {
+    reviewing.analysis.draw(grid);
+    let mut panel = Panel::on(Lesson::KIND, grid);
+    if let Some(seat) = seat {
+        panel.line(&seat.label(), seat::NAME_STYLE);
+    }
+    let (number, moments) = (reviewing.number, reviewing.review.moments.len());
+    panel.line(&format!("REVIEW {number} of {moments}"), Style::CYAN.bold());
+    for line in Message::plain(reviewing.analysis.event()).wrapped(PANEL_COLS) {
+        panel.line(line, Style::BOLD);
+    }
+    let keys = match reviewing.is_at_last() {
+        true => "Type back or menu.",
+        false => "Enter: next. Or: menu",
+    };
+    panel.line(keys, Style::PLAIN);
 }
 
 pub fn draw_watched(picture: Picture<'_>, viewport: &Viewport, grid: &mut Grid) {

@@ -1,12 +1,18 @@
 //! The rules of Find the Way, and the properties of its maps.
 
+mod aids;
+mod course;
+mod logic;
+mod prover;
+
 use std::collections::HashSet;
 
 use proptest::prelude::*;
 
-use super::map::{COLS, Cell, Cells, ENTRANCE, EXIT, ROWS};
+use super::cells::{COLS, Cell, Cells, ROWS};
+use super::map::{ENTRANCE, EXIT};
 use super::*;
-use crate::games::GameId;
+use crate::games::{Action, Flow, GameId, Outcome, Turn};
 use crate::testing::{act, picture, seeded};
 
 const CLASSIC: Variant = Variant::CLASSIC;
@@ -18,7 +24,7 @@ fn kind(difficulty: &str, variant: Variant) -> Kind {
 fn map_of(booms: &[(usize, usize)]) -> Map {
     let cells = booms.iter().map(|&(row, col)| Cell::new(row, col));
     let booms = Cells::from_iter(cells);
-    Map { booms }
+    Map { booms, exit: EXIT }
 }
 
 fn start(variant: Variant, booms: &[(usize, usize)]) -> BoomWorld {
@@ -263,7 +269,7 @@ proptest! {
         let map = fair_map(kind, entropy);
         prop_assert_eq!(map.booms.iter().count(), [10, 50, 100][kind.difficulty as usize]);
         prop_assert!(!map.booms.contains(ENTRANCE) && !map.booms.contains(EXIT));
-        prop_assert!(crosses(&map, kind.variant == CLUES));
+        prop_assert!(crosses(&map, kind.variant != CLASSIC));
     }
 
     #[test]
@@ -288,7 +294,7 @@ proptest! {
             seen.push((line, turn.message, picture(&run)));
         }
         let found = |cell: &Cell| {
-            run.walked.contains(*cell) || kind.variant == CLUES && run.walked.around(*cell) > 0
+            run.walked.contains(*cell) || kind.variant != CLASSIC && run.walked.around(*cell) > 0
         };
         let found: Vec<_> = run.map.booms.iter().filter(found).map(|c| (c.row, c.col)).collect();
         let mut twin = BoomWorld::new(kind, map_of(&found));

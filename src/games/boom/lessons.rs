@@ -1,0 +1,131 @@
+//! The course's lessons.
+//!
+//! In a map, `@` is the player, `w` a walked cell, `X` a boom that was hit, `o` a masked boom and
+//! `.` any other masked cell. Stored progress goes by a lesson's place in the list.
+
+use super::advice::Skill;
+
+pub struct Plan {
+    pub title: &'static str,
+    pub teaching: &'static str,
+    pub task: &'static str,
+    /// Repeats the point, once the exit is reached.
+    pub summary: &'static str,
+    /// The booms to flag before going on.
+    pub flags: usize,
+    pub map: &'static [&'static str],
+}
+
+pub const LESSONS: [Plan; 8] = [
+    Plan {
+        title: "Moving",
+        teaching: "You are the @, and E is the exit. A move is a direction and a number of steps. \
+                   The directions are right, left, up and down.",
+        task: "Walk to E. Type right 7, and then down 3.",
+        summary: "Moves can be short, and share a line: r7 d3",
+        flags: 0,
+        map: &["@.......", "........", "........", "........"],
+    },
+    Plan {
+        title: "No boom near",
+        teaching: "Booms hide under some * cells. A walked cell counts the booms in the eight cells \
+                   around it, diagonals too. A dot means 0, so the cells around a dot are safe, \
+                   and show as commas.",
+        task: "Walk to E, and step only on commas. A new number stops you.",
+        summary: "Commas are always safe.",
+        flags: 0,
+        map: &[
+            "@...o....",
+            ".........",
+            ".........",
+            ".........",
+            ".o.......",
+        ],
+    },
+    Plan {
+        title: "A clue that is used up",
+        teaching: "The X is a boom that has been found. You stand on a 1, and the X is next to you. \
+                   So your 1 has its boom: it is used up, and every other cell around you is safe.",
+        task: "Step down. Then go on past the X, from one used-up 1 to the next.",
+        summary: "Once a clue has all its booms, its other cells are safe.",
+        flags: 0,
+        map: &["ww.o..", ".@X...", "......"],
+    },
+    Plan {
+        title: "A clue that needs all its cells",
+        teaching: "Look at the 1 in row 2, column 2, or 2,2 for short. Only one cell around it is \
+                   masked, so that cell must be its boom. The same boom uses up the other 1s beside it.",
+        task: "Work out where the boom is, and walk round it to E.",
+        summary: "A clue with just as many masked cells as booms gives them all away.",
+        flags: 0,
+        map: &["www...", "ww@.o.", "wwo...", "......"],
+    },
+    Plan {
+        title: "Flags",
+        teaching: "The 2 at 1,3 has just two masked cells, so both are booms. A flag is your note \
+                   of a boom. It costs nothing, and no move of yours will step on it.",
+        task: "Type flag 1 4, and flag the other boom too. Then walk to E.",
+        summary: "With flags on the booms, it is easy to see which clues are used up.",
+        flags: 2,
+        map: &["wwwo.o.", "ww@o...", "www...."],
+    },
+    Plan {
+        title: "Two clues together",
+        teaching: "The 1 at 1,3 has its boom at 1,4 or at 2,4. You cannot tell which, but your own 1 \
+                   touches both of them. So either way your 1 is used up, and its third cell is safe.",
+        task: "Step on that third cell, and find your way to E.",
+        summary: "You can know that a clue is used up, without knowing by which cell.",
+        flags: 0,
+        map: &["www..o.", "ww@o...", "www...."],
+    },
+    Plan {
+        title: "Going round",
+        teaching: "This is a dead end. When nothing ahead is sure, do not guess: go back, and try \
+                   somewhere else. Steps cost no points, and go takes you over known ground at once.",
+        task: "Type go 2 3 for row 2, column 3. Then find another way to E.",
+        summary: "There is always a safe cell somewhere, though it may be behind you.",
+        flags: 0,
+        map: &[
+            "wwwww@o....",
+            "...wwwo....",
+            "....ooo....",
+            "...........",
+            "...........",
+            "...........",
+        ],
+    },
+    Plan {
+        title: "A whole crossing",
+        teaching: "A real map is like this one, only larger. You never have to guess. There a guess \
+                   costs points even if it hits no boom, and a hint costs fewer.",
+        task: "Cross the map. If you are stuck, type: hint",
+        summary: "You have crossed a map by reasoning alone.",
+        flags: 0,
+        map: &[
+            "@....o.......",
+            "..........o..",
+            "....o........",
+            ".............",
+            ".........o...",
+            "...o.........",
+            "........o....",
+        ],
+    },
+];
+
+impl Skill {
+    /// The lesson that teaches it, counted from 1.
+    pub fn lesson(self) -> usize {
+        match self {
+            Self::Zero => 2,
+            Self::UsedUp => 3,
+            Self::NeedsAll => 4,
+            Self::Together => 6,
+            Self::GoingRound => 7,
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        LESSONS[self.lesson() - 1].title
+    }
+}

@@ -1,0 +1,150 @@
+//! Turns what a player asks for into the actions that a run stores. `go` and `back` become moves.
+//!
+//! A later part of a line is planned as if the earlier ones had not been stopped. It never looks
+//! at what they would unmask, or a refusal would give that away at no cost.
+
+use std::collections::VecDeque;
+
+use super::cells::{Cell, Cells};
+use super::moves::{Move, Play};
+use super::rules::{BoomWorld, retrace};
+use super::typing::Request;
+use super::{Mode, advice};
+use crate::games::{Action, Direction};
+
+struct Planner<'a> {
+    world: &'a BoomWorld,
+    at: Cell,
+    walked: Cells,
+    flags: Cells,
+    trail: VecDeque<Direction>,
+    actions: Vec<Action>,
+}
+
+pub fn plan(world: &BoomWorld, requests: &[Request]) -> Result<Vec<Action>, String> {
+    if let [Request::Move(only)] = requests {
+        return Ok(vec![(*only).into()]);
+    }
+    let mut planner = Planner {
+        world,
+        at: world.at,
+        walked: world.walked,
+        flags: world.flags,
+        trail: world.trail.clone(),
+        actions: Vec::new(),
+    };
+    for &request in requests {
+        planner.add(request)?;
+    }
+    Ok(planner.actions)
+}
+
+/// Gives the cell back if it is on the map.
+pub fn on_map(world: &BoomWorld, cell: Cell) -> Result<Cell, String> {
+    let Cell { row, col } = world.map.exit;
+    world.map.contains(cell).then_some(cell).ok_or_else(|| {
+        let (rows, cols) = (row + 1, col + 1);
+        format!("That is off the map. The row comes first, 1 to {rows}, and then the column, 1 to {cols}.")
+    })
+}
+
+impl Planner<'_> {
+    fn add(&mut self, request: Request) -> Result<(), String> {
+        let world = self.world;
+        match request {
+            Request::Move(wanted) => self.walk(wanted),
+            Request::Back(_) if self.trail.is_empty() => {
+                return Err("There is no step to take back. To leave the game, type: menu".into());
+            }
+            Request::Back(steps) => {
+                let steps = self.trail.iter().rev().take(steps);
+                self.walk_all(&Vec::from_iter(steps.map(|step| step.opposite())));
+            }
+            Request::Go(cell) => self.walk_all(&self.route(on_map(world, cell)?)?),
+            Request::GoToExit => self.walk_all(&self.route(world.map.exit)?),
+            Request::Flag(cell) => self.flag(on_map(world, cell)?),
+            Request::FlagBeside(rows, cols) => {
+                let Cell { row, col } = self.at;
+                let cell = Cell::new(row.wrapping_add_signed(rows), col.wrapping_add_signed(cols));
+                self.flag(on_map(world, cell).or(Err("The map has no cell on that side."))?);
+            }
+            Request::Hint if world.mode != Mode::Logic => {
+                return Err("Only the logic variant has hints. For its course, type: learn".into());
+            }
+            Request::Hint => {
+                let cell = (world.hinted).or_else(|| advice::hint(world.position(), world.at));
+                let cell = cell.ok_or("The clues prove no cell safe.")?;
+                self.actions.push(Play::Hint(cell).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn flag(&mut self, cell: Cell) {
+        if !self.flags.remove(cell) {
+            self.flags.insert(cell);
+        }
+        self.actions.push(Play::Flag(cell).into());
+    }
+
+    fn walk(&mut self, wanted: Move) {
+        let Move { direction, steps } = wanted;
+        for _ in 0..steps.min(self.world.map.room(self.at, direction)) {
+            self.at = self.at.step(direction);
+            self.walked.insert(self.at);
+            retrace(&mut self.trail, direction);
+        }
+        self.actions.push(wanted.into());
+    }
+
+    fn walk_all(&mut self, steps: &[Direction]) {
+        for straight in steps.chunk_by(PartialEq::eq) {
+            self.walk(Move::new(straight[0], straight.len()));
+        }
+    }
+
+    /// The steps of a shortest way over walked cells and commas.
+    fn route(&self, to: Cell) -> Result<Vec<Direction>, String> {
+        let map = &self.world.map;
+        if to == self.at {
+            return Err(format!("You are at {to} already."));
+        } else if self.flags.contains(to) {
+            return Err(format!(
+                "{to} has your flag. To take it off, type: flag {to}"
+            ));
+        }
+        let mut ground = self.walked.or(&self.world.commas()).without(&self.flags);
+        ground.remove(map.exit);
+        ground.insert(self.at);
+        // `within[n]` has the cells that are at most `n` steps from the goal.
+        let (mut within, mut reached) = (Vec::new(), Cells::from_iter([to]));
+        while !reached.contains(self.at) {
+            within.push(reached);
+            reached = reached.or(&reached.with_steps().and(&ground));
+            if within.last() == Some(&reached) {
+                return Err(format!(
+                    "No known way leads to {to}. Choose a cell next to {}.",
+                    match self.world.mode {
+                        Mode::Logic => "a walked one or a comma",
+                        _ => "one that you have walked",
+                    }
+                ));
+            }
+        }
+        let (mut at, mut steps) = (self.at, Vec::new());
+        for nearer in within.iter().rev() {
+            let leads_on =
+                |&way: &Direction| map.room(at, way) > 0 && nearer.contains(at.step(way));
+            // A new cell may stop the move, and each turn is one more move to store.
+            let cost = |way: &Direction| {
+                let is_new = !self.walked.contains(at.step(*way));
+                (is_new, steps.last() != Some(way))
+            };
+            let best = Direction::ALL.into_iter().filter(leads_on).min_by_key(cost);
+            let way = best.expect("a reached cell has a nearer neighbour");
+            at = at.step(way);
+            steps.push(way);
+        }
+        Ok(steps)
+    }
+}
