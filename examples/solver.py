@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""A Boomhall bot that wins `advance clues`: it never guesses.
+"""A Boomhall bot that crosses every map with clues: it never guesses.
 
 Run it with: python3 solver.py HOST PORT --name YOURNAME
+With --variant logic, it gets the full 1,000 points.
 It reads one clue at a time, and is in no hurry. Can you take fewer steps?
 """
 

@@ -23,7 +23,7 @@ def choose_move(game: Json) -> str:
 
 
 def play(choose: Callable[[Json], str], difficulty: str) -> Json:
-    """Plays one run with clues, and returns its result."""
+    """Plays one run, and returns its result."""
     parser = argparse.ArgumentParser()
     parser.add_argument("host", nargs="?", default="localhost")
     parser.add_argument("port", nargs="?", type=int, default=4000)
@@ -31,6 +31,7 @@ def play(choose: Callable[[Json], str], difficulty: str) -> Json:
     parser.add_argument("--key", help="the key of a protected name")
     parser.add_argument("--join", help="a seat code: plays one round")
     parser.add_argument("--difficulty", default=difficulty)
+    parser.add_argument("--variant", default="clues", help="or logic")
     args = parser.parse_args()
 
     server = socket.create_connection((args.host, args.port), timeout=30)
@@ -58,7 +59,8 @@ def play(choose: Callable[[Json], str], difficulty: str) -> Json:
     else:
         if ask(cmd="name", name=args.name, key=args.key)["state"] == "playing":
             ask(cmd="resign")  # a run that was left unfinished
-        reply = ask(cmd="start", difficulty=args.difficulty, variant="clues")
+        kind = {"difficulty": args.difficulty, "variant": args.variant}
+        reply = ask(cmd="start", **kind)
     while reply["state"] == "playing":
         reply = ask(cmd="move", move=choose(reply["game"]))
     print("\n".join(reply["game"]["map"]))

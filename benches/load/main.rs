@@ -13,6 +13,7 @@ mod flood;
 mod floor;
 mod hostile;
 mod line;
+mod logic;
 mod moves;
 mod player;
 mod process;
@@ -29,7 +30,7 @@ use self::report::Goal;
 type Part = fn(usize) -> Result<Vec<Goal>>;
 
 /// Each with its usual size.
-const PARTS: [(&str, Part, usize); 11] = [
+const PARTS: [(&str, Part, usize); 14] = [
     ("moves", moves::run, 1_000),
     ("crowd", crowd::run, 10_000),
     ("bomberman", bomberman::run, 3_000),
@@ -41,6 +42,9 @@ const PARTS: [(&str, Part, usize); 11] = [
     ("watchers", watchers::run, 500),
     ("tournament", tournament::run, 1_000),
     ("browser", browser::run, 300),
+    ("fairness", logic::fairness::run, 12),
+    ("scripts", logic::scripts::run, 10_000),
+    ("prover", logic::cost::run, 100),
 ];
 
 fn main() -> Result<()> {

@@ -13,35 +13,39 @@ use crate::process::{Server, program};
 use crate::report::{Goal, median};
 
 const LESSONS: usize = 5;
+/// Each kind of round, with the mark for one step.
+const KINDS: [(&str, &str); 3] = [
+    ("intermediate:clues", "0.25"),
+    ("intermediate:logic", "1.10"),
+    ("advance:logic", "1.10"),
+];
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(students: usize) -> Result<Vec<Goal>> {
-    let mut lessons = Vec::new();
-    for _ in 0..LESSONS {
-        lessons.push(lesson(students).await?);
+    println!("A tournament of {students} students, median and slowest of {LESSONS} lessons\n");
+    println!("| Rounds | `create`, ms | `start`, ms | `next`, ms |\n|---|---|---|---|");
+    let mut slowest_round: f64 = 0.0;
+    for (kind, mark) in KINDS {
+        let mut lessons = Vec::new();
+        for _ in 0..LESSONS {
+            lessons.push(lesson(students, kind, mark).await?);
+        }
+        let figures = [0, 1, 2].map(|index| {
+            let times = || lessons.iter().map(|times| times[index].as_secs_f64() * 1e3);
+            let slowest = times().fold(0.0, f64::max);
+            slowest_round = slowest_round.max(if index > 0 { slowest } else { 0.0 });
+            format!("{:.0}, {slowest:.0}", median(times()))
+        });
+        println!("| {kind} | {} |", figures.join(" | "));
     }
-    println!("A tournament of {students} students\n");
-    println!("| Measure | Median | Slowest |\n|---|---|---|");
-    let labels = [
-        "`create`, ms",
-        "From `start` until the last student has a map, ms",
-        "The same from `next`, which also ends and syncs every run, ms",
-    ];
-    for (index, label) in labels.into_iter().enumerate() {
-        let times: Vec<_> = lessons
-            .iter()
-            .map(|times| times[index].as_secs_f64() * 1e3)
-            .collect();
-        let slowest = times.iter().copied().fold(0.0, f64::max);
-        println!("| {label} | {:.0} | {slowest:.0} |", median(times));
-    }
-    Ok(Vec::new())
+    let work = format!("From opening a round until {students} students have matched maps");
+    Ok(vec![Goal::at_most(work, 1000.0, slowest_round, " ms")])
 }
 
-async fn lesson(students: usize) -> Result<[Duration; 3]> {
+async fn lesson(students: usize, kind: &str, mark: &str) -> Result<[Duration; 3]> {
     let server = Server::boomhall()?;
     let folder = server.folder.path();
-    let ((codes, created), mut class) = (create(folder, students)?, Vec::new());
+    let ((codes, created), mut class) = (create_of(folder, students, kind)?, Vec::new());
     for code in codes {
         let mut line = Line::connect(server.address).await?;
         line.ask(&format!("join {code}\n"), "Lobby> ").await?;
@@ -51,7 +55,7 @@ async fn lesson(students: usize) -> Result<[Duration; 3]> {
     let next = open_round(folder, "next t", &mut class).await?;
     let standings = host(folder.into(), "standings t --csv")?;
     ensure!(
-        standings.matches(",0.25,0.25,").count() == students,
+        standings.matches(&format!(",{mark},{mark},")).count() == students,
         "a mark is missing"
     );
     Ok([created, started, next])
@@ -59,12 +63,18 @@ async fn lesson(students: usize) -> Result<[Duration; 3]> {
 
 /// Makes the tournament `t`, and returns its seat codes and the time that it took.
 pub fn create(folder: &Path, students: usize) -> Result<(Vec<String>, Duration)> {
+    create_of(folder, students, "intermediate:clues")
+}
+
+/// The same with five rounds of a difficulty and a variant.
+pub fn create_of(folder: &Path, students: usize, kind: &str) -> Result<(Vec<String>, Duration)> {
     let names: Vec<_> = (0..students)
         .map(|number| format!("Student {number}"))
         .collect();
     std::fs::write(folder.join("class"), names.join("\n"))?;
     let began = Instant::now();
-    host(folder.into(), "create t --roster class")?;
+    let rounds = format!(" --round boom:{kind}:5").repeat(5);
+    host(folder.into(), &format!("create t --roster class{rounds}"))?;
     let (time, seats) = (began.elapsed(), host(folder.into(), "seats t --csv")?);
     let codes = seats
         .lines()

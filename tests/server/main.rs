@@ -14,6 +14,7 @@ mod flood;
 mod layout;
 mod limits;
 mod lists;
+mod logic;
 mod names;
 mod playing;
 mod real_clients;

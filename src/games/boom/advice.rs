@@ -99,6 +99,12 @@ pub fn deducible(position: Position<'_>) -> Cells {
     frontier.iter().filter(is_safe).collect()
 }
 
+/// The clues that a proof needs beyond one. Reading clues together is as hard as two more.
+pub fn difficulty(proof: &Proof) -> usize {
+    let is_combined = matches!(proof.rule, Rule::Overlap(..) | Rule::Together);
+    proof.clues.len().saturating_sub(1) + 2 * usize::from(is_combined)
+}
+
 /// The proven cell next to walked ground that best weighs the way to it, its distance from the
 /// exit and the length of its proof. A fair map always has one that needs no search, so a spent
 /// budget never leaves a player without.
@@ -124,7 +130,7 @@ fn best_step(
             break;
         }
         if let Some(proof) = Proof::of_safety(position, prover, cell, budget) {
-            let cost = cost + STEPS_PER_CLUE * proof.clues.len().saturating_sub(1);
+            let cost = cost + STEPS_PER_CLUE * difficulty(&proof);
             if best.as_ref().is_none_or(|(least, _)| cost < *least) {
                 best = Some((cost, proof));
             }

@@ -8,7 +8,6 @@ use super::prover::{Prover, Verdict};
 pub struct Proof {
     pub cell: Cell,
     pub rule: Rule,
-    /// None of these can be left out.
     pub clues: Cells,
     /// The masked booms that the proof finds on its way.
     pub booms: Cells,
@@ -107,7 +106,8 @@ fn one_or_two_clues(position: Position<'_>, cell: Cell) -> Option<Cells> {
     simplest.map(Cells::from_iter)
 }
 
-/// Drops every clue that is not needed to rule out `is_boom`, the furthest first.
+/// Drops every clue that is not needed to rule out `is_boom`, the furthest first. A proof that
+/// reads one clue at a time stays one.
 fn reduce(
     position: Position<'_>,
     mut clues: Cells,
@@ -115,14 +115,19 @@ fn reduce(
     is_boom: bool,
     budget: &mut usize,
 ) -> Cells {
+    let is_chain = Prover::new(position, clues).settled_by(cell).is_some();
     let mut order: Vec<_> = clues.iter().collect();
     order.sort_by_key(|clue| std::cmp::Reverse(clue.distance(cell)));
     for clue in order {
         // A new prover reads each clue several times before its own count of work begins.
         *budget = budget.saturating_sub(8 * clues.len());
         if *budget > 0 && clues.remove(clue) {
-            let verdict = Prover::new(position, clues).suppose(cell, is_boom, budget);
-            if verdict != Verdict::Impossible {
+            let mut prover = Prover::new(position, clues);
+            let still_proves = match is_chain {
+                true => prover.settled_by(cell).is_some(),
+                false => prover.suppose(cell, is_boom, budget) == Verdict::Impossible,
+            };
+            if !still_proves {
                 clues.insert(clue);
             }
         }

@@ -132,7 +132,7 @@ mod tests {
                 assert_eq!(effort.is_some(), solver::needs_no_guess(&map));
                 effort
             };
-            let all: Vec<_> = maps.filter(is_hard).filter_map(walk).take(200).collect();
+            let all: Vec<_> = maps.filter(is_hard).filter_map(walk).take(300).collect();
             let median = |part: fn(&Effort) -> usize| {
                 let mut parts: Vec<_> = all.iter().map(part).collect();
                 *parts.select_nth_unstable(all.len() / 2).1

@@ -2,6 +2,7 @@ mod fair_play;
 mod flood;
 mod host;
 mod lesson;
+mod reasoning;
 mod restart;
 mod rosters;
 mod seats;

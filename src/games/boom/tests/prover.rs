@@ -52,7 +52,7 @@ fn dense_map(dice: &mut Dice, exit: Cell, percent: u32) -> Map {
 fn awkward_walk(dice: &mut Dice, map: &Map, pattern: u32) -> Cells {
     let is_walked = |cell: &Cell| match pattern % 4 {
         0 => cell.row % 3 == 1 || cell.col == 0,
-        1 => cell.row % 2 == 0 || cell.col == 0,
+        1 => cell.row.is_multiple_of(2) || cell.col == 0,
         2 => cell.col % 3 == 1 || cell.row == 0,
         _ => dice.below(5) < 2,
     };
@@ -124,14 +124,18 @@ fn past_its_work_the_prover_gives_no_verdict() {
 }
 
 #[test]
-fn a_hint_takes_the_shorter_proof_of_two_that_lead_on_alike() {
+fn a_hint_takes_the_simpler_proof_of_two_that_lead_on_alike() {
     let (mut compared, mut longer) = (0, 0);
     for seed in 0..200 {
         let mut dice = Seed::from_number(seed).dice();
         let map = dense_map(&mut dice, Cell::new(4, 6), 20);
         let walked = Cells::up_to(Cell::new(2, 3));
         let (position, from) = (Position::new(&map, &walked), Cell::new(2, 3));
-        let length = |cell| Some(Explanation::of_hint(position, cell).safe?.clues.len());
+        let length = |cell| {
+            Some(advice::difficulty(
+                &Explanation::of_hint(position, cell).safe?,
+            ))
+        };
         let ways = [Cell::new(2, 4), Cell::new(3, 3)].map(length);
         if let [Some(right), Some(down)] = ways {
             let chosen = advice::hint(position, from).and_then(length);

@@ -8,5 +8,6 @@ mod names;
 mod onlookers;
 mod panics;
 mod peer;
+mod pointing;
 mod real_time;
 mod tournament;
