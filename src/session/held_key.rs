@@ -14,8 +14,8 @@ const REPEAT_DELAY: Duration = Duration::from_millis(750);
 
 /// The key whose move was stopped, until it is known to have been let go.
 pub struct HeldKey {
-    key: Key,
-    last_seen: Instant,
+    pub key: Key,
+    pub last_seen: Instant,
     /// The last press is made unless a repeat follows it.
     is_waiting: bool,
 }
@@ -44,8 +44,8 @@ impl HeldKey {
         is_held
     }
 
-    /// The key that waits, and when it is known to be a new press.
-    pub fn waiting(&self) -> Option<(Key, Instant)> {
-        (self.is_waiting).then_some((self.key, self.last_seen + REPEAT_GAP))
+    /// If a press waits, the time at which it is known to be a new one.
+    pub fn due(&self) -> Option<Instant> {
+        self.is_waiting.then_some(self.last_seen + REPEAT_GAP)
     }
 }

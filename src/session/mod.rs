@@ -152,10 +152,7 @@ impl Session {
             (None, _) => None,
         };
         let seat = (state.role.student()).and_then(|student| student.deadline(state.mode));
-        let key = state
-            .held_key
-            .as_ref()
-            .and_then(|held| Some(held.waiting()?.1));
+        let key = state.held_key.as_ref().and_then(|held| held.due());
         let key = key.filter(|_| state.delayed.is_none());
         let others = [next_frame, seat, key, state.controls.next_tick];
         let idle = state.idle.deadline(state.is_at_welcome());

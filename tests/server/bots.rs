@@ -317,3 +317,14 @@ fn the_starter_finishes_a_run_and_the_solver_wins_advance_clues() {
         server.run(&["verify"]);
     }
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn the_solver_gets_full_points_in_logic() {
+    let server = Server::start(&[]);
+    let path = format!("{}/examples/solver.py", env!("CARGO_MANIFEST_DIR"));
+    let port = server.address.port().to_string();
+    let args = ["-B", &path, "127.0.0.1", &port, "--variant", "logic"];
+    let output = success(Command::new("python3").args(args));
+    assert_eq!(figure(&output, "Points"), 1000);
+}

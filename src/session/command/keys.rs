@@ -4,15 +4,15 @@ use super::room::RoomControl;
 use super::{Command, Effect, Result, State, field, line, steering};
 use crate::hall::Motion;
 use crate::screen::{Key, Mouse, Point};
+use crate::session::held_key::HeldKey;
 use crate::session::real_time::follow_pointer;
 use crate::session::screen::{ReplayControl, Screen};
 
 pub fn on_key(key: Key, state: &mut State) -> Result<Effect> {
     if (state.held_key.as_mut()).is_some_and(|held| held.holds_back(key, state.now)) {
         return Ok(Effect::Nothing);
-    } else if let Some((earlier, _)) = state.held_key.take().and_then(|held| held.waiting()) {
-        // No repeat has followed it, so it was a new press.
-        let effect = on_key(earlier, state).unwrap_or_else(|error| state.refuse(error));
+    } else if let Some(held) = state.held_key.take().filter(|held| held.due().is_some()) {
+        let effect = press_late(held, state).unwrap_or_else(|error| state.refuse(error));
         let next = move |state: &mut State| match on_key(key, state)? {
             Effect::Nothing => Ok(Effect::Redraw),
             effect => Ok(effect),
@@ -47,9 +47,17 @@ pub fn on_key(key: Key, state: &mut State) -> Result<Effect> {
 
 /// Makes the move of a key that has waited long enough to be no repeat.
 pub fn on_key_timer(state: &mut State) -> Option<Result<Effect>> {
-    let (key, due) = state.held_key.as_ref()?.waiting()?;
-    state.held_key.take_if(|_| due <= state.now)?;
-    Some(on_key(key, state))
+    let is_due = |held: &mut HeldKey| held.due().is_some_and(|due| due <= state.now);
+    Some(press_late(state.held_key.take_if(is_due)?, state))
+}
+
+/// If this move is stopped too, the next gap counts from the press, and not from now.
+fn press_late(held: HeldKey, state: &mut State) -> Result<Effect> {
+    let result = on_key(held.key, state);
+    if state.held_key.is_some() {
+        state.held_key = Some(HeldKey::new(held.key, held.last_seen));
+    }
+    result
 }
 
 fn on_enter(state: &mut State) -> Result<Effect> {
