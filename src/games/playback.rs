@@ -7,6 +7,8 @@ use super::{Action, Damage, Event, Kind, Outcome, Record, Run, SLOTS, Seed, Tall
 
 /// This many ticks take about as long to play again as one event of a game in turns.
 const TICKS_PER_EVENT: usize = 10;
+/// A step that the prover judges may take as long as this many other events.
+const EVENTS_PER_PROOF: usize = 8;
 
 /// Frame 0 is the start. In a game of turns each event makes another, and in
 /// real time each tick does, with the events that followed it.
@@ -92,6 +94,7 @@ impl Playback {
     pub fn cost(&self, frames: usize) -> usize {
         match self.kind().is_real_time() {
             true => frames / TICKS_PER_EVENT,
+            false if self.kind().about().has_hints => frames * EVENTS_PER_PROOF,
             false => frames,
         }
     }

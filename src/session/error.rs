@@ -49,7 +49,6 @@ pub enum ErrorCode {
     NotAllowed,
     RealTime,
     Banned,
-    NothingToReview,
 }
 
 impl ErrorCode {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cells::{Cell, Cells};
+use super::map::ENTRANCE;
 use super::position::Position;
 use super::proof::{Proof, Rule};
 use super::prover::{MAX_WORK, Prover, Verdict};
@@ -56,7 +57,7 @@ impl Explanation {
     pub fn of_guess(position: Position<'_>, from: Cell, cell: Cell) -> Self {
         let (open, mut budget) = (position.open_clues(), BUDGET);
         let mut prover = Prover::new(position, open);
-        let safe = best_step(position, &mut prover, from, &mut budget);
+        let safe = best_step(position, &mut prover, from, &position.masked(), &mut budget);
         let boom = Proof::of_boom(position, &mut prover, cell, &mut budget);
         let guess = Guess {
             cell,
@@ -76,6 +77,9 @@ impl Explanation {
             (Some(Rule::OneAtATime(_)), _) => Skill::NeedsAll,
             (Some(_), _) => Skill::Together,
             (None, Some(safe)) if safe.cell.distance(from) <= NEARBY => match safe.rule {
+                Rule::Zero(_) if safe.cell.distance(ENTRANCE) <= from.distance(ENTRANCE) => {
+                    Skill::GoingRound
+                }
                 Rule::Exit | Rule::Zero(_) => Skill::Zero,
                 Rule::OneAtATime(_) => Skill::UsedUp,
                 Rule::Overlap(..) | Rule::Together => Skill::Together,
@@ -85,10 +89,10 @@ impl Explanation {
     }
 }
 
-/// The cell that a hint names.
-pub fn hint(position: Position<'_>, from: Cell) -> Option<Cell> {
+/// The cell that a hint names, out of some masked ones.
+pub fn hint(position: Position<'_>, from: Cell, among: &Cells) -> Option<Cell> {
     let mut prover = Prover::new(position, position.open_clues());
-    best_step(position, &mut prover, from, &mut { BUDGET }).map(|proof| proof.cell)
+    best_step(position, &mut prover, from, among, &mut { BUDGET }).map(|proof| proof.cell)
 }
 
 /// The cells one step from walked ground that it takes reasoning to prove safe.
@@ -112,16 +116,17 @@ fn best_step(
     position: Position<'_>,
     prover: &mut Prover<'_>,
     from: Cell,
+    among: &Cells,
     budget: &mut usize,
 ) -> Option<Proof> {
-    let (masked, mut candidates) = (position.masked(), Vec::new());
+    let mut candidates = Vec::new();
     let mut seen = Cells::from_iter([from]);
     let (mut edge, mut way) = (seen, 0);
     while !edge.is_empty() {
         let next = edge.with_steps().without(&seen);
         (seen, edge, way) = (seen.or(&next), next.and(position.walked()), way + 1);
         let cost = |cell: Cell| (way + GREED * cell.distance(position.exit()), cell);
-        candidates.extend(next.and(&masked).iter().map(cost));
+        candidates.extend(next.and(among).iter().map(cost));
     }
     candidates.sort_by_key(|&(cost, _)| cost);
     let mut best: Option<(usize, Proof)> = None;

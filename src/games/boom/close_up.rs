@@ -91,7 +91,7 @@ impl CloseUp {
             }
         };
         symbols::each(run, &mut put);
-        for cell in marks.cells().iter() {
+        for cell in marks.cells().without(&run.flags.and(&marks.booms)).iter() {
             put(cell, marks.symbol(cell).unwrap_or(MASKED));
         }
     }

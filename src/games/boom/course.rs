@@ -9,7 +9,7 @@ use super::proof::Proof;
 use super::prover::{MAX_WORK, Prover};
 use super::rules::{BoomWorld, Effect, Halt};
 use super::symbols::{self, Marks, Symbol};
-use super::{LOGIC, narrate, reasons};
+use super::{LOGIC, advice, narrate, reasons};
 use crate::games::{
     Action, Aim, Difficulty, Event, Field, Flow, GameId, Kind, Outcome, Turn, World,
 };
@@ -112,7 +112,10 @@ impl Lesson {
                 ..Marks::default()
             });
             let why = reasons::why_guess(self.world.position(), guess);
-            let text = format!("That would be a guess: {why}. Try another way, or type: hint");
+            let lead = guess
+                .certain_boom
+                .map_or("That would be a guess", |_| "Not there");
+            let text = format!("{lead}: {why}. Try another way, or type: hint");
             return Turn::new(Flow::Stop, Message::warning(text));
         } else if missing > 0 && tried.walked != self.world.walked {
             let text = format!("Put the flags first: {} to go.", count(missing, "boom"));
@@ -143,8 +146,8 @@ impl Lesson {
             (symbols::PLAYER, "you"),
             (symbols::START, "start"),
             (symbols::GOAL, "exit"),
-            (symbols::MASKED, "masked"),
-            (symbols::CLEARED, "masked, but safe"),
+            (symbols::MASKED, "hidden"),
+            (symbols::CLEARED, "hidden, but safe"),
             (symbols::WALKED, "no boom around it"),
             (symbols::HIT, "a boom, found"),
             (symbols::FLAG, "your flag"),
@@ -165,7 +168,13 @@ impl Lesson {
 
 impl World for Lesson {
     fn read_line(&self, line: &str) -> Result<Vec<Action>, String> {
-        self.world.read_line(line)
+        let world = &self.world;
+        let wants_reason = line == "hint" && self.plan().hints_reason && world.hinted.is_none();
+        let unknown = wants_reason.then(|| world.position().unknown());
+        match unknown.and_then(|cells| advice::hint(world.position(), world.at, &cells)) {
+            Some(cell) => Ok(vec![Play::Hint(cell).into()]),
+            None => world.read_line(line),
+        }
     }
 
     fn read_key(&self, key: Key) -> Option<Action> {

@@ -13,6 +13,8 @@ pub struct Plan {
     pub summary: &'static str,
     /// The booms to flag before going on.
     pub flags: usize,
+    /// Whether a hint passes over the commas, which would not show what the lesson is about.
+    pub hints_reason: bool,
     pub map: &'static [&'static str],
 }
 
@@ -24,6 +26,7 @@ pub const LESSONS: [Plan; 8] = [
         task: "Walk to E. Type right 7, and then down 3.",
         summary: "Moves can be short, and share a line: r7 d3",
         flags: 0,
+        hints_reason: false,
         map: &["@.......", "........", "........", "........"],
     },
     Plan {
@@ -34,6 +37,7 @@ pub const LESSONS: [Plan; 8] = [
         task: "Walk to E, and step only on commas. A new number stops you.",
         summary: "Commas are always safe.",
         flags: 0,
+        hints_reason: false,
         map: &[
             "@...o....",
             ".........",
@@ -44,38 +48,42 @@ pub const LESSONS: [Plan; 8] = [
     },
     Plan {
         title: "A clue that is used up",
-        teaching: "The X is a boom that has been found. You stand on a 1, and the X is next to you. \
+        teaching: "The X is a boom that has gone off, so it is harmless now. You stand on a 1, and the X is next to you. \
                    So your 1 has its boom: it is used up, and every other cell around you is safe.",
         task: "Step down. Then go on past the X, from one used-up 1 to the next.",
         summary: "Once a clue has all its booms, its other cells are safe.",
         flags: 0,
+        hints_reason: true,
         map: &["ww.o..", ".@X...", "......"],
     },
     Plan {
         title: "A clue that needs all its cells",
         teaching: "Look at the 1 in row 2, column 2, or 2,2 for short. Only one cell around it is \
-                   masked, so that cell must be its boom. The same boom uses up the other 1s beside it.",
+                   hidden, so that cell must be its boom. The same boom uses up the other 1s beside it.",
         task: "Work out where the boom is, and walk round it to E.",
-        summary: "A clue with just as many masked cells as booms gives them all away.",
+        summary: "A clue with just as many hidden cells as booms gives them all away.",
         flags: 0,
+        hints_reason: true,
         map: &["www...", "ww@.o.", "wwo...", "......"],
     },
     Plan {
         title: "Flags",
-        teaching: "The 2 at 1,3 has just two masked cells, so both are booms. A flag is your note \
+        teaching: "The 2 at 1,3 has just two hidden cells, so both are booms. A flag is your note \
                    of a boom. It costs nothing, and no move of yours will step on it.",
         task: "Type flag 1 4, and flag the other boom too. Then walk to E.",
         summary: "With flags on the booms, it is easy to see which clues are used up.",
         flags: 2,
+        hints_reason: true,
         map: &["wwwo.o.", "ww@o...", "www...."],
     },
     Plan {
         title: "Two clues together",
-        teaching: "The 1 at 1,3 has its boom at 1,4 or at 2,4. You cannot tell which, but your own 1 \
+        teaching: "The 1 at 1,3 has its boom at 1,4 or at 2,4. You need not know which: your own 1 \
                    touches both of them. So either way your 1 is used up, and its third cell is safe.",
         task: "Step on that third cell, and find your way to E.",
         summary: "You can know that a clue is used up, without knowing by which cell.",
         flags: 0,
+        hints_reason: true,
         map: &["www..o.", "ww@o...", "www...."],
     },
     Plan {
@@ -85,6 +93,7 @@ pub const LESSONS: [Plan; 8] = [
         task: "Type go 2 3 for row 2, column 3. Then find another way to E.",
         summary: "There is always a safe cell somewhere, though it may be behind you.",
         flags: 0,
+        hints_reason: false,
         map: &[
             "wwwww@o....",
             "...wwwo....",
@@ -101,6 +110,7 @@ pub const LESSONS: [Plan; 8] = [
         task: "Cross the map. If you are stuck, type: hint",
         summary: "You have crossed a map by reasoning alone.",
         flags: 0,
+        hints_reason: false,
         map: &[
             "@....o.......",
             "..........o..",

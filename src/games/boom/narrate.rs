@@ -25,14 +25,19 @@ pub fn sentence(run: &BoomWorld, effect: Effect) -> Message {
         Effect::Flagged(cell) => Message::plain(format!("You flag {cell}. No move will enter it.")),
         Effect::Unflagged(cell) => Message::plain(format!("You take the flag off {cell}.")),
         Effect::NoFlag(cell) => Message::warning(format!(
-            "A flag goes on a masked cell, and {cell} is {}.",
+            "A flag goes on a hidden cell, and {cell} is {}.",
             if cell == run.map.exit {
                 "the exit"
             } else {
                 "walked"
             }
         )),
-        Effect::Hinted { .. } => of_hint(run),
+        Effect::Hinted | Effect::HintRepeated { was_left: false } => of_hint(run),
+        Effect::HintRepeated { was_left: true } => Message::warning(format!(
+            "Hint: {} is safe. That is your last hint again, at no cost.\n\
+             To pay for one from where you are now, type: new hint",
+            run.hinted.unwrap_or(run.at).in_words()
+        )),
         Effect::NoHint => Message::warning("There is no hint for that cell."),
     }
 }
@@ -45,7 +50,11 @@ fn of_move(run: &BoomWorld, taken: Move, halt: Halt) -> Message {
     match halt {
         Halt::Arrived => {
             let to_go = run.at.distance(run.map.exit);
-            Message::plain(format!("You walk {steps} {way}, safely. {to_go} to go."))
+            Message::plain(match run.mode {
+                // The move may be the last of several that `go` has made.
+                Mode::Logic => format!("You walk to {}, safely. {to_go} to go.", run.at),
+                _ => format!("You walk {steps} {way}, safely. {to_go} to go."),
+            })
         }
         Halt::Clue => {
             let booms = count(run.map.booms.around(run.at), "boom");
@@ -99,9 +108,9 @@ fn of_hint(run: &BoomWorld) -> Message {
 pub fn describe(run: &BoomWorld, cell: Cell) -> String {
     let what = match cell {
         _ if cell == run.map.exit => "the exit",
-        _ if run.flags.contains(cell) => "masked, and has your flag",
-        _ if run.commas().contains(cell) => "masked, and safe, as it is next to a 0",
-        _ if run.is_masked(cell) => "masked",
+        _ if run.flags.contains(cell) => "hidden, and has your flag",
+        _ if run.commas().contains(cell) => "hidden, and safe, as it is next to a 0",
+        _ if run.is_masked(cell) => "hidden",
         _ if run.map.booms.contains(cell) => "a boom that you hit",
         _ if cell == run.at => "where you are",
         _ => "walked",

@@ -62,17 +62,22 @@ impl Planner<'_> {
             }
             Request::Go(cell) => self.walk_all(&self.route(on_map(world, cell)?)?),
             Request::GoToExit => self.walk_all(&self.route(world.map.exit)?),
-            Request::Flag(cell) => self.flag(on_map(world, cell)?),
+            Request::Unflag(cell) if !self.flags.contains(on_map(world, cell)?) => {
+                return Err(format!("There is no flag at {cell}."));
+            }
+            Request::Flag(cell) | Request::Unflag(cell) => self.flag(on_map(world, cell)?),
             Request::FlagBeside(rows, cols) => {
                 let Cell { row, col } = self.at;
                 let cell = Cell::new(row.wrapping_add_signed(rows), col.wrapping_add_signed(cols));
                 self.flag(on_map(world, cell).or(Err("The map has no cell on that side."))?);
             }
-            Request::Hint if world.mode != Mode::Logic => {
+            Request::Hint | Request::NewHint if world.mode != Mode::Logic => {
                 return Err("Only the logic variant has hints. For its course, type: learn".into());
             }
-            Request::Hint => {
-                let cell = (world.hinted).or_else(|| advice::hint(world.position(), world.at));
+            Request::Hint | Request::NewHint => {
+                let position = world.position();
+                let open = world.hinted.filter(|_| request == Request::Hint);
+                let cell = open.or_else(|| advice::hint(position, world.at, &position.masked()));
                 let cell = cell.ok_or("The clues prove no cell safe.")?;
                 self.actions.push(Play::Hint(cell).into());
             }

@@ -57,8 +57,10 @@ enum Reason {
     /// The clue is used up, or needs all its cells.
     Clue(Cell),
     Assumption,
-    /// The cell is tried as safe. With the place in the trail where the search for cells was.
-    Decision(usize),
+    /// The cell is tried as safe. `next_cell` had scanned so much of the trail to find it.
+    Decision {
+        scanned: usize,
+    },
     /// It cannot be safe as long as these earlier assignments stand.
     Refuted(Box<Cells>),
 }
@@ -140,7 +142,7 @@ impl<'a> Prover<'a> {
                 self.assign(cell, true, Reason::Refuted(Box::new(causes)));
                 scanned = resume_at;
             } else if let Some(cell) = self.next_cell(&mut scanned) {
-                self.assign(cell, false, Reason::Decision(scanned));
+                self.assign(cell, false, Reason::Decision { scanned });
             } else {
                 // The other clues share no cell with these, and the real map fits them.
                 return Verdict::Possible;
@@ -180,7 +182,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Traces a broken clue back to the last decision that it follows from. Gives that decision's
-    /// place in the trail, where its search for cells was, and the other causes.
+    /// place in the trail, its `scanned`, and the other causes.
     fn blame(&mut self, broken: Cell, has_too_many: bool) -> Option<(usize, usize, Cells)> {
         let mut causes = Cells::default();
         self.used_clues.insert(broken);
@@ -191,8 +193,8 @@ impl<'a> Prover<'a> {
                 continue;
             }
             match &assignment.reason {
-                Reason::Decision(scanned) => {
-                    // A clue's later neighbours were added with its earlier ones.
+                Reason::Decision { scanned } => {
+                    // `add_causes` also adds cells that were assigned after the one it explains.
                     for later in &self.trail[index..] {
                         causes.remove(later.cell);
                     }

@@ -41,17 +41,7 @@ pub fn why_safe(position: Position<'_>, proof: &Proof) -> String {
         Rule::Exit => "the exit never has a boom.".into(),
         Rule::Zero(zero) => format!("it touches {zero}, which has no boom around it."),
         Rule::OneAtATime(last) => why_used_up(position, proof, last),
-        Rule::Overlap(other, own) => {
-            let booms = position.count(own) - position.hits().around(own);
-            let (booms, other, own) = (
-                count(booms, "boom"),
-                clue(position, other),
-                clue(position, own),
-            );
-            format!(
-                "{other} must have {booms} in the cells that it shares with {own}. That uses up {own}."
-            )
-        }
+        Rule::Overlap(other, own) => why_overlap(position, other, own),
         Rule::Together => {
             let all = clues(position, &proof.clues, proof.cell, 3);
             format!("with a boom there, {all} could not all be right.")
@@ -59,12 +49,35 @@ pub fn why_safe(position: Position<'_>, proof: &Proof) -> String {
     })
 }
 
+fn why_overlap(position: Position<'_>, other: Cell, own: Cell) -> String {
+    let (unknown, booms) = (
+        position.unknown(),
+        position.count(own) - position.hits().around(own),
+    );
+    let shared = Cells::from_iter(
+        unknown
+            .near(other)
+            .filter(|&it| unknown.near(own).any(|mine| mine == it)),
+    );
+    let (other, own) = (clue(position, other), clue(position, own));
+    match (booms, &Vec::from_iter(shared.iter())[..]) {
+        (1, [one, two]) => format!(
+            "{other} must have a boom at {one} or {two}. {} touches both, so it is used up.",
+            capitalised(&own)
+        ),
+        _ => format!(
+            "{other} must have {} in the cells that it shares with {own}. That uses up {own}.",
+            count(booms, "boom")
+        ),
+    }
+}
+
 fn why_used_up(position: Position<'_>, proof: &Proof, last: Cell) -> String {
     let (others, used_up) = (
         proof.clues.without(&Cells::from_iter([last])),
         clue(position, last),
     );
-    let booms = listed(proof.booms.near(last).map(|it| it.to_string()), 2, "cells");
+    let booms = listed(proof.booms.near(last).map(|it| it.to_string()), 3, "cells");
     let (are_booms, those) = match proof.booms.around(last) {
         1 => ("is a boom", "That uses"),
         _ => ("are booms", "They use"),
@@ -82,6 +95,6 @@ pub fn why_guess(position: Position<'_>, guess: &Guess) -> String {
     let all = clues(position, &guess.clues, guess.cell, 3);
     match guess.certain_boom {
         Some(_) => format!("{all} proved a boom at {}", guess.cell),
-        None => format!("{all} left {} open", guess.cell),
+        None => format!("{all} left {} in doubt", guess.cell),
     }
 }

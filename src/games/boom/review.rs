@@ -7,7 +7,7 @@ use super::cells::{Cell, Cells};
 use super::map::Map;
 use super::moves::Play;
 use super::prover::is_guess;
-use super::rules::{BoomWorld, Effect};
+use super::rules::BoomWorld;
 use super::symbols::Marks;
 use super::view::ExplanationView;
 use super::{Mode, draw, reasons};
@@ -68,14 +68,13 @@ impl Review {
                         }
                     });
                 }
-                play => {
-                    let before = world.clone();
-                    if let (Play::Hint(cell), Effect::Hinted { is_new: true }) =
-                        (play, world.play(play))
-                    {
-                        note(&before, cell, false);
+                Play::Hint(cell) => {
+                    if world.hinted != Some(cell) {
+                        note(&world, cell, false);
                     }
+                    world.play(Play::Hint(cell));
                 }
+                flag => _ = world.play(flag),
             }
         }
         let tally = Tally {
@@ -126,7 +125,7 @@ impl Analysis {
             return "The clues proved no cell safe.".into();
         };
         let why = reasons::why_safe(self.before.position(), proof);
-        format!("Safe was {}. {why}", proof.cell.in_words())
+        format!("Proven safe: {}. {why}", proof.cell.in_words())
     }
 
     /// Draws the position as the player saw it, with what was proven on top.

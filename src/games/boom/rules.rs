@@ -15,6 +15,8 @@ use crate::games::{Direction, Flow, Kind};
 pub const LIVES: usize = 3;
 /// The most steps that `back` retraces.
 const TRAIL: usize = 64;
+/// A player who unmasks a cell further than this from a hint's has left that hint behind.
+const HINT_RANGE: usize = 5;
 
 /// One attempt to cross a map.
 #[derive(Clone, Debug)]
@@ -33,6 +35,7 @@ pub struct BoomWorld {
     pub hints: usize,
     /// The cell of the last hint, until it is walked.
     pub hinted: Option<Cell>,
+    has_left_hint: bool,
     /// If the last step was a guess, the cell that it was made from.
     guessed_from: Option<Cell>,
     /// Is worked out only if somebody looks, which a replay seldom does.
@@ -55,8 +58,10 @@ pub enum Effect {
     Unflagged(Cell),
     /// The cell is not masked.
     NoFlag(Cell),
-    Hinted {
-        is_new: bool,
+    Hinted,
+    /// The open hint was asked for again, which is free.
+    HintRepeated {
+        was_left: bool,
     },
     /// The variant has no hints, or the cell is not fit for one.
     NoHint,
@@ -80,10 +85,8 @@ impl Effect {
             Self::Moved(Move { steps: 0, .. }, Halt::Flag) => Flow::Refused,
             Self::OffMap(_) | Self::NoFlag(_) | Self::NoHint => Flow::Refused,
             Self::Moved(_, Halt::Arrived) | Self::Flagged(_) | Self::Unflagged(_) => Flow::Continue,
-            Self::Moved(_, Halt::Boom | Halt::Guess) | Self::Hinted { is_new: true } => {
-                Flow::Setback
-            }
-            Self::Moved(..) | Self::Hinted { .. } => Flow::Stop,
+            Self::Moved(_, Halt::Boom | Halt::Guess) | Self::Hinted => Flow::Setback,
+            Self::Moved(..) | Self::HintRepeated { .. } => Flow::Stop,
         }
     }
 }
@@ -113,10 +116,11 @@ impl BoomWorld {
             guesses: 0,
             hints: 0,
             hinted: None,
+            has_left_hint: false,
             guessed_from: None,
             explanation: OnceCell::new(),
             stopped: false,
-            hides_booms: kind.is_daily(),
+            hides_booms: false,
             closest: ENTRANCE.distance(map.exit),
             map,
         }
@@ -175,6 +179,7 @@ impl BoomWorld {
             && is_guess(self.position(), cell);
         self.walked.insert(cell);
         self.hinted.take_if(|hinted| *hinted == cell);
+        self.has_left_hint |= (self.hinted).is_some_and(|it| it.distance(cell) > HINT_RANGE);
         if is_guess {
             self.guesses += 1;
             self.guessed_from = Some(from);
@@ -191,22 +196,24 @@ impl BoomWorld {
 
     /// A stored run can hold any cell, so a new hint is checked.
     fn take_hint(&mut self, cell: Cell) -> Effect {
-        let is_new = self.hinted != Some(cell);
-        if is_new {
-            let may_ask = self.mode == Mode::Logic && self.hinted.is_none();
-            if !may_ask || !self.is_masked(cell) || is_guess(self.position(), cell) {
-                return Effect::NoHint;
-            }
+        let effect = if self.hinted == Some(cell) {
+            let was_left = self.has_left_hint;
+            Effect::HintRepeated { was_left }
+        } else if self.mode == Mode::Logic
+            && self.is_masked(cell)
+            && !is_guess(self.position(), cell)
+        {
             self.hints += 1;
-            self.hinted = Some(cell);
-        }
-        if self.guessed_from.take().is_some() || is_new {
-            self.explanation.take();
-        }
-        Effect::Hinted { is_new }
+            Effect::Hinted
+        } else {
+            return Effect::NoHint;
+        };
+        (self.hinted, self.has_left_hint, self.guessed_from) = (Some(cell), false, None);
+        self.explanation.take();
+        effect
     }
 
-    /// The explanation of the last step if it was a guess, or else of a hint that is still open.
+    /// The explanation of the last step if it was a guess, or else of a hint that is being followed.
     pub fn explanation(&self) -> Option<&Explanation> {
         let explain = || match (self.guessed_from, self.hinted) {
             (Some(from), _) => {
@@ -215,7 +222,8 @@ impl BoomWorld {
             }
             (None, hinted) => Explanation::of_hint(self.position(), hinted.unwrap_or(self.at)),
         };
-        let has_one = self.guessed_from.or(self.hinted).is_some() && !self.is_over();
+        let hinted = self.hinted.filter(|_| !self.has_left_hint);
+        let has_one = self.guessed_from.or(hinted).is_some() && !self.is_over();
         has_one.then(|| &**self.explanation.get_or_init(|| Box::new(explain())))
     }
 

@@ -14,13 +14,21 @@ pub enum Request {
     Go(Cell),
     GoToExit,
     Flag(Cell),
+    Unflag(Cell),
     /// Flags the cell that is this many rows and columns from the player.
     FlagBeside(isize, isize),
+    /// The open hint again, or else a new one.
     Hint,
+    NewHint,
 }
 
 /// Words that add nothing to a move.
 const FILLERS: [&str; 8] = ["go", "move", "walk", "to", "then", "and", "step", "steps"];
+
+/// Words that can still be told after one slip.
+const LONG_WORDS: [&str; 8] = [
+    "right", "left", "down", "back", "flag", "hint", "look", "resign",
+];
 
 fn direction_named(word: &str) -> Option<Direction> {
     match word {
@@ -48,7 +56,9 @@ pub fn parse_line(line: &str) -> Result<Vec<Request>, String> {
     }
     match requests[..] {
         [] => Err("Type a direction and a number of steps, like: right 5".into()),
-        [_, _, ..] if requests.contains(&Request::Hint) => Err("Type hint by itself.".into()),
+        [_, _, ..] if requests.contains(&Request::Hint) || requests.contains(&Request::NewHint) => {
+            Err("Type hint by itself.".into())
+        }
         _ => Ok(requests),
     }
 }
@@ -112,7 +122,9 @@ fn parse_part(words: &[&str], text: &str, requests: &mut Vec<Request>) -> Result
     let request = match (words, cell(rest)) {
         ([], _) => return Ok(()),
         (["hint"], _) => Request::Hint,
-        (["flag" | "unflag" | "f", ..], Some(cell)) => Request::Flag(cell?),
+        (["new", "hint"] | ["hint", "new"], _) => Request::NewHint,
+        (["unflag", ..], Some(cell)) => Request::Unflag(cell?),
+        (["flag" | "f", ..], Some(cell)) => Request::Flag(cell?),
         (["flag" | "unflag" | "f", ..], None) => flag_beside(rest)
             .ok_or("Give the row and the column, like: flag 3 5. Or a side, like: flag right")?,
         (_, Some(cell)) => Request::Go(cell?),
@@ -149,7 +161,13 @@ fn flag_beside(words: &[&str]) -> Option<Request> {
 /// before it, as the first one's does.
 fn parse_moves(words: &[&str], text: &str, requests: &mut Vec<Request>) -> Result<(), String> {
     let words = Vec::from_iter(words.iter().copied().filter(|it| !FILLERS.contains(it)));
-    let not_a_move = || format!("{} is not a move. Try right 5, or help.", quoted(text));
+    let not_a_move = || {
+        let is_like = |known: &&&str| words.iter().any(|it| strsim::osa_distance(it, known) == 1);
+        match LONG_WORDS.iter().find(is_like) {
+            Some(meant) => format!("{} is not a move. Did you mean {meant}?", quoted(text)),
+            None => format!("{} is not a move. Try right 5, or help.", quoted(text)),
+        }
+    };
     let is_way = |word: &str| word == "back" || direction_named(word).is_some();
     let moves: Vec<&[&str]> = match words.first() {
         Some(first) if is_way(first) => words.chunk_by(|_, next| !is_way(next)).collect(),
@@ -235,7 +253,7 @@ mod tests {
         all_mean(&go, &[Request::Go(cell)]);
         let labelled = ["go row 3, column 5", "row 3 col 5", "go column 5, row 3"];
         all_mean(&labelled, &[Request::Go(cell)]);
-        all_mean(&["flag 3 5", "f3,5", "unflag 3, 5"], &[Request::Flag(cell)]);
+        all_mean(&["flag 3 5", "f3,5", "flag 3, 5"], &[Request::Flag(cell)]);
         all_mean(&["flag up right", "f r u"], &[Request::FlagBeside(-1, 1)]);
         let mixed = [Request::Flag(cell), Request::Go(cell), walk(Right, 2)];
         all_mean(&["flag 3,5, go 3,5, 2 right"], &mixed);
@@ -267,6 +285,7 @@ mod tests {
             ("right 1e3", not_whole),
             ("right 1 2", not_whole),
             ("right five", not_whole),
+            ("rihgt 6", "\"rihgt 6\" is not a move. Did you mean right?"),
             ("go", no_cell),
             ("go 3", no_cell),
             ("go 0 4", "Rows and columns count from 1, as on the rulers."),

@@ -119,13 +119,13 @@ impl PlayerHandle {
     /// Notes a finished lesson. Past the hour's allowance for new names, it lasts only while
     /// the player is online.
     pub fn finish_lesson(&self, lesson: usize) {
-        let is_first = self.lessons().finished() == 0;
-        let name = (self.name()).filter(|name| !is_first || self.players.results.allows_key(name));
+        let has_row = |name: &Name| lock(&self.players.names).lessons.contains_key(name);
+        let may_store = |name: &&Name| has_row(name) || self.players.results.allows_keeping(name);
+        let name = self.name().filter(may_store);
         let (mut names, mut state) = (lock(&self.players.names), self.player.state());
         let is_new = !state.lessons.has(lesson) && !state.has_left;
         state.lessons = state.lessons.with(lesson);
-        if let Some(name) = name.filter(|it| is_new && (is_first || names.lessons.contains_key(it)))
-        {
+        if let (Some(name), true) = (name, is_new) {
             names.lessons.insert(name.clone(), state.lessons);
             self.players.runs.save_lessons(name.clone(), state.lessons);
         }

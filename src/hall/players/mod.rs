@@ -88,12 +88,7 @@ impl Players {
         };
         names.take_offline(&name, Some(reason), &self.live, now);
         let is_flooded = names.suspended.is_overfull();
-        for (owner, run) in names.suspended.expire(unix_ms()) {
-            match is_flooded {
-                true => self.runs.evict(run.id()),
-                false => run.abandon(&self.runs, owner, now),
-            }
-        }
+        let expired = names.suspended.expire(unix_ms());
         let number = self.next_number();
         let player = OnlinePlayer::new(number, Some(name.clone()), connection.mailbox(), now);
         let mut state = player.state();
@@ -104,6 +99,13 @@ impl Players {
         drop(state);
         names.online.insert(name, Arc::clone(&player));
         drop(names);
+        // A run that counts is played again first, which other logins must not wait for.
+        for (owner, run) in expired {
+            match is_flooded {
+                true => self.runs.evict(run.id()),
+                false => run.abandon(&self.runs, owner, now),
+            }
+        }
         Ok(PlayerHandle::new(self, player, connection))
     }
 

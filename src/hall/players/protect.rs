@@ -40,7 +40,7 @@ impl PlayerHandle {
                 if let Some(other) = lock(&players.names).keyring.look_alikes(name).next() {
                     return Err(ProtectError::LookAlike(other.clone()));
                 }
-                if !players.results.allows_key(name) {
+                if !players.results.allows_keeping(name) {
                     return Err(ProtectError::TooMany);
                 }
             }

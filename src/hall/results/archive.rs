@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 
-use crate::games::{Damage, Playback, Tally};
+use crate::games::{Damage, Playback, Review, Tally};
 use crate::hall::calendar::today;
 use crate::hall::name::Name;
 use crate::screen::fitted;
@@ -14,6 +14,8 @@ use crate::store::{Battler, Database, History, RunId, Store, StoredRun};
 
 /// A run with more bytes of inputs than this, or about 2,000 moves, takes milliseconds to check.
 const LONG_RUN_BYTES: usize = 4096;
+/// The same for a run whose steps the prover judges.
+const LONG_PROVEN_RUN_BYTES: usize = 256;
 /// Long replays that may wait to be checked.
 const MAX_WAITING: usize = 64;
 
@@ -23,6 +25,8 @@ pub struct Replay {
     /// `None` for a guest or a battle.
     pub name: Option<String>,
     pub playback: Playback,
+    /// Present if it was asked for, and the run has clues.
+    pub review: Option<Review>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -43,6 +47,7 @@ struct Unchecked {
     stored: StoredRun,
     battlers: Vec<(i64, Battler)>,
     student: Option<String>,
+    wants_review: bool,
 }
 
 pub struct Archive {
@@ -87,6 +92,7 @@ impl Unchecked {
                 },
                 stored,
                 student: database.student_of(id)?,
+                wants_review: false,
             }),
         })
     }
@@ -107,14 +113,24 @@ impl Unchecked {
         }
         let student = self.student.map(|name| fitted(&name, Name::MAX_COLS));
         let name = self.stored.name.or(student);
-        Ok(Replay { id, name, playback })
+        let review = self.wants_review.then(|| Review::of(&playback)).flatten();
+        Ok(Replay {
+            id,
+            name,
+            playback,
+            review,
+        })
     }
 }
 
 impl CheckQueue {
     /// A short run is checked at once, in the time of the connection that asks for it.
     async fn check(&self, run: Unchecked) -> Option<Result<Replay, ReplayError>> {
-        if run.stored.input_bytes() <= LONG_RUN_BYTES {
+        let most = match run.wants_review || run.stored.kind().about().has_hints {
+            true => LONG_PROVEN_RUN_BYTES,
+            false => LONG_RUN_BYTES,
+        };
+        if run.stored.input_bytes() <= most {
             return Some(run.check());
         }
         let Ok(_place) = self.places.try_acquire() else {
@@ -140,6 +156,7 @@ impl Archive {
         &self,
         id: RunId,
         own: bool,
+        wants_review: bool,
     ) -> impl Future<Output = Option<Result<Replay, ReplayError>>> + use<> {
         let answer = self.store.reader.ask(move |database| {
             match own || database.student_of(id)?.is_none() {
@@ -150,7 +167,14 @@ impl Archive {
         let queue = Arc::clone(if own { &self.own } else { &self.public });
         async move {
             match answer.await.ok()? {
-                Ok(run) => queue.check(run).await,
+                Ok(run) => {
+                    queue
+                        .check(Unchecked {
+                            wants_review,
+                            ..run
+                        })
+                        .await
+                }
                 Err(error) => Some(Err(error)),
             }
         }
@@ -166,6 +190,7 @@ impl Archive {
                 stored: answer.await.ok()??.ok()?,
                 battlers: Vec::new(),
                 student: None,
+                wants_review: false,
             };
             queue.check(run).await?.ok()?.playback.tally()
         }
@@ -213,18 +238,21 @@ mod tests {
         let (hall, _folder) = hall(Limits::default());
         let (long, short) = (store_run(&hall, LONG_RUN_BYTES / 2), store_run(&hall, 70));
         let slow_check = hall.archive.public.turn.acquire().await.unwrap();
-        let ask = |_| Box::pin(hall.archive.replay(long, false));
+        let ask = |_| Box::pin(hall.archive.replay(long, false, false));
         let mut waiting: Vec<_> = (0..MAX_WAITING).map(ask).collect();
         hall.settle();
         for replay in &mut waiting {
             assert!(poll_immediate(replay).await.is_none());
         }
 
-        let one_more = hall.archive.replay(long, false).await;
+        let one_more = hall.archive.replay(long, false, false).await;
         assert!(matches!(one_more, Some(Err(ReplayError::Busy))));
-        let short = hall.archive.replay(short, false).await;
+        let short = hall.archive.replay(short, false, false).await;
         assert!(matches!(short, Some(Ok(_))));
-        assert!(matches!(hall.archive.replay(long, true).await, Some(Ok(_))));
+        assert!(matches!(
+            hall.archive.replay(long, true, false).await,
+            Some(Ok(_))
+        ));
         assert!(hall.players.list().await.is_ok());
 
         waiting.truncate(2);

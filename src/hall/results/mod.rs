@@ -65,9 +65,9 @@ impl Results {
     }
 
     /// Whether a name may get its first key or lesson, which stores it for good.
-    pub(super) fn allows_key(&self, name: &Name) -> bool {
+    pub(super) fn allows_keeping(&self, name: &Name) -> bool {
         let best_runs = self.leaderboard().best_runs(name);
-        lock(&self.retention).allows_key(&best_runs, now())
+        lock(&self.retention).allows_keeping(&best_runs, now())
     }
 
     /// The oldest provisional results that no longer fit, up to a number.

@@ -16,6 +16,7 @@ use super::results::Results;
 use crate::games::{CourseProgress, Day, GameId, Kind, Run, Seed};
 use crate::store::{Batch, Commit, Job, UnfinishedId, Writer};
 use crate::timings::Timings;
+use crate::util::lock;
 
 /// Makes shared runs, and holds what they have in common.
 pub(super) struct Runs {
@@ -24,6 +25,8 @@ pub(super) struct Runs {
     next_id: AtomicI64,
     fixed_seed: Option<Seed>,
     daily_secret: [u8; 32],
+    /// The one that was asked for last.
+    daily_seed: Mutex<Option<Seed>>,
     pub tick_lateness: Timings,
     /// How many results of each game have been committed since the start.
     pub saved_results: Mutex<BTreeMap<String, u64>>,
@@ -44,6 +47,7 @@ impl Runs {
             next_id: AtomicI64::new(next_id.0),
             fixed_seed: fixed_seed.map(Seed::from_number),
             daily_secret,
+            daily_seed: Mutex::default(),
             tick_lateness: Timings::default(),
             saved_results: Mutex::new(games.collect()),
         })
@@ -56,9 +60,13 @@ impl Runs {
 
     /// A new run on a day's map, which is about as hard as any other day's.
     pub fn daily(&self, day: Day) -> Run {
-        let entropy = Sha256::new_with_prefix(self.daily_secret).chain_update(day.0.to_le_bytes());
-        let (kind, entropy) = (Kind::DAILY, Seed(entropy.finalize().into()).with_day(day));
-        Run::at_start(kind, kind.game.rules().matched_seed(kind, entropy))
+        let (kind, known) = (Kind::DAILY, *lock(&self.daily_seed));
+        let seed = known.filter(|seed| seed.day() == day).unwrap_or_else(|| {
+            let hash = Sha256::new_with_prefix(self.daily_secret).chain_update(day.0.to_le_bytes());
+            (kind.game.rules()).matched_seed(kind, Seed(hash.finalize().into()).with_day(day))
+        });
+        *lock(&self.daily_seed) = Some(seed);
+        Run::at_start(kind, seed)
     }
 
     /// A lesson's run is not stored, but that it was finished is.

@@ -1,12 +1,14 @@
 //! `daily`: today's map, or for a player who has finished it, their result and the board.
 
-use super::{Effect, Result, State};
+use super::{Effect, ErrorCode, Result, State};
 use crate::games::Kind;
 use crate::hall::{BoardId, date_of, today};
 use crate::screen::Message;
-use crate::session::error;
 use crate::session::page::{BoardExcerpt, Content, DailyResult, Page};
 use crate::session::screen::Screen;
+
+const UNREAD: &str =
+    "You have played today. Your run cannot be read just now, so try: scores daily";
 
 pub fn open(state: &mut State) -> Result<Effect> {
     let (player, day) = (state.role.require_player()?, today());
@@ -26,7 +28,7 @@ pub fn open(state: &mut State) -> Result<Effect> {
     };
     let tally = state.hall.archive.tally(streak.last_run);
     Ok(Effect::wait(tally, move |tally, state| {
-        let tally = tally.ok_or_else(error::unreadable_store)?;
+        let tally = tally.ok_or_else(|| ErrorCode::StorageFailed.error(UNREAD))?;
         let scores = [false, true].map(|bot| {
             let (id, leaderboard) = (
                 BoardId {

@@ -35,7 +35,7 @@ pub fn on_key(key: Key, state: &mut State) -> Option<Result<Effect>> {
     };
     state.cursor = cursor.filter(|_| aim == Aim::Flag);
     // The second click of a double click must not replace the answer to the first.
-    if aim == Aim::Go && cell == state.with_field(|it| it.player())? {
+    if cell == state.with_field(|it| it.player())? {
         return Some(Ok(Effect::Redraw));
     }
     Some(Command::Aim(aim, cell).apply(state))

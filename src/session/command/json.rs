@@ -175,7 +175,7 @@ impl Request {
             Self::Menu {} => Command::Menu,
             Self::Help {} => Command::Help,
             Self::Quit {} => Command::Quit,
-            Self::State {} => Command::Look,
+            Self::State {} => Command::Status,
             Self::Unknown => return ErrorCode::UnknownCommand.refuse(UNKNOWN),
         })
     }

@@ -13,7 +13,7 @@ pub fn parse(lesson: &Lesson, line: String) -> Result<Command> {
     Ok(match (line.as_str(), is_finished) {
         ("next" | "skip", _) | ("", true) => Command::NextLesson,
         ("q" | "stop", _) | ("exit", true) => Command::Menu,
-        ("", false) => Command::Look,
+        ("", false) => Command::Status,
         (word, _) if turns_forward(word) == Some(false) && (is_finished || word != "back") => {
             Command::Learn(Some((lesson.number - 1).max(1)))
         }
@@ -46,7 +46,8 @@ pub fn open(number: Option<usize>, state: &mut State) -> Result<Effect> {
         let why = format!("The lessons are 1 to {}, like: learn 3", Lesson::COUNT);
         return ErrorCode::BadRequest.refuse(why);
     };
-    let message = Message::plain("Stuck? Type hint. To skip, type next, and to leave, menu.");
+    let message =
+        Message::plain("Stuck? Type hint. You can also type next, previous, again or menu.");
     Ok(state.show(Screen::Learning(Box::new(lesson)), message))
 }
 
@@ -58,7 +59,8 @@ pub fn next(state: &mut State) -> Result<Effect> {
         }
         _ if state.role.student().is_some() => Command::Menu.apply(state),
         _ => {
-            let message = Message::good("That was the last lesson. For a real map, type: 1 logic");
+            let message =
+                Message::good("That was the last lesson. Now for a real map, type: 1 logic");
             Ok(state.show(Screen::menu(Some(GameId::MAIN)), message))
         }
     }

@@ -27,7 +27,7 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
     let command = match (turned, Command::parse(typed, &line, at_welcome, open)) {
         (Some((list, request)), _) => Some(Command::List(list, request)),
         // Over a page, `back` must not be taken for a move.
-        _ if has_page && !at_welcome && line == "back" => Some(Command::Show),
+        _ if has_page && !at_welcome && line == "back" => Some(Command::ShowScreen),
         // A stored name may begin with `join`.
         (_, Some(Command::Join(_) | Command::Battle(..)))
             if at_welcome && login::is_known(typed, &state.hall) =>
@@ -52,7 +52,7 @@ fn parse_on_screen(typed: &str, line: String, state: &State) -> Result<Command> 
     if let ("look", words) = line.split_once(' ').unwrap_or((&line, ""))
         && state.with_field(|_| ()).is_some()
     {
-        return Ok(Command::LookAt(words.into()));
+        return Ok(Command::Look(words.into()));
     }
     match (&state.screen, state.role.student(), line.as_str()) {
         (Screen::Welcome(welcome), ..) => Ok(login::parse(welcome, typed)),
@@ -82,7 +82,7 @@ fn parse_on_screen(typed: &str, line: String, state: &State) -> Result<Command> 
             ErrorCode::WrongState.refuse("Enter alone starts a battle. To leave, type: menu")
         }
         (Screen::Replaying(_), _, line) => watch::parse_control(line).map(Command::ControlReplay),
-        (.., "") => Ok(Command::Look),
+        (.., "") => Ok(Command::Status),
         _ => ErrorCode::WrongState.refuse("You are only watching. To play, type: menu"),
     }
 }

@@ -15,6 +15,8 @@ pub fn parse(menu: &Menu, line: &str, state: &State) -> Result<Command> {
     let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
     let numbered = || GameId::all().nth(first.parse::<usize>().ok()?.checked_sub(1)?);
     let (game, rest) = match (GameId::named(first), menu.game, numbered()) {
+        // Only the main game has `logic`, so this number is a difficulty at either page.
+        (None, None, Some(_)) if rest == "logic" => (GameId::MAIN, line),
         (Some(game), ..) | (None, None, Some(game)) => (game, rest),
         (None, Some(chosen), _) => (chosen, line),
         _ if Difficulty::named(first).is_some() || first == "logic" => (GameId::MAIN, line),

@@ -42,9 +42,9 @@ use crate::screen::{Key, Message, Point, quoted};
 pub enum Command {
     Help,
     /// Answers with no change.
-    Look,
+    Status,
     /// Shows all of the screen again.
-    Show,
+    ShowScreen,
     Mode(String),
     Quit,
     /// With the words after `scores`, and the list that was on the screen.
@@ -74,7 +74,7 @@ pub enum Command {
     /// Goes to a cell of the map, or flags it.
     Aim(Aim, Point),
     /// With the words that name a cell.
-    LookAt(String),
+    Look(String),
     Resign,
     Again,
     Daily,
@@ -141,8 +141,8 @@ impl Command {
     pub fn apply(self, state: &mut State) -> Result<Effect> {
         match self {
             Self::Help => Ok(help(state)),
-            Self::Look => Ok(state.answer(Message::default())),
-            Self::Show => {
+            Self::Status => Ok(state.answer(Message::default())),
+            Self::ShowScreen => {
                 let answer = state.answer(Message::default());
                 Ok(state.show_arrival(Ok(answer)))
             }
@@ -169,7 +169,7 @@ impl Command {
             Self::Move(line, method) => run::play_line(&line, method, state),
             Self::Step(key, action) => run::play_key(key, action, state),
             Self::Aim(aim, cell) => field::aim(aim, cell, state),
-            Self::LookAt(words) => field::look(&words, state),
+            Self::Look(words) => field::look(&words, state),
             Self::Resign => menu::resign(state),
             Self::Again => menu::again(state),
             Self::Daily => daily::open(state),

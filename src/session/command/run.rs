@@ -3,6 +3,7 @@
 use super::words::parse_kind;
 use super::{Command, Effect, State, learn};
 use crate::games::{Action, Damage, Event, Flow, GameId, Kind, Run, Turn, World};
+use crate::hall::BoardId;
 use crate::hall::tournament::InputMethod;
 use crate::screen::{Key, MESSAGE_ROWS, Message, count};
 use crate::session::error::{CommandError, ErrorCode, Result};
@@ -18,7 +19,7 @@ pub fn parse(playing: &Playing, line: String, state: &State) -> Result<Command> 
         return Ok(Command::Move(line, InputMethod::Line));
     }
     match (line.as_str(), state.role.may_pause()) {
-        ("", false) => Ok(Command::Look),
+        ("", false) => Ok(Command::Status),
         (_, false) => ErrorCode::WrongState.refuse("That is no command. For those, type: help"),
         ("" | "p", true) => Ok(Command::Unpause),
         ("q", true) if state.controls.is_at_title => Ok(Command::Menu),
@@ -35,7 +36,18 @@ pub fn play_line(line: &str, method: InputMethod, state: &mut State) -> Result<E
         };
         return ErrorCode::RealTime.refuse(format!("{why}\n{REAL_TIME_TIP}"));
     }
+    if method == InputMethod::Json && is_in_own_series(state) {
+        let why = "This run counts among your five in a row, so a program cannot take it over.";
+        return ErrorCode::NotAllowed.refuse(why);
+    }
     play(|world| world.read_line(line), method, state)
+}
+
+/// A move in JSON makes a run a bot's, which would be a way to drop a bad one from a series.
+fn is_in_own_series(state: &State) -> bool {
+    let playing = state.playing().filter(|_| state.role.name().is_some());
+    let run = playing.filter(|it| BoardId::people(it.run.kind).ranks_series());
+    run.and_then(|it| it.run.visible(|it| !it.bot && it.run.events() > 0)) == Some(true)
 }
 
 pub fn play_action(action: Action, method: InputMethod, state: &mut State) -> Result<Effect> {

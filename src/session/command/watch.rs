@@ -93,7 +93,7 @@ fn own_run(which: &str, command: &str, student: &Student, state: &State) -> Resu
 }
 
 pub fn open_replay(id: RunId, may_see_tournament: bool, state: &State) -> Effect {
-    load(id, may_see_tournament, state, |replay, state| {
+    load(id, may_see_tournament, false, state, |replay, state| {
         let screen = Screen::Replaying(Box::new(ReplayPlayer::new(replay, state.now)));
         Ok(state.show(screen, Message::default()))
     })
@@ -103,10 +103,14 @@ pub fn open_replay(id: RunId, may_see_tournament: bool, state: &State) -> Effect
 pub fn load(
     id: RunId,
     may_see_tournament: bool,
+    wants_review: bool,
     state: &State,
     then: fn(Replay, &mut State) -> Result<Effect>,
 ) -> Effect {
-    let replay = state.hall.archive.replay(id, may_see_tournament);
+    let replay = state
+        .hall
+        .archive
+        .replay(id, may_see_tournament, wants_review);
     Effect::wait(replay, move |replay, state| {
         match replay.ok_or_else(error::unreadable_store)? {
             Ok(replay) => {

@@ -142,7 +142,9 @@ impl ReplayPlayer {
     }
 
     pub fn caption(&self) -> Message {
-        let Replay { id, name, playback } = &self.replay;
+        let Replay {
+            id, name, playback, ..
+        } = &self.replay;
         let name = name.as_deref().unwrap_or("a guest");
         let kind = playback.kind();
         match playback.gap() {

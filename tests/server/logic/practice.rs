@@ -31,7 +31,12 @@ fn guesses_hints_and_flags_outlast_a_crash_and_replay() {
 
     ada.expect(
         "review",
-        &["REVIEW 1 of 2", "A guess:", "Safe was row", "Guesses: 0"],
+        &[
+            "REVIEW 1 of 2",
+            "A guess:",
+            "Proven safe: row",
+            "Guesses: 0",
+        ],
     );
     assert!(!map_of(&ada.screen).concat().contains(&b'o'));
     ada.expect("", &["REVIEW 2 of 2", "A hint was asked"]);
@@ -74,11 +79,20 @@ fn a_board_has_the_mean_of_five_and_an_expired_run_counts() {
 }
 
 #[test]
+fn a_bad_run_cannot_be_moved_to_the_bots_board() {
+    let server = Server::start(&[]);
+    let mut ada = Bot::from(server.player(&["ada", "beginner logic", "r"]));
+    let refusal = ada.send(json!({"cmd": "move", "move": "r"}));
+    assert_eq!(refusal["error"]["code"], "not_allowed");
+    assert_eq!(ada.ask(json!({"cmd": "resign"}))["result"]["bot"], false);
+}
+
+#[test]
 fn a_beginner_is_understood_and_gets_one_tip() {
     let server = Server::start(&[]);
     let mut ada = server.player(&["ada", "boom"]);
     ada.expect("back", &["Game> "]);
-    ada.says(&["boom", "1 logic"]);
+    ada.say("1 logic");
     ada.expect("r1 d1", &["Row: 2  Column: 2"]);
     ada.expect("go left", &["Row: 2  Column: 1"]);
     ada.expect("1,2", &["Row: 1  Column: 2"]);

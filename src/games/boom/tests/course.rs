@@ -23,7 +23,7 @@ fn each_lesson_fits_the_screen_and_needs_what_it_teaches() {
         "is used up",
         "needs all",
         "needs all",
-        "shares",
+        "touches both",
         "no boom",
         "use",
     ];
@@ -57,7 +57,7 @@ fn each_lesson_fits_the_screen_and_needs_what_it_teaches() {
 fn a_wrong_step_is_explained_and_not_made() {
     let mut lesson = Lesson::new(4).unwrap();
     let turn = say(&mut lesson, "d1");
-    let reason = "That would be a guess: the 1 at 2,2 proved a boom at 3,3.";
+    let reason = "Not there: the 1 at 2,2 proved a boom at 3,3.";
     assert!(turn.message.text.starts_with(reason), "{turn:?}");
     assert_eq!(
         (&lesson.view()["row"], &lesson.view()["steps"]),

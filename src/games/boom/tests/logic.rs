@@ -24,7 +24,7 @@ fn a_guess_stops_the_move_says_why_and_costs_the_same_with_or_without_a_boom() {
         let mut run = start(LOGIC, &[boom]);
         play(&mut run, "r6");
         let turn = play(&mut run, "r6");
-        let rest = "was a guess: the 1 at 1,4 left 1,5 open. The clues proved 2,4 safe.";
+        let rest = "was a guess: the 1 at 1,4 left 1,5 in doubt. The clues proved 2,4 safe.";
         assert_eq!(turn.message.text, format!("{lead} {rest}"));
         assert_eq!((turn.flow, run.at.col, run.guesses), (Flow::Setback, 4, 1));
         assert_eq!(run.points(), 800 * 4 * 85 / 6800);
@@ -89,6 +89,18 @@ fn a_hint_is_paid_for_once_until_its_cell_is_walked() {
     play(&mut run, "hint");
     assert_eq!((run.hints, run.guesses), (2, 0));
     assert!(start(CLUES, &[]).read_line("hint").is_err());
+}
+
+#[test]
+fn a_hint_that_is_left_behind_goes_dark_and_a_new_one_can_be_bought() {
+    let mut run = start(LOGIC, &[]);
+    play(&mut run, "hint");
+    assert_eq!(run.hinted, Some(Cell::new(0, 1)));
+    play(&mut run, "d9");
+    assert!(run.explanation().is_none());
+    assert!(play(&mut run, "hint").message.text.ends_with("new hint") && run.hints == 1);
+    play(&mut run, "new hint");
+    assert_eq!((run.hinted, run.hints), (Some(Cell::new(9, 1)), 2));
 }
 
 #[test]
@@ -195,7 +207,7 @@ fn a_review_has_each_guess_and_hint_also_of_a_clues_run() {
         let guess = review.moments[hints].analyse();
         assert!(
             guess.event().starts_with("A guess: the ")
-                && guess.lesson().starts_with("Safe was row")
+                && guess.lesson().starts_with("Proven safe: row")
         );
         let screen = crate::testing::plain(|grid| guess.draw(grid));
         let map: String = screen.lines().skip(1).map(|line| &line[..52]).collect();

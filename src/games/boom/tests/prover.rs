@@ -138,7 +138,7 @@ fn a_hint_takes_the_simpler_proof_of_two_that_lead_on_alike() {
         };
         let ways = [Cell::new(2, 4), Cell::new(3, 3)].map(length);
         if let [Some(right), Some(down)] = ways {
-            let chosen = advice::hint(position, from).and_then(length);
+            let chosen = advice::hint(position, from, &position.masked()).and_then(length);
             compared += usize::from(right != down);
             longer += usize::from(chosen > Some(right.min(down)));
         }

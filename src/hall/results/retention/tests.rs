@@ -204,11 +204,11 @@ fn a_run_on_the_screen_stays_and_the_allowance_comes_back() {
 #[test]
 fn only_so_many_names_with_no_result_get_a_key() {
     let mut rig = Rig::new();
-    assert!((0..NEW_KEYS).all(|_| rig.retention.allows_key(&[], rig.now)));
-    assert!(!rig.retention.allows_key(&[], rig.now));
+    assert!((0..NEW_KEYS).all(|_| rig.retention.allows_keeping(&[], rig.now)));
+    assert!(!rig.retention.allows_keeping(&[], rig.now));
     let adas = rig.first(&loss(Some("ada"), 0, QUICK_MS));
-    assert!(rig.retention.allows_key(&[adas], rig.now));
-    assert!(rig.retention.allows_key(&[], rig.now + HOUR));
+    assert!(rig.retention.allows_keeping(&[adas], rig.now));
+    assert!(rig.retention.allows_keeping(&[], rig.now + HOUR));
 }
 
 /// Plays runs of so many steps to the right, and leaves.

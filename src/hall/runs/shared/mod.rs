@@ -115,7 +115,7 @@ pub struct RunStatus {
 
 impl RunState {
     pub(super) fn new(mut run: Run, bot: bool, owner: Owner) -> Self {
-        if matches!(owner, Owner::Attempt(..)) {
+        if matches!(owner, Owner::Attempt(..)) || run.kind().is_daily() {
             run.keep_secrets();
         }
         Self {

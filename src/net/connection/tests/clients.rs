@@ -135,7 +135,7 @@ async fn menus_take_arrows_and_enter() {
     peer.send(b"\xff\xfd\x03help\r\r").await;
     peer.shows("Type your name");
     peer.send(b"\r\r\x1b[A\x1b[A\r").await;
-    peer.shows("intermediate clues");
+    peer.shows("intermediate logic");
 }
 
 #[tokio::test(start_paused = true)]

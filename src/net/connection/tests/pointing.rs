@@ -68,14 +68,14 @@ async fn the_mouse_and_the_cursor_go_and_flag() {
     let click = b"\x1b[<0;3;3M\x1b[<0;3;3m";
     peer.send(&click.repeat(2)).await;
     peer.shows("Row: 2  Column: 2");
-    peer.shows("You walk 1 step");
+    peer.shows("You walk to 2,2");
     peer.send(b"\x1b[<2;11;6M\x1b[<2;11;6m").await;
     peer.shows("You flag 5,10.");
     peer.send(b"\x1b[<0;40;9M").await;
     peer.shows("No known way leads to 8,39.");
 
     peer.send(&[b" ", DOWN].concat()).await;
-    peer.shows("3,2 is masked, and safe");
+    peer.shows("3,2 is hidden, and safe");
     peer.send(b" ").await;
     peer.shows("You flag 3,2.");
     peer.send(b" \r").await;

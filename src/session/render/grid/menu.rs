@@ -123,7 +123,7 @@ fn offer_course(menu: &MenuView, row: usize, grid: &mut Grid) {
             Style::PLAIN,
         ),
         (Some(next), _) => (
-            format!("To go on with lesson {next} of the course, type: learn"),
+            format!("You have not finished lesson {next} of the course. For that, type: learn"),
             Style::GREEN,
         ),
     };
