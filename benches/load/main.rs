@@ -42,7 +42,7 @@ const PARTS: [(&str, Part, usize); 14] = [
     ("watchers", watchers::run, 500),
     ("tournament", tournament::run, 1_000),
     ("browser", browser::run, 300),
-    ("fairness", logic::fairness::run, 12),
+    ("fairness", logic::fairness::run, 24),
     ("scripts", logic::scripts::run, 10_000),
     ("prover", logic::cost::run, 100),
 ];

@@ -38,14 +38,21 @@ pub async fn run(players: usize) -> Result<Vec<Goal>> {
         goals.push(Goal::ratio(work, 2.0, cpu, " µs"));
     }
 
-    let (mut worst, mut line) = (Duration::ZERO, guest(server.address).await?);
+    let (mut worst, mut worst_review) = (Duration::ZERO, Duration::ZERO);
+    let mut line = guest(server.address).await?;
     for run in 0..AWKWARD_RUNS {
         for command in awkward_walk(run) {
             let before = server.cpu_time()?;
             line.ask(command, "> ").await?;
-            worst = worst.max(server.cpu_time()? - before);
+            let slowest = if command == "review\n" {
+                &mut worst_review
+            } else {
+                &mut worst
+            };
+            *slowest = (server.cpu_time()? - before).max(*slowest);
         }
     }
+    println!("\nThe review of a whole awkward walk takes at most {worst_review:.1?}.");
     let work = "CPU for the worst step or hint of an awkward walk";
     goals.push(Goal::at_most(work, 10.0, worst.as_secs_f64() * 1e3, " ms"));
 

@@ -27,7 +27,7 @@ pub async fn run(lessons: usize) -> Result<Vec<Goal>> {
         let mean = |round: usize| all.iter().map(|it| it[round - 1]).sum::<f64>() / lessons as f64;
         let worst = all.iter().map(|it| it[ROUNDS - 1]).fold(1.0, f64::min);
         let [one, three, five] = [1, 3, ROUNDS].map(mean);
-        println!("| {variant} | {one:.2} | {three:.2} | {five:.2} | {worst:.2} |");
+        println!("| {variant} | {one:.2} | {three:.2} | {five:.3} | {worst:.2} |");
         if variant == "logic" {
             let work = "Rank against skill after five logic rounds";
             goals.extend([0.9, 0.95].map(|least| Goal::at_least(work, least, five, "")));

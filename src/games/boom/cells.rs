@@ -125,6 +125,16 @@ impl Cells {
         members(top, rows)
     }
 
+    /// The set's cells that are at most two rows and two columns from a cell.
+    pub fn within_two(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
+        let (top, mask) = (cell.row.saturating_sub(2), 0b11111 << cell.col >> 2);
+        let mut rows = [0; 5];
+        for row in top..ROWS.min(cell.row + 3) {
+            rows[row - top] = self.0[row] & mask;
+        }
+        members(top, rows)
+    }
+
     /// Each row's cell that is furthest to the right, and so nearest to the exit.
     pub fn rightmost(&self) -> impl Iterator<Item = Cell> {
         let rows = self.0.iter().enumerate();

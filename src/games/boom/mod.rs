@@ -136,8 +136,11 @@ impl Game for Boom {
     /// A blind walk is all luck, so only maps with clues can be matched.
     fn matched_seed(&self, kind: Kind, entropy: Seed) -> Seed {
         let band = Band::of(kind);
-        first_seed(kind, entropy, |map| {
-            is_fair(kind, map) && (Mode::of(kind) == Mode::Classic || band.holds(map))
+        // The band's walker never guesses, so a map in the band is fair.
+        first_seed(kind, entropy, |map| match Mode::of(kind) {
+            Mode::Classic => is_fair(kind, map),
+            Mode::Clues => band.holds(map),
+            Mode::Logic => solver::needs_reasoning(map, kind.difficulty) && band.holds(map),
         })
     }
 

@@ -7,7 +7,7 @@ use super::advice::GREED;
 use super::cells::{Cell, Cells};
 use super::map::{ENTRANCE, EXIT, Map};
 use super::solver::Knowledge;
-use crate::games::{Difficulty, Kind};
+use crate::games::{Difficulty, Direction, Kind};
 
 /// What it takes to cross a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,24 +50,21 @@ pub fn effort(map: &Map, limit: usize) -> Option<Effort> {
     let mut known = Knowledge::default();
     let (mut walked, mut unread, mut zeros) = <(Cells, Cells, Cells)>::default();
     let (mut at, mut steps, mut deductions) = (ENTRANCE, 0, 0);
+    let mut fresh = Vec::new();
     known.safe.insert(ENTRANCE);
     while at != EXIT {
         walked.insert(at);
         if map.booms.around(at) == 0 {
             zeros.insert(at);
         }
-        // Only clues next to a newly settled cell can tell more than before.
-        let mut fresh = Cells::from_iter([at]);
         unread.insert(at);
-        while !fresh.is_empty() {
-            let mut read = Cells::default();
-            for cell in fresh.iter() {
-                if known.learn(cell, map.booms.around(cell)) {
-                    unread.remove(cell);
-                    read.insert(cell);
-                }
+        fresh.push(at);
+        while let Some(cell) = fresh.pop() {
+            if unread.contains(cell) && known.learn(cell, map.booms.around(cell)) {
+                unread.remove(cell);
+                // Only clues next to a newly settled cell can tell more than before.
+                fresh.extend(unread.within_two(cell));
             }
-            fresh = read.with_neighbours().with_neighbours().and(&unread);
         }
         let (next, way) = most_promising(at, &walked, &known.safe)?;
         (at, steps) = (next, steps + way);
@@ -83,6 +80,16 @@ pub fn effort(map: &Map, limit: usize) -> Option<Effort> {
 fn most_promising(from: Cell, walked: &Cells, safe: &Cells) -> Option<(Cell, usize)> {
     let new = safe.without(walked);
     let nearest = new.rightmost().map(|cell| cell.distance(EXIT)).min()?;
+    // Most steps go straight on, and need no search.
+    if nearest + 1 == from.distance(EXIT) {
+        let onward = [from.step(Direction::Right), from.step(Direction::Down)];
+        if let Some(cell) = onward
+            .into_iter()
+            .find(|&it| it.row <= EXIT.row && new.contains(it))
+        {
+            return Some((cell, 1));
+        }
+    }
     let (mut reached, mut best) = (Cells::from_iter([from]), None);
     for way in 1.. {
         if best.is_some_and(|(cost, _, _)| cost <= way + GREED * nearest) {
