@@ -12,6 +12,8 @@ use super::prover::{MAX_WORK, Prover, Verdict};
 pub const GREED: usize = 3;
 /// So is a proof with one clue fewer.
 const STEPS_PER_CLUE: usize = 4;
+/// A comma behind the player tells them little, so it counts as this many steps further away.
+const COMMA_BEHIND: usize = 12;
 /// A player who has nothing proven within this many steps has to go round.
 const NEARBY: usize = 4;
 /// Each explanation comes on top of a verdict, so it gets less work.
@@ -77,9 +79,7 @@ impl Explanation {
             (Some(Rule::OneAtATime(_)), _) => Skill::NeedsAll,
             (Some(_), _) => Skill::Together,
             (None, Some(safe)) if safe.cell.distance(from) <= NEARBY => match safe.rule {
-                Rule::Zero(_) if safe.cell.distance(ENTRANCE) <= from.distance(ENTRANCE) => {
-                    Skill::GoingRound
-                }
+                _ if is_comma_behind(safe, from) => Skill::GoingRound,
                 Rule::Exit | Rule::Zero(_) => Skill::Zero,
                 Rule::OneAtATime(_) => Skill::UsedUp,
                 Rule::Overlap(..) | Rule::Together => Skill::Together,
@@ -101,6 +101,10 @@ pub fn deducible(position: Position<'_>) -> Cells {
     let frontier = position.walked().with_steps().and(&position.unknown());
     let is_safe = |&cell: &Cell| prover.suppose(cell, true, &mut budget) == Verdict::Impossible;
     frontier.iter().filter(is_safe).collect()
+}
+
+fn is_comma_behind(proof: &Proof, from: Cell) -> bool {
+    matches!(proof.rule, Rule::Zero(_)) && proof.cell.distance(ENTRANCE) <= from.distance(ENTRANCE)
 }
 
 /// The clues that a proof needs beyond one. Reading clues together is as hard as two more.
@@ -135,7 +139,9 @@ fn best_step(
             break;
         }
         if let Some(proof) = Proof::of_safety(position, prover, cell, budget) {
-            let cost = cost + STEPS_PER_CLUE * difficulty(&proof);
+            let cost = cost
+                + STEPS_PER_CLUE * difficulty(&proof)
+                + COMMA_BEHIND * usize::from(is_comma_behind(&proof, from));
             if best.as_ref().is_none_or(|(least, _)| cost < *least) {
                 best = Some((cost, proof));
             }

@@ -64,7 +64,7 @@ pub const LESSONS: [Plan; 8] = [
         summary: "A clue with just as many hidden cells as booms gives them all away.",
         flags: 0,
         hints_reason: true,
-        map: &["www...", "ww@.o.", "wwo...", "......"],
+        map: &["www.o.", "ww@...", "wwo...", "......"],
     },
     Plan {
         title: "Flags",
