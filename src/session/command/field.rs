@@ -1,6 +1,6 @@
 //! Pointing at a map's cells: with the mouse, with a cursor, and with `look`.
 
-use super::{Command, Effect, ErrorCode, Result, State, run};
+use super::{Command, Effect, ErrorCode, Result, State, moves};
 use crate::games::{Aim, World};
 use crate::hall::tournament::InputMethod;
 use crate::screen::{Key, Message, Mouse, Point};
@@ -53,7 +53,7 @@ pub fn aim(aim: Aim, cell: Point, state: &mut State) -> Result<Effect> {
             .field()
             .map_or(Ok(Vec::new()), |it| it.read_aim(aim, cell))
     };
-    run::play(read, InputMethod::Key, state)
+    moves::play(read, InputMethod::Key, state)
 }
 
 /// Says what the map shows of a cell, or with no words of the player's own.

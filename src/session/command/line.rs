@@ -4,7 +4,7 @@ use super::join::{self, JoinRequest};
 use super::room::RoomControl;
 use super::words::{tidy, turns_forward};
 use super::{
-    Command, Effect, ErrorCode, Result, State, json, learn, login, menu, run, seat, watch,
+    Command, Effect, ErrorCode, Result, State, json, learn, login, menu, moves, seat, watch,
 };
 use crate::session::screen::{Screen, Welcome};
 
@@ -62,7 +62,7 @@ fn parse_on_screen(typed: &str, line: String, state: &State) -> Result<Command> 
         }
         (Screen::ChooseDifficulty(_) | Screen::Ended(_), _, "back") => Ok(Command::Menu),
         (Screen::ChooseDifficulty(menu), ..) => menu::parse(menu, &line, state),
-        (Screen::Playing(playing), ..) => run::parse(playing, line, state),
+        (Screen::Playing(playing), ..) => moves::parse(playing, line, state),
         (Screen::Ended(_), Some(_), "") => Ok(Command::Menu),
         (Screen::Ended(_) | Screen::Lobby, Some(student), line) => {
             seat::parse(line, &student.seat, state.mode)

@@ -2,7 +2,7 @@
 
 use super::room::{self, RoomControl};
 use super::words::parse_kind;
-use super::{Command, Effect, ErrorCode, Result, State, run, seat};
+use super::{Command, Effect, ErrorCode, Result, State, moves, run, seat};
 use crate::games::{Action, Difficulty, GameId};
 use crate::hall::battle::RoomCode;
 use crate::hall::tournament::InputMethod;
@@ -100,5 +100,5 @@ pub fn resign(state: &mut State) -> Result<Effect> {
         }
     }
     // Giving up takes no skill, so it never makes a run a bot's.
-    run::play_action(Action::Resign, InputMethod::Line, state)
+    moves::play_action(Action::Resign, InputMethod::Line, state)
 }

@@ -11,6 +11,7 @@ mod line;
 mod lists;
 mod login;
 mod menu;
+mod moves;
 mod protect;
 mod review;
 mod room;
@@ -166,8 +167,8 @@ impl Command {
             Self::Menu => menu::open(state),
             Self::Choose(entry) => menu::choose(entry, state),
             Self::Start(game, kind) => run::start_exactly(game, kind, state),
-            Self::Move(line, method) => run::play_line(&line, method, state),
-            Self::Step(key, action) => run::play_key(key, action, state),
+            Self::Move(line, method) => moves::play_line(&line, method, state),
+            Self::Step(key, action) => moves::play_key(key, action, state),
             Self::Aim(aim, cell) => field::aim(aim, cell, state),
             Self::Look(words) => field::look(&words, state),
             Self::Resign => menu::resign(state),

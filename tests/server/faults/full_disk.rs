@@ -85,7 +85,12 @@ fn a_full_disk_is_named_and_marks_can_still_be_got_out() {
             fs::remove_file(server.data().join("filler")).unwrap();
         };
         read_everything(server);
-        // The same for format 6, which there is no room to migrate.
+        // The same for formats 7 and 6, which there is no room to migrate.
+        server.sql(
+            "ALTER TABLE players DROP lessons; ALTER TABLE seats DROP lessons;
+             ALTER TABLE attempts DROP steps; DROP TABLE daily; PRAGMA user_version = 7",
+        );
+        read_everything(server);
         server.sql(
             "ALTER TABLE tournaments DROP join_closed; ALTER TABLE seats DROP admitted;
              ALTER TABLE seats DROP cleared; DROP INDEX unfinished_by_player; PRAGMA user_version = 6",

@@ -58,19 +58,19 @@ fn a_teacher_runs_a_tournament_for_a_browser_telnet_and_ssh() {
     teacher.sees("3 waiting");
     let mut terminals = [telnet, ssh];
 
-    // The first two steps of a map with clues are safe, and each nearer the exit is 10 points.
+    // The first two steps of a logic map are safe, and each nearer the exit is 800/68 points.
     teacher.press("Start round 1");
     browser.press("Play");
     browser.sees("Steps: 0");
     browser.key("ArrowRight");
     browser.type_in("d1\nresign\n");
-    browser.sees("Points: 20");
+    browser.sees("Points: 23");
     for (terminal, moves) in terminals.iter_mut().zip(["r1\r", ""]) {
         terminal.wait_for("Round 1 of 2 is open");
         terminal.type_in(&format!("play\r{moves}"));
         terminal.wait_for(&format!("Steps: {}", moves.len() / 3));
     }
-    teacher.sees("10 points");
+    teacher.sees("11 points");
     projector.sees("2 playing, 1 done");
     confirm(
         &mut teacher,
@@ -96,10 +96,10 @@ fn a_teacher_runs_a_tournament_for_a_browser_telnet_and_ssh() {
         "has ended, and",
     );
     projector.sees("The tournament has ended");
-    assert!(!projector.text().contains("0.76"));
+    assert!(!projector.text().contains("3.40"));
     teacher.press("Reveal the standings");
     projector
-        .until("document.querySelector('.podium li')?.innerText.match(/^<img.*Berg\\s+1\\s+0.76/)");
+        .until("document.querySelector('.podium li')?.innerText.match(/^<img.*Berg\\s+1\\s+3.40/)");
 
     teacher.sees("true standings again");
     teacher.click("[name=out_of]");
@@ -108,9 +108,9 @@ fn a_teacher_runs_a_tournament_for_a_browser_telnet_and_ssh() {
     assert_eq!(
         std::fs::read_to_string(chromium.downloaded("7b-gradebook.csv")).unwrap(),
         "Name,ID,Email,7b score\n\
-         Ada Lind,s-0007,ada@example.org,5.09\n\
-         <img src=x onerror=alert(1)> Berg,s-0008,bo@example.org,7.63\n\
-         李雷,s-0009,li@example.org,5.09\n\
+         Ada Lind,s-0007,ada@example.org,23.00\n\
+         <img src=x onerror=alert(1)> Berg,s-0008,bo@example.org,34.00\n\
+         李雷,s-0009,li@example.org,23.00\n\
          Dee Absent,s-0010,dee@example.org,\n"
     );
 

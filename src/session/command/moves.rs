@@ -1,0 +1,151 @@
+//! Making the moves of a lesson, or of any run that goes in turns.
+
+use super::run::NEEDS_KEYS;
+use super::{Command, Effect, State, learn};
+use crate::games::{Action, Event, Flow, Run, Turn, World};
+use crate::hall::BoardId;
+use crate::hall::tournament::InputMethod;
+use crate::screen::{Key, MESSAGE_ROWS, Message, count};
+use crate::session::error::{ErrorCode, Result};
+use crate::session::held_key::HeldKey;
+use crate::session::mode::REAL_TIME_TIP;
+use crate::session::screen::{Playing, Screen};
+
+/// Reads a line of the Playing screen. A real-time run takes one only while it is not steered.
+pub fn parse(playing: &Playing, line: String, state: &State) -> Result<Command> {
+    if !(playing.run.kind.is_real_time() && state.mode.has_keys()) {
+        return Ok(Command::Move(line, InputMethod::Line));
+    }
+    match (line.as_str(), state.role.may_pause()) {
+        ("", false) => Ok(Command::Status),
+        (_, false) => ErrorCode::WrongState.refuse("That is no command. For those, type: help"),
+        ("" | "p", true) => Ok(Command::Unpause),
+        ("q", true) if state.controls.is_at_title => Ok(Command::Menu),
+        ("q", true) => Ok(Command::Resign),
+        _ => ErrorCode::WrongState.refuse("That is no command. To play, press Enter alone."),
+    }
+}
+
+pub fn play_line(line: &str, method: InputMethod, state: &mut State) -> Result<Effect> {
+    if (state.playing()).is_some_and(|playing| playing.run.kind.is_real_time()) {
+        let why = match state.role.may_pause() {
+            true => NEEDS_KEYS,
+            false => "This round is in real time, and your run goes on.",
+        };
+        return ErrorCode::RealTime.refuse(format!("{why}\n{REAL_TIME_TIP}"));
+    }
+    if method == InputMethod::Json && is_in_own_series(state) {
+        let why = "This run counts among your five in a row, so a program cannot take it over.";
+        return ErrorCode::NotAllowed.refuse(why);
+    }
+    play(|world| world.read_line(line), method, state)
+}
+
+/// A move in JSON makes a run a bot's, which would be a way to drop a bad one from a series.
+fn is_in_own_series(state: &State) -> bool {
+    let playing = state.playing().filter(|_| state.role.name().is_some());
+    let run = playing.filter(|it| BoardId::people(it.run.kind).ranks_series());
+    run.and_then(|it| it.run.visible(|it| !it.bot && it.run.events() > 0)) == Some(true)
+}
+
+pub fn play_action(action: Action, method: InputMethod, state: &mut State) -> Result<Effect> {
+    play(|_| Ok(vec![action]), method, state)
+}
+
+/// If the key's move is stopped, the key moves no further until it is pressed anew.
+pub fn play_key(key: Key, action: Action, state: &mut State) -> Result<Effect> {
+    let (effect, flow) = play_with_flow(|_| Ok(vec![action]), InputMethod::Key, state)?;
+    state.held_key = (flow != Flow::Continue).then(|| HeldKey::new(key, state.now));
+    Ok(effect)
+}
+
+/// Makes the moves that `read` gives, in the run or the lesson on the screen.
+pub fn play(
+    read: impl Fn(&dyn World) -> std::result::Result<Vec<Action>, String>,
+    method: InputMethod,
+    state: &mut State,
+) -> Result<Effect> {
+    Ok(play_with_flow(read, method, state)?.0)
+}
+
+/// Also gives the flow of the last move.
+fn play_with_flow(
+    read: impl Fn(&dyn World) -> std::result::Result<Vec<Action>, String>,
+    method: InputMethod,
+    state: &mut State,
+) -> Result<(Effect, Flow)> {
+    let read = |world: &dyn World| read(world).or_else(|why| ErrorCode::BadMove.refuse(why));
+    let run = match &mut state.screen {
+        Screen::Playing(playing) => &playing.run,
+        Screen::Learning(lesson) if lesson.outcome().is_none() => {
+            let turn = apply(&read(&**lesson)?, |action| {
+                let (time, slot) = (0, 0);
+                Ok((
+                    lesson.apply(Event { time, slot, action }),
+                    lesson.outcome().is_some(),
+                ))
+            })?;
+            return Ok((learn::answer(turn.message, state), turn.flow));
+        }
+        _ => return ErrorCode::WrongState.refuse("No run is being played. Start one first."),
+    };
+    // A game with a clock of its own ends by itself, so it needs no limit on moves.
+    let limit = match run.kind.game.about().real_time {
+        Some(_) => usize::MAX,
+        None => state.limits.max_moves_per_run,
+    };
+    let moves = |run: &mut Run| {
+        apply(&read(run.world())?, |action| {
+            if action != Action::Resign && run.events() >= limit {
+                let why = format!("A run holds at most {limit} moves. To end it, type: resign");
+                return ErrorCode::TooManyMoves.refuse(why);
+            }
+            Ok((run.act(action), run.is_over()))
+        })
+    };
+    let played = state.role.play(run, method, state.now, moves);
+    let (turn, status) = played.map_err(|error| {
+        // A line that is no move is refused as that, also during a pause.
+        let unread = run.visible(|state| read(state.run.world()).err());
+        unread.flatten().unwrap_or(error)
+    })?;
+    let turn = turn?;
+    (state.message, state.error) = (turn.message, None);
+    if let Some(tip) = turn.tip.filter(|_| !state.mode.is_bot())
+        && !std::mem::replace(&mut state.has_had_tip, true)
+    {
+        state.message.text += &format!("\n{tip}");
+    }
+    Ok((state.reply_in_run(status), turn.flow))
+}
+
+/// Applies actions until one interrupts the rest. `act` also tells whether that was the end.
+/// Returns the last turn, with the last message or else the last bad one.
+fn apply(actions: &[Action], mut act: impl FnMut(Action) -> Result<(Turn, bool)>) -> Result<Turn> {
+    let mut last = Turn::silent(true);
+    for (index, &action) in actions.iter().enumerate() {
+        let (mut turn, is_over) = act(action)?;
+        let is_news =
+            !turn.message.text.is_empty() && (turn.message.is_bad() || !last.message.is_bad());
+        if !(is_news || is_over) {
+            turn.message = last.message;
+        }
+        last = turn;
+        if is_over {
+            break;
+        }
+        let dropped = actions.len() - index - 1;
+        if last.flow != Flow::Continue && dropped > 0 {
+            let note = format!("{} ({} dropped)", last.message.text, count(dropped, "move"));
+            let noted = Message::styled(note, last.message.style);
+            if noted.lines().count() <= MESSAGE_ROWS {
+                last.message = noted;
+            }
+            break;
+        }
+    }
+    match last.flow {
+        Flow::Refused => ErrorCode::IllegalMove.refuse(last.message.text),
+        _ => Ok(last),
+    }
+}
