@@ -22,7 +22,7 @@ mod viewport;
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 pub use boom::{Analysis, CourseProgress, Lesson, Review, Skill};
 pub use camera::Camera;
@@ -309,7 +309,8 @@ pub enum Flow {
     Refused,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The counts of a run across a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tally {
     pub steps: usize,
     pub guesses: usize,

@@ -52,7 +52,7 @@ impl Playback {
         self.outcome
     }
 
-    /// That of the whole run.
+    /// The tally at the end of the run, whatever the frame.
     pub fn tally(&self) -> Option<Tally> {
         self.whole.world().tally()
     }

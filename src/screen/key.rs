@@ -31,9 +31,9 @@ impl Key {
     }
 }
 
+/// What a button did. All but `RightPress` are about the left one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mouse {
-    /// These three are the left button's.
     Press,
     Drag,
     Release,

@@ -73,6 +73,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{plural}")
 }
 
+/// Gives a capital to a text that begins with an ASCII character.
+pub fn capitalised(text: &str) -> String {
+    text[..1].to_uppercase() + &text[1..]
+}
+
 /// A time in minutes, seconds and tenths: `1:01.2`.
 pub fn clock(millis: i64) -> String {
     let tenths = millis / 100;

@@ -10,7 +10,7 @@ use super::prover::{MAX_WORK, Prover, Verdict};
 
 /// A cell that is one nearer to the exit is worth a detour of this many steps.
 pub const GREED: usize = 3;
-/// So is a proof with one clue fewer.
+/// A proof with one clue fewer is worth a detour of this many steps.
 const STEPS_PER_CLUE: usize = 4;
 /// A comma behind the player tells them little, so it counts as this many steps further away.
 const COMMA_BEHIND: usize = 12;
@@ -48,23 +48,25 @@ pub enum Skill {
 
 impl Explanation {
     pub fn of_hint(position: Position<'_>, cell: Cell) -> Self {
-        let mut prover = Prover::new(position, position.open_clues());
+        let mut prover = Prover::new(position);
         Self {
-            safe: Proof::of_safety(position, &mut prover, cell, &mut { MAX_WORK }),
+            safe: Proof::of_safety(&mut prover, cell, &mut { MAX_WORK }),
             guess: None,
         }
     }
 
     /// `position` is the one before the step.
     pub fn of_guess(position: Position<'_>, from: Cell, cell: Cell) -> Self {
-        let (open, mut budget) = (position.open_clues(), BUDGET);
-        let mut prover = Prover::new(position, open);
-        let safe = best_step(position, &mut prover, from, &position.masked(), &mut budget);
-        let boom = Proof::of_boom(position, &mut prover, cell, &mut budget);
+        let (mut prover, mut budget) = (Prover::new(position), BUDGET);
+        let safe = best_step(&mut prover, from, &position.masked(), &mut budget);
+        let boom = Proof::of_boom(&mut prover, cell, &mut budget);
         let guess = Guess {
             cell,
             certain_boom: boom.as_ref().map(|proof| proof.rule),
-            clues: boom.map_or_else(|| open.near(cell).collect(), |proof| proof.clues),
+            clues: boom.map_or_else(
+                || position.open_clues().near(cell).collect(),
+                |proof| proof.clues,
+            ),
         };
         Self {
             safe,
@@ -91,13 +93,13 @@ impl Explanation {
 
 /// The cell that a hint names, out of some masked ones.
 pub fn hint(position: Position<'_>, from: Cell, among: &Cells) -> Option<Cell> {
-    let mut prover = Prover::new(position, position.open_clues());
-    best_step(position, &mut prover, from, among, &mut { BUDGET }).map(|proof| proof.cell)
+    let mut prover = Prover::new(position);
+    best_step(&mut prover, from, among, &mut { BUDGET }).map(|proof| proof.cell)
 }
 
 /// The cells one step from walked ground that it takes reasoning to prove safe.
 pub fn deducible(position: Position<'_>) -> Cells {
-    let (mut prover, mut budget) = (Prover::new(position, position.open_clues()), BUDGET);
+    let (mut prover, mut budget) = (Prover::new(position), BUDGET);
     let frontier = position.walked().with_steps().and(&position.unknown());
     let is_safe = |&cell: &Cell| prover.suppose(cell, true, &mut budget) == Verdict::Impossible;
     frontier.iter().filter(is_safe).collect()
@@ -117,12 +119,12 @@ pub fn difficulty(proof: &Proof) -> usize {
 /// exit and the length of its proof. A fair map always has one that needs no search, so a spent
 /// budget never leaves a player without.
 fn best_step(
-    position: Position<'_>,
     prover: &mut Prover<'_>,
     from: Cell,
     among: &Cells,
     budget: &mut usize,
 ) -> Option<Proof> {
+    let position = prover.position();
     let mut candidates = Vec::new();
     let mut seen = Cells::from_iter([from]);
     let (mut edge, mut way) = (seen, 0);
@@ -138,7 +140,7 @@ fn best_step(
         if best.as_ref().is_some_and(|(least, _)| *least <= cost) {
             break;
         }
-        if let Some(proof) = Proof::of_safety(position, prover, cell, budget) {
+        if let Some(proof) = Proof::of_safety(prover, cell, budget) {
             let cost = cost
                 + STEPS_PER_CLUE * difficulty(&proof)
                 + COMMA_BEHIND * usize::from(is_comma_behind(&proof, from));

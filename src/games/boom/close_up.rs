@@ -91,8 +91,11 @@ impl CloseUp {
             }
         };
         symbols::each(run, &mut put);
-        for cell in marks.cells().without(&run.flags.and(&marks.booms)).iter() {
-            put(cell, marks.symbol(cell).unwrap_or(MASKED));
+        let flagged_booms = run.flags.and(&marks.booms);
+        for (cell, symbol) in marks.symbols() {
+            if !flagged_booms.contains(cell) {
+                put(cell, symbol);
+            }
         }
     }
 }

@@ -127,21 +127,17 @@ impl Lesson {
 
     /// A flag is a mistake unless the clues prove a boom under it.
     fn is_wrong_flag(&self, cell: Cell) -> bool {
-        let position = self.world.position();
-        let mut prover = Prover::new(position, position.open_clues());
-        let is_new = self.world.is_masked(cell) && !self.world.flags.contains(cell);
-        is_new && Proof::of_boom(position, &mut prover, cell, &mut { MAX_WORK }).is_none()
+        if !self.world.is_masked(cell) || self.world.flags.contains(cell) {
+            return false;
+        }
+        let mut prover = Prover::new(self.world.position());
+        Proof::of_boom(&mut prover, cell, &mut { MAX_WORK }).is_none()
     }
 
     fn draw_legend(&self, marks: &Marks, grid: &mut Grid) {
         let mut shown = vec![symbols::MASKED.0];
         symbols::each(&self.world, |_, (glyph, _)| shown.push(glyph));
-        shown.extend(
-            marks
-                .cells()
-                .iter()
-                .filter_map(|cell| Some(marks.symbol(cell)?.0)),
-        );
+        shown.extend(marks.symbols().map(|(_, (glyph, _))| glyph));
         let legend: [(Symbol, &str); 12] = [
             (symbols::PLAYER, "you"),
             (symbols::START, "start"),
@@ -169,7 +165,8 @@ impl Lesson {
 impl World for Lesson {
     fn read_line(&self, line: &str) -> Result<Vec<Action>, String> {
         let world = &self.world;
-        let wants_reason = line == "hint" && self.plan().hints_reason && world.hinted.is_none();
+        let wants_reason =
+            line == "hint" && self.plan().hint_skips_commas && world.hinted.is_none();
         let unknown = wants_reason.then(|| world.position().unknown());
         match unknown.and_then(|cells| advice::hint(world.position(), world.at, &cells)) {
             Some(cell) => Ok(vec![Play::Hint(cell).into()]),

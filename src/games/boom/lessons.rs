@@ -14,7 +14,7 @@ pub struct Plan {
     /// The booms to flag before going on.
     pub flags: usize,
     /// Whether a hint passes over the commas, which would not show what the lesson is about.
-    pub hints_reason: bool,
+    pub hint_skips_commas: bool,
     pub map: &'static [&'static str],
 }
 
@@ -26,7 +26,7 @@ pub const LESSONS: [Plan; 8] = [
         task: "Walk to E. Type right 7, and then down 3.",
         summary: "Moves can be short, and share a line: r7 d3",
         flags: 0,
-        hints_reason: false,
+        hint_skips_commas: false,
         map: &["@.......", "........", "........", "........"],
     },
     Plan {
@@ -37,7 +37,7 @@ pub const LESSONS: [Plan; 8] = [
         task: "Walk to E, and step only on commas. A new number stops you.",
         summary: "Commas are always safe.",
         flags: 0,
-        hints_reason: false,
+        hint_skips_commas: false,
         map: &[
             "@...o....",
             ".........",
@@ -53,7 +53,7 @@ pub const LESSONS: [Plan; 8] = [
         task: "Step down. Then go on past the X, from one used-up 1 to the next.",
         summary: "Once a clue has all its booms, its other cells are safe.",
         flags: 0,
-        hints_reason: true,
+        hint_skips_commas: true,
         map: &["ww.o..", ".@X...", "......"],
     },
     Plan {
@@ -63,7 +63,7 @@ pub const LESSONS: [Plan; 8] = [
         task: "Work out where the boom is, and walk round it to E.",
         summary: "A clue with just as many hidden cells as booms gives them all away.",
         flags: 0,
-        hints_reason: true,
+        hint_skips_commas: true,
         map: &["www.o.", "ww@...", "wwo...", "......"],
     },
     Plan {
@@ -73,7 +73,7 @@ pub const LESSONS: [Plan; 8] = [
         task: "Type flag 1 4, and flag the other boom too. Then walk to E.",
         summary: "With flags on the booms, it is easy to see which clues are used up.",
         flags: 2,
-        hints_reason: true,
+        hint_skips_commas: true,
         map: &["wwwo.o.", "ww@o...", "www...."],
     },
     Plan {
@@ -83,7 +83,7 @@ pub const LESSONS: [Plan; 8] = [
         task: "Step on that third cell, and find your way to E.",
         summary: "You can know that a clue is used up, without knowing by which cell.",
         flags: 0,
-        hints_reason: true,
+        hint_skips_commas: true,
         map: &["www..o.", "ww@o...", "www...."],
     },
     Plan {
@@ -93,7 +93,7 @@ pub const LESSONS: [Plan; 8] = [
         task: "Type go 2 3 for row 2, column 3. Then find another way to E.",
         summary: "There is always a safe cell somewhere, though it may be behind you.",
         flags: 0,
-        hints_reason: false,
+        hint_skips_commas: false,
         map: &[
             "wwwww@o....",
             "...wwwo....",
@@ -110,7 +110,7 @@ pub const LESSONS: [Plan; 8] = [
         task: "Cross the map. If you are stuck, type: hint",
         summary: "You have crossed a map by reasoning alone.",
         flags: 0,
-        hints_reason: false,
+        hint_skips_commas: false,
         map: &[
             "@....o.......",
             "..........o..",

@@ -3,7 +3,8 @@
 use super::cells::{COLS, Cell, ROWS};
 use crate::games::{Action, Direction};
 
-/// A move's code is `steps << 2 | direction`. These codes are followed by one for each cell.
+/// A move's code is `steps << 2 | direction`.
+/// A flag's or a hint's is one of these plus its cell's index.
 const FIRST_FLAG: usize = 1024;
 const FIRST_HINT: usize = 2048;
 

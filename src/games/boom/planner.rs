@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::cells::{Cell, Cells};
 use super::moves::{Move, Play};
-use super::rules::{BoomWorld, retrace};
+use super::rules::{BoomWorld, update_trail};
 use super::typing::Request;
 use super::{Mode, advice};
 use crate::games::{Action, Direction};
@@ -97,7 +97,7 @@ impl Planner<'_> {
         for _ in 0..steps.min(self.world.map.room(self.at, direction)) {
             self.at = self.at.step(direction);
             self.walked.insert(self.at);
-            retrace(&mut self.trail, direction);
+            update_trail(&mut self.trail, direction);
         }
         self.actions.push(wanted.into());
     }

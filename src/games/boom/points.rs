@@ -7,7 +7,7 @@ use crate::games::Difficulty;
 
 /// The percentages of its points that a `logic` run keeps at a guess, and at a hint. They are
 /// milder at `advance`, which has three times the clues to read.
-pub fn factors(difficulty: Difficulty) -> (usize, usize) {
+fn factors(difficulty: Difficulty) -> (usize, usize) {
     match difficulty {
         Difficulty::Advance => (90, 97),
         _ => (85, 95),

@@ -29,12 +29,8 @@ pub enum Rule {
 
 impl Proof {
     /// Proves that a masked cell is safe, if the budget suffices. `prover` has all open clues.
-    pub fn of_safety(
-        position: Position<'_>,
-        prover: &mut Prover<'_>,
-        cell: Cell,
-        budget: &mut usize,
-    ) -> Option<Self> {
+    pub fn of_safety(prover: &mut Prover<'_>, cell: Cell, budget: &mut usize) -> Option<Self> {
+        let position = prover.position();
         if cell == position.exit() {
             return Some(Self::new(cell, Rule::Exit, Cells::default()));
         } else if let Some(zero) = position.zeros().near(cell).next() {
@@ -48,12 +44,8 @@ impl Proof {
     }
 
     /// Like [`Self::of_safety`], for a boom.
-    pub fn of_boom(
-        position: Position<'_>,
-        prover: &mut Prover<'_>,
-        cell: Cell,
-        budget: &mut usize,
-    ) -> Option<Self> {
+    pub fn of_boom(prover: &mut Prover<'_>, cell: Cell, budget: &mut usize) -> Option<Self> {
+        let position = prover.position();
         let is_certain = prover.suppose(cell, false, budget) == Verdict::Impossible;
         is_certain.then(|| {
             let clues = reduce(position, prover.used_clues(), cell, false, budget);
@@ -71,7 +63,7 @@ impl Proof {
     }
 
     fn from_clues(position: Position<'_>, cell: Cell, clues: Cells) -> Self {
-        let prover = Prover::new(position, clues);
+        let prover = Prover::with_clues(position, clues);
         let others = |own: Cell| clues.iter().find(|&clue| clue != own);
         let pair = match Vec::from_iter(clues.near(cell))[..] {
             [own] if clues.len() == 2 => others(own).map(|other| Rule::Overlap(other, own)),
@@ -115,14 +107,16 @@ fn reduce(
     is_boom: bool,
     budget: &mut usize,
 ) -> Cells {
-    let is_chain = Prover::new(position, clues).settled_by(cell).is_some();
+    let is_chain = Prover::with_clues(position, clues)
+        .settled_by(cell)
+        .is_some();
     let mut order: Vec<_> = clues.iter().collect();
     order.sort_by_key(|clue| std::cmp::Reverse(clue.distance(cell)));
     for clue in order {
         // A new prover reads each clue several times before its own count of work begins.
         *budget = budget.saturating_sub(8 * clues.len());
         if *budget > 0 && clues.remove(clue) {
-            let mut prover = Prover::new(position, clues);
+            let mut prover = Prover::with_clues(position, clues);
             let still_proves = match is_chain {
                 true => prover.settled_by(cell).is_some(),
                 false => prover.suppose(cell, is_boom, budget) == Verdict::Impossible,

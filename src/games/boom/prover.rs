@@ -17,7 +17,7 @@ pub const MAX_WORK: usize = 100_000;
 /// Whether a step onto a masked cell is not proven safe. Past [`MAX_WORK`] it counts as proven.
 pub fn is_guess(position: Position<'_>, cell: Cell) -> bool {
     position.unknown().contains(cell) && {
-        let mut prover = Prover::new(position, position.open_clues());
+        let mut prover = Prover::new(position);
         prover.suppose(cell, true, &mut { MAX_WORK }) == Verdict::Possible
     }
 }
@@ -61,13 +61,18 @@ enum Reason {
     Decision {
         scanned: usize,
     },
-    /// It cannot be safe as long as these earlier assignments stand.
+    /// The cell cannot be safe as long as these earlier assignments stand.
     Refuted(Box<Cells>),
 }
 
 impl<'a> Prover<'a> {
+    /// A prover with all the open clues.
+    pub fn new(position: Position<'a>) -> Self {
+        Self::with_clues(position, position.open_clues())
+    }
+
     /// Finds all that follows from reading these clues one at a time.
-    pub fn new(position: Position<'a>, clues: Cells) -> Self {
+    pub fn with_clues(position: Position<'a>, clues: Cells) -> Self {
         let mut prover = Self {
             position,
             clues,
@@ -84,6 +89,10 @@ impl<'a> Prover<'a> {
         debug_assert!(conflict.is_none(), "a real map fits its own clues");
         prover.facts = prover.trail.len();
         prover
+    }
+
+    pub fn position(&self) -> Position<'a> {
+        self.position
     }
 
     /// The clue that settles a cell when clues are read one at a time, if one does.

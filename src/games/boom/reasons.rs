@@ -4,7 +4,7 @@ use super::advice::Guess;
 use super::cells::{Cell, Cells};
 use super::position::Position;
 use super::proof::{Proof, Rule};
-use crate::screen::count;
+use crate::screen::{capitalised, count};
 
 /// Like `the 1 at 3,5`.
 fn clue(position: Position<'_>, cell: Cell) -> String {
@@ -29,10 +29,6 @@ fn clues(position: Position<'_>, clues: &Cells, near: Cell, most: usize) -> Stri
     let mut clues: Vec<_> = clues.iter().collect();
     clues.sort_by_key(|clue| clue.distance(near));
     listed(clues.iter().map(|&it| clue(position, it)), most, "clues")
-}
-
-fn capitalised(text: &str) -> String {
-    text[..1].to_uppercase() + &text[1..]
 }
 
 /// Why a cell is safe, in at most 120 characters.

@@ -120,7 +120,7 @@ impl Analysis {
     }
 
     /// The best step that there was, and why it was safe.
-    pub fn lesson(&self) -> String {
+    pub fn advice(&self) -> String {
         let Some(proof) = &self.explanation.safe else {
             return "The clues proved no cell safe.".into();
         };
@@ -135,11 +135,9 @@ impl Analysis {
         marks.safe = marks.safe.or(&self.deducible);
         draw::draw_plain(&self.before, grid);
         draw::explain(&self.before, &marks, centre, grid);
-        for cell in marks.cells().iter() {
+        for (cell, (glyph, style)) in marks.symbols() {
             let Point { col, row } = draw::point_of(cell);
-            marks
-                .symbol(cell)
-                .inspect(|&(glyph, style)| grid.put(col, row, glyph, style));
+            grid.put(col, row, glyph, style);
         }
     }
 

@@ -52,7 +52,7 @@ pub struct BoomWorld {
 pub enum Effect {
     /// With the steps that were taken.
     Moved(Move, Halt),
-    /// The move was refused, as only this one stays on the map.
+    /// The move would leave the map. This is the longest one in its direction that does not.
     OffMap(Move),
     Flagged(Cell),
     Unflagged(Cell),
@@ -92,7 +92,7 @@ impl Effect {
 }
 
 /// Adds a step to a trail, or takes off the one that it undoes.
-pub fn retrace(trail: &mut VecDeque<Direction>, step: Direction) {
+pub fn update_trail(trail: &mut VecDeque<Direction>, step: Direction) {
     if trail.back() == Some(&step.opposite()) {
         trail.pop_back();
         return;
@@ -155,7 +155,7 @@ impl BoomWorld {
             } else if self.is_masked(cell) {
                 observe(self, cell);
             }
-            retrace(&mut self.trail, direction);
+            update_trail(&mut self.trail, direction);
             if let Some(halt) = self.enter(cell) {
                 return Effect::Moved(Move::new(direction, taken + 1), halt);
             }

@@ -93,16 +93,13 @@ impl Marks {
         }
     }
 
-    pub fn symbol(&self, cell: Cell) -> Option<Symbol> {
-        match cell {
-            _ if self.guess == Some(cell) => Some(GUESSED),
-            _ if self.safe.contains(cell) => Some(PROVEN_SAFE),
-            _ => self.booms.contains(cell).then_some(PROVEN_BOOM),
-        }
-    }
-
-    /// The cells that have a symbol.
-    pub fn cells(&self) -> Cells {
-        (self.safe.or(&self.booms)).or(&self.guess.into_iter().collect())
+    /// Each marked cell, with its symbol.
+    pub fn symbols(&self) -> impl Iterator<Item = (Cell, Symbol)> {
+        let cells = (self.safe.or(&self.booms)).or(&self.guess.into_iter().collect());
+        cells.iter().map(|cell| match cell {
+            _ if self.guess == Some(cell) => (cell, GUESSED),
+            _ if self.safe.contains(cell) => (cell, PROVEN_SAFE),
+            _ => (cell, PROVEN_BOOM),
+        })
     }
 }

@@ -25,7 +25,7 @@ pub enum Request {
 /// Words that add nothing to a move.
 const FILLERS: [&str; 8] = ["go", "move", "walk", "to", "then", "and", "step", "steps"];
 
-/// Words that can still be told after one slip.
+/// The words that are long enough to be recognised with one typing mistake.
 const LONG_WORDS: [&str; 8] = [
     "right", "left", "down", "back", "flag", "hint", "look", "resign",
 ];

@@ -104,8 +104,8 @@ impl SuspendedRuns {
             return;
         }
         let mut runs = self.claim(&name);
-        let game = |run: &SuspendedRun| run.kind().map(|kind| (kind.game, kind.is_daily()));
-        let replaced = runs.extract_if(.., |old| newer.iter().any(|new| game(new) == game(old)));
+        let place = |run: &SuspendedRun| run.kind().map(|kind| (kind.game, kind.is_daily()));
+        let replaced = runs.extract_if(.., |old| newer.iter().any(|new| place(new) == place(old)));
         self.dropped.extend(replaced.map(|run| (name.clone(), run)));
         runs.extend(newer);
         runs.shrink_to_fit();

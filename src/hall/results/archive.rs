@@ -14,7 +14,7 @@ use crate::store::{Battler, Database, History, RunId, Store, StoredRun};
 
 /// A run with more bytes of inputs than this, or about 2,000 moves, takes milliseconds to check.
 const LONG_RUN_BYTES: usize = 4096;
-/// The same for a run whose steps the prover judges.
+/// A run whose steps the prover judges takes milliseconds to check from this many bytes on.
 const LONG_PROVEN_RUN_BYTES: usize = 256;
 /// Long replays that may wait to be checked.
 const MAX_WAITING: usize = 64;
@@ -74,16 +74,22 @@ impl Default for CheckQueue {
 
 impl Replay {
     pub fn load(database: &Database, id: RunId) -> rusqlite::Result<Result<Self, ReplayError>> {
-        Ok(Unchecked::read(database, id)?.and_then(Unchecked::check))
+        Ok(Unchecked::read(database, id, false)?.and_then(Unchecked::check))
     }
 }
 
 impl Unchecked {
-    fn read(database: &Database, id: RunId) -> rusqlite::Result<Result<Self, ReplayError>> {
+    fn read(
+        database: &Database,
+        id: RunId,
+        wants_review: bool,
+    ) -> rusqlite::Result<Result<Self, ReplayError>> {
         Ok(match database.run(id)? {
             None => Err(ReplayError::Unknown(id)),
             Some(Err(damage)) => Err(ReplayError::Damaged(id, damage)),
-            Some(Ok(stored)) if stored.day() >= Some(today()) => Err(ReplayError::Today(id)),
+            Some(Ok(stored)) if stored.day().is_some_and(|day| day >= today()) => {
+                Err(ReplayError::Today(id))
+            }
             Some(Ok(stored)) => Ok(Self {
                 id,
                 battlers: match stored.kind().is_battle() {
@@ -92,7 +98,7 @@ impl Unchecked {
                 },
                 stored,
                 student: database.student_of(id)?,
-                wants_review: false,
+                wants_review,
             }),
         })
     }
@@ -160,21 +166,14 @@ impl Archive {
     ) -> impl Future<Output = Option<Result<Replay, ReplayError>>> + use<> {
         let answer = self.store.reader.ask(move |database| {
             match own || database.student_of(id)?.is_none() {
-                true => Unchecked::read(database, id),
+                true => Unchecked::read(database, id, wants_review),
                 false => Ok(Err(ReplayError::Unknown(id))),
             }
         });
         let queue = Arc::clone(if own { &self.own } else { &self.public });
         async move {
             match answer.await.ok()? {
-                Ok(run) => {
-                    queue
-                        .check(Unchecked {
-                            wants_review,
-                            ..run
-                        })
-                        .await
-                }
+                Ok(run) => queue.check(run).await,
                 Err(error) => Some(Err(error)),
             }
         }

@@ -85,6 +85,24 @@ struct Series {
     top: Score,
 }
 
+impl Series {
+    /// Adds a run in place of the oldest of a whole series, and gives the series' new score.
+    fn push(&mut self, score: Score) -> Score {
+        if self.latest.len() == SERIES {
+            self.latest.pop_front();
+        }
+        self.latest.push_back(score);
+        self.top = self.top.min(score);
+        let points = self.latest.iter().map(|it| it.points.0);
+        let times = self.latest.iter().map(|it| it.play_ms);
+        Score {
+            points: Reverse(points.fold(0, i32::saturating_add)),
+            play_ms: times.fold(0, i64::saturating_add),
+            run: score.run,
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Board {
     best: HashMap<Name, Score>,
@@ -141,24 +159,16 @@ impl Board {
         };
         let mut replaces = false;
         if BoardId::of(run).ranks_series() {
-            let Series { latest, top } = self.series.entry(name.clone()).or_insert(Series {
+            let series = self.series.entry(name.clone()).or_insert(Series {
                 latest: VecDeque::with_capacity(SERIES),
                 top: score,
             });
-            if latest.back().is_some_and(|last| last.run >= run.id) {
+            if series.latest.back().is_some_and(|last| last.run >= run.id) {
                 return;
             }
             // Until the first series is whole, it is the only one.
-            replaces = latest.len() < SERIES;
-            latest.drain(..usize::from(!replaces));
-            latest.push_back(score);
-            *top = score.min(*top);
-            score.points = Reverse(
-                latest
-                    .iter()
-                    .fold(0, |sum: i32, it| sum.saturating_add(it.points.0)),
-            );
-            score.play_ms = (latest.iter()).fold(0, |sum: i64, it| sum.saturating_add(it.play_ms));
+            replaces = series.latest.len() < SERIES;
+            score = series.push(score);
         }
         if replaces || self.best.get(name).is_none_or(|best| score < *best) {
             self.place(name, score);

@@ -25,7 +25,7 @@ pub(super) struct Runs {
     next_id: AtomicI64,
     fixed_seed: Option<Seed>,
     daily_secret: [u8; 32],
-    /// The one that was asked for last.
+    /// The seed of the day that was asked for last, as matching a map takes a search.
     daily_seed: Mutex<Option<Seed>>,
     pub tick_lateness: Timings,
     /// How many results of each game have been committed since the start.

@@ -26,7 +26,7 @@ pub struct ReasoningReport {
 /// What does not apply to a round's game is `None`, and so is all of a round with no result.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct ReportRow {
-    /// Both are counted from 1.
+    /// Seats and rounds are counted from 1.
     pub seat: usize,
     pub round: usize,
     pub name: String,

@@ -32,7 +32,7 @@ pub struct Placing {
     /// The student has a result, or was there while a round was open.
     pub present: bool,
     pub total: f64,
-    /// Those of the logic rounds.
+    /// The steps taken in the `logic` rounds, which break a tie.
     #[serde(default)]
     pub steps: u64,
     /// One for each round, or `None` where there is no result.

@@ -29,22 +29,7 @@ pub fn open(state: &mut State) -> Result<Effect> {
     let tally = state.hall.archive.tally(streak.last_run);
     Ok(Effect::wait(tally, move |tally, state| {
         let tally = tally.ok_or_else(|| ErrorCode::StorageFailed.error(UNREAD))?;
-        let scores = [false, true].map(|bot| {
-            let (id, leaderboard) = (
-                BoardId {
-                    bot,
-                    kind: Kind::DAILY,
-                },
-                state.hall.results.leaderboard(),
-            );
-            Some(BoardExcerpt::new(
-                id,
-                leaderboard.board(id)?,
-                0..DailyResult::ROWS,
-                state.role.name(),
-            ))
-        });
-        let board = scores.into_iter().flatten().find(|it| it.own.is_some());
+        let board = own_board(state);
         let result = DailyResult {
             date: date_of(streak.last_day),
             streak: streak.days,
@@ -53,4 +38,15 @@ pub fn open(state: &mut State) -> Result<Effect> {
         };
         Ok(state.open(Page::new(Content::Daily(result))))
     }))
+}
+
+/// The top of today's board, for people or for bots, that has the player on it.
+fn own_board(state: &State) -> Option<BoardExcerpt> {
+    let (leaderboard, kind) = (state.hall.results.leaderboard(), Kind::DAILY);
+    [false, true].into_iter().find_map(|bot| {
+        let id = BoardId { bot, kind };
+        let board = leaderboard.board(id)?;
+        let excerpt = BoardExcerpt::new(id, board, 0..DailyResult::ROWS, state.role.name());
+        excerpt.own.is_some().then_some(excerpt)
+    })
 }

@@ -56,7 +56,7 @@ pub fn aim(aim: Aim, cell: Point, state: &mut State) -> Result<Effect> {
     moves::play(read, InputMethod::Key, state)
 }
 
-/// Says what the map shows of a cell, or with no words of the player's own.
+/// Says what is known of the cell that `words` name, or else of the one that the player is on.
 pub fn look(words: &str, state: &mut State) -> Result<Effect> {
     let described = state.with_field(|field| match words {
         "" => Ok(field.describe(field.player())),

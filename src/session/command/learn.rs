@@ -34,7 +34,7 @@ pub fn parse_number(words: &str) -> Option<usize> {
 /// With no number, opens the first lesson that is not finished.
 pub fn open(number: Option<usize>, state: &mut State) -> Result<Effect> {
     match state.role.seat() {
-        Some(seat) if seat.status.attempt.is_some_and(|it| it.deadline.is_some()) => {
+        Some(seat) if seat.has_deadline() => {
             return ErrorCode::NotAllowed
                 .refuse("No lesson while your clock is running. Type: play");
         }

@@ -76,7 +76,7 @@ pub fn find_run(which: &str, command: &str, state: &State) -> Result<(RunId, boo
 }
 
 fn own_run(which: &str, command: &str, student: &Student, state: &State) -> Result<RunId> {
-    if (student.seat.status.attempt).is_some_and(|attempt| attempt.deadline.is_some()) {
+    if student.seat.has_deadline() {
         return ErrorCode::NotAllowed.refuse(format!(
             "No {command} while your clock is running. Type: play"
         ));

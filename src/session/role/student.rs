@@ -104,6 +104,11 @@ impl SeatView {
         self.status.attempt.is_some() && !self.is_paused()
     }
 
+    /// Whether the student has an attempt that is on the clock, even if the round is paused.
+    pub fn has_deadline(&self) -> bool {
+        self.status.attempt.is_some_and(|it| it.deadline.is_some())
+    }
+
     /// The student's own time, or else the open round's.
     pub fn time_left(&self) -> Option<Duration> {
         let headline = self.status.headline;

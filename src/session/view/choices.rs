@@ -7,6 +7,7 @@ use serde::Serialize;
 use self::Shortcut::{Key, Line, Start};
 use crate::games::{Review, World};
 use crate::hall::tournament::InputMethod;
+use crate::screen::capitalised;
 use crate::session::command::{Command, JoinRequest, RoomControl};
 use crate::session::screen::{ReplayControl, Screen, Welcome};
 use crate::session::state::State;
@@ -94,7 +95,7 @@ pub fn choices(state: &State) -> Vec<Choice> {
             let entries = menu.entries(state.mode).into_iter().map(|entry| {
                 let typed = entry.typed(state.mode);
                 Choice {
-                    label: (typed[..1].to_uppercase() + &typed[1..]).into(),
+                    label: capitalised(&typed).into(),
                     ..choice("", Line(typed.into()), Command::Choose(entry))
                 }
             });
@@ -160,11 +161,11 @@ pub fn choices(state: &State) -> Vec<Choice> {
             let can_play = state.role.seat().is_some_and(|seat| seat.can_play());
             let play = can_play.then_some(choice("Play", line("play"), Command::Play));
             let rules = choice("Rules", line("rules"), Command::Rules);
-            let has_played = state
+            let has_started = state
                 .role
                 .seat()
                 .is_some_and(|it| it.status.headline.round > 0);
-            let waiting = [Some(LEARN), has_played.then_some(REVIEW)]
+            let waiting = [Some(LEARN), has_started.then_some(REVIEW)]
                 .into_iter()
                 .flatten();
             let choices = play.into_iter().chain([rules, SCORES, HELP, LEAVE_SEAT]);
@@ -195,7 +196,7 @@ fn in_run(state: &State) -> Vec<Choice> {
     } else {
         vec![HELP, MENU, resign]
     };
-    // It costs points, so it is not where a double click on Play or Again would land.
+    // A hint costs points, so its button is not where a double click on Play or Again would land.
     choices.extend(has_hints.then(hint));
     choices
 }

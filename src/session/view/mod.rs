@@ -179,12 +179,12 @@ impl<'a> View<'a> {
                 ScreenView::Learning(lesson)
             }
             Screen::Reviewing(reviewing) => {
-                let lesson = state
+                let advice = state
                     .message
                     .text
                     .is_empty()
-                    .then(|| reviewing.analysis.lesson());
-                caption = lesson.map(|text| Cow::Owned(Message::styled(text, Style::CYAN.bold())));
+                    .then(|| reviewing.analysis.advice());
+                caption = advice.map(|text| Cow::Owned(Message::styled(text, Style::CYAN.bold())));
                 ScreenView::Reviewing(reviewing)
             }
             Screen::Room(room) => {

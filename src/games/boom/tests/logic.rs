@@ -207,7 +207,7 @@ fn a_review_has_each_guess_and_hint_also_of_a_clues_run() {
         let guess = review.moments[hints].analyse();
         assert!(
             guess.event().starts_with("A guess: the ")
-                && guess.lesson().starts_with("Proven safe: row")
+                && guess.advice().starts_with("Proven safe: row")
         );
         let screen = crate::testing::plain(|grid| guess.draw(grid));
         let map: String = screen.lines().skip(1).map(|line| &line[..52]).collect();

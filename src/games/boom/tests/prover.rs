@@ -72,7 +72,7 @@ fn verdicts_and_proofs_agree_with_an_exhaustive_search() {
         let walked = awkward_walk(&mut dice, &map, seed as u32);
         let position = Position::new(&map, &walked);
         let (may_be_boom, may_be_free) = exhaust(&map, &walked, &walked);
-        let mut prover = Prover::new(position, position.open_clues());
+        let mut prover = Prover::new(position);
         for cell in walked.with_neighbours().and(&position.masked()).iter() {
             let is_open = may_be_boom.contains(cell);
             assert_eq!(is_guess(position, cell), is_open, "seed {seed}, {cell}");
@@ -102,7 +102,7 @@ fn no_awkward_position_on_a_real_map_uses_up_the_work() {
         let map = fair_map(kind("advance", LOGIC), Seed::from_number(seed).0);
         let walked = awkward_walk(&mut Seed::from_number(seed).dice(), &map, seed as u32);
         let position = Position::new(&map, &walked);
-        let mut prover = Prover::new(position, position.open_clues());
+        let mut prover = Prover::new(position);
         for cell in position.unknown().iter() {
             let verdict = prover.suppose(cell, true, &mut { MAX_WORK / 10 });
             assert_ne!(verdict, Verdict::Undecided);
@@ -115,7 +115,7 @@ fn no_awkward_position_on_a_real_map_uses_up_the_work() {
 fn past_its_work_the_prover_gives_no_verdict() {
     let (map, walked) = (map_of(&[(2, 1)]), Cells::up_to(Cell::new(1, 0)));
     let position = Position::new(&map, &walked);
-    let mut prover = Prover::new(position, position.open_clues());
+    let mut prover = Prover::new(position);
     let mut suppose = |mut work| prover.suppose(Cell::new(2, 0), true, &mut work);
     assert_eq!(
         [suppose(0), suppose(9)],
