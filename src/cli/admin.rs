@@ -148,7 +148,8 @@ fn bans(json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
 pub fn host_link(revoke: bool, config: &Config) -> Result<()> {
     if revoke {
         commands::SignOutHost.run(config)?;
-        let text = "Every browser is signed out of the console, and no earlier link works.";
+        let text =
+            "Every browser is signed out of the console, and no earlier link of the host's works.";
         return Ok(writeln!(io::stdout(), "{text}")?);
     }
     let commands::ConsoleLinks { local, remote } = commands::HostLink.run_on_server(config)?;

@@ -1,16 +1,21 @@
 //! The command line.
 
 mod admin;
+mod class;
+mod class_list;
 mod database;
 mod fullscreen;
+mod homework;
 mod installed;
 mod interrupt;
 mod leaderboard;
 mod log;
+mod output;
 mod player;
 mod replay;
 mod serve;
 mod table;
+mod teacher;
 mod tournament;
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
@@ -91,11 +96,20 @@ enum CliCommand {
     /// Delete the throw-away runs and names that a flood has left
     ///
     /// Those are runs lost within 10 seconds with no points, by guests or by open names that
-    /// have no other result. A tournament's runs are never deleted.
+    /// have no other result. A tournament's or a class's runs are never deleted.
     Prune(database::PruneArgs),
     /// Look after players' names and keys, whether or not a server is running
     #[command(subcommand)]
     Player(player::PlayerSubcommand),
+    /// Keep a class for a term: one list, one code for each student, and a gradebook
+    #[command(subcommand)]
+    Class(class::ClassSubcommand),
+    /// Set homework and solver assignments for a class
+    #[command(subcommand)]
+    Homework(homework::HomeworkSubcommand),
+    /// Give teachers a console of their own
+    #[command(subcommand)]
+    Teacher(teacher::TeacherSubcommand),
     /// Hold a class tournament, from the roster to the gradebook
     #[command(subcommand)]
     Tournament(tournament::TournamentSubcommand),
@@ -185,6 +199,9 @@ impl Cli {
             CliCommand::Verify => database::verify(&set_up()?.data),
             CliCommand::Admin(command) => buffered(|out| admin::run(command, &set_up()?, out)),
             CliCommand::Player(command) => buffered(|out| player::run(command, &set_up()?, out)),
+            CliCommand::Class(it) => buffered(|out| class::run(it, &set_up()?, out)),
+            CliCommand::Homework(it) => buffered(|out| homework::run(it, &set_up()?, out)),
+            CliCommand::Teacher(it) => buffered(|out| teacher::run(it, &set_up()?, out)),
             CliCommand::Tournament(it) => buffered(|out| tournament::run(it, &set_up()?, out)),
         }
     }

@@ -5,7 +5,10 @@ use std::io::{Cursor, Write};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use crate::roster::{self, Hints, MAX_STUDENTS, Roster};
+use crate::roster::{
+    self, Dialect, GradebookOptions, Hints, MAX_STUDENTS, MarkRow, Marks, Roster, StudentName,
+    System,
+};
 
 const BOOK: [(&str, &str); 3] = [
     (
@@ -44,13 +47,46 @@ pub fn rosters(data: &[u8]) {
     let stored = serde_json::to_string(&roster).unwrap();
     assert_eq!(serde_json::from_str::<Roster>(&stored).unwrap(), roster);
 
-    let marks = roster.students().map(|_| (None, Some(1.0)));
-    let late = (Some("Ada King Lovelace"), None);
+    let mut grown = roster.clone();
+    grown.add(&StudentName::stored("Ada King Lovelace"));
+    let matches = grown.compare(&roster, &[]).unwrap().matches;
+    let merged = grown.merged(&roster, &matches);
+    assert!(merged.students().count() > roster.students().count());
+
     let mut written = Vec::new();
-    let gradebook = roster.gradebook("Quiz", 10.0, marks.chain([late]));
-    gradebook.write_csv(&mut written).unwrap();
+    for system in System::ALL.map(Some).into_iter().chain([None]) {
+        let row = MarkRow {
+            marks: vec![Some(1.0)],
+            has_left: false,
+            is_omitted: false,
+        };
+        let marks = Marks {
+            titles: vec!["Quiz".into()],
+            out_of: 10.0,
+            rows: vec![row; merged.students().count()],
+        };
+        // A list with no ID gives no upload.
+        if let Ok(export) = merged.gradebook(
+            marks,
+            &GradebookOptions {
+                system,
+                ..Default::default()
+            },
+        ) {
+            export
+                .sheet
+                .write_csv(Dialect::default(), &mut written)
+                .unwrap();
+        }
+    }
+    assert!(!written.is_empty());
     let mut reader = csv::ReaderBuilder::new();
-    for row in reader.has_headers(false).from_reader(&*written).records() {
+    for row in reader
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(&*written)
+        .records()
+    {
         for cell in &row.unwrap() {
             assert!(!cell.trim_start().starts_with(['=', '@']), "{cell:?}");
             assert!(!cell.contains(|c: char| c.is_control() && c != '\n'));

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::{About, GAMES, Game, Layout, Pad, SLOTS, UNLISTED};
+use super::{About, GAMES, Game, Layout, Pad, Ranking, SLOTS, UNLISTED};
 
 /// A game, by its place in the list. Stored data uses `About::id` instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -135,11 +135,27 @@ impl Serialize for Variant {
 }
 
 /// Runs of one kind can be compared. Kinds sort in the order of their boards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "KindNames")]
 pub struct Kind {
     pub game: GameId,
     pub variant: Variant,
     pub difficulty: Difficulty,
+}
+
+#[derive(Deserialize)]
+struct KindNames {
+    game: String,
+    difficulty: String,
+    variant: String,
+}
+
+impl TryFrom<KindNames> for Kind {
+    type Error = &'static str;
+
+    fn try_from(names: KindNames) -> Result<Self, Self::Error> {
+        Self::named(&names.game, &names.difficulty, &names.variant).ok_or("an unknown kind of run")
+    }
 }
 
 impl Kind {
@@ -188,6 +204,11 @@ impl Kind {
     pub fn pad(self) -> Option<Pad> {
         let about = self.game.about();
         (self.is_real_time() || about.real_time.is_none()).then_some(about.pad)
+    }
+
+    /// Whether fewer steps are better although they earn no points, so that a program's can be marked.
+    pub fn has_par(self) -> bool {
+        self.about().ranking == Ranking::Consistency
     }
 
     pub fn is_battle(self) -> bool {

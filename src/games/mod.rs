@@ -176,6 +176,11 @@ pub trait Game: Sync {
         self.choose_seed(kind, entropy)
     }
 
+    /// The steps in which a good program crosses a fair world, if the kind has a par.
+    fn par(&self, _kind: Kind, _seed: Seed) -> Option<u32> {
+        None
+    }
+
     /// Starts a world under any version of the rules up to [`About::rules_version`].
     /// Stored runs depend on the old versions, so a game keeps them all.
     fn start(&self, kind: Kind, seed: Seed, rules_version: u32) -> Box<dyn World>;
@@ -189,6 +194,10 @@ pub trait World: Send + Snapshot {
     /// The actions that a typed line stands for, or why it stands for none.
     /// The line is in lower case, with single spaces.
     fn read_line(&self, line: &str) -> Result<Vec<Action>, String>;
+
+    fn is_hint(&self, _action: Action) -> bool {
+        false
+    }
 
     /// The action of a key that was pressed on an empty line.
     fn read_key(&self, _key: Key) -> Option<Action> {

@@ -1,7 +1,7 @@
 //! The hall: all that connections share. Each part owns its state, and [`Hall`] only wires them.
 //!
 //! Locks nest only in this order: the register of names or the list of rooms, a room, an online
-//! player or a tournament, a run, and the writer's queue. Apart from those, a connection's
+//! player or a tournament or a class, a run, a class's attempt or the writer's queue. Apart from those, a connection's
 //! identity comes before its place and then the gate, and the console's links before its sign-ins
 //! and then the writer's queue. No other lock is taken under any of the rest.
 //!
@@ -12,6 +12,7 @@ mod alphabet;
 mod bans;
 pub mod battle;
 mod calendar;
+pub mod class;
 mod connections;
 mod console;
 mod gate;
@@ -22,6 +23,7 @@ mod prune;
 mod results;
 mod runs;
 mod settings;
+mod teachers;
 #[cfg(test)]
 mod tests;
 pub mod tournament;
@@ -41,15 +43,17 @@ pub use health::Health;
 pub use name::Name;
 pub use players::{
     Denial, ListedPlayer, LiveGame, MAX_SSH_KEYS, NameKey, PlayerHandle, Presence, Proof,
-    ProtectError, SshKey, SshKeyError, Watch, WatchError, WatchTarget,
+    ProtectError, SshKey, SshKeyError, WatchError, WatchTarget, Watched,
 };
 pub use prune::{Prune, Pruned, prune, trim_floods};
 pub use results::{Board, BoardId, Leaderboard, Replay, ReplayError, Row, SERIES, Standing};
 pub use runs::{Motion, Receipt, RunState, RunStatus, SharedRun};
 pub use settings::Addresses;
+pub use teachers::{Actor, Teacher};
 
 use self::bans::Bans;
 use self::battle::Rooms;
+use self::class::Classes;
 use self::connections::Connections;
 use self::console::Console;
 use self::gate::Gate;
@@ -58,6 +62,7 @@ use self::players::{Names, Players};
 use self::results::{Archive, Results};
 use self::runs::Runs;
 use self::settings::Settings;
+use self::teachers::Teachers;
 use self::tournament::{Code, Tournaments};
 use crate::config::{Config, Limits};
 use crate::screen::count;
@@ -68,6 +73,7 @@ use crate::util::now;
 pub struct Hall {
     pub store: Arc<Store>,
     pub settings: Arc<Settings>,
+    pub teachers: Arc<Teachers>,
     pub console: Console,
     pub gate: Arc<Gate>,
     pub bans: Arc<Bans>,
@@ -78,6 +84,7 @@ pub struct Hall {
     pub players: Arc<Players>,
     pub rooms: Arc<Rooms>,
     pub tournaments: Arc<Tournaments>,
+    pub classes: Classes,
     pub disk: DiskProbe,
     started: Instant,
 }
@@ -94,26 +101,31 @@ impl Hall {
                 database.sign_ins()?,
                 database.bans()?,
                 database.daily_secret()?,
+                (database.teachers()?, database.classes()?),
             ))
         })?;
-        let (names, leaderboard, tournaments, next_run, sign_ins, bans, secret) = stored;
+        let (names, leaderboard, tournaments, next_run, sign_ins, bans, secret, school) = stored;
         let store = Arc::new(store);
         let settings = Settings::new(limits);
         let gate = Arc::<Gate>::default();
         let bans = Bans::new(&store.writer, bans);
         let results = Results::new(leaderboard);
         let runs = Runs::new(&store.writer, &results, next_run, fixed_seed, secret);
+        let teachers = Arc::new(Teachers::new(&store.writer, school.0));
+        let tournaments = Tournaments::new(&store, &settings, &runs, tournaments);
         Ok(Self {
-            console: Console::new(&store.writer, sign_ins),
+            console: Console::new(&store.writer, &teachers, sign_ins),
             connections: Connections::new(&gate, &bans),
             archive: Archive::new(&store),
             players: Players::new(&store, &bans, &results, &runs, names),
             rooms: Rooms::new(&store, &runs),
-            tournaments: Tournaments::new(&store, &settings, &runs, tournaments),
+            classes: Classes::new(&store, &runs, &teachers, &tournaments, school.1),
             disk: DiskProbe::default(),
             started: now(),
             store,
             settings,
+            teachers,
+            tournaments,
             gate,
             bans,
             results,
@@ -149,9 +161,9 @@ impl Hall {
         Ok(report)
     }
 
-    /// Whether a text may be a mistyped seat code. On a server with no tournament, none is.
+    /// Whether a text may be a mistyped seat code. On a server with no tournament or class, none is.
     pub fn resembles_code(&self, typed: &str) -> bool {
-        Code::resembles(typed) && self.tournaments.exist() && !self.players.is_key(typed)
+        Code::resembles(typed) && self.tournaments.has_codes() && !self.players.is_key(typed)
     }
 
     /// Blocks until the store's threads have done all that is queued.

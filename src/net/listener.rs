@@ -169,7 +169,7 @@ impl Listeners {
             self.hall.bans.check_address(peer.ip())?;
         }
         let address = (!service.is_proxy(peer)).then(|| peer.ip());
-        let has_seats = self.hall.tournaments.exist();
+        let has_seats = self.hall.tournaments.has_codes();
         self.hall.gate.admit(S::PROTOCOL, address, has_seats)
     }
 

@@ -46,11 +46,11 @@ const WORDS: [(Meaning, &str); 6] = [
     (
         Meaning::Id,
         "id idnumber studentid studentnumber studentno sisuserid sisid userid pupilid \
-         username matrikelnummer 学号",
+         username orgdefinedid sisloginid matrikelnummer idnummer numerodidentification 学号",
     ),
     (
         Meaning::Email,
-        "email emailaddress mail studentemail emailadresse",
+        "email emailaddress mail studentemail emailadresse adressedecourriel",
     ),
 ];
 

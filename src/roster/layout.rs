@@ -238,6 +238,7 @@ fn assemble(header: &Line, names: Vec<usize>, mut rows: Vec<Row>) -> Roster {
         names: names.collect(),
         id,
         rows,
+        semicolons: false,
     }
 }
 

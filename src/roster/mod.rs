@@ -1,12 +1,16 @@
 //! Class lists: reading one as a school has it, and writing it back with marks.
 
-mod export;
+mod compare;
+mod edit;
+mod gradebook;
 mod headers;
 mod layout;
 mod name;
+mod sheet;
 #[cfg(test)]
 mod tests;
 mod text;
+mod upload;
 mod workbook;
 mod worker;
 
@@ -15,9 +19,14 @@ use std::collections::HashMap;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-pub use export::{Cell, Sheet};
+pub use compare::Answer;
+pub use gradebook::{Export, GradebookOptions, MarkRow, Marks, is_full_marks};
 pub use name::StudentName;
+pub use sheet::{Cell, Dialect, Sheet, to_workbook};
+pub use upload::System;
 pub use worker::Worker;
+
+use self::headers::{Meaning, is_called, meaning};
 
 pub const MAX_STUDENTS: usize = 2_000;
 /// The limit on a file, and on the text in all its cells.
@@ -35,6 +44,9 @@ pub struct Roster {
     /// The column that best tells two students of one name apart.
     id: Option<usize>,
     rows: Vec<Row>,
+    /// The file had semicolons between its columns.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    semicolons: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,12 +91,13 @@ pub struct Hints<'a> {
 /// bounds the memory and the time that this takes, so a user's file is read through a [`Worker`].
 pub fn read(bytes: &[u8], hints: Hints<'_>) -> Result<Import> {
     ensure!(bytes.len() <= MAX_BYTES, "it is larger than 4 MiB");
-    let (lines, form) = match workbook::is_workbook(bytes)? {
-        true => workbook::read(bytes, hints)?,
+    let ((lines, form), semicolons) = match workbook::is_workbook(bytes)? {
+        true => (workbook::read(bytes, hints)?, false),
         false => text::read(bytes, hints)?,
     };
     let mut import = layout::interpret(lines, hints)?;
     import.notes.insert(0, form);
+    import.roster.semicolons = semicolons;
     Ok(import)
 }
 
@@ -96,6 +109,7 @@ impl Roster {
             names: vec![0],
             id: None,
             rows: Vec::new(),
+            semicolons: false,
         }
     }
 
@@ -110,13 +124,36 @@ impl Roster {
 
     /// Each student with their ID, which may be empty.
     pub fn students(&self) -> impl Iterator<Item = (&StudentName, &str)> {
+        let students = self.student_rows();
+        students.map(|(name, cells)| (name, self.id_in(cells)))
+    }
+
+    fn student_rows(&self) -> impl Iterator<Item = (&StudentName, &[String])> {
         self.rows.iter().filter_map(|row| match &row.role {
-            RowRole::Student(name) => {
-                let id = self.id.and_then(|column| row.cells.get(column));
-                Some((name, id.map_or("", String::as_str)))
-            }
+            RowRole::Student(name) => Some((name, &row.cells[..])),
             _ => None,
         })
+    }
+
+    /// A student who was added by hand may have another kind of ID than the list's usual one.
+    fn id_in<'a>(&self, cells: &'a [String]) -> &'a str {
+        let usual = self.id.and_then(|column| cells.get(column));
+        let others = std::iter::once_with(|| self.columns(Meaning::Id)).flatten();
+        let mut ids = usual.into_iter().chain(others.map(|column| &cells[column]));
+        ids.find(|id| !id.is_empty()).map_or("", String::as_str)
+    }
+
+    /// The columns whose headers have a meaning, apart from those that hold the names.
+    fn columns(&self, wanted: Meaning) -> Vec<usize> {
+        let is_wanted = |column: &usize| {
+            !self.names.contains(column) && meaning(&self.header[*column]) == Some(wanted)
+        };
+        (0..self.header.len()).filter(is_wanted).collect()
+    }
+
+    /// The first column with this header, whatever its case and punctuation.
+    fn column(&self, title: &str) -> Option<usize> {
+        self.header.iter().position(|it| is_called(it, title))
     }
 }
 

@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use caseless::Caseless;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use crate::screen::is_invisible;
 
@@ -59,6 +60,11 @@ impl StudentName {
         Self::new(&spoken)
     }
 
+    /// A name that has been checked before it was stored.
+    pub fn stored(name: &str) -> Self {
+        Self(name.into())
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -66,6 +72,37 @@ impl StudentName {
     /// A name as it is compared.
     pub fn key(name: &str) -> String {
         name.chars().default_case_fold().nfkc().collect()
+    }
+
+    /// A name's words in any order, without case or accents: a teacher types in a hurry.
+    pub fn words(name: &str) -> Vec<String> {
+        let key: String = Self::key(name)
+            .nfd()
+            .filter(|&c| !is_combining_mark(c))
+            .collect();
+        let words = key.split([' ', ',']).filter(|word| !word.is_empty());
+        let mut words: Vec<_> = words.map(str::to_owned).collect();
+        words.sort_unstable();
+        words
+    }
+
+    /// The indexes of the names that `who` fits: as a seat's number, as the whole name, or else
+    /// as some of its words.
+    pub fn find(who: &str, names: &[&str]) -> Vec<usize> {
+        let typed = Self::words(who);
+        let all = |fits: &dyn Fn(&[String]) -> bool| -> Vec<usize> {
+            (0..names.len())
+                .filter(|&n| fits(&Self::words(names[n])))
+                .collect()
+        };
+        let found = match who.trim().trim_start_matches('#').parse::<usize>() {
+            Ok(seat) => (0..names.len()).filter(|n| n + 1 == seat).collect(),
+            Err(_) => all(&|name| *name == typed),
+        };
+        match found.is_empty() && who.contains(char::is_alphabetic) {
+            true => all(&|name| typed.iter().all(|word| name.contains(word))),
+            false => found,
+        }
     }
 }
 

@@ -24,9 +24,32 @@ fn names(roster: &Roster) -> Vec<&str> {
     roster.students().map(|(name, _)| name.as_str()).collect()
 }
 
+/// The plain gradebook with one column, whose marks repeat.
+fn gradebook(roster: &Roster, marks: &[Option<f64>]) -> Sheet {
+    let row = |(_, &mark)| MarkRow {
+        marks: vec![mark],
+        has_left: false,
+        is_omitted: false,
+    };
+    let rows = roster
+        .students()
+        .zip(marks.iter().cycle())
+        .map(row)
+        .collect();
+    let marks = Marks {
+        titles: vec!["Score".into()],
+        out_of: 20.0,
+        rows,
+    };
+    roster
+        .gradebook(marks, &GradebookOptions::default())
+        .unwrap()
+        .sheet
+}
+
 fn csv(sheet: &Sheet) -> String {
     let mut out = Vec::new();
-    sheet.write_csv(&mut out).unwrap();
+    sheet.write_csv(Dialect::default(), &mut out).unwrap();
     String::from_utf8(out).unwrap()
 }
 
@@ -60,7 +83,11 @@ fn encodings_separators_titles_and_empty_rows_change_nothing() {
     assert_eq!(names(&clean), CLASS);
     for file in files {
         let shown = file.escape_ascii();
-        assert_eq!(with(&file, &[]).as_ref(), Ok(&clean), "{shown}");
+        let read = with(&file, &[]).map(|it| Roster {
+            semicolons: false,
+            ..it
+        });
+        assert_eq!(read.as_ref(), Ok(&clean), "{shown}");
     }
 }
 
@@ -218,13 +245,9 @@ fn a_workbook_cannot_take_much_memory() {
 fn the_gradebook_keeps_the_roster_and_no_text_becomes_a_formula() {
     let file =
         "Last name;First name;ID;Quiz\nPoints Possible;;;10\n=1+1;@x;007;-\nRay;Bob;008;-2.5\n";
-    let marks = [
-        (None, Some(7.125_01)),
-        (None, None),
-        (None, Some(1.0)),
-        (Some("Mary Jo Lee"), Some(0.0)),
-    ];
-    let sheet = with(file, &[]).unwrap().gradebook("Score", 20.0, marks);
+    let mut roster = with(file, &[]).unwrap();
+    roster.add(&StudentName::stored("Mary Jo Lee"));
+    let sheet = gradebook(&roster, &[Some(7.125_01), None, Some(0.0)]);
     assert_eq!(
         csv(&sheet),
         "Last name,First name,ID,Quiz,Score\nPoints Possible,,,10,20.00\n\
@@ -260,7 +283,7 @@ proptest! {
         columns in prop::sample::select(vec![&[][..], &["1"], &["2", "Name"]]),
     ) {
         if let Ok(roster) = with(pieces.concat(), columns) {
-            let text = csv(&roster.gradebook("Score", 1.0, [(Some("Late"), None); 30]));
+            let text = csv(&gradebook(&roster, &[None]));
             prop_assert!(!text.contains('\x1b'));
         }
     }

@@ -16,8 +16,8 @@ const NO_SEPARATOR: u8 = 0;
 /// Is appended as a last row. If it ends up inside a cell, a quote was never closed.
 const SENTINEL: &str = "\u{1}";
 
-/// Returns the rows, and a note on the file's format.
-pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<(Vec<Line>, String)> {
+/// Returns the rows with a note on the file's format, and whether it has semicolons between its columns.
+pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<((Vec<Line>, String), bool)> {
     let has_sheet = hints.sheet.is_some();
     ensure!(!has_sheet, "it is no workbook, so it has no sheets");
     let (text, encoding) = decode(bytes)?;
@@ -35,7 +35,8 @@ pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<(Vec<Line>, String)
     };
     let (lines, fault) = split(text, separator);
     fault?;
-    Ok((lines, format!("It is {} text, {form}.", encoding.name())))
+    let note = format!("It is {} text, {form}.", encoding.name());
+    Ok(((lines, note), separator == b';'))
 }
 
 fn decode(bytes: &[u8]) -> Result<(String, &'static Encoding)> {

@@ -49,6 +49,8 @@ pub enum ErrorCode {
     NotAllowed,
     RealTime,
     Banned,
+    UnknownActivity,
+    ActivityRequired,
 }
 
 impl ErrorCode {

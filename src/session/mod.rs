@@ -1,9 +1,11 @@
 //! One connection's state machine, which does no I/O: Welcome → ChooseDifficulty → Playing →
-//! Ended, with Learning, Reviewing, Room, Watching, Replaying and a tournament's Lobby beside them.
+//! Ended, with Learning, Reviewing, Room, Watching, Replaying, a tournament's Lobby and a Class
+//! beside them.
 //!
 //! An [`Input`] is parsed into a command, which is applied and gives an [`Effect`]. A renderer
 //! then turns the session's [`View`] into what the client is sent.
 
+mod class_news;
 mod command;
 mod editor;
 mod error;
@@ -154,7 +156,10 @@ impl Session {
         let seat = (state.role.student()).and_then(|student| student.deadline(state.mode));
         let key = state.held_key.as_ref().and_then(|held| held.due());
         let key = key.filter(|_| state.delayed.is_none());
-        let others = [next_frame, seat, key, state.controls.next_tick];
+        let calendar = (state.role.member())
+            .and_then(|member| member.next_look)
+            .filter(|_| state.delayed.is_none());
+        let others = [next_frame, seat, calendar, key, state.controls.next_tick];
         let idle = state.idle.deadline(state.is_at_welcome());
         others.into_iter().flatten().fold(idle, Instant::min)
     }
@@ -200,6 +205,9 @@ fn dispatch(input: Input, state: &mut State) -> Result<Effect> {
             Ok(Effect::Redraw)
         }
         Input::Timer => on_timer(state),
+        Input::Mail(ControlMessage::Changed) if state.role.member().is_some() => {
+            Ok(class_news::on_change(state))
+        }
         Input::Mail(message) => Ok(news::on_mail(message, state)),
         Input::Continue(continuation) => continuation(state),
         Input::Retry(reply) => Ok(state.when_visible(move |_| Ok(Effect::Show(reply)))),
@@ -225,8 +233,11 @@ fn on_timer(state: &mut State) -> Result<Effect> {
     if let Some(result) = command::on_key_timer(state) {
         return result;
     }
+    if (state.role.member()).is_some_and(|member| member.next_look.is_some_and(|due| due <= now)) {
+        return Ok(class_news::on_change(state));
+    }
     // A student who waits for the host is not idle.
-    if state.role.seat().is_some_and(|seat| !seat.has_ended()) {
+    if state.role.awaits_host() {
         state.idle.heard(now);
     }
     match state.idle.check(state.is_at_welcome(), now) {

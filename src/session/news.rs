@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Mode;
-use super::role::{LAST_MINUTE, Role, Student};
+use super::role::{LAST_MINUTE, Student};
 use super::screen::Screen;
 use super::state::{Effect, Reply, State};
 use crate::hall::tournament::{AvailableAttempt, SeatStatus, Stage};
@@ -59,7 +59,7 @@ pub fn from_room(state: &mut State) -> bool {
 /// Compares a student's status with the one that they were last told of, and tells what differs.
 pub fn from_tournament(state: &mut State) -> Effect {
     return_to_real_time_run(state);
-    let Role::Student(student) = &mut state.role else {
+    let Some(student) = state.role.student_mut() else {
         return Effect::Nothing;
     };
     let mut news = Vec::new();
@@ -89,7 +89,7 @@ pub fn from_tournament(state: &mut State) -> Effect {
 
 /// Puts a real-time run that is going on a terminal's screen, whatever was there.
 fn return_to_real_time_run(state: &mut State) {
-    if let Role::Student(student) = &mut state.role
+    if let Some(student) = state.role.student_mut()
         && state.mode.has_keys()
         && student.seat.can_play()
         && (student.seat.status.attempt).is_some_and(|it| it.begun && it.kind.is_real_time())
@@ -177,6 +177,11 @@ fn sentences(old: &SeatStatus, new: &SeatStatus, mode: Mode) -> Vec<String> {
                     true => "The host has added time.".into(),
                     false => format!("The host has added time: you have {left} left."),
                 });
+            } else if attempt.deadline.is_some() && attempt.deadline < before.deadline {
+                news.push(match has_clock {
+                    true => "The host has shortened the time.".into(),
+                    false => format!("The host has shortened the time: you have {left} left."),
+                });
             } else if was.paused && !is.paused && !has_clock {
                 news.push(format!("You have {left} left. Type play to go on."));
             } else if !has_clock && before.left > LAST_MINUTE && attempt.left <= LAST_MINUTE {
@@ -186,6 +191,9 @@ fn sentences(old: &SeatStatus, new: &SeatStatus, mode: Mode) -> Vec<String> {
                 let text = format!("Round {round} is open too, and its clock is running.");
                 news.push(text);
             }
+        }
+        (Some(before), None) if before.make_up > 0 && !before.begun && news.is_empty() => {
+            news.push("The host has withdrawn your make-up.".into());
         }
         _ => {}
     }

@@ -33,9 +33,19 @@ struct SeatInfo {
 impl ReconnectInfo {
     pub(super) fn of(state: &State) -> Self {
         let page = state.page.as_ref().map(|page| &page.content);
+        let member = state.role.member();
         let line = match (&state.screen, page) {
             (_, Some(Content::SeatCode(_))) => Some("code".into()),
             (Screen::Room(room), _) => Some(format!("battle {}", room.view.code)),
+            (Screen::Watching(_), _) if member.is_some() => Some("watch".into()),
+            (Screen::Playing(playing), _) => {
+                member
+                    .filter(|it| it.student.is_none())
+                    .map(|member| match member.homework() {
+                        Some(map) => format!("play {}", map.name),
+                        None => format!("practice {}", playing.run.kind.game.about().id),
+                    })
+            }
             (Screen::Watching(watching), _) => Some(format!("watch {}", watching.player())),
             _ => None,
         };
@@ -51,6 +61,14 @@ impl ReconnectInfo {
             (Role::Player(player), _) => {
                 info.name = Some(player.name().map(ToString::to_string).unwrap_or_default());
                 info.key = player.key().map(|key| key.to_string());
+            }
+            (Role::Member(member), _) => {
+                info.code = member.status.code().map(String::from);
+                info.seat = Some(SeatInfo {
+                    occupancy: member.handle.occupancy,
+                    student: member.status.name().into(),
+                    join_code: None,
+                });
             }
             (Role::Student(student), _) => {
                 let status = &student.seat.status;

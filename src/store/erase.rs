@@ -5,16 +5,17 @@
 
 use rusqlite::{Connection, Result};
 
-use super::{Batch, Maintenance, TournamentId, wal};
+use super::{Batch, ClassId, Maintenance, TournamentId, wal};
 
 /// The pages of one commit, which bounds the room that the log takes.
 const STEP_PAGES: i64 = 128;
-/// The tables that hold names or codes, each with the column that holds a tournament's id.
-const PERSONAL_TABLES: [(&str, &str); 3] = [
-    ("seats", "tournament"),
-    ("rosters", "tournament"),
-    ("tournaments", "id"),
-];
+
+#[derive(Clone, Copy)]
+pub enum Erased {
+    Tournament(TournamentId),
+    /// Its tournaments are erased apart.
+    Class(ClassId),
+}
 
 /// Zeroes the free pages, by filling them with a table of zeroes and dropping that.
 /// If it is cut short, the next call cleans up.
@@ -38,13 +39,13 @@ pub(super) fn zero_free_pages(database: &Connection) -> Result<()> {
 }
 
 impl Maintenance<'_> {
-    /// Deletes a tournament, and writes the other tournaments' names to fresh pages.
+    /// Deletes a tournament or a class, and writes the names of the others to fresh pages.
     /// The log has the old pages until [`Self::truncate_log`] succeeds.
-    pub fn erase_tournament(&mut self, id: TournamentId) -> Result<()> {
+    pub fn erase(&mut self, what: Erased) -> Result<()> {
         wal::rewind(self.database)?;
         // With foreign keys, emptying a table goes row by row and keeps its root page.
         self.database.pragma_update(None, "foreign_keys", false)?;
-        let erased = self.transaction(|batch| batch.erase_tournament(id));
+        let erased = self.transaction(|batch| batch.erase(what));
         self.database.pragma_update(None, "foreign_keys", true)?;
         *self.log_has_erased_data |= erased.is_ok();
         erased
@@ -59,27 +60,30 @@ impl Maintenance<'_> {
 }
 
 impl Batch<'_> {
-    fn erase_tournament(&self, id: TournamentId) -> Result<()> {
-        const UNFINISHED: &str = "
-            SELECT id FROM unfinished WHERE player IS NULL
-            AND id IN (SELECT unfinished FROM attempts WHERE tournament = ?)";
-        for delete in [
-            "DELETE FROM runs WHERE id IN (SELECT run FROM attempts WHERE tournament = ?)",
-            &format!("DELETE FROM unfinished_parts WHERE run IN ({UNFINISHED})"),
-            &format!("DELETE FROM unfinished WHERE id IN ({UNFINISHED})"),
-            "DELETE FROM attempts WHERE tournament = ?",
-            "DELETE FROM rounds WHERE tournament = ?",
-        ] {
-            self.0.execute(delete, [id.0])?;
+    fn erase(&self, what: Erased) -> Result<()> {
+        match what {
+            Erased::Tournament(TournamentId(id)) => {
+                self.delete_attempts("attempts", &format!("tournament = {id}"))?;
+                self.execute("DELETE FROM rounds WHERE tournament = ?", [id])?;
+                self.rewrite_without("seats", "tournament", id)?;
+                self.rewrite_without("rosters", "tournament", id)?;
+                self.rewrite_without("tournaments", "id", id)
+            }
+            Erased::Class(ClassId(id)) => {
+                self.delete_attempts("class_attempts", &format!("class = {id}"))?;
+                self.execute("DELETE FROM class_lessons WHERE class = ?", [id])?;
+                self.rewrite_without("classes", "id", id)
+            }
         }
-        PERSONAL_TABLES.iter().try_for_each(|(table, column)| {
-            self.0.execute_batch(&format!(
-                "CREATE TEMP TABLE others AS SELECT * FROM {table} WHERE {column} != {};
-                 DELETE FROM {table};
-                 INSERT INTO {table} SELECT * FROM others;
-                 DROP TABLE others",
-                id.0
-            ))
-        })
+    }
+
+    /// For a table that holds names or codes.
+    fn rewrite_without(&self, table: &str, column: &str, id: i64) -> Result<()> {
+        self.0.execute_batch(&format!(
+            "CREATE TEMP TABLE others AS SELECT * FROM {table} WHERE {column} != {id};
+             DELETE FROM {table};
+             INSERT INTO {table} SELECT * FROM others;
+             DROP TABLE others"
+        ))
     }
 }

@@ -1,8 +1,11 @@
 //! The database: one SQLite file, with a thread that writes and one that reads.
 
+mod amendments;
+mod attempts;
 mod backup;
 mod bans;
 mod battles;
+mod classes;
 mod connections;
 mod erase;
 mod fault;
@@ -15,6 +18,7 @@ mod reader;
 mod restore;
 mod runs;
 mod schema;
+mod teachers;
 #[cfg(test)]
 mod tests;
 mod tournaments;
@@ -27,9 +31,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
 
+pub use amendments::{Amendments, Correction, LogEntry, ManualMark};
+pub use attempts::{AttemptKey, Mark, StoredAttempt, UnfinishedAttempt};
 pub use backup::{Backup, back_up, newest_backup};
 pub use bans::Ban;
 pub use battles::Battler;
+pub use classes::{ClassAttemptRow, ClassId, HomeworkId, StoredClass};
+pub use erase::Erased;
 pub use folder::FolderGuard;
 pub use host_tokens::SignIn;
 pub use players::{Account, Player};
@@ -37,9 +45,10 @@ pub use prune::Throwaway;
 pub use reader::{NOT_READ, Reader};
 pub use restore::restore;
 pub use runs::{History, NewRun, Past, RunId, Stored, StoredRun, Summary};
+pub use teachers::{TeacherId, TeacherRow};
 pub use tournaments::{
-    AttemptKey, AttemptRow, Mark, Phase, Plan, Round, SeatRow, StoredTournament, TournamentId,
-    TournamentProgress,
+    AttemptRow, Phase, Plan, Round, SeatRow, StoredTournament, TournamentId, TournamentProgress,
+    Visibility,
 };
 pub use unfinished::{Progress, Unfinished, UnfinishedId, unix_ms};
 pub use writer::{Commit, DISK_WAIT, Job, Loss, LossReport, NOT_SAVED, Writer};

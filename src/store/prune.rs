@@ -66,6 +66,7 @@ impl Maintenance<'_> {
         let mut next = self.database.prepare_cached(&format!(
             "SELECT id, player, {THROWAWAY}
                     AND NOT EXISTS (SELECT 1 FROM attempts WHERE run = runs.id)
+                    AND NOT EXISTS (SELECT 1 FROM class_attempts WHERE run = runs.id)
                     AND NOT EXISTS (SELECT 1 FROM battlers WHERE run = runs.id AND player NOT NULL)
              FROM runs WHERE id > :after AND id <= :last ORDER BY id LIMIT {STEP_ROWS}"
         ))?;

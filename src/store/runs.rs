@@ -5,13 +5,14 @@ use std::ops::Range;
 
 use rusqlite::types::FromSql;
 use rusqlite::{OptionalExtension, Result, Row, params};
+use serde::{Deserialize, Serialize};
 use tracing::warn;
 
 use super::{Batch, Database, Player};
 use crate::games::{Damage, Day, Kind, Outcome, Playback, Record, Seed};
 
 /// A stored run's number. Later runs have higher ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RunId(pub i64);
 
 impl RunId {
@@ -213,19 +214,31 @@ impl Database {
         );
         let window = window(total);
         let window = params![player.key, window.len() as i64, window.start as i64];
-        let runs: Result<_> = self.rows(&query, window, |row| {
-            Ok(Past {
-                kind: kind(row).ok(),
-                id: RunId(row.get(3)?),
-                bot: row.get(4)?,
-                won: row.get(5)?,
-                points: row.get(6)?,
-                play_ms: row.get(7)?,
-                date: row.get(8)?,
-            })
-        });
-        runs.map(|runs| History { total, runs })
+        let runs = self.rows(&query, window, past)?;
+        Ok(History { total, runs })
     }
+
+    /// The lines of a history for some runs, without any that is gone.
+    pub fn past_runs(&self, ids: &[RunId]) -> Result<Vec<Past>> {
+        let mut statement = self.0.prepare_cached(
+            "SELECT game, difficulty, variant, id, bot, won, points, play_ms,
+                    ifnull(date(finished_at, 'unixepoch'), '') FROM runs WHERE id = ?",
+        )?;
+        let read = |id: &RunId| statement.query_row([id.0], past).optional().transpose();
+        ids.iter().filter_map(read).collect()
+    }
+}
+
+fn past(row: &Row<'_>) -> Result<Past> {
+    Ok(Past {
+        kind: kind(row).ok(),
+        id: RunId(row.get(3)?),
+        bot: row.get(4)?,
+        won: row.get(5)?,
+        points: row.get(6)?,
+        play_ms: row.get(7)?,
+        date: row.get(8)?,
+    })
 }
 
 /// Reads a row of [`SUMMARIES`].

@@ -1,5 +1,6 @@
 //! Opens the database, checks it, and brings its schema up to date.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -24,19 +25,29 @@ const STEPS: &[M<'_>] = &[
     M::up(include_str!("migrations/06-bans.sql")),
     M::up(include_str!("migrations/07-seat-flags.sql")),
     M::up(include_str!("migrations/08-logic.sql")),
+    M::up(include_str!("migrations/09-classes.sql")),
 ];
 pub(super) const FORMAT: i64 = STEPS.len() as i64;
 /// From this format on, what is deleted is zeroed.
 pub(super) const FIRST_SECURE_FORMAT: i64 = 7;
-/// These let the present queries read an older format, where the disk has no room to migrate it.
-const FORMAT_6_VIEWS: &str = "
-    CREATE TEMP VIEW tournaments AS SELECT *, 0 AS join_closed FROM main.tournaments;
-    CREATE TEMP VIEW seats AS SELECT *, 0 AS admitted, 0 AS cleared, 0 AS lessons FROM main.seats";
-const FORMAT_7_VIEWS: &str = "
-    CREATE TEMP VIEW IF NOT EXISTS seats AS SELECT *, 0 AS lessons FROM main.seats;
-    CREATE TEMP VIEW players AS SELECT *, 0 AS lessons FROM main.players;
-    CREATE TEMP VIEW attempts AS SELECT *, NULL AS steps FROM main.attempts;
-    CREATE TEMP VIEW daily AS SELECT randomblob(32) AS secret";
+/// What each format from 7 on has added to a table, or as a new one. Views with these columns
+/// let the present queries read an older format, where the disk has no room to migrate it.
+const ADDED: [(i64, &str, &str); 14] = [
+    (7, "tournaments", "0 AS join_closed"),
+    (7, "seats", "0 AS admitted, 0 AS cleared"),
+    (8, "seats", "0 AS lessons"),
+    (8, "players", "0 AS lessons"),
+    (8, "attempts", "NULL AS steps"),
+    (8, "daily", "randomblob(32) AS secret"),
+    (9, "teachers", "0 AS id, 0 AS name, 0 AS link_hash WHERE 0"),
+    (9, "host_tokens", "NULL AS teacher"),
+    (9, "classes", "0 AS id, 0 AS record WHERE 0"),
+    (9, "tournaments", "NULL AS class, NULL AS teacher"),
+    (9, "tournaments", "0 AS created_at, 0 AS added_ms"),
+    (9, "tournaments", "'all' AS visibility"),
+    (9, "seats", "'{}' AS amendments"),
+    (9, "attempts", "0 AS withdrawn"),
+];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Boom");
 /// How long a player waits for another program to let go of the database.
 pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
@@ -85,10 +96,17 @@ pub(super) fn connect_to_write(path: &Path) -> Result<Connection> {
 pub(super) fn open_unmigrated(path: &Path) -> Result<Connection> {
     let (database, format) = open_checked(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     database.pragma_update(None, "temp_store", "MEMORY")?;
-    match format {
-        6 => database.execute_batch(&format!("{FORMAT_6_VIEWS}; {FORMAT_7_VIEWS}"))?,
-        7 => database.execute_batch(FORMAT_7_VIEWS)?,
-        _ => ensure!(format == FORMAT, "it needs to be migrated"),
+    ensure!((6..=FORMAT).contains(&format), "it needs to be migrated");
+    let mut lacking = BTreeMap::<_, Vec<_>>::new();
+    for (_, table, columns) in ADDED.into_iter().filter(|it| it.0 > format) {
+        lacking.entry(table).or_default().push(columns);
+    }
+    for (table, columns) in lacking {
+        let query = match database.table_exists(Some("main"), table)? {
+            true => format!("SELECT *, {} FROM main.{table}", columns.join(", ")),
+            false => format!("SELECT {}", columns.join(", ")),
+        };
+        database.execute_batch(&format!("CREATE TEMP VIEW {table} AS {query}"))?;
     }
     Ok(database)
 }

@@ -31,11 +31,13 @@ const FILES: &[(&str, &str)] = files![
     "input.js",
     "link.js",
     "live.js",
+    "marks.js",
     "morph.js",
     "memory.js",
     "play.js",
     "projector.js",
     "refill.js",
+    "rounds.js",
     "screen.js",
     "watch.js"
 ];

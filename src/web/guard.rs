@@ -144,7 +144,9 @@ fn admit(
     }
     let hall = &app.hall;
     match purpose {
-        Purpose::Play => hall.gate.check_reserve(place, hall.tournaments.exist())?,
+        Purpose::Play => hall
+            .gate
+            .check_reserve(place, hall.tournaments.has_codes())?,
         Purpose::Other => place.overflow().map_or(Ok(()), Err)?,
         _ => {}
     }

@@ -21,7 +21,7 @@ use crate::hall::Hall;
 use crate::hall::tournament::{Activity, Board, Listing, Placing, Stage, Tournament};
 use crate::roster::StudentName;
 use crate::screen::display_width;
-use crate::store::{Round, unix_ms};
+use crate::store::{Round, Visibility, unix_ms};
 
 /// Polls send the key here, as a proxy may log addresses.
 const KEY_HEADER: &str = "x-projector-key";
@@ -74,9 +74,13 @@ pub async fn page(
     let files = ["projector.css", "live.js", "projector.js"];
     let page = Page::bare(tournament.name(), "projector").using(&files).with(html! {
         div #room data-live.waiting[headline.stage == Stage::Waiting] {
-            (heading(&board, tournament.rounds()))
+            (heading(&board, &tournament.rounds()))
             @if headline.stage != Stage::Ended { (invitation(&board.listing, &app.site_for(&visitor))) }
             @match headline.stage {
+                _ if board.standings.visibility == Visibility::None => section { p.empty { "Your own score is on your screen." } },
+                Stage::Waiting | Stage::Open | Stage::Between if board.standings.visibility == Visibility::Leaders && board.standings.rows.is_empty() => {
+                    section { p.empty { "The leaders will appear here." } }
+                }
                 Stage::Waiting => (arrivals(&board, &names)),
                 Stage::Ended if !headline.frozen => (podium(&board.standings.rows, &names)),
                 _ => (standings(&board, &names)),

@@ -8,6 +8,7 @@ mod bad_input;
 mod bomberman;
 mod bots;
 mod bounce;
+mod class;
 mod command_line;
 mod faults;
 mod flood;

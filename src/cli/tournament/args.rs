@@ -1,24 +1,25 @@
 //! The arguments of `boomhall tournament`.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
 
+use crate::cli::class_list::{Details, ListArgs, MarkArgs};
+use crate::cli::output::{Format, GradebookArgs};
 use crate::hall::tournament::parse_minutes;
+use crate::store::Visibility;
 
 #[derive(Subcommand)]
 pub enum TournamentSubcommand {
-    /// Make a tournament, from a class list or with one join code for the class
+    /// Make a tournament, for a class, from a list, or with one join code
     Create(Create),
     /// List the tournaments
     List,
     /// Print each student's seat code
     Seats {
         name: String,
-        /// Print CSV with the columns name, code, seat and id
-        #[arg(long)]
-        csv: bool,
+        #[command(flatten)]
+        format: Format,
     },
     /// Open round 1
     Start { name: String },
@@ -42,6 +43,56 @@ pub enum TournamentSubcommand {
         /// In every round, and not only the open one
         #[arg(long, requires = "student")]
         every_round: bool,
+    },
+    /// Take back the time that `add-time` gave
+    TakeTime {
+        name: String,
+        /// What this student was given, and not everybody
+        #[arg(long)]
+        student: Option<String>,
+        /// What they were given for every round
+        #[arg(long, requires = "student")]
+        every_round: bool,
+    },
+    /// Leave the open round only this much time
+    Shorten {
+        name: String,
+        /// From now, like 5, 0.5 or 90s
+        #[arg(value_parser = parse_minutes)]
+        minutes: Duration,
+    },
+    /// List the rounds
+    Rounds { name: String },
+    /// Change a round that has not opened
+    EditRound {
+        name: String,
+        round: usize,
+        /// Its length alone, or all of it
+        #[arg(value_name = "MINUTES|GAME:DIFFICULTY[:VARIANT]:MINUTES")]
+        new: String,
+    },
+    /// Add a round
+    AddRound {
+        name: String,
+        #[arg(value_name = "GAME:DIFFICULTY[:VARIANT]:MINUTES")]
+        new: String,
+        /// The number that it gets [default: after the last]
+        #[arg(long, value_name = "ROUND")]
+        at: Option<usize>,
+    },
+    /// Remove a round that has not opened
+    RemoveRound { name: String, round: usize },
+    /// Give a round that has not opened another place
+    MoveRound {
+        name: String,
+        round: usize,
+        to: usize,
+    },
+    /// Choose how much of the standings the class and the projector show
+    Show {
+        name: String,
+        #[arg(value_name = "all|leaders|none", value_parser = visibility)]
+        standings: Visibility,
     },
     /// Let rounds follow by themselves
     Auto {
@@ -75,6 +126,15 @@ pub enum TournamentSubcommand {
         student: String,
         new: String,
     },
+    /// Correct a student's name, ID or email, in the gradebook too
+    Correct {
+        name: String,
+        student: String,
+        #[arg(long = "name", value_name = "NAME")]
+        new_name: Option<String>,
+        #[command(flatten)]
+        details: Details,
+    },
     /// Take a student out of the tournament
     Remove { name: String, student: String },
     /// Undo `remove` or `clear-seats` for one student
@@ -84,6 +144,24 @@ pub enum TournamentSubcommand {
         name: String,
         student: String,
         /// The round's number [default: the one opened last]
+        #[arg(long)]
+        round: Option<usize>,
+    },
+    /// Withdraw a student's make-up, played or not. Their earlier result counts again
+    Withdraw {
+        name: String,
+        student: String,
+        /// Needed if they have make-ups for several rounds
+        #[arg(long)]
+        round: Option<usize>,
+    },
+    /// Set a student's mark by hand
+    SetMark {
+        name: String,
+        student: String,
+        #[command(flatten)]
+        mark: MarkArgs,
+        /// Only for this round [default: every round that has been opened]
         #[arg(long)]
         round: Option<usize>,
     },
@@ -106,28 +184,28 @@ pub enum TournamentSubcommand {
     /// Print the true standings, frozen or not
     Standings {
         name: String,
-        /// Print CSV with the columns rank, name, total, round1 and so on
-        #[arg(long)]
-        csv: bool,
-        #[arg(long, conflicts_with = "csv")]
+        #[command(flatten)]
+        format: Format,
+        #[arg(long, conflicts_with = "format")]
         json: bool,
     },
     /// Print each student's guesses and hints, and the kind of deduction that the class missed most
     Report {
         name: String,
-        /// Print CSV with the columns name, round, points, steps, guesses and hints
-        #[arg(long)]
-        csv: bool,
+        #[command(flatten)]
+        format: Format,
     },
     /// Print the roster as CSV, with a last column for the score
     Gradebook {
         name: String,
-        /// Scale the score so that full marks are N [default: 100 for each round]
-        #[arg(long, value_name = "N")]
-        out_of: Option<f64>,
-        /// Write an Excel workbook instead
-        #[arg(long, value_name = "FILE")]
-        xlsx: Option<PathBuf>,
+        #[command(flatten)]
+        args: GradebookArgs,
+    },
+    /// Print who changed which student's time or mark, the oldest first
+    Log {
+        name: String,
+        #[command(flatten)]
+        format: Format,
     },
     /// Delete a tournament with its roster and all its runs
     Delete {
@@ -141,15 +219,11 @@ pub enum TournamentSubcommand {
 #[derive(Args)]
 pub struct Create {
     pub name: String,
-    /// The class list: CSV, TSV, .xlsx, or one name on each line. With -, standard input
-    #[arg(long, value_name = "FILE")]
-    pub roster: Option<PathBuf>,
-    /// The column with the names, by header, number or letter; twice for first and last name
-    #[arg(long, value_name = "COLUMN", requires = "roster")]
-    pub name_column: Vec<String>,
-    /// The workbook's sheet with the class
-    #[arg(long, requires = "roster")]
-    pub sheet: Option<String>,
+    #[command(flatten)]
+    pub list: ListArgs,
+    /// Seat this class, with the codes that its students have
+    #[arg(long, conflicts_with = "roster")]
+    pub class: Option<String>,
     /// A round; may be repeated. For marks, use boom:intermediate:logic:6 [default: five of boom:intermediate:clues:5]
     #[arg(long, value_name = "GAME:DIFFICULTY[:VARIANT]:MINUTES")]
     pub round: Vec<String>,
@@ -162,4 +236,8 @@ pub struct Create {
     /// Only print what was understood
     #[arg(long)]
     pub dry_run: bool,
+}
+
+fn visibility(typed: &str) -> Result<Visibility, &'static str> {
+    Visibility::named(&typed.trim().to_lowercase()).ok_or("choose all, leaders or none")
 }

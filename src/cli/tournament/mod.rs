@@ -14,29 +14,31 @@ pub use args::TournamentSubcommand;
 
 use super::table::write_table;
 use crate::config::Config;
-use crate::hall::Addresses;
 use crate::hall::tournament::{
-    Headline, HostAction, Listing, Plain, Stage, StudentCommand, TournamentCommand, Wording,
+    Headline, HostAction, Listing, Plain, RoundEdit, Stage, StudentCommand, TournamentCommand,
+    Wording,
 };
 use crate::host::HostCommand;
 use crate::host::commands::{ChangeTournament, DeleteTournament, ProjectorLink};
 
 pub fn run(subcommand: TournamentSubcommand, config: &Config, out: &mut impl Write) -> Result<()> {
-    use StudentCommand::{MakeUp, Remove, Rename, ResetCode, Restore};
+    use StudentCommand::{
+        Correct, MakeUp, Remove, Rename, ResetCode, Restore, SetMark, UnsetMark, WithdrawMakeUp,
+    };
     use TournamentCommand::*;
     use TournamentSubcommand as Typed;
     let (name, command) = match subcommand {
         Typed::Create(args) => return create::run(args, config, out),
         Typed::List => return reports::list(config, out),
-        Typed::Seats { name, csv } => return reports::seats(name, csv, config, out),
+        Typed::Seats { name, format } => return reports::seats(name, &format, config, out),
         Typed::Status { name, json } => return reports::status(name, json, config, out),
-        Typed::Standings { name, csv, json } => {
-            return reports::standings(name, csv, json, config, out);
+        Typed::Standings { name, format, json } => {
+            return reports::standings(name, &format, json, config, out);
         }
-        Typed::Report { name, csv } => return reports::report(name, csv, config, out),
-        Typed::Gradebook { name, out_of, xlsx } => {
-            return reports::gradebook(name, out_of, xlsx.as_deref(), config, out);
-        }
+        Typed::Report { name, format } => return reports::report(name, &format, config, out),
+        Typed::Gradebook { name, args } => return reports::gradebook(name, &args, config, out),
+        Typed::Rounds { name } => return reports::rounds(name, config, out),
+        Typed::Log { name, format } => return reports::log(name, &format, config, out),
         Typed::Board { name } => return live::board(&name, config, out),
         Typed::Watch { name, student } => return live::watch(&name, &student, config, out),
         Typed::Projector { name } => {
@@ -69,6 +71,54 @@ pub fn run(subcommand: TournamentSubcommand, config: &Config, out: &mut impl Wri
             let for_one = |who| Student(who, StudentCommand::AddTime { more, every_round });
             (name, student.map_or(AddTime(more), for_one))
         }
+        Typed::TakeTime {
+            name,
+            student,
+            every_round,
+        } => {
+            let for_one = |who| Student(who, StudentCommand::TakeTime { every_round });
+            (name, student.map_or(TakeTime, for_one))
+        }
+        Typed::Shorten { name, minutes } => (name, Shorten(minutes)),
+        Typed::Show { name, standings } => (name, Show(standings)),
+        Typed::EditRound { name, round, new } => (name, EditRounds(RoundEdit::Replace(round, new))),
+        Typed::AddRound { name, new, at } => (name, EditRounds(RoundEdit::Add(at, new))),
+        Typed::RemoveRound { name, round } => (name, EditRounds(RoundEdit::Remove(round))),
+        Typed::MoveRound {
+            name,
+            round: from,
+            to,
+        } => (name, EditRounds(RoundEdit::Move { from, to })),
+        Typed::Correct {
+            name,
+            student,
+            new_name,
+            details,
+        } => (name, Student(student, Correct(details.with_name(new_name)))),
+        Typed::Withdraw {
+            name,
+            student,
+            round,
+        } => (name, Student(student, WithdrawMakeUp(round))),
+        Typed::SetMark {
+            name,
+            student,
+            mark,
+            round,
+        } => {
+            let set = |(score, reason)| SetMark {
+                round,
+                score,
+                reason,
+            };
+            (
+                name,
+                Student(
+                    student,
+                    mark.mark.zip(mark.reason).map_or(UnsetMark(round), set),
+                ),
+            )
+        }
         Typed::ResetCode { name, student } => {
             let for_one = |who| Student(who, ResetCode);
             (name, student.map_or(ResetJoinCode, for_one))
@@ -95,13 +145,7 @@ fn how_to_join(listing: &Listing) -> String {
     if listing.join_closed {
         return "The class's join code is closed. `reset-code` opens a new one, and `admit` seats one student.".into();
     }
-    let code = listing.join_code.as_deref().unwrap_or("THEIR-CODE");
-    let site = listing.addresses.as_ref().and_then(Addresses::site);
-    let or = site.map_or(String::new(), |site| format!(" or open {site}"));
-    match telnet(listing) {
-        Some(telnet) => format!("Students connect with `{telnet}`{or}, and type: join {code}"),
-        None => format!("Once a server runs, students connect and type: join {code}"),
-    }
+    super::class_list::how_to_join(listing.addresses.as_ref(), listing.join_code.as_deref())
 }
 
 /// The command line's words for the host's actions.
@@ -114,6 +158,7 @@ impl Wording for CommandLine {
             HostAction::AddTimeToEveryRound => "--every-round".into(),
             HostAction::MakeUp => "`make-up`".into(),
             HostAction::RestoreCleared => "`boomhall tournament restore`".into(),
+            HostAction::ChangeClass => "`boomhall class`".into(),
             HostAction::List => "`boomhall tournament list`".into(),
             _ => format!("`{}`", Plain::name(action)),
         }

@@ -1,22 +1,26 @@
 //! The commands that print what a tournament holds.
 
 use std::io::Write;
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use serde_json::Value;
 
 use super::{CommandLine, how_to_join, write_table};
+use crate::cli::class_list::write_slips;
+use crate::cli::output::{Format, GradebookArgs};
 use crate::cli::{complain, write_json};
 use crate::config::Config;
-use crate::hall::tournament::{
-    Listing, Placing, SeatSlip, Stage, StudentStatus, TournamentReply, is_full_marks,
-};
+use crate::hall::class::LoggedChange;
+use crate::hall::tournament::{Listing, Placing, Stage, StudentStatus, TournamentReply};
 use crate::host::HostCommand;
-use crate::host::commands::{Gradebook, ListTournaments, Report, Seats, Standings, Status};
+use crate::host::commands::{
+    Gradebook, ListTournaments, Report, Rounds, Seats, Standings, Status, TournamentDialect,
+    TournamentLog,
+};
+use crate::roster::Dialect;
 use crate::screen::countdown;
-use crate::store;
+use crate::store::{self, Visibility};
 
 pub fn list(config: &Config, out: &mut impl Write) -> Result<()> {
     let all = match store::exists(&config.data)? {
@@ -34,15 +38,52 @@ pub fn list(config: &Config, out: &mut impl Write) -> Result<()> {
     Ok(write_table(&["Name", "Seats ", "State"], rows, out)?)
 }
 
-pub fn seats(name: String, csv: bool, config: &Config, out: &mut impl Write) -> Result<()> {
-    let (listing, slips) = Seats { name }.run(config)?;
-    if csv {
-        return Ok(SeatSlip::sheet(slips).write_csv(out)?);
+/// Asks for the CSV dialect of the tournament's list once that is needed.
+fn dialect(listing: &Listing, config: &Config) -> impl FnOnce() -> Result<Dialect> {
+    move || {
+        TournamentDialect {
+            name: listing.name.clone(),
+        }
+        .run(config)
     }
-    let row = |slip: SeatSlip| vec![slip.seat.to_string(), slip.name, slip.code, slip.id];
-    let rows = slips.into_iter().map(row);
-    write_table(&["Seat ", "Name", "Code", "ID"], rows, out)?;
-    Ok(writeln!(out, "\n{}", how_to_join(&listing))?)
+}
+
+pub fn seats(name: String, format: &Format, config: &Config, out: &mut impl Write) -> Result<()> {
+    let (listing, slips) = Seats { name }.run(config)?;
+    write_slips(
+        slips,
+        &how_to_join(&listing),
+        format,
+        dialect(&listing, config),
+        out,
+    )
+}
+
+pub fn rounds(name: String, config: &Config, out: &mut impl Write) -> Result<()> {
+    let (Listing { headline, .. }, rounds) = Rounds { name }.run(config)?;
+    let rows = (1..).zip(rounds).map(|(number, round)| {
+        let state = match number {
+            _ if number == headline.round && headline.stage == Stage::Open => "open",
+            _ if number <= headline.round => "played",
+            _ => "",
+        };
+        vec![
+            number.to_string(),
+            round.kind.to_string(),
+            countdown(round.length),
+            state.into(),
+        ]
+    });
+    Ok(write_table(&["Round ", "Game", "Length ", ""], rows, out)?)
+}
+
+pub fn log(name: String, format: &Format, config: &Config, out: &mut impl Write) -> Result<()> {
+    let log = TournamentLog { name: name.clone() }.run(config)?;
+    format.show(
+        &LoggedChange::sheet(&log),
+        || TournamentDialect { name }.run(config),
+        out,
+    )
 }
 
 pub fn status(name: String, json: bool, config: &Config, out: &mut impl Write) -> Result<()> {
@@ -61,6 +102,16 @@ pub fn status(name: String, json: bool, config: &Config, out: &mut impl Write) -
     }
     if listing.headline.frozen {
         writeln!(out, "The class sees frozen standings.")?;
+    }
+    if listing.visibility != Visibility::All {
+        writeln!(out, "{}.", listing.visibility.sentence())?;
+    }
+    if status.added_ms > 0 {
+        writeln!(
+            out,
+            "Everybody has been given {} more in this round.",
+            countdown(Duration::from_millis(status.added_ms))
+        )?;
     }
     let counts = status.counts();
     let tally = counts.map(|(state, number)| format!("{number} {}", state.name()));
@@ -87,7 +138,7 @@ pub fn status(name: String, json: bool, config: &Config, out: &mut impl Write) -
 
 pub fn standings(
     name: String,
-    csv: bool,
+    format: &Format,
     json: bool,
     config: &Config,
     out: &mut impl Write,
@@ -96,8 +147,8 @@ pub fn standings(
     if json {
         let rows: Value = standings.rows.iter().map(Placing::to_json).collect();
         return Ok(write_json(&rows, out)?);
-    } else if csv {
-        return Ok(standings.sheet().write_csv(out)?);
+    } else if !format.is_for_terminal() {
+        return format.write(&standings.sheet(), dialect(&listing, config), out);
     }
     writeln!(out, "{}: {}.\n", listing.name, listing.headline)?;
     let opened = listing.headline.round;
@@ -116,10 +167,10 @@ pub fn standings(
     Ok(write_table(&titles, rows, out)?)
 }
 
-pub fn report(name: String, csv: bool, config: &Config, out: &mut impl Write) -> Result<()> {
+pub fn report(name: String, format: &Format, config: &Config, out: &mut impl Write) -> Result<()> {
     let (listing, report) = Report { name }.run(config)?;
-    if csv {
-        return Ok(report.sheet().write_csv(out)?);
+    if !format.is_for_terminal() {
+        return format.write(&report.sheet(), dialect(&listing, config), out);
     }
     writeln!(out, "{}: {}.\n", listing.name, listing.headline)?;
     let rows = report.rows.iter().map(|row| {
@@ -150,21 +201,17 @@ pub fn report(name: String, csv: bool, config: &Config, out: &mut impl Write) ->
 
 pub fn gradebook(
     name: String,
-    out_of: Option<f64>,
-    xlsx: Option<&Path>,
+    args: &GradebookArgs,
     config: &Config,
     out: &mut impl Write,
 ) -> Result<()> {
-    let is_valid = out_of.is_none_or(is_full_marks);
-    ensure!(is_valid, "--out-of is a number above 0, up to a million");
-    let (listing, sheet) = Gradebook { name, out_of }.run(config)?;
-    if !listing.headline.is_final() {
-        complain(&format!("these marks are not final. {}.", listing.headline));
+    let (listing, export) = Gradebook {
+        name,
+        options: args.options()?,
     }
-    let Some(file) = xlsx else {
-        return Ok(sheet.write_csv(out)?);
-    };
-    let shown = file.display();
-    std::fs::write(file, sheet.to_xlsx()?).with_context(|| format!("cannot write {shown}"))?;
-    Ok(writeln!(out, "Wrote {shown}.")?)
+    .run(config)?;
+    if let Some(why) = listing.why_not_final() {
+        complain(&format!("these marks are not final. {why}."));
+    }
+    args.write(&export, out)
 }

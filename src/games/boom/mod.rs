@@ -144,6 +144,11 @@ impl Game for Boom {
         })
     }
 
+    fn par(&self, kind: Kind, seed: Seed) -> Option<u32> {
+        kind.has_par()
+            .then(|| walker::par(&Map::generate(kind, seed)))?
+    }
+
     fn start(&self, kind: Kind, seed: Seed, _rules_version: u32) -> Box<dyn World> {
         Box::new(BoomWorld::new(kind, Map::generate(kind, seed)))
     }

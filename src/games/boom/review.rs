@@ -98,6 +98,22 @@ impl Moment {
         self.explanation().skill(self.before.at)
     }
 
+    /// What the player did and what they could have done, in one line.
+    pub fn summary(&self) -> String {
+        let analysis = Analysis {
+            before: self.before.clone(),
+            explanation: self.explanation(),
+            deducible: Cells::default(),
+        };
+        format!(
+            "After step {}. {} {}",
+            self.before.steps,
+            analysis.event(),
+            analysis.advice()
+        )
+        .replace('\n', " ")
+    }
+
     pub fn analyse(&self) -> Analysis {
         Analysis {
             before: self.before.clone(),

@@ -76,6 +76,15 @@ pub fn effort(map: &Map, limit: usize) -> Option<Effort> {
     Some(Effort { steps, deductions })
 }
 
+/// Halfway between the steps of [`effort`] and the straight way from the entrance to the exit.
+pub fn par(map: &Map) -> Option<u32> {
+    Some(
+        effort(map, usize::MAX)?
+            .steps
+            .midpoint(ENTRANCE.distance(EXIT)) as u32,
+    )
+}
+
 /// The safe new cell to go to, and the steps to it over walked cells.
 fn most_promising(from: Cell, walked: &Cells, safe: &Cells) -> Option<(Cell, usize)> {
     let new = safe.without(walked);

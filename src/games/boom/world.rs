@@ -13,6 +13,10 @@ impl World for BoomWorld {
         planner::plan(self, &typing::parse_line(line)?)
     }
 
+    fn is_hint(&self, action: Action) -> bool {
+        matches!(action, Action::Play(code) if matches!(Play::from_code(code), Play::Hint(_)))
+    }
+
     fn read_key(&self, key: Key) -> Option<Action> {
         Some(Move::new(Direction::of_arrow(key)?, 1).into())
     }

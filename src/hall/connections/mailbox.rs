@@ -62,6 +62,10 @@ pub enum Reason {
     SeatReused,
     #[error("The host is deleting this tournament.")]
     TournamentDeleted,
+    #[error("Your teacher has taken you off this class's list.")]
+    LeftClass,
+    #[error("Your teacher has closed this class.")]
+    ClassClosed,
 }
 
 #[derive(Default)]

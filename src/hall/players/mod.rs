@@ -22,7 +22,7 @@ pub use names::{Denial, Proof};
 pub(super) use online::OnlinePlayer;
 pub use online::{LiveGame, LiveGames};
 pub use protect::{MAX_SSH_KEYS, ProtectError, SshKeyError};
-pub use watch::{Presence, Watch, WatchError, WatchTarget};
+pub use watch::{Presence, WatchError, WatchTarget, Watched};
 
 use super::{Bans, ConnectionHandle, Name, Reason, Refusal, Results, Runs};
 use crate::store::{Store, unix_ms};

@@ -28,6 +28,19 @@ pub enum Presence {
     Gone,
 }
 
+/// Somebody whose runs a connection follows.
+pub trait Watched: Send {
+    fn player(&self) -> String;
+
+    /// The player at the start of a sentence.
+    fn subject(&self) -> String {
+        self.player()
+    }
+
+    /// Looks for the player. Their next change sends one `Changed` to the watcher's mailbox.
+    fn look(&mut self) -> Presence;
+}
+
 /// Follows a player from run to run, and from one connection to the next.
 pub struct Watch {
     id: u64,
@@ -60,13 +73,12 @@ impl PlayerHandle {
     }
 }
 
-impl Watch {
-    pub fn player(&self) -> String {
+impl Watched for Watch {
+    fn player(&self) -> String {
         self.watched.display_name()
     }
 
-    /// Looks for the player. Their next change sends one `Changed` to the watcher's mailbox.
-    pub fn look(&mut self) -> Presence {
+    fn look(&mut self) -> Presence {
         let has_left = self.watched.state().has_left;
         if let Some(name) = self.watched.name.as_ref().filter(|_| has_left)
             && let Some(returned) = lock(&self.players.names).online.get(name).cloned()

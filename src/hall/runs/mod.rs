@@ -71,10 +71,12 @@ impl Runs {
 
     /// A lesson's run is not stored, but that it was finished is.
     pub fn save_lessons(&self, name: Name, progress: CourseProgress) {
-        let job = Retried::job(None, move |batch| {
-            batch.save_lessons(name.player(), progress)
-        });
-        self.writer.now(job);
+        self.save(move |batch| batch.save_lessons(name.player(), progress));
+    }
+
+    /// Has a change tried until it is committed.
+    pub fn save(&self, change: impl Fn(&Batch<'_>) -> rusqlite::Result<()> + Send + 'static) {
+        self.writer.now(Retried::job(None, change));
     }
 
     /// Shares a new run, whose clock stands still.

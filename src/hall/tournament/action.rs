@@ -11,6 +11,9 @@ pub enum HostAction {
     Pause,
     Resume,
     AddTime,
+    /// Taking time back counts as this.
+    Shorten,
+    EditRounds,
     Next,
     Admit,
     Gradebook,
@@ -31,6 +34,8 @@ pub enum HostAction {
     Standings,
     Status,
     List,
+    /// Any change to a class's students.
+    ChangeClass,
 }
 
 /// How the command line or the console names an action, in the sentences that the two share.
@@ -77,7 +82,9 @@ impl TournamentGuard<'_> {
             (Resume, paused || is_restarted),
             (AddTime, stage == Stage::Open),
             (Next, has_rounds_left),
-            (Admit, true),
+            (Shorten, stage == Stage::Open),
+            (EditRounds, stage != Stage::Ended),
+            (Admit, self.state.class.is_none()),
             (Gradebook, true),
             (MakeUp, !waiting),
             (End, is_live),

@@ -1,11 +1,11 @@
 //! The codes that take a seat.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Mutex;
 
 use crate::hall::alphabet::Alphabet;
-use crate::store::TournamentId;
+use crate::store::{ClassId, TournamentId};
 use crate::util::lock;
 
 /// No two of these symbols look alike, and without vowels they spell no word.
@@ -55,30 +55,47 @@ impl Code {
     }
 }
 
-/// Which tournament each code belongs to. A code that was reset stays here, and is refused there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::hall) enum CodeOwner {
+    Tournament(TournamentId),
+    Class(ClassId),
+}
+
+/// What each code belongs to. A code that was reset stays here, and its owner refuses it.
 #[derive(Default)]
-pub(super) struct CodeIndex(Mutex<HashMap<Code, TournamentId>>);
+pub(in crate::hall) struct CodeIndex(Mutex<HashMap<Code, CodeOwner>>);
 
 impl CodeIndex {
-    pub fn find(&self, code: Code) -> Option<TournamentId> {
+    pub fn is_empty(&self) -> bool {
+        lock(&self.0).is_empty()
+    }
+
+    pub fn find(&self, code: Code) -> Option<CodeOwner> {
         lock(&self.0).get(&code).copied()
     }
 
-    pub fn unused(&self) -> Code {
-        let mut codes = std::iter::repeat_with(Code::random);
-        (codes.find(|&code| self.find(code).is_none())).expect("the codes never end")
+    /// Codes that differ from each other and from all that are in use, in their stored form.
+    pub fn unused(&self) -> impl Iterator<Item = String> {
+        let mut given = HashSet::new();
+        let codes = std::iter::repeat_with(Code::random);
+        let unused = codes.filter(move |&code| self.find(code).is_none() && given.insert(code));
+        unused.map(|code| code.to_string())
     }
 
-    pub fn insert(&self, stored: &str, tournament: TournamentId) {
-        lock(&self.0).extend(Code::parse(stored).map(|code| (code, tournament)));
+    pub fn one_unused(&self) -> String {
+        self.unused().next().expect("the codes never end")
+    }
+
+    pub fn insert(&self, stored: &str, owner: CodeOwner) {
+        lock(&self.0).extend(Code::parse(stored).map(|code| (code, owner)));
     }
 
     pub fn remove(&self, stored: &str) {
         Code::parse(stored).and_then(|code| lock(&self.0).remove(&code));
     }
 
-    pub fn remove_all(&self, tournament: TournamentId) {
-        lock(&self.0).retain(|_, owner| *owner != tournament);
+    pub fn remove_all(&self, of: CodeOwner) {
+        lock(&self.0).retain(|_, owner| *owner != of);
     }
 }
 
@@ -92,8 +109,6 @@ impl fmt::Display for Code {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use super::*;
 
     #[test]

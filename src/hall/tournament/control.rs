@@ -9,11 +9,12 @@ use tracing::info;
 
 use super::reply::CODE_CLOSED;
 use super::{
-    HostAction, Seat, Standings, Status, StudentCommand, Tournament, TournamentError,
+    HostAction, RoundEdit, Seat, Standings, Status, StudentCommand, Tournament, TournamentError,
     TournamentGuard, TournamentReply,
 };
+use crate::hall::teachers::Actor;
 use crate::screen::countdown;
-use crate::store::{NOT_SAVED, Phase, RunId};
+use crate::store::{NOT_SAVED, Phase, RunId, Visibility};
 use crate::util::now;
 
 /// A change that the host makes.
@@ -25,6 +26,12 @@ pub enum TournamentCommand {
     Next,
     End,
     AddTime(Duration),
+    /// Takes back the time that was added to the open round.
+    TakeTime,
+    /// With the time that the open round is to have left.
+    Shorten(Duration),
+    EditRounds(RoundEdit),
+    Show(Visibility),
     /// Sets the break after which a round opens by itself.
     Auto(Option<Duration>),
     Freeze,
@@ -50,19 +57,29 @@ impl TournamentCommand {
             Self::Next => ("next", Some(HostAction::Next)),
             Self::End => ("end", Some(HostAction::End)),
             Self::AddTime(_) => ("add-time", Some(HostAction::AddTime)),
+            Self::TakeTime => ("take-time", Some(HostAction::Shorten)),
+            Self::Shorten(_) => ("shorten", Some(HostAction::Shorten)),
+            Self::EditRounds(_) => ("edit-round", Some(HostAction::EditRounds)),
+            Self::Show(_) => ("show", None),
             Self::Auto(_) => ("auto", Some(HostAction::Auto)),
             Self::Freeze => ("freeze", Some(HostAction::Freeze)),
             Self::Reveal => ("reveal", Some(HostAction::Reveal)),
             Self::ResetJoinCode => ("reset-code", Some(HostAction::ResetJoinCode)),
             Self::CloseJoinCode => ("close-code", Some(HostAction::CloseJoinCode)),
             Self::ClearSeats(_) => ("clear-seats", Some(HostAction::CloseJoinCode)),
-            Self::Admit(_) => ("admit", Some(HostAction::Admit)),
+            Self::Admit(_) => ("admit", None),
             Self::Student(_, StudentCommand::AddTime { .. }) => ("add-time", None),
             Self::Student(_, StudentCommand::ResetCode) => ("reset-code", None),
             Self::Student(_, StudentCommand::Rename(_)) => ("rename", None),
             Self::Student(_, StudentCommand::Remove) => ("remove", None),
             Self::Student(_, StudentCommand::Restore) => ("restore", None),
             Self::Student(_, StudentCommand::MakeUp(_)) => ("make-up", None),
+            Self::Student(_, StudentCommand::TakeTime { .. }) => ("take-time", None),
+            Self::Student(_, StudentCommand::Correct(_)) => ("correct", None),
+            Self::Student(_, StudentCommand::WithdrawMakeUp(_)) => ("withdraw", None),
+            Self::Student(_, StudentCommand::SetMark { .. } | StudentCommand::UnsetMark(_)) => {
+                ("set-mark", None)
+            }
         }
     }
 }
@@ -87,13 +104,14 @@ impl<'a> HostGuard<'a> {
     pub fn apply(
         self,
         command: TournamentCommand,
+        by: &Actor,
     ) -> Result<(TournamentReply, impl Future<Output = Result<()>> + use<'a>)> {
         let mut guard = self.0;
         let tournament = guard.tournament;
         let (name, action) = command.name_and_action();
         ensure!(!guard.state.deleted, "that tournament is being deleted");
         action.map_or(Ok(()), |action| guard.ensure_allowed(action))?;
-        let reply = guard.apply(command)?;
+        let reply = guard.apply(command, by)?;
         guard.clear_caches();
         guard.apply_due();
         // A pause shows no result, and a restart pauses anyway, so the class need not wait for the commit.
@@ -105,6 +123,7 @@ impl<'a> HostGuard<'a> {
         info!(
             tournament = tournament.name(),
             command = name,
+            by = by.name(),
             "the host gave a command"
         );
         let not_saved = TournamentError::NotSaved(reply.clone());
@@ -124,7 +143,7 @@ impl<'a> HostGuard<'a> {
 }
 
 impl TournamentGuard<'_> {
-    fn apply(&mut self, command: TournamentCommand) -> Result<TournamentReply> {
+    fn apply(&mut self, command: TournamentCommand, by: &Actor) -> Result<TournamentReply> {
         use TournamentReply::Text;
         Ok(match command {
             TournamentCommand::Start | TournamentCommand::Next => self.next_round(),
@@ -142,7 +161,15 @@ impl TournamentGuard<'_> {
                 if let Phase::Open { closes } = &mut self.state.progress.phase {
                     *closes += more;
                 }
+                self.state.progress.added += more;
                 Text(format!("Added {}. {}.", countdown(more), self.headline()))
+            }
+            TournamentCommand::TakeTime => Text(self.take_time()?),
+            TournamentCommand::Shorten(left) => Text(self.shorten(left)?),
+            TournamentCommand::EditRounds(edit) => Text(self.edit_rounds(edit)?),
+            TournamentCommand::Show(visibility) => {
+                self.state.progress.visibility = visibility;
+                Text(format!("{}.", visibility.sentence()))
             }
             TournamentCommand::Auto(length) => {
                 self.state.progress.auto = length;
@@ -178,7 +205,7 @@ impl TournamentGuard<'_> {
             }
             TournamentCommand::ClearSeats(from) => self.clear_seats(from)?,
             TournamentCommand::Admit(name) => Text(self.admit(&name)?),
-            TournamentCommand::Student(who, command) => self.change_student(&who, command)?,
+            TournamentCommand::Student(who, command) => self.change_student(&who, command, by)?,
         })
     }
 

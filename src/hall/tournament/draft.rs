@@ -7,9 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::games::{Difficulty, GameId, Kind};
+use crate::games::{Difficulty, GameId, Kind, Variant};
+use crate::hall::teachers::Actor;
 use crate::roster::Roster;
-use crate::store::{Plan, Round};
+use crate::store::{Plan, Round, unix_ms};
 
 pub const DEFAULT_ROUNDS: [&str; 5] = ["boom:intermediate:clues:5"; 5];
 /// What the console proposes. Scripts rely on the command line's default, so that stays.
@@ -26,35 +27,45 @@ pub struct Draft {
     pub roster: Option<Roster>,
     pub same_map: bool,
     pub bots: bool,
+    pub by: Actor,
 }
 
 impl Draft {
-    pub fn plan(&self) -> Result<Plan> {
-        let name = tidy(&self.name);
-        let is_fine = |c: char| c.is_alphanumeric() || " -_.".contains(c);
-        ensure!(
-            name.starts_with(char::is_alphanumeric) && name.chars().all(is_fine),
-            "a tournament's name is letters and digits, with spaces or - _ . between them, like 7b"
-        );
-        if name.chars().count() > MAX_NAME_CHARS {
-            bail!("a tournament's name has at most {MAX_NAME_CHARS} characters");
-        }
+    pub fn plan(&self) -> Result<(Plan, Vec<Round>)> {
+        let name = parse_name("tournament", &self.name)?;
         if !(1..=MAX_ROUNDS).contains(&self.rounds.len()) {
             bail!("a tournament has from 1 to {MAX_ROUNDS} rounds");
         }
-        let round = |typed: &String| {
-            let like = DEFAULT_ROUNDS[0];
-            parse_round(typed, self.bots)
-                .with_context(|| format!("{typed:?} is no round like {like}"))
+        let round = |(number, typed): (usize, &String)| {
+            parse_round(typed, self.bots).with_context(|| format!("round {number} will not do"))
         };
-        Ok(Plan {
+        let rounds = (1..).zip(&self.rounds).map(round).collect::<Result<_>>()?;
+        let plan = Plan {
             name,
             secret: rand::random(),
             same_map: self.same_map,
             bots: self.bots,
-            rounds: self.rounds.iter().map(round).collect::<Result<_>>()?,
-        })
+            teacher: self.by.teacher(),
+            created_at: unix_ms(),
+        };
+        Ok((plan, rounds))
     }
+}
+
+/// Reads the name of a tournament, a class or a homework.
+pub(in crate::hall) fn parse_name(of: &str, typed: &str) -> Result<String> {
+    let name = tidy(typed);
+    let is_fine = |c: char| c.is_alphanumeric() || " -_.".contains(c);
+    ensure!(
+        name.starts_with(char::is_alphanumeric) && name.chars().all(is_fine),
+        "a {of}'s name is letters and digits, with spaces or - _ . between them, like 7b or week-1"
+    );
+    let fits = name.chars().count() <= MAX_NAME_CHARS;
+    ensure!(
+        fits,
+        "a {of}'s name has at most {MAX_NAME_CHARS} characters"
+    );
+    Ok(name)
 }
 
 fn tidy(name: &str) -> String {
@@ -62,20 +73,49 @@ fn tidy(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// A tournament's name as it is compared.
-pub(super) fn key(name: &str) -> String {
+/// The name of a tournament, a class or a homework as it is compared.
+pub(in crate::hall) fn key(name: &str) -> String {
     tidy(name).to_lowercase()
 }
 
 /// Reads `GAME:DIFFICULTY[:VARIANT]:MINUTES`.
-fn parse_round(typed: &str, bots: bool) -> Result<Round> {
+pub(super) fn parse_round(typed: &str, bots: bool) -> Result<Round> {
+    let Some((kind, minutes)) = typed
+        .rsplit_once(':')
+        .filter(|(kind, _)| kind.contains(':'))
+    else {
+        bail!(
+            "it needs a game, a difficulty and minutes, like {}, and is {typed:?}",
+            DEFAULT_ROUNDS[0]
+        );
+    };
+    let kind = parse_kind(kind, |game| {
+        match bots && game.about().real_time.is_some() {
+            true => game.line_variant(),
+            false => game.about().round_variant,
+        }
+    })?;
+    ensure!(
+        !(bots && kind.is_real_time()),
+        "bots cannot play in real time; choose the variant {}",
+        kind.game.line_variant().name()
+    );
+    let length = parse_minutes(minutes)?;
+    Ok(Round { kind, length })
+}
+
+/// Reads `GAME:DIFFICULTY[:VARIANT]`.
+pub(in crate::hall) fn parse_kind(
+    typed: &str,
+    default: impl Fn(GameId) -> Variant,
+) -> Result<Kind> {
     let typed = key(typed);
-    let (game, difficulty, variant, minutes) =
-        match typed.split(':').map(str::trim).collect::<Vec<_>>()[..] {
-            [game, difficulty, minutes] => (game, difficulty, None, minutes),
-            [game, difficulty, variant, minutes] => (game, difficulty, Some(variant), minutes),
-            _ => bail!("it needs a game, a difficulty and minutes, with colons between them"),
-        };
+    let (game, difficulty, variant) = match typed.split(':').map(str::trim).collect::<Vec<_>>()[..]
+    {
+        [game, difficulty] => (game, difficulty, None),
+        [game, difficulty, variant] => (game, difficulty, Some(variant)),
+        _ => bail!("it needs a game and a difficulty, like boom:intermediate, and is {typed:?}"),
+    };
     let unknown = |what: &str, typed: &str, all: Vec<&str>| {
         format!("{typed:?} is no {what}; choose from {}", all.join(", "))
     };
@@ -84,7 +124,7 @@ fn parse_round(typed: &str, bots: bool) -> Result<Round> {
     let levels = Difficulty::ALL.map(Difficulty::name).into();
     let variants = BTreeSet::from_iter(game.variants()).into_iter();
     let variants = variants.map(|variant| variant.name()).collect();
-    let kind = Kind {
+    Ok(Kind {
         game,
         difficulty: Difficulty::named(difficulty)
             .with_context(|| unknown("difficulty", difficulty, levels))?,
@@ -92,17 +132,9 @@ fn parse_round(typed: &str, bots: bool) -> Result<Round> {
             Some(name) => game
                 .variant_named(name)
                 .with_context(|| unknown("variant", name, variants))?,
-            None if bots && game.about().real_time.is_some() => game.line_variant(),
-            None => game.about().round_variant,
+            None => default(game),
         },
-    };
-    ensure!(
-        !(bots && kind.is_real_time()),
-        "bots cannot play in real time; choose the variant {}",
-        game.line_variant().name()
-    );
-    let length = parse_minutes(minutes)?;
-    Ok(Round { kind, length })
+    })
 }
 
 /// Reads minutes, like `5`, `2.5` or `5min`, or seconds, like `90s`.

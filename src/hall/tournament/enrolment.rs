@@ -19,6 +19,8 @@ const REGULAR_HOLD: Duration = Duration::from_secs(10);
 pub enum JoinError {
     WrongCode,
     Removed,
+    /// The code is of a class that has been archived.
+    Archived,
     /// The class's code was given with no name.
     NeedsName,
     /// The class's code was given after the tournament had started.
@@ -41,7 +43,9 @@ impl TournamentGuard<'_> {
     pub fn enrol(&mut self, name: Option<&StudentName>) -> Result<usize, JoinError> {
         match name {
             _ if self.state.progress.phase != Phase::Waiting => Err(JoinError::Started),
-            _ if self.state.progress.join_closed => Err(JoinError::Closed),
+            _ if self.state.progress.join_closed || self.state.is_handing_over => {
+                Err(JoinError::Closed)
+            }
             None => Err(JoinError::NeedsName),
             Some(name) if self.seats_named(name.as_str()).next().is_some() => {
                 Err(JoinError::NameTaken)
@@ -51,6 +55,7 @@ impl TournamentGuard<'_> {
     }
 
     pub fn admit(&mut self, name: &str) -> Result<String> {
+        self.ensure_own_seats()?;
         let name = StudentName::from_cell(name)?;
         let number = (self.add_seat(&name, true))
             .with_context(|| format!("a tournament has at most {MAX_STUDENTS} seats"))?;
@@ -94,7 +99,7 @@ impl TournamentGuard<'_> {
     /// The seats that [`Self::clear_seats`] would clear.
     pub fn clearable(&self, from: Option<usize>) -> impl Iterator<Item = usize> {
         let is_clearable = move |&(number, seat): &(usize, &Seat)| {
-            let is_wanted = from.map_or(seat.holder.is_none(), |first| number + 1 >= first);
+            let is_wanted = from.map_or(!seat.is_connected(), |first| number + 1 >= first);
             is_wanted && self.is_unplayed_enrolment(seat) && !seat.row.cleared
         };
         let seats = self.state.seats.iter().enumerate();
@@ -144,13 +149,13 @@ impl TournamentGuard<'_> {
     fn seat_to_reuse(&self, by_host: bool) -> Option<usize> {
         let is_free = |seat: &Seat| match seat.row.admitted {
             true => seat.row.removed && seat.attempts.is_empty(),
-            false => self.is_unplayed_enrolment(seat) && (by_host || seat.holder.is_none()),
+            false => self.is_unplayed_enrolment(seat) && (by_host || !seat.is_connected()),
         };
         let seats = self.state.seats.iter().enumerate();
         let free = seats.filter(|(_, seat)| is_free(seat));
         let first = free.min_by_key(|&(number, seat)| {
             // A seat from before the restart may have been held for any time.
-            let is_connected = seat.holder.is_some();
+            let is_connected = seat.is_connected();
             let held = seat.held.filter(|_| !is_connected).unwrap_or(Duration::MAX);
             (!seat.row.removed, is_connected, held, Reverse(number))
         });

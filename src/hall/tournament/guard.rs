@@ -76,7 +76,7 @@ impl TournamentGuard<'_> {
     }
 
     pub fn has_next_round(&self) -> bool {
-        self.state.progress.opened < self.tournament.plan.rounds.len()
+        self.state.progress.opened < self.state.rounds.len()
     }
 
     /// Does what is due, finds when more will be, and tells whether the class
@@ -133,16 +133,16 @@ impl TournamentGuard<'_> {
 
     /// Runs of the round before are ended by the next [`Self::apply_due`].
     pub fn open_round(&mut self) {
+        let closes = self.time + self.state.rounds[self.state.progress.opened].length;
         let progress = &mut self.state.progress;
-        let closes = self.time + self.tournament.plan.rounds[progress.opened].length;
-        progress.phase = Phase::Open { closes };
+        (progress.phase, progress.added) = (Phase::Open { closes }, Duration::ZERO);
         progress.opened += 1;
         let (tournament, round) = (self.tournament.name(), progress.opened);
         info!(tournament, round, "a round opened");
         for number in 0..self.state.seats.len() {
             let seat = self.seat_mut(number);
             seat.row.extra = Duration::ZERO;
-            seat.row.came |= seat.holder.is_some();
+            seat.row.came |= seat.is_connected();
         }
     }
 
@@ -222,6 +222,7 @@ struct Save {
     lazy: bool,
     saved: Option<oneshot::Sender<()>>,
     copied: BTreeSet<usize>,
+    has_copied_rounds: bool,
 }
 
 impl Save {
@@ -232,6 +233,7 @@ impl Save {
             lazy: saved.is_none(),
             saved,
             copied: BTreeSet::new(),
+            has_copied_rounds: false,
         })
     }
 }
@@ -244,6 +246,8 @@ impl Job for Save {
             return Ok(());
         }
         self.copied = std::mem::take(&mut state.dirty);
+        self.has_copied_rounds = std::mem::take(&mut state.rounds_are_dirty);
+        let rounds = self.has_copied_rounds.then(|| state.rounds.clone());
         let (progress, clock) = (state.progress.clone(), state.clock.read(now()));
         let seats = || self.copied.iter().map(|&number| &state.seats[number]);
         let rows: Vec<_> = seats().map(|seat| seat.row.clone()).collect();
@@ -251,6 +255,7 @@ impl Job for Save {
         let attempts = Vec::from_iter(attempts.filter(|row| row.too_fast || row.key.make_up > 0));
         drop(state);
         batch.save_tournament_progress(id, &progress, clock)?;
+        rounds.map_or(Ok(()), |rounds| batch.save_rounds(id, &rounds))?;
         for (&number, row) in self.copied.iter().zip(&rows) {
             batch.save_seat(id, number, row)?;
         }
@@ -261,6 +266,7 @@ impl Job for Save {
         let mut state = lock(&self.tournament.state);
         if let Commit::Failed { may_retry } = commit {
             state.dirty.append(&mut self.copied);
+            state.rounds_are_dirty |= self.has_copied_rounds;
             state.queued &= !self.lazy;
             self.lazy = may_retry && !state.queued;
             state.queued |= self.lazy;

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::games::{CourseProgress, Kind, Run};
 use crate::hall::connections::{Identity, LoginGuard};
-use crate::hall::{ConnectionHandle, Rank, Reason, RunStatus, SharedRun};
+use crate::hall::{ConnectionHandle, Mailbox, Rank, Reason, RunStatus, SharedRun};
 use crate::roster::StudentName;
 use crate::store::{Phase, RunId};
 use crate::util::{lock, now};
@@ -24,7 +24,8 @@ pub struct SeatHandle {
     holder: Arc<Holder>,
     pub occupancy: Occupancy,
     since: Instant,
-    _login: LoginGuard,
+    /// A class's member is logged in through the class.
+    _login: Option<LoginGuard>,
 }
 
 /// How a move was made.
@@ -46,6 +47,9 @@ pub enum PlayError {
 #[derive(Clone)]
 pub struct SeatStatus {
     pub headline: Headline,
+    pub is_deleted: bool,
+    /// The student has come in through their class.
+    pub is_of_class: bool,
     /// What `play` leads to.
     pub attempt: Option<AvailableAttempt>,
     /// The run that the student has begun, until it has a mark.
@@ -67,7 +71,7 @@ pub struct AvailableAttempt {
     pub kind: Kind,
     pub begun: bool,
     pub left: Duration,
-    /// The deadline changes only when the host adds time, or a make-up is begun.
+    /// The deadline changes only when the host adds or takes time, or a make-up is begun.
     pub deadline: Option<Duration>,
 }
 
@@ -75,7 +79,10 @@ impl SeatHandle {
     /// Locks the tournament for a move, if this connection may make one.
     fn lock_to_play(&self, now: Instant) -> Result<TournamentGuard<'_>, PlayError> {
         let guard = self.tournament.lock(now);
-        match (self.holder.mailbox.is_closed(), guard.state.paused) {
+        match (
+            self.holder.mailbox.is_closed() || guard.state.deleted,
+            guard.state.paused,
+        ) {
             (true, _) => Err(PlayError::NoAttempt),
             (false, true) => Err(PlayError::Paused),
             (false, false) => Ok(guard),
@@ -84,6 +91,10 @@ impl SeatHandle {
 
     pub fn tournament(&self) -> &str {
         self.tournament.name()
+    }
+
+    pub(in crate::hall) fn of(&self) -> &Arc<Tournament> {
+        &self.tournament
     }
 
     pub fn allows_bots(&self) -> bool {
@@ -99,8 +110,8 @@ impl SeatHandle {
         let guard = self.tournament.lock(now);
         let (seat, progress) = (&guard.state.seats[self.number], &guard.state.progress);
         let available = seat.available_attempt(self.number, progress, guard.time);
-        let attempt = available.map(|key| {
-            let round = self.tournament.plan.rounds[key.round];
+        let attempt = available.filter(|_| !guard.state.deleted).map(|key| {
+            let round = guard.state.rounds[key.round];
             let deadline = seat.deadline(key, progress);
             let whole = round.length + seat.row.allowance;
             AvailableAttempt {
@@ -113,9 +124,11 @@ impl SeatHandle {
             }
         });
         let student = &guard.students()[self.number];
-        let is_own = (seat.holder.as_ref()).is_some_and(|it| Arc::ptr_eq(it, &self.holder));
+        let is_own = seat.holders.iter().any(|it| Arc::ptr_eq(it, &self.holder));
         SeatStatus {
             headline: guard.headline(),
+            is_deleted: guard.state.deleted,
+            is_of_class: self.holder.is_member,
             attempt,
             run: seat.running().map(|(_, run)| Arc::clone(run)),
             student: Arc::clone(student),
@@ -127,7 +140,9 @@ impl SeatHandle {
 
     /// The kind of a round that is counted from 1, and its length.
     pub fn round(&self, round: usize) -> Option<(Kind, Duration)> {
-        let round = self.tournament.plan.rounds.get(round.checked_sub(1)?)?;
+        let round = *lock(&self.tournament.state)
+            .rounds
+            .get(round.checked_sub(1)?)?;
         Some((round.kind, round.length))
     }
 
@@ -140,10 +155,13 @@ impl SeatHandle {
         }
     }
 
-    /// The public standings, and what each seat is doing.
+    /// The standings as this student may see them, and what each seat is doing.
     pub fn class(&self, now: Instant) -> (Arc<Standings>, Vec<Activity>) {
         let mut guard = self.tournament.lock(now);
-        (guard.public_standings(), guard.activities())
+        (
+            guard.public_standings(Some(self.seat())),
+            guard.activities(),
+        )
     }
 
     /// The student's runs whose rounds have closed, the latest last.
@@ -173,9 +191,9 @@ impl SeatHandle {
         let (seat, time) = (&guard.state.seats[self.number], guard.time);
         let key = (seat.available_attempt(self.number, &guard.state.progress, time))
             .ok_or(PlayError::NoAttempt)?;
-        let round = self.tournament.plan.rounds[key.round];
+        let round = guard.state.rounds[key.round];
         let deadline = time + round.length + seat.row.allowance;
-        let run = Run::at_start(round.kind, self.tournament.seed(key));
+        let run = Run::at_start(round.kind, self.tournament.seed(key, round.kind));
         let owner = self.tournament.owner_of(key);
         let run = self.tournament.shared.runs.share(run, bot, owner);
         run.start_clock_with_countdown(now);
@@ -183,6 +201,7 @@ impl SeatHandle {
         if key.make_up > 0 {
             let attempt = guard.seat_mut(self.number).ensure_attempt(key);
             attempt.row.deadline.get_or_insert(deadline);
+            guard.seat_mut(self.number).row.amendments.make_up_added_ms = 0;
             // After a restart, the clock stands still if all rounds have been played.
             guard.set_paused(false);
             guard.apply_due();
@@ -223,9 +242,52 @@ impl Drop for SeatHandle {
     fn drop(&mut self) {
         let seat = &mut lock(&self.tournament.state).seats[self.number];
         let own = |holder: &mut Arc<Holder>| Arc::ptr_eq(holder, &self.holder);
-        if seat.holder.take_if(own).is_some() {
+        if seat.holders.extract_if(.., own).count() > 0 {
             seat.held = seat.held.map(|held| held + (now() - self.since));
         }
+    }
+}
+
+impl TournamentGuard<'_> {
+    fn hold_seat(&mut self, number: usize, holder: &Arc<Holder>) {
+        self.state.seats[number].holders.push(Arc::clone(holder));
+        let is_open = matches!(self.state.progress.phase, Phase::Open { .. });
+        if is_open && holder.attends && !self.state.seats[number].row.came {
+            self.seat_mut(number).row.came = true;
+            self.save_soon();
+        }
+    }
+}
+
+impl Tournament {
+    /// Seats a member of the tournament's class, beside any other connection of theirs.
+    pub(in crate::hall) fn seat_member(
+        self: &Arc<Self>,
+        number: usize,
+        mailbox: &Arc<Mailbox>,
+        is_program: bool,
+        now: Instant,
+    ) -> Option<SeatHandle> {
+        let holder = Arc::new(Holder {
+            mailbox: Arc::clone(mailbox),
+            is_member: true,
+            attends: !is_program || self.plan.bots,
+        });
+        let mut guard = self.lock(now);
+        guard
+            .state
+            .seats
+            .get(number)
+            .filter(|_| !guard.state.deleted)?;
+        guard.hold_seat(number, &holder);
+        Some(SeatHandle {
+            tournament: Arc::clone(self),
+            number,
+            holder,
+            occupancy: Occupancy(0),
+            since: now,
+            _login: None,
+        })
     }
 }
 
@@ -263,16 +325,19 @@ impl Tournaments {
             seat.held = Some(Duration::ZERO);
         }
         let mailbox = Arc::clone(connection.mailbox());
-        let holder = Arc::new(Holder { mailbox });
-        if let Some(old) = seat.holder.replace(Arc::clone(&holder))
-            && !Arc::ptr_eq(&old.mailbox, &holder.mailbox)
+        for old in seat
+            .holders
+            .drain(..)
+            .filter(|old| !Arc::ptr_eq(&old.mailbox, &mailbox))
         {
             old.mailbox.close(Reason::SeatTaken);
         }
-        if !seat.row.came && matches!(guard.state.progress.phase, Phase::Open { .. }) {
-            guard.seat_mut(number).row.came = true;
-            guard.save_soon();
-        }
+        let holder = Arc::new(Holder {
+            mailbox,
+            is_member: false,
+            attends: true,
+        });
+        guard.hold_seat(number, &holder);
         drop(guard);
         let seat = number + 1;
         info!(tournament = tournament.name(), seat, "a student came in");
@@ -283,7 +348,7 @@ impl Tournaments {
             holder,
             occupancy,
             since: now,
-            _login: connection.log_in(identity, Rank::Student),
+            _login: Some(connection.log_in(identity, Rank::Student)),
         };
         Ok((handle, saved.map(|saved| async { drop(saved.await) })))
     }

@@ -106,7 +106,7 @@ impl TournamentGuard<'_> {
         Headline {
             stage,
             round: progress.opened,
-            rounds: self.tournament.plan.rounds.len(),
+            rounds: self.state.rounds.len(),
             paused: self.state.paused,
             frozen: progress.frozen_at.is_some(),
             left_ms: until.map(|until| self.ms_until(until)),
@@ -122,7 +122,7 @@ impl TournamentGuard<'_> {
             () if seat.row.removed => Activity::Removed,
             () if seat.running().is_some() => Activity::Playing,
             () if seat.latest_mark(&self.state.progress).is_some() => Activity::Done,
-            () if seat.holder.is_some() => Activity::Waiting,
+            () if seat.is_connected() => Activity::Waiting,
             () => Activity::Absent,
         };
         self.state.seats.iter().map(activity).collect()

@@ -4,10 +4,13 @@
 //! whatever has fallen due, so a deadline holds however late a timer is.
 
 mod action;
+mod amend;
+mod class_link;
 mod code;
 mod control;
 mod draft;
 mod enrolment;
+mod gradebook;
 mod guard;
 mod handle;
 mod headline;
@@ -16,6 +19,7 @@ mod reasoning;
 mod registry;
 mod reply;
 mod report;
+mod rounds;
 mod seat;
 mod standings;
 mod status;
@@ -25,7 +29,7 @@ mod typed_code;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
@@ -33,19 +37,27 @@ use tokio::sync::Notify;
 use tracing::warn;
 
 pub use action::{HostAction, Plain, Wording};
+pub use amend::manual_mark;
+pub(super) use class_link::{ClassLink, ClassSeat};
 pub use code::Code;
+pub(super) use code::CodeOwner;
 pub use control::TournamentCommand;
 pub use draft::{DEFAULT_ROUNDS, Draft, MAX_ROUNDS, PROPOSED_ROUNDS, parse_minutes};
+pub(super) use draft::{key as name_key, parse_kind, parse_name};
 pub use enrolment::JoinError;
+pub(super) use gradebook::SeatMarks;
 pub use handle::{AvailableAttempt, InputMethod, PlayError, SeatHandle, SeatStatus};
 pub use headline::{Activity, Headline, Stage};
-pub use reasoning::ReasoningReport;
+pub use reasoning::{ReasoningReport, ReportRow};
 pub use registry::Tournaments;
 pub use reply::{TournamentError, TournamentReply};
-pub use report::{Board, Listing, SeatSlip, is_full_marks};
+pub use report::{Board, Listing, SeatSlip};
+pub use rounds::RoundEdit;
+pub(super) use seat::Pace;
 pub use seat::{Occupancy, Occupant};
-pub use standings::{Placing, Standings};
+pub use standings::{Placing, Standings, rounded};
 pub use status::{Status, StudentStatus};
+pub(super) use students::find_seat;
 pub use students::{StudentCommand, seat_label};
 
 use self::code::CodeIndex;
@@ -57,14 +69,16 @@ use super::connections::Seating;
 use super::runs::{AttemptOwner, Owner, Runs};
 use super::settings::Settings;
 use crate::store::{
-    AttemptKey, Batch, Mark, Phase, Plan, Round, Store, StoredTournament, TournamentId,
-    TournamentProgress, UnfinishedId, Writer,
+    AttemptKey, Batch, ClassId, Mark, Phase, Plan, Round, Store, StoredTournament, TournamentId,
+    TournamentProgress, UnfinishedAttempt, UnfinishedId, Writer,
 };
 use crate::util::{hex, lock, slug};
 
 pub struct Tournament {
     id: TournamentId,
     plan: Plan,
+    /// The class whose students have the seats, in the same order.
+    class: OnceLock<ClassId>,
     maps: Maps,
     shared: Arc<Shared>,
     state: Mutex<State>,
@@ -83,6 +97,12 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
+    rounds: Vec<Round>,
+    /// The rounds have changed since the writer last copied them.
+    rounds_are_dirty: bool,
+    class: Option<ClassLink>,
+    /// A class is being made of the seats.
+    is_handing_over: bool,
     progress: TournamentProgress,
     clock: Clock,
     paused: bool,
@@ -111,21 +131,24 @@ impl Tournament {
     /// may be gone, so there each make-up that was under way waits for its own student.
     fn load(stored: StoredTournament, shared: &Arc<Shared>) -> Arc<Self> {
         let seat_codes = stored.seats.iter().map(|seat| &seat.code);
-        for code in seat_codes.chain(&stored.progress.join_code) {
-            shared.codes.insert(code, stored.id);
+        let codes = seat_codes.chain(&stored.progress.join_code);
+        for code in codes.filter(|_| stored.class.is_none()) {
+            shared.codes.insert(code, CodeOwner::Tournament(stored.id));
         }
         let paused = match stored.progress.phase {
             Phase::Open { .. } => true,
-            Phase::Between { .. } => stored.progress.opened < stored.plan.rounds.len(),
+            Phase::Between { .. } => stored.progress.opened < stored.rounds.len(),
             Phase::Waiting | Phase::Ended => false,
         };
         let tournament = Arc::new(Self {
             id: stored.id,
             plan: stored.plan,
+            class: stored.class.map(OnceLock::from).unwrap_or_default(),
             maps: Maps::default(),
             shared: Arc::clone(shared),
             state: Mutex::new(State {
                 paused,
+                rounds: stored.rounds,
                 progress: stored.progress,
                 clock: Clock::stopped_at(stored.clock),
                 seats: stored.seats.into_iter().map(Seat::new).collect(),
@@ -138,7 +161,7 @@ impl Tournament {
         for stored in stored.attempts {
             let (key, mut attempt) = (stored.row.key, Attempt::new(stored.row));
             attempt.mark = stored.mark;
-            if let Some((id, record, bot)) = stored.unfinished {
+            if let Some(UnfinishedAttempt { id, record, bot }) = stored.unfinished {
                 match record.and_then(|record| record.resume()) {
                     Ok(run) => {
                         let owner = tournament.owner_of(key);
@@ -164,8 +187,16 @@ impl Tournament {
         &self.plan.name
     }
 
-    pub fn rounds(&self) -> &[Round] {
-        &self.plan.rounds
+    pub(super) fn id(&self) -> TournamentId {
+        self.id
+    }
+
+    pub(super) fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub fn rounds(&self) -> Vec<Round> {
+        lock(&self.state).rounds.clone()
     }
 
     /// The key to the projector's page. As a hash, it reveals nothing of the tournament's secret.
@@ -185,8 +216,10 @@ impl Tournament {
 
     /// Makes a new code, and gives it in its stored form.
     fn issue_code(&self) -> String {
-        let code = self.shared.codes.unused().to_string();
-        self.shared.codes.insert(&code, self.id);
+        let code = self.shared.codes.one_unused();
+        self.shared
+            .codes
+            .insert(&code, CodeOwner::Tournament(self.id));
         code
     }
 
@@ -197,7 +230,7 @@ impl Tournament {
 
 impl State {
     fn wake_students(&self) {
-        let holders = self.seats.iter().filter_map(|seat| seat.holder.as_ref());
+        let holders = self.seats.iter().flat_map(|seat| &seat.holders);
         holders.for_each(|holder| holder.mailbox.mark_changed());
     }
 }
@@ -240,5 +273,9 @@ impl AttemptOwner for Tournament {
         let make_up = if key.make_up > 0 { " (make-up)" } else { "" };
         let student = seat_label(&self.student_name(key.seat), key.seat + 1);
         format!("tournament {name}, round {round}{make_up}, {student}")
+    }
+
+    fn shares_maps(&self) -> bool {
+        true
     }
 }

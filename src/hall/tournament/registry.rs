@@ -1,17 +1,25 @@
 //! Every tournament, by its name and by its codes.
 
-use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use tracing::info;
 
+use super::class_link::HANDING_OVER;
+use super::code::CodeIndex;
 use super::draft::key;
-use super::{Code, Draft, HostAction, Listing, Shared, Tournament, TournamentError};
+use super::{
+    ClassLink, ClassSeat, Code, CodeOwner, Draft, HostAction, Listing, Shared, Tournament,
+    TournamentError,
+};
+use crate::hall::teachers::Actor;
 use crate::hall::{Reason, Runs, Settings};
 use crate::roster::Roster;
-use crate::store::{Durability, Maintenance, SeatRow, Store, StoredTournament, TournamentProgress};
+use crate::store::{
+    ClassId, Durability, Erased, Maintenance, RunId, SeatRow, Store, StoredTournament,
+    TournamentProgress, Visibility,
+};
 use crate::util::{lock, now};
 
 const MAX_TOURNAMENTS: usize = 1_000;
@@ -51,17 +59,42 @@ impl Tournaments {
         })
     }
 
-    /// Whether there is any tournament.
-    pub fn exist(&self) -> bool {
-        !lock(&self.all).is_empty()
+    /// Whether there is any tournament or class.
+    pub fn has_codes(&self) -> bool {
+        !self.shared.codes.is_empty()
+    }
+
+    /// Classes keep their codes here too, so that no two are the same.
+    pub(in crate::hall) fn codes(&self) -> &CodeIndex {
+        &self.shared.codes
+    }
+
+    /// The oldest first.
+    pub(in crate::hall) fn of_class(&self, class: ClassId) -> Vec<Arc<Tournament>> {
+        let all = lock(&self.all);
+        all.iter()
+            .filter(|it| it.class_id() == Some(class))
+            .cloned()
+            .collect()
     }
 
     pub(super) fn all(&self) -> Vec<Arc<Tournament>> {
         lock(&self.all).clone()
     }
 
-    pub fn list(&self) -> Vec<Listing> {
-        self.all().iter().map(Tournament::listing).collect()
+    pub fn list(&self, actor: &Actor) -> Vec<Listing> {
+        let all = self.all();
+        all.iter()
+            .filter(|it| it.is_open_to(actor))
+            .map(Tournament::listing)
+            .collect()
+    }
+
+    /// Whether a run is of a tournament that is open to somebody.
+    pub fn has_run(&self, run: RunId, actor: &Actor) -> bool {
+        self.all()
+            .iter()
+            .any(|it| it.is_open_to(actor) && it.has_run(run))
     }
 
     pub fn named(&self, name: &str) -> Result<Arc<Tournament>> {
@@ -71,11 +104,14 @@ impl Tournaments {
     }
 
     pub(super) fn with_code(&self, code: Code) -> Option<Arc<Tournament>> {
-        let id = self.shared.codes.find(code)?;
-        lock(&self.all).iter().find(|it| it.id == id).cloned()
+        let owner = self.shared.codes.find(code)?;
+        lock(&self.all)
+            .iter()
+            .find(|it| CodeOwner::Tournament(it.id) == owner)
+            .cloned()
     }
 
-    /// Whether a code is any tournament's.
+    /// Whether a code is any tournament's or class's.
     pub fn is_code(&self, code: Code) -> bool {
         self.shared.codes.find(code).is_some()
     }
@@ -90,17 +126,22 @@ impl Tournaments {
     }
 
     pub async fn create(&self, draft: Draft) -> Result<Arc<Tournament>> {
-        let (plan, _changing) = (draft.plan()?, self.changing.lock().await);
+        self.create_in(None, draft).await
+    }
+
+    pub(in crate::hall) async fn create_in(
+        &self,
+        class: Option<(ClassLink, Vec<ClassSeat>)>,
+        draft: Draft,
+    ) -> Result<Arc<Tournament>> {
+        let ((plan, rounds), _changing) = (draft.plan()?, self.changing.lock().await);
         if let Ok(other) = self.named(&plan.name) {
             let name = other.name().into();
             bail!(TournamentError::NameTaken { name });
         }
         let (count, most) = (self.all().len(), MAX_TOURNAMENTS);
         ensure!(count < most, TournamentError::TooMany { most });
-        let mut issued = HashSet::new();
-        let codes = std::iter::repeat_with(|| self.shared.codes.unused());
-        let distinct = codes.filter(|&code| issued.insert(code));
-        let mut codes = distinct.map(|code| code.to_string());
+        let mut codes = self.shared.codes.unused();
         let students = draft.roster.iter().flat_map(Roster::students);
         let names = students.map(|(name, _)| name.to_string());
         let seat = |(name, code): (String, String)| SeatRow {
@@ -108,21 +149,31 @@ impl Tournaments {
             code,
             ..SeatRow::default()
         };
-        let seats: Vec<_> = names.zip(&mut codes).map(seat).collect();
+        let seats: Vec<_> = match &class {
+            Some((_, students)) => students.iter().map(ClassSeat::row).collect(),
+            None => names.zip(&mut codes).map(seat).collect(),
+        };
+        let class_id = class.as_ref().map(|(link, _)| link.id);
         let progress = TournamentProgress {
-            join_code: codes.next().filter(|_| draft.roster.is_none()),
+            join_code: codes
+                .next()
+                .filter(|_| draft.roster.is_none() && class.is_none()),
+            visibility: class_id.map_or(Visibility::All, |_| Visibility::None),
             ..TournamentProgress::default()
         };
         let roster = draft.roster.as_ref().map(serde_json::to_string);
         let (roster, clock) = (roster.transpose()?, Duration::ZERO);
         let stored = self.store.writer.commit(Durability::Synced, move |batch| {
-            let id = batch.insert_tournament(&plan, roster.as_deref())?;
+            let id = batch.insert_tournament(&plan, class_id, roster.as_deref())?;
+            batch.save_rounds(id, &rounds)?;
             batch.save_tournament_progress(id, &progress, clock)?;
             for (number, seat) in seats.iter().enumerate() {
                 batch.save_seat(id, number, seat)?;
             }
             Ok(StoredTournament {
                 id,
+                class: class_id,
+                rounds,
                 plan,
                 progress,
                 clock,
@@ -134,6 +185,7 @@ impl Tournaments {
         let (tournament, seats) = (&stored.plan.name, stored.seats.len());
         info!(tournament, seats, "the host made a tournament");
         let tournament = Tournament::load(stored, &self.shared);
+        lock(&tournament.state).class = class.map(|(link, _)| link);
         lock(&self.all).push(Arc::clone(&tournament));
         self.shared.wake_timekeeper.notify_one();
         Ok(tournament)
@@ -141,41 +193,59 @@ impl Tournaments {
 
     /// Deletes a tournament with its roster and its runs, and leaves no trace in the files.
     pub async fn delete(&self, name: &str) -> Result<()> {
-        let changing = self.changing.lock().await;
+        self.remove(name).await?;
+        self.truncate_log("tournament").await
+    }
+
+    /// Like [`Self::delete`], but the database's log keeps its traces for now.
+    pub(in crate::hall) async fn remove(&self, name: &str) -> Result<()> {
+        let _changing = self.changing.lock().await;
         let tournament = self.named(name)?;
         {
             let mut guard = tournament.lock(now());
             guard.ensure_allowed(HostAction::Delete)?;
+            ensure!(!guard.state.is_handing_over, HANDING_OVER);
             // From here on nothing is played or saved, so nothing can bring a row back.
             guard.state.deleted = true;
             for seat in &mut guard.state.seats {
-                seat.disconnect(Reason::TournamentDeleted);
+                for holder in seat.holders.extract_if(.., |holder| !holder.is_member) {
+                    holder.mailbox.close(Reason::TournamentDeleted);
+                }
             }
+            guard.state.wake_students();
         }
-        let (id, writer) = (tournament.id, &self.store.writer);
-        let deleted = async {
-            writer.commit(Durability::Usual, |_| Ok(())).await?;
-            let erase = move |database: &mut Maintenance<'_>| Ok(database.erase_tournament(id)?);
-            writer.maintain(Durability::Synced, erase).await
-        };
-        if let Err(error) = deleted.await {
+        let id = tournament.id;
+        if let Err(error) = self.erase(Erased::Tournament(id)).await {
             let mut guard = tournament.lock(now());
             guard.state.deleted = false;
             guard.save_soon();
             return Err(error.context("nothing was deleted"));
         }
         lock(&self.all).retain(|other| other.id != id);
-        self.shared.codes.remove_all(id);
-        drop(changing);
+        self.shared.codes.remove_all(CodeOwner::Tournament(id));
         let name = tournament.name();
         info!(tournament = name, "the host deleted a tournament");
-        self.truncate_log().await.context(
-            "the tournament is deleted, but its names are still in the database's files; \
-             a running server removes them as soon as it can, and so does the next start",
-        )
+        Ok(())
     }
 
-    async fn truncate_log(&self) -> Result<()> {
+    /// Erases a tournament or a class in which nothing is played any more.
+    pub(in crate::hall) async fn erase(&self, what: Erased) -> Result<()> {
+        let writer = &self.store.writer;
+        // The saves that are queued would bring rows back.
+        writer.commit(Durability::Usual, |_| Ok(())).await?;
+        let erase = move |database: &mut Maintenance<'_>| Ok(database.erase(what)?);
+        writer.maintain(Durability::Synced, erase).await
+    }
+
+    /// Removes what has been erased from the database's log.
+    pub(in crate::hall) async fn truncate_log(&self, erased: &str) -> Result<()> {
+        self.wait_and_truncate().await.context(format!(
+            "the {erased} is deleted, but its names are still in the database's files; \
+             a running server removes them as soon as it can, and so does the next start"
+        ))
+    }
+
+    async fn wait_and_truncate(&self) -> Result<()> {
         let (writer, began) = (&self.store.writer, Instant::now());
         let truncate = |database: &mut Maintenance<'_>| Ok(database.truncate_log()?);
         // Each try waits a moment for the readers.

@@ -96,6 +96,7 @@ pub enum TournamentError {
     NoSuchStudent { typed: String },
     StudentRemoved { label: String },
     StudentDone { label: String },
+    SeatsOfClass { class: String },
     RosterNotRead,
     NotSaved(TournamentReply),
 }
@@ -154,6 +155,10 @@ impl TournamentError {
                 let make_up = W::name(HostAction::MakeUp);
                 format!("{label} is done with this round; {make_up} grants another attempt")
             }
+            Self::SeatsOfClass { class } => {
+                let place = W::name(HostAction::ChangeClass);
+                format!("these seats are those of the class {class}; make that change with {place}")
+            }
             Self::RosterNotRead => {
                 let standings = W::name(HostAction::Standings);
                 format!("{NOT_READ}. {standings} still has the marks")
@@ -180,6 +185,8 @@ impl NotAllowed {
             Pause => cannot("be paused"),
             Resume => cannot("be resumed"),
             AddTime => cannot("get more time"),
+            Shorten => cannot("have time taken"),
+            EditRounds => cannot("have its rounds changed"),
             Next => cannot("go to a next round"),
             MakeUp => cannot("grant a make-up"),
             End => cannot("be ended"),

@@ -1,20 +1,18 @@
 //! What the host can read of a tournament.
 
-use std::iter::{once, repeat};
 use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::standings::FULL_SCORE;
 use super::{Activity, Headline, Seat, Standings, Tournament, TournamentError, TournamentGuard};
 use crate::games::{Foot, Viewport};
 use crate::hall::{Addresses, RunState, SharedRun};
-use crate::roster::{Cell, Roster, Sheet};
+use crate::roster::{Cell, Export, Roster, Sheet};
 use crate::screen::{Grid, STANDARD, Style, fitted};
-use crate::store::Phase;
-use crate::util::now;
+use crate::store::{Phase, Visibility};
+use crate::util::{lock, now};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Listing {
@@ -22,6 +20,11 @@ pub struct Listing {
     #[serde(flatten)]
     pub headline: Headline,
     pub seats: usize,
+    /// The class whose seats it has.
+    pub class: Option<String>,
+    pub visibility: Visibility,
+    /// The make-ups that are granted or being played.
+    pub make_ups: usize,
     /// The class's join code, while it is open.
     pub join_code: Option<String>,
     /// The host has closed the join code, and the tournament has not started.
@@ -56,18 +59,30 @@ impl Board {
     }
 }
 
-impl SeatSlip {
-    pub fn sheet(slips: Vec<Self>) -> Sheet {
-        let header = ["name", "code", "seat", "id"].map(String::from);
-        let row = |slip: Self| [slip.name, slip.code, slip.seat.to_string(), slip.id];
-        let rows = once(header).chain(slips.into_iter().map(row));
-        Sheet(rows.map(|row| row.map(Cell::Text).into()).collect())
+impl Listing {
+    /// Why the marks may still change, if they may.
+    pub fn why_not_final(&self) -> Option<String> {
+        match self.make_ups {
+            _ if !self.headline.is_final() => Some(self.headline.to_string()),
+            0 => None,
+            1 => Some("A make-up is pending".into()),
+            several => Some(format!("{several} make-ups are pending")),
+        }
     }
 }
 
-/// Whether a number can be the full marks of a gradebook.
-pub fn is_full_marks(number: f64) -> bool {
-    number > 0.0 && number <= 1e6
+impl SeatSlip {
+    pub fn sheet(slips: &[Self]) -> Sheet {
+        let row = |slip: &Self| {
+            [
+                Cell::text(&slip.name),
+                Cell::text(&slip.code),
+                Cell::count(Some(slip.seat)),
+                Cell::text(&slip.id),
+            ]
+        };
+        Sheet::new(&["name", "code", "seat", "id"], slips.iter().map(row))
+    }
 }
 
 impl TournamentGuard<'_> {
@@ -76,7 +91,11 @@ impl TournamentGuard<'_> {
         let addresses = self.tournament.shared.settings.addresses.get();
         let waiting = progress.phase == Phase::Waiting;
         let seats = self.state.seats.iter().filter(|seat| !seat.row.removed);
+        let attempts = seats.clone().flat_map(|seat| &seat.attempts);
         Listing {
+            class: self.state.class.as_ref().map(|class| class.name.clone()),
+            visibility: progress.visibility,
+            make_ups: attempts.filter(|it| it.is_open_make_up(self.time)).count(),
             name: self.tournament.name().into(),
             headline: self.headline(),
             seats: seats.count(),
@@ -114,7 +133,7 @@ impl TournamentGuard<'_> {
 impl Tournament {
     /// Waits until the writer has tried to commit the results that are on their way, if there
     /// are any. A result that cannot be saved is counted all the same.
-    pub(super) async fn wait_for_results(self: &Arc<Self>) {
+    pub(in crate::hall) async fn wait_for_results(self: &Arc<Self>) {
         let is_pending = |seat: &Seat| {
             seat.is_unsaved() || seat.running().is_some_and(|(_, run)| !run.is_visible())
         };
@@ -123,7 +142,11 @@ impl Tournament {
         }
     }
 
-    async fn roster(&self) -> Result<Roster> {
+    /// The list as it was imported, or the class's.
+    pub(super) async fn roster(&self) -> Result<Roster> {
+        if let Some(class) = &lock(&self.state).class {
+            return Ok(Roster::clone(&class.roster));
+        }
         let id = self.id;
         let store = self.shared.store.upgrade();
         let store = store.ok_or(TournamentError::RosterNotRead)?;
@@ -142,7 +165,7 @@ impl Tournament {
         let mut guard = self.lock(now());
         Board {
             listing: guard.listing(),
-            standings: Standings::clone(&guard.public_standings()),
+            standings: Standings::clone(&guard.public_standings(None)),
             activities: guard.activities(),
         }
     }
@@ -156,8 +179,9 @@ impl Tournament {
 
     pub async fn slips(self: &Arc<Self>) -> Result<(Listing, Vec<SeatSlip>)> {
         let roster = self.roster().await?;
-        let ids = roster.students().map(|(_, id)| id).chain(repeat(""));
         let guard = self.lock(now());
+        let (roster, _) = guard.complete(roster)?;
+        let ids = roster.students().map(|(_, id)| id);
         let seats = (1..).zip(&guard.state.seats).zip(ids);
         let kept = seats.filter(|((_, seat), _)| !seat.row.removed);
         let slips = kept.map(|((number, seat), id)| SeatSlip {
@@ -169,25 +193,12 @@ impl Tournament {
         Ok((guard.listing(), slips.collect()))
     }
 
-    /// Full marks are those of the rounds that were opened.
-    pub async fn gradebook(self: &Arc<Self>, out_of: Option<f64>) -> Result<(Listing, Sheet)> {
-        ensure!(
-            out_of.is_none_or(is_full_marks),
-            "full marks are a number above 0 and up to a million, like 20, 12.5 or 1000"
-        );
-        let roster = self.roster().await?;
-        let (listing, standings) = self.standings().await;
-        let Headline { round, rounds, .. } = listing.headline;
-        let full = FULL_SCORE * if round == 0 { rounds } else { round } as f64;
-        let out_of = out_of.unwrap_or(full);
-        let seats = standings.rows.iter().map(|row| row.seat).max().unwrap_or(0);
-        let mut marks = vec![(None, None); seats];
-        for row in &standings.rows {
-            let mark = row.present.then(|| row.total / full * out_of);
-            marks[row.seat - 1] = (Some(&*row.name), mark);
-        }
-        let sheet = roster.gradebook(&format!("{} score", self.name()), out_of, marks);
-        Ok((listing, sheet))
+    /// A table about the tournament, with the CSV dialect of its list.
+    pub async fn export(&self, sheet: Sheet) -> Export {
+        self.roster()
+            .await
+            .unwrap_or_else(|_| Roster::blank())
+            .export(sheet)
     }
 
     /// What a student's screen shows of their run. A setback or a result is waited for until

@@ -16,22 +16,27 @@ use crate::store::{AttemptKey, AttemptRow, Mark, Phase, SeatRow, TournamentProgr
 pub(super) struct Seat {
     pub row: SeatRow,
     pub attempts: Vec<Attempt>,
-    pub holder: Option<Arc<Holder>>,
+    /// At most one, unless the seat is a class member's.
+    pub holders: Vec<Arc<Holder>>,
     /// The seat's latest occupancy since the server started. It outlasts its connection.
     pub occupancy: Option<Occupancy>,
     /// How long connections have held the seat, as far as this run of the server knows.
     pub held: Option<Duration>,
 }
 
-/// The one connection that has a seat. Each taking of the seat makes a new one.
+/// A connection that has a seat. Each taking of the seat makes a new one.
 pub(super) struct Holder {
     pub mailbox: Arc<Mailbox>,
+    /// The connection has come in through the class, and outlasts the tournament.
+    pub is_member: bool,
+    /// It makes the student present. A program that is doing their homework does not.
+    pub attends: bool,
 }
 
 /// Identifies one taking of a seat. A page gives it back when it reconnects by itself,
 /// so that it never takes the seat from a device that the student has moved to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Occupancy(pub(super) u32);
+pub struct Occupancy(pub(in crate::hall) u32);
 
 /// Who is in a seat.
 pub struct Occupant {
@@ -99,13 +104,19 @@ impl Attempt {
 
     /// Whether it is a make-up that is granted or running.
     pub fn is_open_make_up(&self, time: Duration) -> bool {
-        self.is_granted(time) || self.row.key.make_up > 0 && self.run.is_some()
+        self.is_granted(time)
+            || self.row.key.make_up > 0 && self.run.is_some() && !self.row.withdrawn
+    }
+
+    pub fn can_be_withdrawn(&self, time: Duration) -> bool {
+        let is_played = self.row.key.make_up > 0 && self.mark.is_some() && !self.row.withdrawn;
+        is_played || self.is_open_make_up(time)
     }
 
     /// Whether it is a make-up that can still be begun.
     pub fn is_granted(&self, time: Duration) -> bool {
         let untouched = self.row.key.make_up > 0 && self.run.is_none() && self.mark.is_none();
-        untouched && self.row.deadline.is_none_or(|deadline| time < deadline)
+        untouched && !self.row.withdrawn && self.row.deadline.is_none_or(|deadline| time < deadline)
     }
 }
 
@@ -132,6 +143,7 @@ impl Seat {
                 key,
                 deadline: None,
                 too_fast: false,
+                withdrawn: false,
             }));
             self.attempts.len() - 1
         });
@@ -158,7 +170,7 @@ impl Seat {
     pub fn open_until(&self, progress: &TournamentProgress, time: Duration) -> Option<Duration> {
         let key = regular(0, progress.opened.checked_sub(1)?);
         let spent = self.attempts.iter().any(|Attempt { row, mark, .. }| {
-            row.key.round == key.round && (row.key.make_up > 0 || mark.is_some())
+            row.key.round == key.round && !row.withdrawn && (row.key.make_up > 0 || mark.is_some())
         });
         let deadline = self.deadline(key, progress)?;
         (time < deadline && !spent && !self.row.removed).then_some(deadline)
@@ -182,7 +194,7 @@ impl Seat {
     /// The mark that counts for a round: that of the last attempt which has one.
     pub fn mark(&self, round: usize, counts: impl Fn(Mark) -> bool) -> Option<Mark> {
         let of_round = self.attempts.iter().filter(|it| it.row.key.round == round);
-        let marked = of_round.filter(|attempt| attempt.mark.is_some_and(&counts));
+        let marked = of_round.filter(|it| !it.row.withdrawn && it.mark.is_some_and(&counts));
         marked.max_by_key(|attempt| attempt.row.key.make_up)?.mark
     }
 
@@ -197,10 +209,14 @@ impl Seat {
         marks.any(|mark| mark.run.is_none())
     }
 
-    /// Frees the seat, and closes the connection that had it.
+    pub fn is_connected(&self) -> bool {
+        self.holders.iter().any(|holder| holder.attends)
+    }
+
+    /// Frees the seat, and closes the connections that had it.
     pub fn disconnect(&mut self, reason: Reason) {
-        if let Some(holder) = self.holder.take() {
-            holder.mailbox.close(reason);
+        for holder in self.holders.drain(..) {
+            holder.mailbox.close(reason.clone());
         }
     }
 }
@@ -222,8 +238,8 @@ const MIN_KEY_GAP: Duration = Duration::from_millis(10);
 const MIN_FAST_MOVES: u32 = 10;
 
 /// Tells a script's timing from a person's.
-#[derive(Default)]
-pub(super) struct Pace {
+#[derive(Clone, Default)]
+pub(in crate::hall) struct Pace {
     last: Option<Instant>,
     moves: u32,
     too_fast: u32,

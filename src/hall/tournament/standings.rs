@@ -8,13 +8,17 @@ use serde_json::{Value, json};
 use super::guard::TournamentGuard;
 use super::seat::{Seat, public_label};
 use crate::roster::{Cell, Sheet};
-use crate::store::{Mark, Round, RunId};
+use crate::store::{Mark, Round, RunId, Visibility};
 
 /// The score of a round's perfect or best run.
 pub(super) const FULL_SCORE: f64 = 100.0;
+/// The leaders are those with one of this many first ranks.
+const LEADERS: usize = 3;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Standings {
+    /// Which rows are here. The host has them all.
+    pub visibility: Visibility,
     /// How many rounds are planned.
     pub rounds: usize,
     /// In the order of their ranks. Removed students are left out.
@@ -23,6 +27,7 @@ pub struct Standings {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Placing {
+    /// 0 where the standings are hidden.
     pub rank: usize,
     /// Counted from 1.
     pub seat: usize,
@@ -46,7 +51,7 @@ impl Standings {
         let titles = ["rank", "name", "total"].map(Cell::text);
         let header = titles.into_iter().chain(rounds);
         let rows = self.rows.iter().map(|row| {
-            let mut cells = vec![Cell::text(row.rank), Cell::text(&row.name)];
+            let mut cells = vec![Cell::count(Some(row.rank)), Cell::text(&row.name)];
             cells.push(Cell::Score(row.total));
             cells.extend(row.scores.iter().map(|it| Cell::Score(it.unwrap_or(0.0))));
             cells
@@ -65,7 +70,7 @@ impl Placing {
     pub fn to_json(&self) -> Value {
         let scores: Vec<_> = self.scores.iter().map(|score| score.map(rounded)).collect();
         json!({
-            "rank": self.rank,
+            "rank": (self.rank > 0).then_some(self.rank),
             "seat": self.seat,
             "name": self.name,
             "present": self.present,
@@ -75,7 +80,8 @@ impl Placing {
     }
 }
 
-fn rounded(score: f64) -> f64 {
+/// A score with the two decimals that are shown.
+pub fn rounded(score: f64) -> f64 {
     (score * 100.0).round() / 100.0
 }
 
@@ -105,26 +111,71 @@ fn rank(rows: &mut [Placing]) {
 }
 
 impl TournamentGuard<'_> {
-    /// The standings that the class sees, which may be frozen.
-    pub fn public_standings(&mut self) -> Arc<Standings> {
+    /// The standings that the class sees, which may be frozen, and have only some rows. A
+    /// student's own row is always there.
+    pub fn public_standings(&mut self, own_seat: Option<usize>) -> Arc<Standings> {
         let cached = self.state.public.take();
         let public =
             cached.unwrap_or_else(|| Arc::new(self.standings(self.state.progress.frozen_at)));
-        Arc::clone(self.state.public.insert(public))
+        let (all, visibility) = (
+            Arc::clone(self.state.public.insert(public)),
+            self.state.progress.visibility,
+        );
+        if visibility == Visibility::All {
+            return all;
+        }
+        let shows_leaders = visibility == Visibility::Leaders;
+        let is_shown = |row: &&Placing| {
+            Some(row.seat) == own_seat || shows_leaders && row.rank <= LEADERS && row.total > 0.0
+        };
+        let rows = all.rows.iter().filter(is_shown).map(|row| Placing {
+            rank: if shows_leaders { row.rank } else { 0 },
+            ..row.clone()
+        });
+        Arc::new(Standings {
+            visibility,
+            rounds: all.rounds,
+            rows: rows.collect(),
+        })
+    }
+
+    /// For each round, the score of each of some seats. A mark that was set by hand goes first.
+    pub fn score_columns(
+        &self,
+        seats: &[&Seat],
+        counts: impl Fn(Mark) -> bool,
+    ) -> Vec<Vec<Option<f64>>> {
+        let column = |(index, round): (usize, &Round)| {
+            let points = |seat: &&Seat| Some(seat.mark(index, &counts)?.points);
+            let earned = scores(
+                &Vec::from_iter(seats.iter().map(points)),
+                round.kind.about().perfect,
+            );
+            let by_hand = seats
+                .iter()
+                .map(|seat| seat.row.amendments.marks.get(&index));
+            by_hand
+                .zip(earned)
+                .map(|(mark, earned)| mark.map(|it| it.score).or(earned))
+                .collect()
+        };
+        self.state.rounds.iter().enumerate().map(column).collect()
+    }
+
+    /// The seats whose runs can be a round's best. A student who leaves a class changes
+    /// nobody's mark by that, while one who is removed from a tournament no longer counts.
+    pub fn scored_seats(&self) -> Vec<(usize, &Seat)> {
+        let seats = (1..).zip(&self.state.seats);
+        seats
+            .filter(|(_, seat)| !seat.row.removed || self.state.class.is_some())
+            .collect()
     }
 
     /// Counts every result, or with `up_to` no later run than that.
     pub fn standings(&self, up_to: Option<RunId>) -> Standings {
-        let seats = (1..).zip(&self.state.seats);
-        let seats: Vec<_> = seats.filter(|(_, seat)| !seat.row.removed).collect();
+        let seats = self.scored_seats();
         let counts = |mark: Mark| up_to.is_none_or(|last| mark.run.is_some_and(|run| run <= last));
-        let rounds = self.tournament.plan.rounds.iter().enumerate();
-        let column = |(index, round): (usize, &Round)| {
-            let points = |&(_, seat): &(usize, &Seat)| Some(seat.mark(index, counts)?.points);
-            let points: Vec<_> = seats.iter().map(points).collect();
-            scores(&points, round.kind.about().perfect)
-        };
-        let columns: Vec<_> = rounds.map(column).collect();
+        let columns = self.score_columns(&Vec::from_iter(seats.iter().map(|it| it.1)), counts);
         let placing = |(index, &(number, seat)): (usize, &(usize, &Seat))| {
             let scores: Vec<_> = columns.iter().map(|column| column[index]).collect();
             let steps = (0..columns.len()).filter_map(|round| seat.mark(round, counts)?.steps);
@@ -140,10 +191,18 @@ impl TournamentGuard<'_> {
                 scores,
             }
         };
-        let mut rows: Vec<_> = seats.iter().enumerate().map(placing).collect();
+        let listed = seats
+            .iter()
+            .enumerate()
+            .filter(|(_, (_, seat))| !seat.row.removed);
+        let mut rows: Vec<_> = listed.map(placing).collect();
         rank(&mut rows);
         let rounds = columns.len();
-        Standings { rounds, rows }
+        Standings {
+            visibility: Visibility::All,
+            rounds,
+            rows,
+        }
     }
 }
 

@@ -1,23 +1,33 @@
 //! How each student is getting on, for the host.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 
 use super::{Activity, Attempt, HostAction, Listing, Tournament, TournamentGuard};
-use crate::store::{DISK_WAIT, RunId};
-use crate::util::now;
+use crate::screen::countdown;
+use crate::store::{DISK_WAIT, Phase, Round, RunId};
+use crate::util::{lock, now};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Status {
     #[serde(flatten)]
     pub listing: Listing,
     pub break_ms: Option<u64>,
+    /// The time that everybody has been given on top in the open round.
+    pub added_ms: u64,
+    /// Each round's kind and length.
+    #[serde(skip)]
+    pub plan: Vec<Round>,
     /// How many seats `clear-seats` would clear.
     pub clearable: usize,
     /// Cleared seats are left out.
     pub students: Vec<StudentStatus>,
+    /// The number and the name of each cleared seat.
+    #[serde(skip)]
+    pub cleared: Vec<(usize, String)>,
     #[serde(skip)]
     pub allowed_actions: Vec<HostAction>,
 }
@@ -39,6 +49,15 @@ pub struct StudentStatus {
     pub run: Option<String>,
     /// The rounds with a make-up that is not over.
     pub make_ups: Vec<usize>,
+    /// The rounds with a make-up that can be withdrawn, played or not.
+    #[serde(skip)]
+    pub withdrawable: Vec<usize>,
+    /// The rounds whose marks were set by hand.
+    pub marked_by_hand: Vec<usize>,
+    /// The time that the student was given for the open round, or for their make-up.
+    pub added_ms: u64,
+    /// The time that the student has on top in every round.
+    pub every_round_ms: u64,
     /// The rounds that were played faster than a person can.
     pub inhuman_timing: Vec<usize>,
     /// A result is counted, but not yet in the database.
@@ -60,10 +79,16 @@ impl StudentStatus {
             let numbers: Vec<_> = rounds.iter().map(usize::to_string).collect();
             (!rounds.is_empty()).then(|| format!("{lead} round {}", numbers.join(", ")))
         };
+        let time = |ms: u64, scope: &str| {
+            (ms > 0).then(|| format!("+{} {scope}", countdown(Duration::from_millis(ms))))
+        };
         let dropped = self.state == Activity::Playing && !self.connected;
         let notes = [
             dropped.then(|| "not connected".into()),
             rounds("make-up for", &self.make_ups),
+            rounds("mark set by hand for", &self.marked_by_hand),
+            time(self.added_ms, "this round"),
+            time(self.every_round_ms, "every round"),
             rounds("INHUMAN TIMING in", &self.inhuman_timing),
             self.unsaved.then(|| "NOT SAVED yet".into()),
         ];
@@ -77,12 +102,28 @@ impl TournamentGuard<'_> {
         let listed = activities.filter(|&(number, _)| !self.state.seats[number].row.cleared);
         let students = listed.map(|(number, state)| self.student_status(number, state));
         let auto = self.state.progress.auto;
+        let cleared = (1..)
+            .zip(&self.state.seats)
+            .filter(|(_, seat)| seat.row.cleared);
         Status {
             listing: self.listing(),
+            added_ms: self.while_open(self.state.progress.added),
+            plan: self.state.rounds.clone(),
+            cleared: cleared
+                .map(|(number, seat)| (number, seat.row.name.clone()))
+                .collect(),
             break_ms: auto.map(|length| length.as_millis() as u64),
             allowed_actions: self.allowed_actions(),
             clearable: self.clearable(None).count(),
             students: students.collect(),
+        }
+    }
+
+    /// Time that was added to a round means nothing once that has closed.
+    fn while_open(&self, added: Duration) -> u64 {
+        match self.state.progress.phase {
+            Phase::Open { .. } => added.as_millis() as u64,
+            _ => 0,
         }
     }
 
@@ -101,7 +142,7 @@ impl TournamentGuard<'_> {
             seat: number + 1,
             name: seat.row.name.clone(),
             state,
-            connected: seat.holder.is_some(),
+            connected: seat.is_connected(),
             playing_round: seat.running().map(|(key, _)| key.round + 1),
             moves: so_far.map(|(moves, _)| moves),
             points_so_far: so_far.map(|(_, points)| points),
@@ -109,6 +150,19 @@ impl TournamentGuard<'_> {
             points: mark.map(|mark| mark.points),
             run: mark.and_then(|mark| Some(mark.run?.to_string())),
             make_ups: rounds(&|attempt| attempt.is_open_make_up(self.time)),
+            withdrawable: rounds(&|attempt| attempt.can_be_withdrawn(self.time)),
+            marked_by_hand: seat
+                .row
+                .amendments
+                .marks
+                .keys()
+                .map(|round| round + 1)
+                .collect(),
+            added_ms: match seat.running() {
+                Some((key, _)) if key.make_up > 0 => seat.row.amendments.make_up_added_ms,
+                _ => self.while_open(seat.row.extra),
+            },
+            every_round_ms: seat.row.allowance.as_millis() as u64,
             inhuman_timing: rounds(&|attempt| attempt.row.too_fast),
             unsaved: seat.is_unsaved(),
         }
@@ -122,6 +176,13 @@ impl Tournament {
         drop(self.lock(now()));
         let _ = timeout(DISK_WAIT, self.shared.writer.after_all(|_| Ok(()))).await;
         self.lock(now()).status()
+    }
+
+    /// Whether a run is one of this tournament's.
+    pub fn has_run(&self, run: RunId) -> bool {
+        let state = lock(&self.state);
+        let mut attempts = state.seats.iter().flat_map(|seat| &seat.attempts);
+        attempts.any(|attempt| attempt.mark.is_some_and(|mark| mark.run == Some(run)))
     }
 
     /// The run that counts in each round that has been opened. Seats count from 1.

@@ -7,6 +7,7 @@ use tokio::time::timeout_at;
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
+use super::maps::MapRequest;
 use super::{Tournament, Tournaments};
 use crate::store::Phase;
 use crate::util::now;
@@ -62,9 +63,11 @@ impl Tournament {
             Phase::Ended => (usize::MAX, 0),
             _ => (guard.state.progress.opened, guard.state.seats.len()),
         };
-        if self.request_maps(round, seats) {
+        let kind = guard.state.rounds.get(round).map(|round| round.kind);
+        let request = MapRequest { round, kind, seats };
+        if self.request_maps(request) {
             let tournament = Arc::clone(self);
-            tokio::task::spawn_blocking(move || tournament.make_maps(round, seats));
+            tokio::task::spawn_blocking(move || tournament.make_maps(request));
         }
         let is_live = guard.state.clock.is_running() && !guard.state.deleted;
         let due = guard.state.due.filter(|_| is_live)?;

@@ -1,16 +1,18 @@
 //! Taking a seat with a code, wherever that is typed.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use tracing::info;
 
-use super::{Effect, State, seat};
+use super::{Effect, State, class, seat};
 use crate::hall::Hall;
+use crate::hall::class::{MemberHandle, OfferKind};
 use crate::hall::tournament::{Code, JoinError, Occupancy, SeatHandle};
 use crate::roster::StudentName;
 use crate::screen::{Key, Message};
 use crate::session::error::{CommandError, ErrorCode, GUESS_DELAY, Result};
-use crate::session::role::{Role, Student};
+use crate::session::role::{Member, Role, Student};
 use crate::session::screen::{Screen, Welcome};
 
 pub const NO_SUCH_SEAT: &str =
@@ -41,11 +43,13 @@ impl JoinRequest {
     }
 
     pub fn apply(self, state: &mut State) -> Result<Effect> {
-        let Some(student) = state.role.student().filter(|_| self.may_ask) else {
+        let Some(label) = state.role.student_label().filter(|_| self.may_ask) else {
             return self.join(state);
         };
-        if self.code.is_some() && self.code == student.seat.status.join_code {
-            let whose = seat::whose(&student.seat);
+        if self.code.is_some()
+            && self.code == state.role.seat().and_then(|seat| seat.status.join_code)
+        {
+            let whose = seat::whose(&label);
             let text = format!("That is the class's code, and you have a seat already. {whose}");
             return Ok(state.answer(Message::warning(text)));
         }
@@ -86,7 +90,20 @@ impl JoinRequest {
         let name = self.name.as_deref().map(StudentName::from_cell).transpose();
         let valid_name = name.as_ref().ok().and_then(Option::as_ref);
         let (tournaments, connection) = (&hall.tournaments, &state.connection);
-        match tournaments.join(connection, code, valid_name, self.resumed, state.now) {
+        let joined = match hall.classes.with_code(code) {
+            Some(class) => match class.join(
+                connection,
+                code,
+                state.mode.is_bot(),
+                self.resumed,
+                state.now,
+            ) {
+                Ok(handle) => return Ok(enter_class(handle, state)),
+                Err(error) => Err(error),
+            },
+            None => tournaments.join(connection, code, valid_name, self.resumed, state.now),
+        };
+        match joined {
             Ok((handle, None)) => Ok(take_seat(handle, false, state)),
             Ok((handle, Some(saved))) => Ok(Effect::wait(saved, |(), state| {
                 Ok(take_seat(handle, true, state))
@@ -99,6 +116,9 @@ impl JoinRequest {
             Err(JoinError::Superseded) => Ok(Effect::Close(SUPERSEDED.into())),
             Err(JoinError::Removed) => {
                 ErrorCode::SeatRefused.refuse("The host has removed that seat.")
+            }
+            Err(JoinError::Archived) => {
+                ErrorCode::SeatRefused.refuse("That class is over, and its codes no longer work.")
             }
             Err(JoinError::Started) => {
                 closed("The tournament has started, so the class's code is closed.")
@@ -126,14 +146,45 @@ impl JoinRequest {
     }
 }
 
-/// A student who was in a run goes straight back to it.
 fn take_seat(handle: SeatHandle, is_new: bool, state: &mut State) -> Effect {
     state.log_out();
-    let student = Student::new(handle, state.now);
+    state.role = Role::Student(Student::new(Arc::new(handle), state.now));
+    enter_lobby(is_new, state)
+}
+
+/// A student whose class has a tournament under way goes to that, and any other to the class's page.
+fn enter_class(handle: MemberHandle, state: &mut State) -> Effect {
+    state.log_out();
+    let mut member = Member::new(handle, state.now);
+    let seats = member
+        .look_around(state.now)
+        .into_iter()
+        .filter_map(|offer| match offer.kind {
+            OfferKind::Tournament(seat, status) if !state.mode.is_bot() || seat.allows_bots() => {
+                Some((seat, status))
+            }
+            _ => None,
+        });
+    if let Some((seat, _)) = seats.max_by_key(|(_, it)| (it.run.is_some(), it.attempt.is_some())) {
+        member.enter_tournament(seat, state.now);
+    }
+    let is_in_tournament = member.student.is_some();
+    (state.role, state.screen) = (Role::Member(member), Screen::Class);
+    match is_in_tournament {
+        true => enter_lobby(false, state),
+        false => class::open(state).unwrap_or_else(|error| state.refuse(error)),
+    }
+}
+
+/// A student who was in a run goes straight back to it.
+fn enter_lobby(is_new: bool, state: &mut State) -> Effect {
+    let Some(student) = state.role.student() else {
+        return Effect::Nothing;
+    };
     let (run, is_paused) = (student.seat.status.run.clone(), student.seat.is_paused());
     let may_play =
         student.seat.can_play() && (!state.mode.is_bot() || student.handle.allows_bots());
-    (state.role, state.screen) = (Role::Student(student), Screen::Lobby);
+    state.screen = Screen::Lobby;
     let result = match run {
         // The run's screen hides the map, and is there for the countdown after the pause.
         Some(run) if is_paused && state.mode.redraws() => {
@@ -157,9 +208,7 @@ pub fn has_code(typed: &str, hall: &Hall) -> bool {
 /// Notes a student's key in a real-time run, which has no prompt. The next student at the computer
 /// may type their code there, which this gives at Enter.
 pub fn code_typed_in_run(key: Key, state: &mut State) -> Option<String> {
-    let Role::Student(student) = &mut state.role else {
-        return None;
-    };
+    let student = state.role.student_mut()?;
     let typed = &mut student.typed;
     match key {
         Key::Enter => return Some(std::mem::take(typed)).filter(|it| has_code(it, &state.hall)),
@@ -188,8 +237,8 @@ pub fn explain_mistyped_code(mut error: CommandError, typed: &str, state: &State
 
 /// Tells somebody whose own code was refused that they are still in another's seat.
 fn naming_seat(mut error: CommandError, state: &State) -> CommandError {
-    if let Some(seat) = state.role.seat() {
-        error.text = format!("{} {}", error.text, seat::whose(seat));
+    if let Some(label) = state.role.student_label() {
+        error.text = format!("{} {}", error.text, seat::whose(&label));
     }
     error
 }

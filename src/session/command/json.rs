@@ -49,6 +49,7 @@ enum Request {
         page: Option<usize>,
     },
     Watch {
+        #[serde(default)]
         name: String,
     },
     Replay {
@@ -72,7 +73,16 @@ enum Request {
         code: String,
         name: Option<String>,
     },
-    Play {},
+    Play {
+        #[serde(alias = "activity")]
+        name: Option<String>,
+        #[serde(default)]
+        practice: bool,
+    },
+    Class {},
+    Marks {
+        name: Option<String>,
+    },
     Leave {},
     Help {},
     Mode {
@@ -132,7 +142,7 @@ impl Request {
                 variant,
             } => {
                 let game = game_named(game)?;
-                state.role.require_player()?;
+                state.role.require_practice()?;
                 Command::Start(game, kind_named(game, difficulty, variant)?)
             }
             Self::Move { r#move } => Command::Move(tidy(&r#move), InputMethod::Json),
@@ -168,7 +178,18 @@ impl Request {
                 may_ask: false,
                 ..JoinRequest::typed(&code)
             }),
-            Self::Play {} => Command::Play,
+            Self::Play {
+                name,
+                practice: false,
+            } => Command::Play(tidy(&name.unwrap_or_default())),
+            Self::Play {
+                name,
+                practice: true,
+            } => Command::PracticeAssignment(tidy(&name.unwrap_or_default())),
+            Self::Class {} => Command::Class,
+            Self::Marks { name } => {
+                Command::Marks(tidy(&name.unwrap_or_default()), PageRequest::Number(1))
+            }
             Self::Leave {} => Command::Leave,
             Self::Resign {} => Command::Resign,
             Self::Again {} => Command::Again,
@@ -182,8 +203,8 @@ impl Request {
 }
 
 const UNKNOWN: &str = "There is no such cmd. There are name, start, move, state, resign, again, \
-    menu, scores, me, who, watch, replay, review, frame, learn, daily, protect, join, play, leave, \
-    help, mode and quit.";
+    menu, scores, me, who, watch, replay, review, frame, learn, daily, protect, join, play, class, \
+    marks, leave, help, mode and quit.";
 
 /// A run's number may come as a string or as a number.
 fn run_number(run: Value) -> String {

@@ -39,7 +39,7 @@ pub fn open(number: Option<usize>, state: &mut State) -> Result<Effect> {
                 .refuse("No lesson while your clock is running. Type: play");
         }
         Some(_) => {}
-        None => _ = state.role.require_player()?,
+        None => state.role.require_practice()?,
     }
     let number = number.or(state.role.lessons().next()).unwrap_or(1);
     let Some(lesson) = Lesson::new(number) else {
@@ -57,7 +57,7 @@ pub fn next(state: &mut State) -> Result<Effect> {
         Screen::Learning(lesson) if lesson.number < Lesson::COUNT => {
             open(Some(lesson.number + 1), state)
         }
-        _ if state.role.student().is_some() => Command::Menu.apply(state),
+        _ if state.role.player().is_none() => Command::Menu.apply(state),
         _ => {
             let message =
                 Message::good("That was the last lesson. Now for a real map, type: 1 logic");

@@ -4,8 +4,9 @@ use super::join::{self, JoinRequest};
 use super::room::RoomControl;
 use super::words::{tidy, turns_forward};
 use super::{
-    Command, Effect, ErrorCode, Result, State, json, learn, login, menu, moves, seat, watch,
+    Command, Effect, ErrorCode, Result, State, class, json, learn, login, menu, moves, seat, watch,
 };
+use crate::hall::tournament::Code;
 use crate::session::screen::{Screen, Welcome};
 
 pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
@@ -34,6 +35,14 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
         {
             None
         }
+        // What follows these words may be a code, and only in a class does it mean anything else.
+        (_, Some(Command::Play(words) | Command::Marks(words, _) | Command::Practice(words)))
+            if !words.is_empty()
+                && (state.role.member().is_none()
+                    || Code::find(words.as_str()).is_some() && Code::resembles(typed)) =>
+        {
+            None
+        }
         (_, command) => command,
     };
     if let Some(command) = command {
@@ -54,13 +63,25 @@ fn parse_on_screen(typed: &str, line: String, state: &State) -> Result<Command> 
     {
         return Ok(Command::Look(words.into()));
     }
+    let member = state.role.member().filter(|member| match state.screen {
+        Screen::Class => true,
+        Screen::Ended(_) => member.student.is_none() && !member.is_practising(),
+        _ => false,
+    });
+    if let Some(member) = member.filter(|_| !["exit", "back"].contains(&&*line)) {
+        return class::parse(&line, member);
+    }
     match (&state.screen, state.role.student(), line.as_str()) {
         (Screen::Welcome(welcome), ..) => Ok(login::parse(welcome, typed)),
         (Screen::Learning(lesson), ..) => learn::parse(lesson, line),
-        (Screen::ChooseDifficulty(_) | Screen::Ended(_) | Screen::Lobby, _, "exit") => {
-            Ok(Command::Quit)
+        (
+            Screen::ChooseDifficulty(_) | Screen::Ended(_) | Screen::Lobby | Screen::Class,
+            _,
+            "exit",
+        ) => Ok(Command::Quit),
+        (Screen::ChooseDifficulty(_) | Screen::Ended(_) | Screen::Class, _, "back") => {
+            Ok(Command::Menu)
         }
-        (Screen::ChooseDifficulty(_) | Screen::Ended(_), _, "back") => Ok(Command::Menu),
         (Screen::ChooseDifficulty(menu), ..) => menu::parse(menu, &line, state),
         (Screen::Playing(playing), ..) => moves::parse(playing, line, state),
         (Screen::Ended(_), Some(_), "") => Ok(Command::Menu),
@@ -103,7 +124,7 @@ fn refuse_unread(code: ErrorCode, why: &str, state: &mut State) -> Result<Effect
         Screen::ChooseDifficulty(menu) => &menu.highlighted(state.mode).typed(state.mode),
         Screen::Playing(playing) => playing.run.kind.game.about().example,
         Screen::Ended(_) if state.role.student().is_none() => "again",
-        Screen::Ended(_) | Screen::Lobby => "help",
+        Screen::Ended(_) | Screen::Lobby | Screen::Class => "help",
         Screen::Learning(_) => "hint",
         Screen::Room(_) | Screen::Watching(_) | Screen::Replaying(_) | Screen::Reviewing(_) => {
             "menu"

@@ -5,7 +5,7 @@ use super::{Effect, State};
 use crate::games::{GameId, Kind};
 use crate::hall::BoardId;
 use crate::session::error::{self, ErrorCode, Result};
-use crate::session::page::{List, Me, PageRequest, Scores, Standings, Who};
+use crate::session::page::{List, Marks, Me, PageRequest, Scores, Standings, Who};
 
 pub fn open(list: List, request: PageRequest, state: &mut State) -> Result<Effect> {
     let (hall, role) = (&state.hall, &state.role);
@@ -16,7 +16,19 @@ pub fn open(list: List, request: PageRequest, state: &mut State) -> Result<Effec
             role.require_player()?;
             Who::page(request, hall, state.now)
         }
+        List::Marks(entry) => Marks::page(
+            entry,
+            request,
+            state.mode,
+            &state.role.require_member()?.handle,
+        ),
         List::Me => {
+            if let Some(member) = role.member() {
+                let page = Me::of_student(request, member, hall, state.now);
+                return Ok(Effect::wait(page, |page, state| {
+                    Ok(state.open(page.ok_or_else(error::unreadable_store)?))
+                }));
+            }
             let player = role.require_player()?;
             let Some(name) = player.name().cloned() else {
                 let why = "A guest has no history. Connect again, and give a name.";
@@ -33,7 +45,7 @@ pub fn open(list: List, request: PageRequest, state: &mut State) -> Result<Effec
 
 /// Opens `who` or `me`, at the page that `words` name.
 pub fn practice_list(list: List, words: &str, state: &mut State) -> Result<Effect> {
-    state.role.require_player()?;
+    state.role.require_practice()?;
     open(list, parse_page(words)?, state)
 }
 

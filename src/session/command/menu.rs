@@ -36,7 +36,7 @@ pub fn parse(menu: &Menu, line: &str, state: &State) -> Result<Command> {
         return Ok(Command::Battle(words.trim().into(), Some(game)));
     }
     // A run that waits is resumed whatever follows its game.
-    let has_run = state.role.require_player()?.suspended_kind(game).is_some();
+    let has_run = state.role.suspended_kind(game).is_some();
     let entry = match has_run || rest.is_empty() && !line.is_empty() {
         true => Entry::Game(game),
         false => Entry::Kind(parse_kind(game, &[rest], state.mode)?),
@@ -44,11 +44,16 @@ pub fn parse(menu: &Menu, line: &str, state: &State) -> Result<Command> {
     Ok(Command::Choose(entry))
 }
 
-/// A student's menu is the lobby.
+/// A student's menu is their tournament's lobby, or else their class's page, unless they practise.
 pub fn open(state: &mut State) -> Result<Effect> {
+    let has_chosen_game =
+        matches!(&state.screen, Screen::ChooseDifficulty(menu) if menu.game.is_some());
     let screen = match &state.role {
-        Role::Student(_) => Screen::Lobby,
-        role => role.require_player().map(|_| Screen::menu(None))?,
+        role if role.student().is_some() => Screen::Lobby,
+        Role::Member(member) if !member.is_practising() && !has_chosen_game => {
+            return Command::Class.apply(state);
+        }
+        role => role.require_practice().map(|()| Screen::menu(None))?,
     };
     Ok(state.show(screen, Message::default()))
 }
@@ -71,8 +76,14 @@ pub fn again(state: &mut State) -> Result<Effect> {
         return Command::Learn(Some(lesson.number)).apply(state);
     } else if state.role.student().is_some() {
         return seat::play(state);
+    } else if state
+        .role
+        .member()
+        .is_some_and(|member| member.homework().is_some())
+    {
+        return Command::Play(String::new()).apply(state);
     }
-    state.role.require_player()?;
+    state.role.require_practice()?;
     match (&state.screen, state.last_kind) {
         (Screen::Playing(_), _) => {
             ErrorCode::WrongState.refuse("This run is not over. To give it up, type: resign")
@@ -89,14 +100,17 @@ pub fn resign(state: &mut State) -> Result<Effect> {
     match (&state.screen, &state.role) {
         (Screen::Playing(_), _) => {}
         (Screen::Room(_) | Screen::Learning(_), _) => return open(state),
-        (_, Role::Student(_)) => {
+        (screen, role)
+            if role.student().is_some()
+                || role.member().is_some() && !matches!(screen, Screen::ChooseDifficulty(_)) =>
+        {
             return ErrorCode::WrongState.refuse("You are not in a run. To go to one, type: play");
         }
         (_, role) => {
-            let Some(run) = role.require_player()?.resume(None, state.now) else {
+            let Some(run) = role.resume_practice(None, state.now)? else {
                 return ErrorCode::WrongState.refuse("You have no run to give up.");
             };
-            state.go(Screen::playing(run?, true));
+            state.go(Screen::playing(run, true));
         }
     }
     // Giving up takes no skill, so it never makes a run a bot's.

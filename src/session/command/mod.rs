@@ -1,6 +1,7 @@
 //! What a session can be told to do. A line, a key, a JSON request and a page's button each
 //! become a [`Command`], and [`Command::apply`] does it.
 
+mod class;
 mod daily;
 mod field;
 mod join;
@@ -101,10 +102,18 @@ pub enum Command {
     ControlReplay(ReplayControl),
 
     Join(JoinRequest),
-    Play,
+    /// With the name of a class's activity, which may be empty.
+    Play(String),
     Rules,
     ShowCode,
     Leave,
+
+    Class,
+    /// With an activity's name, which may be empty.
+    Marks(String, PageRequest),
+    /// With the words for the menu of games.
+    Practice(String),
+    PracticeAssignment(String),
 }
 
 impl Command {
@@ -124,7 +133,10 @@ impl Command {
             ("again", "") => Self::Again,
             ("protect", rest @ ("" | "new")) => Self::Protect(rest == "new"),
             ("protect", rest) if rest.starts_with("ssh") => Self::ProtectSsh(typed.into()),
-            ("play", "") => Self::Play,
+            ("play", rest) => Self::Play(rest.into()),
+            ("class" | "homework", "") => Self::Class,
+            ("marks" | "mark" | "grades", rest) => Self::Marks(rest.into(), PageRequest::Number(1)),
+            ("practice" | "practise", rest) => Self::Practice(rest.into()),
             ("code", "") => Self::ShowCode,
             ("leave", "") => Self::Leave,
             ("battle", rest) => Self::Battle(rest.into(), None),
@@ -191,19 +203,26 @@ impl Command {
             Self::ControlReplay(control) => watch::control(control, state),
 
             Self::Join(request) => request.apply(state),
-            Self::Play => seat::play(state),
+            Self::Play(name) if state.role.member().is_some() => class::play(&name, state),
+            Self::Play(_) => seat::play(state),
             Self::Rules => seat::rules(state),
             Self::ShowCode => seat::show_code(state),
             Self::Leave => seat::leave(state),
+
+            Self::Class => class::open(state),
+            Self::Marks(name, request) => class::marks(&name, request, state),
+            Self::Practice(words) => class::practise(&words, state),
+            Self::PracticeAssignment(name) => class::practise_assignment(&name, state),
         }
     }
 }
 
 fn help(state: &mut State) -> Effect {
     let kind = state.screen.kind_in_play();
-    state.open(match state.role.student() {
-        Some(_) => Page::tournament_help(kind),
-        None => Page::practice_help(kind),
+    state.open(match (state.role.student(), state.role.member()) {
+        (Some(_), _) => Page::tournament_help(kind),
+        (None, Some(_)) => Page::class_help(kind),
+        (None, None) => Page::practice_help(kind),
     })
 }
 

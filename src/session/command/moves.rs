@@ -94,8 +94,14 @@ fn play_with_flow(
         Some(_) => usize::MAX,
         None => state.limits.max_moves_per_run,
     };
+    let homework = state.role.member().and_then(|member| member.homework());
+    let bars_hints = homework.is_some_and(|map| map.is_for_programs);
     let moves = |run: &mut Run| {
-        apply(&read(run.world())?, |action| {
+        let actions = read(run.world())?;
+        if bars_hints && actions.iter().any(|&action| run.world().is_hint(action)) {
+            return ErrorCode::NotAllowed.refuse("A program gets no hints in an assignment.");
+        }
+        apply(&actions, |action| {
             if action != Action::Resign && run.events() >= limit {
                 let why = format!("A run holds at most {limit} moves. To end it, type: resign");
                 return ErrorCode::TooManyMoves.refuse(why);

@@ -16,8 +16,7 @@ pub fn start(mut kind: Kind, state: &mut State) -> Result<Effect> {
     if kind.is_real_time() && !mode.has_keys() {
         kind.variant = kind.game.line_variant();
     }
-    let player = state.role.require_player()?;
-    let run = player.start(kind, mode.is_bot(), state.now);
+    let run = state.role.start_practice(kind, mode.is_bot(), state.now)?;
     let message = if kind.is_real_time() {
         Message::default()
     } else if about.real_time.is_some() && !mode.has_keys() && !mode.is_bot() {
@@ -30,13 +29,17 @@ pub fn start(mut kind: Kind, state: &mut State) -> Result<Effect> {
 
 /// Goes on with the run that waits in a game, or in any. Gives `None` if no run waits.
 pub fn resume(game: Option<GameId>, state: &mut State) -> Result<Option<Effect>> {
-    let player = state.role.require_player()?;
-    let Some(run) = player.resume(game, state.now).transpose()? else {
+    let Some(run) = state.role.resume_practice(game, state.now)? else {
         return Ok(None);
     };
     let message = if run.kind.is_real_time() && !state.mode.has_keys() {
         Message::warning(format!("Resumed. {NEEDS_KEYS}\n{REAL_TIME_TIP}"))
-    } else if game.is_none() && player.name().is_some() && !player.is_protected() {
+    } else if game.is_none()
+        && state
+            .role
+            .player()
+            .is_some_and(|it| it.name().is_some() && !it.is_protected())
+    {
         // A player who comes back skips the menu, which would say that a name is open.
         Message::good(
             "Resumed. This is an open name, which anybody can use. To keep it, type: protect",
@@ -49,8 +52,12 @@ pub fn resume(game: Option<GameId>, state: &mut State) -> Result<Option<Effect>>
 
 /// Unlike the menu, never resumes a run of another kind than was asked for: a program would not notice.
 pub fn start_exactly(game: GameId, kind: Option<Kind>, state: &mut State) -> Result<Effect> {
-    let on_screen = state.playing().map(|playing| playing.run.kind);
-    let suspended = state.role.require_player()?.suspended_kind(game);
+    state.role.require_practice()?;
+    let practice = state.playing().filter(|_| state.role.may_pause());
+    let (on_screen, suspended) = (
+        practice.map(|playing| playing.run.kind),
+        state.role.suspended_kind(game),
+    );
     let unfinished = on_screen
         .filter(|kind| kind.game == game && !kind.is_daily())
         .or(suspended);

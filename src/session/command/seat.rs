@@ -13,14 +13,17 @@ use crate::session::screen::{Screen, Welcome};
 /// Reads the line of a student who is not in a run.
 pub fn parse(line: &str, seat: &SeatView, mode: Mode) -> Result<Command> {
     match line {
-        "" if mode.has_keys() && seat.can_play() => Ok(Command::Play),
+        "" if mode.has_keys() && seat.can_play() => Ok(Command::Play(String::new())),
         "" => Ok(Command::Menu),
         "rules" => Ok(Command::Rules),
         _ if turns_forward(line).is_some() => {
             ErrorCode::WrongState.refuse("For all the standings, type: scores")
         }
         _ if seat.can_play() => {
-            let why = format!("You are not in your run. Type: play\n{}", whose(seat));
+            let why = format!(
+                "You are not in your run. Type: play\n{}",
+                whose(&seat.label())
+            );
             ErrorCode::WrongState.refuse(why)
         }
         _ if seat.is_paused() => Err(PlayError::Paused.into()),
@@ -53,8 +56,14 @@ pub fn play(state: &mut State) -> Result<Effect> {
     Ok(state.show(Screen::playing(run, resumed), message))
 }
 
-/// Refuses JSON to a student with a round to play, unless the tournament is for bots.
+/// Refuses JSON to a student with a round or a map to play, unless that is for bots.
 pub fn check_bots_allowed(state: &State) -> Result<()> {
+    let homework = state.role.member().and_then(|member| member.homework());
+    if state.playing().is_some() && homework.is_some_and(|map| !map.is_for_programs) {
+        return ErrorCode::NotAllowed.refuse(
+            "This homework is played by hand, so mode json is closed while it is on the screen.",
+        );
+    }
     let is_barred = state.role.student().is_some_and(|student| {
         let status = &student.seat.status;
         let has_round = status.headline.stage == Stage::Open || status.attempt.is_some();
@@ -73,13 +82,28 @@ pub fn rules(state: &mut State) -> Result<Effect> {
 }
 
 pub fn show_code(state: &mut State) -> Result<Effect> {
-    Ok(match state.role.require_student()?.seat.status.code {
-        Some(code) => state.open(Page::new(Content::SeatCode(code.to_string()))),
+    let code = match state.role.member() {
+        Some(member) => member.status.code().map(String::from),
+        None => state
+            .role
+            .require_student()?
+            .seat
+            .status
+            .code
+            .map(|code| code.to_string()),
+    };
+    Ok(match code {
+        Some(code) => state.open(Page::new(Content::SeatCode(code))),
         None => state.answer(Message::default()),
     })
 }
 
 pub fn leave(state: &mut State) -> Result<Effect> {
+    if state.role.member().is_some() {
+        state.log_out();
+        let text = "You have signed out of your class. To come back, join with your code.";
+        return Ok(state.show(Screen::Welcome(Welcome::Name), Message::plain(text)));
+    }
     let seat = &state.role.require_student()?.seat;
     // A student of a class with no list has no slip, so this is their last look at the code.
     let code = (seat.status.join_code.and(seat.status.code)).map(|code| code.to_string());
@@ -93,8 +117,7 @@ pub fn leave(state: &mut State) -> Result<Effect> {
 }
 
 /// Says whose seat this is, to somebody who may have sat down at another student's screen.
-pub fn whose(seat: &SeatView) -> String {
-    let label = seat.label();
+pub fn whose(label: &str) -> String {
     format!("You are in the seat of {label}. Not you? Type: leave")
 }
 
@@ -104,6 +127,9 @@ fn no_attempt<T>(seat: &SeatView) -> Result<T> {
         Stage::Open => "This round is over for you: there is one attempt per round.",
         Stage::Between => "The round is over. You will be told when the next one opens.",
         Stage::Played => "The last round is over.",
+        Stage::Ended if seat.status.is_of_class => {
+            "The tournament has ended. For your page, type: class"
+        }
         Stage::Ended => "The tournament has ended. To practise, type: leave",
     })
 }

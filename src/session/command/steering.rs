@@ -108,7 +108,7 @@ pub fn ask_to_give_up(state: &mut State) -> Result<Effect> {
     let what = match &state.screen {
         Screen::Room(_) => "Leave the room",
         Screen::Playing(playing)
-            if state.role.player().is_some()
+            if state.role.may_pause()
                 && playing.run.visible(|state| state.run.world().points()) == Some(0) =>
         {
             return confirm(true, state);

@@ -25,6 +25,10 @@ pub fn watch(whom: &str, state: &mut State) -> Result<Effect> {
     if state.role.student().is_some() {
         return ErrorCode::NotAllowed.refuse("In a tournament, only the host may watch.");
     }
+    if let Some(member) = state.role.member() {
+        let watching = Watching::new(member.handle.watch_program(), state.mode, state.now);
+        return Ok(state.show(Screen::Watching(watching), Message::default()));
+    }
     let player = state.role.require_player()?;
     let target = match whom.split_once('#') {
         Some(("" | "guest" | "guest ", number)) => {
@@ -34,7 +38,7 @@ pub fn watch(whom: &str, state: &mut State) -> Result<Effect> {
     };
     let why = match target.map_or(Err(WatchError::Absent), |target| player.watch(&target)) {
         Ok(watch) => {
-            let watching = Watching::new(watch, state.mode, state.now);
+            let watching = Watching::new(Box::new(watch), state.mode, state.now);
             return Ok(state.show(Screen::Watching(watching), Message::default()));
         }
         Err(_) if whom.is_empty() => "Name a player, like: watch ada.",
@@ -57,18 +61,22 @@ pub fn find_run(which: &str, command: &str, state: &State) -> Result<(RunId, boo
     if let Some(student) = state.role.student() {
         return Ok((own_run(which, command, student, state)?, true));
     }
-    state.role.require_player()?;
+    state.role.require_practice()?;
+    let own = state
+        .role
+        .member()
+        .map_or(Vec::new(), |member| member.handle.runs(state.now));
     let shown = match &state.screen {
         Screen::Reviewing(reviewing) => Some(reviewing.run),
         Screen::Playing(_) => None,
         screen => match screen.shared_run() {
             Some(run) => run.visible(|state| Some(state.receipt?.run)).flatten(),
-            None => state.last_run,
+            None => own.last().copied().or(state.last_run),
         },
     };
     let why = match (RunId::parse(which), shown) {
-        (Some(id), _) => return Ok((id, false)),
-        (None, Some(shown)) if which.is_empty() => return Ok((shown, false)),
+        (Some(id), _) => return Ok((id, own.contains(&id))),
+        (None, Some(shown)) if which.is_empty() => return Ok((shown, own.contains(&shown))),
         _ if which.is_empty() => format!("Name a run, like: {command} 12"),
         _ => format!("There is no run {}", quoted(which)),
     };

@@ -8,7 +8,7 @@ use super::{Content, List, Page, PageRequest, Paging};
 use crate::hall::tournament::{self, Activity, Headline, Placing};
 use crate::hall::{Board, BoardId, Hall, LiveGame, Name, PlayerHandle, Row};
 use crate::screen::PAGE_ROWS;
-use crate::session::role::Student;
+use crate::session::role::{Member, Student};
 use crate::store::{History, Past};
 
 const ROWS_PER_PAGE: usize = 16;
@@ -39,8 +39,9 @@ pub struct Who {
 
 /// A player's bests, and then their runs from the latest back.
 pub struct Me {
-    pub name: Name,
-    pub protected: bool,
+    pub name: String,
+    /// `None` for a student, whose name is no player's.
+    pub protected: Option<bool>,
     pub bests: Vec<(BoardId, Row)>,
     pub history: History,
 }
@@ -112,6 +113,42 @@ impl Who {
 
 impl Me {
     /// Gives `None` if the database cannot be read.
+    pub fn of_student(
+        request: PageRequest,
+        member: &Member,
+        hall: &Hall,
+        now: Instant,
+    ) -> impl Future<Output = Option<Page>> + use<> {
+        let (all, name) = (member.handle.runs(now), member.label());
+        let (total, paging) = (
+            all.len(),
+            Paging::new(List::Me, request, all.len(), ROWS_PER_PAGE),
+        );
+        let shown = Vec::from_iter(
+            all.into_iter()
+                .rev()
+                .skip(paging.skip())
+                .take(ROWS_PER_PAGE),
+        );
+        let runs = hall
+            .store
+            .reader
+            .ask(move |database| database.past_runs(&shown));
+        async move {
+            let history = History {
+                total,
+                runs: runs.await.ok()?,
+            };
+            Some(paging.page(Content::Me(Self {
+                name,
+                protected: None,
+                bests: Vec::new(),
+                history,
+            })))
+        }
+    }
+
+    /// Gives `None` if the database cannot be read.
     pub fn page(
         request: PageRequest,
         name: Name,
@@ -130,8 +167,8 @@ impl Me {
             let paging = paging(history.total);
             let bests = bests.into_iter().skip(paging.skip()).take(ROWS_PER_PAGE);
             Some(paging.page(Content::Me(Self {
-                name,
-                protected,
+                name: name.to_string(),
+                protected: Some(protected),
                 bests: bests.collect(),
                 history,
             })))

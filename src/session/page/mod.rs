@@ -2,11 +2,13 @@
 
 mod daily;
 mod lists;
+mod marks;
 
 use std::borrow::Cow;
 
 pub use daily::DailyResult;
 pub use lists::{BoardExcerpt, Me, Scores, Standings, Who, board_of};
+pub use marks::Marks;
 
 use crate::games::Kind;
 use crate::hall::{BoardId, NameKey};
@@ -19,6 +21,11 @@ scores   the leaderboard     resign   give this run up     me    your runs
 const TOURNAMENT_COMMANDS: &str = "  \
 play     begin or go on      resign   give the run up, with its points
   scores   the standings       menu     the lobby. The round's clock runs on.";
+
+/// What follows a game's rules in a class.
+const CLASS_COMMANDS: &str = "  \
+class    your page. This run waits for you, also if you disconnect.
+  resign   give the run up, with its points      quit   leave the server";
 
 pub struct Page {
     pub content: Content,
@@ -41,6 +48,7 @@ pub enum Content {
     Scores(Scores),
     Who(Who),
     Me(Me),
+    Marks(Marks),
 }
 
 /// Something that can take several pages.
@@ -52,6 +60,8 @@ pub enum List {
     Me,
     /// The standings of the tournament that the session has a seat in.
     Standings,
+    /// A student's marks, or the parts of the one at this place among them.
+    Marks(Option<usize>),
 }
 
 /// Which page of a list is wanted.
@@ -123,6 +133,14 @@ impl Page {
         match kind {
             Some(kind) => Self::rules(kind, TOURNAMENT_COMMANDS),
             None => Self::new(Content::Help(include_str!("tournament_help.txt").into())),
+        }
+    }
+
+    /// The rules of a homework's game, or the help for a class's students.
+    pub fn class_help(kind: Option<Kind>) -> Self {
+        match kind {
+            Some(kind) => Self::rules(kind, CLASS_COMMANDS),
+            None => Self::new(Content::Help(include_str!("class_help.txt").into())),
         }
     }
 

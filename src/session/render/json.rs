@@ -3,11 +3,12 @@
 use serde_json::{Value, json};
 
 use crate::games::{GameView, Lesson};
-use crate::hall::tournament::Placing;
+use crate::hall::class::{CardEntry, HomeworkMap};
+use crate::hall::tournament::{Placing, rounded};
 use crate::hall::{BoardId, Name, Row};
 use crate::screen::write_line;
 use crate::session::mode::JSON_VERSION;
-use crate::session::page::{BoardExcerpt, Content, Me, Page, Scores, Who, board_of};
+use crate::session::page::{BoardExcerpt, Content, Marks, Me, Page, Scores, Who, board_of};
 use crate::session::role::SeatView;
 use crate::session::screen::Reviewing;
 use crate::session::state::Reply;
@@ -39,7 +40,7 @@ fn answer(view: &View<'_>, caption: &str) -> Value {
     let mut value = with_state(envelope("answer", message), view);
     value["ok"] = view.error.is_none().into();
     if let Some(code) = view.error {
-        value["error"] = json!({ "code": code, "message": text });
+        value["error"] = json!({ "code": code, "message": message });
     }
     if let Some(id) = view.request_id {
         value["id"] = id.clone();
@@ -63,6 +64,11 @@ fn with_state(mut value: Value, view: &View<'_>) -> Value {
         // Only a terminal can be in a room.
         ScreenView::ChooseDifficulty(_) | ScreenView::Room(_) => ("menu", false),
         ScreenView::Lobby(_) => ("lobby", false),
+        ScreenView::Class(card) => {
+            value["activities"] = card.entries.iter().map(activity).collect();
+            value["total"] = card.total.map(rounded).into();
+            ("class", false)
+        }
         ScreenView::Playing { resumed, .. } => {
             value["resumed"] = (*resumed).into();
             ("playing", true)
@@ -107,7 +113,52 @@ fn with_state(mut value: Value, view: &View<'_>) -> Value {
     if let Some(seat) = view.seat {
         value["tournament"] = tournament(seat);
     }
+    if let Some(member) = view.member {
+        let status = &member.status;
+        value["class"] =
+            json!({ "name": status.class(), "student": status.name(), "seat": status.seat() });
+        member
+            .homework()
+            .inspect(|map| value["homework"] = homework(map));
+    }
     value
+}
+
+fn homework(map: &HomeworkMap) -> Value {
+    json!({
+        "name": map.name,
+        "map": map.map,
+        "maps": map.maps,
+        "last": map.is_last,
+        "practice": map.is_practice,
+        "par": map.par,
+    "mark": map.mark.map(rounded),
+        "left_ms": map.left.map(|left| left.as_millis() as u64),
+    })
+}
+
+fn activity(entry: &CardEntry) -> Value {
+    let parts = entry.parts.iter().map(|part| {
+        let run = part.run.map(|run| run.to_string());
+        json!({ "label": part.label, "score": part.score.map(rounded), "detail": part.detail, "run": run })
+    });
+    json!({
+        "name": entry.name,
+        "kind": entry.kind,
+        "state": entry.state,
+        "progress": entry.progress,
+        "due": entry.due,
+        "mark": entry.score.map(rounded),
+        "counts": entry.counts,
+        "weight": entry.weight,
+        "how": entry.how,
+        "parts": parts.collect::<Value>(),
+    })
+}
+
+fn marks(Marks { card, chosen, .. }: &Marks) -> Value {
+    let entries = chosen.map_or(&card.entries[..], |index| &card.entries[index..=index]);
+    json!({ "activities": entries.iter().map(activity).collect::<Value>(), "total": card.total.map(rounded) })
 }
 
 fn review(reviewing: &Reviewing) -> Value {
@@ -166,6 +217,7 @@ fn page(page: &Page) -> (&'static str, Value) {
         Content::Scores(list) => ("scores", scores(list)),
         Content::Who(list) => ("who", who(list)),
         Content::Me(list) => ("me", me(list)),
+        Content::Marks(list) => ("marks", marks(list)),
     };
     if let Some(paging) = page.paging {
         value["page"] = paging.number.into();

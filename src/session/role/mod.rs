@@ -1,14 +1,16 @@
 //! Who a session is. The role owns its handle into the hall, and makes the moves.
 
+mod member;
 mod student;
 
 use std::sync::Arc;
 use std::time::Instant;
 
+pub use member::{Member, Playable};
 pub use student::{LAST_MINUTE, SeatView, Student};
 
 use super::error::{CommandError, ErrorCode, Result};
-use crate::games::{CourseProgress, Run};
+use crate::games::{CourseProgress, GameId, Kind, Run};
 use crate::hall::tournament::{InputMethod, PlayError};
 use crate::hall::{Name, PlayerHandle, RunStatus, SharedRun};
 
@@ -18,6 +20,8 @@ pub enum Role {
     Player(PlayerHandle),
     /// Has a seat in a tournament.
     Student(Box<Student>),
+    /// Is a student of a class.
+    Member(Box<Member>),
 }
 
 impl Role {
@@ -31,6 +35,31 @@ impl Role {
             Self::Student(_) => ErrorCode::NotAllowed.refuse(
                 "That is for practice, and you are in a tournament. For the class, type: scores",
             ),
+            Self::Member(_) => ErrorCode::NotAllowed.refuse(
+                "That is public, and what you do in your class is not. For your page, type: class",
+            ),
+        }
+    }
+
+    /// Refuses a role that cannot practise.
+    pub fn require_practice(&self) -> Result<()> {
+        self.member()
+            .map_or_else(|| self.require_player().map(drop), |_| Ok(()))
+    }
+
+    pub fn require_member(&mut self) -> Result<&mut Member> {
+        match self {
+            Self::Member(member) => Ok(member),
+            _ => ErrorCode::WrongState.refuse(
+                "You are in no class. If you have a code for one, type join and that code.",
+            ),
+        }
+    }
+
+    pub fn member(&self) -> Option<&Member> {
+        match self {
+            Self::Member(member) => Some(member),
+            _ => None,
         }
     }
 
@@ -47,11 +76,34 @@ impl Role {
         }
     }
 
+    /// The seat in the tournament that the session is in.
     pub fn student(&self) -> Option<&Student> {
         match self {
             Self::Student(student) => Some(student),
+            Self::Member(member) => member.student.as_deref(),
             _ => None,
         }
+    }
+
+    pub fn student_mut(&mut self) -> Option<&mut Student> {
+        match self {
+            Self::Student(student) => Some(student),
+            Self::Member(member) => member.student.as_deref_mut(),
+            _ => None,
+        }
+    }
+
+    /// The name of the student whose code the session has, cut to fit.
+    pub fn student_label(&self) -> Option<String> {
+        self.seat()
+            .map(SeatView::label)
+            .or(self.member().map(Member::label))
+    }
+
+    /// Whether the session is a student's who waits for the host to go on.
+    pub fn awaits_host(&self) -> bool {
+        self.seat().is_some_and(|seat| !seat.has_ended())
+            || self.member().is_some_and(|it| it.awaits_round)
     }
 
     pub fn seat(&self) -> Option<&SeatView> {
@@ -68,6 +120,7 @@ impl Role {
             Self::Anonymous => CourseProgress::default(),
             Self::Player(player) => player.lessons(),
             Self::Student(student) => student.seat.status.lessons,
+            Self::Member(member) => member.status.lessons,
         }
     }
 
@@ -76,13 +129,55 @@ impl Role {
             Self::Anonymous => {}
             Self::Player(player) => player.finish_lesson(lesson),
             Self::Student(student) => student.handle.finish_lesson(lesson, now),
+            Self::Member(member) => member.handle.finish_lesson(lesson),
         }
         self.refresh(now);
     }
 
     /// In a tournament, only the host stops a run's clock.
     pub fn may_pause(&self) -> bool {
-        self.player().is_some()
+        self.player().is_some() || self.member().is_some_and(Member::is_practising)
+    }
+
+    /// The kind of the practice run that waits in a game.
+    pub fn suspended_kind(&self, game: GameId) -> Option<Kind> {
+        match self {
+            Self::Member(member) => member.handle.practice_kind(game),
+            _ => self.player()?.suspended_kind(game),
+        }
+    }
+
+    pub fn start_practice(&self, kind: Kind, bot: bool, now: Instant) -> Result<Arc<SharedRun>> {
+        match self {
+            Self::Member(member) => member
+                .handle
+                .start_practice(kind, bot, now)
+                .ok_or_else(not_yours),
+            _ => Ok(self.require_player()?.start(kind, bot, now)),
+        }
+    }
+
+    /// Goes on with the practice run that waits in a game, or in any.
+    pub fn resume_practice(
+        &self,
+        game: Option<GameId>,
+        now: Instant,
+    ) -> Result<Option<Arc<SharedRun>>> {
+        match self {
+            Self::Member(member) => Ok(member.handle.resume_practice(game, now)),
+            _ => Ok(self.require_player()?.resume(game, now).transpose()?),
+        }
+    }
+
+    /// Starts or stops the clock of a real-time practice run.
+    pub fn set_running(&self, running: bool, now: Instant) {
+        match self {
+            Self::Player(player) => player.set_running(running, now),
+            Self::Member(member) if member.is_practising() => {
+                member.handle.set_running(running, now)
+            }
+            _ => {}
+        }
     }
 
     /// Makes moves in one hold of the run's lock. The status is that of the run after
@@ -94,33 +189,40 @@ impl Role {
         now: Instant,
         moves: impl FnOnce(&mut Run) -> T,
     ) -> Result<(T, Option<RunStatus>)> {
-        if let Self::Student(student) = self {
+        if let Some(student) = self.student() {
             return Ok(student.handle.play(run, method, now, moves)?);
+        } else if let Some(member) = self.member() {
+            let played = member.handle.play(method, now, moves);
+            return played
+                .ok_or_else(|| ErrorCode::NoAttempt.error("That came too late for this map."));
         }
         let played = (self.require_player()?).play(method == InputMethod::Json, now, moves);
-        played.ok_or_else(|| ErrorCode::WrongState.error("This run is no longer yours to play."))
+        played.ok_or_else(not_yours)
     }
 
     /// Wakes those who watch the run.
     pub fn publish(&self) {
-        if let Self::Player(player) = self {
-            player.publish();
+        match self {
+            Self::Player(player) => player.publish(),
+            Self::Member(member) => member.handle.publish(),
+            _ => {}
         }
     }
 
     /// Notes that the result of the run has been shown.
     pub fn finish_run(&mut self) {
-        match self {
-            Self::Anonymous => {}
-            Self::Player(player) => player.unlist(),
-            Self::Student(student) => student.run = None,
+        self.player().inspect(|player| player.unlist());
+        if let Some(student) = self.student_mut() {
+            student.run = None;
         }
     }
 
     /// Reads a student's clock and round again.
     pub fn refresh(&mut self, now: Instant) {
-        if let Self::Student(student) = self {
-            student.refresh(now);
+        match self {
+            Self::Student(student) => student.refresh(now),
+            Self::Member(member) => member.refresh(now),
+            _ => {}
         }
     }
 
@@ -133,6 +235,10 @@ impl Role {
             }
         }
     }
+}
+
+fn not_yours() -> CommandError {
+    ErrorCode::WrongState.error("This run is no longer yours to play.")
 }
 
 impl From<PlayError> for CommandError {

@@ -11,10 +11,10 @@ use crate::session::Mode;
 pub const LAST_MINUTE: Duration = Duration::from_secs(60);
 const SECOND: Duration = Duration::from_secs(1);
 /// The room for the student's name in a side panel, a message or a page's top line.
-const LABEL_COLS: usize = 23;
+pub(super) const LABEL_COLS: usize = 23;
 
 pub struct Student {
-    pub handle: SeatHandle,
+    pub handle: Arc<SeatHandle>,
     pub seat: SeatView,
     /// The status that the student was last told of, and when.
     pub told: (SeatStatus, Instant),
@@ -33,7 +33,7 @@ pub struct SeatView {
 }
 
 impl Student {
-    pub fn new(handle: SeatHandle, now: Instant) -> Box<Self> {
+    pub fn new(handle: Arc<SeatHandle>, now: Instant) -> Box<Self> {
         let seat = SeatView {
             tournament: handle.tournament().into(),
             status: handle.status(now),

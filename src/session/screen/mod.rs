@@ -33,8 +33,10 @@ pub enum Screen {
     Room(Box<Room>),
     Watching(Box<Watching>),
     Replaying(Box<ReplayPlayer>),
-    /// A student's screen between runs.
+    /// A student's screen between a tournament's runs.
     Lobby,
+    /// A student's page of their class.
+    Class,
 }
 
 /// What the first screen asks for.

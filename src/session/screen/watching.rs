@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::verdict_on;
 use crate::games::{Kind, World};
-use crate::hall::{Presence, SharedRun, Watch};
+use crate::hall::{Presence, SharedRun, Watched};
 use crate::screen::{Grid, Message, STANDARD};
 use crate::session::Mode;
 
@@ -21,7 +21,7 @@ const ENDING: Duration = Duration::from_secs(2);
 const SEARCH_GAP: Duration = Duration::from_secs(1);
 
 pub struct Watching {
-    watch: Watch,
+    watch: Box<dyn Watched>,
     /// The run that is being followed, and its age in the snapshot.
     followed: Option<(Arc<SharedRun>, usize)>,
     /// The world as it was last seen, which stays once the player has left that run.
@@ -34,7 +34,7 @@ pub struct Watching {
 }
 
 impl Watching {
-    pub fn new(watch: Watch, mode: Mode, now: Instant) -> Box<Self> {
+    pub fn new(watch: Box<dyn Watched>, mode: Mode, now: Instant) -> Box<Self> {
         let mut watching = Box::new(Self {
             watch,
             followed: None,
@@ -90,7 +90,7 @@ impl Watching {
                 "has left"
             }
         };
-        let caption = Message::warning(format!("{} {whereabouts}.", self.player()));
+        let caption = Message::warning(format!("{} {whereabouts}.", self.watch.subject()));
         (self.followed, self.earliest_frame) = (None, now + GAP);
         std::mem::replace(&mut self.caption, caption) != self.caption
     }
@@ -108,7 +108,7 @@ impl Watching {
         };
         let (player, kind, outcome) = (self.player(), run.kind, world.outcome());
         self.caption = match outcome {
-            Some(outcome) => verdict_on(&player, kind, outcome),
+            Some(outcome) => verdict_on(&self.watch.subject(), kind, outcome),
             None => Message::plain(format!("You are watching {player}.")),
         };
         self.earliest_frame = match (mode.redraws(), outcome) {

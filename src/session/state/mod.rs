@@ -157,8 +157,8 @@ impl State {
 
     /// Starts or stops the clock of the real-time run that is being played, if the role may.
     pub(super) fn set_running(&self, running: bool) {
-        if let (Screen::Playing(_), Role::Player(player)) = (&self.screen, &self.role) {
-            player.set_running(running, self.now);
+        if self.playing().is_some() {
+            self.role.set_running(running, self.now);
         }
     }
 
@@ -182,6 +182,9 @@ impl State {
     pub(super) fn set_mode(&mut self, mode: Mode) {
         (self.mode, self.cursor) = (mode, None);
         self.set_window(self.window);
+        if let Role::Member(member) = &mut self.role {
+            member.handle.set_program(mode.is_bot(), self.now);
+        }
         match &mut self.screen {
             Screen::Room(_) => self.go(Screen::menu(None)),
             Screen::Watching(watching) => watching.look_again(mode, self.now),
@@ -201,10 +204,19 @@ impl State {
             (Role::Player(player), _) if had_run && !screen.has_own_run() => {
                 player.suspend(self.now)
             }
-            (Role::Student(student), Screen::Playing(playing)) => {
-                student.enter(&playing.run, self.now)
+            (Role::Member(member), _) => {
+                if had_run && !screen.has_own_run() {
+                    member.handle.suspend(self.now);
+                }
+                if matches!(screen, Screen::Class | Screen::ChooseDifficulty(_)) {
+                    member.student = None;
+                }
+                member.refresh(self.now);
             }
             _ => {}
+        }
+        if let (Some(student), Screen::Playing(playing)) = (self.role.student_mut(), &screen) {
+            student.enter(&playing.run, self.now);
         }
         self.viewport.camera().reset();
         (self.cursor, self.held_key) = (None, None);
@@ -218,7 +230,7 @@ impl State {
         self.idle = IdleTimer::new(&self.limits, self.now);
         match std::mem::replace(&mut self.role, Role::Anonymous) {
             Role::Player(player) => player.leave(self.now),
-            Role::Anonymous | Role::Student(_) => false,
+            Role::Anonymous | Role::Student(_) | Role::Member(_) => false,
         }
     }
 }

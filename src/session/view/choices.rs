@@ -9,6 +9,8 @@ use crate::games::{Review, World};
 use crate::hall::tournament::InputMethod;
 use crate::screen::capitalised;
 use crate::session::command::{Command, JoinRequest, RoomControl};
+use crate::session::page::PageRequest;
+use crate::session::role::{Member, Playable};
 use crate::session::screen::{ReplayControl, Screen, Welcome};
 use crate::session::state::State;
 
@@ -63,6 +65,8 @@ const LEARN: Choice = choice("Learn", line("learn"), Command::Learn(None));
 const DAILY: Choice = choice("Daily map", line("daily"), Command::Daily);
 const REVIEW: Choice = choice("Review", line("review"), Command::Review(String::new()));
 const LEAVE_SEAT: Choice = choice("Leave", line("leave"), Command::Leave);
+const CLASS: Choice = choice("My class", line("class"), Command::Class);
+const PLAY: Command = Command::Play(String::new());
 const LEAVE_TO_MENU: Choice = choice("Leave", line("menu"), Command::Menu);
 
 pub fn choices(state: &State) -> Vec<Choice> {
@@ -81,13 +85,14 @@ pub fn choices(state: &State) -> Vec<Choice> {
             choice("Yes", Key("y"), Command::Confirm(true)),
         ];
     }
+    let member = state.role.member();
     let room = |label, key, control| choice(label, key, Command::Room(control));
     let replay = |label, key, control| choice(label, Key(key), Command::ControlReplay(control));
     match &state.screen {
         Screen::Welcome(Welcome::Name) => {
             let guest = choice("Play as a guest", line(""), Command::EnterAsGuest);
             let join = Command::Join(JoinRequest::typed(""));
-            let join = choice("Join a tournament", Start("join "), join);
+            let join = choice("Join with a code", Start("join "), join);
             vec![guest, join, SCORES, HELP]
         }
         Screen::Welcome(_) => vec![choice("Back", line(""), Command::BackToName)],
@@ -100,6 +105,7 @@ pub fn choices(state: &State) -> Vec<Choice> {
                 }
             });
             let others = match menu.game {
+                None if member.is_some() => vec![LEARN, CLASS, HELP],
                 None => vec![LEARN, DAILY, SCORES, HELP],
                 Some(_) => vec![choice("Back", line("menu"), Command::Menu)],
             };
@@ -109,6 +115,18 @@ pub fn choices(state: &State) -> Vec<Choice> {
         Screen::Ended(_) if state.role.student().is_some() => {
             vec![choice("Standings", line("menu"), Command::Menu), LEAVE_SEAT]
         }
+        Screen::Ended(ended) if member.is_some() => {
+            let onward = match member.and_then(Member::homework) {
+                Some(map) => (!map.is_last).then_some(choice("Next map", line("play"), PLAY)),
+                None => Some(choice("Again", line("again"), Command::Again)),
+            };
+            let review = Review::covers(ended.run.kind).then_some(REVIEW);
+            [onward, review, Some(CLASS), Some(LEAVE_SEAT)]
+                .into_iter()
+                .flatten()
+                .collect()
+        }
+        Screen::Class => member.map_or(Vec::new(), in_class),
         Screen::Ended(ended) if ended.run.kind.is_daily() => {
             let share = choice("Share", line("daily"), Command::Daily);
             let share = state.role.name().map(|_| share);
@@ -159,7 +177,7 @@ pub fn choices(state: &State) -> Vec<Choice> {
         ],
         Screen::Lobby => {
             let can_play = state.role.seat().is_some_and(|seat| seat.can_play());
-            let play = can_play.then_some(choice("Play", line("play"), Command::Play));
+            let play = can_play.then_some(choice("Play", line("play"), PLAY));
             let rules = choice("Rules", line("rules"), Command::Rules);
             let has_started = state
                 .role
@@ -169,9 +187,50 @@ pub fn choices(state: &State) -> Vec<Choice> {
                 .into_iter()
                 .flatten();
             let choices = play.into_iter().chain([rules, SCORES, HELP, LEAVE_SEAT]);
-            choices.chain(waiting.filter(|_| !can_play)).collect()
+            choices
+                .chain(waiting.filter(|_| !can_play))
+                .chain(member.map(|_| CLASS))
+                .collect()
         }
     }
+}
+
+fn in_class(member: &Member) -> Vec<Choice> {
+    let is_for_program = |it: &&Playable| it.is_for_programs && it.round.is_none();
+    let open = member
+        .known
+        .iter()
+        .filter(|it| !is_for_program(it))
+        .map(|it| Choice {
+            label: format!("Play {}", it.name).into(),
+            ..choice(
+                "",
+                Line(format!("play {}", it.name).into()),
+                Command::Play(it.name.to_lowercase()),
+            )
+        });
+    let watch = member.status.solver_assignments().next();
+    let watch = watch.map(|_| {
+        choice(
+            "Watch my program",
+            line("watch"),
+            Command::Watch(String::new()),
+        )
+    });
+    let marks = choice(
+        "Marks",
+        line("marks"),
+        Command::Marks(String::new(), PageRequest::Number(1)),
+    );
+    let practice = choice(
+        "Practice",
+        line("practice"),
+        Command::Practice(String::new()),
+    );
+    let runs = choice("My runs", line("me"), Command::Me(String::new()));
+    open.chain(watch)
+        .chain([marks, practice, LEARN, runs, HELP, LEAVE_SEAT])
+        .collect()
 }
 
 fn in_run(state: &State) -> Vec<Choice> {
@@ -186,8 +245,10 @@ fn in_run(state: &State) -> Vec<Choice> {
         ..choice("Give up", line("resign"), Command::Resign)
     };
     let has_hints = (state.screen.kind()).is_some_and(|kind| kind.about().has_hints);
-    let mut choices = if !may_pause {
+    let mut choices = if state.role.student().is_some() {
         vec![HELP, SCORES, resign]
+    } else if !may_pause {
+        vec![HELP, CLASS, resign]
     } else if state.controls.is_at_title {
         vec![choice("Start", line(""), Command::Unpause), HELP, MENU]
     } else if state.is_still() {

@@ -16,12 +16,13 @@ use super::Mode;
 use super::editor::Editor;
 use super::error::ErrorCode;
 use super::page::Page;
-use super::role::SeatView;
+use super::role::{Member, SeatView};
 use super::screen::menu::Entry;
 use super::screen::{Menu, ReplayPlayer, Reviewing, Screen, Welcome};
 use super::state::State;
 use crate::games::{CourseProgress, GameId, Kind, Lesson, Outcome, Viewport, World};
 use crate::hall::battle::RoomView;
+use crate::hall::class::ReportCard;
 use crate::hall::{BoardId, Motion, Name, PlayerHandle, Receipt, Row, RunState};
 use crate::screen::{Message, Point, Size, Style};
 
@@ -43,6 +44,8 @@ pub struct View<'a> {
     pub name: Option<&'a Name>,
     pub is_protected: bool,
     pub seat: Option<&'a SeatView>,
+    /// Present for a class's student.
+    pub member: Option<&'a Member>,
     /// How a real-time run on the screen is going.
     pub motion: Option<Motion>,
     /// Keys are moves, so there is no prompt.
@@ -77,6 +80,7 @@ pub enum ScreenView<'a> {
     Watching(String),
     Replaying(&'a ReplayPlayer),
     Lobby(LobbyView<'a>),
+    Class(ReportCard),
 }
 
 /// The menu's entries, with what the player has done at each.
@@ -100,8 +104,8 @@ pub struct EntryView {
 }
 
 impl MenuView {
-    fn new(menu: &Menu, state: &State) -> Option<Self> {
-        let player = state.role.player()?;
+    fn new(menu: &Menu, state: &State) -> Self {
+        let player = &state.role;
         let entries = menu.entries(state.mode).into_iter().map(|entry| EntryView {
             entry,
             has_run: matches!(entry, Entry::Game(game) if player.suspended_kind(game).is_some()),
@@ -116,13 +120,13 @@ impl MenuView {
         let has_result = |name: &Name| state.hall.results.has_name(name);
         let lessons = player.lessons();
         let has_played = state.last_kind.is_some() || player.name().is_some_and(has_result);
-        Some(Self {
+        Self {
             lessons,
             is_newcomer: !has_played && lessons.finished() == 0,
             game: menu.game,
             entries: entries.collect(),
             highlight: menu.highlight,
-        })
+        }
     }
 }
 
@@ -158,9 +162,10 @@ impl<'a> View<'a> {
         let screen = match &state.screen {
             Screen::Welcome(welcome) => ScreenView::Welcome(welcome),
             Screen::ChooseDifficulty(menu) => {
-                ScreenView::ChooseDifficulty(MenuView::new(menu, state)?)
+                ScreenView::ChooseDifficulty(MenuView::new(menu, state))
             }
             Screen::Lobby => ScreenView::Lobby(LobbyView::new(state)?),
+            Screen::Class => ScreenView::Class(state.role.member()?.handle.report_card(None)),
             Screen::Playing(playing) => ScreenView::Playing {
                 resumed: playing.resumed,
                 is_at_title: state.controls.is_at_title,
@@ -223,6 +228,7 @@ impl<'a> View<'a> {
             name: state.role.name(),
             is_protected,
             seat: state.role.seat(),
+            member: state.role.member(),
             motion: state.screen.real_time_run().map(|_| state.controls.motion),
             is_steering: state.is_steering(),
             fills_window: state.shows_scenery(),

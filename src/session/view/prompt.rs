@@ -16,6 +16,10 @@ pub fn prompt(state: &State) -> &'static str {
         Screen::Playing(_) if state.is_still() => "Paused> ",
         Screen::Playing(_) => "Move> ",
         Screen::Ended(_) if state.role.student().is_some() => "Press Enter for the standings> ",
+        Screen::Ended(_) if state.role.member().is_some_and(|it| it.is_practising()) => {
+            "Type again, menu, class or quit> "
+        }
+        Screen::Ended(_) if state.role.member().is_some() => "Type play, review or class> ",
         Screen::Ended(_) => "Type again, menu, scores or quit> ",
         Screen::Learning(lesson) if lesson.outcome().is_some() => "Press Enter to go on> ",
         Screen::Learning(_) => "Move> ",
@@ -24,6 +28,7 @@ pub fn prompt(state: &State) -> &'static str {
         Screen::Watching(_) => "Watching> ",
         Screen::Replaying(_) => "Replay> ",
         Screen::Lobby => "Lobby> ",
+        Screen::Class => "Class> ",
     }
 }
 

@@ -5,8 +5,10 @@ mod write;
 
 use std::time::Duration;
 
-use super::{RunId, UnfinishedId};
-use crate::games::{CourseProgress, Damage, Kind, Record};
+use serde::{Deserialize, Serialize};
+
+use super::{Amendments, AttemptKey, ClassId, RunId, StoredAttempt, TeacherId};
+use crate::games::{CourseProgress, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TournamentId(pub i64);
@@ -18,10 +20,12 @@ pub struct Plan {
     pub secret: [u8; 32],
     pub same_map: bool,
     pub bots: bool,
-    pub rounds: Vec<Round>,
+    /// `None` if the host made it.
+    pub teacher: Option<TeacherId>,
+    pub created_at: i64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Round {
     pub kind: Kind,
     pub length: Duration,
@@ -36,6 +40,39 @@ pub struct TournamentProgress {
     pub opened: usize,
     pub auto: Option<Duration>,
     pub frozen_at: Option<RunId>,
+    pub visibility: Visibility,
+    /// The time that everybody has been given on top in the open round.
+    pub added: Duration,
+}
+
+/// How much of the standings the class sees. A student always sees their own line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Visibility {
+    #[default]
+    All,
+    Leaders,
+    None,
+}
+
+impl Visibility {
+    pub const ALL: [Self; 3] = [Self::All, Self::Leaders, Self::None];
+
+    pub fn name(self) -> &'static str {
+        ["all", "leaders", "none"][self as usize]
+    }
+
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::All => "The class sees all the standings",
+            Self::Leaders => "The class sees only the leaders",
+            Self::None => "Students see only their own scores",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| it.name() == name)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,14 +100,7 @@ pub struct SeatRow {
     pub extra: Duration,
     pub allowance: Duration,
     pub lessons: CourseProgress,
-}
-
-/// Which attempt of a tournament.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct AttemptKey {
-    pub seat: usize,
-    pub round: usize,
-    pub make_up: usize,
+    pub amendments: Amendments,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,31 +108,17 @@ pub struct AttemptRow {
     pub key: AttemptKey,
     pub deadline: Option<Duration>,
     pub too_fast: bool,
-}
-
-/// The result of an attempt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mark {
-    pub points: i32,
-    /// Present if fewer steps break a tie.
-    pub steps: Option<u32>,
-    /// `None` while the run cannot be saved.
-    pub run: Option<RunId>,
+    pub withdrawn: bool,
 }
 
 /// All of a tournament but its roster, read back.
 pub struct StoredTournament {
     pub id: TournamentId,
+    pub class: Option<ClassId>,
     pub plan: Plan,
+    pub rounds: Vec<Round>,
     pub progress: TournamentProgress,
     pub clock: Duration,
     pub seats: Vec<SeatRow>,
-    pub attempts: Vec<StoredAttempt>,
-}
-
-pub struct StoredAttempt {
-    pub row: AttemptRow,
-    pub mark: Option<Mark>,
-    /// The attempt's unfinished run, and whether a bot plays it.
-    pub unfinished: Option<(UnfinishedId, Result<Record, Damage>, bool)>,
+    pub attempts: Vec<StoredAttempt<AttemptRow>>,
 }

@@ -7,17 +7,18 @@ use rusqlite::{OptionalExtension, Row};
 use tracing::warn;
 
 use super::{
-    AttemptKey, AttemptRow, Mark, Phase, Plan, Round, SeatRow, StoredAttempt, StoredTournament,
-    TournamentId, TournamentProgress,
+    AttemptKey, AttemptRow, Phase, Plan, Round, SeatRow, StoredAttempt, StoredTournament,
+    TournamentId, TournamentProgress, Visibility,
 };
 use crate::games::CourseProgress;
-use crate::store::{Database, RunId, UnfinishedId, runs};
+use crate::store::{ClassId, Database, RunId, TeacherId, runs};
 
 impl Database {
     /// Every tournament, the oldest first. A damaged one costs only itself.
     pub fn tournaments(&self) -> rusqlite::Result<Vec<StoredTournament>> {
         let query = "SELECT id, name, secret, same_map, bots, join_code, phase, due_ms, opened,
-                            clock_ms, break_ms, frozen_at, join_closed
+                            clock_ms, break_ms, frozen_at, join_closed, class, teacher, created_at,
+                            visibility, added_ms
                      FROM tournaments ORDER BY id";
         let mut all = Vec::new();
         let read: rusqlite::Result<()> = self.rows(query, [], |row| {
@@ -36,7 +37,7 @@ impl Database {
         self.0.query_row(query, [id.0], |row| row.get(0)).optional()
     }
 
-    /// The student whose run it is, if it is a tournament's.
+    /// The student whose run it is, if it is a tournament's or a class's.
     pub fn student_of(&self, run: RunId) -> rusqlite::Result<Option<String>> {
         // A database that is only read is not migrated.
         if !self.0.table_exists(None, "attempts")? {
@@ -46,7 +47,10 @@ impl Database {
             "SELECT ifnull(name, '') FROM attempts LEFT JOIN seats USING (tournament, seat)
              WHERE run = ?",
         )?;
-        statement.query_row([run.0], |row| row.get(0)).optional()
+        match statement.query_row([run.0], |row| row.get(0)).optional()? {
+            None => self.class_student_of(run),
+            student => Ok(student),
+        }
     }
 
     fn tournament(&self, id: TournamentId, row: &Row<'_>) -> Result<StoredTournament> {
@@ -69,6 +73,8 @@ impl Database {
             opened: index(row, 8)?,
             auto: time(row, 10)?,
             frozen_at: row.get::<_, Option<i64>>(11)?.map(RunId),
+            visibility: Visibility::named(&row.get::<_, String>(16)?).unwrap_or(Visibility::None),
+            added: time(row, 17)?.unwrap_or_default(),
         };
         let begun = !matches!(progress.phase, Phase::Waiting | Phase::Ended);
         let has_opened_rounds = (usize::from(begun)..=rounds.len()).contains(&progress.opened);
@@ -84,8 +90,11 @@ impl Database {
                 secret: row.get(2)?,
                 same_map: row.get(3)?,
                 bots: row.get(4)?,
-                rounds,
+                teacher: row.get::<_, Option<i64>>(14)?.map(TeacherId),
+                created_at: row.get(15)?,
             },
+            class: row.get::<_, Option<i64>>(13)?.map(ClassId),
+            rounds,
             progress,
             clock: time(row, 9)?.unwrap_or_default(),
             seats,
@@ -96,7 +105,7 @@ impl Database {
     fn seats(&self, id: TournamentId) -> Result<Vec<SeatRow>> {
         let query = "
             SELECT seat, name, code, removed, came, extra_ms, allowance_ms, admitted, cleared,
-                   lessons & 255
+                   lessons & 255, amendments
             FROM seats WHERE tournament = ? ORDER BY seat";
         let mut numbers = 0..;
         self.rows(query, [id.0], |row| {
@@ -111,39 +120,24 @@ impl Database {
                 extra: time(row, 5)?.unwrap_or_default(),
                 allowance: time(row, 6)?.unwrap_or_default(),
                 lessons: CourseProgress(row.get(9)?),
+                amendments: serde_json::from_str(&row.get::<_, String>(10)?)?,
             })
         })
     }
 
-    fn attempts(&self, id: TournamentId) -> Result<Vec<StoredAttempt>> {
-        let query = "
-            SELECT u.game, u.difficulty, u.variant, u.rules, u.seed, tail, u.play_ms, u.id, parts,
-                   u.bot, seat, round, make_up, deadline_ms, hasty, runs.id, points, steps
-            FROM attempts LEFT JOIN unfinished u ON u.id = attempts.unfinished AND u.player IS NULL
-                          LEFT JOIN runs ON runs.id = attempts.run
-            WHERE tournament = ? ORDER BY seat, round, make_up";
-        self.rows(query, [id.0], |row| {
-            let unfinished = match row.get::<_, Option<i64>>(7)?.map(UnfinishedId) {
-                Some(id) => Some((id, self.whole_record(id, row, 8)?, row.get(9)?)),
-                None => None,
-            };
-            let run = row.get::<_, Option<i64>>(15)?.map(RunId);
-            let points: Option<i32> = row.get(16)?;
-            let steps = row.get(17)?;
-            let mark = points.map(|points| Mark { points, steps, run });
-            let row = AttemptRow {
+    fn attempts(&self, id: TournamentId) -> Result<Vec<StoredAttempt<AttemptRow>>> {
+        let columns = "seat, round, make_up, deadline_ms, hasty, withdrawn";
+        let rest = "WHERE tournament = ? ORDER BY seat, round, make_up";
+        self.stored_attempts(columns, "attempts", rest, id.0, |row, first| {
+            Ok(AttemptRow {
                 key: AttemptKey {
-                    seat: index(row, 10)?,
-                    round: index(row, 11)?,
-                    make_up: index(row, 12)?,
+                    seat: index(row, first)?,
+                    round: index(row, first + 1)?,
+                    make_up: index(row, first + 2)?,
                 },
-                deadline: time(row, 13)?,
-                too_fast: row.get(14)?,
-            };
-            Ok(StoredAttempt {
-                row,
-                mark,
-                unfinished,
+                deadline: time(row, first + 3)?,
+                too_fast: row.get(first + 4)?,
+                withdrawn: row.get(first + 5)?,
             })
         })
     }

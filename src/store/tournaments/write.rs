@@ -4,31 +4,54 @@ use std::time::Duration;
 
 use rusqlite::{Result, params};
 
-use super::{AttemptKey, AttemptRow, Mark, Phase, Plan, SeatRow, TournamentId, TournamentProgress};
-use crate::store::{Batch, UnfinishedId};
+use super::{
+    AttemptKey, AttemptRow, Phase, Plan, Round, SeatRow, TournamentId, TournamentProgress,
+};
+use crate::store::{Batch, ClassId, Mark, UnfinishedId};
 
 fn ms(time: Duration) -> i64 {
     time.as_millis() as i64
 }
 
 impl Batch<'_> {
-    pub fn insert_tournament(&self, plan: &Plan, roster: Option<&str>) -> Result<TournamentId> {
-        let insert = "INSERT INTO tournaments (name, secret, same_map, bots) VALUES (?, ?, ?, ?)";
-        let values = params![plan.name, plan.secret, plan.same_map, plan.bots];
+    pub fn insert_tournament(
+        &self,
+        plan: &Plan,
+        class: Option<ClassId>,
+        roster: Option<&str>,
+    ) -> Result<TournamentId> {
+        let insert =
+            "INSERT INTO tournaments (name, secret, same_map, bots, class, teacher, created_at)
+                      VALUES (?, ?, ?, ?, ?, ?, ?)";
+        let (class, teacher) = (class.map(|id| id.0), plan.teacher.map(|id| id.0));
+        let values = params![
+            plan.name,
+            plan.secret,
+            plan.same_map,
+            plan.bots,
+            class,
+            teacher,
+            plan.created_at
+        ];
         let id = self.0.prepare(insert)?.insert(values)?;
         if let Some(roster) = roster {
             let insert = "INSERT INTO rosters (tournament, roster) VALUES (?, ?)";
             self.0.execute(insert, params![id, roster])?;
         }
+        Ok(TournamentId(id))
+    }
+
+    pub fn save_rounds(&self, id: TournamentId, rounds: &[Round]) -> Result<()> {
+        self.execute("DELETE FROM rounds WHERE tournament = ?", [id.0])?;
         let mut insert = self.0.prepare(
             "INSERT INTO rounds (tournament, round, game, difficulty, variant, length_ms)
              VALUES (?, ?, ?, ?, ?, ?)",
         )?;
-        for (number, round) in (0_i64..).zip(&plan.rounds) {
+        for (number, round) in (0_i64..).zip(rounds) {
             let ([game, difficulty, variant], length) = (round.kind.names(), ms(round.length));
-            insert.execute(params![id, number, game, difficulty, variant, length])?;
+            insert.execute(params![id.0, number, game, difficulty, variant, length])?;
         }
-        Ok(TournamentId(id))
+        Ok(())
     }
 
     pub fn save_tournament_progress(
@@ -45,7 +68,8 @@ impl Batch<'_> {
         };
         let update = "
             UPDATE tournaments SET join_code = ?, phase = ?, due_ms = ?, opened = ?,
-                                   clock_ms = ?, break_ms = ?, frozen_at = ?, join_closed = ?
+                                   clock_ms = ?, break_ms = ?, frozen_at = ?, join_closed = ?,
+                                   visibility = ?, added_ms = ?
             WHERE id = ?";
         let values = params![
             progress.join_code,
@@ -56,6 +80,8 @@ impl Batch<'_> {
             progress.auto.map(ms),
             progress.frozen_at.map(|run| run.0),
             progress.join_closed,
+            progress.visibility.name(),
+            ms(progress.added),
             id.0,
         ];
         self.execute(update, values)
@@ -63,8 +89,8 @@ impl Batch<'_> {
 
     pub fn save_seat(&self, id: TournamentId, number: usize, seat: &SeatRow) -> Result<()> {
         let replace = "REPLACE INTO seats (tournament, seat, name, code, removed, came, extra_ms,
-                                           allowance_ms, admitted, cleared, lessons)
-                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+                                           allowance_ms, admitted, cleared, lessons, amendments)
+                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let values = params![
             id.0,
             number as i64,
@@ -77,6 +103,7 @@ impl Batch<'_> {
             seat.admitted,
             seat.cleared,
             seat.lessons.0,
+            serde_json::json!(seat.amendments).to_string(),
         ];
         self.execute(replace, values)
     }
@@ -84,10 +111,19 @@ impl Batch<'_> {
     /// This and [`Self::link_attempt`] may come in either order.
     pub fn save_attempt(&self, id: TournamentId, attempt: &AttemptRow) -> Result<()> {
         let upsert = "
-            INSERT INTO attempts (tournament, seat, round, make_up, deadline_ms, hasty)
-            VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET deadline_ms = ?5, hasty = ?6";
+            INSERT INTO attempts (tournament, seat, round, make_up, deadline_ms, hasty, withdrawn)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+            ON CONFLICT DO UPDATE SET deadline_ms = ?5, hasty = ?6, withdrawn = ?7";
         let ([seat, round, make_up], deadline) = (attempt.key.columns(), attempt.deadline.map(ms));
-        let values = params![id.0, seat, round, make_up, deadline, attempt.too_fast];
+        let values = params![
+            id.0,
+            seat,
+            round,
+            make_up,
+            deadline,
+            attempt.too_fast,
+            attempt.withdrawn
+        ];
         self.execute(upsert, values)
     }
 
@@ -104,15 +140,8 @@ impl Batch<'_> {
             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
             ON CONFLICT DO UPDATE SET unfinished = ?5, run = ?6, steps = ?7";
         let [seat, round, make_up] = key.columns();
-        let (run, steps) = mark.map_or((None, None), |mark| (mark.run, mark.steps));
-        let (unfinished, run) = (run.is_none().then_some(unfinished.0), run.map(|run| run.0));
+        let (unfinished, run, steps) = Mark::columns(mark, unfinished);
         let values = params![id.0, seat, round, make_up, unfinished, run, steps];
         self.execute(upsert, values)
-    }
-}
-
-impl AttemptKey {
-    fn columns(self) -> [i64; 3] {
-        [self.seat, self.round, self.make_up].map(|number| number as i64)
     }
 }

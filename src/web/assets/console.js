@@ -1,7 +1,7 @@
 // For every page of the console. The server acts once on a form that is sent twice, but the second
 // click of a double click may land on the next page, where another button stands in that place.
 
-import { forgetDraft } from "./draft.js";
+import { forgetAllDrafts } from "./draft.js";
 import { refillRefusedForms } from "./refill.js";
 
 const DOUBLE_CLICK_MS = 500;
@@ -40,5 +40,8 @@ addEventListener(
 // A page that Back restores from memory has forms that have been sent already.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
+for (const field of document.querySelectorAll("[data-own-zone]")) {
+  field.setAttribute("value", Intl.DateTimeFormat().resolvedOptions().timeZone);
+}
 refillRefusedForms();
-if (document.getElementById("signed-out")) forgetDraft();
+if (document.getElementById("signed-out")) forgetAllDrafts();

@@ -1,27 +1,37 @@
-// The form for a new tournament. It is sent without leaving the page, so a refusal loses nothing.
+// The forms that can take a class list. They are sent without leaving the page, so a refusal loses nothing.
 
 import { byId, make, pageOf } from "./dom.js";
 import { forgetDraft, loadDraft, saveDraft } from "./draft.js";
+import { editRounds } from "./rounds.js";
 
 const TYPING_MS = 400;
 const FIELDS = "input:not([type=hidden], [type=file]), select, textarea";
 
 const form = byId("create", HTMLFormElement);
-const file = byId("file", HTMLInputElement);
-const pasted = byId("pasted", HTMLTextAreaElement);
-const clear = byId("clear", HTMLButtonElement);
-const add = byId("add", HTMLButtonElement);
 const finish = byId("finish", HTMLButtonElement);
-const rounds = byId("rounds", HTMLOListElement);
-const hints = byId("hints", HTMLDetailsElement);
-const understood = byId("understood", HTMLElement);
 const refusal = byId("refusal", HTMLElement);
+const setRounds = document.getElementById("rounds") && editRounds(remember);
+// A class's tournament takes no list, and then these stand in for its fields.
+const file = part("file", "input");
+const pasted = part("pasted", "textarea");
+const clear = part("clear", "button");
+const hints = part("hints", "details");
+const understood = part("understood", "div");
 let timer = 0;
 /** Counts the changes to the list. An answer about an older one is dropped. */
 let version = 0;
 /** The name of a file that a reload took away. */
 let lostFile = "";
 let creating = false;
+
+/**
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {string} id
+ * @param {T} tag
+ */
+function part(id, tag) {
+  return /** @type {HTMLElementTagNameMap[T]} */ (document.getElementById(id) ?? document.createElement(tag));
+}
 
 /**
  * @param {FormData} data
@@ -41,17 +51,17 @@ async function post(data) {
 }
 
 /**
- * @param {HTMLElement} part
+ * @param {HTMLElement} place
  * @param {Document | string} answer
  */
-function show(part, answer) {
-  if (typeof answer === "string") part.replaceChildren(make("div", "note bad", answer));
-  else part.replaceChildren(...(answer.getElementById(part.id)?.childNodes ?? []));
+function show(place, answer) {
+  if (typeof answer === "string") place.replaceChildren(make("div", "note bad", answer));
+  else place.replaceChildren(...(answer.getElementById(place.id)?.childNodes ?? []));
   if (understood.querySelector(".bad code")) hints.open = true;
 }
 
 /**
- * Takes the old preview away at once, and allows no tournament until the new one is there.
+ * Takes the old preview away at once, and lets the form act only once the new one is there.
  * @param {number} delay
  */
 function preview(delay) {
@@ -88,6 +98,20 @@ async function create() {
   if (answer instanceof Document) show(understood, answer);
 }
 
+/**
+ * Shows what an answer to one of the preview's questions changes. The questions stay meanwhile.
+ * @param {HTMLInputElement} chosen
+ */
+async function review({ name, value }) {
+  const own = ++version;
+  finish.disabled = true;
+  const answer = await post(new FormData(form));
+  if (own !== version || answer instanceof URL) return;
+  show(understood, answer);
+  finish.disabled = false;
+  [...understood.querySelectorAll("input")].find((it) => it.name === name && it.value === value)?.focus();
+}
+
 function remember() {
   const entries = [...new FormData(form)];
   /** @type {[string, string][]} */
@@ -98,9 +122,7 @@ function remember() {
 /** @param {import("./draft.js").Draft} draft */
 function restore(draft) {
   const { fields } = draft;
-  const wanted = fields.filter(([name]) => name === "kind").length;
-  while (rounds.children.length > Math.max(wanted, 1)) rounds.lastElementChild?.remove();
-  while (rounds.children.length < wanted) rounds.append(rounds.children[0].cloneNode(true));
+  setRounds?.(fields.filter(([name]) => name === "kind").length);
   for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll(FIELDS))) {
     const index = fields.findIndex(([name]) => name === field.name);
     const value = index < 0 ? "" : fields.splice(index, 1)[0][1];
@@ -109,11 +131,6 @@ function restore(draft) {
     if (value && hints.contains(field)) hints.open = true;
   }
   lostFile = file.value ? "" : draft.file;
-}
-
-function showRounds() {
-  add.disabled = rounds.children.length >= Number(rounds.dataset.most);
-  for (const drop of rounds.querySelectorAll("button")) drop.hidden = rounds.children.length === 1;
 }
 
 form.addEventListener("submit", (event) => {
@@ -126,6 +143,7 @@ form.addEventListener("input", ({ target }) => {
   remember();
   if (target === file) preview(0);
   else if (target instanceof Element && target.matches("#pasted, #hints input")) preview(TYPING_MS);
+  else if (target instanceof HTMLInputElement && understood.contains(target)) review(target);
 });
 // Choosing the same file again, after it was corrected, is no input.
 file.addEventListener("cancel", () => preview(0));
@@ -134,25 +152,7 @@ clear.onclick = () => {
   file.focus();
   file.dispatchEvent(new Event("input", { bubbles: true }));
 };
-add.onclick = () => {
-  rounds.append(rounds.children[rounds.children.length - 1].cloneNode(true));
-  // A copy of a list does not keep what was chosen in it.
-  const [before, added] = [...rounds.querySelectorAll("select")].slice(-2);
-  added.value = before.value;
-  added.focus();
-  showRounds();
-  remember();
-};
-rounds.addEventListener("click", ({ target, detail }) => {
-  // After the first click of a double click, the next round's button is in that place.
-  if (!(target instanceof HTMLButtonElement) || detail > 1) return;
-  target.closest("li")?.remove();
-  showRounds();
-  remember();
-  add.focus();
-});
 
 const draft = loadDraft();
 if (draft) restore(draft);
-showRounds();
 preview(0);

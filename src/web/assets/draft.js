@@ -1,6 +1,7 @@
-// Keeps what was typed into the form for a new tournament, for as long as its tab is open.
+// Keeps what was typed into a form that can take a class list, for as long as its tab is open.
 
-const KEY = "boomhall-draft";
+const PREFIX = "boomhall-draft";
+const KEY = PREFIX + location.pathname + location.search;
 
 /**
  * @typedef {object} Draft
@@ -29,4 +30,12 @@ export function saveDraft(draft) {
 
 export function forgetDraft() {
   if (loadDraft()) sessionStorage.removeItem(KEY);
+}
+
+export function forgetAllDrafts() {
+  try {
+    for (const key of Object.keys(sessionStorage)) if (key.startsWith(PREFIX)) sessionStorage.removeItem(key);
+  } catch {
+    // Storage is switched off.
+  }
 }

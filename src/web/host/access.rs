@@ -15,7 +15,7 @@ use tracing::info;
 use super::Host;
 use super::question::Question;
 use super::submission::Submission;
-use crate::hall::{Hall, SIGN_IN_LIFE, Token};
+use crate::hall::{Actor, Hall, SIGN_IN_LIFE, Token};
 use crate::util::now;
 use crate::web::layout::{Page, prose};
 use crate::web::visitor::Visitor;
@@ -23,7 +23,8 @@ use crate::web::{App, Problem, guard};
 
 pub const SIGNED_OUT: &str = "/host/signed-out";
 const COOKIE_NAME: &str = "boomhall_host";
-const HOW: &str = "On the server, run `boomhall host-link`, and open the link that it prints.";
+const HOW: &str = "On the server, run `boomhall host-link`, and open the link that it prints.\n\
+                   A teacher opens the link that the host has given them.";
 
 fn forbidden(why: &str) -> Problem {
     Problem::new(StatusCode::FORBIDDEN, format!("{why}\n{HOW}"))
@@ -52,12 +53,12 @@ pub async fn signed_in(
     next: Next,
 ) -> Result<Response, Problem> {
     let headers = request.headers();
-    let token = tokens(headers).find(|token| app.hall.console.is_host(token));
+    let token = tokens(headers).find_map(|token| Some((app.hall.console.actor(&token)?, token)));
     // Back would ask to send the form again, if its answer were a page.
     if token.is_none() && !request.method().is_safe() && is_navigation(headers) {
         return Ok(Redirect::to(SIGNED_OUT).into_response());
     }
-    let token =
+    let (actor, token) =
         token.ok_or_else(|| forbidden("This browser is not signed in to the host's console."))?;
     let needs_origin = !request.method().is_safe() || headers.contains_key(UPGRADE);
     if needs_origin && visitor.own_origin.is_none() {
@@ -69,13 +70,28 @@ pub async fn signed_in(
         app,
         visitor,
         token,
+        actor,
         polling,
     });
     Ok(next.run(request).await)
 }
 
 pub fn is_signed_in(headers: &HeaderMap, hall: &Hall) -> bool {
-    tokens(headers).any(|token| hall.console.is_host(&token))
+    tokens(headers).any(|token| hall.console.actor(&token).is_some())
+}
+
+pub(super) async fn only_host(
+    Extension(host): Extension<Host>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    match host.actor {
+        Actor::Host => Ok(next.run(request).await),
+        Actor::Teacher(_) => Err(Problem::new(
+            StatusCode::FORBIDDEN,
+            "That is only for the server's host. Your classes are at `/host`.",
+        )),
+    }
 }
 
 /// Whether a browser will show the answer, as opposed to a script reading it.
@@ -133,7 +149,7 @@ pub async fn enter(
         }
         info!("a wrong link to the console was opened");
         return Err(forbidden(
-            "That link has been used, is over ten minutes old, or is not whole. \
+            "That link has been used, is over ten minutes old, has been revoked, or is not whole. \
              If this browser used it, the console is at `/host`.",
         ));
     };
@@ -153,13 +169,22 @@ pub(super) async fn leave(mut form: Submission) -> Result<Response, Problem> {
         true => "Sign out every browser?",
         false => "Sign out?",
     };
-    let detail = "To come back, you need a new link from `boomhall host-link`.";
+    let detail = match form.host.actor {
+        Actor::Host if everywhere => {
+            "Teachers are signed out too. To come back, you need a new link from `boomhall host-link`."
+        }
+        Actor::Host => "To come back, you need a new link from `boomhall host-link`.",
+        Actor::Teacher(_) => "To come back, open your link again.",
+    };
     if let Some(page) = form.unless_confirmed(Question::new(title, detail, "Sign out"), "/host") {
         return Ok(page);
     }
     let host = &form.host;
-    let token = Some(&host.token).filter(|_| !everywhere);
-    (host.app.hall.console.sign_out(token).await).map_err(Problem::failed)?;
+    let signed_out = match everywhere {
+        true => host.app.hall.console.sign_out_everywhere(&host.actor).await,
+        false => host.app.hall.console.sign_out(&host.token).await,
+    };
+    signed_out.map_err(Problem::failed)?;
     let cookie = [(SET_COOKIE, cookie(None, &host.visitor))];
     Ok((cookie, Redirect::to(SIGNED_OUT)).into_response())
 }

@@ -1,12 +1,16 @@
 //! What the console's forms have in common.
 
+use anyhow::{Context, Result};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
+use crate::games::{GameId, Kind};
 use crate::hall::Token;
-use crate::util::hex;
+use crate::store::Correction;
+use crate::util::{hex, parse_number};
+use crate::web::layout::level;
 
 /// The field by which a second copy of a form is known.
 pub const FORM_ID: &str = "form_id";
@@ -34,6 +38,40 @@ impl Fields {
     pub fn has(&self, name: &str) -> bool {
         !self.get(name).is_empty()
     }
+
+    /// `None` for an empty field.
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.has(name).then(|| self.get(name).into())
+    }
+
+    /// `what` names the field in the error.
+    pub fn number(&self, name: &str, what: &str) -> Result<f64> {
+        let typed = self.get(name);
+        parse_number(typed.trim_end_matches('%'))
+            .with_context(|| format!("{what} is a number, and {typed:?} is none"))
+    }
+
+    pub fn whole_number(&self, name: &str, what: &str) -> Result<usize> {
+        let typed = self.get(name);
+        typed
+            .parse()
+            .ok()
+            .with_context(|| format!("{what} is a whole number, and {typed:?} is none"))
+    }
+
+    /// The fields of [`details`] that differ from what they showed.
+    pub fn correction(&self) -> Correction {
+        let changed = |name: &str| {
+            Some(self.get(name))
+                .filter(|&it| it != self.get(&format!("old_{name}")))
+                .map(String::from)
+        };
+        Correction {
+            name: changed("name"),
+            id: changed("id"),
+            email: changed("email"),
+        }
+    }
 }
 
 pub fn fingerprint(value: &impl Serialize) -> String {
@@ -60,4 +98,53 @@ pub fn tick(label: &str, name: &str) -> Markup {
 
 pub fn submit_button(word: &str, label: &str, class: &str) -> Markup {
     html! { button class=(class) name=(ACTION) value=(word) { (label) } }
+}
+
+/// A text field that may stay empty. `hint` stands in it then.
+pub fn optional(label: &str, name: &str, value: &str, hint: &str) -> Markup {
+    html! { label { (label) input name=(name) value=(value) placeholder=(hint) autocomplete="off"; } }
+}
+
+/// A form with one button.
+pub fn form(address: &str, word: &str, label: &str, class: &str, fields: Markup) -> Markup {
+    html! {
+        form.row name=(word) method="post" action=(address) autocomplete="off" {
+            (form_id()) (fields) (submit_button(word, label, class))
+        }
+    }
+}
+
+/// The fields that correct a student's name, ID and email.
+pub fn details(name: &str, id: &str, email: &str) -> Markup {
+    html! {
+        (field("Name", "name", name)) (optional("ID", "id", id, "")) (optional("Email", "email", email, ""))
+        (hidden("old_name", name)) (hidden("old_id", id)) (hidden("old_email", email))
+    }
+}
+
+/// The fields of a mark that is set by hand.
+pub fn mark_fields() -> Markup {
+    html! { (field("Mark out of 100", "mark", "")) (field("Reason, which they see", "reason", "")) }
+}
+
+/// A list of the kinds that `is_offered` accepts. Its values are as the command line takes them.
+pub fn kind_list(chosen: Option<Kind>, is_offered: fn(Kind) -> bool) -> Markup {
+    html! {
+        select name="kind" aria-label="Game" {
+            @for game in GameId::all() {
+                optgroup label=(game.about().title) {
+                    @for kind in game.kinds().filter(|&kind| is_offered(kind)) {
+                        option value=(kind.names().join(":")) selected[Some(kind) == chosen] {
+                            (game.about().title.split(" and ").next().unwrap_or_default()) ": " (level(kind))
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// What is proposed for marked work.
+pub fn usual_kind() -> Option<Kind> {
+    Kind::named("boom", "intermediate", "logic")
 }

@@ -9,10 +9,11 @@ use maud::{Markup, html};
 
 use super::forms::{field, hidden};
 use super::tournament_forms::Subject;
-use super::{Host, address_of};
+use super::{Host, address_of, back_link, class_address, downloads};
 use crate::hall::tournament::{Activity, Headline, HostAction, Placing, Stage, Standings, Status};
 use crate::roster::MAX_STUDENTS;
 use crate::screen::{count, countdown};
+use crate::store::Visibility;
 use crate::web::Problem;
 use crate::web::layout::{clock, kind_name, score, stage_name};
 
@@ -30,6 +31,7 @@ pub(super) async fn page(
         student: None,
     };
     Ok(host.page(tournament.name(), &["live.js"], html! {
+        @if let Some(class) = &status.listing.class { (back_link(&class_address(class), class)) }
         div.spread {
             h1 { bdi { (tournament.name()) } }
             div.row {
@@ -48,12 +50,13 @@ pub(super) async fn page(
                 @if headline.frozen { " " span.tag.frozen { "The class sees frozen standings" } }
             }
             (controls(&subject))
+            (visibility(&subject))
             (seating(&subject))
         }
         section #class.card data-live { (class(&status, &standings, &here)) }
         div.cards {
             (marks(&subject, &here))
-            (rounds(&subject))
+            (rounds(&subject, &here))
             (upkeep(&subject))
         }
     }))
@@ -76,6 +79,9 @@ fn controls(subject: &Subject) -> Markup {
             (subject.offer(Pause, "pause", "", html! {}))
             (subject.offer(Start, "start", "primary", html! {}))
             (subject.offer(AddTime, "add-time", "", hidden("minutes", 1)))
+            @if subject.status.added_ms > 0 {
+                (subject.button("take-time", &format!("Take back {}", countdown(Duration::from_millis(subject.status.added_ms))), ""))
+            }
             // The ID makes a refresh replace the form, as a refresh changes no field.
             @if subject.allows(Next) { div id={ "after-" (round) } {
                 (subject.offer(Next, "next", stress(all_done || stage == Stage::Between), hidden("after", round)))
@@ -83,7 +89,22 @@ fn controls(subject: &Subject) -> Markup {
             (subject.offer(Reveal, "reveal", stress(stage == Stage::Ended), html! {}))
             @if stage != Stage::Ended { (subject.offer(Freeze, "freeze", "", html! {})) }
             (subject.offer(End, "end", stress(stage == Stage::Played), html! {}))
-            @if stage == Stage::Ended { a.button href="#marks" { "Get the marks" } }
+            @if stage == Stage::Ended { a.button href={ (address_of(subject.tournament)) "/marks" } { (subject.label(Gradebook)) } }
+        }
+    }
+}
+
+fn visibility(subject: &Subject) -> Markup {
+    let now = subject.status.listing.visibility;
+    html! {
+        div #visibility.row {
+            span.muted { (now.sentence()) "." }
+            // The ID makes a refresh replace the forms, as a refresh changes no field.
+            div.row id={ "sees-" (now.name()) } {
+                @for (other, label) in Visibility::ALL.into_iter().zip(["Show all", "Show the leaders", "Show none"]) {
+                    @if other != now { (subject.form("show", label, "link", hidden("standings", other.name()))) }
+                }
+            }
         }
     }
 }
@@ -143,40 +164,38 @@ fn class(status: &Status, standings: &Standings, here: &str) -> Markup {
                 }
             }
         }
-        p.muted { "Choose a name to watch that student, give them time, a make-up or a new code." }
+        p.muted { "Choose a name to watch that student, give them time or a make-up, or put their mark right." }
     }
 }
 
 fn marks(subject: &Subject, here: &str) -> Markup {
-    let headline = subject.status.listing.headline;
+    let listing = &subject.status.listing;
+    let not_final = listing.why_not_final();
     html! {
         section #marks.card.stack data-live {
             h2 { "Marks" }
-            p.muted { @if headline.is_final() { "Your list, with a last column for the mark." } @else { "The marks are not final yet." } }
-            form.stack action={ (here) "/files/gradebook.csv" } {
-                label { "Full marks" input name="out_of" inputmode="decimal" placeholder="100 for each round"; }
-                div.row {
-                    button #gradebook.primary[headline.is_final()] { (subject.label(HostAction::Gradebook)) }
-                    button formaction={ (here) "/files/gradebook.xlsx" } { "For Excel" }
-                }
-            }
-            p.row {
-                a href={ (here) "/files/standings.csv" } { (subject.label(HostAction::Standings)) }
-                a href={ (here) "/files/seats.csv" } { "Seat codes as CSV" }
+            p.muted { @match &not_final {
+                Some(why) if listing.headline.is_final() => { "The marks are not final yet. " (why) "." },
+                Some(_) => "The marks are not final yet.",
+                None => "Your list with the marks, or an upload for your school's system.",
+            } }
+            div.row { a.button.primary[not_final.is_none()] href={ (here) "/marks" } { (subject.label(HostAction::Gradebook)) } }
+            @for (title, file) in [("Standings", "standings"), ("Seat codes", "seats"), ("Changes", "log")] {
+                (downloads::links(title, &format!("{here}/files/{file}")))
             }
         }
     }
 }
 
-fn rounds(subject: &Subject) -> Markup {
-    let (tournament, status) = (subject.tournament, subject.status);
-    let headline = status.listing.headline;
+fn rounds(subject: &Subject, here: &str) -> Markup {
+    let (status, headline) = (subject.status, subject.status.listing.headline);
     html! {
         section #plan.card.stack data-live {
             h2 { "Rounds" }
-            ol { @for (number, round) in (1..).zip(tournament.rounds()) {
+            ol { @for (number, round) in (1..).zip(&status.plan) {
                 li.muted[number != headline.round] { (kind_name(round.kind)) ", " (countdown(round.length)) }
             } }
+            p hidden[!subject.allows(HostAction::EditRounds)] { a href={ (here) "/rounds" } { (subject.label(HostAction::EditRounds)) } }
             @if subject.allows(HostAction::Auto) {
                 @if let Some(length) = status.break_ms.map(Duration::from_millis) {
                     p { "They follow by themselves, with a break of " (countdown(length)) "." }
@@ -190,13 +209,29 @@ fn rounds(subject: &Subject) -> Markup {
 }
 
 fn upkeep(subject: &Subject) -> Markup {
-    let round = subject.status.listing.headline.round;
+    let (listing, cleared) = (&subject.status.listing, &subject.status.cleared);
+    let round = listing.headline.round;
     let more = format!("More minutes for everybody in round {round}");
     html! {
         section #upkeep.card.stack data-live {
             h2 { "When something comes up" }
             (subject.offer(HostAction::Admit, "admit", "", field("A late student's name", "name", "")))
             div hidden[!subject.allows(HostAction::AddTime)] { (subject.form("add-time", "Add", "", field(&more, "minutes", "2"))) }
+            div hidden[!subject.allows(HostAction::Shorten)] {
+                (subject.form("shorten", &subject.label(HostAction::Shorten), "", field("Minutes that the round is to have left", "minutes", "")))
+            }
+            // The ID makes a refresh replace the list, as a refresh changes no field.
+            div id={ "cleared-" (cleared.len()) } hidden[cleared.is_empty()] { @if !cleared.is_empty() {
+                (subject.form("restore", &subject.label(HostAction::Restore), "", html! {
+                    label { "A cleared seat" select name="seat" { @for (seat, name) in cleared { option value=(seat) { (seat) ". " (name) } } } }
+                }))
+            } }
+            div hidden[listing.class.is_some() || listing.seats == 0] {
+                (subject.form("make-class", "Make a class", "", html! {
+                    (field("To keep these seats for a term, name a class", "name", &listing.name))
+                    input type="hidden" name="zone" data-own-zone;
+                }))
+            }
             div hidden[!subject.allows(HostAction::Delete)] {
                 (subject.button("delete", &subject.label(HostAction::Delete), "danger"))
             }

@@ -1,18 +1,23 @@
 //! `/host`: the console. It runs the same commands as the command line.
 
 mod access;
+mod class;
 mod create;
 mod downloads;
 mod forms;
 mod home;
 mod lesson;
+mod list_upload;
+mod marks;
 mod players;
 mod question;
 mod report;
+mod rounds;
 mod server;
 mod slips;
 mod student;
 mod submission;
+mod teachers;
 mod tournament_forms;
 mod tournament_questions;
 mod watch;
@@ -23,41 +28,49 @@ use std::sync::{Arc, Mutex};
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use maud::{Markup, html};
 
 pub use access::is_signed_in;
-pub use create::MAX_UPLOAD_BYTES;
+pub use list_upload::MAX_UPLOAD_BYTES;
 
 use self::submission::Submissions;
 use super::layout::{Page, prose};
 use super::visitor::Visitor;
 use super::{App, Problem};
-use crate::hall::Token;
+use crate::hall::class::Class;
 use crate::hall::tournament::Tournament;
-use crate::util::lock;
+use crate::hall::{Actor, Token};
+use crate::util::{lock, slug};
 
 pub fn routes(app: &Arc<App>) -> Router<Arc<App>> {
     let upload = DefaultBodyLimit::max(MAX_UPLOAD_BYTES);
     let create = get(create::page).post(create::submit).layer(upload);
     let lesson = get(lesson::page).post(tournament_forms::submit);
     let from_host_machine = from_fn_with_state(Arc::clone(app), access::from_host_machine);
+    let only_host = Router::new()
+        .route("/host/players", get(players::page).post(players::submit))
+        .route("/host/server", get(server::page).post(server::submit))
+        .route("/host/teachers", get(teachers::page).post(teachers::submit))
+        .route_layer(from_fn(access::only_host));
     Router::new()
+        .merge(only_host)
+        .merge(class::routes())
         .route("/host", get(home::page))
         .route("/host/", get(Redirect::to("/host")))
         .route("/host/confirm/{key}", get(question::page))
         .route("/host/leave", post(access::leave))
         .route("/host/new", create)
-        .route("/host/players", get(players::page).post(players::submit))
-        .route("/host/server", get(server::page).post(server::submit))
         .route("/host/replay/{run}", get(watch::replay_page))
         .route("/host/replay/{run}/socket", get(watch::replay))
         .route("/host/t/{name}", lesson)
-        .route("/host/t/{name}/report", get(report::page))
-        .route("/host/t/{name}/slips", get(slips::page))
-        .route("/host/t/{name}/files/{file}", get(downloads::file))
+        .route("/host/t/{name}/report", get(report::of_tournament))
+        .route("/host/t/{name}/rounds", get(rounds::page))
+        .route("/host/t/{name}/marks", get(marks::of_tournament))
+        .route("/host/t/{name}/slips", get(slips::of_tournament))
+        .route("/host/t/{name}/files/{file}", get(downloads::of_tournament))
         .route("/host/t/{name}/seats/{seat}", get(student::page))
         .route("/host/t/{name}/seats/{seat}/socket", get(watch::student))
         .route_layer(from_fn_with_state(Arc::clone(app), access::signed_in))
@@ -78,20 +91,45 @@ pub struct Notes {
     submissions: Submissions,
 }
 
-/// A request from a host who is signed in.
+/// A request from the host or a teacher, who is signed in.
 #[derive(Clone)]
 struct Host {
     app: Arc<App>,
     visitor: Visitor,
     token: Token,
+    actor: Actor,
     /// The request is an open page's poll for updates, which must not use up the note.
     polling: bool,
 }
 
 impl Host {
+    /// Another teacher's tournament is as good as missing.
     fn tournament(&self, name: &str) -> Result<Arc<Tournament>, Problem> {
-        let missing = format!("There is no tournament {name:?}. `/host` lists them all.");
-        (self.app.hall.tournaments.named(name)).map_err(|_| Problem::missing(missing))
+        let found = self
+            .app
+            .hall
+            .tournaments
+            .named(name)
+            .ok()
+            .filter(|it| it.is_open_to(&self.actor));
+        found.ok_or_else(|| {
+            Problem::missing(format!(
+                "There is no tournament {name:?}. `/host` lists them all."
+            ))
+        })
+    }
+
+    fn class(&self, name: &str) -> Result<Arc<Class>, Problem> {
+        let missing = |_| {
+            Problem::missing(format!(
+                "There is no class {name:?}. `/host` lists them all."
+            ))
+        };
+        self.app
+            .hall
+            .classes
+            .named(name, &self.actor)
+            .map_err(missing)
     }
 
     /// Goes to a page that shows the note, and that is safe to reload.
@@ -102,7 +140,7 @@ impl Host {
 
     fn page(&self, title: &str, files: &[&'static str], content: Markup) -> Markup {
         let note = (!self.polling).then(|| lock(&self.app.notes.unread).remove(&self.token.hash()));
-        frame(title).using(files).with(html! {
+        self.frame(title).using(files).with(html! {
             @match note.flatten() {
                 Some(Ok(text)) => div #note.note role="status" { (prose(&text)) },
                 Some(Err(text)) => div #note.note.bad role="alert" { (prose(&text)) },
@@ -111,16 +149,31 @@ impl Host {
             (content)
         })
     }
+
+    fn frame<'a>(&self, title: &'a str) -> Page<'a> {
+        let page = Page::public(title).using(&["host.css", "console.js"]);
+        page.links(html! {
+            a href="/host" { "Classes and tournaments" }
+            @match &self.actor {
+                Actor::Host => {
+                    a href="/host/teachers" { "Teachers" }
+                    a href="/host/players" { "Players" }
+                    a href="/host/server" { "Server" }
+                }
+                Actor::Teacher(teacher) => span.muted { bdi { (teacher.name) } },
+            }
+            form method="post" action="/host/leave" { button.link { "Sign out" } }
+        })
+    }
 }
 
-fn frame(title: &str) -> Page<'_> {
-    let page = Page::public(title).using(&["host.css", "console.js"]);
-    page.links(html! {
-        a href="/host" { "Tournaments" }
-        a href="/host/players" { "Players" }
-        a href="/host/server" { "Server" }
-        form method="post" action="/host/leave" { button.link { "Sign out" } }
-    })
+/// The link above a page's title.
+fn back_link(address: &str, name: &str) -> Markup {
+    html! { p.eyebrow { a href=(address) { "← " bdi { (name) } } } }
+}
+
+fn class_address(name: &str) -> String {
+    format!("/host/c/{}", slug(name))
 }
 
 fn address_of(tournament: &Tournament) -> String {

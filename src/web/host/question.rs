@@ -60,7 +60,12 @@ impl Question {
 }
 
 pub(super) async fn page(Extension(host): Extension<Host>, Path(key): Path<String>) -> Markup {
-    let progress = host.app.notes.submissions.get(&key).unwrap_or_default();
+    let progress = host
+        .app
+        .notes
+        .submissions
+        .get(&host.own_key(&key))
+        .unwrap_or_default();
     let (title, detail, onward) = match &*progress.lock().await {
         Progress::Asked(pending) => return host.page(&pending.question.title, &[], ask(pending)),
         Progress::Done { address, .. } => (

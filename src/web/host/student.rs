@@ -1,13 +1,17 @@
 //! One student's page: their run, live, and what the host can do for them.
 
+use std::collections::BTreeSet;
+use std::time::Duration;
+
 use axum::Extension;
 use axum::extract::Path;
 use maud::{Markup, html};
 
-use super::forms::field;
+use super::forms::{details, field, fingerprint, hidden, mark_fields};
 use super::tournament_forms::Subject;
-use super::{Host, address_of};
+use super::{Host, address_of, back_link, class_address};
 use crate::hall::tournament::{Activity, HostAction, Stage};
+use crate::screen::countdown;
 use crate::web::Problem;
 use crate::web::layout::{clock, score, stage_name};
 
@@ -27,9 +31,16 @@ pub(super) async fn page(
         student: Some(student),
     };
     let has_clock = headline.stage == Stage::Open || student.state == Activity::Playing;
+    // A poll changes no field, so it need not read the list.
+    let known = if host.polling {
+        Vec::new()
+    } else {
+        tournament.details().await.unwrap_or_default()
+    };
+    let [id, email] = known.get(seat - 1).cloned().unwrap_or_default();
     let removed = student.state == Activity::Removed;
     Ok(host.page(&student.name, &["screen.css", "live.js", "watch.js"], html! {
-        p.eyebrow { a href=(here) { "← " bdi { (tournament.name()) } } }
+        (back_link(&here, tournament.name()))
         div #who.spread data-live {
             h1 { bdi { (student.name) } " " span.tag.(student.state.name()) { (student.state.name()) } }
             p.row { span.muted { "Seat " (seat) ". " (stage_name(headline)) } (clock(headline)) }
@@ -53,7 +64,11 @@ pub(super) async fn page(
                         }
                     } }
                 }
+                @for (_, entry) in tournament.log().iter().filter(|(number, _)| number + 1 == seat) {
+                    small.muted { bdi { (entry.text) } " (" bdi { (entry.by) } ")" }
+                }
             }
+            (corrections(&subject))
             section #time.card.stack data-live hidden[removed] {
                 h2 { "Time" }
                 (subject.form("add-time", "Add", "", html! {
@@ -72,8 +87,11 @@ pub(super) async fn page(
             }
             section #seat.card.stack data-live {
                 h2 { "Seat" }
-                @if removed { (subject.button("restore", &subject.label(HostAction::Restore), "primary")) } @else {
-                    (subject.form("rename", "Rename", "", field("Name", "name", &student.name)))
+                @if let Some(class) = &status.listing.class {
+                    p { a href={ (class_address(class)) "/seats/" (seat) } { "Their name, code and other marks are on the class's page." } }
+                } @else if removed { (subject.button("restore", &subject.label(HostAction::Restore), "primary")) } @else {
+                    (subject.form("rename", "Rename", "", field("The name that the class sees", "name", &student.name)))
+                    (subject.form("correct", "Correct in the gradebook too", "", details(&student.name, &id, &email)))
                     div.row {
                         a.button href={ (here) "/slips?seat=" (seat) } { "Slip" }
                         (subject.button("reset-code", "New code", ""))
@@ -83,4 +101,39 @@ pub(super) async fn page(
             }
         }
     }))
+}
+
+/// The forms that set a mark by hand, and that take back what a student was given.
+fn corrections(subject: &Subject) -> Markup {
+    let (Some(student), opened) = (subject.student, subject.status.listing.headline.round) else {
+        return Markup::default();
+    };
+    let time = |ms: u64| countdown(Duration::from_millis(ms));
+    let undoable = (
+        student.added_ms,
+        student.every_round_ms,
+        &student.withdrawable,
+        &student.marked_by_hand,
+    );
+    html! {
+        section #corrections.card.stack data-live hidden[student.state == Activity::Removed || opened == 0 && student.every_round_ms == 0] {
+            h2 { "Put right" }
+            div hidden[opened == 0] { (subject.form("set-mark", "Set the mark", "", html! {
+                label { "Round" select name="round" required {
+                    @if opened > 1 { option value="" { "Choose…" } }
+                    @for round in 1..=opened { option { (round) } }
+                } }
+                (mark_fields())
+            })) }
+            // The ID makes a refresh replace the forms, as a refresh changes no field.
+            div.row id={ "undo-" (fingerprint(&undoable)) } {
+                @for round in &student.marked_by_hand { (subject.form("unset-mark", &format!("Undo the mark for round {round}"), "", hidden("round", round))) }
+                @for round in BTreeSet::from_iter(&student.withdrawable) { (subject.form("withdraw", &format!("Withdraw the make-up for round {round}"), "", hidden("round", round))) }
+                @if student.added_ms > 0 { (subject.button("take-time", &format!("Take back {} in this round", time(student.added_ms)), "")) }
+                @if student.every_round_ms > 0 {
+                    (subject.form("take-time", &format!("Take back {} in every round", time(student.every_round_ms)), "", hidden("every_round", "on")))
+                }
+            }
+        }
+    }
 }

@@ -85,6 +85,13 @@ impl<S: Sync> FromRequest<S> for Submission {
     }
 }
 
+impl Host {
+    /// A form's key among everybody's. Nobody gets another's question or answer by it.
+    pub(super) fn own_key(&self, key: &str) -> String {
+        format!("{:?} {key}", self.actor.teacher())
+    }
+}
+
 impl Submission {
     pub async fn new(host: Host, action: String, mut fields: Fields) -> Self {
         // A script's form has no ID, and acts each time that it is sent.
@@ -95,7 +102,11 @@ impl Submission {
         let is_content = |name: &str| ![SHOWN, ASKED, SURE].contains(&name);
         let content: Vec<_> = fields.0.iter().filter(|it| is_content(&it.0)).collect();
         let key = fingerprint(&(&action, content));
-        let progress = host.app.notes.submissions.get_or_insert(&key);
+        let progress = host
+            .app
+            .notes
+            .submissions
+            .get_or_insert(&host.own_key(&key));
         Self {
             progress: progress.lock_owned().await,
             host,

@@ -8,17 +8,19 @@ use axum::response::Response;
 use maud::{Markup, html};
 use tokio::time::timeout;
 
-use super::address_of;
-use super::forms::{ACTION, Fields, SHOWN, fingerprint, form_id, hidden, submit_button};
+use super::forms::{ACTION, Fields, SHOWN, fingerprint, form, hidden};
 use super::submission::Submission;
 use super::tournament_questions::{delete_question, question};
 use super::wording::Console;
+use super::{address_of, class_address};
+use crate::hall::class::{ClassDraft, StudentSource};
 use crate::hall::tournament::{
-    HostAction, Status, StudentCommand, StudentStatus, Tournament, TournamentCommand, parse_minutes,
+    HostAction, RoundEdit, Status, StudentCommand, StudentStatus, Tournament, TournamentCommand,
+    parse_minutes,
 };
 use crate::host::HostCommand;
-use crate::host::commands::DeleteTournament;
-use crate::store::DISK_WAIT;
+use crate::host::commands::{CreateClass, DeleteTournament};
+use crate::store::{DISK_WAIT, Visibility};
 
 const NOT_SAVED_YET: &str = "That is in force, and will be saved as soon as the database allows. Until then, a restart could undo it.";
 
@@ -32,13 +34,17 @@ pub struct Subject<'a> {
 impl Subject<'_> {
     /// A form with one button, which says what state it was shown in.
     pub fn form(&self, word: &str, label: &str, class: &str, fields: Markup) -> Markup {
-        html! {
-            form.row name=(word) method="post" action=(address_of(self.tournament)) autocomplete="off" {
-                (form_id()) (hidden(SHOWN, self.state_for(word)))
+        form(
+            &address_of(self.tournament),
+            word,
+            label,
+            class,
+            html! {
+                (hidden(SHOWN, self.state_for(word)))
                 @if let Some(student) = self.student { (hidden("seat", student.seat)) }
-                (fields) (submit_button(word, label, class))
-            }
-        }
+                (fields)
+            },
+        )
     }
 
     pub fn button(&self, word: &str, label: &str, class: &str) -> Markup {
@@ -63,7 +69,10 @@ impl Subject<'_> {
         let (listing, headline) = (&self.status.listing, self.status.listing.headline);
         let state = match (word, self.student) {
             ("pause" | "resume" | "end", _) => fingerprint(&headline.round),
-            ("next" | "add-time" | "delete", _) => fingerprint(&(headline.round, headline.stage)),
+            ("edit-round" | "move-round" | "remove-round", _) => fingerprint(&self.status.plan),
+            ("next" | "add-time" | "take-time" | "shorten" | "delete", _) => {
+                fingerprint(&(headline.round, headline.stage))
+            }
             ("reset-code" | "close-code", None) => fingerprint(&listing.join_code),
             _ => String::new(),
         };
@@ -83,11 +92,16 @@ impl Subject<'_> {
 
 pub(super) async fn submit(Path(name): Path<String>, mut form: Submission) -> Response {
     let hall = &Arc::clone(&form.host.app.hall);
-    let Ok(tournament) = hall.tournaments.named(&name) else {
+    let Ok(tournament) = form.host.tournament(&name) else {
         let missing = anyhow!("Nothing was done, as there is no tournament {name:?}.");
         return form.finish(Err(missing), "/host");
     };
     let mut back = address_of(&tournament);
+    match form.fields.get(ACTION) {
+        "make-class" => return make_class(&tournament, form).await,
+        word if word.ends_with("-round") => back += "/rounds",
+        _ => {}
+    }
     // One hold of the lock covers the checks and the command, so no other change comes between them.
     let applied = {
         let guard = tournament.lock_for_host();
@@ -120,7 +134,7 @@ pub(super) async fn submit(Path(name): Path<String>, mut form: Submission) -> Re
             TournamentCommand::Next if is_behind => {
                 bail!("Nothing was done, as the tournament has moved on. {headline}.")
             }
-            command => guard.apply(command),
+            command => guard.apply(command, &form.host.actor),
         })
     };
     let result = match applied {
@@ -142,6 +156,25 @@ pub(super) async fn submit(Path(name): Path<String>, mut form: Submission) -> Re
     form.finish(result, &back)
 }
 
+async fn make_class(tournament: &Tournament, form: Submission) -> Response {
+    let draft = ClassDraft {
+        name: form.fields.get("name").into(),
+        students: StudentSource::Tournament(tournament.name().into()),
+        zone: form.fields.text("zone"),
+        by: form.host.actor.clone(),
+    };
+    match (CreateClass { draft }).spawn(&form.host.app.hall).await {
+        Ok(class) => form.finish(
+            Ok(format!(
+                "Made the class {}. The students keep their codes.",
+                class.name
+            )),
+            &class_address(&class.name),
+        ),
+        Err(error) => form.finish(Err(error), &address_of(tournament)),
+    }
+}
+
 /// The command that a form asks for, or `None` if it asks to delete the tournament.
 fn read(fields: &Fields) -> Result<Option<TournamentCommand>> {
     use TournamentCommand::*;
@@ -150,6 +183,9 @@ fn read(fields: &Fields) -> Result<Option<TournamentCommand>> {
         number.with_context(|| format!("that is no {what}'s number"))
     };
     let minutes = || parse_minutes(fields.get("minutes"));
+    let round = || number("round", "round");
+    let any_round = || fields.has("round").then(round).transpose();
+    let typed_round = || format!("{}:{}", fields.get("kind"), fields.get("minutes"));
     let for_one = |command| Student(fields.get("seat").into(), command);
     Ok(Some(match (fields.get(ACTION), fields.has("seat")) {
         ("delete", _) => return Ok(None),
@@ -168,6 +204,29 @@ fn read(fields: &Fields) -> Result<Option<TournamentCommand>> {
             more: minutes()?,
             every_round: fields.has("every_round"),
         }),
+        ("take-time", false) => TakeTime,
+        ("take-time", true) => for_one(StudentCommand::TakeTime {
+            every_round: fields.has("every_round"),
+        }),
+        ("shorten", _) => Shorten(minutes()?),
+        ("show", _) => {
+            Show(Visibility::named(fields.get("standings")).context("choose what the class sees")?)
+        }
+        ("edit-round", _) => EditRounds(RoundEdit::Replace(round()?, typed_round())),
+        ("add-round", _) => EditRounds(RoundEdit::Add(None, typed_round())),
+        ("remove-round", _) => EditRounds(RoundEdit::Remove(round()?)),
+        ("move-round", _) => EditRounds(RoundEdit::Move {
+            from: round()?,
+            to: number("to", "round")?,
+        }),
+        ("correct", true) => for_one(StudentCommand::Correct(fields.correction())),
+        ("withdraw", true) => for_one(StudentCommand::WithdrawMakeUp(any_round()?)),
+        ("set-mark", true) => for_one(StudentCommand::SetMark {
+            round: any_round()?,
+            score: fields.number("mark", "a mark")?,
+            reason: fields.get("reason").into(),
+        }),
+        ("unset-mark", true) => for_one(StudentCommand::UnsetMark(any_round()?)),
         ("reset-code", false) => ResetJoinCode,
         ("close-code", false) => CloseJoinCode,
         ("clear-seats", false) => ClearSeats(None),
@@ -176,7 +235,7 @@ fn read(fields: &Fields) -> Result<Option<TournamentCommand>> {
         ("rename", true) => for_one(StudentCommand::Rename(fields.get("name").into())),
         ("remove", true) => for_one(StudentCommand::Remove),
         ("restore", true) => for_one(StudentCommand::Restore),
-        ("make-up", true) => for_one(StudentCommand::MakeUp(Some(number("round", "round")?))),
+        ("make-up", true) => for_one(StudentCommand::MakeUp(Some(round()?))),
         _ => bail!("that form asks for nothing that the console knows"),
     }))
 }

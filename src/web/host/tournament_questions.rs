@@ -4,7 +4,7 @@ use super::question::{Question, Warning};
 use crate::hall::tournament::{
     Stage, Standings, Status, StudentCommand, StudentStatus, TournamentCommand, seat_label,
 };
-use crate::screen::count;
+use crate::screen::{count, countdown};
 
 /// How many of those who are playing a warning names.
 const NAMED: usize = 5;
@@ -52,7 +52,7 @@ pub fn question(
             ),
             "That clears every seat that was made with the join code, and whose student is not \
              connected and has not played. It also closes the join code.\n\
-             Only the command line can restore a cleared seat.",
+             You can restore a cleared seat on the tournament's page.",
             "Clear the seats",
         ),
         TournamentCommand::ClearSeats(Some(first)) => {
@@ -62,10 +62,15 @@ pub fn question(
                 format!("Clear seat {first}{whose} and all later seats of {name}?"),
                 "That also sends away students who are connected, and closes the join code. \
                  Seats that have played, or that you gave out, stay.\n\
-                 Only the command line can restore a cleared seat.",
+                 You can restore a cleared seat on the tournament's page.",
                 "Clear the seats",
             )
         }
+        TournamentCommand::Shorten(left) => Question::new(
+            format!("Leave round {round} only {}?", countdown(*left)),
+            format!("{headline}. Runs that are not over by then end where they stand."),
+            "Shorten it",
+        ),
         TournamentCommand::Student(_, command) => {
             return about_student(command, student?, standings);
         }
@@ -107,6 +112,16 @@ fn about_student(
         )
         .warn(interruption),
         StudentCommand::MakeUp(Some(round)) => make_up(student, round, standings),
+        StudentCommand::WithdrawMakeUp(Some(round)) => Question::new(
+            format!("Withdraw the make-up of {who} for round {round}?"),
+            "Its result will not count, and any earlier one counts again.",
+            "Withdraw it",
+        )
+        .warn(runs_end(
+            Some(student)
+                .filter(|it| it.playing_round == Some(round))
+                .into_iter(),
+        )),
         _ => return None,
     })
 }

@@ -10,10 +10,10 @@ use axum::response::Response;
 use maud::Markup;
 use tokio::time::{MissedTickBehavior, interval};
 
-use super::{Host, frame};
+use super::Host;
 use crate::games::Viewport;
-use crate::hall::Protocol;
 use crate::hall::tournament::Tournament;
+use crate::hall::{Actor, Protocol};
 use crate::screen::{Cells, Size};
 use crate::session::Arrival;
 use crate::store::RunId;
@@ -55,7 +55,14 @@ async fn follow(socket: &mut Socket, tournament: &Arc<Tournament>, seat: &str, h
             _ = frames.tick() => {}
         }
         let patch = match tournament.picture(seat, &mut viewport).await {
-            Ok(picture) if hall.console.is_host(&host.token) => cells.show(picture),
+            Ok(picture)
+                if hall
+                    .console
+                    .actor(&host.token)
+                    .is_some_and(|it| tournament.is_open_to(&it)) =>
+            {
+                cells.show(picture)
+            }
             _ => return,
         };
         if !patch.is_empty() && socket.send(&patch).await.is_err() {
@@ -64,21 +71,41 @@ async fn follow(socket: &mut Socket, tournament: &Arc<Tournament>, seat: &str, h
     }
 }
 
-pub(super) async fn replay_page(Path(run): Path<i64>) -> Markup {
-    let socket = format!("/host/replay/{run}/socket");
-    play::console(frame("Replay"), &socket, Some(""))
+impl Host {
+    /// A teacher may replay only their own students' marked runs.
+    fn run(&self, number: i64) -> Result<RunId, Problem> {
+        let (hall, actor, run) = (&self.app.hall, &self.actor, RunId(number));
+        let is_allowed = *actor == Actor::Host
+            || hall.tournaments.has_run(run, actor)
+            || hall.classes.has_run(run, actor);
+        is_allowed
+            .then_some(run)
+            .ok_or_else(|| Problem::missing(format!("None of your students has a run {run}.")))
+    }
+}
+
+pub(super) async fn replay_page(
+    Extension(host): Extension<Host>,
+    Path(run): Path<i64>,
+) -> Result<Markup, Problem> {
+    let socket = format!("/host/replay/{}/socket", host.run(run)?);
+    Ok(play::console(host.frame("Replay"), &socket, Some("")))
 }
 
 pub(super) async fn replay(
-    Extension(Host { app, visitor, .. }): Extension<Host>,
+    Extension(host): Extension<Host>,
     Extension(connection): Extension<Arc<Connection>>,
     Path(run): Path<i64>,
     upgrade: WebSocketUpgrade,
-) -> Response {
-    let arrival = Some(Arrival::HostReplay(RunId(run)));
+) -> Result<Response, Problem> {
+    let (run, Host { app, visitor, .. }) = (host.run(run)?, host);
+    let arrival = Some(Arrival::HostReplay(run));
     let connections = &app.hall.connections;
     let handle = connections.open(connection.number, visitor.address, Protocol::Web, None);
-    socket::accept(upgrade, &Arc::clone(&app), connection, |socket| {
-        play::serve(socket, app, handle, arrival)
-    })
+    Ok(socket::accept(
+        upgrade,
+        &Arc::clone(&app),
+        connection,
+        |socket| play::serve(socket, app, handle, arrival),
+    ))
 }

@@ -4,7 +4,13 @@ use crate::hall::tournament::{Headline, HostAction, Stage, TournamentError, Word
 
 /// The commands and flags that the messages about rosters, players, connections and bans name,
 /// each with its counterpart in the console.
-const COUNTERPARTS: [(&str, &str); 8] = [
+const COUNTERPARTS: [(&str, &str); 11] = [
+    ("--column", "the field “Column's name”"),
+    (
+        "Choose --total, or --activity",
+        "Choose the total alone, or single activities",
+    ),
+    ("`boomhall class list`", "the console's first page"),
     ("--name-column", "the field “Name column”"),
     ("--sheet", "the field “Sheet”"),
     ("add --name", "tick “It is a name”"),
@@ -47,8 +53,8 @@ impl Wording for Console {
     fn name(action: HostAction) -> String {
         match action {
             HostAction::AddTimeToEveryRound => "“In every round” ticked".into(),
-            // A cleared seat has no page, and so no button.
-            HostAction::RestoreCleared => "Restoring it on the command line".into(),
+            HostAction::RestoreCleared => "“Restore” on the tournament's page".into(),
+            HostAction::ChangeClass => "the class's page".into(),
             HostAction::Status | HostAction::List => format!("the {} page", usual_label(action)),
             _ => format!("“{}”", usual_label(action)),
         }
@@ -76,9 +82,12 @@ fn usual_label(action: HostAction) -> &'static str {
         HostAction::Pause => "Pause",
         HostAction::Resume => "Resume",
         HostAction::AddTime => "One more minute",
+        HostAction::Shorten => "Shorten",
+        HostAction::EditRounds => "Change the rounds",
+        HostAction::ChangeClass => "class's",
         HostAction::Next => "Next round",
         HostAction::Admit => "Admit",
-        HostAction::Gradebook => "Gradebook as CSV",
+        HostAction::Gradebook => "Gradebook",
         HostAction::MakeUp => "Grant a make-up",
         HostAction::End => "End the tournament",
         HostAction::Delete => "Delete the tournament",
@@ -89,8 +98,8 @@ fn usual_label(action: HostAction) -> &'static str {
         HostAction::CloseJoinCode => "Close the join code",
         HostAction::AddStudentTime | HostAction::AddTimeToEveryRound => "Add",
         HostAction::Restore | HostAction::RestoreCleared => "Restore",
-        HostAction::Standings => "Standings as CSV",
+        HostAction::Standings => "Standings",
         HostAction::Status => "tournament's",
-        HostAction::List => "Tournaments",
+        HostAction::List => "first",
     }
 }

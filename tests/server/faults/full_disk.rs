@@ -85,7 +85,15 @@ fn a_full_disk_is_named_and_marks_can_still_be_got_out() {
             fs::remove_file(server.data().join("filler")).unwrap();
         };
         read_everything(server);
-        // The same for formats 7 and 6, which there is no room to migrate.
+        // The same for formats 8, 7 and 6, which there is no room to migrate.
+        server.sql(
+            "DROP TABLE teachers; DROP TABLE classes; DROP TABLE class_lessons; DROP TABLE class_attempts;
+             ALTER TABLE host_tokens DROP teacher; ALTER TABLE tournaments DROP class;
+             ALTER TABLE tournaments DROP teacher; ALTER TABLE tournaments DROP created_at;
+             ALTER TABLE tournaments DROP visibility; ALTER TABLE tournaments DROP added_ms;
+             ALTER TABLE seats DROP amendments; ALTER TABLE attempts DROP withdrawn; PRAGMA user_version = 8",
+        );
+        read_everything(server);
         server.sql(
             "ALTER TABLE players DROP lessons; ALTER TABLE seats DROP lessons;
              ALTER TABLE attempts DROP steps; DROP TABLE daily; PRAGMA user_version = 7",

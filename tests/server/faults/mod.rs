@@ -3,7 +3,7 @@
 mod clock;
 mod crash;
 mod displaced;
-mod erase;
+pub mod erase;
 #[cfg(target_os = "linux")]
 mod full_disk;
 #[cfg(target_os = "linux")]

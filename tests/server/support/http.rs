@@ -50,6 +50,24 @@ impl Http {
         self.send("GET", path, b"")
     }
 
+    /// The status of the answer to a WebSocket's handshake.
+    pub fn open_socket(&self, path: &str) -> u16 {
+        let handshake = [
+            ("Connection", "Upgrade"),
+            ("Upgrade", "websocket"),
+            ("Sec-WebSocket-Version", "13"),
+            ("Sec-WebSocket-Key", "AAAAAAAAAAAAAAAAAAAAAA=="),
+        ];
+        let http = handshake
+            .into_iter()
+            .fold(self.clone(), |http, (name, value)| http.with(name, value));
+        let mut start = [0; 12];
+        http.request("GET", path, b"")
+            .read_exact(&mut start)
+            .unwrap();
+        str::from_utf8(&start[9..]).unwrap().parse().unwrap()
+    }
+
     pub fn follow(&self, link: &str) -> Answer {
         self.get(&format!(
             "/{}",

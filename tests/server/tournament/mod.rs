@@ -1,3 +1,4 @@
+mod corrections;
 mod fair_play;
 mod flood;
 mod host;

@@ -101,7 +101,7 @@ fn the_console_speaks_of_its_buttons_and_never_of_commands() {
         ("next&after=1", "Round 2 of 2 is open"),
         ("resume", "“Close the round”, or “End the tournament”"),
         ("next&after=2", "and then press “End the tournament”"),
-        ("end", "“Gradebook as CSV” has the marks"),
+        ("end", "“Gradebook” has the marks"),
     ] {
         says(LESSON, form, text);
     }

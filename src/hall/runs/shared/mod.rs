@@ -83,6 +83,9 @@ pub(in crate::hall) trait AttemptOwner: Send + Sync {
 
     /// Names the attempt in the report of what could not be saved.
     fn describe(&self, key: AttemptKey) -> String;
+
+    /// Whether others may play the same map, so that the run's end must not show it.
+    fn shares_maps(&self) -> bool;
 }
 
 /// What a real-time run is doing.
@@ -115,7 +118,11 @@ pub struct RunStatus {
 
 impl RunState {
     pub(super) fn new(mut run: Run, bot: bool, owner: Owner) -> Self {
-        if matches!(owner, Owner::Attempt(..)) || run.kind().is_daily() {
+        let is_shared = match &owner {
+            Owner::Attempt(owner, _) => owner.upgrade().is_none_or(|it| it.shares_maps()),
+            _ => run.kind().is_daily(),
+        };
+        if is_shared {
             run.keep_secrets();
         }
         Self {

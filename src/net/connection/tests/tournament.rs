@@ -93,7 +93,7 @@ impl Lesson {
 
     fn host(&self, command: TournamentCommand) -> String {
         let guard = self.tournament.lock_for_host();
-        let (reply, saved) = guard.apply(command).unwrap();
+        let (reply, saved) = guard.apply(command, &Default::default()).unwrap();
         finish(&self.hall, saved).unwrap();
         reply.text::<Plain>()
     }

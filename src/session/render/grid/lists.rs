@@ -6,7 +6,7 @@ use super::standings::StandingsTable;
 use crate::hall::{BoardId, Name, Row, SERIES};
 use crate::screen::{Grid, Point, Style, TEXT_COLS, clock, count, padded};
 use crate::session::page::{BoardExcerpt, DailyResult, Me, Scores, Standings, Who, board_of};
-use crate::store::RunId;
+use crate::store::{RunId, Visibility};
 
 pub fn scores(scores: &Scores, grid: &mut Grid) -> String {
     let Some(first) = scores.boards.first() else {
@@ -101,7 +101,11 @@ pub fn who(who: &Who, grid: &mut Grid) -> String {
 
 pub fn standings(standings: &Standings, grid: &mut Grid) -> String {
     let all = &standings.all.rows;
-    let title = format!("Standings of {}", count(all.len(), "student"));
+    let title = match standings.all.visibility {
+        Visibility::All => format!("Standings of {}", count(all.len(), "student")),
+        Visibility::Leaders => "The leaders, and you".into(),
+        Visibility::None => "Your scores. The standings are not shown.".into(),
+    };
     grid.text(0, 0, &title, Style::YELLOW.bold());
     let table = StandingsTable {
         headline: standings.headline,
@@ -110,18 +114,21 @@ pub fn standings(standings: &Standings, grid: &mut Grid) -> String {
         cols: TEXT_COLS,
     };
     table.draw(standings.rows(), Point { col: 0, row: 2 }, grid);
-    let own = all.iter().find(|row| row.seat == standings.own_seat);
+    let own = all
+        .iter()
+        .find(|row| row.seat == standings.own_seat && row.rank > 0);
     own.map_or(String::new(), |own| format!("Your rank is {}.", own.rank))
 }
 
 pub fn me(me: &Me, grid: &mut Grid) -> String {
     let kind = match me.protected {
-        true => "a protected",
-        false => "an open",
+        Some(true) => ", a protected name,",
+        Some(false) => ", an open name,",
+        None => "",
     };
     let runs = count(me.history.total, "run");
-    let col = grid.text(0, 0, me.name.as_str(), Style::YELLOW.bold());
-    let text = format!(", {kind} name, has finished {runs}.");
+    let col = grid.text(0, 0, &me.name, Style::YELLOW.bold());
+    let text = format!("{kind} has finished {runs}.");
     grid.text(col, 0, &text, Style::PLAIN);
     let bests = me.bests.iter().map(|(id, best)| {
         let rank = best.rank.to_string();

@@ -6,6 +6,7 @@ use crate::hall::tournament::{Activity, Placing, Stage, Standings};
 use crate::screen::{Grid, Point, Style, fitted};
 use crate::session::mode::REAL_TIME_TIP;
 use crate::session::view::LobbyView;
+use crate::store::Visibility;
 
 const TOP: usize = 5;
 /// With two lines of news and a prompt, the lobby just fits a screen.
@@ -36,7 +37,9 @@ pub fn draw(lobby: &LobbyView<'_>, grid: &mut Grid) {
         grid.text(0, 4, &suggestion, Style::GREEN);
     }
     let scored = |row: &Placing| row.scores.iter().any(Option::is_some);
-    if matches!(headline.stage, Stage::Waiting | Stage::Open) && !standings.rows.iter().any(scored)
+    if standings.visibility == Visibility::All
+        && matches!(headline.stage, Stage::Waiting | Stage::Open)
+        && !standings.rows.iter().any(scored)
     {
         draw_arrivals(&standings, &activities, grid);
     } else {
@@ -53,7 +56,10 @@ pub fn draw(lobby: &LobbyView<'_>, grid: &mut Grid) {
         }
         table.draw(rows, Point { col: 0, row: TOP }, grid);
     }
-    let commands = "Commands: play, rules, learn, scores, replay, review, code, help, leave, quit";
+    let commands = match seat.status.is_of_class {
+        true => "Commands: play, rules, learn, scores, review, class, help, leave, quit",
+        false => "Commands: play, rules, learn, scores, replay, review, code, help, leave, quit",
+    };
     grid.text(0, grid.rows_used() + 1, commands, Style::DIM);
 }
 

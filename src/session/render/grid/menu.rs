@@ -15,6 +15,9 @@ pub fn draw(menu: &MenuView, view: &View<'_>, grid: &mut Grid) -> Vec<usize> {
     let title = match (menu.game, view.name) {
         (Some(game), _) => format!("{}. Choose a difficulty.", game.about().title),
         (None, Some(name)) => format!("Hello, {name}. Choose a game."),
+        (None, None) if view.member.is_some() => {
+            "Practice, for no mark and on no leaderboard. Choose a game.".into()
+        }
         (None, None) => "Hello, guest. Choose a game.".into(),
     };
     grid.text(0, 0, &title, Style::YELLOW.bold());
@@ -77,9 +80,12 @@ pub fn draw(menu: &MenuView, view: &View<'_>, grid: &mut Grid) -> Vec<usize> {
 }
 
 fn advise_on_games(menu: &MenuView, view: &View<'_>, row: usize, grid: &mut Grid) {
-    let text = "Type its name or number, like: 1\n\
-                Or type daily for the map of the day, or who, scores, me or help.";
-    grid.paragraph(Point { col: 0, row }, text, Style::PLAIN);
+    let others = match view.member {
+        Some(_) => "To go back to your page, type: class",
+        None => "Or type daily for the map of the day, or who, scores, me or help.",
+    };
+    let text = format!("Type its name or number, like: 1\n{others}");
+    grid.paragraph(Point { col: 0, row }, &text, Style::PLAIN);
     offer_course(menu, row + 2, grid);
     if view.name.is_some() && !view.is_protected {
         let row = row + 3;

@@ -1,5 +1,6 @@
 //! Draws the view as cells, which both plain text and a terminal's frame are made from.
 
+mod class;
 mod lists;
 mod lobby;
 mod menu;
@@ -42,6 +43,11 @@ pub fn draw_screen(view: &View<'_>, grid: &mut Grid) {
             draw_motd(view, 0, grid);
         }
         (ScreenView::Lobby(lobby), _) => lobby::draw(lobby, grid),
+        (ScreenView::Class(card), _) => {
+            _ = view
+                .member
+                .inspect(|member| class::draw(card, member, grid))
+        }
         (&ScreenView::Playing { is_at_title, .. }, Some(picture)) if is_at_title => {
             viewport.draw_title(picture.kind, grid);
         }

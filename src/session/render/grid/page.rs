@@ -1,6 +1,6 @@
 //! The pages that cover the screen.
 
-use super::lists;
+use super::{class, lists};
 use crate::hall::NameKey;
 use crate::screen::{Grid, PAGE_ROWS, Point, Style};
 use crate::session::page::{Content, Page, Paging};
@@ -17,7 +17,7 @@ const CODE_ADVICE: &str = "\
 Write it down, and keep it to yourself: whoever has it can play as you.
 If you lose your connection, connect again and type join and this code.
 
-Press Enter for the lobby.";
+Press Enter to go on.";
 
 const LEAVING_ADVICE: &str = "\
 Write it down if that is you:
@@ -39,6 +39,7 @@ pub fn draw(page: &Page, grid: &mut Grid) {
         Content::Scores(scores) => lists::scores(scores, grid),
         Content::Who(who) => lists::who(who, grid),
         Content::Me(me) => lists::me(me, grid),
+        Content::Marks(marks) => class::marks(marks, grid),
     };
     let row = (grid.rows_used() + 1).min(PAGE_ROWS - 1);
     let mut col = 0;

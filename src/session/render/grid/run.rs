@@ -1,8 +1,9 @@
 //! A run's picture with its panel: while it is played, at its end, watched and replayed.
 
 use super::panel::Panel;
-use super::seat;
+use super::{class, seat};
 use crate::games::{Foot, Lesson, Review, Viewport};
+use crate::hall::class::HomeworkMap;
 use crate::hall::{Motion, SERIES, Standing};
 use crate::screen::{Grid, Message, Style, count};
 use crate::session::role::SeatView;
@@ -21,22 +22,32 @@ pub fn draw_playing(picture: Picture<'_>, has_moves: bool, view: &View<'_>, grid
     };
     view.viewport.draw(world, kind, foot, grid);
     let mut panel = Panel::on(kind, grid);
-    if let Some(seat) = view.seat {
-        seat::add_to_panel(seat, &mut panel);
-    }
+    let member = view
+        .member
+        .filter(|_| view.seat.is_none() && view.motion.is_none_or(|it| it == Motion::Still));
+    view.seat
+        .inspect(|seat| seat::add_to_panel(seat, &mut panel));
+    member.inspect(|member| class::add_to_panel(member, &mut panel));
     match view.motion {
         // Tips that cover a part of the picture go once they have been read.
         None if kind.fills_window() && has_moves => return,
         None => {
             let tips = kind.about().line_tips;
             // A seat's own lines leave less room.
-            panel.lines(&tips[..tips.len().min(if view.seat.is_some() { 3 } else { 4 })]);
+            panel.lines(
+                &tips[..tips.len().min(if view.seat.is_some() || member.is_some() {
+                    3
+                } else {
+                    4
+                })],
+            );
         }
         Some(Motion::Still) => panel.line("  PAUSED  ", Style::YELLOW.bold().reverse()),
         Some(motion) => return panel.countdown(motion, None),
     }
     panel.lines(match view.seat {
         Some(_) => &["help  scores  resign"],
+        None if member.is_some() => &["help  class  resign"],
         None => &["", "help  scores  resign", "menu  quit"],
     });
 }
@@ -50,6 +61,25 @@ pub fn draw_result(result: &RunResult, view: &View<'_>, mut panel: Panel<'_>) {
     if let Some(seat) = view.seat {
         panel.lines(&[&number, ""]);
         return seat::add_to_panel(seat, &mut panel);
+    }
+    if let Some(member) = view.member {
+        panel.line(&number, Style::PLAIN);
+        class::add_to_panel(member, &mut panel);
+        return match member.homework() {
+            Some(HomeworkMap {
+                mark: Some(mark), ..
+            }) => panel.line(&format!("Done! Mark: {mark:.2}"), Style::GREEN.bold()),
+            Some(map) if map.is_last => panel.line("For your mark: class", Style::GREEN.bold()),
+            Some(map) if map.map >= map.maps => {
+                panel.line("An extra map: play", Style::GREEN.bold())
+            }
+            Some(_) => panel.line("The next map: play", Style::GREEN.bold()),
+            None => panel.lines(
+                Review::covers(panel.kind)
+                    .then_some("Learn from it: review")
+                    .as_slice(),
+            ),
+        };
     }
     match (receipt.standing, view.name) {
         (Some(standing), _) => draw_standing(standing, &mut panel),

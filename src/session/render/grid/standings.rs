@@ -57,7 +57,10 @@ impl StandingsTable<'_> {
             numbers.extend(placing.scores[shown.clone()].iter().map(number));
             let name = placing.label(name_cols);
             let state = self.activities[placing.seat - 1].name();
-            let text = line(&placing.rank.to_string(), &name, numbers, state);
+            let rank = Some(placing.rank)
+                .filter(|&rank| rank > 0)
+                .map_or(String::new(), |it| it.to_string());
+            let text = line(&rank, &name, numbers, state);
             let style = match placing.rank {
                 _ if self.own == Some(placing.seat) => Style::CYAN.bold().reverse(),
                 _ if !placing.present => Style::DIM,

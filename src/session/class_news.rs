@@ -1,0 +1,103 @@
+//! Shows a class's student what has opened, and takes them out of what has closed.
+
+use super::news;
+use super::role::{Member, Playable, Role};
+use super::screen::Screen;
+use super::state::{Effect, Reply, State};
+use crate::hall::class::{Offer, OfferKind};
+use crate::hall::{ControlMessage, RunState};
+use crate::screen::Message;
+
+/// Looks at the class again, and then at the tournament or the program that the screen shows.
+pub fn on_change(state: &mut State) -> Effect {
+    let Role::Member(member) = &mut state.role else {
+        return Effect::Nothing;
+    };
+    let known = std::mem::take(&mut member.known);
+    let mut offers = member.look_around(state.now);
+    offers.retain(|offer| Playable::of(offer).is_some_and(|it| !known.contains(&it)));
+    if let Some(effect) = leave_what_closed(state).or_else(|| announce(offers, state)) {
+        return effect;
+    }
+    match news::on_mail(ControlMessage::Changed, state) {
+        Effect::Nothing if matches!(state.screen, Screen::Class) => Effect::Redraw,
+        effect => effect,
+    }
+}
+
+fn leave_what_closed(state: &mut State) -> Option<Effect> {
+    let member = state.role.member()?;
+    let text = match (&member.student, &state.screen) {
+        (Some(student), _) if student.seat.status.is_deleted => {
+            "Your teacher has deleted that tournament.".into()
+        }
+        (None, Screen::Playing(_)) if member.status.task.is_none() => {
+            "Your teacher has deleted that homework.".into()
+        }
+        // A program learns of the end from the answer to its next move.
+        (None, Screen::Playing(playing)) if member.homework().is_some() && !state.mode.is_bot() => {
+            let Some(status) = playing.run.visible(RunState::status) else {
+                let then =
+                    |(), state: &mut State| Ok(leave_what_closed(state).unwrap_or(Effect::Redraw));
+                return Some(Effect::wait(playing.run.committed(), then));
+            };
+            format!(
+                "Time is up, and your map has ended where it stood. Points: {}",
+                status.outcome?.points
+            )
+        }
+        _ => return None,
+    };
+    state.page.take_if(|page| !page.is_secret());
+    state.go(Screen::Class);
+    state.message = Message::warning(text);
+    Some(Effect::Show(Reply::News { lobby: false }))
+}
+
+/// A round takes the student to its lobby, unless they are in a run.
+fn announce(new: Vec<Offer>, state: &mut State) -> Option<Effect> {
+    let is_in_run =
+        state.playing().is_some() || state.role.seat().is_some_and(|seat| seat.can_play());
+    let Role::Member(member) = &mut state.role else {
+        return None;
+    };
+    let offer = new
+        .into_iter()
+        .find(|offer| is_worth_telling(offer, member, state.mode.is_bot()))?;
+    let name = offer.name;
+    let (seat, attempt) = match offer.kind {
+        OfferKind::Tournament(seat, status) => (seat, status.attempt?),
+        OfferKind::Homework {
+            is_for_programs: true,
+        } => return Some(state.notify(format!("{name} is open, for your program."))),
+        OfferKind::Homework { .. } => {
+            return Some(state.notify(format!("{name} is open. Type: play {name}")));
+        }
+    };
+    let news = match attempt.make_up {
+        0 => format!("Round {} of {name} is open.", attempt.round),
+        _ => format!("You have a make-up for round {} of {name}.", attempt.round),
+    };
+    if is_in_run {
+        return Some(state.notify(format!("{news} This run can wait. Type: play {name}")));
+    }
+    member.enter_tournament(seat, state.now);
+    state.page.take_if(|page| !page.is_secret());
+    state.go(Screen::Lobby);
+    state.message = Message::warning(format!("{news} Type play to begin."));
+    Some(Effect::Show(Reply::News { lobby: false }))
+}
+
+/// The tournament on the screen tells its own news, and a solver is not interrupted.
+fn is_worth_telling(offer: &Offer, member: &Member, is_bot: bool) -> bool {
+    let seat = member.student.as_ref().map(|student| &student.seat);
+    match &offer.kind {
+        OfferKind::Tournament(..) if seat.is_some_and(|seat| seat.tournament == offer.name) => {
+            false
+        }
+        OfferKind::Tournament(seat, _) => {
+            !is_bot || seat.allows_bots() && member.homework().is_none()
+        }
+        OfferKind::Homework { .. } => !is_bot && seat.is_none(),
+    }
+}

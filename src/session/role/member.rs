@@ -1,0 +1,102 @@
+//! The role of a session that is in a class.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::student::{LABEL_COLS, Student};
+use crate::hall::class::{HomeworkMap, MemberHandle, MemberStatus, Offer, OfferKind, Task};
+use crate::hall::tournament::SeatHandle;
+use crate::screen::fitted;
+
+pub struct Member {
+    pub handle: MemberHandle,
+    pub status: MemberStatus,
+    /// Present while the student is in one of the class's tournaments, whose screens they then have.
+    pub student: Option<Box<Student>>,
+    /// What the student has been told that they can play.
+    pub known: Vec<Playable>,
+    /// One of the class's tournaments has rounds to come.
+    pub awaits_round: bool,
+    /// When the calendar next changes what is open.
+    pub next_look: Option<Instant>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Playable {
+    pub name: String,
+    pub is_for_programs: bool,
+    /// A tournament's round and make-up.
+    pub round: Option<(usize, usize)>,
+}
+
+impl Playable {
+    /// `None` for a tournament in which the student has to wait.
+    pub fn of(offer: &Offer) -> Option<Self> {
+        let (is_for_programs, round) = match &offer.kind {
+            OfferKind::Homework { is_for_programs } => (*is_for_programs, None),
+            OfferKind::Tournament(seat, status) => (
+                seat.allows_bots(),
+                Some(status.attempt.map(|it| (it.round, it.make_up))?),
+            ),
+        };
+        Some(Self {
+            name: offer.name.clone(),
+            is_for_programs,
+            round,
+        })
+    }
+}
+
+impl Member {
+    pub fn new(handle: MemberHandle, now: Instant) -> Box<Self> {
+        let status = handle.status(now);
+        Box::new(Self {
+            handle,
+            status,
+            student: None,
+            known: Vec::new(),
+            awaits_round: false,
+            next_look: None,
+        })
+    }
+
+    pub fn refresh(&mut self, now: Instant) {
+        self.status = self.handle.status(now);
+        if let Some(student) = &mut self.student {
+            student.refresh(now);
+            student.seat.status.lessons = self.status.lessons;
+        }
+    }
+
+    /// What is open now, which from then on is no news to the student.
+    pub fn look_around(&mut self, now: Instant) -> Vec<Offer> {
+        let offers;
+        (offers, self.awaits_round) = self.handle.offers(now);
+        self.known = offers.iter().filter_map(Playable::of).collect();
+        self.next_look = self.status.next_change;
+        offers
+    }
+
+    pub fn enter_tournament(&mut self, seat: Arc<SeatHandle>, now: Instant) {
+        self.handle.suspend(now);
+        self.student = Some(Student::new(seat, now));
+        self.refresh(now);
+    }
+
+    /// The homework's map that is on the screen, or has just ended there.
+    pub fn homework(&self) -> Option<&HomeworkMap> {
+        match &self.status.task {
+            Some(Task::Homework(map)) => Some(map),
+            _ => None,
+        }
+    }
+
+    pub fn is_practising(&self) -> bool {
+        self.status.task == Some(Task::Practice)
+    }
+
+    /// The student's name, cut to fit.
+    pub fn label(&self) -> String {
+        fitted(self.status.name(), LABEL_COLS)
+    }
+}

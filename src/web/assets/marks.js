@@ -1,0 +1,29 @@
+// Shows the gradebook anew whenever the choice changes, so that a download is always what was chosen.
+
+import { byId, make, pageOf } from "./dom.js";
+
+const TYPING_MS = 300;
+
+const form = byId("choice", HTMLFormElement);
+const result = byId("result", HTMLElement);
+let timer = 0;
+/** Counts the changes. An answer about an older choice is dropped. */
+let version = 0;
+
+/** @param {number} own */
+async function load(own) {
+  const query = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, `${value}`]));
+  history.replaceState(null, "", `?${query}`);
+  const page = await fetch(location.href, { headers: { "X-Live": "1" } }).then(pageOf, () => null);
+  const fresh = page?.getElementById("result") ?? page?.getElementById("problem");
+  if (own !== version) return;
+  result.replaceChildren(...(fresh?.childNodes ?? [make("div", "note bad", "The server does not answer.")]));
+  result.inert = false;
+}
+
+form.addEventListener("input", () => {
+  result.inert = true;
+  clearTimeout(timer);
+  timer = setTimeout(load, TYPING_MS, ++version);
+});
+form.addEventListener("submit", (event) => event.preventDefault());

@@ -1,0 +1,202 @@
+//! The forms that take a class list. The page's script sends such a form as it changes, and shows
+//! what was understood.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use axum::extract::Multipart;
+use axum::extract::multipart::MultipartError;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
+use maud::{Markup, html};
+use tokio::sync::Semaphore;
+use tokio::task::spawn_blocking;
+
+use super::Host;
+use super::forms::{Fields, form_id};
+use super::submission::Submission;
+use super::wording::Console;
+use crate::roster::{self, Hints, Import, Worker};
+use crate::screen::count;
+use crate::web::Problem;
+use crate::web::layout::prose;
+
+/// The largest roster, and room for the rest of the form.
+pub const MAX_UPLOAD_BYTES: usize = roster::MAX_BYTES + (1 << 20);
+const UNUSABLE: &str = "the list cannot be used";
+
+/// One list is read at a time, so the limit on one worker's memory holds for all uploads.
+static WORKERS: Semaphore = Semaphore::const_new(1);
+
+/// A form as it has come, with its list read.
+pub struct Upload {
+    pub fields: Fields,
+    pub import: Result<Option<Import>>,
+}
+
+/// `finish` is the label of the button that acts.
+pub fn form(content: Markup, finish: &str) -> Markup {
+    html! {
+        form #create.stack method="post" enctype="multipart/form-data" autocomplete="off" data-max-bytes=(roster::MAX_BYTES) {
+            (form_id())
+            // Enter in a field presses a form's first button. This one only has the list read.
+            button hidden formnovalidate {}
+            (content)
+            div #refusal role="alert" {}
+            div.row { button #finish.primary name="create" value="yes" { (finish) } }
+        }
+    }
+}
+
+pub fn list_fields() -> Markup {
+    html! {
+        div.pair {
+            div.stack {
+                label { "Upload a list: Excel, CSV or plain text" input #file type="file" name="file"; }
+                button #clear type="button" hidden { "Take the file away" }
+            }
+            label { "Or paste a table, or one name on each line" textarea #pasted name="pasted" rows="5" {} }
+        }
+        details #hints {
+            summary { "If the list is misread" }
+            div.row {
+                label { "Name column: a header, number or letter" input name="column"; }
+                label { "Last-name column, if apart" input name="column"; }
+                label { "Sheet" input name="sheet"; }
+            }
+        }
+        div #understood aria-live="polite" {}
+    }
+}
+
+impl Upload {
+    pub async fn receive(form: Multipart) -> Result<Self, Problem> {
+        let (fields, file) = receive(form).await.map_err(|error| match error.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => {
+                let why = format!("A class list may take {} MiB.", roster::MAX_BYTES >> 20);
+                Problem::new(error.status(), why)
+            }
+            status => Problem::new(status, error.body_text()),
+        })?;
+        let import = read_roster(&fields, file).await;
+        Ok(Self { fields, import })
+    }
+
+    /// A form without the field `create` only gets `preview` of its list. Any other acts once:
+    /// `act` gives what was done, and the address to go to. A refusal begins with `nothing_done`.
+    pub(super) async fn answer(
+        self,
+        host: &Host,
+        nothing_done: &str,
+        preview: impl FnOnce(&Import) -> Result<Markup>,
+        act: impl AsyncFnOnce(&Fields, Option<Import>) -> Result<(String, String)>,
+    ) -> Response {
+        let bad = |text: String| html! { div.note.bad { (prose(&text)) } };
+        let understood = match self.import.as_ref().map(Option::as_ref) {
+            Ok(import) => import
+                .map(preview)
+                .transpose()
+                .map_err(|error| Console::explain(&error)),
+            Err(error) => Err(Console::explain(error)),
+        };
+        let refusal = match self.import {
+            _ if !self.fields.has("create") => None,
+            Ok(import) => {
+                let form = Submission::new(host.clone(), nothing_done.into(), self.fields).await;
+                if let Some(answer) = form.repeated_answer() {
+                    return answer;
+                }
+                match act(&form.fields, import).await {
+                    Ok((done, address)) => return form.finish(Ok(done), &address),
+                    Err(error) => Some(error),
+                }
+            }
+            Err(error) => Some(error),
+        };
+        let content = html! {
+            div #understood { (understood.map_or_else(|why| bad(why + "."), Option::unwrap_or_default)) }
+            div #refusal { @if let Some(error) = &refusal { (bad(format!("{nothing_done}: {}.", Console::explain(error)))) } }
+        };
+        let status = refusal.map_or(StatusCode::OK, |_| StatusCode::UNPROCESSABLE_ENTITY);
+        (status, host.page("The list", &[], content)).into_response()
+    }
+}
+
+async fn receive(mut form: Multipart) -> Result<(Fields, Option<Bytes>), MultipartError> {
+    let (mut fields, mut file) = (Fields::default(), None);
+    while let Some(part) = form.next_field().await? {
+        match part.name().unwrap_or_default().to_owned() {
+            // A browser sends a part with no file name when no file is chosen.
+            name if name == "file" && part.file_name() != Some("") => {
+                file = Some(part.bytes().await?)
+            }
+            name => fields.0.push((name, part.text().await?)),
+        }
+    }
+    Ok((fields, file))
+}
+
+async fn read_roster(fields: &Fields, file: Option<Bytes>) -> Result<Option<Import>> {
+    // Untrimmed, as a pasted table may start with an empty cell.
+    let mut parts = fields.0.iter();
+    let pasted = parts.find(|(name, text)| name == "pasted" && !text.trim().is_empty());
+    if file.is_some() && pasted.is_some() {
+        bail!("there is both a file and a pasted list; take one away");
+    }
+    let Some(bytes) = file.or(pasted.map(|(_, text)| text.clone().into())) else {
+        return Ok(None);
+    };
+    let columns = fields.all("column").filter(|column| !column.is_empty());
+    let columns: Vec<_> = columns.map(String::from).collect();
+    let sheet = fields.all("sheet").find(|sheet| !sheet.is_empty());
+    let sheet = sheet.map(String::from);
+    let _permit = WORKERS.acquire().await?;
+    let worker = Arc::new(Worker::spawn().context(UNUSABLE)?);
+    let _kill = KillOnDrop(Arc::clone(&worker));
+    let import = spawn_blocking(move || {
+        let hints = Hints {
+            name_columns: &columns,
+            sheet: sheet.as_deref(),
+        };
+        worker.read(&bytes, hints)
+    });
+    import.await?.map(Some).context(UNUSABLE)
+}
+
+/// Kills the worker when its request is dropped, or a stopping server would wait for its thread.
+struct KillOnDrop(Arc<Worker>);
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        self.0.kill();
+    }
+}
+
+pub fn how_it_was_read(import: &Import) -> Markup {
+    html! {
+        div.note {
+            p { strong { "The list has " (count(import.roster.students().count(), "student")) "." } }
+            @for note in &import.notes { p { (note) } }
+        }
+    }
+}
+
+pub fn summary(import: &Import) -> Markup {
+    let roster = &import.roster;
+    let students: Vec<_> = roster.students().zip(roster.namesakes()).collect();
+    html! {
+        (how_it_was_read(import))
+        div.scroll tabindex="0" role="region" aria-label="The students" { table {
+            thead { tr { th.number { "Seat" } th { "Name" } th { "ID" } th {} } }
+            tbody {
+                @for (seat, ((name, id), namesake)) in (1..).zip(students) {
+                    tr {
+                        td.number { (seat) } td { bdi { (name) } } td.muted { (id) }
+                        td.warning { @if let Some(other) = namesake { "The same name as seat " (other) } }
+                    }
+                }
+            }
+        } }
+    }
+}
