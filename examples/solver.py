@@ -2,6 +2,7 @@
 """A Boomhall bot that crosses every map with clues: it never guesses.
 
 Run it with: python3 solver.py HOST PORT --name YOURNAME
+For an assignment, give --join CODE in place of the name.
 With --variant logic, it gets the full 1,000 points.
 It reads one clue at a time, and is in no hurry. Can you take fewer steps?
 """

@@ -8,6 +8,7 @@ mod bomberman;
 mod bounce;
 mod browser;
 mod churn;
+mod class;
 mod crowd;
 mod flood;
 mod floor;
@@ -30,7 +31,7 @@ use self::report::Goal;
 type Part = fn(usize) -> Result<Vec<Goal>>;
 
 /// Each with its usual size.
-const PARTS: [(&str, Part, usize); 14] = [
+const PARTS: [(&str, Part, usize); 16] = [
     ("moves", moves::run, 1_000),
     ("crowd", crowd::run, 10_000),
     ("bomberman", bomberman::run, 3_000),
@@ -41,6 +42,8 @@ const PARTS: [(&str, Part, usize); 14] = [
     ("flood", flood::run, 30),
     ("watchers", watchers::run, 500),
     ("tournament", tournament::run, 1_000),
+    ("solvers", class::solvers::run, 120),
+    ("idle", class::idle::run, 200),
     ("browser", browser::run, 300),
     ("fairness", logic::fairness::run, 24),
     ("scripts", logic::scripts::run, 10_000),
