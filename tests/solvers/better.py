@@ -1,4 +1,4 @@
-"""Reads clues in pairs too, and plans its way round the booms that it knows."""
+"""Reads clues in pairs too, and plans its way round the known booms."""
 
 from heapq import heappop, heappush
 
