@@ -159,7 +159,7 @@ commands! { |hall|
         };
         Ok(made?.listing())
     }
-    DeleteTournament(name: String) -> () { hall.tournaments.delete(&name).await }
+    DeleteTournament(name: String, by: Actor) -> String { hall.classes.delete_tournament(&name, &by).await }
     /// Replies once the change is committed.
     ChangeTournament(name: String, command: TournamentCommand) -> TournamentReply {
         use HostAction::{Next, Pause, Resume, Start};

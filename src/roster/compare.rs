@@ -55,7 +55,7 @@ impl Roster {
         matcher.match_by(|keys| &keys.email, |_, _, _| false);
         matcher.match_by(
             |keys| &keys.name,
-            |it, old, new| it.old[old].has_other_id(&it.new[new]),
+            |it, old, new| it.old[old].is_contradicted_by(&it.new[new]),
         );
         Ok(Comparison {
             doubts: matcher.doubts(),
@@ -78,6 +78,12 @@ impl Roster {
 impl Keys {
     fn has_other_id(&self, other: &Self) -> bool {
         (self.ids.iter().zip(&other.ids)).any(|(one, other)| differ(one, other))
+    }
+
+    /// A school may change its domain, so only the start of an email counts.
+    fn is_contradicted_by(&self, other: &Self) -> bool {
+        let [one, two] = [&self.email, &other.email].map(|it| it.split('@').next().unwrap_or(it));
+        self.has_other_id(other) || differ(one, two)
     }
 
     fn has_same_id(&self, other: &Self) -> bool {
@@ -173,7 +179,9 @@ impl Matcher {
     fn is_renumbered(&self, old: usize, new: usize) -> bool {
         let (old, new) = (&self.old[old].name, &self.new[new].name);
         let has = |all: &[Keys], name: &String| all.iter().any(|it| it.name == *name);
-        old != new && (has(&self.old, new) || has(&self.new, old))
+        let is_alike = (old.split(' ')).any(|word| new.split(' ').any(|it| it == word))
+            || strsim::normalized_damerau_levenshtein(old, new) >= LIKENESS;
+        old != new && (!is_alike || has(&self.old, new) || has(&self.new, old))
     }
 
     fn doubts(&self) -> Vec<Doubt> {
@@ -243,6 +251,9 @@ mod tests {
             ("Name/\"OZ, Cy\"/Bo Berg", "2 1"),
             ("Name/Ada Lind", "[0, 3]"),
             ("Name,ID/Bo Berg,80", "[1]"),
+            ("Name,ID/Dan Fresh,72", "[1]"),
+            ("Name,Email/Bo Berg,b2@x.org", "[1]"),
+            ("Name,Email/Bo Berg,b@y.org", "1"),
             ("Name/Bo Bergh/Cy van Öz/Eve Berg", "[1] [2] +"),
         ] {
             assert_eq!(compared(old, new, &[]), expected, "{new}");
@@ -263,6 +274,17 @@ mod tests {
     fn ids_that_only_count_the_rows_never_move_marks_to_another_student() {
         let (old, new) = ("Name,ID/Bo,1/Cy,2", "Name,ID/Al,1/Bo,2/Cy,3");
         assert_eq!(compared(old, new, &[]), "[0] [0, 1] [1]");
+    }
+
+    #[test]
+    fn a_list_without_ids_leaves_the_school_systems_columns_as_they_are() {
+        let old = list("Student,ID,SIS User ID,Section/\"Lind, Ada\",9,,7b");
+        let merged = old.merged(&list("Cy Ek/Ada Lind"), &[None, Some(0)]);
+        assert_eq!(
+            (&merged.header, &merged.rows[0]),
+            (&old.header, &old.rows[0])
+        );
+        assert_eq!(merged.students().count(), 2);
     }
 
     #[test]

@@ -98,6 +98,9 @@ impl Roster {
     /// This list brought in line with a newer one. `matches` has for each of the newer list's
     /// students their number in this one, if any. The others are added at the end.
     pub fn merged(&self, newer: &Self, matches: &[Option<usize>]) -> Self {
+        if newer.columns(Meaning::Id).is_empty() && !self.columns(Meaning::Id).is_empty() {
+            return self.with_names_of(newer, matches);
+        }
         let is_student = |row: &&Row| matches!(row.role, RowRole::Student(_));
         let sources = newer.sources_in(self);
         let converted = self.student_rows().map(|(name, old)| {
@@ -122,7 +125,7 @@ impl Roster {
             rows: preamble.cloned().chain(students).collect(),
             ..newer.clone()
         };
-        // A list of bare names must not cost the class its IDs and emails.
+        // An empty cell in the newer list must not cost a student their ID or email.
         for (known, [id, email]) in details.iter_mut().zip(merged.details()) {
             for (known, _) in known
                 .iter_mut()
@@ -140,6 +143,28 @@ impl Roster {
             let (name, id) = (None, id.filter(|_| has_same_ids));
             // An old cell that is no valid email is not worth refusing the list for.
             let _ = merged.correct(student, &Correction { name, id, email });
+        }
+        merged
+    }
+
+    /// Takes only the names and the emails of a list that has no IDs, which uploads depend on.
+    fn with_names_of(&self, newer: &Self, matches: &[Option<usize>]) -> Self {
+        let (mut merged, old) = (self.clone(), Vec::from_iter(self.students()));
+        let mut added = old.len()..;
+        for (((name, _), [_, email]), matched) in newer.students().zip(newer.details()).zip(matches)
+        {
+            let student = matched.or_else(|| added.next()).unwrap_or_default();
+            if matched.is_none() {
+                merged.add(name);
+            }
+            let is_renamed = matched.is_some_and(|it| old[it].0 != name);
+            let correction = Correction {
+                name: is_renamed.then(|| name.to_string()),
+                id: None,
+                email: is_email(email).then(|| email.into()),
+            };
+            // The name and the email have passed these checks in their own list.
+            let _ = merged.correct(student, &correction);
         }
         merged
     }

@@ -100,6 +100,11 @@ impl Roster {
             let is_text = name.contains(char::is_alphanumeric) && !is_formula(name);
             ensure!(is_text, "a column's name starts with a letter or a digit");
             let existing = self.existing_column(name).filter(|_| is_named);
+            let is_lead = |lead: &Lead| plain(&lead.title) == plain(existing.unwrap_or(name));
+            ensure!(
+                !leads.iter().any(is_lead),
+                "the column {name:?} says who a student is; choose another for the marks"
+            );
             notes.extend(advice(system, name, existing.is_some(), marks.out_of));
             header.push(Cell::Text(match (existing, system) {
                 (Some(existing), _) => existing.into(),

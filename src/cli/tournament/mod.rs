@@ -47,8 +47,8 @@ pub fn run(subcommand: TournamentSubcommand, config: &Config, out: &mut impl Wri
         Typed::Delete { name, yes } => {
             let question = format!("Delete {name:?} with its roster and its marks, for good?");
             ensure!(yes || super::confirm(&question)?, "nothing was deleted");
-            DeleteTournament { name: name.clone() }.run(config)?;
-            writeln!(out, "Deleted {name}, with its roster and its runs.")?;
+            let by = crate::hall::Actor::Host;
+            writeln!(out, "{}", DeleteTournament { name, by }.run(config)?)?;
             return Ok(());
         }
         Typed::Start { name } => (name, Start),

@@ -8,12 +8,14 @@ use tracing::info;
 
 use super::edit::{Edit, MAX_ACTIVITIES};
 use super::record::Record;
+use super::record::log_of;
 use super::settings::{HomeworkSettings, check_weight};
 use super::students::MemberCommand;
 use super::when::Zone;
 use super::{Class, HomeworkCommand, Moment, StudentState};
 use crate::hall::Reason;
 use crate::hall::teachers::Actor;
+use crate::hall::tournament::ensure_not_archived;
 use crate::hall::tournament::{Draft, Stage, Tournament};
 use crate::roster::{Answer, Roster};
 use crate::store::{Batch, Correction, Durability};
@@ -28,7 +30,7 @@ pub enum ClassCommand {
         answers: Vec<Answer>,
         shown: Option<String>,
     },
-    /// It must have a name.
+    /// The correction must give a name.
     Admit(Correction),
     /// The student is a name, a word of one, or a seat's number.
     Student(String, MemberCommand),
@@ -50,23 +52,54 @@ pub enum ClassCommand {
 impl Class {
     /// Commits a change, and only then puts it in force. It must be awaited to its end.
     pub async fn apply(&self, command: ClassCommand, by: &Actor) -> Result<String> {
+        use ClassCommand::{Archive, Share, Unshare};
         let _changing = self.changing.lock().await;
+        if !matches!(command, Archive(_) | Share(_) | Unshare(_)) {
+            self.record().ensure_active()?;
+        }
+        self.commit(by, |edit| edit.apply(command)).await
+    }
+
+    /// Deletes one of the class's tournaments. The class's log takes over that of its seats.
+    pub(super) async fn delete_tournament(
+        &self,
+        tournament: &Arc<Tournament>,
+        by: &Actor,
+    ) -> Result<()> {
+        let _changing = self.changing.lock().await;
+        self.record().ensure_active()?;
+        let log = log_of(tournament);
+        self.shared.tournaments.delete(tournament.name()).await?;
+        let done = format!(
+            "Deleted the tournament {}, with its marks.",
+            tournament.name()
+        );
+        let keep_log = |edit: &mut Edit<'_>| {
+            edit.record.log.extend(log);
+            edit.record.tournament_weights.remove(&tournament.id().0);
+            Ok(edit.logged(None, done))
+        };
+        self.commit(by, keep_log).await.map(drop)
+    }
+
+    /// The caller holds `changing`.
+    async fn commit(
+        &self,
+        by: &Actor,
+        change: impl FnOnce(&mut Edit<'_>) -> Result<String>,
+    ) -> Result<String> {
         let (old, now) = {
             let (state, now) = self.lock_up_to_date();
             ensure!(!state.deleted, "that class is being deleted");
             (Arc::clone(&state.record), now.unix)
         };
-        use ClassCommand::{Archive, Share, Unshare};
-        if !matches!(command, Archive(_) | Share(_) | Unshare(_)) {
-            old.ensure_active()?;
-        }
         let mut edit = Edit {
             class: self,
             record: Record::clone(&old),
             by,
             now,
         };
-        let reply = edit.apply(command)?;
+        let reply = change(&mut edit)?;
         let new = Arc::new(edit.record);
         let removed = old
             .homework
@@ -168,12 +201,7 @@ impl Class {
 
 impl Record {
     fn ensure_active(&self) -> Result<()> {
-        ensure!(
-            !self.archived,
-            "the class {} is archived, so nothing in it changes until it is reopened",
-            self.name
-        );
-        Ok(())
+        ensure_not_archived(&self.name, self.archived)
     }
 }
 

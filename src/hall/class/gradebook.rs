@@ -76,6 +76,7 @@ impl State {
                 };
                 Vec::from_iter(match record.enrolled().filter(can_change).count() {
                     0 => None,
+                    _ if now.unix < homework.opens => None,
                     _ if now.unix < homework.due => Some(format!(
                         "{name} is not final: it is due {}, and until then counts only for those who are done.",
                         record.zone().show(homework.due)

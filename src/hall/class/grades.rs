@@ -9,7 +9,7 @@ use super::homework::Homework;
 use super::record::Record;
 use super::{Class, Moment, State};
 use crate::hall::tournament::{Listing, SeatMarks, Tournament, name_key};
-use crate::store::Mark;
+use crate::store::{Mark, unix_ms};
 
 pub(super) const FULL_MARKS: f64 = 100.0;
 /// The part of a solver's score for a map that goes by its steps.
@@ -29,7 +29,8 @@ pub(super) struct Grade {
 /// One map that a student has begun.
 pub(super) struct MapResult {
     pub attempt: AttemptState,
-    /// After any penalty. `None` while it is being played.
+    /// After any penalty. A map that is being played has none until the due time, and from then
+    /// on what it would get if it ended.
     pub score: Option<f64>,
     pub penalty: Option<f64>,
     /// It is one of the maps that make the mark.
@@ -62,7 +63,8 @@ pub(super) enum Source {
 /// A map's score. A solver's steps count only on a map with full points, or walking straight
 /// through the booms would earn those marks.
 pub(super) fn map_score(mark: Mark, par: Option<u32>, full_points: i32) -> f64 {
-    let share = f64::from(mark.points.max(0)) / f64::from(full_points.max(1));
+    // A solver's practice can beat the best submission.
+    let share = (f64::from(mark.points) / f64::from(full_points.max(1))).clamp(0.0, 1.0);
     let Some((par, steps)) = par.zip(mark.steps) else {
         return FULL_MARKS * share;
     };
@@ -114,8 +116,8 @@ impl Work {
                 .for_each(|map| map.counts = true);
         } else {
             begun = maps.len();
+            finished = maps.iter().filter(|it| it.attempt.mark.is_some()).count();
             let mut done: Vec<_> = maps.iter_mut().filter(|it| it.score.is_some()).collect();
-            finished = done.len();
             done.sort_by(|one, other| {
                 other
                     .score
@@ -198,14 +200,22 @@ impl State {
         student: usize,
         full_points: i32,
     ) -> Work {
+        let is_late = homework.solver.is_none() && homework.due_for(student) <= unix_ms();
         let maps = self.students[student].track(track).iter().map(|attempt| {
             let attempt = attempt.get();
             let penalty = homework
                 .penalty_at(student, attempt.row.played_at)
                 .filter(|_| !track.practice);
             let kept = 1.0 - penalty.unwrap_or(0.0) / 100.0;
-            let score = attempt
-                .mark
+            let so_far = || {
+                let run = attempt.run.as_ref().filter(|_| is_late)?;
+                Some(Mark {
+                    points: run.visible(|state| state.run.world().points())?,
+                    steps: None,
+                    run: None,
+                })
+            };
+            let score = (attempt.mark.or_else(so_far))
                 .map(|mark| map_score(mark, attempt.row.par, full_points) * kept);
             MapResult {
                 attempt,
@@ -349,6 +359,7 @@ mod tests {
         ]
         .map(|(points, steps)| score(points, steps));
         assert_eq!(scores, [100.0, 100.0, 90.0, 80.0, 80.0, 40.0]);
+        assert_eq!(score(5000, 90), 100.0);
     }
 
     #[test]

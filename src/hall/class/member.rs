@@ -44,7 +44,7 @@ pub struct MemberHandle {
     pub(super) id: u64,
     pub(super) mailbox: Arc<Mailbox>,
     is_program: bool,
-    /// The student's seat in each of the class's tournaments, which makes them present there.
+    /// The student's seat in each of the class's tournaments.
     seats: Vec<Arc<SeatHandle>>,
     pub occupancy: Occupancy,
     _login: LoginGuard,

@@ -87,7 +87,7 @@ struct StudentState {
     /// Each in the order in which they were begun.
     attempts: HashMap<Track, Vec<Arc<Attempt>>>,
     holders: Vec<Holder>,
-    /// As of a tournament's seat.
+    /// Tells the student's latest sign-in from an earlier page that reconnects.
     occupancy: Option<Occupancy>,
 }
 
@@ -196,6 +196,7 @@ impl Class {
             name: self.name.clone(),
             roster: Arc::new(record.roster.clone()),
             teachers: record.teachers.clone(),
+            archived: record.archived,
         };
         let seats = record.students.iter().map(|student| ClassSeat {
             name: student.name.clone(),

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 
 use super::grades::{Activity, Source, total};
+use super::record::log_of;
 use super::when::Zone;
 use super::{ActivityKind, ActivityState, Class, Moment, State};
 use crate::games::Lesson;
@@ -212,12 +213,7 @@ impl Class {
     pub fn log(&self) -> Vec<LoggedChange> {
         let record = self.record();
         let (mut log, zone) = (record.log.clone(), record.zone());
-        for tournament in self.tournaments() {
-            log.extend(tournament.log().into_iter().map(|(seat, entry)| {
-                let text = format!("In {}: {}", tournament.name(), entry.text);
-                (Some(seat), LogEntry { text, ..entry })
-            }));
-        }
+        log.extend(self.tournaments().iter().flat_map(log_of));
         log.sort_by_key(|(_, entry)| entry.at);
         log.into_iter()
             .map(|(student, entry)| LoggedChange::new(student, entry, &zone))

@@ -317,7 +317,7 @@ impl MemberHandle {
             // This is noted before the writer can copy the run.
             if run.events() > events {
                 let mut attempt = lock(&attempt.state);
-                // Giving up earns nothing, so it never makes a map late.
+                // An ending that earns nothing, such as giving up, never makes a map late.
                 if !run.is_over() || run.world().points() != points {
                     attempt.row.played_at = now.unix;
                 }

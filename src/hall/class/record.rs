@@ -1,6 +1,7 @@
 //! All that a teacher has decided about a class. Its JSON is a stored format.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::homework::Homework;
 use super::when::Zone;
 use crate::hall::teachers::Actor;
-use crate::hall::tournament::{find_seat, name_key, seat_label};
+use crate::hall::tournament::{Tournament, find_seat, name_key, seat_label};
 use crate::roster::{MAX_STUDENTS, Roster};
 use crate::store::{HomeworkId, LogEntry, TeacherId};
 
@@ -133,4 +134,13 @@ impl Record {
         self.log
             .drain(..self.log.len().saturating_sub(MAX_LOG_ENTRIES));
     }
+}
+
+/// The changes to a tournament's seats, as its class's log shows them.
+pub(super) fn log_of(tournament: &Arc<Tournament>) -> Vec<(Option<usize>, LogEntry)> {
+    let named = |(seat, entry): (usize, LogEntry)| {
+        let text = format!("In {}: {}", tournament.name(), entry.text);
+        (Some(seat), LogEntry { text, ..entry })
+    };
+    tournament.log().into_iter().map(named).collect()
 }

@@ -239,6 +239,21 @@ impl Classes {
         (roster, students)
     }
 
+    /// Deletes any tournament, through its class if it has one, and says what is gone.
+    pub async fn delete_tournament(&self, name: &str, by: &Actor) -> Result<String> {
+        let tournament = self.shared.tournaments.named(name)?;
+        let is_owner = |class: &Arc<Class>| Some(class.id) == tournament.class_id();
+        let Some(class) = self.of(&Actor::Host).into_iter().find(is_owner) else {
+            self.shared.tournaments.delete(name).await?;
+            return Ok(format!("Deleted {name}, with its roster and its runs."));
+        };
+        class.delete_tournament(&tournament, by).await?;
+        Ok(format!(
+            "Deleted {name}, with its runs and its marks in {}.",
+            class.name
+        ))
+    }
+
     /// Deletes a class with its tournaments and all its runs, and leaves no trace in the files.
     pub async fn delete(&self, name: &str, by: &Actor) -> Result<()> {
         let (changing, tournaments) = (self.changing.lock().await, &self.shared.tournaments);

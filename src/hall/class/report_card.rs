@@ -364,7 +364,7 @@ fn map_part(noun: &str, map: &MapResult) -> Part {
             .zip(row.par)
             .map(|(steps, par)| format!("{steps} steps, par {par}")),
         map.penalty
-            .filter(|_| mark.is_some())
+            .filter(|_| map.score.is_some())
             .map(|penalty| format!("late, -{penalty}%")),
         (mark.is_some() && !map.counts && !row.practice).then(|| "not among the best".into()),
     ];

@@ -108,11 +108,11 @@ impl Homework {
         self.weight = check_weight(settings.weight.unwrap_or(self.weight))?;
         if let Some(typed) = &settings.opens {
             self.opens = time(typed, Some(self.opens), Edge::Start, now)
-                .context("the opening time will not do")?;
+                .context("cannot read the opening time")?;
         }
         if let Some(typed) = &settings.due {
             self.due =
-                time(typed, Some(self.due), Edge::End, now).context("the due time will not do")?;
+                time(typed, Some(self.due), Edge::End, now).context("cannot read the due time")?;
         }
         if settings.refuses_late_work {
             self.late = None;
@@ -132,7 +132,7 @@ impl Homework {
             (Some(typed), Some(late)) => {
                 late.until = Some(
                     time(typed, late.until, Edge::End, self.due)
-                        .context("the end of late work will not do")?,
+                        .context("cannot read the end of late work")?,
                 );
             }
         }

@@ -180,7 +180,7 @@ impl Edit<'_> {
         let unclear = count(changes.questions.len(), "student");
         ensure!(
             changes.questions.is_empty(),
-            "it cannot tell who {unclear} of the new list may be; say that first"
+            "it cannot tell who {unclear} of the new list may be; answer its questions first"
         );
         let is_as_shown = shown.is_none_or(|shown| shown == changes.fingerprint());
         ensure!(

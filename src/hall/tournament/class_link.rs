@@ -22,6 +22,15 @@ pub(in crate::hall) struct ClassLink {
     /// Has a row for every seat.
     pub roster: Arc<Roster>,
     pub teachers: Vec<TeacherId>,
+    pub archived: bool,
+}
+
+pub(in crate::hall) fn ensure_not_archived(class: &str, archived: bool) -> Result<()> {
+    ensure!(
+        !archived,
+        "the class {class} is archived, so nothing in it changes until it is reopened"
+    );
+    Ok(())
 }
 
 pub(in crate::hall) struct ClassSeat {

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use tracing::info;
 
+use super::class_link::ensure_not_archived;
 use super::reply::CODE_CLOSED;
 use super::{
     HostAction, RoundEdit, Seat, Standings, Status, StudentCommand, Tournament, TournamentError,
@@ -110,6 +111,9 @@ impl<'a> HostGuard<'a> {
         let tournament = guard.tournament;
         let (name, action) = command.name_and_action();
         ensure!(!guard.state.deleted, "that tournament is being deleted");
+        if let Some(class) = &guard.state.class {
+            ensure_not_archived(&class.name, class.archived)?;
+        }
         action.map_or(Ok(()), |action| guard.ensure_allowed(action))?;
         let reply = guard.apply(command, by)?;
         guard.clear_caches();

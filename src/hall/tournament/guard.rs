@@ -142,7 +142,8 @@ impl TournamentGuard<'_> {
         for number in 0..self.state.seats.len() {
             let seat = self.seat_mut(number);
             seat.row.extra = Duration::ZERO;
-            seat.row.came |= seat.is_connected();
+            // A class's student may be connected from home, so they have come once they play.
+            seat.row.came |= seat.holders.iter().any(|holder| !holder.is_member);
         }
     }
 

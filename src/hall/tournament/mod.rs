@@ -38,7 +38,7 @@ use tracing::warn;
 
 pub use action::{HostAction, Plain, Wording};
 pub use amend::manual_mark;
-pub(super) use class_link::{ClassLink, ClassSeat};
+pub(super) use class_link::{ClassLink, ClassSeat, ensure_not_archived};
 pub use code::Code;
 pub(super) use code::CodeOwner;
 pub use control::TournamentCommand;

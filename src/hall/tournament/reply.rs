@@ -136,8 +136,7 @@ impl TournamentError {
                 format!("there is no tournament {name:?}; {list} shows them all")
             }
             Self::NameTaken { name } => {
-                let delete = W::verb(HostAction::Delete, "that one");
-                format!("there is a tournament {name:?} already; choose another name, or {delete}")
+                format!("there is a tournament {name:?} already; choose another name")
             }
             Self::TooMany { most } => {
                 let delete = W::verb(HostAction::Delete, "an old one");

@@ -145,12 +145,12 @@ pub(super) async fn submit(Path(name): Path<String>, mut form: Submission) -> Re
         Some(Err(error)) => Err(error),
         None => {
             let name = tournament.name().to_owned();
-            let done = format!("Deleted {name}, with its roster and its runs.");
-            let deleted = DeleteTournament { name }.spawn(hall).await;
+            let by = form.host.actor.clone();
+            let deleted = DeleteTournament { name, by }.spawn(hall).await;
             if deleted.is_ok() {
                 back = "/host".into();
             }
-            deleted.map(|()| done)
+            deleted
         }
     };
     form.finish(result, &back)

@@ -163,7 +163,7 @@ fn each_exception_for_a_student_can_be_undone_and_is_logged() {
 }
 
 #[test]
-fn giving_a_map_up_after_the_due_time_does_not_make_it_late() {
+fn an_unfinished_map_keeps_its_score_after_the_due_time_until_a_late_move() {
     let server = Server::start(&[]);
     let codes = create(&server, LIST);
     set_homework(&server, "one", "--maps 1 --late 50");
@@ -171,6 +171,7 @@ fn giving_a_map_up_after_the_due_time_does_not_make_it_late() {
         .iter()
         .for_each(|code| join(&server, code).says(&["play", "r"]));
     teach(&server, "homework edit one --due now");
+    assert_eq!(marks(&server, "total"), ["1.10", "1.10", "0.00"]);
     let mut ada = join(&server, &codes[0]);
     ada.expect("play", &["this map loses 50%"]);
     ada.say("resign");

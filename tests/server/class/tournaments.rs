@@ -103,3 +103,37 @@ fn a_round_calls_the_class_but_takes_nobody_out_of_a_run() {
     teach(&server, "tournament delete quiz");
     ada.hears(&["deleted that tournament", "Class> "]);
 }
+
+#[test]
+fn a_student_who_is_connected_but_plays_no_round_is_absent() {
+    let server = Server::start(&[]);
+    let codes = create(&server, LIST);
+    let mut at_home = join(&server, &codes[0]);
+    teach(&server, QUIZ);
+    teach(&server, "tournament start quiz");
+    at_home.hears(&["Round 1 of quiz is open"]);
+    join(&server, &codes[1]).says(&["play", "resign"]);
+    teach(&server, "tournament end quiz");
+    assert_eq!(marks(&server, "quiz"), ["", "0.00", ""]);
+}
+
+#[test]
+fn an_archive_guards_a_tournaments_marks_and_a_deletion_is_logged() {
+    let server = Server::start(&[]);
+    create(&server, LIST);
+    teach(&server, QUIZ);
+    teach(&server, "tournament start quiz");
+    teach(&server, "tournament end quiz");
+    let set_mark = "tournament set-mark quiz ada 77 --round 1 --reason Oral";
+    teach(&server, set_mark);
+    teach(&server, "class archive 7b");
+    refused(&server, set_mark, "is archived");
+    refused(&server, "tournament delete quiz", "is archived");
+    teach(&server, "class archive 7b --undo");
+    says(&server, "tournament delete quiz", &["its marks in 7b"]);
+    says(
+        &server,
+        "class log 7b",
+        &["In quiz", "Oral", "Deleted the tournament quiz"],
+    );
+}

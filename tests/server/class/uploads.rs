@@ -91,6 +91,11 @@ fn an_upload_can_fill_an_existing_column_and_warns_of_counting_twice() {
     );
     refused(
         &server,
+        "class gradebook 7b --total --for canvas --column section",
+        "says who a student is",
+    );
+    refused(
+        &server,
         "class gradebook 7b --column x",
         "only a single column",
     );

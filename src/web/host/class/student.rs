@@ -51,7 +51,7 @@ pub(super) async fn page(
             h1 { bdi { (student.name) } @if student.has_left { " " span.tag.removed { "left" } } }
             p.muted { "Seat " (seat) ". Course: " (student.course()) ". Total: " strong { (score(card.total)) } }
         }
-        div.cards {
+        div.cards.broad {
             @for entry in &card.entries {
                 @let address = match entry.kind {
                     ActivityKind::Tournament => format!("/host/t/{}", slug(&entry.name)),
