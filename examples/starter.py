@@ -103,4 +103,7 @@ def play(choose: Callable[[Json], str], difficulty: str) -> Json:
 
 
 if __name__ == "__main__":
-    play(choose_move, "beginner")
+    try:
+        play(choose_move, "beginner")
+    except KeyboardInterrupt:
+        raise SystemExit("Stopped. Start again to go on: a map's clock runs.")

@@ -96,12 +96,13 @@ impl Teachers {
     }
 
     pub fn named(&self, name: &str) -> Result<Teacher> {
-        let words = StudentName::words(name);
-        let found = self
-            .list()
-            .into_iter()
-            .find(|it| StudentName::words(&it.name) == words);
-        found.with_context(|| format!("there is no teacher {name:?}; the host can add one"))
+        let mut all = self.list();
+        let names = Vec::from_iter(all.iter().map(|it| &*it.name));
+        match StudentName::find(name, &names)[..] {
+            [index] if name.contains(char::is_alphabetic) => Ok(all.swap_remove(index)),
+            [_, _, ..] => anyhow::bail!("{name:?} fits several teachers; give the whole name"),
+            _ => anyhow::bail!("there is no teacher {name:?}; the host can add one"),
+        }
     }
 
     pub(super) fn with_link(&self, hash: &[u8; 32]) -> Option<TeacherId> {
@@ -119,7 +120,8 @@ impl Teachers {
             "the log of marks calls you that; choose another name"
         );
         ensure!(
-            self.named(&name).is_err(),
+            (self.list().iter())
+                .all(|it| StudentName::words(&it.name) != StudentName::words(&name)),
             "there is a teacher {name:?} already, who can be given a new link"
         );
         ensure!(

@@ -57,6 +57,12 @@ impl Roster {
         rows.map(move |(_, cells)| columns.map(|it| it.map_or("", |column| &*cells[column])))
     }
 
+    /// For each student the ID that a teacher knows, or else any other.
+    pub fn known_ids(&self) -> impl Iterator<Item = &str> {
+        let both = self.details().zip(self.students());
+        both.map(|([id, _], (_, other))| if id.is_empty() { other } else { id })
+    }
+
     /// The column of the ID that a teacher knows. Canvas's first one is its own number for the
     /// user, where a school's ID could mean another student. Blackboard goes by the user name.
     pub(super) fn school_id(&self) -> Option<usize> {

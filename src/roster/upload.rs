@@ -279,7 +279,11 @@ impl Roster {
             let why = match (marks.rows[student].has_left, wanted.contains(&student)) {
                 (true, _) => "who has left".into(),
                 (_, false) => "who is a preview user".into(),
-                (_, true) => format!("who has no {} of their own", keys.join(" or ")),
+                (_, true) => format!(
+                    "who has no {} of their own. Correct seat {} to give them one",
+                    keys.join(" or "),
+                    student + 1
+                ),
             };
             notes.push(format!("Left out {name}, {why}."));
         }

@@ -79,7 +79,11 @@ fn announce(new: Vec<Offer>, state: &mut State) -> Option<Effect> {
         _ => format!("You have a make-up for round {} of {name}.", attempt.round),
     };
     if is_in_run {
-        return Some(state.notify(format!("{news} This run can wait. Type: play {name}")));
+        let how = match state.is_steering() && state.role.may_pause() {
+            true => "Press p, and then type",
+            false => "Type",
+        };
+        return Some(state.notify(format!("{news} This run can wait. {how}: play {name}")));
     }
     member.enter_tournament(seat, state.now);
     state.page.take_if(|page| !page.is_secret());

@@ -78,7 +78,7 @@ impl State {
                     0 => None,
                     _ if now.unix < homework.opens => None,
                     _ if now.unix < homework.due => Some(format!(
-                        "{name} is not final: it is due {}, and until then counts only for those who are done.",
+                        "{name} is not final: it is due {}, and until then counts only for those with nothing left to play.",
                         record.zone().show(homework.due)
                     )),
                     open => Some(format!(

@@ -172,6 +172,12 @@ impl Edit<'_> {
             .is_exhausted(homework, student);
         let is_closed = homework.is_closed_for(student, self.now);
         Some(match () {
+            () if exception.mark.is_some()
+                && (exception.retries > 0 || exception.due.is_some()) =>
+            {
+                "\nTheir mark is set by hand, so what they play counts only once that is undone."
+                    .into()
+            }
             () if exception.excused || exception.mark.is_some() => return None,
             () if exception.retries > 0 && !is_exhausted && is_closed => {
                 "\nIt has closed for them, so give them more time too.".into()

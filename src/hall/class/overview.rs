@@ -199,7 +199,7 @@ impl Class {
 
     pub fn slips(&self) -> Vec<SeatSlip> {
         let record = self.record();
-        let ids = Vec::from_iter(record.roster.students().map(|(_, id)| id));
+        let ids = Vec::from_iter(record.roster.known_ids());
         let slips = record.enrolled().map(|(number, student)| SeatSlip {
             seat: number + 1,
             name: student.name.clone(),

@@ -128,7 +128,8 @@ impl Work {
             _ => homework.tries_for(student).max(self.begun),
         };
         let done = homework.solver.map_or(self.finished, |_| self.begun);
-        format!("{done} of {}", count(of, homework.try_noun()))
+        let waits = if done < self.begun { ", 1 begun" } else { "" };
+        format!("{done} of {}{waits}", count(of, homework.try_noun()))
     }
 }
 
@@ -237,9 +238,13 @@ impl State {
         entry.progress = work.progress(homework, student);
         entry.due = Some(zone.rfc3339(due));
         entry.when = match (entry.state, homework.closes_for(student)) {
-            (ActivityState::Upcoming, _) => format!("opens {}", zone.show_briefly(homework.opens)),
-            (ActivityState::Late, Some(closes)) => format!("until {}", zone.show_briefly(closes)),
-            _ => format!("due {}", zone.show_briefly(due)),
+            (ActivityState::Upcoming, _) => {
+                format!("opens {}", zone.show_briefly(homework.opens, now))
+            }
+            (ActivityState::Late, Some(closes)) => {
+                format!("until {}", zone.show_briefly(closes, now))
+            }
+            _ => format!("due {}", zone.show_briefly(due, now)),
         };
         entry.how = homework.marking_rules();
         entry.how.extend(homework.late_rule(&zone));

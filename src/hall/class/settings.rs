@@ -10,7 +10,7 @@ use super::edit::{Edit, MAX_ACTIVITIES};
 use super::homework::{
     DEFAULT_SUBMISSIONS, DEFAULT_TIME_LIMIT, Homework, LateWork, MAX_MAPS, SolverRules,
 };
-use super::when::{Edge, Zone};
+use super::when::{Edge, FAR_MS, Zone};
 use crate::games::{GameId, Kind};
 use crate::hall::tournament::{name_key, parse_kind, parse_name};
 use crate::screen::{count, countdown};
@@ -264,9 +264,39 @@ impl Edit<'_> {
                 "it has been begun by {begun}, so the number of maps in a submission stays"
             );
         }
-        let done = self.summary(format!("Changed {}.", new.name), &new);
+        let zone = self.record.zone();
+        let (mut before, after) = (old.describe(&zone), new.describe(&zone));
+        before.retain(|sentence| !after.contains(sentence));
+        let mut lines = vec![self.summary(format!("Changed {}.", new.name), &new)];
+        lines.extend((!before.is_empty()).then(|| format!("Before: {}", before.join(" "))));
+        lines.extend(self.side_effects(old, &new));
         self.record.homework[index] = new;
-        Ok(self.logged(None, done))
+        Ok(self.logged(None, lines.join("\n")))
+    }
+
+    /// Sentences on what a change does to the maps that have been begun.
+    fn side_effects(&self, old: &Homework, new: &Homework) -> Vec<String> {
+        let (state, mut ended, mut forgiven) = (lock(&self.class.state), Vec::new(), 0);
+        for (student, own) in state.students.iter().enumerate() {
+            for attempt in own.track(Track::marked(old.id)).iter().map(|it| it.get()) {
+                let is_late =
+                    |it: &Homework| it.penalty_at(student, attempt.row.played_at) > Some(0.0);
+                forgiven += usize::from(is_late(old) && !is_late(new));
+                if attempt.run.is_some() && new.is_closed_for(student, self.now) {
+                    ended.push(self.record.label(student));
+                }
+            }
+        }
+        let forgiven = (forgiven > 0).then(|| {
+            format!("This lifts the penalty from {}. To end late work and keep its penalties, give it the end: now.", count(forgiven, "late map"))
+        });
+        let ended = (!ended.is_empty()).then(|| {
+            format!(
+                "This ends the unfinished map of {}. Another try gives a new one.",
+                ended.join(", ")
+            )
+        });
+        forgiven.into_iter().chain(ended).collect()
     }
 
     fn ensure_name_is_free(&self, homework: &Homework) -> Result<()> {
@@ -284,10 +314,12 @@ impl Edit<'_> {
     fn summary(&self, lead: String, homework: &Homework) -> String {
         let is_past = (homework.due <= self.now)
             .then(|| "That time has passed, so whoever has done nothing has 0.".into());
+        let is_far = (homework.due - self.now > FAR_MS)
+            .then(|| "That is more than half a year away: check the year.".into());
         let lines = [lead]
             .into_iter()
             .chain(homework.describe(&self.record.zone()))
-            .chain(is_past);
+            .chain(is_past.or(is_far));
         Vec::from_iter(lines).join("\n")
     }
 }

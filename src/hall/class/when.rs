@@ -33,6 +33,8 @@ const MONTHS: [&str; 12] = [
 const END_OF_DAY: Time = time(23, 59, 59, 0);
 /// A time that is further from now than this is taken for a typo.
 const MAX_YEARS: i64 = 100;
+/// Half a year. A day and a month that are further away than this need their year.
+pub(super) const FAR_MS: i64 = 183 * 86_400_000;
 
 #[derive(Clone)]
 pub(super) struct Zone(TimeZone);
@@ -88,8 +90,11 @@ impl Zone {
     }
 
     /// Like `Fri 8 Jan 16:00 CET`.
-    pub fn show_briefly(&self, ms: i64) -> String {
-        self.format(ms, "%a %-d %b %H:%M %Z")
+    pub fn show_briefly(&self, ms: i64, now: i64) -> String {
+        match (ms - now).abs() > FAR_MS {
+            true => self.format(ms, "%-d %b %Y %H:%M %Z"),
+            false => self.format(ms, "%a %-d %b %H:%M %Z"),
+        }
     }
 
     pub fn rfc3339(&self, ms: i64) -> String {
@@ -161,7 +166,7 @@ impl Zone {
                 };
                 dates.find(fits).context("no such day comes")?
             }
-            _ => bail!("it needs one whole day"),
+            _ => bail!("give the day once, and a date with its month"),
         };
         if parts.weekday.is_some_and(|typed| typed != weekday(date)) {
             bail!("{date} is a {}", date.strftime("%A"));
@@ -415,8 +420,8 @@ mod tests {
             ("friday 25:00", "no time of day"),
             ("30 feb", "no such day"),
             ("fridya", "no day"),
-            ("7", "one whole day"),
-            ("", "one whole day"),
+            ("7", "a date with its month"),
+            ("", "a date with its month"),
             ("9000 years", "years away"),
         ] {
             let error = format!("{:#}", read(typed, Edge::End).expect_err(typed));

@@ -271,7 +271,7 @@ fn refusal(error: HomeworkError, name: &str) -> CommandError {
         HomeworkError::Excused => ErrorCode::NoAttempt.error(format!("You are excused from {name}.")),
         HomeworkError::Done => ErrorCode::NoAttempt.error(format!("You have played all of {name}. For your mark, type: marks {name}")),
         HomeworkError::ForPrograms => {
-            ErrorCode::NotAllowed.error(format!("{name} is for your program, which plays it in mode json. To see it at work, type: watch"))
+            ErrorCode::NotAllowed.error(format!("{name} is for your program. Start that with your code, as the handout says. To see it at work, type: watch"))
         }
         HomeworkError::ForPeople => ErrorCode::NotAllowed.error(format!("{name} is played by hand, so mode json is closed for it.")),
     }

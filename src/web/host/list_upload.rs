@@ -184,7 +184,12 @@ pub fn how_it_was_read(import: &Import) -> Markup {
 
 pub fn summary(import: &Import) -> Markup {
     let roster = &import.roster;
-    let students: Vec<_> = roster.students().zip(roster.namesakes()).collect();
+    let students: Vec<_> = roster
+        .students()
+        .map(|it| it.0)
+        .zip(roster.known_ids())
+        .zip(roster.namesakes())
+        .collect();
     html! {
         (how_it_was_read(import))
         div.scroll tabindex="0" role="region" aria-label="The students" { table {

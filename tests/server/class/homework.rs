@@ -102,7 +102,15 @@ fn a_run_ends_where_it_stands_at_the_due_time_whether_or_not_its_student_is_ther
         "homework edit one --of boom:advance",
         "begun by 2 students",
     );
-    teach(&server, "homework edit one --due now");
+    says(&server, "homework edit one --due 200d", &["check the year"]);
+    says(
+        &server,
+        "homework edit one --due now",
+        &[
+            "Before: It opens",
+            "ends the unfinished map of Ada Lind (seat 1), Bo",
+        ],
+    );
     ada.hears(&["Time is up", "Points: 11"]);
     ada.expect("play one", &["one closed"]);
     assert_eq!(marks(&server, "one"), ["0.55", "0.55", "0.00"]);
@@ -177,6 +185,13 @@ fn an_unfinished_map_keeps_its_score_after_the_due_time_until_a_late_move() {
     ada.say("resign");
     join(&server, &codes[1]).says(&["play", "l", "resign"]);
     assert_eq!(marks(&server, "one"), ["1.10", "0.55", "0.00"]);
+    says(
+        &server,
+        "homework edit one --no-late",
+        &["lifts the penalty from 1 late map"],
+    );
+    teach(&server, "homework set-mark one cy 50 --reason Oral");
+    says(&server, "homework retry one cy", &["is set by hand"]);
 }
 
 #[test]

@@ -34,7 +34,7 @@ pub fn draw(card: &ReportCard, member: &Member, grid: &mut Grid) {
         grid.text(
             0,
             row,
-            ["OPEN NOW", "COMING", "OVER"][section(group[0])],
+            ["OPEN NOW", "COMING", "DONE OR CLOSED"][section(group[0])],
             Style::BOLD,
         );
         for entry in group {

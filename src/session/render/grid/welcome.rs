@@ -14,7 +14,7 @@ const HALL_COL: usize = 28;
 
 const OTHER_WAYS: &str = "\
 Press Enter alone to play as a guest, with no place on the leaderboard.
-In a class tournament, type join and your code instead.
+If your teacher gave you a code, type join and that code instead.
 You can always type help, scores or quit.";
 const NO_KEY: &str = "\
 Press Enter alone to choose another name.
