@@ -252,6 +252,27 @@ fn every_documented_error_has_its_code_and_harms_nothing() {
         json!({"cmd": "join", "code": class}),
         "seat_refused",
     );
+    std::fs::write(server.folder.path().join("list"), "Ada Lind").unwrap();
+    server.run(&["class", "create", "8a", "--roster=list"]);
+    for name in ["one", "two"] {
+        let flags = [
+            "--class=8a",
+            "--of=boom:beginner",
+            "--maps=1",
+            "--due=7d",
+            "--bots",
+        ];
+        server.run(&[&["homework", "create", name][..], &flags].concat());
+    }
+    let seats = server.run(&["class", "seats", "8a", "--csv"]);
+    let mut solver = Bot::connect(server.address);
+    solver.ask(json!({"cmd": "join", "code": seats.split([',', '\n']).nth(5)}));
+    refusal(&mut solver, json!({"cmd": "play"}), "activity_required");
+    refusal(
+        &mut solver,
+        json!({"cmd": "play", "name": "three"}),
+        "unknown_activity",
+    );
     server.run(&["ban", "eve"]);
     let refused = Bot::connect(server.address).send(json!({"cmd": "name", "name": "eve"}));
     seen.insert(refused["error"]["code"].as_str().map(str::to_owned));

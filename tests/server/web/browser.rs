@@ -102,9 +102,11 @@ fn a_teacher_runs_a_tournament_for_a_browser_telnet_and_ssh() {
         .until("document.querySelector('.podium li')?.innerText.match(/^<img.*Berg\\s+1\\s+3.40/)");
 
     teacher.sees("true standings again");
+    teacher.press("Gradebook");
     teacher.click("[name=out_of]");
     teacher.type_in("2000");
-    teacher.press("Gradebook as CSV");
+    teacher.sees("34.00");
+    teacher.press("CSV");
     assert_eq!(
         std::fs::read_to_string(chromium.downloaded("7b-gradebook.csv")).unwrap(),
         "Name,ID,Email,7b score\n\

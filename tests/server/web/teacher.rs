@@ -24,7 +24,7 @@ fn a_refresh_changes_no_field_and_back_sends_nothing_again() {
     let mut teacher = console(&server, &mut chromium, "/t/7b/seats/1");
     teacher.click("[name=minutes]");
     teacher.type_in("5");
-    teacher.value("document.querySelector('select').value = 1");
+    teacher.value("document.querySelectorAll('select').forEach(it => it.value = 1)");
     let fields = "[...document.querySelectorAll('main :is(input:not([name=shown]), select)')].map(it => [it.value, it.checked])";
     let before = teacher.value(fields);
     for (command, shown) in [("next", "Round 3 of 5"), ("end", "has ended")] {
