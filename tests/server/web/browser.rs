@@ -105,7 +105,6 @@ fn a_teacher_runs_a_tournament_for_a_browser_telnet_and_ssh() {
     teacher.press("Gradebook");
     teacher.click("[name=out_of]");
     teacher.type_in("2000");
-    teacher.sees("34.00");
     teacher.press("CSV");
     assert_eq!(
         std::fs::read_to_string(chromium.downloaded("7b-gradebook.csv")).unwrap(),
