@@ -106,4 +106,4 @@ if __name__ == "__main__":
     try:
         play(choose_move, "beginner")
     except KeyboardInterrupt:
-        raise SystemExit("Stopped. Start again to go on: a map's clock runs.")
+        raise SystemExit("Stopped. Run it again before the map times out.")

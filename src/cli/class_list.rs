@@ -106,9 +106,9 @@ pub fn write_notes(import: &Import, out: &mut impl Write) -> io::Result<()> {
 pub fn write_import(import: &Import, out: &mut impl Write) -> io::Result<()> {
     write_notes(import, out)?;
     let seats = (1_usize..)
-        .zip(import.roster.students().zip(import.roster.known_ids()))
+        .zip(import.roster.students_with_school_ids())
         .zip(import.roster.namesakes());
-    let rows = seats.map(|((seat, ((name, _), id)), namesake)| {
+    let rows = seats.map(|((seat, (name, id)), namesake)| {
         let note = namesake.map(|other| format!("the same name as seat {other}"));
         let note = note.unwrap_or_default();
         vec![seat.to_string(), name.to_string(), id.into(), note]

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 use tracing::info;
@@ -100,8 +100,8 @@ impl Teachers {
         let names = Vec::from_iter(all.iter().map(|it| &*it.name));
         match StudentName::find(name, &names)[..] {
             [index] if name.contains(char::is_alphabetic) => Ok(all.swap_remove(index)),
-            [_, _, ..] => anyhow::bail!("{name:?} fits several teachers; give the whole name"),
-            _ => anyhow::bail!("there is no teacher {name:?}; the host can add one"),
+            [_, _, ..] => bail!("{name:?} fits several teachers; give the whole name"),
+            _ => bail!("there is no teacher {name:?}; the host can add one"),
         }
     }
 
@@ -119,9 +119,9 @@ impl Teachers {
             StudentName::key(&name) != HOST,
             "the log of marks calls you that; choose another name"
         );
+        let words = StudentName::words(&name);
         ensure!(
-            (self.list().iter())
-                .all(|it| StudentName::words(&it.name) != StudentName::words(&name)),
+            (self.list().iter()).all(|it| StudentName::words(&it.name) != words),
             "there is a teacher {name:?} already, who can be given a new link"
         );
         ensure!(

@@ -50,7 +50,7 @@ impl Roster {
         let mut matcher = Matcher::new(self.keys(&old_columns), newer.keys(&new_columns));
         answers.iter().try_for_each(|&it| matcher.answer(it))?;
         for kind in 0..old_columns.len() {
-            matcher.match_by(|keys| &keys.ids[kind], Matcher::is_renumbered);
+            matcher.match_by(|keys| &keys.ids[kind], Matcher::may_have_moved);
         }
         matcher.match_by(|keys| &keys.email, |_, _, _| false);
         matcher.match_by(
@@ -80,7 +80,7 @@ impl Keys {
         (self.ids.iter().zip(&other.ids)).any(|(one, other)| differ(one, other))
     }
 
-    /// A school may change its domain, so only the start of an email counts.
+    /// Whether an ID or the email differs. A school may change its domain, so that is ignored.
     fn is_contradicted_by(&self, other: &Self) -> bool {
         let [one, two] = [&self.email, &other.email].map(|it| it.split('@').next().unwrap_or(it));
         self.has_other_id(other) || differ(one, two)
@@ -175,8 +175,8 @@ impl Matcher {
         }
     }
 
-    /// Whether an ID has moved to another student, as one that only counts the rows does.
-    fn is_renumbered(&self, old: usize, new: usize) -> bool {
+    /// Whether an ID may now be another student's, as happens to one that only counts the rows.
+    fn may_have_moved(&self, old: usize, new: usize) -> bool {
         let (old, new) = (&self.old[old].name, &self.new[new].name);
         let has = |all: &[Keys], name: &String| all.iter().any(|it| it.name == *name);
         let is_alike = (old.split(' ')).any(|word| new.split(' ').any(|it| it == word))

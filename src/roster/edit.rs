@@ -57,10 +57,10 @@ impl Roster {
         rows.map(move |(_, cells)| columns.map(|it| it.map_or("", |column| &*cells[column])))
     }
 
-    /// For each student the ID that a teacher knows, or else any other.
-    pub fn known_ids(&self) -> impl Iterator<Item = &str> {
-        let both = self.details().zip(self.students());
-        both.map(|([id, _], (_, other))| if id.is_empty() { other } else { id })
+    /// Like [`Self::students`], but with the school's own ID where the student has one.
+    pub fn students_with_school_ids(&self) -> impl Iterator<Item = (&StudentName, &str)> {
+        let both = self.students().zip(self.details());
+        both.map(|((name, other), [id, _])| (name, if id.is_empty() { other } else { id }))
     }
 
     /// The column of the ID that a teacher knows. Canvas's first one is its own number for the
@@ -153,14 +153,16 @@ impl Roster {
         merged
     }
 
-    /// Takes only the names and the emails of a list that has no IDs, which uploads depend on.
+    /// Takes the names and emails of a newer list without IDs. This list's columns stay, as
+    /// uploads need its IDs.
     fn with_names_of(&self, newer: &Self, matches: &[Option<usize>]) -> Self {
         let (mut merged, old) = (self.clone(), Vec::from_iter(self.students()));
-        let mut added = old.len()..;
+        let mut students = old.len();
         for (((name, _), [_, email]), matched) in newer.students().zip(newer.details()).zip(matches)
         {
-            let student = matched.or_else(|| added.next()).unwrap_or_default();
+            let student = matched.unwrap_or(students);
             if matched.is_none() {
+                students += 1;
                 merged.add(name);
             }
             let is_renamed = matched.is_some_and(|it| old[it].0 != name);

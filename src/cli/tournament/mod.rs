@@ -14,6 +14,7 @@ pub use args::TournamentSubcommand;
 
 use super::table::write_table;
 use crate::config::Config;
+use crate::hall::Actor;
 use crate::hall::tournament::{
     Headline, HostAction, Listing, Plain, RoundEdit, Stage, StudentCommand, TournamentCommand,
     Wording,
@@ -47,7 +48,7 @@ pub fn run(subcommand: TournamentSubcommand, config: &Config, out: &mut impl Wri
         Typed::Delete { name, yes } => {
             let question = format!("Delete {name:?} with its roster and its marks, for good?");
             ensure!(yes || super::confirm(&question)?, "nothing was deleted");
-            let by = crate::hall::Actor::Host;
+            let by = Actor::Host;
             writeln!(out, "{}", DeleteTournament { name, by }.run(config)?)?;
             return Ok(());
         }

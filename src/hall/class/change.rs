@@ -7,16 +7,14 @@ use serde::{Deserialize, Serialize};
 use tracing::info;
 
 use super::edit::{Edit, MAX_ACTIVITIES};
-use super::record::Record;
-use super::record::log_of;
+use super::record::{Record, log_of};
 use super::settings::{HomeworkSettings, check_weight};
 use super::students::MemberCommand;
 use super::when::Zone;
 use super::{Class, HomeworkCommand, Moment, StudentState};
 use crate::hall::Reason;
 use crate::hall::teachers::Actor;
-use crate::hall::tournament::ensure_not_archived;
-use crate::hall::tournament::{Draft, Stage, Tournament};
+use crate::hall::tournament::{Draft, Stage, Tournament, ensure_not_archived};
 use crate::roster::{Answer, Roster};
 use crate::store::{Batch, Correction, Durability};
 use crate::util::{lock, now};
@@ -82,7 +80,7 @@ impl Class {
         self.commit(by, keep_log).await.map(drop)
     }
 
-    /// The caller holds `changing`.
+    /// Makes `change` on a copy of the record, and saves that. The caller holds `changing`.
     async fn commit(
         &self,
         by: &Actor,

@@ -200,7 +200,7 @@ impl State {
         student: usize,
         full_points: i32,
     ) -> Work {
-        let is_late = homework.solver.is_none() && homework.due_for(student) <= unix_ms();
+        let scores_unfinished = homework.solver.is_none() && homework.due_for(student) <= unix_ms();
         let maps = self.students[student].track(track).iter().map(|attempt| {
             let attempt = attempt.get();
             let penalty = homework
@@ -208,7 +208,7 @@ impl State {
                 .filter(|_| !track.practice);
             let kept = 1.0 - penalty.unwrap_or(0.0) / 100.0;
             let so_far = || {
-                let run = attempt.run.as_ref().filter(|_| is_late)?;
+                let run = attempt.run.as_ref().filter(|_| scores_unfinished)?;
                 Some(Mark {
                     points: run.visible(|state| state.run.world().points())?,
                     steps: None,

@@ -87,7 +87,7 @@ struct StudentState {
     /// Each in the order in which they were begun.
     attempts: HashMap<Track, Vec<Arc<Attempt>>>,
     holders: Vec<Holder>,
-    /// Tells the student's latest sign-in from an earlier page that reconnects.
+    /// Identifies the student's latest sign-in, so that a page of an earlier one cannot reconnect.
     occupancy: Option<Occupancy>,
 }
 

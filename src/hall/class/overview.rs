@@ -199,7 +199,7 @@ impl Class {
 
     pub fn slips(&self) -> Vec<SeatSlip> {
         let record = self.record();
-        let ids = Vec::from_iter(record.roster.known_ids());
+        let ids = Vec::from_iter(record.roster.students_with_school_ids().map(|(_, id)| id));
         let slips = record.enrolled().map(|(number, student)| SeatSlip {
             seat: number + 1,
             name: student.name.clone(),

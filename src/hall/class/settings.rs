@@ -288,7 +288,7 @@ impl Edit<'_> {
             }
         }
         let forgiven = (forgiven > 0).then(|| {
-            format!("This lifts the penalty from {}. To end late work and keep its penalties, give it the end: now.", count(forgiven, "late map"))
+            format!("This lifts the penalty from {}. To keep the penalties, go on accepting late work, and set its end to now.", count(forgiven, "late map"))
         });
         let ended = (!ended.is_empty()).then(|| {
             format!(
@@ -312,14 +312,14 @@ impl Edit<'_> {
     }
 
     fn summary(&self, lead: String, homework: &Homework) -> String {
-        let is_past = (homework.due <= self.now)
+        let past = (homework.due <= self.now)
             .then(|| "That time has passed, so whoever has done nothing has 0.".into());
-        let is_far = (homework.due - self.now > FAR_MS)
+        let far = (homework.due - self.now > FAR_MS)
             .then(|| "That is more than half a year away: check the year.".into());
         let lines = [lead]
             .into_iter()
             .chain(homework.describe(&self.record.zone()))
-            .chain(is_past.or(is_far));
+            .chain(past.or(far));
         Vec::from_iter(lines).join("\n")
     }
 }

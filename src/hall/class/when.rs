@@ -89,7 +89,7 @@ impl Zone {
         self.format(ms, "%a %Y-%m-%d %H:%M %Z")
     }
 
-    /// Like `Fri 8 Jan 16:00 CET`.
+    /// Like `Fri 8 Jan 16:00 CET`, or far from `now` like `8 Jan 2028 16:00 CET`.
     pub fn show_briefly(&self, ms: i64, now: i64) -> String {
         match (ms - now).abs() > FAR_MS {
             true => self.format(ms, "%-d %b %Y %H:%M %Z"),

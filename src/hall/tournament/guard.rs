@@ -142,7 +142,7 @@ impl TournamentGuard<'_> {
         for number in 0..self.state.seats.len() {
             let seat = self.seat_mut(number);
             seat.row.extra = Duration::ZERO;
-            // A class's student may be connected from home, so they have come once they play.
+            // A class's student may be connected from home, so only playing makes them present.
             seat.row.came |= seat.holders.iter().any(|holder| !holder.is_member);
         }
     }

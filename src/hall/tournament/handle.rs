@@ -198,10 +198,7 @@ impl SeatHandle {
         let run = self.tournament.shared.runs.share(run, bot, owner);
         run.start_clock_with_countdown(now);
         guard.state.seats[self.number].ensure_attempt(key).run = Some(Arc::clone(&run));
-        if !guard.state.seats[self.number].row.came {
-            guard.seat_mut(self.number).row.came = true;
-            guard.save_soon();
-        }
+        guard.mark_present(self.number);
         if key.make_up > 0 {
             let attempt = guard.seat_mut(self.number).ensure_attempt(key);
             attempt.row.deadline.get_or_insert(deadline);
@@ -256,7 +253,13 @@ impl TournamentGuard<'_> {
     fn hold_seat(&mut self, number: usize, holder: &Arc<Holder>) {
         self.state.seats[number].holders.push(Arc::clone(holder));
         let is_open = matches!(self.state.progress.phase, Phase::Open { .. });
-        if is_open && !holder.is_member && !self.state.seats[number].row.came {
+        if is_open && !holder.is_member {
+            self.mark_present(number);
+        }
+    }
+
+    fn mark_present(&mut self, number: usize) {
+        if !self.state.seats[number].row.came {
             self.seat_mut(number).row.came = true;
             self.save_soon();
         }

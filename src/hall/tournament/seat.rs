@@ -29,7 +29,7 @@ pub(super) struct Holder {
     pub mailbox: Arc<Mailbox>,
     /// The connection has come in through the class, and outlasts the tournament.
     pub is_member: bool,
-    /// It makes the student present. A program that is doing their homework does not.
+    /// The student counts as connected by it, unless it is a program doing their homework.
     pub attends: bool,
 }
 

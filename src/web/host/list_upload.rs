@@ -185,9 +185,7 @@ pub fn how_it_was_read(import: &Import) -> Markup {
 pub fn summary(import: &Import) -> Markup {
     let roster = &import.roster;
     let students: Vec<_> = roster
-        .students()
-        .map(|it| it.0)
-        .zip(roster.known_ids())
+        .students_with_school_ids()
         .zip(roster.namesakes())
         .collect();
     html! {
