@@ -21,6 +21,7 @@ mod session;
 mod store;
 #[cfg(test)]
 mod testing;
+mod text;
 mod timings;
 mod util;
 mod web;

@@ -47,11 +47,3 @@ pub fn slug(text: &str) -> String {
     const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
     utf8_percent_encode(text, ESCAPED).to_string()
 }
-
-/// Reads a finite number. A comma is a decimal sign, unless it could also separate thousands.
-pub fn parse_number(typed: &str) -> Option<f64> {
-    let typed = typed.trim();
-    let is_unclear = matches!(typed.split_once(','), Some((_, rest)) if rest.len() == 3);
-    let number = typed.replace(',', ".").parse().ok();
-    number.filter(|number: &f64| number.is_finite() && !is_unclear)
-}

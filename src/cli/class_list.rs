@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -11,14 +12,14 @@ use super::output::Format;
 use super::table::write_table;
 use crate::hall::Addresses;
 use crate::hall::tournament::SeatSlip;
-use crate::roster::{self, Dialect, Hints, Import};
+use crate::roster::{self, Dialect, FirstRow, Hints, Import, NameOrder};
 use crate::screen::count;
 use crate::store::Correction;
-use crate::util::parse_number;
+use crate::text::{encoding_named, parse_number, parse_whole};
 
 #[derive(Args)]
 pub struct ListArgs {
-    /// The class list: CSV, TSV, .xlsx, or one name on each line. With -, standard input
+    /// The class list: CSV, TSV, .xlsx, .xls, .ods, or one name on each line. With -, standard input
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// The column with the names, by header, number or letter; twice for first and last name
@@ -27,6 +28,18 @@ pub struct ListArgs {
     /// The workbook's sheet with the class
     #[arg(long, requires = "roster")]
     sheet: Option<String>,
+    /// The encoding of a text file, like windows-1254 or shift_jis, if the guess is wrong
+    #[arg(long, value_parser = encoding, requires = "roster")]
+    encoding: Option<String>,
+    /// What the list's first row is
+    #[arg(long, value_name = "WHAT", requires = "roster")]
+    first_row: Option<FirstRow>,
+    /// Which name the class sees first, where the list tells the two apart
+    #[arg(long, value_name = "ORDER", requires = "roster")]
+    name_order: Option<NameOrder>,
+    /// Show a student under another name, like 3="Robin Quill". The number is theirs in a dry run
+    #[arg(long, value_name = "SEAT=NAME", value_parser = renaming, requires = "roster")]
+    rename: Vec<(usize, String)>,
 }
 
 #[derive(Args)]
@@ -66,21 +79,50 @@ pub fn number(typed: &str) -> Result<f64, &'static str> {
     parse_number(typed.trim_end_matches('%')).ok_or("expected a number, like 20 or 12.5")
 }
 
+pub fn whole<T: FromStr>(typed: &str) -> Result<T, &'static str> {
+    parse_whole(typed).ok_or("expected a whole number, like 3")
+}
+
+fn encoding(label: &str) -> Result<String, &'static str> {
+    let known = encoding_named(label).map(|it| it.name().into());
+    known.ok_or("expected an encoding, like utf-8, windows-1250, gbk or shift_jis")
+}
+
+/// Gives the student's index, from 0.
+fn renaming(typed: &str) -> Result<(usize, String), &'static str> {
+    let parts = typed.split_once('=');
+    let read = parts
+        .and_then(|(seat, name)| Some((parse_whole::<usize>(seat)?.checked_sub(1)?, name.into())));
+    read.ok_or("expected a seat's number and a name, like 3=\"Robin Quill\"")
+}
+
 impl ListArgs {
     /// `None` if no list was named.
     pub fn read(&self) -> Result<Option<Import>> {
         let hints = Hints {
-            name_columns: &self.name_column,
-            sheet: self.sheet.as_deref(),
+            name_columns: self.name_column.clone(),
+            sheet: self.sheet.clone(),
+            encoding: self.encoding.clone(),
+            first_row: self.first_row,
+            name_order: self.name_order,
         };
         let read = |file: &Path| {
-            read(file, hints).with_context(|| format!("cannot use the roster {}", file.display()))
+            let import = read(file, &hints);
+            let mut import =
+                import.with_context(|| format!("cannot use the roster {}", file.display()))?;
+            for (student, name) in &self.rename {
+                import
+                    .roster
+                    .rename(*student, name)
+                    .context("cannot use --rename")?;
+            }
+            Ok(import)
         };
         self.roster.as_deref().map(read).transpose()
     }
 }
 
-fn read(file: &Path, hints: Hints<'_>) -> Result<Import> {
+fn read(file: &Path, hints: &Hints) -> Result<Import> {
     let source: Box<dyn Read> = match file == "-" {
         true => Box::new(io::stdin()),
         false => Box::new(File::open(file)?),

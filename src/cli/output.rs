@@ -28,7 +28,7 @@ pub struct Format {
 #[derive(Args)]
 pub struct GradebookArgs {
     /// Scale the marks so that full marks are N [default: 100, but in a tournament's plain gradebook 100 for each round]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = super::class_list::number)]
     out_of: Option<f64>,
     /// Print only what this system imports: canvas, moodle, brightspace or blackboard
     #[arg(long = "for", value_name = "SYSTEM", value_parser = system, conflicts_with_all = ["excel", "xlsx"])]

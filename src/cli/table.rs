@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use crate::screen::{display_width, padded};
+use crate::text::isolated;
 
 /// Writes rows under their titles. A title that ends in a space is for numbers,
 /// which are aligned to the right.
@@ -21,6 +22,7 @@ pub fn write_table(
             true => format!("{cell:>width$}"),
             false => padded(&cell.replace('\n', " "), width),
         });
-        writeln!(out, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())
+        let line = cells.collect::<Vec<_>>().join("  ");
+        writeln!(out, "{}", isolated(line.trim_end()))
     })
 }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use toml::{Spanned, Value};
 
 use super::{Config, Site};
+use crate::text::decode;
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -56,14 +57,8 @@ fn read(path: &Path) -> Result<String> {
         .take(MAX_BYTES + 1)
         .read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MAX_BYTES, "it is larger than 1 MiB");
-    // Without a byte-order mark, text that is not UTF-8 is nearly always
-    // Windows-1252, from an accent in a comment.
-    let encoding = match std::str::from_utf8(&bytes) {
-        Ok(_) => encoding_rs::UTF_8,
-        Err(_) => encoding_rs::WINDOWS_1252,
-    };
-    let (text, _, damaged) = encoding.decode(&bytes);
-    let is_text = !damaged && !text.contains('\0');
+    let (text, _) = decode(&bytes, None);
+    let is_text = !text.contains(['\0', char::REPLACEMENT_CHARACTER]);
     ensure!(is_text, "its encoding is unknown; save it as UTF-8");
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

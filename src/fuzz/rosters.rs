@@ -36,7 +36,7 @@ const PARTS: [&str; 3] = [
 /// gets past its checksums. Each NUL then starts the next of [`PARTS`].
 pub fn rosters(data: &[u8]) {
     let packed = data.starts_with(b"<worksheet").then(|| pack(data));
-    let Ok(import) = roster::read(packed.as_deref().unwrap_or(data), Hints::default()) else {
+    let Ok(import) = roster::read(packed.as_deref().unwrap_or(data), &Hints::default()) else {
         return;
     };
     let roster = import.roster;

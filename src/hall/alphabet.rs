@@ -1,6 +1,6 @@
 //! The symbols of a code or a key that people read out and type.
 
-use unicode_normalization::UnicodeNormalization;
+use crate::text::normalised;
 
 pub(super) struct Alphabet {
     pub symbols: &'static [u8],
@@ -15,7 +15,8 @@ impl Alphabet {
 
     /// Reads a code in any case, with any signs or spaces between its symbols.
     pub fn parse<const N: usize>(&self, typed: &str) -> Option<[u8; N]> {
-        let symbols = typed.nfkc().filter(|c| c.is_alphanumeric()).map(|c| {
+        let typed = normalised(typed);
+        let symbols = typed.chars().filter(|c| c.is_alphanumeric()).map(|c| {
             let byte = u8::try_from(c).ok()?.to_ascii_uppercase();
             let meant = self.misread.iter().find(|(seen, _)| *seen == byte);
             let symbol = meant.map_or(byte, |(_, symbol)| *symbol);

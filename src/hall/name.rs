@@ -11,8 +11,9 @@ use unicode_properties::{GeneralCategoryGroup as Group, UnicodeGeneralCategory};
 use unicode_security::skeleton;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::screen::{display_width, is_invisible};
+use crate::screen::display_width;
 use crate::store::Player;
+use crate::text::{is_joiner, visible};
 
 /// Marks on one letter. Tibetan and Burmese need about five; more spill over other rows.
 const MAX_MARKS: usize = 6;
@@ -21,7 +22,7 @@ const MAX_MARKS: usize = 6;
 const SIGNS: &str = " '-_.\u{b7}\u{30fb}\u{f0b}";
 
 /// A name that is safe on any screen and in the log. Names that differ only in
-/// case or in how they are encoded are equal.
+/// case, in their joiners or in how they are encoded are equal.
 #[derive(Clone, Debug)]
 pub struct Name(Arc<Player>);
 
@@ -46,13 +47,22 @@ impl Name {
     pub const MAX_COLS: usize = 32;
 
     pub fn parse(typed: &str) -> Result<Self, NameError> {
-        let visible = typed.chars().filter(|&c| !is_invisible(c));
-        let text: String = visible.map(plain_sign).nfkc().map(plain_sign).collect();
+        let normal = |text: &str| -> String {
+            let text = visible(text);
+            text.chars()
+                .map(plain_sign)
+                .nfkc()
+                .map(plain_sign)
+                .collect()
+        };
+        // Twice, as the first pass can change the letters beside a joiner.
+        let text = normal(&normal(typed));
         let words: Vec<&str> = text.split([' ', '\t']).filter(|w| !w.is_empty()).collect();
         let name = words.join(" ");
         check(&name)?;
         // Unicode's compatibility caseless match, recomposed.
-        let folded = name.nfd().default_case_fold().nfkd().default_case_fold();
+        let letters = name.replace(is_joiner, "");
+        let folded = letters.nfd().default_case_fold().nfkd().default_case_fold();
         let key: String = folded.nfkc().collect();
         if key == "quit" || matches!(key.split(' ').next(), Some("help" | "scores" | "mode")) {
             return Err(NameError::Command);
@@ -76,7 +86,11 @@ impl Name {
     /// How the name looks, as it is spelt and in small letters. Names that share
     /// a shape can be taken for each other (Unicode's UTS 39).
     pub(super) fn shapes(&self) -> Vec<String> {
-        let shape = |text: &String| skeleton(text).default_case_fold().collect::<String>();
+        let shape = |text: &String| -> String {
+            skeleton(&text.replace(is_joiner, ""))
+                .default_case_fold()
+                .collect()
+        };
         let mut shapes = vec![shape(&self.0.name), shape(&self.0.key)];
         shapes.dedup();
         shapes
@@ -99,12 +113,14 @@ impl Name {
 fn check(name: &str) -> Result<(), NameError> {
     // `None` until there is a letter to carry a mark.
     let mut marks: Option<usize> = None;
-    for c in name.chars() {
+    for (at, c) in name.char_indices().filter(|&(_, c)| !is_joiner(c)) {
         marks = match (c.general_category_group(), marks) {
             (Group::Letter | Group::Number, _) => Some(0),
             (Group::Mark, Some(count)) if count < MAX_MARKS => Some(count + 1),
             (Group::Mark, _) => return Err(NameError::Marks),
             _ if SIGNS.contains(c) => None,
+            // A slash stands inside a word, as in `s/o`. So `/help` is no name.
+            (_, Some(_)) if c == '/' && name[at + 1..].starts_with(char::is_alphabetic) => None,
             _ => return Err(NameError::Character(c)),
         };
     }
@@ -127,9 +143,11 @@ fn plain_sign(c: char) -> char {
 }
 
 fn shown(c: char) -> String {
-    match c.is_ascii_graphic() {
-        true => format!("\"{c}\""),
-        false => format!("U+{:04X}", u32::from(c)),
+    match c.general_category_group() {
+        _ if c.is_ascii_graphic() => format!("\"{c}\""),
+        Group::Symbol => "emoji or symbols".into(),
+        Group::Punctuation => "that punctuation mark".into(),
+        _ => format!("the hidden U+{:04X}", u32::from(c)),
     }
 }
 
@@ -172,6 +190,9 @@ mod tests {
             "สมศักดิ์",
             "김민준",
             "7",
+            "Arun s/o Mani",
+            "حسن\u{200c}زاده",
+            "ප්\u{200d}රියා",
         ] {
             assert_eq!(Name::parse(name).unwrap().as_str(), name);
         }
@@ -196,8 +217,11 @@ mod tests {
             ("JOSÉ", "jose\u{301}"),
             ("Straße", "STRASSE"),
             ("ΟΔΟΣ", "οδος"),
+            ("حسن\u{200c}زاده", "حسنزاده"),
         ] {
             assert_eq!(Name::parse(a), Name::parse(b));
+            let [a, b] = [a, b].map(|it| Name::parse(it).unwrap().shapes());
+            assert!(a.iter().any(|shape| b.contains(shape)));
         }
         assert_ne!(Name::parse("José"), Name::parse("Jose"));
     }
@@ -210,6 +234,8 @@ mod tests {
             ("a\x1b[2J", NameError::Character('\x1b')),
             ("a\u{85}b", NameError::Character('\u{85}')),
             ("a> b", NameError::Character('>')),
+            ("/help", NameError::Character('/')),
+            ("Ada \u{1f600}", NameError::Character('\u{1f600}')),
             ("...", NameError::Empty),
             ("QU\u{200b}IT", NameError::Command),
             ("scores all", NameError::Command),
@@ -240,7 +266,8 @@ mod tests {
         #[test]
         fn an_accepted_name_is_harmless_and_stable(typed in "[\\pL\\pM\\p{Cf}\\p{Cc}\\pZ'a-z]{1,4}") {
             if let Ok(name) = Name::parse(&typed) {
-                let mut groups = name.as_str().chars().map(|c| c.general_category_group());
+                let letters = name.as_str().chars().filter(|&c| !is_joiner(c));
+                let mut groups = letters.map(|c| c.general_category_group());
                 prop_assert!(groups.all(|group| group != Group::Other));
                 let again = Name::parse(name.as_str()).unwrap();
                 prop_assert_eq!(again.player(), name.player());

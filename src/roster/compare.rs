@@ -223,7 +223,7 @@ mod tests {
     use crate::roster::{Answer, Hints, Roster, read};
 
     fn list(text: &str) -> Roster {
-        read(text.replace('/', "\n").as_bytes(), Hints::default())
+        read(text.replace('/', "\n").as_bytes(), &Hints::default())
             .unwrap()
             .roster
     }

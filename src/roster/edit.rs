@@ -1,9 +1,10 @@
 //! Changing a list after it was read. Students are counted from 0, and keep their order.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::headers::{Meaning, meaning};
 use super::name::is_email;
+use super::name_columns::EXTRA_PARTS;
 use super::{Roster, Row, RowRole, StudentName, System, clean};
 use crate::store::Correction;
 
@@ -90,15 +91,34 @@ impl Roster {
         self.header.len() - 1
     }
 
-    /// Of two columns, the second gets the last word, or what stands before a comma.
+    /// Of two columns, the second gets the last word, unless a comma sets the family name apart.
+    /// The columns for other parts of a name are emptied.
     fn write_name(&self, name: &str, cells: &mut [String]) {
-        let mut parts: Vec<_> = match name.split_once(',') {
-            Some((last, first)) if self.names.len() == 2 => vec![last.trim(), first.trim()],
+        let is_family = |&column: &usize| meaning(&self.header[column]) == Some(Meaning::Last);
+        let mut parts: Vec<_> = match (name.split_once(','), &self.names[..]) {
+            (Some((last, first)), [lead, _]) if is_family(lead) => vec![first.trim(), last.trim()],
+            (Some((last, first)), [_, _]) => vec![last.trim(), first.trim()],
             _ => name.rsplitn(self.names.len(), ' ').collect(),
         };
         for &column in &self.names {
             cells[column] = parts.pop().unwrap_or_default().into();
         }
+        for column in EXTRA_PARTS.into_iter().flat_map(|part| self.columns(part)) {
+            cells[column].clear();
+        }
+    }
+
+    /// Gives a student another name than the list has. The list's cells stay as they are.
+    pub fn rename(&mut self, student: usize, typed: &str) -> Result<()> {
+        let seat = student + 1;
+        let roles = self.rows.iter_mut().map(|row| &mut row.role);
+        let role = roles
+            .filter(|it| matches!(it, RowRole::Student(_)))
+            .nth(student);
+        let role = role.with_context(|| format!("the list has no seat {seat}"))?;
+        let name = StudentName::new(typed).with_context(|| format!("seat {seat}"))?;
+        *role = RowRole::Student(name);
+        Ok(())
     }
 
     /// This list brought in line with a newer one. `matches` has for each of the newer list's

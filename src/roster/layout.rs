@@ -1,12 +1,15 @@
 //! Finds the header, the names and the students among a file's rows.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, bail, ensure};
 
-use super::headers::{self, Meaning, is_called, meaning, plain};
-use super::name::{is_email, is_id};
-use super::{Hints, Import, Line, MAX_STUDENTS, Roster, Row, RowRole, StudentName};
+use super::headers::{self, Meaning, is_called, known, meaning, plain};
+use super::name_columns::NameColumns;
+use super::name_parts::is_missing;
+use super::{FirstRow, Hints, Import, Line, MAX_STUDENTS, Roster, Row, RowRole, Table, pasted};
+use crate::screen::count;
 
-const ADVICE: &str = "say where the names are with --name-column, by header or number";
 /// What gradebooks write in place of a name, normalised by [`plain`].
 const MAXIMUM: &str = "pointspossible points maxpoints";
 const NO_STUDENT: &str = "date total totals sum count average averages classaverage overallaverage mean median \
@@ -17,44 +20,32 @@ const TITLE_WORDS: &str = "class classlist roster list period grade section cour
 const REMARK_WORDS: &str =
     "total count average students pupils exported generated printed downloaded";
 
-pub(super) fn interpret(mut lines: Vec<Line>, hints: Hints<'_>) -> Result<Import> {
+/// Ends the user name of the made-up student with whom a teacher previews a course in Blackboard.
+pub(super) const PREVIEW_USER: &str = "_previewuser";
+
+pub(super) fn interpret(table: Table, hints: &Hints) -> Result<Import> {
+    let (mut lines, mut notes) = (table.lines, table.notes);
     ensure!(!lines.is_empty(), "it is empty");
-    let mut notes = Vec::new();
     let header = find_header(&lines, hints).map(|index| {
         let titles = lines.drain(..index);
         notes.extend(titles.map(|line| format!("Left out {}, above the header.", line.excerpt())));
         lines.remove(0)
     });
-    let names = match (&header, hints.name_columns) {
-        (Some(header), []) => name_columns(header, &lines)?,
-        (None, []) => vec![only_column(&lines)?],
-        (_, chosen) => chosen_columns(chosen, header.as_ref(), &lines)?,
-    };
-    let header = match header {
-        Some(header) => {
-            let title = |&column: &usize| format!("{:?}", header.cell(column));
-            let titles: Vec<_> = names.iter().map(title).collect();
-            let (row, titles) = (header.number, titles.join(" and "));
-            notes.push(format!(
-                "The header is row {row}, and the names are under {titles}."
-            ));
-            header
+    let is_plain_list = header.as_ref().is_none_or(|it| it.filled().count() == 1);
+    if is_plain_list && hints.name_columns.is_empty() {
+        pasted::strip_markers(&mut lines);
+        if header.as_ref().is_none_or(|it| it.cells.len() == 1) {
+            lines = pasted::split_lines(lines, &mut notes);
         }
-        None => made_up_header(&names, &lines),
-    };
-    let (mut rows, mut after_student) = (Vec::new(), false);
-    for line in &lines {
-        let role = role(line, &header, &names, after_student).with_context(|| line.excerpt())?;
-        if matches!(role, RowRole::Student(_)) {
-            after_student = true;
-        } else {
-            let row = line.excerpt();
-            notes.push(format!("No student: {row}. The gradebook keeps it."));
-        }
-        let cells = line.cells.clone();
-        rows.push(Row { role, cells });
     }
-    let roster = assemble(&header, names, rows);
+    let names = name_columns(header.as_ref(), &lines, hints)?;
+    notes.push(header_note(header.as_ref(), &names, &lines, hints));
+    let header = header.unwrap_or_else(|| made_up_header(&names.spoken(), &lines));
+    let rows = read_rows(&header, &names, &lines, &mut notes)?;
+    let roster = Roster {
+        semicolons: table.has_semicolons,
+        ..assemble(&header, names.spoken(), rows)
+    };
     match roster.students().count() {
         0 => bail!(
             "it has no student under its header in row {}",
@@ -67,95 +58,141 @@ pub(super) fn interpret(mut lines: Vec<Line>, hints: Hints<'_>) -> Result<Import
 
 /// With the names' column given by number, the first row is a header if it has
 /// words where all the others have IDs or addresses.
-fn find_header(lines: &[Line], hints: Hints<'_>) -> Option<usize> {
+fn find_header(lines: &[Line], hints: &Hints) -> Option<usize> {
     let is_data = |cell: &str| cell.contains(|c: char| c.is_ascii_digit() || c == '@');
     let stands_out = |(column, cell): (usize, &str)| {
         !is_data(cell) && lines[1..].iter().all(|line| is_data(line.cell(column)))
     };
     let unknown =
         !hints.name_columns.is_empty() && lines.len() > 1 && lines[0].filled().any(stands_out);
-    let known = headers::find(lines, hints.name_columns).map(|(index, _)| index);
-    known.or(unknown.then_some(0))
+    let known = headers::find(lines, &hints.name_columns).map(|(index, _)| index);
+    match hints.first_row {
+        Some(FirstRow::Header) => known.or(Some(0)),
+        Some(FirstRow::Student) => None,
+        None => known.or(unknown.then_some(0)),
+    }
 }
 
-fn name_columns(header: &Line, lines: &[Line]) -> Result<Vec<usize>> {
-    // A column called `Student` may well hold numbers.
-    let has_names = |column: usize| {
-        let mut cells = lines.iter().map(|line| line.cell(column));
-        lines.is_empty() || cells.any(|cell| !is_id(cell) && !is_email(cell))
-    };
-    let under = |wanted: Meaning| -> Vec<usize> {
-        let titled = (header.filled()).filter(|&(_, cell)| meaning(cell) == Some(wanted));
-        let columns = titled.map(|(column, _)| column);
-        columns.filter(|&column| has_names(column)).collect()
-    };
-    let [name, full, first, last] =
-        [Meaning::Name, Meaning::Full, Meaning::First, Meaning::Last].map(under);
-    Ok(match (&name[..], &full[..], &first[..], &last[..]) {
-        (_, _, &[first], &[last]) => vec![first, last],
-        (&[], &[full], ..) => vec![full],
-        (&[name], [], &[first], []) if !repeats(name, first, lines) => vec![first, name],
-        (&[name], [], [], &[last]) if !repeats(name, last, lines) => vec![name, last],
-        (&[name], [], ..) | ([], [], &[name], []) | ([], [], [], &[name]) => vec![name],
-        ([], [], [], []) => bail!("{} has no column of names; {ADVICE}", header.excerpt()),
-        _ => bail!(
-            "{} has several columns of names; {ADVICE}",
-            header.excerpt()
-        ),
-    })
-}
-
-/// Whether one column always holds the other's text too.
-fn repeats(whole: usize, part: usize, lines: &[Line]) -> bool {
-    lines
-        .iter()
-        .all(|line| line.cell(whole).contains(line.cell(part)))
-}
-
-/// The column of a list that has no header.
-fn only_column(lines: &[Line]) -> Result<usize> {
-    let column = lines[0].filled().next().map_or(0, |(column, _)| column);
-    for line in lines {
+fn name_columns(header: Option<&Line>, lines: &[Line], hints: &Hints) -> Result<NameColumns> {
+    let order = hints.name_order;
+    let is_known = |header: &&Line| header.filled().any(|(_, cell)| meaning(cell).is_some());
+    if !hints.name_columns.is_empty() {
+        return NameColumns::chosen(&hints.name_columns, header, lines, order);
+    } else if let Some(header) = header.filter(is_known) {
+        return NameColumns::under(header, lines, order);
+    }
+    let names = NameColumns::only(lines, order)?;
+    if let (None, None, [top, ..]) = (header, hints.first_row, lines) {
+        let text = top.cell(names.spoken()[0]);
+        let is_title = text.contains(": ") || text.ends_with(':') || mentions(TITLE_WORDS, text);
         ensure!(
-            line.filled().all(|(other, _)| other == column),
-            "{} has several columns, and no header above it says which has the name; {ADVICE}",
-            line.excerpt()
+            !is_title || is_remark(text),
+            "{} looks like a title; say whether it is a header or a student with --first-row",
+            top.excerpt()
         );
     }
-    let top = lines[0].cell(column);
-    ensure!(
-        !(top.contains(": ") || top.ends_with(':') || mentions(TITLE_WORDS, top)) || is_remark(top),
-        "{} looks like a title; delete it, put a row that says Name above the first student, \
-         or give --name-column {} to take it for a student",
-        lines[0].excerpt(),
-        column + 1
-    );
-    Ok(column)
+    Ok(names)
 }
 
-fn chosen_columns(chosen: &[String], header: Option<&Line>, lines: &[Line]) -> Result<Vec<usize>> {
-    let rows = header.into_iter().chain(lines);
-    let width = rows.map(|line| line.cells.len()).max();
-    let find = |name: &String| {
-        let titled =
-            header.and_then(|header| header.filled().find(|(_, cell)| is_called(cell, name)));
-        let column = titled.map(|(column, _)| column).or(column_at(name));
-        let column = column.filter(|&column| Some(column) < width);
-        column.with_context(|| {
-            let top = header.unwrap_or_else(|| &lines[0]);
-            let cells: Vec<_> = top.filled().take(20).map(|(_, cell)| cell).collect();
-            let row = top.number;
-            format!("it has no column {name:?}; row {row} has {cells:?}")
-        })
+/// Says where the names are, and how to overrule a guess about the first row.
+fn header_note(
+    header: Option<&Line>,
+    names: &NameColumns,
+    lines: &[Line],
+    hints: &Hints,
+) -> String {
+    let advice = |other: &str| match hints.first_row {
+        Some(_) => String::new(),
+        None => format!(" If it is a {other}, say so with --first-row."),
     };
-    chosen.iter().map(find).collect()
+    let Some(header) = header else {
+        let row = lines[0].excerpt();
+        return format!(
+            "It has no known header, so {row} counts as a student.{}",
+            advice("header")
+        );
+    };
+    let titles = Vec::from_iter(
+        names
+            .all()
+            .into_iter()
+            .map(|it| format!("{:?}", header.cell(it))),
+    );
+    let is_sure = (header.filled()).any(|(_, cell)| known(cell).is_some_and(|it| !it.is_a_name));
+    let advice = if is_sure {
+        String::new()
+    } else {
+        advice("student")
+    };
+    let (row, titles) = (header.number, titles.join(" and "));
+    format!("The header is row {row}, and the names are under {titles}.{advice}")
 }
 
-/// The index of a column that is given as `B` or `2`.
-fn column_at(label: &str) -> Option<usize> {
-    match label.trim().to_ascii_uppercase().as_bytes() {
-        &[letter @ b'A'..=b'Z'] => Some(usize::from(letter - b'A')),
-        _ => label.trim().parse::<usize>().ok()?.checked_sub(1),
+fn read_rows(
+    header: &Line,
+    names: &NameColumns,
+    lines: &[Line],
+    notes: &mut Vec<String>,
+) -> Result<Vec<Row>> {
+    let (mut rows, mut repeats) = (Vec::new(), Repeats::new(header));
+    let (mut after_student, mut repeated) = (false, 0);
+    for line in lines {
+        let role = role(line, header, names, after_student).with_context(|| line.excerpt())?;
+        match &role {
+            RowRole::Student(name) if repeats.has(name.as_str(), line) => {
+                repeated += 1;
+                continue;
+            }
+            RowRole::Student(_) => after_student = true,
+            _ => notes.push(format!(
+                "No student: {}. The gradebook keeps it.",
+                line.excerpt()
+            )),
+        }
+        let cells = line.cells.clone();
+        rows.push(Row { role, cells });
+    }
+    if repeated > 0 {
+        let rows = count(repeated, "row");
+        notes.push(format!(
+            "Left out {rows} of students who are further up in the list already."
+        ));
+    }
+    Ok(rows)
+}
+
+/// Tells a student's further rows, as in a list with one for each assignment, from a namesake.
+struct Repeats {
+    /// The columns of the IDs and the emails.
+    keys: Vec<usize>,
+    assignment: Option<usize>,
+    students: HashSet<Vec<String>>,
+    assignments: HashSet<(Vec<String>, String)>,
+}
+
+impl Repeats {
+    fn new(header: &Line) -> Self {
+        let under = |wanted: &[Meaning]| {
+            let is_wanted = |cell: &str| meaning(cell).is_some_and(|it| wanted.contains(&it));
+            Vec::from_iter(header.filled().filter(|it| is_wanted(it.1)).map(|it| it.0))
+        };
+        Self {
+            keys: under(&[Meaning::Id, Meaning::Email]),
+            assignment: under(&[Meaning::Assignment]).first().copied(),
+            students: HashSet::new(),
+            assignments: HashSet::new(),
+        }
+    }
+
+    /// Takes note of a row, and tells whether its student had one before.
+    fn has(&mut self, name: &str, line: &Line) -> bool {
+        let keys = self.keys.iter().map(|&it| line.cell(it));
+        let is_identified = keys.clone().any(|key| !is_missing(key));
+        let student = Vec::from_iter(keys.chain([name]).map(str::to_lowercase));
+        let assignment = self.assignment.map(|it| line.cell(it).to_owned());
+        let is_other_work =
+            assignment.is_some_and(|it| self.assignments.insert((student.clone(), it)));
+        !self.students.insert(student) && (is_identified || is_other_work)
     }
 }
 
@@ -168,7 +205,8 @@ fn made_up_header(names: &[usize], lines: &[Line]) -> Line {
     Line { number: 0, cells }
 }
 
-fn role(line: &Line, header: &Line, names: &[usize], after_student: bool) -> Result<RowRole> {
+fn role(line: &Line, header: &Line, columns: &NameColumns, after_student: bool) -> Result<RowRole> {
+    let names = columns.spoken();
     let stray = line
         .filled()
         .any(|(_, cell)| cell.matches('"').count() % 2 == 1);
@@ -192,18 +230,18 @@ fn role(line: &Line, header: &Line, names: &[usize], after_student: bool) -> Res
     // Canvas puts a nameless row above the students, for the assignments' posting policies.
     let is_preamble = nameless && !after_student && !identified;
     let is_remark = line.filled().count() == 1 && is_remark(lead);
-    let is_header = names
-        .iter()
-        .all(|&column| meaning(line.cell(column)).is_some());
+    let repeats_header = |&column: &usize| {
+        let cell = line.cell(column);
+        known(cell).is_some_and(|it| !it.is_a_name) || is_called(cell, header.cell(column))
+    };
+    let is_header = header.number > 0 && names.iter().all(repeats_header);
+    let is_preview_user = (line.filled()).any(|(_, it)| it.to_lowercase().ends_with(PREVIEW_USER));
     if has(MAXIMUM, &label) {
         return Ok(RowRole::Maximum);
-    } else if has(NO_STUDENT, &label) || is_preamble || is_remark || is_header {
+    } else if has(NO_STUDENT, &label) || is_preamble || is_remark || is_header || is_preview_user {
         return Ok(RowRole::Other);
     }
-    Ok(RowRole::Student(match parts[..] {
-        [whole] => StudentName::from_cell(whole)?,
-        _ => StudentName::new(&name)?,
-    }))
+    columns.read(line).map(RowRole::Student)
 }
 
 /// Builds the roster, without the columns that are empty from top to bottom.

@@ -4,8 +4,13 @@ mod compare;
 mod edit;
 mod gradebook;
 mod headers;
+mod hints;
 mod layout;
 mod name;
+mod name_columns;
+mod name_parts;
+mod pasted;
+mod search;
 mod sheet;
 #[cfg(test)]
 mod tests;
@@ -21,6 +26,7 @@ use serde::{Deserialize, Serialize};
 
 pub use compare::Answer;
 pub use gradebook::{Export, GradebookOptions, MarkRow, Marks, is_full_marks};
+pub use hints::{FirstRow, Hints, NameOrder};
 pub use name::StudentName;
 pub use sheet::{Cell, Dialect, Sheet, to_workbook};
 pub use upload::System;
@@ -71,6 +77,13 @@ pub struct Import {
     pub notes: Vec<String>,
 }
 
+/// A file's rows, with notes on its format.
+struct Table {
+    lines: Vec<Line>,
+    notes: Vec<String>,
+    has_semicolons: bool,
+}
+
 /// A row of the file that is not empty.
 #[derive(Clone, Debug)]
 struct Line {
@@ -79,26 +92,15 @@ struct Line {
     cells: Vec<String>,
 }
 
-/// What the teacher has said about a file.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Hints<'a> {
-    /// The columns with the names, each given by its header, number or letter.
-    pub name_columns: &'a [String],
-    pub sheet: Option<&'a str>,
-}
-
 /// Reads a roster. The format is told by content, as a file's extension is often wrong. Nothing
 /// bounds the memory and the time that this takes, so a user's file is read through a [`Worker`].
-pub fn read(bytes: &[u8], hints: Hints<'_>) -> Result<Import> {
+pub fn read(bytes: &[u8], hints: &Hints) -> Result<Import> {
     ensure!(bytes.len() <= MAX_BYTES, "it is larger than 4 MiB");
-    let ((lines, form), semicolons) = match workbook::is_workbook(bytes)? {
-        true => (workbook::read(bytes, hints)?, false),
+    let table = match workbook::is_workbook(bytes)? {
+        true => workbook::read(bytes, hints)?,
         false => text::read(bytes, hints)?,
     };
-    let mut import = layout::interpret(lines, hints)?;
-    import.notes.insert(0, form);
-    import.roster.semicolons = semicolons;
-    Ok(import)
+    layout::interpret(table, hints)
 }
 
 impl Roster {

@@ -1,9 +1,10 @@
 //! Reads a text file into rows, finding its encoding and its separator.
 
-use anyhow::{Result, bail, ensure};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::UTF_8;
 
-use super::{Hints, Line, check_limits, clean, headers};
+use super::{Hints, Line, Table, check_limits, clean, headers};
+use crate::text::{decode, encoding_named};
 
 const SEPARATORS: [(u8, &str); 4] = [
     (b',', "commas"),
@@ -16,11 +17,20 @@ const NO_SEPARATOR: u8 = 0;
 /// Is appended as a last row. If it ends up inside a cell, a quote was never closed.
 const SENTINEL: &str = "\u{1}";
 
-/// Returns the rows with a note on the file's format, and whether it has semicolons between its columns.
-pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<((Vec<Line>, String), bool)> {
+pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Table> {
     let has_sheet = hints.sheet.is_some();
     ensure!(!has_sheet, "it is no workbook, so it has no sheets");
-    let (text, encoding) = decode(bytes)?;
+    let chosen = hints
+        .encoding
+        .as_deref()
+        .map(|label| encoding_named(label).with_context(|| format!("{label:?} is no encoding")));
+    let chosen = chosen.transpose()?;
+    let (text, encoding) = decode(bytes, chosen);
+    let is_junk = |c: char| c == char::REPLACEMENT_CHARACTER || matches!(c, '\0'..='\u{8}');
+    if let Some(row) = text.lines().position(|line| line.contains(is_junk)) {
+        let (row, encoding) = (row + 1, encoding.name());
+        bail!("row {row} is not readable as {encoding} text; save the file as CSV UTF-8 or .xlsx");
+    }
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     // Blanks Excel's `sep=` line. Removing it would shift the rows' numbers.
     let first = text.lines().next().unwrap_or_default();
@@ -35,61 +45,26 @@ pub(super) fn read(bytes: &[u8], hints: Hints<'_>) -> Result<((Vec<Line>, String
     };
     let (lines, fault) = split(text, separator);
     fault?;
-    let note = format!("It is {} text, {form}.", encoding.name());
-    Ok(((lines, note), separator == b';'))
-}
-
-fn decode(bytes: &[u8]) -> Result<(String, &'static Encoding)> {
-    let zeros = |from: usize| {
-        let every_other = bytes.iter().skip(from).step_by(2);
-        every_other.filter(|&&byte| byte == 0).count()
-    };
-    let encoding = match Encoding::for_bom(bytes) {
-        Some((encoding, _)) => encoding,
-        None if zeros(1) > bytes.len() / 8 => UTF_16LE,
-        None if zeros(0) > bytes.len() / 8 => UTF_16BE,
-        None if str::from_utf8(bytes).is_ok() => UTF_8,
-        None => {
-            check_western(bytes)?;
-            WINDOWS_1252
-        }
-    };
-    let (text, _) = encoding.decode_with_bom_removal(bytes);
-    let is_junk = |c: char| c == char::REPLACEMENT_CHARACTER || matches!(c, '\0'..='\u{8}');
-    if let Some(row) = text.lines().position(|line| line.contains(is_junk)) {
-        let (row, encoding) = (row + 1, encoding.name());
-        bail!("row {row} is not readable as {encoding} text; save the file as CSV UTF-8 or .xlsx");
-    }
-    Ok((text.into(), encoding))
-}
-
-/// Any bytes pass for Windows-1252, so this looks for what its text never has:
-/// whole lines of UTF-8, runs of accents, and signs or capitals inside a word.
-fn check_western(bytes: &[u8]) -> Result<()> {
-    for (row, line) in (1..).zip(bytes.split(|&byte| byte == b'\n')) {
-        let (text, _) = WINDOWS_1252.decode_without_bom_handling(line);
-        let chars: Vec<char> = text.chars().collect();
-        let mixed = !line.is_ascii() && str::from_utf8(line).is_ok();
-        let accent = |c: &char| !c.is_ascii() && !c.is_whitespace();
-        let run = chars.windows(4).any(|run| run.iter().all(accent));
-        let stray = chars.windows(2).any(|pair| {
-            let sign = !pair[1].is_alphabetic() && !"’‘´–—·\u{ad}”“»…€°®™".contains(pair[1]);
-            pair[0].is_lowercase() && accent(&pair[1]) && (sign || pair[1].is_uppercase())
-        });
-        ensure!(
-            !(mixed || run || stray),
-            "row {row} is neither UTF-8 nor Windows-1252 like the rest; \
-             save the file as CSV UTF-8 or .xlsx"
+    let mut notes = vec![format!("It is {} text, {form}.", encoding.name())];
+    // Only UTF-8 and UTF-16 can be told for certain, and they are written as UTF-8.
+    if chosen.is_none() && encoding.output_encoding() != UTF_8 {
+        notes.push(
+            "The encoding is a guess. If letters look wrong, choose another with --encoding."
+                .into(),
         );
     }
-    Ok(())
+    Ok(Table {
+        lines,
+        notes,
+        has_semicolons: separator == b';',
+    })
 }
 
 /// The separator that brings out a header, or else the one that most rows have.
-fn separator(text: &str, hints: Hints<'_>) -> Option<(u8, &'static str)> {
+fn separator(text: &str, hints: &Hints) -> Option<(u8, &'static str)> {
     let score = |separator: u8| {
         let (lines, _) = split(text, separator);
-        let header = headers::find(&lines, hints.name_columns);
+        let header = headers::find(&lines, &hints.name_columns);
         let header =
             header.filter(|&(row, _)| separator == NO_SEPARATOR || lines[row].cells.len() > 1);
         let parted = lines.iter().filter(|line| line.cells.len() > 1).count();

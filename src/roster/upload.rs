@@ -9,6 +9,7 @@ use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::headers::{Meaning, plain};
+use super::layout::PREVIEW_USER;
 use super::sheet::is_formula;
 use super::{Cell, Export, Marks, Roster, Sheet};
 
@@ -236,7 +237,7 @@ impl Roster {
         let is_preview_user = |student: usize| {
             leads
                 .iter()
-                .any(|lead| lead.cells[student].ends_with("_previewuser"))
+                .any(|lead| lead.cells[student].ends_with(PREVIEW_USER))
         };
         let (all, title) = (0..marks.rows.len(), system.title());
         let wanted: Vec<_> = all

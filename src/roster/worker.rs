@@ -22,9 +22,6 @@ const PROCESS_NAME: &str = "boomhall-roster-worker";
 const MAX_MEMORY_BYTES: u64 = 256 << 20;
 const MAX_CPU_SECONDS: u64 = 5;
 
-/// The name columns and the sheet. They go to the child as a line of JSON, before the file.
-type OwnedHints = (Vec<String>, Option<String>);
-
 /// A child process that reads one roster.
 pub struct Worker(Mutex<Child>);
 
@@ -47,13 +44,14 @@ impl Worker {
     }
 
     /// Like [`super::read`]. It blocks until the child answers, hits a limit or is killed.
-    pub fn read(&self, bytes: &[u8], hints: Hints<'_>) -> Result<Import> {
+    pub fn read(&self, bytes: &[u8], hints: &Hints) -> Result<Import> {
         let pipes = {
             let mut child = lock(&self.0);
             child.stdin.take().zip(child.stdout.take())
         };
         let (mut input, mut output) = pipes.context("a worker reads only one roster")?;
-        let hints = serde_json::to_string(&(hints.name_columns, hints.sheet))?;
+        // The hints go to the child as a line of JSON, before the file.
+        let hints = serde_json::to_string(hints)?;
         // If the child has died, its exit status says why.
         let _ = writeln!(input, "{hints}").and_then(|()| input.write_all(bytes));
         drop(input);
@@ -109,12 +107,8 @@ fn answer() -> Result<()> {
     let (mut input, mut hints, mut bytes) = (io::stdin().lock(), String::new(), Vec::new());
     input.read_line(&mut hints)?;
     input.read_to_end(&mut bytes)?;
-    let (name_columns, sheet): OwnedHints = serde_json::from_str(&hints)?;
-    let hints = Hints {
-        name_columns: &name_columns,
-        sheet: sheet.as_deref(),
-    };
-    let import = super::read(&bytes, hints).map_err(|error| format!("{error:#}"));
+    let hints: Hints = serde_json::from_str(&hints)?;
+    let import = super::read(&bytes, &hints).map_err(|error| format!("{error:#}"));
     let mut output = BufWriter::new(io::stdout().lock());
     serde_json::to_writer(&mut output, &import)?;
     Ok(output.flush()?)

@@ -4,7 +4,8 @@ use anyhow::{Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
 
 use super::grid::is_control;
-use super::{Message, count, display_width, is_invisible};
+use super::{Message, count, display_width};
+use crate::text::visible;
 
 /// Leaves room for a margin, or for the `! ` before a line client's notice.
 const COLS: usize = 76;
@@ -18,7 +19,7 @@ pub fn bulletin(typed: &str, max_lines: usize) -> Result<String> {
         format!("it is too long: the limit is {lines} of {COLS} columns")
     };
     ensure!(typed.len() <= max_lines * BYTES_PER_LINE, too_long());
-    let visible: String = typed.chars().filter(|&c| !is_invisible(c)).nfc().collect();
+    let visible: String = visible(typed).nfc().collect();
     let tidy = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
     let lines: Vec<_> = visible.split(['\r', '\n']).map(tidy).collect();
     // Scripts take "> " for a prompt.

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::grid::{CLUSTER, COVERED};
-use super::{Colour, Grid, Size, Style};
+use super::{Colour, Grid, Size, Style, display_width};
+use crate::text::right_to_left_runs;
 
 /// What a page shows now.
 #[derive(Default)]
@@ -27,7 +28,7 @@ pub struct Patch {
     title: Option<String>,
 }
 
-/// Text, its style and its columns. It is all ASCII, or else one cluster.
+/// Text, its style and its columns. It is all ASCII, one cluster, or one right-to-left name.
 #[derive(Debug, PartialEq, Serialize)]
 struct Span(String, Style, usize);
 
@@ -80,14 +81,21 @@ fn spans(grid: &Grid, row: usize) -> Vec<Span> {
             CLUSTER | COVERED => glyphs[*col] == COVERED,
             _ => glyphs[*col].is_ascii() && styles[*col] == styles[start],
         };
-        let cols = 1 + (start + 1..used).take_while(goes_on).count();
-        let mut text = Vec::new();
-        grid.write(row, start..start + cols, &mut text);
-        let text = String::from_utf8(text).unwrap_or_default();
+        let name = (glyphs[start] == CLUSTER).then(|| right_to_left_cols(grid, row, start));
+        let cols = (name.flatten()).unwrap_or(1 + (start + 1..used).take_while(goes_on).count());
+        let text = grid.text_at(row, start..start + cols);
         spans.push(Span(text, styles[start], cols));
         start += cols;
     }
     spans
+}
+
+/// The width of the right-to-left name that starts at a cell, if one does. A page can join its
+/// letters and put them in order only if they come in one piece.
+fn right_to_left_cols(grid: &Grid, row: usize, col: usize) -> Option<usize> {
+    let rest = grid.text_at(row, col..grid.size().cols);
+    let run = right_to_left_runs(&rest).into_iter().next()?;
+    (run.start == 0).then(|| display_width(&rest[run]).max(1))
 }
 
 #[cfg(test)]
@@ -109,6 +117,17 @@ mod tests {
         grid.text(1, 2, "a李é", Style::RED);
         let spans = json!([[" ", 0, 1], ["a", 1, 1], ["李", 1, 2], ["é", 1, 1]]);
         assert_eq!(json!(cells.show(grid)), json!({"rows": [[2, spans]]}));
+    }
+
+    #[test]
+    fn a_right_to_left_name_is_one_span() {
+        let mut grid = Grid::new(SIZE);
+        grid.text(0, 0, "אב גד 95", Style::PLAIN);
+        let spans = json!([["אב גד", 0, 5], [" 95", 0, 3]]);
+        assert_eq!(
+            json!(Cells::default().show(grid))["rows"],
+            json!([[0, spans]])
+        );
     }
 
     proptest! {

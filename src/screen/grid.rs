@@ -9,6 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Canvas, Colour, STANDARD, Style};
+use crate::text::{is_joiner, isolated};
 
 /// Marks a cell whose text is in `Grid::clusters`.
 pub(super) const CLUSTER: u8 = 0x80;
@@ -311,27 +312,30 @@ impl Grid {
         self.clusters.iter().filter(move |c| cells.contains(&c.0))
     }
 
-    /// Writes the text of some cells of a row as UTF-8.
+    /// Writes the text of some cells of a row as UTF-8, for a terminal.
     pub(super) fn write(&self, row: usize, cols: Range<usize>, out: &mut Vec<u8>) {
         let cells = self.cells(cols.start, row, cols.len());
         match self.clusters.is_empty() {
             true => out.extend_from_slice(&self.glyphs[cells]),
-            false => self.write_with_clusters(cells, out),
+            false => out.extend_from_slice(isolated(&self.text_at(row, cols)).as_bytes()),
         }
     }
 
+    /// The text of some cells of a row.
     #[cold]
-    fn write_with_clusters(&self, cells: Range<usize>, out: &mut Vec<u8>) {
-        for index in cells {
+    pub(super) fn text_at(&self, row: usize, cols: Range<usize>) -> String {
+        let mut text = String::new();
+        for index in self.cells(cols.start, row, cols.len()) {
             match self.glyphs[index] {
                 COVERED => {}
                 CLUSTER => {
                     let latest = self.clusters.iter().rfind(|c| c.0 == index);
-                    out.extend(latest.into_iter().flat_map(|c| c.1.bytes()));
+                    text.extend(latest.map(|c| &*c.1));
                 }
-                glyph => out.push(glyph),
+                glyph => text.push(glyph.into()),
             }
         }
+        text
     }
 }
 
@@ -356,6 +360,7 @@ fn is_plain(text: &str) -> bool {
 pub(super) fn is_control(c: char) -> bool {
     use GeneralCategory::{Control, Format, LineSeparator, ParagraphSeparator};
     [Control, Format, LineSeparator, ParagraphSeparator].contains(&c.general_category())
+        && !is_joiner(c)
 }
 
 fn harmless(cluster: &str) -> &str {

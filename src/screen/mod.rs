@@ -17,9 +17,7 @@ pub use bulletin::bulletin;
 pub use cells::{Cells, Patch};
 pub use grid::{Grid, Point, Size, display_width};
 pub use key::{Key, Mouse};
-pub use message::{
-    Message, capitalised, clock, count, countdown, fitted, is_invisible, padded, quoted,
-};
+pub use message::{Message, capitalised, clock, count, countdown, fitted, padded, quoted};
 pub use pixels::{Canvas, Colour};
 pub use plain::{write_line, write_rows};
 pub use style::Style;

@@ -1,6 +1,7 @@
 //! A grid as plain lines, for clients that are not terminals.
 
 use super::Grid;
+use crate::text::isolated;
 
 /// Writes the grid's rows, down to its last one with text.
 pub fn write_rows(grid: &Grid, out: &mut Vec<u8>) {
@@ -13,6 +14,6 @@ pub fn write_rows(grid: &Grid, out: &mut Vec<u8>) {
 /// Writes one line. It ends in CR LF, as a bare LF makes a staircase in a raw
 /// terminal.
 pub fn write_line(text: &str, out: &mut Vec<u8>) {
-    out.extend_from_slice(text.as_bytes());
+    out.extend_from_slice(isolated(text).as_bytes());
     out.extend_from_slice(b"\r\n");
 }

@@ -18,7 +18,7 @@ pub struct RunId(pub i64);
 impl RunId {
     /// Reads `12`, and `#12` or `Run: 12` as people copy it.
     pub fn parse(typed: &str) -> Option<Self> {
-        let lower = typed.trim().to_lowercase();
+        let lower = crate::text::normalised(typed).trim().to_lowercase();
         let number = lower.strip_prefix("run").unwrap_or(&lower);
         let number = number.trim_start_matches([':', ' ', '#']).parse().ok()?;
         (number >= 0).then_some(Self(number))

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Each may import only those after it.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "fuzz", "cli", "web", "host", "net", "session", "hall", "roster", "store", "games", "config",
-    "screen", "files", "timings", "util",
+    "screen", "files", "timings", "text", "util",
 ];
 
 fn files(path: PathBuf) -> Vec<PathBuf> {

@@ -150,7 +150,7 @@ pub struct Update {
 }
 
 fn answer(typed: &str) -> Result<Answer, &'static str> {
-    let index = |text: &str| text.trim().parse::<usize>().ok()?.checked_sub(1);
+    let index = |text: &str| crate::text::parse_whole::<usize>(text)?.checked_sub(1);
     let answer = typed
         .split_once('=')
         .and_then(|(student, seat)| match seat.trim() {

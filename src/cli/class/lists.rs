@@ -14,6 +14,7 @@ use crate::host::HostCommand;
 use crate::host::commands::{CompareList, CreateClass};
 use crate::roster::Answer;
 use crate::screen::count;
+use crate::text::parse_whole;
 
 pub fn create(args: Create, config: &Config, out: &mut impl Write) -> Result<()> {
     let import = args.list.read().context("nothing was created")?;
@@ -134,7 +135,7 @@ fn ask(question: &WhoIs) -> Result<Answer> {
             "nothing was changed"
         );
         let mut seats = question.candidates.iter().map(|&(seat, _)| seat);
-        match seats.find(|seat| typed.trim().parse() == Ok(seat + 1)) {
+        match seats.find(|seat| parse_whole(&typed) == Some(seat + 1)) {
             Some(seat) => return Ok((question.student, Some(seat))),
             None if typed.trim().eq_ignore_ascii_case("new") => {
                 return Ok((question.student, None));

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand};
 
+use crate::cli::class_list::whole;
 use crate::cli::class_list::{MarkArgs, number};
 use crate::cli::output::Format;
 use crate::hall::class::HomeworkSettings;
@@ -80,7 +81,7 @@ pub enum HomeworkSubcommand {
         #[command(flatten)]
         whose: Whose,
         /// Only this many maps [default: as many as make the mark]
-        #[arg(long, value_name = "N")]
+        #[arg(long, value_name = "N", value_parser = whole::<usize>)]
         maps: Option<usize>,
         /// Take back what they have not begun
         #[arg(long, conflicts_with = "maps")]
@@ -132,10 +133,10 @@ pub struct Settings {
     #[arg(long, value_name = "GAME:DIFFICULTY[:VARIANT]")]
     of: Option<String>,
     /// How many maps make the mark, up to 200
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = whole::<usize>)]
     maps: Option<usize>,
     /// Allow N more maps. The best ones count
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = whole::<usize>)]
     extra: Option<usize>,
     /// Like monday, "monday 8:00" or 2027-01-04 [default: now]
     #[arg(long, value_name = "WHEN")]
@@ -150,7 +151,7 @@ pub struct Settings {
     #[arg(long, value_name = "WHEN")]
     late_until: Option<String>,
     /// How many submissions a program has. The best counts [default: 3]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = whole::<usize>)]
     submissions: Option<usize>,
     /// A program's time for one map, like 10s or 2 [default: 30s]
     #[arg(long, value_name = "MINUTES", value_parser = parse_minutes)]

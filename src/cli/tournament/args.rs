@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand};
 
+use crate::cli::class_list::whole;
 use crate::cli::class_list::{Details, ListArgs, MarkArgs};
 use crate::cli::output::{Format, GradebookArgs};
 use crate::hall::tournament::parse_minutes;
@@ -66,6 +67,7 @@ pub enum TournamentSubcommand {
     /// Change a round that has not opened
     EditRound {
         name: String,
+        #[arg(value_parser = whole::<usize>)]
         round: usize,
         /// Its length alone, or all of it
         #[arg(value_name = "MINUTES|GAME:DIFFICULTY[:VARIANT]:MINUTES")]
@@ -77,7 +79,7 @@ pub enum TournamentSubcommand {
         #[arg(value_name = "GAME:DIFFICULTY[:VARIANT]:MINUTES")]
         new: String,
         /// The number that it gets [default: after the last]
-        #[arg(long, value_name = "ROUND")]
+        #[arg(long, value_name = "ROUND", value_parser = whole::<usize>)]
         at: Option<usize>,
     },
     /// Remove a round that has not opened
@@ -85,7 +87,9 @@ pub enum TournamentSubcommand {
     /// Give a round that has not opened another place
     MoveRound {
         name: String,
+        #[arg(value_parser = whole::<usize>)]
         round: usize,
+        #[arg(value_parser = whole::<usize>)]
         to: usize,
     },
     /// Choose how much of the standings the class and the projector show
@@ -117,7 +121,7 @@ pub enum TournamentSubcommand {
     ClearSeats {
         name: String,
         /// Clear this seat and all later ones instead, also where the student is connected
-        #[arg(long, value_name = "SEAT")]
+        #[arg(long, value_name = "SEAT", value_parser = whole::<usize>)]
         from: Option<usize>,
     },
     /// Change the name that a student is shown with
@@ -144,7 +148,7 @@ pub enum TournamentSubcommand {
         name: String,
         student: String,
         /// The round's number [default: the one opened last]
-        #[arg(long)]
+        #[arg(long, value_parser = whole::<usize>)]
         round: Option<usize>,
     },
     /// Withdraw a student's make-up, played or not. Their earlier result counts again
@@ -152,7 +156,7 @@ pub enum TournamentSubcommand {
         name: String,
         student: String,
         /// Needed if they have make-ups for several rounds
-        #[arg(long)]
+        #[arg(long, value_parser = whole::<usize>)]
         round: Option<usize>,
     },
     /// Set a student's mark by hand
@@ -162,7 +166,7 @@ pub enum TournamentSubcommand {
         #[command(flatten)]
         mark: MarkArgs,
         /// Only for this round [default: every round that has been opened]
-        #[arg(long)]
+        #[arg(long, value_parser = whole::<usize>)]
         round: Option<usize>,
     },
     /// Keep the standings that the class sees as they are now

@@ -4,7 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 use jiff::civil::{Date, Time, time};
 use jiff::tz::{AmbiguousOffset, TimeZone};
 use jiff::{Span, Timestamp, ZonedDateTime};
-use unicode_normalization::UnicodeNormalization;
+
+use crate::text::normalised;
 
 const EXAMPLES: &str = "like friday 16:00, tomorrow, 7d, 8 jan or 2027-01-08 16:00";
 const WEEKDAYS: [&str; 7] = [
@@ -114,7 +115,7 @@ impl Zone {
     /// A span such as `7d` counts from `base`, in days of the calendar. Any other time that
     /// lacks a part is the next such one after `now`.
     pub fn parse(&self, typed: &str, edge: Edge, base: i64, now: i64) -> Result<i64> {
-        let text: String = typed.trim().nfkc().collect();
+        let text = normalised(typed.trim());
         let lower = text.to_lowercase();
         let span = lower
             .trim_start_matches("in ")

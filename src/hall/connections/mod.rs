@@ -92,7 +92,7 @@ impl Connections {
     /// `typed` is a name or a connection's number. With a `#` before it, it is only a number.
     pub fn disconnect(&self, typed: &str) -> Result<String> {
         let (typed, name) = (typed.trim(), Name::parse(typed).ok());
-        let number = typed.trim_start_matches('#').parse().ok();
+        let number = crate::text::parse_whole(typed.trim_start_matches('#'));
         let is_meant = |identity: Arc<Identity>| identity.is_called(typed, name.as_ref());
         let mut found = self.all_open();
         found.retain(|it| number == Some(it.number) || it.identity().is_some_and(is_meant));

@@ -7,8 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Attempt, TournamentGuard};
 use crate::hall::teachers::Actor;
 use crate::roster::{Roster, StudentName};
-use crate::screen::{countdown, is_invisible};
+use crate::screen::countdown;
 use crate::store::{Correction, ManualMark};
+use crate::text::visible;
 
 const MAX_REASON_CHARS: usize = 200;
 /// The changes that a seat remembers. One more takes the place of the oldest.
@@ -20,7 +21,7 @@ pub fn manual_mark(score: f64, reason: &str, by: &Actor) -> Result<ManualMark> {
         (0.0..=100.0).contains(&score),
         "a mark is a number from 0 to 100, like 85 or 72.5"
     );
-    let visible = reason.replace(|c: char| c.is_control() || is_invisible(c), " ");
+    let visible = visible(reason).replace(char::is_control, " ");
     let reason = Vec::from_iter(visible.split_whitespace()).join(" ");
     ensure!(
         !reason.is_empty(),

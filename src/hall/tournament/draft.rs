@@ -11,6 +11,7 @@ use crate::games::{Difficulty, GameId, Kind, Variant};
 use crate::hall::teachers::Actor;
 use crate::roster::Roster;
 use crate::store::{Plan, Round, unix_ms};
+use crate::text::normalised;
 
 pub const DEFAULT_ROUNDS: [&str; 5] = ["boom:intermediate:clues:5"; 5];
 /// What the console proposes. Scripts rely on the command line's default, so that stays.
@@ -139,7 +140,7 @@ pub(in crate::hall) fn parse_kind(
 
 /// Reads minutes, like `5`, `2.5` or `5min`, or seconds, like `90s`.
 pub fn parse_minutes(typed: &str) -> Result<Duration> {
-    let typed = key(typed);
+    let typed = key(&normalised(typed));
     let number = typed.trim_end_matches(char::is_alphabetic);
     let unit = match &typed[number.len()..] {
         "" | "m" | "min" | "mins" | "minute" | "minutes" => Some(60.0),

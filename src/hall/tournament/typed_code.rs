@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use unicode_normalization::UnicodeNormalization;
+use crate::text::normalised;
 
 use super::code::{Code, SYMBOLS};
 
@@ -66,7 +66,7 @@ fn words(line: &str) -> Option<Vec<String>> {
         _ if c.is_alphanumeric() => '?',
         _ => ' ',
     };
-    let line: String = line.nfkc().map(plain).collect();
+    let line: String = normalised(line).chars().map(plain).collect();
     Some(line.split_whitespace().map(String::from).collect())
 }
 

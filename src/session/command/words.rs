@@ -1,12 +1,11 @@
 //! Typed words that more than one command reads.
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::games::{Difficulty, GameId, Kind};
 use crate::screen::quoted;
 use crate::session::Mode;
 use crate::session::error::{ErrorCode, Result};
 use crate::session::screen::menu::{example, usual_variant};
+use crate::text::normalised;
 
 /// Whether a word for turning a page or a frame goes forward.
 pub fn turns_forward(line: &str) -> Option<bool> {
@@ -49,15 +48,12 @@ pub fn parse_kind(game: GameId, fields: &[&str], mode: Mode) -> Result<Kind> {
     })
 }
 
-/// A line in lower case with single spaces. The wide letters that East Asian
-/// keyboards type become plain ones, and a file's byte-order mark is dropped.
+/// A line in lower case with single spaces, and with any keyboard's digits and wide letters as
+/// plain ones.
 pub fn tidy(typed: &str) -> String {
     let lower = match typed.is_ascii() {
         true => typed.to_ascii_lowercase(),
-        false => {
-            let chars = typed.chars().filter(|&c| c != '\u{feff}').nfkc();
-            chars.flat_map(char::to_lowercase).collect()
-        }
+        false => normalised(typed).to_lowercase(),
     };
     let is_word = |word: &str| !word.is_empty() && !word.contains(char::is_whitespace);
     match lower.split(' ').all(is_word) {
@@ -76,6 +72,7 @@ mod tests {
             "  RIGHT \t 5,d ",
             "\u{feff}Right\u{a0}5,D",
             "ｒｉｇｈｔ　５，ｄ",
+            "right ٥،d",
         ] {
             assert_eq!(tidy(typed), "right 5,d");
         }

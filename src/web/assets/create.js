@@ -23,6 +23,11 @@ let version = 0;
 /** The name of a file that a reload took away. */
 let lostFile = "";
 let creating = false;
+/**
+ * The names that were corrected in the preview, by their fields. They outlast a new preview.
+ * @type {Map<string, string>}
+ */
+let corrections = new Map();
 
 /**
  * @template {keyof HTMLElementTagNameMap} T
@@ -57,7 +62,9 @@ async function post(data) {
 function show(place, answer) {
   if (typeof answer === "string") place.replaceChildren(make("div", "note bad", answer));
   else place.replaceChildren(...(answer.getElementById(place.id)?.childNodes ?? []));
-  if (understood.querySelector(".bad code")) hints.open = true;
+  const asksForHint = (understood.textContent ?? "").includes("the field “");
+  if (asksForHint) hints.open = true;
+  for (const field of understood.querySelectorAll("input")) field.value = corrections.get(field.name) ?? field.value;
 }
 
 /**
@@ -116,12 +123,13 @@ function remember() {
   const entries = [...new FormData(form)];
   /** @type {[string, string][]} */
   const fields = entries.flatMap(([name, value]) => (typeof value === "string" ? [[name, value]] : []));
-  saveDraft({ fields, file: file.files?.[0]?.name ?? lostFile });
+  saveDraft({ fields, corrections: [...corrections], file: file.files?.[0]?.name ?? lostFile });
 }
 
 /** @param {import("./draft.js").Draft} draft */
 function restore(draft) {
   const { fields } = draft;
+  corrections = new Map(draft.corrections);
   setRounds?.(fields.filter(([name]) => name === "kind").length);
   for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll(FIELDS))) {
     const index = fields.findIndex(([name]) => name === field.name);
@@ -139,11 +147,14 @@ form.addEventListener("submit", (event) => {
   else preview(0);
 });
 form.addEventListener("input", ({ target }) => {
+  const isCorrection = target instanceof HTMLInputElement && target.matches(".listed");
+  if (isCorrection) corrections.set(target.name, target.value);
   if (target === file) lostFile = "";
   remember();
   if (target === file) preview(0);
   else if (target instanceof Element && target.matches("#pasted, #hints input")) preview(TYPING_MS);
-  else if (target instanceof HTMLInputElement && understood.contains(target)) review(target);
+  else if (target instanceof Element && target.matches("#hints select, #order select")) preview(0);
+  else if (!isCorrection && target instanceof HTMLInputElement && understood.contains(target)) review(target);
 });
 // Choosing the same file again, after it was corrected, is no input.
 file.addEventListener("cancel", () => preview(0));

@@ -6,6 +6,7 @@ const KEY = PREFIX + location.pathname + location.search;
 /**
  * @typedef {object} Draft
  * @property {[string, string][]} fields Names and values, in the form's order.
+ * @property {[string, string][]} corrections The names that were corrected in the preview.
  * @property {string} file The name of the chosen file. A page may not choose one again by itself.
  */
 

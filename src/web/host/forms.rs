@@ -9,7 +9,8 @@ use sha2::{Digest, Sha256};
 use crate::games::{GameId, Kind};
 use crate::hall::Token;
 use crate::store::Correction;
-use crate::util::{hex, parse_number};
+use crate::text::{parse_number, parse_whole};
+use crate::util::hex;
 use crate::web::layout::level;
 
 /// The field by which a second copy of a form is known.
@@ -53,9 +54,7 @@ impl Fields {
 
     pub fn whole_number(&self, name: &str, what: &str) -> Result<usize> {
         let typed = self.get(name);
-        typed
-            .parse()
-            .ok()
+        parse_whole(typed)
             .with_context(|| format!("{what} is a whole number, and {typed:?} is none"))
     }
 

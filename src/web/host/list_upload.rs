@@ -9,6 +9,7 @@ use axum::extract::multipart::MultipartError;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
+use clap::ValueEnum;
 use maud::{Markup, html};
 use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
@@ -17,7 +18,7 @@ use super::Host;
 use super::forms::{Fields, form_id};
 use super::submission::Submission;
 use super::wording::Console;
-use crate::roster::{self, Hints, Import, Worker};
+use crate::roster::{self, Hints, Import, StudentName, Worker};
 use crate::screen::count;
 use crate::web::Problem;
 use crate::web::layout::prose;
@@ -25,6 +26,30 @@ use crate::web::layout::prose;
 /// The largest roster, and room for the rest of the form.
 pub const MAX_UPLOAD_BYTES: usize = roster::MAX_BYTES + (1 << 20);
 const UNUSABLE: &str = "the list cannot be used";
+
+/// The encodings that school systems and Excel write, each with its label in the form.
+const ENCODINGS: [(&str, &str); 20] = [
+    ("utf-8", "UTF-8"),
+    ("utf-16le", "UTF-16"),
+    ("windows-1252", "Western European (windows-1252)"),
+    ("macintosh", "Western European, old Mac (macintosh)"),
+    ("windows-1250", "Central European (windows-1250)"),
+    ("iso-8859-2", "Central European (ISO-8859-2)"),
+    ("windows-1251", "Cyrillic (windows-1251)"),
+    ("koi8-u", "Cyrillic (KOI8-U)"),
+    ("ibm866", "Cyrillic, DOS (IBM866)"),
+    ("windows-1253", "Greek (windows-1253)"),
+    ("windows-1254", "Turkish (windows-1254)"),
+    ("windows-1255", "Hebrew (windows-1255)"),
+    ("windows-1256", "Arabic (windows-1256)"),
+    ("windows-1257", "Baltic (windows-1257)"),
+    ("windows-1258", "Vietnamese (windows-1258)"),
+    ("windows-874", "Thai (windows-874)"),
+    ("gbk", "Simplified Chinese (GBK)"),
+    ("big5", "Traditional Chinese (Big5)"),
+    ("shift_jis", "Japanese (Shift_JIS)"),
+    ("euc-kr", "Korean (EUC-KR)"),
+];
 
 /// One list is read at a time, so the limit on one worker's memory holds for all uploads.
 static WORKERS: Semaphore = Semaphore::const_new(1);
@@ -53,7 +78,7 @@ pub fn list_fields() -> Markup {
     html! {
         div.pair {
             div.stack {
-                label { "Upload a list: Excel, CSV or plain text" input #file type="file" name="file"; }
+                label { "Upload a list: Excel, LibreOffice, CSV or plain text" input #file type="file" name="file"; }
                 button #clear type="button" hidden { "Take the file away" }
             }
             label { "Or paste a table, or one name on each line" textarea #pasted name="pasted" rows="5" {} }
@@ -64,10 +89,23 @@ pub fn list_fields() -> Markup {
                 label { "Name column: a header, number or letter" input name="column"; }
                 label { "Last-name column, if apart" input name="column"; }
                 label { "Sheet" input name="sheet"; }
+                (choice("First row", "first_row", "As it seems", &[("header", "A header"), ("student", "A student")]))
+                (choice("Encoding", "encoding", "As it seems", &ENCODINGS))
             }
+        }
+        div.row #order {
+            (choice("Order of names", "name_order", "As is usual for the name", &[("given-first", "Given name first"), ("family-first", "Family name first")]))
         }
         div #understood aria-live="polite" {}
     }
+}
+
+/// A list to choose from. `unset` is the label for leaving it to the reader.
+fn choice(label: &str, name: &str, unset: &str, options: &[(&str, &str)]) -> Markup {
+    html! { label { (label) select name=(name) {
+        option value="" { (unset) }
+        @for (value, text) in options { option value=(value) { (text) } }
+    } } }
 }
 
 impl Upload {
@@ -107,7 +145,9 @@ impl Upload {
                 if let Some(answer) = form.repeated_answer() {
                     return answer;
                 }
-                match act(&form.fields, import).await {
+                let renamed = import.map(|it| with_corrected_names(it, &form.fields));
+                let done = async { act(&form.fields, renamed.transpose()?).await };
+                match done.await {
                     Ok((done, address)) => return form.finish(Ok(done), &address),
                     Err(error) => Some(error),
                 }
@@ -144,23 +184,22 @@ async fn read_roster(fields: &Fields, file: Option<Bytes>) -> Result<Option<Impo
     if file.is_some() && pasted.is_some() {
         bail!("there is both a file and a pasted list; take one away");
     }
+    let columns = fields.all("column").filter(|column| !column.is_empty());
+    let hints = Hints {
+        name_columns: columns.map(String::from).collect(),
+        sheet: fields.text("sheet"),
+        // A browser sends pasted text as UTF-8.
+        encoding: fields.text("encoding").filter(|_| file.is_some()),
+        first_row: ValueEnum::from_str(fields.get("first_row"), true).ok(),
+        name_order: ValueEnum::from_str(fields.get("name_order"), true).ok(),
+    };
     let Some(bytes) = file.or(pasted.map(|(_, text)| text.clone().into())) else {
         return Ok(None);
     };
-    let columns = fields.all("column").filter(|column| !column.is_empty());
-    let columns: Vec<_> = columns.map(String::from).collect();
-    let sheet = fields.all("sheet").find(|sheet| !sheet.is_empty());
-    let sheet = sheet.map(String::from);
     let _permit = WORKERS.acquire().await?;
     let worker = Arc::new(Worker::spawn().context(UNUSABLE)?);
     let _kill = KillOnDrop(Arc::clone(&worker));
-    let import = spawn_blocking(move || {
-        let hints = Hints {
-            name_columns: &columns,
-            sheet: sheet.as_deref(),
-        };
-        worker.read(&bytes, hints)
-    });
+    let import = spawn_blocking(move || worker.read(&bytes, &hints));
     import.await?.map(Some).context(UNUSABLE)
 }
 
@@ -173,11 +212,31 @@ impl Drop for KillOnDrop {
     }
 }
 
+/// The field for a student's name in the preview. It holds the listed name, so that a correction
+/// cannot land on another student once the list has changed.
+fn name_field(seat: usize, listed: &StudentName) -> String {
+    format!(
+        "name:{seat}:{}",
+        StudentName::words(listed.as_str()).join(" ")
+    )
+}
+
+fn with_corrected_names(mut import: Import, fields: &Fields) -> Result<Import> {
+    let typed = (1..).zip(import.roster.students());
+    let typed = Vec::from_iter(typed.map(|(seat, (name, _))| fields.text(&name_field(seat, name))));
+    for (student, typed) in typed.iter().enumerate() {
+        if let Some(typed) = typed {
+            import.roster.rename(student, typed)?;
+        }
+    }
+    Ok(import)
+}
+
 pub fn how_it_was_read(import: &Import) -> Markup {
     html! {
         div.note {
             p { strong { "The list has " (count(import.roster.students().count(), "student")) "." } }
-            @for note in &import.notes { p { (note) } }
+            @for note in &import.notes { p { (Console::reword(note.clone())) } }
         }
     }
 }
@@ -191,11 +250,13 @@ pub fn summary(import: &Import) -> Markup {
     html! {
         (how_it_was_read(import))
         div.scroll tabindex="0" role="region" aria-label="The students" { table {
-            thead { tr { th.number { "Seat" } th { "Name" } th { "ID" } th {} } }
+            thead { tr { th.number { "Seat" } th { "Name, which you can correct" } th { "ID" } th { "Note" } } }
             tbody {
                 @for (seat, ((name, id), namesake)) in (1..).zip(students) {
                     tr {
-                        td.number { (seat) } td { bdi { (name) } } td.muted { (id) }
+                        td.number { (seat) }
+                        td { input.listed name=(name_field(seat, name)) value=(name) dir="auto" aria-label={ "The name in seat " (seat) }; }
+                        td.muted { bdi { (id) } }
                         td.warning { @if let Some(other) = namesake { "The same name as seat " (other) } }
                     }
                 }

@@ -10,7 +10,8 @@ use super::wording::Console;
 use super::{Host, address_of, back_link, class_address};
 use crate::hall::class::Columns;
 use crate::roster::{Cell, Export, GradebookOptions, Sheet, System};
-use crate::util::{parse_number, slug};
+use crate::text::parse_number;
+use crate::util::slug;
 use crate::web::Problem;
 use crate::web::layout::prose;
 

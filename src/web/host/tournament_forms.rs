@@ -179,7 +179,7 @@ async fn make_class(tournament: &Tournament, form: Submission) -> Response {
 fn read(fields: &Fields) -> Result<Option<TournamentCommand>> {
     use TournamentCommand::*;
     let number = |name: &str, what: &str| {
-        let number = fields.get(name).parse::<usize>();
+        let number = fields.whole_number(name, "a round");
         number.with_context(|| format!("that is no {what}'s number"))
     };
     let minutes = || parse_minutes(fields.get("minutes"));

@@ -4,7 +4,7 @@ use crate::hall::tournament::{Headline, HostAction, Stage, TournamentError, Word
 
 /// The commands and flags that the messages about rosters, players, connections and bans name,
 /// each with its counterpart in the console.
-const COUNTERPARTS: [(&str, &str); 11] = [
+const COUNTERPARTS: [(&str, &str); 13] = [
     ("--column", "the field “Column's name”"),
     (
         "Choose --total, or --activity",
@@ -12,6 +12,8 @@ const COUNTERPARTS: [(&str, &str); 11] = [
     ),
     ("`boomhall class list`", "the console's first page"),
     ("--name-column", "the field “Name column”"),
+    ("--encoding", "the field “Encoding”"),
+    ("--first-row", "the field “First row”"),
     ("--sheet", "the field “Sheet”"),
     ("add --name", "tick “It is a name”"),
     ("`unban`", "lift"),

@@ -14,7 +14,7 @@ fn the_exports_of_school_systems_come_back_intact() {
             "\u{feff}\"First name\",Surname,\"ID number\",Institution,\"Email address\"\r\n\
              Ida,Sample,00071,,a@school.example\r\n伟,王,00072,,b@school.example\r\n\
              Ida,Sample,00073,,c@school.example\r\n",
-            &["Ida Sample", "伟 王", "Ida Sample"][..],
+            &["Ida Sample", "王 伟", "Ida Sample"][..],
             "",
         ),
         (

@@ -34,7 +34,7 @@ fn a_roster_is_shown_as_it_was_understood_before_anything_is_made() {
         .is(200, &["both a file and"]);
     let unclear = ("pasted", &b"Pupil;Pet\nAnn Lee;Rex\n"[..]);
     host.upload("/host/new", &[unclear, ("column", b"Pet")])
-        .is(200, &["<bdi>Rex"]);
+        .is(200, &["value=\"Rex\""]);
 
     let mut packed = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     packed

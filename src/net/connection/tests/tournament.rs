@@ -55,7 +55,7 @@ impl Lesson {
         let draft = Draft {
             name: "t".into(),
             rounds: vec![round.into(); 2],
-            roster: Some(roster::read(b"Ada\nBob", Hints::default()).unwrap().roster),
+            roster: Some(roster::read(b"Ada\nBob", &Hints::default()).unwrap().roster),
             ..Draft::default()
         };
         let tournament = finish(&hall, hall.tournaments.create(draft)).unwrap();

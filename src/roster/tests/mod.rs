@@ -1,3 +1,5 @@
+mod names;
+
 use std::io::{Cursor, Write};
 
 use calamine::{Data, Reader, Xlsx};
@@ -10,14 +12,16 @@ use crate::testing::seeded;
 const CLEAN: &str = "Name,ID\nAda Lind,007\nJosé Núñez,008\n";
 const CLASS: [&str; 2] = ["Ada Lind", "José Núñez"];
 
+fn hinted(bytes: impl AsRef<[u8]>, hints: Hints) -> Result<Import, String> {
+    read(bytes.as_ref(), &hints).map_err(|error| format!("{error:#}"))
+}
+
 fn with(bytes: impl AsRef<[u8]>, columns: &[&str]) -> Result<Roster, String> {
-    let columns: Vec<_> = columns.iter().map(|&column| column.to_owned()).collect();
     let hints = Hints {
-        name_columns: &columns,
-        sheet: None,
+        name_columns: columns.iter().map(|&column| column.into()).collect(),
+        ..Hints::default()
     };
-    let import = read(bytes.as_ref(), hints).map_err(|error| format!("{error:#}"))?;
-    Ok(import.roster)
+    Ok(hinted(bytes, hints)?.roster)
 }
 
 fn names(roster: &Roster) -> Vec<&str> {
@@ -155,12 +159,9 @@ fn what_cannot_be_told_is_refused_with_its_row_and_cause() {
             "row 2 (\"b@school.example\"): the name holds an email",
         ),
         (b"Ada\nBob 00417\n", "looks like an ID"),
-        (b"Jos\xc3\xa9\nZo\xeb\n", "row 1 is neither UTF-8 nor"),
-        (b"Name\n\xc8\xe2\xe0\xed\n", "row 2 is neither UTF-8 nor"),
-        (b"Name\nJos\x8e\n", "row 2 is neither UTF-8 nor"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not readable"),
-        (b"\xd0\xcf\x11\xe0", ".xls"),
-        (b"PK\x03\x04 cut off", "cannot be read as an Excel workbook"),
+        (b"\xd0\xcf\x11\xe0", "with no password"),
+        (b"PK\x03\x04 cut off", "cannot be read as a workbook"),
         (crowd.as_bytes(), "more than 2000 students"),
         (&vec![b'a'; MAX_BYTES + 1], "larger than 4 MiB"),
     ] {
@@ -208,17 +209,53 @@ fn a_workbook_reads_as_it_is_shown() {
     let error = with(&two, &[]).unwrap_err();
     assert!(error.contains(r#"["7B", "7C"]; choose one with --sheet"#));
     let hints = Hints {
-        name_columns: &[],
-        sheet: Some("7c"),
+        sheet: Some("7c".into()),
+        ..Hints::default()
     };
-    let import = read(&two, hints).unwrap();
-    assert!(import.notes[0].contains("\"7C\""));
-    for (value, format, shown) in [
-        (417.0, "\"S\"000-00", "S004-17"),
-        (1e12, "00", "1000000000000"),
-        (9.5, "0", "9.5"),
+    assert!(hinted(&two, hints).unwrap().notes[0].contains("\"7C\""));
+}
+
+/// LibreOffice saved the three files from one workbook, which also has a comment and a hidden sheet.
+#[test]
+fn every_format_of_workbook_gives_the_visible_rows_as_they_are_shown() {
+    for file in [
+        &include_bytes!("../../../tests/data/rosters/filtered.xlsx")[..],
+        include_bytes!("../../../tests/data/rosters/filtered.xls"),
+        include_bytes!("../../../tests/data/rosters/filtered.ods"),
     ] {
-        assert_eq!(workbook::number(value, format), shown);
+        let import = hinted(file, Hints::default()).unwrap();
+        let students = import
+            .roster
+            .students()
+            .map(|(name, id)| format!("{name} {id}"));
+        assert_eq!(
+            Vec::from_iter(students).join(", "),
+            "Ada Lind 00123, Bo Ek & Co 00124, Cy Öz 000.001-25, Di Fox S004-17, \
+             Ed Ray 123456789012, Flo Kay 9:00, Gus Orr 09.12.2025"
+        );
+        assert!(import.notes[1].starts_with("Left out 1 hidden row."));
+        assert!(hinted(&file[..file.len() / 2], Hints::default()).is_err());
+    }
+}
+
+#[test]
+fn an_ods_file_cannot_repeat_its_way_past_the_limits() {
+    for (rows, columns, cause) in [
+        (u64::MAX, 1, "more than 4000 rows"),
+        (1, u64::MAX, "more than 500 columns"),
+    ] {
+        let mut packed = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        packed
+            .start_file("content.xml", zip::write::SimpleFileOptions::default())
+            .unwrap();
+        write!(
+            packed,
+            "<spreadsheet><table name='a'><table-row number-rows-repeated='{rows}'>\
+             <table-cell number-columns-repeated='{columns}'><p>Ada</p></table-cell></table-row></table></spreadsheet>"
+        )
+        .unwrap();
+        let error = with(packed.finish().unwrap().into_inner(), &[]).unwrap_err();
+        assert!(error.contains(cause), "{error}");
     }
 }
 
