@@ -91,6 +91,10 @@ impl World for Broken {
 
     fn draw(&self, _: &mut Grid) {}
 
+    fn speak(&self, _topic: crate::games::Topic) -> Option<String> {
+        None
+    }
+
     fn view(&self) -> serde_json::Value {
         serde_json::Value::Null
     }

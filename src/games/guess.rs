@@ -24,6 +24,8 @@ const ABOUT: About = About {
     ranking: Ranking::BestRun,
     has_hints: false,
     opening: "Type a number, like: 8",
+    spoken_opening: "Type a number, like 8.",
+    spoken_help: "Each try tells you higher or lower.",
     example: "8",
     help: "GUESS\nEach try tells you higher or lower.\nA win scores 10, and 20 for each try left.",
     line_tips: &["Type a number."],
@@ -122,6 +124,10 @@ impl World for GuessWorld {
         let highest = self.highest as usize;
         grid.figure(0, 0, "A number from 1 to ", highest, Style::BOLD);
         grid.figure(0, 2, "Tries: ", self.tries_left as usize, Style::PLAIN);
+    }
+
+    fn speak(&self, _topic: super::Topic) -> Option<String> {
+        Some(format!("Tries: {}.", self.tries_left))
     }
 
     fn view(&self) -> serde_json::Value {

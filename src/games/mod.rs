@@ -16,6 +16,7 @@ mod playback;
 mod record;
 mod run;
 mod seed;
+mod speech;
 mod step;
 mod view;
 mod viewport;
@@ -33,12 +34,13 @@ pub use playback::Playback;
 pub use record::{Damage, Record};
 pub use run::Run;
 pub use seed::{Day, Seed};
+pub use speech::Topic;
 pub use view::GameView;
 pub use viewport::{Foot, Viewport};
 
 use self::direction::Direction;
 use self::plane::Vec2;
-use crate::screen::{Grid, Key, Message, Point, Style};
+use crate::screen::{Grid, Key, Keyboard, Message, Point, Style};
 
 /// Every game, in the menu's order. The first is the main one.
 const GAMES: &[&dyn Game] = &[&boom::Boom, &bomberman::Bomberman, &bounce::Bounce];
@@ -52,7 +54,8 @@ const UNLISTED: &[&dyn Game] = &[
 /// The most players in one run.
 pub const SLOTS: usize = 4;
 
-/// What the rest of the server knows about a game.
+/// What the rest of the server knows about a game. Its texts have letter keys in braces, for
+/// [`Keyboard::name_keys`].
 #[derive(Debug)]
 pub struct About {
     /// What players type, and what the database stores.
@@ -79,6 +82,9 @@ pub struct About {
     pub example: &'static str,
     /// The rules, which `help` shows during a run above the commands. At most 16 lines.
     pub help: &'static str,
+    /// `opening` and `help` for a player who hears them.
+    pub spoken_opening: &'static str,
+    pub spoken_help: &'static str,
     /// How to play by typing, in up to four lines of the side panel.
     pub line_tips: &'static [&'static str],
     /// How to play by keys, for the line under the picture.
@@ -186,7 +192,7 @@ pub trait Game: Sync {
     fn start(&self, kind: Kind, seed: Seed, rules_version: u32) -> Box<dyn World>;
 
     /// Draws the page that stands before a real-time run.
-    fn draw_title(&self, _kind: Kind, _grid: &mut Grid) {}
+    fn draw_title(&self, _kind: Kind, _keyboard: Keyboard, _grid: &mut Grid) {}
 }
 
 /// The state of one run.
@@ -264,6 +270,19 @@ pub trait World: Send + Snapshot {
     /// Draws the picture through a viewer's camera, for [`Layout::Window`].
     fn film(&self, _camera: &mut Camera, grid: &mut Grid) {
         self.draw(grid);
+    }
+
+    /// A part of the picture in words: what that shows and no more. `None` if the game has no
+    /// such thing. Every game has a [`Topic::Place`] and a [`Topic::Status`].
+    fn speak(&self, topic: Topic) -> Option<String>;
+
+    /// What the last moves came to, in at most two sentences and [`speech::MOVE_CHARS`] characters.
+    /// `news` is their message, and `dropped` counts the moves that were not made.
+    fn speak_move(&self, news: &str, _dropped: usize) -> String {
+        let place = self
+            .speak(Topic::Place)
+            .filter(|_| self.outcome().is_none());
+        speech::after_news(news, &place.unwrap_or_default())
     }
 
     /// The game's own view struct, serialised: what the picture shows and no more.

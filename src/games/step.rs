@@ -22,14 +22,18 @@ pub const fn ticks(tick: Duration) -> u32 {
     (KEY_TIME.as_millis() / tick.as_millis()) as u32
 }
 
-/// Reads a line of keys. `keys` lists the valid ones, for the message about an unknown key.
+/// Reads a line of keys. `keys` lists the valid ones, for the message about an unknown key,
+/// which has letter keys in braces.
 pub fn read_line(
     line: &str,
     keys: &str,
     read: impl Fn(char) -> Option<Action>,
 ) -> Result<Vec<Action>, String> {
     let unknown = |key: char| {
-        let key = quoted(&key.to_string());
+        let key = match key.is_ascii_lowercase() {
+            true => format!("\"{{{key}}}\""),
+            false => quoted(&key.to_string()),
+        };
         format!("{key} is no key, so nothing was played. Type {keys}.")
     };
     let typed = line.chars().filter(|&key| key != ' ');

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::{Action, Camera, Kind, World};
-use crate::screen::{Grid, Key, MAX_PICTURE, PAGE_ROWS, Point, STANDARD, Size};
+use crate::screen::{Grid, Key, Keyboard, MAX_PICTURE, PAGE_ROWS, Point, STANDARD, Size};
 
 /// The rows that a picture which fills the window leaves free under it.
 #[derive(Clone, Copy)]
@@ -63,8 +63,8 @@ impl Viewport {
     }
 
     /// Draws the title page that comes before a real-time run.
-    pub fn draw_title(&self, kind: Kind, grid: &mut Grid) {
-        let draw = |grid: &mut Grid| kind.game.rules().draw_title(kind, grid);
+    pub fn draw_title(&self, kind: Kind, keyboard: Keyboard, grid: &mut Grid) {
+        let draw = |grid: &mut Grid| kind.game.rules().draw_title(kind, keyboard, grid);
         self.frame(kind, Foot::Prompt, grid, draw);
     }
 

@@ -10,10 +10,13 @@ use super::codec::{Frame, Typing};
 use super::driver::Ending;
 use super::glyphs::Glyphs;
 use super::handshake::Handshake;
-use super::telnet::TelnetCommand;
+use super::telnet::{IAC, SB, SE, TelnetCommand, option};
 use crate::screen::{Key, Size, Terminal, write_line};
-use crate::session::render::{self, json, text};
-use crate::session::{Arrival, Input, Mode, Reply, Session};
+use crate::session::render::{self, json, speech, text};
+use crate::session::{Arrival, Input, Mode, Reply, SPEECH_TIP, Session};
+
+/// The name of the GMCP message that has the session's state.
+const GMCP_STATE: &str = "Boomhall.State";
 
 pub struct Client {
     /// What the session has yet to take.
@@ -34,6 +37,8 @@ impl Client {
         let mut out = Vec::new();
         if handshake.is_listening() {
             session.render(|view| text::write_banner(view, &mut out));
+        } else {
+            write_line(SPEECH_TIP, &mut out);
         }
         Self {
             inputs: VecDeque::new(),
@@ -138,6 +143,9 @@ impl Client {
                 self.handshake.refuse_timing_mark(&mut self.out);
                 return Some(Ending::Quit);
             }
+            TelnetCommand::AreYouThere => {
+                (self.inputs).push_back(Input::Notice("Yes, Boomhall is here.".into()));
+            }
             TelnetCommand::Oversized => {
                 let limit = session.limits().max_subnegotiation_bytes;
                 let text = format!("Ignored a telnet subnegotiation: the limit is {limit} bytes.");
@@ -194,7 +202,7 @@ impl Client {
             Mode::Keys => self.terminal = Some(Box::new(Terminal::enter(&mut self.out))),
             // The first object must not share the prompt's line.
             Mode::Json => write_line("", &mut self.out),
-            Mode::Lines => {}
+            Mode::Lines | Mode::Speech => {}
         }
         true
     }
@@ -204,16 +212,29 @@ impl Client {
         self.stale = true;
         let (mode, out) = (session.mode(), &mut self.out);
         let Some(reply) = reply else { return };
-        let written = match mode {
+        let handshake = &self.handshake;
+        match mode {
             // Any answer may have to be read, but a frame can be skipped.
             Mode::Keys if reply == Reply::Frame => return,
             Mode::Keys => return self.paint(session, now),
-            Mode::Lines => session.render(|view| text::write_reply(view, reply, out)),
-            Mode::Json => session.render(|view| json::write_reply(view, reply, out)),
-        };
+            _ => {}
+        }
+        let written = session.render(|view| {
+            if handshake.takes_gmcp() {
+                // JSON is UTF-8, which never has the byte of IAC.
+                out.extend([IAC, SB, option::GMCP]);
+                out.extend(format!("{GMCP_STATE} {}", json::state(view)).bytes());
+                out.extend([IAC, SE]);
+            }
+            match mode {
+                Mode::Json => json::write_reply(view, reply, out),
+                Mode::Speech => speech::write_reply(view, reply, out),
+                _ => text::write_reply(view, reply, handshake.has_colour(), out),
+            }
+        });
         if written.is_none() {
             self.inputs.push_front(Input::Retry(reply));
-        } else if mode == Mode::Lines && !self.handshake.is_listening() {
+        } else if mode != Mode::Json && !self.handshake.is_listening() {
             self.prompt(session);
         }
     }
@@ -262,7 +283,9 @@ impl Client {
         match self.mode() {
             Mode::Json => return json::write_farewell(farewell, &mut self.out),
             // The prompt's line is still open.
-            Mode::Lines if !self.handshake.is_listening() => write_line("", &mut self.out),
+            Mode::Lines | Mode::Speech if !self.handshake.is_listening() => {
+                write_line("", &mut self.out)
+            }
             _ => {}
         }
         text::write_farewell(farewell, *ending == Ending::Quit, &mut self.out);

@@ -173,7 +173,7 @@ impl LineCodec {
         }
         match self.mode {
             Mode::Keys => Some(Frame::Key(key)),
-            Mode::Lines | Mode::Json => self.edit_line(key),
+            Mode::Lines | Mode::Json | Mode::Speech => self.edit_line(key),
         }
     }
 

@@ -5,7 +5,7 @@
 use std::time::{Duration, Instant};
 
 use super::codec::Typing;
-use super::telnet::option::{ECHO, EOR, NAWS, SGA, TIMING_MARK, TTYPE};
+use super::telnet::option::{BINARY, ECHO, EOR, GMCP, NAWS, SGA, TIMING_MARK, TTYPE};
 use super::telnet::{END_OF_RECORD, IAC, Options, SB, SE, Side, Verb};
 use crate::screen::Abilities;
 use crate::session::Mode;
@@ -19,6 +19,14 @@ const CURSOR_REPLY: Duration = Duration::from_secs(2);
 
 /// Saves the cursor, sends it to the far corner, asks where it is, and restores it.
 const ASK_SIZE: &[u8] = b"\x1b7\x1b[999;999H\x1b[6n\x1b8";
+
+/// Asks for the terminal's type.
+const ASK_TYPE: &[u8] = &[IAC, SB, TTYPE, 1, IAC, SE];
+/// A MUD client answers the third request for its type with its flags (the MUD Terminal Type
+/// Standard), as in `MTTS 65`.
+const MTTS_REQUESTS: u8 = 3;
+const MTTS_ANSI: u32 = 1;
+const MTTS_SCREEN_READER: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -45,6 +53,12 @@ pub struct Handshake {
     full_screen: Option<bool>,
     /// What the terminal's type allows. A client that names no type is taken to have everything.
     abilities: Abilities,
+    /// How often the client's type has been asked for, and how often it has been given.
+    types: (u8, u8),
+    /// The client has been offered eight-bit data or GMCP.
+    has_offered: bool,
+    /// The flags of a MUD client.
+    mtts: u32,
     /// The client speaks no telnet: netcat on a raw terminal, or SSH.
     raw: bool,
     /// The client is known not to echo what is typed.
@@ -64,6 +78,9 @@ impl Handshake {
             mode: Mode::Lines,
             full_screen: None,
             abilities: Abilities::ALL,
+            types: (0, 0),
+            has_offered: false,
+            mtts: 0,
             raw: false,
             never_echoes: false,
             script: false,
@@ -92,6 +109,15 @@ impl Handshake {
 
     pub fn abilities(&self) -> Abilities {
         self.abilities
+    }
+
+    /// Whether a client that prints lines has said that it can show them in colour.
+    pub fn has_colour(&self) -> bool {
+        self.mtts & MTTS_ANSI != 0
+    }
+
+    pub fn takes_gmcp(&self) -> bool {
+        self.options.is_on(Side::Server, GMCP)
     }
 
     /// Whether the first prompt is still held back.
@@ -173,6 +199,7 @@ impl Handshake {
         );
         let allowed = match option {
             ECHO | SGA => self.mode == Mode::Keys,
+            GMCP => true,
             _ => self.stage != Stage::Settled || self.mode == Mode::Keys,
         };
         self.options.receive(verb, option, allowed, out);
@@ -187,9 +214,8 @@ impl Handshake {
             }
         }
         if !was_on && self.options.is_on(side, option) {
-            const SEND: u8 = 1;
             match option {
-                TTYPE => out.extend_from_slice(&[IAC, SB, TTYPE, SEND, IAC, SE]),
+                TTYPE => self.ask_type(out),
                 // Marks the prompt that was sent before EOR came on.
                 EOR => self.mark_prompt(out),
                 _ => {}
@@ -198,10 +224,47 @@ impl Handshake {
         self.decide(out);
     }
 
+    fn ask_type(&mut self, out: &mut Vec<u8>) {
+        self.types.0 = self.types.0.saturating_add(1);
+        out.extend_from_slice(ASK_TYPE);
+    }
+
     pub fn on_terminal_type(&mut self, name: &str, out: &mut Vec<u8>) {
-        self.abilities = Abilities::of(name);
-        self.full_screen = Some(self.abilities.full_screen);
+        self.types.1 = self.types.1.saturating_add(1);
+        if let Some(flags) = name.strip_prefix("MTTS ") {
+            self.mtts = flags.trim().parse().unwrap_or_default();
+            if self.mtts & MTTS_SCREEN_READER != 0 && self.stage == Stage::Telnet {
+                self.choose(Mode::Speech, out);
+            }
+        } else if self.types.0 <= 1 {
+            self.abilities = Abilities::of(name);
+            self.full_screen = Some(self.abilities.full_screen);
+        }
         self.decide(out);
+    }
+
+    /// Offers a client what its kind needs, once that is known.
+    fn follow_up(&mut self, out: &mut Vec<u8>) {
+        let takes_eor = self.options.get(Side::Server, EOR);
+        if self.stage != Stage::Telnet || takes_eor.is_none() {
+            return;
+        }
+        if takes_eor == Some(false) {
+            // Without this, inetutils `telnet` takes the byte 9D of a UTF-8 letter for its escape key.
+            return self.offer(Side::Client, BINARY, out);
+        }
+        self.offer(Side::Server, GMCP, out);
+        // Only a MUD client is asked again, as a terminal may switch to each type that it names.
+        if matches!(self.types, (asked @ 1..MTTS_REQUESTS, given) if asked == given) {
+            self.ask_type(out);
+        }
+    }
+
+    /// Asks for an option once.
+    fn offer(&mut self, side: Side, option: u8, out: &mut Vec<u8>) {
+        if !std::mem::replace(&mut self.has_offered, true) {
+            self.options.request(side, option, true, out);
+        }
     }
 
     /// Sets the mode by hand, which ends all probing.
@@ -213,6 +276,7 @@ impl Handshake {
         let keys = mode == Mode::Keys;
         if keys {
             self.options.request(Side::Client, NAWS, true, out);
+            self.offer(Side::Client, BINARY, out);
         }
         self.options.request(Side::Server, SGA, keys, out);
         self.options.request(Side::Server, ECHO, keys, out);
@@ -226,6 +290,7 @@ impl Handshake {
     }
 
     fn decide(&mut self, out: &mut Vec<u8>) {
+        self.follow_up(out);
         let typeless = self.options.get(Side::Client, TTYPE) == Some(false);
         let full_screen = self.full_screen.or(typeless.then_some(true));
         let server = |option: u8| self.options.get(Side::Server, option);

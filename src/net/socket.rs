@@ -66,6 +66,8 @@ fn listen_at(address: SocketAddr) -> io::Result<TcpListener> {
 pub fn tune(stream: &TcpStream) -> io::Result<()> {
     let socket = SockRef::from(stream);
     socket.set_tcp_nodelay(true)?;
+    // A telnet Synch sends one byte of its command as urgent data, which must stay in its place.
+    socket.set_out_of_band_inline(true)?;
     socket.set_send_buffer_size(SEND_BUFFER)?;
     #[cfg(target_os = "linux")]
     socket.set_tcp_user_timeout(Some(DEAD_PEER_TIMEOUT))?;

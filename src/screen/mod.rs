@@ -6,6 +6,7 @@ mod bulletin;
 mod cells;
 mod grid;
 mod key;
+mod keyboard;
 mod message;
 mod pixels;
 mod plain;
@@ -17,9 +18,10 @@ pub use bulletin::bulletin;
 pub use cells::{Cells, Patch};
 pub use grid::{Grid, Point, Size, display_width};
 pub use key::{Key, Mouse};
+pub use keyboard::Keyboard;
 pub use message::{Message, capitalised, clock, count, countdown, fitted, padded, quoted};
 pub use pixels::{Canvas, Colour};
-pub use plain::{write_line, write_rows};
+pub use plain::{write_coloured_rows, write_line, write_rows};
 pub use style::Style;
 
 /// The screen that every page is laid out for.

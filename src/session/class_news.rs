@@ -80,8 +80,8 @@ fn announce(new: Vec<Offer>, state: &mut State) -> Option<Effect> {
     };
     if is_in_run {
         let how = match state.is_steering() && state.role.may_pause() {
-            true => "Press p, and then type",
-            false => "Type",
+            true => state.keyboard().name_keys("Press {p}, and then type"),
+            false => "Type".into(),
         };
         return Some(state.notify(format!("{news} This run can wait. {how}: play {name}")));
     }

@@ -11,6 +11,7 @@ mod editor;
 mod error;
 mod held_key;
 mod idle_timer;
+mod keyboard;
 mod mode;
 mod news;
 mod page;
@@ -26,7 +27,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub use command::Arrival;
-pub use mode::Mode;
+pub use mode::{Mode, SPEECH_TIP};
 pub use reconnect::ReconnectInfo;
 pub use screen::{ReplayControl, ReplayPlayer};
 pub use state::{Continuation, Effect, Reply};
@@ -49,6 +50,8 @@ pub enum Input {
     /// A line went past the length limit.
     LongLine,
     Key(Key),
+    /// A key by its place, which is named as on QWERTY, with what it types if that is known.
+    Place(char, Option<char>),
     /// Picks the choice with this id, of those that the view offers.
     Choice(String),
     Resize(Size),
@@ -82,7 +85,12 @@ impl Session {
     pub fn handle(&mut self, input: Input, now: Instant) -> Effect {
         let state = &mut *self.state;
         state.now = now;
-        if let Input::Line(_) | Input::LongLine | Input::Key(_) | Input::Choice(_) = input {
+        if let Input::Line(_)
+        | Input::LongLine
+        | Input::Key(_)
+        | Input::Place(..)
+        | Input::Choice(_) = input
+        {
             state.note_typing();
         }
         state.role.refresh(now);
@@ -90,7 +98,11 @@ impl Session {
         let has_answered = matches!(effect, Effect::Show(_));
         let has_news = news::from_room(state);
         real_time::sync_real_time(state, has_answered || has_news);
-        effect
+        let Effect::Show(reply) = effect else {
+            return effect;
+        };
+        state.last_reply = reply;
+        state.next_mode.take().map_or(effect, Effect::Switch)
     }
 
     /// Lends the view to a renderer. There is none while the run on the screen waits for a commit.
@@ -128,7 +140,14 @@ impl Session {
     pub fn set_mode(&mut self, mode: Mode, now: Instant) {
         self.state.now = now;
         self.state.set_mode(mode);
+        self.state.last_reply = Reply::Screen;
         real_time::sync_real_time(&mut self.state, false);
+    }
+
+    /// Sets the one mode that a web page has.
+    pub fn set_page_mode(&mut self, now: Instant) {
+        self.state.is_page = true;
+        self.set_mode(Mode::Keys, now);
     }
 
     /// Whether the driver may send the client's input. It may not while an answer is delayed.
@@ -189,6 +208,7 @@ fn dispatch(input: Input, state: &mut State) -> Result<Effect> {
         Input::Line(line) | Input::OpeningLine(line) => command::on_line(&line, state),
         Input::LongLine => command::on_long_line(state),
         Input::Key(key) => command::on_key(key, state),
+        Input::Place(place, typed) => command::on_placed_key(place, typed, state),
         Input::Choice(id) => choose(&id, state),
         Input::Resize(size) => {
             state.set_window(size);

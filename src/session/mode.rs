@@ -9,6 +9,8 @@ pub enum Mode {
     Keys,
     /// A JSON object on each line, both ways.
     Json,
+    /// Whole lines in, sentences for a screen reader out.
+    Speech,
 }
 
 impl Mode {
@@ -22,15 +24,29 @@ impl Mode {
         self == Self::Json
     }
 
+    /// Whether the player hears the output, and sees no picture.
+    pub fn is_spoken(self) -> bool {
+        self == Self::Speech
+    }
+
     /// Whether the client's screen is redrawn in place, so that clocks and animation can show.
     pub fn redraws(self) -> bool {
         self == Self::Keys
     }
+
+    /// One line of advice for a client that cannot play in real time.
+    pub fn real_time_tip(self) -> &'static str {
+        match self {
+            Self::Speech => {
+                "Speech can play a game only in steps. In a tournament, tell your teacher."
+            }
+            _ => "For real time, use telnet and mode keys, or run stty raw -echo before nc.",
+        }
+    }
 }
 
-/// One line of advice for a client that cannot play in real time.
-pub const REAL_TIME_TIP: &str =
-    "For real time, use telnet and mode keys, or run stty raw -echo before nc.";
+/// The first line that any client is sent.
+pub const SPEECH_TIP: &str = "With a screen reader, type: mode speech";
 
 /// The version of the JSON protocol. Within one, commands, fields and codes are only ever added.
 pub const JSON_VERSION: u32 = 1;

@@ -2,8 +2,9 @@
 
 use rusqlite::{OptionalExtension, Result, Row, params};
 
-use super::{AttemptKey, Batch, Database, Mark, RunId, StoredAttempt, TournamentId, UnfinishedId};
-use crate::games::CourseProgress;
+use super::{
+    AttemptKey, Batch, Database, Mark, Profile, RunId, StoredAttempt, TournamentId, UnfinishedId,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ClassId(pub i64);
@@ -26,7 +27,7 @@ pub struct StoredClass {
     pub id: ClassId,
     pub record: String,
     /// Each with its student.
-    pub lessons: Vec<(usize, CourseProgress)>,
+    pub profiles: Vec<(usize, Profile)>,
     /// A student's attempts at a homework are in the order in which they were begun.
     pub attempts: Vec<StoredAttempt<ClassAttemptRow>>,
 }
@@ -35,14 +36,14 @@ impl Database {
     pub fn classes(&self) -> Result<Vec<StoredClass>> {
         self.rows("SELECT id, record FROM classes ORDER BY id", [], |row| {
             let id = ClassId(row.get(0)?);
-            let query = "SELECT student, lessons & 255 FROM class_lessons WHERE class = ?";
-            let lessons: Result<_> = self.rows(query, [id.0], |row| {
-                Ok((index(row, 0)?, CourseProgress(row.get(1)?)))
+            let query = "SELECT student, lessons, preferences FROM class_lessons WHERE class = ?";
+            let profiles: Result<_> = self.rows(query, [id.0], |row| {
+                Ok((index(row, 0)?, Profile::from_row(row, 1)?))
             });
             Ok(StoredClass {
                 id,
                 record: row.get(1)?,
-                lessons: lessons?,
+                profiles: profiles?,
                 attempts: self.class_attempts(id)?,
             })
         })
@@ -101,14 +102,14 @@ impl Batch<'_> {
         self.execute(update, params![record, id.0])
     }
 
-    pub fn save_class_lessons(
-        &self,
-        id: ClassId,
-        student: usize,
-        lessons: CourseProgress,
-    ) -> Result<()> {
-        let values = params![id.0, student as i64, lessons.0];
-        self.execute("REPLACE INTO class_lessons VALUES (?, ?, ?)", values)
+    pub fn save_class_profile(&self, id: ClassId, student: usize, profile: Profile) -> Result<()> {
+        let values = params![
+            id.0,
+            student as i64,
+            profile.lessons.0,
+            profile.preferences()
+        ];
+        self.execute("REPLACE INTO class_lessons VALUES (?, ?, ?, ?)", values)
     }
 
     /// Points an attempt to its run: the finished one if any, or else the unfinished.

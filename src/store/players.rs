@@ -3,8 +3,7 @@
 use rusqlite::{OptionalExtension, Result, Row, params};
 use tracing::warn;
 
-use super::{Batch, Database};
-use crate::games::CourseProgress;
+use super::{Batch, Database, Profile};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Player {
@@ -50,11 +49,12 @@ impl Database {
         })
     }
 
-    /// The players who have finished a lesson of the course.
-    pub fn learners(&self) -> Result<Vec<(Player, CourseProgress)>> {
-        let query = "SELECT key, name, lessons & 255 FROM players WHERE lessons != 0";
+    /// The players who have finished a lesson or chosen a preference.
+    pub fn profiles(&self) -> Result<Vec<(Player, Profile)>> {
+        let query =
+            "SELECT key, name, lessons, preferences FROM players WHERE lessons | preferences != 0";
         self.rows(query, [], |row| {
-            Ok((Player::from_row(row, 0)?, CourseProgress(row.get(2)?)))
+            Ok((Player::from_row(row, 0)?, Profile::from_row(row, 2)?))
         })
     }
 
@@ -124,10 +124,13 @@ impl Batch<'_> {
         (fingerprints.iter()).try_for_each(|print| insert.execute(params![id, print]).map(drop))
     }
 
-    pub fn save_lessons(&self, player: &Player, progress: CourseProgress) -> Result<()> {
+    pub fn save_profile(&self, player: &Player, profile: Profile) -> Result<()> {
         let (id, _) = self.enrol(player)?;
-        let update = "UPDATE players SET lessons = lessons | ? WHERE id = ?";
-        self.execute(update, params![progress.0, id])
+        let update = "UPDATE players SET lessons = lessons | ?, preferences = ? WHERE id = ?";
+        self.execute(
+            update,
+            params![profile.lessons.0, profile.preferences(), id],
+        )
     }
 
     /// No other player may have the new name.

@@ -13,7 +13,7 @@ const STEP_ROWS: i64 = 2048;
 const THROWAWAY: &str = "NOT won AND points <= :points AND play_ms < :play_ms
                          AND finished_at >= :since";
 /// A condition on `players`.
-const UNUSED: &str = "key_hash IS NULL AND lessons = 0
+const UNUSED: &str = "key_hash IS NULL AND lessons | preferences = 0
     AND NOT EXISTS (SELECT 1 FROM runs WHERE player = players.id)
     AND NOT EXISTS (SELECT 1 FROM unfinished WHERE player = players.id)
     AND NOT EXISTS (SELECT 1 FROM battlers WHERE player = players.id)";
@@ -77,7 +77,7 @@ impl Maintenance<'_> {
                     (SELECT max(id) FROM runs WHERE player = :player AND id <= :last)"
         ))?;
         let mut key_if_idle = self.database.prepare_cached(
-            "SELECT key FROM players WHERE id = ? AND lessons = 0
+            "SELECT key FROM players WHERE id = ? AND lessons | preferences = 0
              AND NOT EXISTS (SELECT 1 FROM unfinished WHERE player = players.id)",
         )?;
         let rule = named_params! {

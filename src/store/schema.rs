@@ -26,13 +26,14 @@ const STEPS: &[M<'_>] = &[
     M::up(include_str!("migrations/07-seat-flags.sql")),
     M::up(include_str!("migrations/08-logic.sql")),
     M::up(include_str!("migrations/09-classes.sql")),
+    M::up(include_str!("migrations/10-preferences.sql")),
 ];
 pub(super) const FORMAT: i64 = STEPS.len() as i64;
 /// From this format on, what is deleted is zeroed.
 pub(super) const FIRST_SECURE_FORMAT: i64 = 7;
 /// What each format from 7 on has added to a table, or as a new one. Views with these columns
 /// let the present queries read an older format, where the disk has no room to migrate it.
-const ADDED: [(i64, &str, &str); 14] = [
+const ADDED: [(i64, &str, &str); 17] = [
     (7, "tournaments", "0 AS join_closed"),
     (7, "seats", "0 AS admitted, 0 AS cleared"),
     (8, "seats", "0 AS lessons"),
@@ -47,6 +48,9 @@ const ADDED: [(i64, &str, &str); 14] = [
     (9, "tournaments", "'all' AS visibility"),
     (9, "seats", "'{}' AS amendments"),
     (9, "attempts", "0 AS withdrawn"),
+    (10, "players", "0 AS preferences"),
+    (10, "seats", "0 AS preferences"),
+    (10, "class_lessons", "0 AS preferences"),
 ];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Boom");
 /// How long a player waits for another program to let go of the database.

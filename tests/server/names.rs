@@ -96,7 +96,10 @@ fn host_commands(running: bool) {
         (&["rename", "ada", "BOB"][..], "a player named BOB already"),
         (&["rename", "bob", "\u{430}da"], "looks like ada"),
         (&["rename", "bob", "quit"], "That is a command"),
-        (&["rename", "bob", "a\x1b[2J"], "cannot hold U+001B"),
+        (
+            &["rename", "bob", "a\x1b[2J"],
+            "cannot hold the hidden U+001B",
+        ),
         (&["rename", "nobody", "x"], "no player named nobody"),
         (&["reset-key", "nobody"], "no player named nobody"),
         (&["remove", "nobody"], "no player named nobody"),

@@ -131,6 +131,70 @@ fn telnet_in_line_mode_shows_the_goodbye_after_ctrl_c() {
 }
 
 #[test]
+#[ignore = "needs inetutils-telnet"]
+fn telnet_takes_any_name_and_its_own_commands() {
+    for (term, first) in [("xterm", ""), ("dumb", ""), ("xterm", "mode speech\r")] {
+        let server = Server::start(&[]);
+        let mut terminal = launch(
+            &server,
+            &format!("TERM={term} inetutils-telnet 127.0.0.1 PORT"),
+        );
+        // An answer shows that the negotiation is over.
+        terminal.wait_until("its mode", |it| it.is_full_screen() == (term == "xterm"));
+        terminal.type_in(if first.is_empty() { "help\r" } else { first });
+        terminal.wait_for(if first.is_empty() {
+            "COMMANDS"
+        } else {
+            "Mode speech is on"
+        });
+        terminal.type_in("李雷\r");
+        terminal.wait_for("Hello, 李雷");
+        for command in ["synch", "ayt"] {
+            terminal.type_in("\x1d");
+            terminal.wait_until("telnet's prompt", |it| {
+                it.screen().trim_end().ends_with("telnet>") || it.screen().contains("telnet>\n")
+            });
+            terminal.type_in(&format!("send {command}\r"));
+            terminal.wait_for(&format!("send {command}"));
+        }
+        terminal.wait_for("Boomhall is here");
+        terminal.type_in("1\r");
+        terminal.wait_for("Choose a difficulty");
+    }
+}
+
+#[test]
+#[ignore = "needs tintin++"]
+fn tintin_gets_colour_gmcp_and_speech() {
+    let server = Server::start(&[]);
+    let script = server.folder.path().join("gmcp.tin");
+    std::fs::write(
+        &script,
+        "#event {IAC WILL GMCP} {#send {\\xFF\\xFD\\xC9\\}}\n\
+         #event {IAC SB GMCP Boomhall.State IAC SE} {#var it {%0};#showme {told $it[state] $it[game][row]}}\n",
+    )
+    .unwrap();
+    let session = "-e '#session boomhall 127.0.0.1 PORT'";
+    let mut terminal = launch(
+        &server,
+        &format!("tt++ -G -r {} {session}", script.display()),
+    );
+    terminal.type_in("ada\r");
+    terminal.wait_for("Hello, ada");
+    terminal.type_in("beginner\r");
+    terminal.wait_for("like: right 5");
+    let rows = terminal.emulator.screen().visible_rows();
+    let is_exit = |cell: &avt::Cell| cell.pen().foreground().is_some();
+    assert!({ rows }.any(|row| row.text().contains("E|") && is_exit(&row.cells()[50])));
+    terminal.type_in("#showme {} ;s;#delay 1 {#showme {row $it[game][row]}}\r");
+    terminal.wait_for("row 1");
+
+    let mut terminal = launch(&server, &format!("tt++ -G -s {session}"));
+    terminal.type_in("bob\r");
+    terminal.wait_for("1, Find the Way");
+}
+
+#[test]
 #[ignore = "needs busybox"]
 fn busybox_telnet() {
     plays_with_keys("busybox telnet 127.0.0.1 PORT", Client::SimpleTelnet);

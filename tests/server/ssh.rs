@@ -188,7 +188,8 @@ fn ssh_knows_the_server_again_and_gets_in_with_each_kind_of_key() {
         ada.expect(&format!("protect ssh {}", public.trim()), &["now opens"]);
         file
     });
-    let asked = shell(&format!("{} -T ada@127.0.0.1", server.ssh_line()));
+    let nist = "-o KexAlgorithms=ecdh-sha2-nistp256";
+    let asked = shell(&format!("{} {nist} -T ada@127.0.0.1", server.ssh_line()));
     assert!(asked.stdout.ends_with(b"Key> "), "{asked:?}");
     server.restart(Signal::TERM, ALL);
     for file in files {
@@ -242,4 +243,13 @@ fn ssh_gets_no_command_forwarding_or_file_transfer() {
         String::from_utf8_lossy(&output.stderr).contains("Boomhall is full."),
         "{output:?}"
     );
+}
+
+#[test]
+fn a_key_that_could_open_nothing_is_refused() {
+    let server = Server::with_all(&[]);
+    let line = format!("protect ssh {}", include_str!("../data/dsa.pub").trim());
+    let mut ada = server.player(&["ada", "protect"]);
+    ada.expect(&line, &["no key of that kind", "ed25519"]);
+    ada.expect("protect ssh", &["0 SSH keys"]);
 }

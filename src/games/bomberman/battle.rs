@@ -3,8 +3,8 @@
 use super::arena::{Arena, Fate};
 use super::computer::{self, Skill};
 use super::moves::Move;
-use super::{floors, pages, view};
-use crate::games::{Action, Event, Kind, Outcome, SLOTS, Seed, Turn, World};
+use super::{floors, pages, speech, view};
+use crate::games::{Action, Event, Kind, Outcome, SLOTS, Seed, Topic, Turn, World};
 use crate::screen::{Grid, Key};
 
 const WINS: [&str; SLOTS] = [
@@ -108,6 +108,10 @@ impl World for Battle {
 
     fn draw(&self, grid: &mut Grid) {
         pages::battle(self, grid);
+    }
+
+    fn speak(&self, topic: Topic) -> Option<String> {
+        speech::battle(self, topic)
     }
 
     fn view(&self) -> serde_json::Value {

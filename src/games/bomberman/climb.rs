@@ -3,9 +3,9 @@
 use super::arena::{Arena, Bomber, Fate, Kit};
 use super::floors::{self, FLOORS, START};
 use super::moves::Move;
-use super::{TICK, Ticks, computer, pages, seconds, view};
+use super::{TICK, Ticks, computer, pages, seconds, speech, view};
 use crate::games::seed::Dice;
-use crate::games::{Action, Event, Flow, Kind, Outcome, Seed, Turn, World, step};
+use crate::games::{Action, Event, Flow, Kind, Outcome, Seed, Topic, Turn, World, step};
 use crate::screen::{Grid, Key, Message};
 
 const LIVES: usize = 3;
@@ -161,7 +161,7 @@ impl Climb {
 
 impl World for Climb {
     fn read_line(&self, line: &str) -> Result<Vec<Action>, String> {
-        let keys = "w a s d to move, b to bomb, . to wait";
+        let keys = "{w a s d} to move, {b} to bomb, . to wait";
         step::read_line(line, keys, |key| Move::from_letter(key).map(Action::from))
     }
 
@@ -228,6 +228,10 @@ impl World for Climb {
 
     fn draw(&self, grid: &mut Grid) {
         pages::climb(self, grid);
+    }
+
+    fn speak(&self, topic: Topic) -> Option<String> {
+        speech::climb(self, topic)
     }
 
     fn view(&self) -> serde_json::Value {

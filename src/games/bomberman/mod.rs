@@ -12,6 +12,7 @@ mod moves;
 mod pages;
 mod picture;
 mod scenes;
+mod speech;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -24,7 +25,7 @@ use super::{
     About, Battles, Difficulty, Game, Kind, Layout, Pad, Ranking, RealTime, Seed, Variant, World,
     step,
 };
-use crate::screen::Grid;
+use crate::screen::{Grid, Keyboard};
 
 /// A time in the game, or a length of it.
 type Ticks = u32;
@@ -48,13 +49,15 @@ const ABOUT: About = About {
     perfect: None,
     ranking: Ranking::BestRun,
     has_hints: false,
-    opening: "You are the @@. Bomb every enemy. Type some keys, like: bdds......",
-    example: "dd",
+    opening: "You are the @@. Bomb every enemy. Type some keys, like: {bdds}......",
+    spoken_opening: "Bomb every enemy. Type keys and Enter: {w} up, {a} left, {s} down, {d} right, {b} bomb, and a full stop to wait. For more, type look, or help.",
+    spoken_help: include_str!("spoken_help.txt"),
+    example: "{dd}",
     help: include_str!("help.txt"),
     line_tips: &[
         "Type keys, each a quarter second:",
-        "  w up   a left   s down   d right",
-        "  b bomb   . wait   like: bdds......",
+        "  {w} up   {a} left   {s} down   {d} right",
+        "  {b} bomb   . wait   like: {bdds}......",
     ],
     key_tips: "The arrow keys take one step at a time.",
     pad: Pad {
@@ -67,7 +70,7 @@ const ABOUT: About = About {
     real_time: Some(RealTime {
         tick: TICK,
         shows_at_once: true,
-        key_tips: "w a s d or arrows: move   b or Space: bomb",
+        key_tips: "{w a s d} or arrows: move   {b} or Space: bomb",
     }),
     battles: Some(Battles {
         pitch: "2 to 4 players or computers. The last one alive wins.",
@@ -96,7 +99,7 @@ impl Game for Bomberman {
         }
     }
 
-    fn draw_title(&self, kind: Kind, grid: &mut Grid) {
-        scenes::title(kind, grid);
+    fn draw_title(&self, kind: Kind, keyboard: Keyboard, grid: &mut Grid) {
+        scenes::title(kind, keyboard, grid);
     }
 }

@@ -3,7 +3,7 @@
 use super::enemies::Breed;
 use super::picture::{self, PLAYER, TOP, explain};
 use crate::games::Kind;
-use crate::screen::{Grid, Point, Style};
+use crate::screen::{Grid, Keyboard, Point, Style};
 
 const LOGO: &str = "\
 #####    ####   ##   ##  #####   #####  #####   ##   ##   ####   ##  ##
@@ -18,10 +18,10 @@ Blow up every enemy on a floor within 120 seconds, and climb on.";
 
 const KEYS: [(&str, &str); 5] = [
     ("Enter", "start"),
-    ("w a s d, arrows", "move"),
-    ("b, Space", "lay a bomb"),
-    ("p", "pause"),
-    ("q", "quit the run"),
+    ("{w a s d}, arrows", "move"),
+    ("{b}, Space", "lay a bomb"),
+    ("{p}", "pause"),
+    ("{q}", "quit the run"),
 ];
 
 /// The picture of a win, as rows with their colours.
@@ -46,7 +46,7 @@ const SURFACE: [(&str, Style); 18] = [
     (r"####################HH##############", Style::BLUE),
 ];
 
-pub fn title(kind: Kind, grid: &mut Grid) {
+pub fn title(kind: Kind, keyboard: Keyboard, grid: &mut Grid) {
     const LEFT: usize = 4;
 
     for (row, line) in (1..).zip(LOGO.lines()) {
@@ -64,7 +64,7 @@ pub fn title(kind: Kind, grid: &mut Grid) {
         (picture::DANGER, "get off these cells"),
     ];
     for ((row, (keys, meaning)), thing) in (10..).zip(KEYS).zip(things) {
-        grid.text(LEFT, row, keys, Style::CYAN.bold());
+        grid.text(LEFT, row, &keyboard.name_keys(keys), Style::CYAN.bold());
         grid.text(LEFT + 18, row, meaning, Style::PLAIN);
         explain(LEFT + 37, row, thing, grid);
     }

@@ -9,9 +9,9 @@ use super::proof::Proof;
 use super::prover::{MAX_WORK, Prover};
 use super::rules::{BoomWorld, Effect, Halt};
 use super::symbols::{self, Marks, Symbol};
-use super::{LOGIC, advice, narrate, reasons};
+use super::{LOGIC, advice, narrate, reasons, speech};
 use crate::games::{
-    Action, Aim, Difficulty, Event, Field, Flow, GameId, Kind, Outcome, Turn, World,
+    Action, Aim, Difficulty, Event, Field, Flow, GameId, Kind, Outcome, Topic, Turn, World,
 };
 use crate::screen::{Grid, Key, Message, Point, Style, TEXT_COLS, count};
 
@@ -90,6 +90,11 @@ impl Lesson {
         [self.plan().teaching, self.plan().task]
     }
 
+    /// [`Self::text`] for a player who hears it.
+    pub fn spoken_text(&self) -> &'static str {
+        self.plan().spoken
+    }
+
     fn close_up(&self) -> CloseUp {
         CloseUp {
             at: MAP_AT,
@@ -106,6 +111,7 @@ impl Lesson {
         if let (Effect::Moved(taken, Halt::Guess), Some(guess)) = (effect, guess) {
             let proven_part = Move::new(taken.direction, taken.steps - 1);
             self.world.play(Play::Move(proven_part));
+            self.world.last_effect = None;
             self.correction = Some(Marks {
                 clues: guess.clues,
                 guess: Some(guess.cell),
@@ -183,7 +189,7 @@ impl World for Lesson {
     }
 
     fn apply(&mut self, event: Event) -> Turn {
-        self.correction = None;
+        (self.correction, self.world.last_effect) = (None, None);
         let Action::Play(code) = event.action else {
             return Turn::silent(false);
         };
@@ -225,6 +231,18 @@ impl World for Lesson {
         let marks = self.correction.clone().or_else(hint).unwrap_or_default();
         self.close_up().draw(&self.world, &marks, grid);
         self.draw_legend(&marks, grid);
+    }
+
+    fn speak(&self, topic: Topic) -> Option<String> {
+        match topic {
+            // A lesson counts nothing.
+            Topic::Status => Some(speech::exit(&self.world)),
+            _ => self.world.speak(topic),
+        }
+    }
+
+    fn speak_move(&self, news: &str, dropped: usize) -> String {
+        self.world.speak_move(news, dropped)
     }
 
     fn view(&self) -> serde_json::Value {

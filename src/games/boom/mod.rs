@@ -18,6 +18,7 @@ mod reasons;
 mod review;
 mod rules;
 mod solver;
+mod speech;
 mod symbols;
 #[cfg(test)]
 mod tests;
@@ -80,6 +81,8 @@ const ABOUT: About = About {
     ranking: Ranking::BestRun,
     has_hints: false,
     opening: "You are the @ at the top left. Get to E. Type a move, like: right 5",
+    spoken_opening: "Get to the exit at the bottom right. Type a move, like right 5. For more, type look, or help.",
+    spoken_help: include_str!("spoken_help.txt"),
     example: "right 5",
     help: include_str!("help.txt"),
     line_tips: &[
@@ -104,6 +107,8 @@ const ABOUT_LOGIC: About = About {
     opening: "You are the @. Get to E, and step only where you are sure: a comma is safe.\n\
               Type a move, like: right 5",
     help: include_str!("logic_help.txt"),
+    spoken_opening: "Get to the exit, and step only where you are sure. Around a clue of 0, all is safe. Type a move, like right 5. For more, type look, or help.",
+    spoken_help: include_str!("spoken_logic_help.txt"),
     line_tips: &[
         "Type: right 5  down 3",
         "go 3 5    flag 3 5",

@@ -104,6 +104,15 @@ fn of_hint(run: &BoomWorld) -> Message {
     Message::styled(text, Style::CYAN.bold())
 }
 
+/// The explanation that the picture has of the last guess or hint.
+pub fn reason(run: &BoomWorld) -> String {
+    match run.explanation() {
+        Some(explanation) if explanation.guess.is_some() => of_guess(run).text,
+        Some(_) => of_hint(run).text,
+        None => "There is no guess and no hint to explain just now.".into(),
+    }
+}
+
 /// What the map shows of a cell.
 pub fn describe(run: &BoomWorld, cell: Cell) -> String {
     let what = match cell {

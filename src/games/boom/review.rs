@@ -11,7 +11,7 @@ use super::rules::BoomWorld;
 use super::symbols::Marks;
 use super::view::ExplanationView;
 use super::{Mode, draw, reasons};
-use crate::games::{Action, GameId, GameView, Kind, Playback, Tally};
+use crate::games::{Action, GameId, GameView, Kind, Playback, Tally, World};
 use crate::screen::{Grid, Point};
 
 pub struct Review {
@@ -155,6 +155,11 @@ impl Analysis {
             let Point { col, row } = draw::point_of(cell);
             grid.put(col, row, glyph, style);
         }
+    }
+
+    /// The run as it stood.
+    pub fn world(&self) -> &dyn World {
+        &self.before
     }
 
     pub fn game_view(&self) -> GameView {

@@ -35,6 +35,8 @@ pub struct BoomWorld {
     pub hints: usize,
     /// The cell of the last hint, until it is walked.
     pub hinted: Option<Cell>,
+    /// What came of the last event, for speech to tell.
+    pub last_effect: Option<Effect>,
     has_left_hint: bool,
     /// If the last step was a guess, the cell that it was made from.
     guessed_from: Option<Cell>,
@@ -116,6 +118,7 @@ impl BoomWorld {
             guesses: 0,
             hints: 0,
             hinted: None,
+            last_effect: None,
             has_left_hint: false,
             guessed_from: None,
             explanation: OnceCell::new(),
@@ -127,7 +130,7 @@ impl BoomWorld {
     }
 
     pub fn play(&mut self, play: Play) -> Effect {
-        match play {
+        let effect = match play {
             Play::Move(wanted) => self.walk(wanted, |_, _| {}),
             Play::Flag(cell) if !self.is_masked(cell) || cell == self.map.exit => {
                 Effect::NoFlag(cell)
@@ -138,7 +141,8 @@ impl BoomWorld {
                 Effect::Flagged(cell)
             }
             Play::Hint(cell) => self.take_hint(cell),
-        }
+        };
+        *self.last_effect.insert(effect)
     }
 
     /// Walks cell by cell, and shows `observe` each masked cell before it is entered.

@@ -26,16 +26,17 @@ pub enum Request {
 const FILLERS: [&str; 8] = ["go", "move", "walk", "to", "then", "and", "step", "steps"];
 
 /// The words that are long enough to be recognised with one typing mistake.
-const LONG_WORDS: [&str; 8] = [
-    "right", "left", "down", "back", "flag", "hint", "look", "resign",
+const LONG_WORDS: [&str; 12] = [
+    "right", "left", "down", "back", "flag", "hint", "look", "resign", "north", "south", "east",
+    "west",
 ];
 
 fn direction_named(word: &str) -> Option<Direction> {
     match word {
-        "left" | "l" => Some(Direction::Left),
-        "right" | "r" => Some(Direction::Right),
-        "top" | "t" | "up" | "u" => Some(Direction::Up),
-        "bottom" | "b" | "down" | "d" => Some(Direction::Down),
+        "left" | "l" | "west" | "w" => Some(Direction::Left),
+        "right" | "r" | "east" | "e" => Some(Direction::Right),
+        "top" | "t" | "up" | "u" | "north" | "n" => Some(Direction::Up),
+        "bottom" | "b" | "down" | "d" | "south" | "s" => Some(Direction::Down),
         _ => None,
     }
 }
@@ -143,10 +144,16 @@ fn parse_part(words: &[&str], text: &str, requests: &mut Vec<Request>) -> Result
     Ok(())
 }
 
-/// Reads `right`, or `up right` for a corner.
-fn flag_beside(words: &[&str]) -> Option<Request> {
+/// Reads `right`, or for a corner `up right`, `northeast` or `ne`.
+fn flag_beside<'a>(words: &[&'a str]) -> Option<Request> {
     let (mut rows, mut cols) = (0, 0);
-    for word in words {
+    let halves = |word: &&'a str| match *word {
+        "ne" | "nw" | "se" | "sw" => vec![&word[..1], &word[1..]],
+        "northeast" | "northwest" | "southeast" | "southwest" => vec![&word[..5], &word[5..]],
+        "-" => Vec::new(),
+        word => vec![word],
+    };
+    for word in words.iter().flat_map(halves) {
         match direction_named(word)? {
             Direction::Left => cols -= 1,
             Direction::Right => cols += 1,
@@ -243,6 +250,19 @@ mod tests {
         let two = ["r5 d3", "r5d3", "5r 3d", "right 5 then down 3", "r5; 3 d"];
         all_mean(&two, &[walk(Right, 5), walk(Down, 3)]);
         all_mean(&["right down 3"], &[walk(Right, 1), walk(Down, 3)]);
+        all_mean(
+            &["south 1", "s", "s1", "1 s", "go south", "go s"],
+            &[walk(Down, 1)],
+        );
+        all_mean(
+            &["east 5", "e5", "5e", "go e 5", "walk 5 steps east"],
+            &[walk(Right, 5)],
+        );
+        all_mean(
+            &["n2w3", "north 2, west 3", "2n 3w"],
+            &[walk(Up, 2), walk(Left, 3)],
+        );
+        all_mean(&["go e", "go to e"], &[Request::GoToExit]);
         all_mean(&["back", "go back", "1 step back"], &[Request::Back(1)]);
     }
 
@@ -254,7 +274,10 @@ mod tests {
         let labelled = ["go row 3, column 5", "row 3 col 5", "go column 5, row 3"];
         all_mean(&labelled, &[Request::Go(cell)]);
         all_mean(&["flag 3 5", "f3,5", "flag 3, 5"], &[Request::Flag(cell)]);
-        all_mean(&["flag up right", "f r u"], &[Request::FlagBeside(-1, 1)]);
+        all_mean(
+            &["flag up right", "f r u", "flag ne", "flag north-east"],
+            &[Request::FlagBeside(-1, 1)],
+        );
         let mixed = [Request::Flag(cell), Request::Go(cell), walk(Right, 2)];
         all_mean(&["flag 3,5, go 3,5, 2 right"], &mixed);
     }
@@ -282,7 +305,6 @@ mod tests {
             ("right -3", &negative("left")),
             ("-3 up", &negative("down")),
             ("right 2.5", not_whole),
-            ("right 1e3", not_whole),
             ("right 1 2", not_whole),
             ("right five", not_whole),
             ("rihgt 6", "\"rihgt 6\" is not a move. Did you mean right?"),

@@ -93,7 +93,7 @@ pub fn of(run: &BoomWorld) -> View {
     }
 }
 
-fn rows(run: &BoomWorld) -> Vec<String> {
+pub fn rows(run: &BoomWorld) -> Vec<String> {
     let mut rows = vec![vec![MASKED.0; run.map.exit.col + 1]; run.map.exit.row + 1];
     symbols::each(run, |cell, (glyph, _)| rows[cell.row][cell.col] = glyph);
     Vec::from_iter(rows.iter().map(|row| String::from_utf8_lossy(row).into()))

@@ -4,8 +4,10 @@ use super::cells::Cell;
 use super::moves::{Move, Play};
 use super::rules::{BoomWorld, Effect, Halt};
 use super::typing::{self, Request};
-use super::{draw, narrate, planner, points, view};
-use crate::games::{Action, Aim, Direction, Event, Field, Flow, Outcome, Tally, Turn, World};
+use super::{draw, narrate, planner, points, speech, view};
+use crate::games::{
+    Action, Aim, Direction, Event, Field, Flow, Outcome, Tally, Topic, Turn, World,
+};
 use crate::screen::{Grid, Key, Message, Point};
 
 impl World for BoomWorld {
@@ -39,7 +41,7 @@ impl World for BoomWorld {
 
     fn replay(&mut self, event: Event) -> Flow {
         let Action::Play(code) = event.action else {
-            self.stopped = true;
+            (self.stopped, self.last_effect) = (true, None);
             return Flow::Stop;
         };
         self.play(Play::from_code(code)).flow()
@@ -74,6 +76,14 @@ impl World for BoomWorld {
 
     fn draw(&self, grid: &mut Grid) {
         draw::draw(self, grid);
+    }
+
+    fn speak(&self, topic: Topic) -> Option<String> {
+        Some(speech::speak(self, topic))
+    }
+
+    fn speak_move(&self, news: &str, dropped: usize) -> String {
+        speech::speak_move(self, news, dropped)
     }
 
     fn view(&self) -> serde_json::Value {

@@ -11,6 +11,7 @@ mod moves;
 mod park;
 mod porcupines;
 mod simulation;
+mod speech;
 mod steering;
 #[cfg(test)]
 mod tests;
@@ -23,7 +24,7 @@ use self::simulation::Simulation;
 use super::{
     About, Difficulty, Game, Kind, Layout, Pad, Ranking, RealTime, Seed, Variant, World, step,
 };
-use crate::screen::Grid;
+use crate::screen::{Grid, Keyboard};
 
 /// A time in steps of the physics, or a length of it.
 type Steps = u32;
@@ -51,13 +52,15 @@ const ABOUT: About = About {
     perfect: None,
     ranking: Ranking::BestRun,
     has_hints: false,
-    opening: "You stand in the middle. Jump at the flying balls, with keys like: ddj...",
-    example: "ddj...",
+    opening: "You stand in the middle. Jump at the flying balls, with keys like: {ddj}...",
+    spoken_opening: "Jump at the flying balls. Type keys and Enter: {a} left, {d} right, {j} jump, and a full stop to wait. For more, type look, or help.",
+    spoken_help: include_str!("spoken_help.txt"),
+    example: "{ddj}...",
     help: include_str!("help.txt"),
     line_tips: &[
         "A key is 1/4 second:",
-        "  a left   d right",
-        "  j jump   . wait",
+        "  {a} left   {d} right",
+        "  {j} jump   . wait",
     ],
     key_tips: "+ and - zoom, the arrows pan, and v switches between colours and letters.",
     pad: Pad {
@@ -72,7 +75,7 @@ const ABOUT: About = About {
     real_time: Some(RealTime {
         tick: STEP.saturating_mul(TICK),
         shows_at_once: false,
-        key_tips: "a d: run   Space: jump   s: stop   + - arrows: view",
+        key_tips: "{a d}: run   Space: jump   {s}: stop   + - arrows: view",
     }),
     battles: None,
 };
@@ -91,7 +94,7 @@ impl Game for Bounce {
         Box::new(world::BounceWorld::new(sim, kind))
     }
 
-    fn draw_title(&self, kind: Kind, grid: &mut Grid) {
-        draw::title(levels::first(kind.difficulty), grid);
+    fn draw_title(&self, kind: Kind, keyboard: Keyboard, grid: &mut Grid) {
+        draw::title(levels::first(kind.difficulty), keyboard, grid);
     }
 }

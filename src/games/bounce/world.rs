@@ -2,9 +2,9 @@
 
 use super::moves::Move;
 use super::simulation::{Incident, Simulation};
-use super::{STEP, Steps, TICK, draw, view};
+use super::{STEP, Steps, TICK, draw, speech, view};
 use crate::games::plane::Vec2;
-use crate::games::{Action, Camera, Event, Flow, Kind, Outcome, Turn, World, step};
+use crate::games::{Action, Camera, Event, Flow, Kind, Outcome, Topic, Turn, World, step};
 use crate::screen::{Grid, Key, Message};
 
 const KEY: Steps = step::ticks(STEP);
@@ -93,7 +93,7 @@ fn tell(incident: Incident) -> Option<Message> {
 
 impl World for BounceWorld {
     fn read_line(&self, line: &str) -> Result<Vec<Action>, String> {
-        let keys = "a or d to run, j to jump, s to stop, . to wait";
+        let keys = "{a} or {d} to run, {j} to jump, {s} to stop, . to wait";
         step::read_line(line, keys, |key| Move::from_letter(key).map(Action::from))
     }
 
@@ -142,6 +142,10 @@ impl World for BounceWorld {
 
     fn film(&self, camera: &mut Camera, grid: &mut Grid) {
         draw::run(&self.sim, self.outcome(), camera, grid);
+    }
+
+    fn speak(&self, topic: Topic) -> Option<String> {
+        speech::speak(&self.sim, topic)
     }
 
     fn view(&self) -> serde_json::Value {

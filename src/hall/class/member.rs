@@ -9,13 +9,12 @@ use super::attempt::Attempt;
 use super::record::Record;
 use super::task::Task;
 use super::{ActivityState, Class, Moment, ReportCard, State};
-use crate::games::CourseProgress;
 use crate::hall::connections::{Identity, LoginGuard};
 use crate::hall::tournament::{
     Code, JoinError, Occupancy, SeatHandle, SeatStatus, Stage, name_key,
 };
 use crate::hall::{ConnectionHandle, Mailbox, Presence, Rank, Reason, SharedRun, Watched};
-use crate::store::{HomeworkId, RunId, unix_ms};
+use crate::store::{HomeworkId, Profile, RunId, unix_ms};
 use crate::util::{lock, now};
 
 /// A student has at most one connection for each purpose, so that they can watch their program.
@@ -54,7 +53,7 @@ pub struct MemberHandle {
 pub struct MemberStatus {
     record: Arc<Record>,
     student: usize,
-    pub lessons: CourseProgress,
+    pub profile: Profile,
     /// What the connection's run is for, if it has one.
     pub task: Option<Task>,
     /// When a homework next opens, falls due or closes, or the run's time is up.
@@ -252,7 +251,7 @@ impl MemberHandle {
         MemberStatus {
             record: Arc::clone(&state.record),
             student: self.student,
-            lessons: state.students[self.student].lessons,
+            profile: state.students[self.student].profile,
             task: attempt.map(|attempt| state.task(&attempt, now)),
             next_change: next
                 .map(|time| now.instant + Duration::from_millis((time - now.unix) as u64 + 1)),
@@ -366,14 +365,12 @@ impl MemberHandle {
         runs
     }
 
-    pub fn finish_lesson(&self, lesson: usize) {
+    pub fn set_profile(&self, profile: Profile) {
         let (mut state, class, student) = (lock(&self.class.state), self.class.id, self.student);
-        let lessons = state.students[student].lessons;
-        if !lessons.has(lesson) && state.holder(student, self.id).is_some() {
-            let lessons = lessons.with(lesson);
-            state.students[student].lessons = lessons;
+        if state.holder(student, self.id).is_some() {
+            state.students[student].profile = profile;
             (self.class.shared.runs)
-                .save(move |batch| batch.save_class_lessons(class, student, lessons));
+                .save(move |batch| batch.save_class_profile(class, student, profile));
         }
     }
 

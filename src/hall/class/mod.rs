@@ -39,7 +39,7 @@ pub use member::{MemberHandle, MemberStatus, Offer, OfferKind};
 pub use overview::{ActivityLine, ClassListing, ClassOverview, LoggedChange};
 pub use play::{Begun, HomeworkError};
 pub use registry::{ClassDraft, Classes, StudentSource};
-pub use report_card::{ActivityKind, ActivityState, CardEntry, ReportCard};
+pub use report_card::{ActivityKind, ActivityState, CardEntry, Part, ReportCard};
 pub use settings::HomeworkSettings;
 pub use status::{HomeworkStatus, HomeworkSummary};
 pub use students::MemberCommand;
@@ -53,8 +53,7 @@ use super::connections::Seating;
 use super::runs::Runs;
 use super::teachers::{Actor, Teachers};
 use super::tournament::{ClassLink, ClassSeat, CodeOwner, Occupancy, Tournament, Tournaments};
-use crate::games::CourseProgress;
-use crate::store::{ClassId, Store, StoredClass, unix_ms};
+use crate::store::{ClassId, Profile, Store, StoredClass, unix_ms};
 use crate::util::{lock, now};
 
 pub struct Class {
@@ -83,7 +82,7 @@ struct State {
 
 #[derive(Default)]
 struct StudentState {
-    lessons: CourseProgress,
+    profile: Profile,
     /// Each in the order in which they were begun.
     attempts: HashMap<Track, Vec<Arc<Attempt>>>,
     holders: Vec<Holder>,
@@ -111,11 +110,11 @@ impl Moment {
 impl Class {
     fn load(stored: StoredClass, record: Record, shared: &Arc<Shared>) -> Arc<Self> {
         let mut students = Vec::from_iter(record.students.iter().map(|_| StudentState::default()));
-        for (number, lessons) in stored.lessons {
+        for (number, profile) in stored.profiles {
             students
                 .get_mut(number)
                 .into_iter()
-                .for_each(|it| it.lessons = lessons);
+                .for_each(|it| it.profile = profile);
         }
         for attempt in stored.attempts {
             let row = attempt.row;

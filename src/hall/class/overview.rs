@@ -175,7 +175,7 @@ impl Class {
                     email: email.into(),
                     has_left: student.has_left(),
                     connected: !state.students[number].holders.is_empty(),
-                    lessons: state.students[number].lessons.finished(),
+                    lessons: state.students[number].profile.lessons.finished(),
                     marks: grades
                         .iter()
                         .map(|(_, it)| (it.score.map(rounded), it.counts))

@@ -9,12 +9,11 @@ use tracing::{info, warn};
 use super::record::{Record, Student};
 use super::when::Zone;
 use super::{Class, ClassListing, Moment, Shared};
-use crate::games::CourseProgress;
 use crate::hall::teachers::{Actor, Teachers};
 use crate::hall::tournament::{Code, CodeOwner, Tournament, Tournaments, name_key, parse_name};
 use crate::hall::{Reason, Runs};
 use crate::roster::Roster;
-use crate::store::{Durability, Erased, RunId, Store, StoredClass};
+use crate::store::{Durability, Erased, Profile, RunId, Store, StoredClass};
 use crate::util::{lock, now};
 
 const MAX_CLASSES: usize = 1_000;
@@ -42,8 +41,8 @@ pub enum StudentSource {
     Tournament(String),
 }
 
-/// The students of a new class, each with the lessons that they have finished.
-type Founders = (Roster, Vec<(Student, CourseProgress)>);
+/// The students of a new class, each with their profile.
+type Founders = (Roster, Vec<(Student, Profile)>);
 
 impl ClassDraft {
     /// The name and the zone as they would be stored.
@@ -167,7 +166,7 @@ impl Classes {
                 )
             }
         };
-        let (students, lessons): (Vec<_>, Vec<_>) = founders.into_iter().unzip();
+        let (students, profiles): (Vec<_>, Vec<_>) = founders.into_iter().unzip();
         let mut record = Record {
             name,
             zone,
@@ -186,11 +185,11 @@ impl Classes {
             log: Vec::new(),
         };
         record.log(None, &draft.by, &format!("Made the class {}.", record.name));
-        let lessons = Vec::from_iter(
-            lessons
+        let profiles = Vec::from_iter(
+            profiles
                 .into_iter()
                 .enumerate()
-                .filter(|(_, it)| it.finished() > 0),
+                .filter(|(_, it)| *it != Profile::default()),
         );
         let (json, taken_over) = (
             serde_json::to_string(&record)?,
@@ -202,13 +201,13 @@ impl Classes {
             .writer
             .commit(Durability::Synced, move |batch| {
                 let id = batch.insert_class(&json, taken_over)?;
-                lessons
+                profiles
                     .iter()
-                    .try_for_each(|&(student, it)| batch.save_class_lessons(id, student, it))?;
+                    .try_for_each(|&(student, it)| batch.save_class_profile(id, student, it))?;
                 Ok(StoredClass {
                     id,
                     record: json,
-                    lessons,
+                    profiles,
                     attempts: Vec::new(),
                 })
             });
@@ -233,7 +232,7 @@ impl Classes {
                     admitted: false,
                     not_enrolled: Vec::new(),
                 };
-                (student, CourseProgress::default())
+                (student, Profile::default())
             });
         let students = students.collect();
         (roster, students)
@@ -296,7 +295,7 @@ async fn founders_of(tournament: &Arc<Tournament>) -> Result<Founders> {
             admitted: seat.admitted || seat.cleared,
             not_enrolled: Vec::from_iter(seat.removed.then_some((0, None))),
         };
-        (student, seat.lessons)
+        (student, seat.profile)
     });
     Ok((roster, students.collect()))
 }

@@ -74,8 +74,8 @@ impl Players {
         let mut names = lock(&self.names);
         names.suspended.rename(old, new);
         names.keyring.rename(old, new);
-        let lessons = names.lessons.remove(old);
-        names.lessons.extend(lessons.map(|it| (new.clone(), it)));
+        let profile = names.profiles.remove(old);
+        names.profiles.extend(profile.map(|it| (new.clone(), it)));
         let (old, new) = (old.as_str(), new.as_str());
         info!(old, new, "the host renamed a player");
         Ok(())
@@ -101,7 +101,7 @@ impl Players {
         let mut names = lock(&self.names);
         names.suspended.claim(name);
         names.keyring.remove(name);
-        names.lessons.remove(name);
+        names.profiles.remove(name);
         info!(name = name.as_str(), "the host removed a player");
         Ok(())
     }

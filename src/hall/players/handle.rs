@@ -6,10 +6,11 @@ use std::time::Instant;
 use tracing::warn;
 
 use super::{NameKey, OnlinePlayer, Players};
-use crate::games::{Action, CourseProgress, Damage, Day, GameId, Kind, Run};
+use crate::games::{Action, Damage, Day, GameId, Kind, Run};
 use crate::hall::connections::{Identity, LoginGuard};
 use crate::hall::runs::Owner;
 use crate::hall::{ConnectionHandle, Name, Rank, RunStatus, SharedRun};
+use crate::store::Profile;
 use crate::util::{lock, now};
 
 /// Dropping this takes the player offline, so that not even a panic leaves a name taken.
@@ -112,22 +113,20 @@ impl PlayerHandle {
         (run, false)
     }
 
-    pub fn lessons(&self) -> CourseProgress {
-        self.player.state().lessons
+    pub fn profile(&self) -> Profile {
+        self.player.state().profile
     }
 
-    /// Notes a finished lesson. Past the hour's allowance for new names, it lasts only while
-    /// the player is online.
-    pub fn finish_lesson(&self, lesson: usize) {
-        let has_row = |name: &Name| lock(&self.players.names).lessons.contains_key(name);
+    /// Past the hour's allowance for new names, the change lasts only while the player is online.
+    pub fn set_profile(&self, profile: Profile) {
+        let has_row = |name: &Name| lock(&self.players.names).profiles.contains_key(name);
         let may_store = |name: &&Name| has_row(name) || self.players.results.allows_keeping(name);
         let name = self.name().filter(may_store);
         let (mut names, mut state) = (lock(&self.players.names), self.player.state());
-        let is_new = !state.lessons.has(lesson) && !state.has_left;
-        state.lessons = state.lessons.with(lesson);
-        if let (Some(name), true) = (name, is_new) {
-            names.lessons.insert(name.clone(), state.lessons);
-            self.players.runs.save_lessons(name.clone(), state.lessons);
+        state.profile = profile;
+        if let Some(name) = name.filter(|_| !state.has_left) {
+            names.profiles.insert(name.clone(), profile);
+            self.players.runs.save_profile(name.clone(), profile);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use russh::keys::ssh_key::Fingerprint;
-use russh::keys::{HashAlg, PublicKey};
+use russh::keys::{Algorithm, HashAlg, PublicKey};
 use sha2::{Digest, Sha256};
 
 use crate::hall::alphabet::Alphabet;
@@ -57,11 +57,21 @@ impl SshKey {
     }
 
     /// Finds the content of a `.pub` file in a line, whatever stands around it.
-    pub fn find(line: &str) -> Option<Self> {
+    pub fn find(line: &str) -> Option<PublicKey> {
         let is_foreign = |c: char| !c.is_ascii_graphic() || "\"'`".contains(c);
         let words: Vec<_> = line.split(is_foreign).filter(|w| !w.is_empty()).collect();
         let mut pairs = words.windows(2).map(|pair| pair.join(" "));
-        Self::of(&pairs.find_map(|pair| PublicKey::from_openssh(&pair).ok())?)
+        pairs.find_map(|pair| PublicKey::from_openssh(&pair).ok())
+    }
+
+    /// Like [`Self::of`], but only for a key whose signatures the SSH port can check.
+    pub fn usable(key: &PublicKey) -> Option<Self> {
+        use Algorithm::{Ecdsa, Ed25519, Rsa, SkEcdsaSha2NistP256, SkEd25519};
+        let is_known = matches!(
+            key.algorithm(),
+            Ed25519 | Ecdsa { .. } | Rsa { .. } | SkEd25519 | SkEcdsaSha2NistP256
+        );
+        Self::of(key).filter(|_| is_known)
     }
 }
 

@@ -95,7 +95,7 @@ impl Players {
         state.suspended = names.suspended.claim(&name);
         state.key = proof.and_then(Proof::key);
         state.is_protected = is_protected;
-        state.lessons = names.lessons.get(&name).copied().unwrap_or_default();
+        state.profile = names.profiles.get(&name).copied().unwrap_or_default();
         drop(state);
         names.online.insert(name, Arc::clone(&player));
         drop(names);
@@ -109,12 +109,12 @@ impl Players {
         Ok(PlayerHandle::new(self, player, connection))
     }
 
-    /// Whether a name has a result, a key, a lesson or an unfinished run, or is in use.
+    /// Whether a name has a result, a key, a profile or an unfinished run, or is in use.
     pub fn knows(&self, name: &Name) -> bool {
         let has_result = self.results.has_name(name);
         let names = lock(&self.names);
-        let has_lesson = names.lessons.contains_key(name);
-        has_result || has_lesson || names.is_active(name) || names.keyring.is_protected(name)
+        let has_profile = names.profiles.contains_key(name);
+        has_result || has_profile || names.is_active(name) || names.keyring.is_protected(name)
     }
 
     /// A name like this one that nobody has used.

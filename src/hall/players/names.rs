@@ -7,9 +7,8 @@ use std::time::{Duration, Instant};
 use super::keyring::Keyring;
 use super::suspended::SuspendedRuns;
 use super::{LiveGames, NameKey, OnlinePlayer, SshKey};
-use crate::games::CourseProgress;
 use crate::hall::{Name, Reason};
-use crate::store::{Database, unix_ms};
+use crate::store::{Database, Profile, unix_ms};
 use crate::util::lock;
 
 /// An open name is free again once its connection has been silent this long.
@@ -20,8 +19,8 @@ pub(in crate::hall) struct Names {
     pub(super) keyring: Keyring,
     /// The unfinished runs of those who are offline.
     pub(super) suspended: SuspendedRuns,
-    /// The course progress of each name that has any.
-    pub(super) lessons: HashMap<Name, CourseProgress>,
+    /// The profile of each name that has one.
+    pub(super) profiles: HashMap<Name, Profile>,
     /// The names for which a change is on its way to the database.
     reserved: HashSet<Name>,
 }
@@ -65,9 +64,9 @@ impl Proof {
 
 impl Names {
     pub fn load(database: &Database, resume_hours: usize) -> rusqlite::Result<Self> {
-        let learners = database.learners()?.into_iter();
+        let profiles = database.profiles()?.into_iter();
         Ok(Self {
-            lessons: (learners.map(|(player, done)| (Name::from_player(player), done))).collect(),
+            profiles: (profiles.map(|(player, it)| (Name::from_player(player), it))).collect(),
             online: HashMap::new(),
             suspended: SuspendedRuns::load(database.unfinished()?, resume_hours),
             keyring: Keyring::load(database)?,

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::NameKey;
 use super::suspended::SuspendedRun;
-use crate::games::CourseProgress;
 use crate::hall::{BoardId, Mailbox, Name, Reason, SharedRun};
+use crate::store::Profile;
 use crate::util::lock;
 
 /// Stands for the time of the last input while the connection seems to be dead.
@@ -38,7 +38,7 @@ pub(super) struct PlayerState {
     /// The key that the player has given or been given, for a page to come back with.
     pub key: Option<NameKey>,
     pub is_protected: bool,
-    pub lessons: CourseProgress,
+    pub profile: Profile,
     pub has_left: bool,
 }
 

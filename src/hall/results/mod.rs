@@ -64,7 +64,7 @@ impl Results {
         standing
     }
 
-    /// Whether a name may get its first key or lesson, which stores it for good.
+    /// Whether a name may get its first key or profile, which stores it for good.
     pub(super) fn allows_keeping(&self, name: &Name) -> bool {
         let best_runs = self.leaderboard().best_runs(name);
         lock(&self.retention).allows_keeping(&best_runs, now())

@@ -13,8 +13,8 @@ pub use shared::{Motion, Receipt, RunState, RunStatus, SharedRun};
 
 use super::name::Name;
 use super::results::Results;
-use crate::games::{CourseProgress, Day, GameId, Kind, Run, Seed};
-use crate::store::{Batch, Commit, Job, UnfinishedId, Writer};
+use crate::games::{Day, GameId, Kind, Run, Seed};
+use crate::store::{Batch, Commit, Job, Profile, UnfinishedId, Writer};
 use crate::timings::Timings;
 use crate::util::lock;
 
@@ -69,9 +69,8 @@ impl Runs {
         Run::at_start(kind, seed)
     }
 
-    /// A lesson's run is not stored, but that it was finished is.
-    pub fn save_lessons(&self, name: Name, progress: CourseProgress) {
-        self.save(move |batch| batch.save_lessons(name.player(), progress));
+    pub fn save_profile(&self, name: Name, profile: Profile) {
+        self.save(move |batch| batch.save_profile(name.player(), profile));
     }
 
     /// Has a change tried until it is committed.

@@ -10,11 +10,11 @@ use super::{
     Activity, Code, Headline, JoinError, Occupancy, Occupant, Standings, Tournament,
     TournamentGuard, Tournaments,
 };
-use crate::games::{CourseProgress, Kind, Run};
+use crate::games::{Kind, Run};
 use crate::hall::connections::{Identity, LoginGuard};
 use crate::hall::{ConnectionHandle, Mailbox, Rank, Reason, RunStatus, SharedRun};
 use crate::roster::StudentName;
-use crate::store::{Phase, RunId};
+use crate::store::{Phase, Profile, RunId};
 use crate::util::{lock, now};
 
 /// Dropping this frees the seat, but stops no clock.
@@ -55,7 +55,7 @@ pub struct SeatStatus {
     /// The run that the student has begun, until it has a mark.
     pub run: Option<Arc<SharedRun>>,
     pub student: Arc<Occupant>,
-    pub lessons: CourseProgress,
+    pub profile: Profile,
     /// `None` once the seat is no longer this connection's, as its code may be new.
     pub code: Option<Code>,
     /// The class's join code, open or closed, if the tournament has no class list.
@@ -132,7 +132,7 @@ impl SeatHandle {
             attempt,
             run: seat.running().map(|(_, run)| Arc::clone(run)),
             student: Arc::clone(student),
-            lessons: seat.row.lessons,
+            profile: seat.row.profile,
             code: student.code.filter(|_| is_own),
             join_code: student.join_code,
         }
@@ -146,11 +146,10 @@ impl SeatHandle {
         Some((round.kind, round.length))
     }
 
-    pub fn finish_lesson(&self, lesson: usize, now: Instant) {
+    pub fn set_profile(&self, profile: Profile, now: Instant) {
         let mut guard = self.tournament.lock(now);
-        let lessons = guard.state.seats[self.number].row.lessons;
-        if !lessons.has(lesson) && !self.holder.mailbox.is_closed() {
-            guard.seat_mut(self.number).row.lessons = lessons.with(lesson);
+        if !self.holder.mailbox.is_closed() {
+            guard.seat_mut(self.number).row.profile = profile;
             guard.save_soon();
         }
     }

@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use russh::keys::HashAlg;
 use russh::server::{Config, start_stream};
-use russh::{Disconnect, MethodKind, SshId};
+use russh::{Disconnect, MethodKind, Preferred, SshId, kex};
 use tokio::net::TcpStream;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
@@ -41,7 +41,17 @@ impl Ssh {
         let key = host_key::load_or_make(folder)?;
         info!(fingerprint = %key.fingerprint(HashAlg::Sha256), "the SSH host key");
         let methods = [MethodKind::PublicKey, MethodKind::KeyboardInteractive];
+        // The library leaves these out, but a client under FIPS rules has no others.
+        let nist = [
+            kex::ECDH_SHA2_NISTP256,
+            kex::ECDH_SHA2_NISTP384,
+            kex::ECDH_SHA2_NISTP521,
+        ];
         let config = Arc::new(Config {
+            preferred: Preferred {
+                kex: [&Preferred::DEFAULT.kex[..], &nist].concat().into(),
+                ..Preferred::DEFAULT
+            },
             server_id: SshId::Standard(VERSION.into()),
             methods: methods[..].into(),
             keys: vec![key],

@@ -3,6 +3,7 @@
 mod options;
 mod parser;
 mod service;
+mod stream;
 
 pub use options::{Options, Side, Verb};
 pub use parser::{Item, Parser, TelnetCommand};
@@ -15,6 +16,8 @@ pub const SE: u8 = 240;
 pub const END_OF_RECORD: u8 = 239;
 
 pub mod option {
+    /// Eight-bit data (RFC 856).
+    pub const BINARY: u8 = 0;
     pub const ECHO: u8 = 1;
     /// Suppress go-ahead (RFC 858). With `ECHO`, it means a key at a time.
     pub const SGA: u8 = 3;
@@ -24,4 +27,6 @@ pub mod option {
     pub const EOR: u8 = 25;
     /// Window size (RFC 1073).
     pub const NAWS: u8 = 31;
+    /// The Generic MUD Communication Protocol, which carries JSON beside the text.
+    pub const GMCP: u8 = 201;
 }

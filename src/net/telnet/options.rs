@@ -35,7 +35,9 @@ pub enum Side {
 }
 
 /// The only options that are ever on.
-const KNOWN: [(Side, u8); 5] = [
+const KNOWN: [(Side, u8); 7] = [
+    (Side::Client, option::BINARY),
+    (Side::Server, option::GMCP),
     (Side::Server, option::ECHO),
     (Side::Server, option::SGA),
     (Side::Server, option::EOR),

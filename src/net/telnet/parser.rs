@@ -5,6 +5,7 @@ use crate::screen::Size;
 
 const EOF: u8 = 236;
 const INTERRUPT: u8 = 244;
+const ARE_YOU_THERE: u8 = 246;
 const ERASE_CHARACTER: u8 = 247;
 const ERASE_LINE: u8 = 248;
 
@@ -24,6 +25,7 @@ pub enum TelnetCommand {
     TerminalType(String),
     /// Ctrl-C, or the end of input.
     Interrupt,
+    AreYouThere,
     /// A subnegotiation went past the limit.
     Oversized,
 }
@@ -98,6 +100,7 @@ impl Parser {
                 None
             }
             EOF | INTERRUPT => Some(Item::Command(TelnetCommand::Interrupt)),
+            ARE_YOU_THERE => Some(Item::Command(TelnetCommand::AreYouThere)),
             ERASE_CHARACTER => Some(Item::Data(0x08)),
             ERASE_LINE => Some(Item::Data(0x15)),
             0..EOF => Some(Item::AfterJunk(byte)),

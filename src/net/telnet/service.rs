@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tokio::net::TcpStream;
 use tracing::info;
 
+use super::stream::TelnetStream;
 use crate::hall::{Hall, Protocol, Refusal};
 use crate::net::connection::{self, Closed};
 use crate::net::{Accepted, Service, socket};
@@ -26,7 +27,8 @@ impl Service for Telnet {
         let connections = &self.0.connections;
         let handle = connections.open(accepted.number, address, Self::PROTOCOL, place);
         let session = Session::new(&self.0, handle, now());
-        match connection::serve(&mut stream, |s| socket::backlog(s), None, session).await {
+        let telnet = TelnetStream::new(&mut stream);
+        match connection::serve(telnet, |it| socket::backlog(it.socket), None, session).await {
             Ok(Closed { ending, script }) => {
                 info!(?ending, "closed");
                 socket::hang_up(&mut stream, !script).await;

@@ -242,7 +242,11 @@ fn play_homework(
     };
     member.student = None;
     member.refresh(now);
-    let message = opening(member.homework(), resumed, run.kind.about().opening);
+    let message = opening(
+        state.role.member().and_then(Member::homework),
+        resumed,
+        &state.rules_of(run.kind).opening(),
+    );
     Ok(state.show(Screen::playing(run, resumed), message))
 }
 

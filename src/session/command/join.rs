@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tracing::info;
 
-use super::{Effect, State, class, seat};
+use super::{Effect, State, class, preferences, seat};
 use crate::hall::Hall;
 use crate::hall::class::{MemberHandle, OfferKind};
 use crate::hall::tournament::{Code, JoinError, Occupancy, SeatHandle};
@@ -14,6 +14,7 @@ use crate::screen::{Key, Message};
 use crate::session::error::{CommandError, ErrorCode, GUESS_DELAY, Result};
 use crate::session::role::{Member, Role, Student};
 use crate::session::screen::{Screen, Welcome};
+use crate::text::normalised;
 
 pub const NO_SUCH_SEAT: &str =
     "That looks like a code, but no seat has it. Check it, or ask the host.";
@@ -149,6 +150,7 @@ impl JoinRequest {
 fn take_seat(handle: SeatHandle, is_new: bool, state: &mut State) -> Effect {
     state.log_out();
     state.role = Role::Student(Student::new(Arc::new(handle), state.now));
+    preferences::adopt(state);
     enter_lobby(is_new, state)
 }
 
@@ -170,6 +172,7 @@ fn enter_class(handle: MemberHandle, state: &mut State) -> Effect {
     }
     let is_in_tournament = member.student.is_some();
     (state.role, state.screen) = (Role::Member(member), Screen::Class);
+    preferences::adopt(state);
     match is_in_tournament {
         true => enter_lobby(false, state),
         false => class::open(state).unwrap_or_else(|error| state.refuse(error)),
@@ -213,7 +216,11 @@ pub fn code_typed_in_run(key: Key, state: &mut State) -> Option<String> {
     match key {
         Key::Enter => return Some(std::mem::take(typed)).filter(|it| has_code(it, &state.hall)),
         Key::Backspace => _ = typed.pop(),
-        Key::Char(c) if c.is_ascii_alphanumeric() => typed.push(c),
+        Key::Char(c) => typed.extend(
+            normalised(&c.to_string())
+                .chars()
+                .filter(char::is_ascii_alphanumeric),
+        ),
         _ => {}
     }
     typed.drain(..typed.len().saturating_sub(Code::LEN));

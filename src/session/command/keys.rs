@@ -9,11 +9,29 @@ use crate::session::real_time::follow_pointer;
 use crate::session::screen::{ReplayControl, Screen};
 
 pub fn on_key(key: Key, state: &mut State) -> Result<Effect> {
+    let place = match key {
+        Key::Char(typed) if state.is_steering() => Key::Char(state.keys.place(typed)),
+        // A key that comes late, or ends a pause, is a game's too. A Latin letter may be a command's.
+        Key::Char(typed) if !typed.is_ascii_alphabetic() || state.controls.last_move.is_some() => {
+            Key::Char(state.keyboard().place_of(typed).unwrap_or(typed))
+        }
+        _ => key,
+    };
+    press(key, place, state)
+}
+
+pub fn on_placed_key(place: char, typed: Option<char>, state: &mut State) -> Result<Effect> {
+    typed.inspect(|&typed| state.keys.observe(place, typed));
+    press(Key::Char(typed.unwrap_or(place)), Key::Char(place), state)
+}
+
+/// `place` is the key as a game sees it, and `key` what it types.
+fn press(key: Key, place: Key, state: &mut State) -> Result<Effect> {
     if (state.held_key.as_mut()).is_some_and(|held| held.holds_back(key, state.now)) {
         return Ok(Effect::Nothing);
     } else if let Some(held) = state.held_key.take().filter(|held| held.due().is_some()) {
         let effect = press_late(held, state).unwrap_or_else(|error| state.refuse(error));
-        let next = move |state: &mut State| match on_key(key, state)? {
+        let next = move |state: &mut State| match press(key, place, state)? {
             Effect::Nothing => Ok(Effect::Redraw),
             effect => Ok(effect),
         };
@@ -22,10 +40,10 @@ pub fn on_key(key: Key, state: &mut State) -> Result<Effect> {
     if let Some(result) = field::on_key(key, state) {
         return result;
     }
-    if let Some(effect) = on_camera_key(key, state) {
+    if let Some(effect) = on_camera_key(if state.is_steering() { place } else { key }, state) {
         return Ok(effect);
     }
-    if let Some(result) = steering::on_key(key, state) {
+    if let Some(result) = steering::on_key(key, place, state) {
         return result;
     }
     let is_control = match state.screen {

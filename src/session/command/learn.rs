@@ -41,7 +41,7 @@ pub fn open(number: Option<usize>, state: &mut State) -> Result<Effect> {
         Some(_) => {}
         None => state.role.require_practice()?,
     }
-    let number = number.or(state.role.lessons().next()).unwrap_or(1);
+    let number = number.or(state.role.profile().lessons.next()).unwrap_or(1);
     let Some(lesson) = Lesson::new(number) else {
         let why = format!("The lessons are 1 to {}, like: learn 3", Lesson::COUNT);
         return ErrorCode::BadRequest.refuse(why);
@@ -74,6 +74,6 @@ pub fn answer(message: Message, state: &mut State) -> Effect {
     let Some(outcome) = lesson.outcome() else {
         return state.answer(message);
     };
-    state.role.finish_lesson(lesson.number, state.now);
+    (state.role).change_profile(state.now, |it| it.lessons = it.lessons.with(lesson.number));
     state.answer(Message::good(format!("Well done! {}", outcome.text)))
 }

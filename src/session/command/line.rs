@@ -4,7 +4,8 @@ use super::join::{self, JoinRequest};
 use super::room::RoomControl;
 use super::words::{tidy, turns_forward};
 use super::{
-    Command, Effect, ErrorCode, Result, State, class, json, learn, login, menu, moves, seat, watch,
+    Command, Effect, ErrorCode, Result, State, class, json, learn, login, menu, moves, seat,
+    speech, watch,
 };
 use crate::hall::tournament::Code;
 use crate::session::screen::{Screen, Welcome};
@@ -16,7 +17,11 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
     if typed.contains(char::REPLACEMENT_CHARACTER) {
         return refuse_unread(ErrorCode::BadJson, "That was not UTF-8 text.", state);
     }
+    if let Some(repeated) = speech::repeat(typed, state) {
+        return Ok(repeated);
+    }
     let page = state.page.take();
+    state.has_arrived = false;
     if state.mode.is_bot() {
         return json::parse(typed, state)?.apply(state);
     }
@@ -58,7 +63,9 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
 
 /// Reads a line that only the present screen can make sense of. `line` is `typed`, tidied.
 fn parse_on_screen(typed: &str, line: String, state: &State) -> Result<Command> {
-    if let ("look", words) = line.split_once(' ').unwrap_or((&line, ""))
+    if let Some(topic) = speech::parse(&line, state) {
+        return topic.map(Command::Speak);
+    } else if let ("look", words) = line.split_once(' ').unwrap_or((&line, ""))
         && state.with_field(|_| ()).is_some()
     {
         return Ok(Command::Look(words.into()));
@@ -116,13 +123,15 @@ pub fn on_long_line(state: &mut State) -> Result<Effect> {
 
 /// Refuses a line that no screen could read, with an example of one that the present screen can.
 fn refuse_unread(code: ErrorCode, why: &str, state: &mut State) -> Result<Effect> {
-    state.page = None;
+    (state.page, state.has_arrived) = (None, false);
     let example = match &state.screen {
         _ if state.mode.is_bot() => return code.refuse(why),
         Screen::Welcome(Welcome::Key(_)) => "the key again",
         Screen::Welcome(_) => "Ada",
         Screen::ChooseDifficulty(menu) => &menu.highlighted(state.mode).typed(state.mode),
-        Screen::Playing(playing) => playing.run.kind.game.about().example,
+        Screen::Playing(playing) => &state
+            .keyboard()
+            .name_keys(playing.run.kind.game.about().example),
         Screen::Ended(_) if state.role.student().is_none() => "again",
         Screen::Ended(_) | Screen::Lobby | Screen::Class => "help",
         Screen::Learning(_) => "hint",

@@ -6,7 +6,7 @@ use tracing::info;
 
 use super::join::{self, JoinRequest, NO_SUCH_SEAT};
 use super::words::tidy;
-use super::{Command, Effect, State, room, run, watch};
+use super::{Command, Effect, State, preferences, room, run, watch};
 use crate::hall::tournament::Occupancy;
 use crate::hall::{Denial, Hall, Name, NameKey, PlayerHandle, Proof};
 use crate::screen::Message;
@@ -167,6 +167,7 @@ pub fn admit(player: PlayerHandle, state: &mut State) -> Effect {
         None => Message::default(),
     };
     (state.role, state.screen) = (Role::Player(player), Screen::menu(None));
+    preferences::adopt(state);
     if let Some(rejoined) = room::rejoin(state) {
         return rejoined;
     }

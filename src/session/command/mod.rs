@@ -13,32 +13,34 @@ mod lists;
 mod login;
 mod menu;
 mod moves;
+mod preferences;
 mod protect;
 mod review;
 mod room;
 mod run;
 mod seat;
+mod speech;
 mod steering;
 mod watch;
 mod words;
 
 pub use join::JoinRequest;
-pub use keys::{on_key, on_key_timer};
+pub use keys::{on_key, on_key_timer, on_placed_key};
 pub use line::{on_line, on_long_line};
 pub use login::Arrival;
 pub use room::RoomControl;
+pub use seat::check_bots_allowed;
 
 use self::login::LoginRequest;
-use super::Mode;
 use super::error::{ErrorCode, Result};
 use super::page::{List, Page, PageRequest};
 use super::screen::ReplayControl;
 use super::screen::menu::Entry;
 use super::state::{Effect, State};
-use crate::games::{Action, Aim, GameId, Kind};
+use crate::games::{Action, Aim, GameId, Kind, Topic};
 use crate::hall::battle::RoomCode;
 use crate::hall::tournament::InputMethod;
-use crate::screen::{Key, Message, Point, quoted};
+use crate::screen::{Key, Message, Point};
 
 /// The words in a command have been through `words::tidy`, except where their case matters.
 pub enum Command {
@@ -48,6 +50,8 @@ pub enum Command {
     /// Shows all of the screen again.
     ShowScreen,
     Mode(String),
+    /// With the name of a keyboard's layout.
+    Layout(String),
     Quit,
     /// With the words after `scores`, and the list that was on the screen.
     Scores(String, Option<List>),
@@ -77,6 +81,8 @@ pub enum Command {
     Aim(Aim, Point),
     /// With the words that name a cell.
     Look(String),
+    /// Asks for a part of the picture in words.
+    Speak(Topic),
     Resign,
     Again,
     Daily,
@@ -128,6 +134,7 @@ impl Command {
             ("join", rest) if RoomCode::parse(rest).is_some() => Self::Battle(rest.into(), None),
             ("join", rest) => Self::Join(JoinRequest::typed(rest)),
             _ if at_name_prompt => return None,
+            ("layout" | "keyboard", rest) => Self::Layout(rest.into()),
             ("menu", "") => Self::Menu,
             ("resign", "") => Self::Resign,
             ("again", "") => Self::Again,
@@ -159,7 +166,8 @@ impl Command {
                 let answer = state.answer(Message::default());
                 Ok(state.show_arrival(Ok(answer)))
             }
-            Self::Mode(which) => set_mode(&which, state),
+            Self::Mode(which) => preferences::set_mode(&which, state),
+            Self::Layout(which) => preferences::set_layout(&which, state),
             Self::Quit => Ok(room::quit(state)),
             Self::Scores(words, open) => lists::scores(&words, open, state),
             Self::Who(words) => lists::practice_list(List::Who, &words, state),
@@ -183,6 +191,7 @@ impl Command {
             Self::Step(key, action) => moves::play_key(key, action, state),
             Self::Aim(aim, cell) => field::aim(aim, cell, state),
             Self::Look(words) => field::look(&words, state),
+            Self::Speak(topic) => speech::answer(topic, state),
             Self::Resign => menu::resign(state),
             Self::Again => menu::again(state),
             Self::Daily => daily::open(state),
@@ -218,37 +227,10 @@ impl Command {
 }
 
 fn help(state: &mut State) -> Effect {
-    let kind = state.screen.kind_in_play();
+    let rules = state.screen.kind_in_play().map(|kind| state.rules_of(kind));
     state.open(match (state.role.student(), state.role.member()) {
-        (Some(_), _) => Page::tournament_help(kind),
-        (None, Some(_)) => Page::class_help(kind),
-        (None, None) => Page::practice_help(kind),
+        (Some(_), _) => Page::tournament_help(rules),
+        (None, Some(_)) => Page::class_help(rules),
+        (None, None) => Page::practice_help(rules),
     })
-}
-
-/// With no word, tells the present mode.
-fn set_mode(which: &str, state: &mut State) -> Result<Effect> {
-    let about = |mode: Mode| {
-        Message::plain(match mode {
-            Mode::Keys => "Mode keys: colour and arrow keys. For plain text, type: mode lines",
-            Mode::Lines => "Mode lines: plain text. For colour and arrow keys, type: mode keys",
-            Mode::Json => "Mode json: an object on each line. For plain text, type: mode lines",
-        })
-    };
-    let mode = match which {
-        "" => return Ok(state.answer(about(state.mode))),
-        "keys" | "key" => Mode::Keys,
-        "lines" | "line" => Mode::Lines,
-        "json" => Mode::Json,
-        other => {
-            let other = quoted(other);
-            let why = format!("{other} is not a mode. Try mode lines, or mode keys.");
-            return ErrorCode::BadRequest.refuse(why);
-        }
-    };
-    if mode.is_bot() && !state.mode.is_bot() {
-        seat::check_bots_allowed(state)?;
-    }
-    (state.message, state.error) = (about(mode), None);
-    Ok(Effect::Switch(mode))
 }

@@ -8,7 +8,6 @@ use crate::hall::tournament::InputMethod;
 use crate::screen::{Key, MESSAGE_ROWS, Message, count};
 use crate::session::error::{ErrorCode, Result};
 use crate::session::held_key::HeldKey;
-use crate::session::mode::REAL_TIME_TIP;
 use crate::session::screen::{Playing, Screen};
 
 /// Reads a line of the Playing screen. A real-time run takes one only while it is not steered.
@@ -21,7 +20,7 @@ pub fn parse(playing: &Playing, line: String, state: &State) -> Result<Command> 
         (_, false) => ErrorCode::WrongState.refuse("That is no command. For those, type: help"),
         ("" | "p", true) => Ok(Command::Unpause),
         ("q", true) if state.controls.is_at_title => Ok(Command::Menu),
-        ("q", true) => Ok(Command::Resign),
+        ("q", true) => Ok(Command::AskToGiveUp),
         _ => ErrorCode::WrongState.refuse("That is no command. To play, press Enter alone."),
     }
 }
@@ -32,13 +31,25 @@ pub fn play_line(line: &str, method: InputMethod, state: &mut State) -> Result<E
             true => NEEDS_KEYS,
             false => "This round is in real time, and your run goes on.",
         };
-        return ErrorCode::RealTime.refuse(format!("{why}\n{REAL_TIME_TIP}"));
+        return ErrorCode::RealTime.refuse(format!("{why}\n{}", state.mode.real_time_tip()));
     }
     if method == InputMethod::Json && is_in_own_series(state) {
         let why = "This run counts among your five in a row, so a program cannot take it over.";
         return ErrorCode::NotAllowed.refuse(why);
     }
-    play(|world| world.read_line(line), method, state)
+    if (state.screen.kind()).is_none_or(|kind| kind.about().real_time.is_none()) {
+        return play(|world| world.read_line(line), method, state);
+    }
+    // In steps, a line is a string of keys.
+    let places = match method {
+        InputMethod::Json => line.into(),
+        _ => state.keys.places(line),
+    };
+    let keyboard = state.keyboard();
+    let read = |world: &dyn World| {
+        (world.read_line(&places)).map_err(|why| keyboard.name_keys(&why).into())
+    };
+    play(read, method, state)
 }
 
 /// A move in JSON makes a run a bot's, which would be a way to drop a bad one from a series.
@@ -75,16 +86,18 @@ fn play_with_flow(
     state: &mut State,
 ) -> Result<(Effect, Flow)> {
     let read = |world: &dyn World| read(world).or_else(|why| ErrorCode::BadMove.refuse(why));
+    let is_spoken = state.mode.is_spoken();
     let run = match &mut state.screen {
         Screen::Playing(playing) => &playing.run,
         Screen::Learning(lesson) if lesson.outcome().is_none() => {
-            let turn = apply(&read(&**lesson)?, |action| {
+            let applied = apply(&read(&**lesson)?, |action| {
                 let (time, slot) = (0, 0);
                 Ok((
                     lesson.apply(Event { time, slot, action }),
                     lesson.outcome().is_some(),
                 ))
             })?;
+            let turn = narrate(applied, Some(&**lesson as &dyn World).filter(|_| is_spoken))?;
             return Ok((learn::answer(turn.message, state), turn.flow));
         }
         _ => return ErrorCode::WrongState.refuse("No run is being played. Start one first."),
@@ -101,13 +114,14 @@ fn play_with_flow(
         if bars_hints && actions.iter().any(|&action| run.world().is_hint(action)) {
             return ErrorCode::NotAllowed.refuse("A program gets no hints in an assignment.");
         }
-        apply(&actions, |action| {
+        let applied = apply(&actions, |action| {
             if action != Action::Resign && run.events() >= limit {
                 let why = format!("A run holds at most {limit} moves. To end it, type: resign");
                 return ErrorCode::TooManyMoves.refuse(why);
             }
             Ok((run.act(action), run.is_over()))
-        })
+        })?;
+        narrate(applied, Some(run.world()).filter(|_| is_spoken))
     };
     let played = state.role.play(run, method, state.now, moves);
     let (turn, status) = played.map_err(|error| {
@@ -117,7 +131,7 @@ fn play_with_flow(
     })?;
     let turn = turn?;
     (state.message, state.error) = (turn.message, None);
-    if let Some(tip) = turn.tip.filter(|_| !state.mode.is_bot())
+    if let Some(tip) = turn.tip.filter(|_| !state.mode.is_bot() && !is_spoken)
         && !std::mem::replace(&mut state.has_had_tip, true)
     {
         state.message.text += &format!("\n{tip}");
@@ -126,8 +140,12 @@ fn play_with_flow(
 }
 
 /// Applies actions until one interrupts the rest. `act` also tells whether that was the end.
-/// Returns the last turn, with the last message or else the last bad one.
-fn apply(actions: &[Action], mut act: impl FnMut(Action) -> Result<(Turn, bool)>) -> Result<Turn> {
+/// Returns the last turn, with the last message or else the last bad one, and how many actions
+/// were dropped.
+fn apply(
+    actions: &[Action],
+    mut act: impl FnMut(Action) -> Result<(Turn, bool)>,
+) -> Result<(Turn, usize)> {
     let mut last = Turn::silent(true);
     for (index, &action) in actions.iter().enumerate() {
         let (mut turn, is_over) = act(action)?;
@@ -140,18 +158,26 @@ fn apply(actions: &[Action], mut act: impl FnMut(Action) -> Result<(Turn, bool)>
         if is_over {
             break;
         }
-        let dropped = actions.len() - index - 1;
-        if last.flow != Flow::Continue && dropped > 0 {
-            let note = format!("{} ({} dropped)", last.message.text, count(dropped, "move"));
-            let noted = Message::styled(note, last.message.style);
-            if noted.lines().count() <= MESSAGE_ROWS {
-                last.message = noted;
-            }
-            break;
+        if last.flow != Flow::Continue {
+            return Ok((last, actions.len() - index - 1));
         }
     }
-    match last.flow {
-        Flow::Refused => ErrorCode::IllegalMove.refuse(last.message.text),
-        _ => Ok(last),
+    Ok((last, 0))
+}
+
+/// Finishes the answer to a line of moves. With `spoken`, that world tells it for the ear.
+fn narrate((mut turn, dropped): (Turn, usize), spoken: Option<&dyn World>) -> Result<Turn> {
+    if let Some(world) = spoken {
+        turn.message.text = world.speak_move(&turn.message.text, dropped);
+    } else if dropped > 0 {
+        let note = format!("{} ({} dropped)", turn.message.text, count(dropped, "move"));
+        let noted = Message::styled(note, turn.message.style);
+        if noted.lines().count() <= MESSAGE_ROWS {
+            turn.message = noted;
+        }
+    }
+    match turn.flow {
+        Flow::Refused => ErrorCode::IllegalMove.refuse(turn.message.text),
+        _ => Ok(turn),
     }
 }

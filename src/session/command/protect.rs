@@ -43,7 +43,11 @@ pub fn with_ssh(typed: &str, state: &mut State) -> Result<Effect> {
             return ErrorCode::BadRequest.refuse(format!("Never paste a private key.\n{HOW}"));
         }
         (_, None) => return ErrorCode::BadRequest.refuse(format!("That is no public key.\n{HOW}")),
-        (_, key) => key,
+        (_, Some(key)) => Some(SshKey::usable(&key).ok_or_else(|| {
+            ErrorCode::BadRequest.error(
+                "The server takes no key of that kind. Make another with: ssh-keygen -t ed25519",
+            )
+        })?),
     };
     let changed = player.change_ssh_keys(key);
     Ok(Effect::wait(changed, move |result, state| {

@@ -5,7 +5,6 @@ use crate::games::{Difficulty, GameId};
 use crate::hall::battle::{MAX_ROOMS, RoomCode, RoomError};
 use crate::screen::{Key, Message, quoted};
 use crate::session::error::{ErrorCode, GUESS_DELAY, Result};
-use crate::session::mode::REAL_TIME_TIP;
 use crate::session::screen::{Room, Screen};
 
 #[derive(Clone, Copy)]
@@ -53,9 +52,10 @@ pub fn enter(words: &str, game: Option<GameId>, state: &mut State) -> Result<Eff
         Err(RoomError::TooMany) => ErrorCode::NotAllowed.refuse(format!(
             "All {MAX_ROOMS} rooms are taken. Try again in a minute."
         )),
-        Err(RoomError::NoKeys) => {
-            ErrorCode::RealTime.refuse(format!("A battle is played in real time.\n{REAL_TIME_TIP}"))
-        }
+        Err(RoomError::NoKeys) => ErrorCode::RealTime.refuse(format!(
+            "A battle is played in real time.\n{}",
+            state.mode.real_time_tip()
+        )),
     }
 }
 

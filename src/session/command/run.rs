@@ -4,8 +4,8 @@ use super::words::parse_kind;
 use super::{Effect, State};
 use crate::games::{Damage, GameId, Kind};
 use crate::screen::Message;
+use crate::session::Mode;
 use crate::session::error::{CommandError, ErrorCode, Result};
-use crate::session::mode::REAL_TIME_TIP;
 use crate::session::screen::Screen;
 
 pub const NEEDS_KEYS: &str = "This run is in real time. To start one in steps, first type: resign";
@@ -17,12 +17,13 @@ pub fn start(mut kind: Kind, state: &mut State) -> Result<Effect> {
         kind.variant = kind.game.line_variant();
     }
     let run = state.role.start_practice(kind, mode.is_bot(), state.now)?;
+    let opening = state.rules_of(kind).opening();
     let message = if kind.is_real_time() {
         Message::default()
-    } else if about.real_time.is_some() && !mode.has_keys() && !mode.is_bot() {
-        Message::plain(format!("{}\n{REAL_TIME_TIP}", about.opening))
+    } else if about.real_time.is_some() && mode == Mode::Lines {
+        Message::plain(format!("{opening}\n{}", mode.real_time_tip()))
     } else {
-        Message::plain(about.opening)
+        Message::plain(opening)
     };
     Ok(state.show(Screen::playing(run, false), message))
 }
@@ -33,7 +34,10 @@ pub fn resume(game: Option<GameId>, state: &mut State) -> Result<Option<Effect>>
         return Ok(None);
     };
     let message = if run.kind.is_real_time() && !state.mode.has_keys() {
-        Message::warning(format!("Resumed. {NEEDS_KEYS}\n{REAL_TIME_TIP}"))
+        Message::warning(format!(
+            "Resumed. {NEEDS_KEYS}\n{}",
+            state.mode.real_time_tip()
+        ))
     } else if game.is_none()
         && state
             .role

@@ -5,7 +5,6 @@ use super::{Command, Effect, ErrorCode, Result, State};
 use crate::hall::tournament::{PlayError, Stage};
 use crate::screen::Message;
 use crate::session::Mode;
-use crate::session::mode::REAL_TIME_TIP;
 use crate::session::page::{Content, Page};
 use crate::session::role::SeatView;
 use crate::session::screen::{Screen, Welcome};
@@ -42,7 +41,10 @@ pub fn play(state: &mut State) -> Result<Effect> {
     // A round is one variant for everybody, or its marks would not compare.
     let is_real_time = (student.seat.status.attempt).is_some_and(|it| it.kind.is_real_time());
     if is_real_time && student.seat.can_play() && !mode.has_keys() {
-        return ErrorCode::RealTime.refuse(format!("This round is in real time.\n{REAL_TIME_TIP}"));
+        return ErrorCode::RealTime.refuse(format!(
+            "This round is in real time.\n{}",
+            mode.real_time_tip()
+        ));
     }
     let (run, resumed) = match student.handle.begin_or_resume(mode.is_bot(), state.now) {
         Err(PlayError::NoAttempt) => return no_attempt(&student.seat),
@@ -51,7 +53,7 @@ pub fn play(state: &mut State) -> Result<Effect> {
     let message = match resumed {
         true => Message::good("Resumed. The round's clock has not waited for you."),
         false if run.kind.is_real_time() => Message::default(),
-        false => Message::plain(run.kind.about().opening),
+        false => Message::plain(state.rules_of(run.kind).opening()),
     };
     Ok(state.show(Screen::playing(run, resumed), message))
 }
@@ -78,7 +80,8 @@ pub fn check_bots_allowed(state: &State) -> Result<()> {
 
 pub fn rules(state: &mut State) -> Result<Effect> {
     let kind = state.role.require_student()?.coming_kind();
-    Ok(state.open(Page::tournament_help(kind)))
+    let rules = kind.map(|kind| state.rules_of(kind));
+    Ok(state.open(Page::tournament_help(rules)))
 }
 
 pub fn show_code(state: &mut State) -> Result<Effect> {

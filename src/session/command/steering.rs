@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::join::{self, JoinRequest};
-use super::{Command, Effect, Result, State};
+use super::{Command, Effect, Result, State, preferences};
 use crate::games::Action;
 use crate::hall::{Motion, SharedRun};
-use crate::screen::{Key, Message};
+use crate::screen::{Key, Keyboard, Message};
 use crate::session::real_time;
 use crate::session::screen::Screen;
 
@@ -17,8 +17,12 @@ const LATE_KEY_GAP: Duration = Duration::from_millis(600);
 /// A message outlasts the keys that follow it for this long.
 const MESSAGE_TIME: Duration = Duration::from_secs(3);
 
-/// `None` leaves the key to the prompt.
-pub fn on_key(key: Key, state: &mut State) -> Option<Result<Effect>> {
+/// Answers the question whether to give up with a change to AZERTY, whose key for going left
+/// types `q`. It is AZERTY's key for going up, and no game's on QWERTY.
+const AZERTY_KEY: char = 'z';
+
+/// `key` is the one in the place of the key that has `typed`. `None` leaves it to the prompt.
+pub fn on_key(typed: Key, key: Key, state: &mut State) -> Option<Result<Effect>> {
     let letter = match key {
         Key::Ctrl('c' | 'd' | 'l') => return None,
         Key::Char(letter) => Some(letter.to_ascii_lowercase()),
@@ -39,10 +43,19 @@ pub fn on_key(key: Key, state: &mut State) -> Option<Result<Effect>> {
         return Some(Ok(Effect::Nothing));
     }
     let run = Arc::clone(state.screen.real_time_run()?);
-    let code = join::code_typed_in_run(key, state);
+    let code = join::code_typed_in_run(typed, state);
     let command = match (code, read_key(key, &run), letter) {
         (Some(code), ..) => Command::Join(JoinRequest::typed(&code)),
-        _ if state.controls.asks_to_give_up => Command::Confirm(matches!(letter, Some('y' | 'q'))),
+        // A held key must neither answer its own question nor take it back.
+        (.., Some('q')) if state.controls.asks_to_give_up => return Some(Ok(Effect::Nothing)),
+        _ if state.controls.asks_to_give_up => {
+            if letter == Some(AZERTY_KEY) && may_be_azerty(state) {
+                preferences::choose_layout(Keyboard::AZERTY, state);
+            }
+            let is_yes =
+                |c: char| ['y', yes_key(state)].contains(&c.to_lowercase().next().unwrap_or(c));
+            Command::Confirm(matches!(typed, Key::Char(c) if is_yes(c)))
+        }
         (_, Some(Some(action)), _) => {
             (state.controls.last_move, state.controls.pointer) = (Some((state.now, run)), None);
             Command::Steer(action)
@@ -51,6 +64,11 @@ pub fn on_key(key: Key, state: &mut State) -> Option<Result<Effect>> {
         (.., Some('q')) => Command::AskToGiveUp,
         (_, Some(None), Some(_)) => {
             let mut text = "That key does nothing here.".to_owned();
+            if state.role.may_pause() && !state.is_page && state.playing().is_some() {
+                text += &state
+                    .keyboard()
+                    .name_keys(" For another keyboard, press {p} and type: layout");
+            }
             if let Some(label) = state.role.seat().map(|seat| seat.label()) {
                 text +=
                     &format!("\nThis is the run of {label}. Not you? Type your code and Enter.");
@@ -103,22 +121,34 @@ pub fn unpause(state: &mut State) -> Effect {
     state.answer(Message::default())
 }
 
-/// `q` is next to the keys that move, so it asks whenever there is something to lose.
+/// `q` is next to the keys that move, and on AZERTY in the place of one, so it always asks.
 pub fn ask_to_give_up(state: &mut State) -> Result<Effect> {
     let what = match &state.screen {
         Screen::Room(_) => "Leave the room",
-        Screen::Playing(playing)
-            if state.role.may_pause()
-                && playing.run.visible(|state| state.run.world().points()) == Some(0) =>
-        {
-            return confirm(true, state);
-        }
         _ => "Give up this run",
     };
     state.set_running(false);
     state.controls.asks_to_give_up = true;
-    let question = format!("{what}? Press y for yes, or any other key to go on.");
+    let yes = yes_key(state);
+    let mut question = format!("{what}? Press {yes} for yes, or any other key to go on.");
+    if may_be_azerty(state) {
+        question += &format!("\nIf your keyboard is AZERTY, press {AZERTY_KEY}: then q goes left.");
+    }
     Ok(warn(question, state))
+}
+
+/// A keyboard with Latin letters has its own `y`, wherever that is.
+fn yes_key(state: &State) -> char {
+    let keyboard = state.keyboard();
+    if keyboard.is_latin() {
+        'y'
+    } else {
+        keyboard.label('y')
+    }
+}
+
+fn may_be_azerty(state: &State) -> bool {
+    state.keyboard() == Keyboard::QWERTY && !state.is_page
 }
 
 pub fn confirm(gives_up: bool, state: &mut State) -> Result<Effect> {

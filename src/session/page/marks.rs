@@ -19,7 +19,7 @@ pub struct Marks {
 }
 
 impl Marks {
-    /// A program gets all on one page.
+    /// A program gets all on one page, and so does speech, whose lines are not the page's rows.
     pub fn page(
         chosen: Option<usize>,
         request: PageRequest,
@@ -34,7 +34,11 @@ impl Marks {
             let entry = &card.entries[index];
             Self::explanation(entry).len() + entry.parts.len()
         });
-        let per_page = if mode.is_bot() { items.max(1) } else { ROWS };
+        let per_page = if mode.is_bot() || mode.is_spoken() {
+            items.max(1)
+        } else {
+            ROWS
+        };
         let paging = Paging::new(List::Marks(chosen), request, items, per_page);
         let shown = paging.skip()..items.min(paging.skip() + per_page);
         paging.page(Content::Marks(Self {

@@ -12,6 +12,7 @@ pub use marks::Marks;
 
 use crate::games::Kind;
 use crate::hall::{BoardId, NameKey};
+use crate::screen::Keyboard;
 
 /// What follows a game's rules outside a tournament.
 const PRACTICE_COMMANDS: &str = "  \
@@ -49,6 +50,40 @@ pub enum Content {
     Who(Who),
     Me(Me),
     Marks(Marks),
+}
+
+/// A game's own texts, in the words that suit one player.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub kind: Kind,
+    pub keyboard: Keyboard,
+    pub is_spoken: bool,
+}
+
+impl Rules {
+    /// The sentence that opens a run.
+    pub fn opening(self) -> Cow<'static, str> {
+        let about = self.kind.about();
+        let text = if self.is_spoken {
+            about.spoken_opening
+        } else {
+            about.opening
+        };
+        self.keyboard.name_keys(text)
+    }
+
+    fn page(self, commands: &str) -> Page {
+        let about = self.kind.about();
+        let help = if self.is_spoken {
+            about.spoken_help
+        } else {
+            about.help
+        };
+        let text = format!("{}\n\nCOMMANDS\n{commands}\n", help.trim_end());
+        Page::new(Content::Help(
+            self.keyboard.name_keys(&text).into_owned().into(),
+        ))
+    }
 }
 
 /// Something that can take several pages.
@@ -114,39 +149,36 @@ impl Page {
     }
 
     /// The rules of a game in practice, or the general help.
-    pub fn practice_help(kind: Option<Kind>) -> Self {
-        let Some(kind) = kind else {
+    pub fn practice_help(rules: Option<Rules>) -> Self {
+        let Some(rules) = rules else {
             return Self::new(Content::Help(include_str!("help.txt").into()));
         };
-        let more = match (&kind.about().real_time, &kind.about().battles) {
+        let about = rules.kind.about();
+        let more = match (&about.real_time, &about.battles) {
+            _ if rules.is_spoken => "",
             (None, _) => "",
-            (Some(_), None) => "\n  In real time, p pauses.",
+            (Some(_), None) => "\n  In real time, {p} pauses.",
             (Some(_), Some(_)) => {
-                "\n  In real time, p pauses. For two to four players, type: battle"
+                "\n  In real time, {p} pauses. For two to four players, type: battle"
             }
         };
-        Self::rules(kind, &format!("{PRACTICE_COMMANDS}{more}"))
+        rules.page(&format!("{PRACTICE_COMMANDS}{more}"))
     }
 
     /// The rules of a round's game, or the help for students.
-    pub fn tournament_help(kind: Option<Kind>) -> Self {
-        match kind {
-            Some(kind) => Self::rules(kind, TOURNAMENT_COMMANDS),
+    pub fn tournament_help(rules: Option<Rules>) -> Self {
+        match rules {
+            Some(rules) => rules.page(TOURNAMENT_COMMANDS),
             None => Self::new(Content::Help(include_str!("tournament_help.txt").into())),
         }
     }
 
     /// The rules of a homework's game, or the help for a class's students.
-    pub fn class_help(kind: Option<Kind>) -> Self {
-        match kind {
-            Some(kind) => Self::rules(kind, CLASS_COMMANDS),
+    pub fn class_help(rules: Option<Rules>) -> Self {
+        match rules {
+            Some(rules) => rules.page(CLASS_COMMANDS),
             None => Self::new(Content::Help(include_str!("class_help.txt").into())),
         }
-    }
-
-    fn rules(kind: Kind, commands: &str) -> Self {
-        let text = format!("{}\n\nCOMMANDS\n{commands}\n", kind.about().help.trim_end());
-        Self::new(Content::Help(text.into()))
     }
 
     /// Whether the page has a key or a code to write down, so that no stray key may close it.

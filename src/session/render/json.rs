@@ -7,6 +7,7 @@ use crate::hall::class::{CardEntry, HomeworkMap};
 use crate::hall::tournament::{Placing, rounded};
 use crate::hall::{BoardId, Name, Row};
 use crate::screen::write_line;
+use crate::session::error::ErrorCode;
 use crate::session::mode::JSON_VERSION;
 use crate::session::page::{BoardExcerpt, Content, Marks, Me, Page, Scores, Who, board_of};
 use crate::session::role::SeatView;
@@ -28,6 +29,17 @@ pub fn write_reply(view: &View<'_>, reply: Reply, out: &mut Vec<u8>) {
 
 pub fn write_farewell(text: &str, out: &mut Vec<u8>) {
     write_line(&envelope("bye", text).to_string(), out);
+}
+
+/// The state that an answer would have, for a client that gets it beside its text.
+pub fn state(view: &View<'_>) -> Value {
+    let mut value = json!({ "v": JSON_VERSION, "type": "state" });
+    if view.is_open_to_programs() {
+        return with_state(value, view);
+    }
+    let message = "This is played by hand, so a program gets no state meanwhile.";
+    value["error"] = json!({ "code": ErrorCode::NotAllowed, "message": message });
+    value
 }
 
 fn envelope(kind: &str, message: &str) -> Value {

@@ -3,5 +3,7 @@
 pub mod buttons;
 pub mod grid;
 pub mod json;
+pub mod speech;
 pub mod terminal;
 pub mod text;
+mod wording;

@@ -1,24 +1,33 @@
 //! `mode lines`: the view as plain text that scrolls past.
 
 use super::grid;
-use crate::screen::{Grid, Message, STANDARD, TEXT_COLS, write_line, write_rows};
+use crate::screen::{
+    Grid, Message, STANDARD, TEXT_COLS, write_coloured_rows, write_line, write_rows,
+};
 use crate::session::state::Reply;
 use crate::session::view::View;
 
 /// Begins each line that answers no input.
-const UNASKED: &str = "! ";
+pub(super) const UNASKED: &str = "! ";
+
+type WriteRows = fn(&Grid, &mut Vec<u8>);
 
 /// Writes the first screen, without its prompt.
 pub fn write_banner(view: &View<'_>, out: &mut Vec<u8>) {
-    write_picture(view, out);
+    write_picture(view, write_rows, out);
     write_line("", out);
 }
 
 /// Writes a reply, without the prompt after it.
-pub fn write_reply(view: &View<'_>, reply: Reply, out: &mut Vec<u8>) {
+pub fn write_reply(view: &View<'_>, reply: Reply, has_colour: bool, out: &mut Vec<u8>) {
+    let rows: WriteRows = if has_colour {
+        write_coloured_rows
+    } else {
+        write_rows
+    };
     let no_caption = Message::default();
     let (mark, message) = match reply {
-        Reply::Screen => return Grid::with_scratch(|grid| write_screen(view, grid, out)),
+        Reply::Screen => return Grid::with_scratch(|grid| write_screen(view, rows, grid, out)),
         Reply::Message => ("", view.message),
         Reply::Notice | Reply::News { .. } => (UNASKED, view.message),
         Reply::Frame => (UNASKED, view.caption.as_deref().unwrap_or(&no_caption)),
@@ -27,11 +36,11 @@ pub fn write_reply(view: &View<'_>, reply: Reply, out: &mut Vec<u8>) {
     write_line("", out);
     write_marked(mark, message, out);
     match reply {
-        Reply::Frame => write_picture(view, out),
+        Reply::Frame => write_picture(view, rows, out),
         Reply::News { lobby: true } => {
-            let mut rows = Vec::new();
-            write_picture(view, &mut rows);
-            for row in rows.split_inclusive(|&byte| byte == b'\n') {
+            let mut lobby = Vec::new();
+            write_picture(view, rows, &mut lobby);
+            for row in lobby.split_inclusive(|&byte| byte == b'\n') {
                 out.extend([UNASKED.as_bytes(), row].concat());
             }
         }
@@ -45,14 +54,14 @@ pub fn write_farewell(text: &str, asked: bool, out: &mut Vec<u8>) {
 }
 
 /// Writes the screen alone, with no page over it and no message.
-fn write_picture(view: &View<'_>, out: &mut Vec<u8>) {
+fn write_picture(view: &View<'_>, write_rows: WriteRows, out: &mut Vec<u8>) {
     Grid::with_scratch(|grid| {
         grid::draw_screen(view, grid);
         write_rows(grid, out);
     });
 }
 
-fn write_screen(view: &View<'_>, grid: &mut Grid, out: &mut Vec<u8>) {
+fn write_screen(view: &View<'_>, write_rows: WriteRows, grid: &mut Grid, out: &mut Vec<u8>) {
     grid::draw(view, grid);
     let messages = grid::message_lines(view);
     let spare = (STANDARD.rows).saturating_sub(grid.rows_used() + messages.len() + 1);

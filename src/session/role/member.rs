@@ -64,7 +64,7 @@ impl Member {
         self.status = self.handle.status(now);
         if let Some(student) = &mut self.student {
             student.refresh(now);
-            student.seat.status.lessons = self.status.lessons;
+            student.seat.status.profile = self.status.profile;
         }
     }
 

@@ -10,9 +10,10 @@ pub use member::{Member, Playable};
 pub use student::{LAST_MINUTE, SeatView, Student};
 
 use super::error::{CommandError, ErrorCode, Result};
-use crate::games::{CourseProgress, GameId, Kind, Run};
+use crate::games::{GameId, Kind, Run};
 use crate::hall::tournament::{InputMethod, PlayError};
 use crate::hall::{Name, PlayerHandle, RunStatus, SharedRun};
+use crate::store::Profile;
 
 pub enum Role {
     Anonymous,
@@ -115,21 +116,25 @@ impl Role {
         self.player()?.name()
     }
 
-    pub fn lessons(&self) -> CourseProgress {
+    pub fn profile(&self) -> Profile {
         match self {
-            Self::Anonymous => CourseProgress::default(),
-            Self::Player(player) => player.lessons(),
-            Self::Student(student) => student.seat.status.lessons,
-            Self::Member(member) => member.status.lessons,
+            Self::Anonymous => Profile::default(),
+            Self::Player(player) => player.profile(),
+            Self::Student(student) => student.seat.status.profile,
+            Self::Member(member) => member.status.profile,
         }
     }
 
-    pub fn finish_lesson(&mut self, lesson: usize, now: Instant) {
-        match self {
+    /// Stores the profile if the change makes it differ.
+    pub fn change_profile(&mut self, now: Instant, change: impl FnOnce(&mut Profile)) {
+        let mut profile = self.profile();
+        change(&mut profile);
+        match &*self {
+            _ if profile == self.profile() => return,
             Self::Anonymous => {}
-            Self::Player(player) => player.finish_lesson(lesson),
-            Self::Student(student) => student.handle.finish_lesson(lesson, now),
-            Self::Member(member) => member.handle.finish_lesson(lesson),
+            Self::Player(player) => player.set_profile(profile),
+            Self::Student(student) => student.handle.set_profile(profile, now),
+            Self::Member(member) => member.handle.set_profile(profile),
         }
         self.refresh(now);
     }

@@ -15,6 +15,8 @@ use crate::session::Mode;
 const GAP: Duration = Duration::from_millis(50);
 /// The least time between frames that are printed, as each is a whole screen that scrolls past.
 const LINE_GAP: Duration = Duration::from_millis(200);
+/// Long enough to hear a frame.
+const SPOKEN_GAP: Duration = Duration::from_secs(3);
 /// How long a terminal shows an ending, though the player has gone on.
 const ENDING: Duration = Duration::from_secs(2);
 /// How often to look whether a player who left is back.
@@ -113,6 +115,7 @@ impl Watching {
         };
         self.earliest_frame = match (mode.redraws(), outcome) {
             (true, Some(_)) => now + ENDING,
+            _ if mode.is_spoken() => now + SPOKEN_GAP,
             (false, _) if !mode.is_bot() => now + LINE_GAP,
             _ => now + GAP,
         };

@@ -103,6 +103,7 @@ impl State {
 
     /// Answers with the whole screen whatever the result, for somebody who has just come in.
     pub fn show_arrival(&mut self, result: Result<Effect>) -> Effect {
+        self.has_arrived = true;
         match result.unwrap_or_else(|error| self.refuse(error)) {
             Effect::Show(_) => Effect::Show(Reply::Screen),
             effect => effect,

@@ -12,13 +12,14 @@ use super::editor::Editor;
 use super::error::ErrorCode;
 use super::held_key::HeldKey;
 use super::idle_timer::IdleTimer;
-use super::page::Page;
+use super::keyboard::KeyMap;
+use super::page::{Page, Rules};
 use super::role::Role;
 use super::screen::{Controls, Menu, Playing, Screen, Welcome};
 use crate::config::Limits;
 use crate::games::{Field, Kind, Viewport, World};
 use crate::hall::{ConnectionHandle, Hall, Motion};
-use crate::screen::{MIN_WINDOW, Message, Point, STANDARD, Size};
+use crate::screen::{Keyboard, MIN_WINDOW, Message, Point, STANDARD, Size};
 use crate::store::RunId;
 
 /// On a terminal, the host's notice outlasts the keys that follow it for this long.
@@ -54,6 +55,17 @@ pub struct State {
     /// This connection has made a seat with a class's join code.
     pub(super) has_made_seat: bool,
     pub(super) mode: Mode,
+    /// The mode that was asked for at the name prompt.
+    pub(super) chosen_mode: Option<Mode>,
+    /// The mode to switch to with the next answer.
+    pub(super) next_mode: Option<Mode>,
+    /// The client is a web page, which has only one mode.
+    pub(super) is_page: bool,
+    pub(super) keys: KeyMap,
+    /// The last line led to another screen, which speech then introduces.
+    pub(super) has_arrived: bool,
+    /// What `repeat` gives again.
+    pub(super) last_reply: Reply,
     pub(super) window: Size,
     pub(super) viewport: Viewport,
     pub(super) editor: Editor,
@@ -86,6 +98,12 @@ impl State {
             skipped_welcome: false,
             has_made_seat: false,
             mode: Mode::Lines,
+            chosen_mode: None,
+            next_mode: None,
+            is_page: false,
+            keys: KeyMap::default(),
+            has_arrived: true,
+            last_reply: Reply::Screen,
             window: STANDARD,
             viewport: Viewport::default(),
             editor: Editor::new(limits.max_line_bytes),
@@ -116,6 +134,36 @@ impl State {
 
     pub(super) fn with_field<T>(&self, look: impl FnOnce(&dyn Field) -> T) -> Option<T> {
         self.with_world(|world| world.field().map(look))?
+    }
+
+    /// Lends the world of any screen that has a picture, unless it waits for a commit or is hidden.
+    pub(super) fn with_picture<T>(&self, look: impl FnOnce(&dyn World) -> T) -> Option<T> {
+        match &self.screen {
+            Screen::Reviewing(reviewing) => Some(look(reviewing.analysis.world())),
+            _ if self.pictured_kind().is_none() => None,
+            Screen::Learning(lesson) => Some(look(&**lesson)),
+            Screen::Watching(watching) => Some(look(&*watching.snapshot.as_ref()?.1)),
+            Screen::Replaying(player) => Some(look(player.replay.playback.world())),
+            screen => (screen.shared_run()?).visible(|state| look(state.run.world())),
+        }
+    }
+
+    /// The keyboard whose keys the texts name. Printed lines stay ASCII unless the player has
+    /// chosen another script.
+    pub(super) fn keyboard(&self) -> Keyboard {
+        match self.mode {
+            Mode::Keys => self.keys.keyboard(),
+            Mode::Json => Keyboard::QWERTY,
+            Mode::Lines | Mode::Speech => self.keys.chosen(),
+        }
+    }
+
+    pub(super) fn rules_of(&self, kind: Kind) -> Rules {
+        Rules {
+            kind,
+            keyboard: self.keyboard(),
+            is_spoken: self.mode.is_spoken(),
+        }
     }
 
     pub(super) fn is_at_welcome(&self) -> bool {
@@ -180,7 +228,7 @@ impl State {
     }
 
     pub(super) fn set_mode(&mut self, mode: Mode) {
-        (self.mode, self.cursor) = (mode, None);
+        (self.mode, self.cursor, self.has_arrived) = (mode, None, true);
         self.set_window(self.window);
         if let Role::Member(member) = &mut self.role {
             member.handle.set_program(mode.is_bot(), self.now);
@@ -219,7 +267,7 @@ impl State {
             student.enter(&playing.run, self.now);
         }
         self.viewport.camera().reset();
-        (self.cursor, self.held_key) = (None, None);
+        (self.cursor, self.held_key, self.has_arrived) = (None, None, true);
         self.screen = screen;
     }
 

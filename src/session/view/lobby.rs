@@ -39,7 +39,11 @@ impl<'a> LobbyView<'a> {
         let status = &self.seat.status;
         let reviewable = self.student.handle.round(status.headline.round);
         let reviewable = reviewable.is_some_and(|(kind, _)| Review::covers(kind));
-        match (status.attempt, status.headline.stage, status.lessons.next()) {
+        match (
+            status.attempt,
+            status.headline.stage,
+            status.profile.lessons.next(),
+        ) {
             (Some(_), ..) => None,
             (_, Stage::Between | Stage::Played | Stage::Ended, _) if reviewable => {
                 Some("To see what the clues proved where you guessed, type: review".into())

@@ -12,7 +12,7 @@ pub use choices::{Choice, Shortcut, choices};
 pub use lobby::LobbyView;
 pub use prompt::prompt;
 
-use super::Mode;
+use super::command::check_bots_allowed;
 use super::editor::Editor;
 use super::error::ErrorCode;
 use super::page::Page;
@@ -20,11 +20,12 @@ use super::role::{Member, SeatView};
 use super::screen::menu::Entry;
 use super::screen::{Menu, ReplayPlayer, Reviewing, Screen, Welcome};
 use super::state::State;
+use super::{Mode, SPEECH_TIP};
 use crate::games::{CourseProgress, GameId, Kind, Lesson, Outcome, Viewport, World};
 use crate::hall::battle::RoomView;
 use crate::hall::class::ReportCard;
 use crate::hall::{BoardId, Motion, Name, PlayerHandle, Receipt, Row, RunState};
-use crate::screen::{Message, Point, Size, Style};
+use crate::screen::{Keyboard, Message, Point, Size, Style};
 
 pub struct View<'a> {
     pub screen: ScreenView<'a>,
@@ -58,6 +59,9 @@ pub struct View<'a> {
     pub cursor: Option<Point>,
     pub editor: &'a Editor,
     pub mode: Mode,
+    pub keyboard: Keyboard,
+    /// The last line has led to this screen.
+    pub has_arrived: bool,
     pub window: Size,
     pub viewport: &'a Viewport,
     state: &'a State,
@@ -118,7 +122,7 @@ impl MenuView {
             },
         });
         let has_result = |name: &Name| state.hall.results.has_name(name);
-        let lessons = player.lessons();
+        let lessons = player.profile().lessons;
         let has_played = state.last_kind.is_some() || player.name().is_some_and(has_result);
         Self {
             lessons,
@@ -234,6 +238,8 @@ impl<'a> View<'a> {
             fills_window: state.shows_scenery(),
             editor: &state.editor,
             mode: state.mode,
+            keyboard: state.keyboard(),
+            has_arrived: state.has_arrived,
             window: state.window,
             viewport: &state.viewport,
             state,
@@ -262,6 +268,20 @@ impl<'a> View<'a> {
             _ => false,
         };
         (is_due.then(|| self.state.hall.settings.motd())).filter(|motd| !motd.is_empty())
+    }
+
+    /// How to turn speech on, for the first screen that a terminal shows.
+    pub fn speech_tip(&self) -> Option<&'static str> {
+        let is_first = match self.screen {
+            ScreenView::Welcome(_) => true,
+            _ => self.state.skipped_welcome && self.mode.redraws(),
+        };
+        (is_first && !self.state.is_page).then_some(SPEECH_TIP)
+    }
+
+    /// Whether a program may read this view. It may not while a person is being marked.
+    pub fn is_open_to_programs(&self) -> bool {
+        check_bots_allowed(self.state).is_ok()
     }
 
     /// Whether what is typed must be hidden from onlookers.

@@ -34,47 +34,58 @@ pub fn prompt(state: &State) -> &'static str {
 
 pub fn hint(state: &State) -> Cow<'static, str> {
     if state.is_steering() {
-        return steering_keys(state).into();
+        return state
+            .keyboard()
+            .name_keys(&steering_keys(state))
+            .into_owned()
+            .into();
     }
     let seat = state.role.seat();
-    Cow::Borrowed(match (&state.page, &state.screen) {
-        (Some(page), _) if page.turned(true).is_some() => {
-            "The arrow keys turn the page. Press Enter to go back."
-        }
-        (Some(page), _) if page.is_secret() => "Press Enter to hide it.",
-        (Some(_), _) => "Press Enter to go back.",
-        _ if seat.is_some_and(|seat| seat.is_paused()) => "",
-        (_, Screen::ChooseDifficulty(_)) => "Or choose with the arrow keys and Enter.",
-        (_, Screen::Lobby) if seat.is_some_and(|seat| seat.can_play()) => "Or just press Enter.",
-        (_, Screen::Learning(lesson)) if lesson.outcome().is_some() => "",
-        (_, Screen::Playing(_) | Screen::Learning(_)) if state.cursor.is_some() => {
-            "Arrow keys move the cursor. Enter goes there, Space flags, Backspace hides it."
-        }
-        (_, Screen::Learning(_)) => Lesson::KIND.about().key_tips,
-        (_, Screen::Reviewing(_)) => "The left and right arrow keys step through the review.",
-        (_, Screen::Playing(_)) if state.controls.is_at_title => "To go back, type: menu",
-        (_, Screen::Playing(it)) if it.run.kind.is_real_time() => "Press Enter to go on.",
-        (_, Screen::Playing(playing)) => playing.run.kind.about().key_tips,
-        (_, Screen::Room(room)) => match (room.view.under_way, room.view.may_start) {
-            (false, _) if room.view.battle.is_none() => "To leave, type: menu",
-            (false, _) => {
-                "Enter: rematch   + and -: computers   up and down: their skill   menu: leave"
+    state
+        .keyboard()
+        .name_keys(match (&state.page, &state.screen) {
+            (Some(page), _) if page.turned(true).is_some() => {
+                "The arrow keys turn the page. Press Enter to go back."
             }
-            (true, true) => "Only computers are left. Enter starts a rematch.",
-            (true, false) => "You are out until the next battle. To leave, type: menu",
-        },
-        (_, Screen::Replaying(_)) => ReplayPlayer::KEYS,
-        _ => "",
-    })
+            (Some(page), _) if page.is_secret() => "Press Enter to hide it.",
+            (Some(_), _) => "Press Enter to go back.",
+            _ if seat.is_some_and(|seat| seat.is_paused()) => "",
+            (_, Screen::ChooseDifficulty(_)) => "Or choose with the arrow keys and Enter.",
+            (_, Screen::Lobby) if seat.is_some_and(|seat| seat.can_play()) => {
+                "Or just press Enter."
+            }
+            (_, Screen::Learning(lesson)) if lesson.outcome().is_some() => "",
+            (_, Screen::Playing(_) | Screen::Learning(_)) if state.cursor.is_some() => {
+                "Arrow keys move the cursor. Enter goes there, Space flags, Backspace hides it."
+            }
+            (_, Screen::Learning(_)) => Lesson::KIND.about().key_tips,
+            (_, Screen::Reviewing(_)) => "The left and right arrow keys step through the review.",
+            (_, Screen::Playing(_)) if state.controls.is_at_title => match state.is_page {
+                true => "To go back, type: menu",
+                false => "To go back, type: menu   Are these not your keys? Type: layout",
+            },
+            (_, Screen::Playing(it)) if it.run.kind.is_real_time() => "Press Enter to go on.",
+            (_, Screen::Playing(playing)) => playing.run.kind.about().key_tips,
+            (_, Screen::Room(room)) => match (room.view.under_way, room.view.may_start) {
+                (false, _) if room.view.battle.is_none() => "To leave, type: menu",
+                (false, _) => {
+                    "Enter: rematch   + and -: computers   up and down: their skill   menu: leave"
+                }
+                (true, true) => "Only computers are left. Enter starts a rematch.",
+                (true, false) => "You are out until the next battle. To leave, type: menu",
+            },
+            (_, Screen::Replaying(_)) => ReplayPlayer::KEYS,
+            _ => "",
+        })
 }
 
 fn steering_keys(state: &State) -> String {
     let kind = state.screen.kind_in_play();
     let real_time = kind.and_then(|kind| kind.about().real_time.as_ref());
     let others = match state.screen {
-        Screen::Room(_) => "q: leave",
-        _ if state.role.may_pause() => "p: pause   q: give up",
-        _ => "q: give up",
+        Screen::Room(_) => "{q}: leave",
+        _ if state.role.may_pause() => "{p}: pause   {q}: give up",
+        _ => "{q}: give up",
     };
     format!("{}   {others}", real_time.map_or("", |it| it.key_tips))
 }

@@ -8,7 +8,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Amendments, AttemptKey, ClassId, RunId, StoredAttempt, TeacherId};
-use crate::games::{CourseProgress, Kind};
+use crate::games::Kind;
+use crate::store::Profile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TournamentId(pub i64);
@@ -99,7 +100,7 @@ pub struct SeatRow {
     pub cleared: bool,
     pub extra: Duration,
     pub allowance: Duration,
-    pub lessons: CourseProgress,
+    pub profile: Profile,
     pub amendments: Amendments,
 }
 

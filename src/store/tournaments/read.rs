@@ -10,8 +10,7 @@ use super::{
     AttemptKey, AttemptRow, Phase, Plan, Round, SeatRow, StoredAttempt, StoredTournament,
     TournamentId, TournamentProgress, Visibility,
 };
-use crate::games::CourseProgress;
-use crate::store::{ClassId, Database, RunId, TeacherId, runs};
+use crate::store::{ClassId, Database, Profile, RunId, TeacherId, runs};
 
 impl Database {
     /// Every tournament, the oldest first. A damaged one costs only itself.
@@ -105,7 +104,7 @@ impl Database {
     fn seats(&self, id: TournamentId) -> Result<Vec<SeatRow>> {
         let query = "
             SELECT seat, name, code, removed, came, extra_ms, allowance_ms, admitted, cleared,
-                   lessons & 255, amendments
+                   lessons, preferences, amendments
             FROM seats WHERE tournament = ? ORDER BY seat";
         let mut numbers = 0..;
         self.rows(query, [id.0], |row| {
@@ -119,8 +118,8 @@ impl Database {
                 cleared: row.get(8)?,
                 extra: time(row, 5)?.unwrap_or_default(),
                 allowance: time(row, 6)?.unwrap_or_default(),
-                lessons: CourseProgress(row.get(9)?),
-                amendments: serde_json::from_str(&row.get::<_, String>(10)?)?,
+                profile: Profile::from_row(row, 9)?,
+                amendments: serde_json::from_str(&row.get::<_, String>(11)?)?,
             })
         })
     }

@@ -89,8 +89,9 @@ impl Batch<'_> {
 
     pub fn save_seat(&self, id: TournamentId, number: usize, seat: &SeatRow) -> Result<()> {
         let replace = "REPLACE INTO seats (tournament, seat, name, code, removed, came, extra_ms,
-                                           allowance_ms, admitted, cleared, lessons, amendments)
-                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+                                           allowance_ms, admitted, cleared, lessons, preferences,
+                                           amendments)
+                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let values = params![
             id.0,
             number as i64,
@@ -102,7 +103,8 @@ impl Batch<'_> {
             ms(seat.allowance),
             seat.admitted,
             seat.cleared,
-            seat.lessons.0,
+            seat.profile.lessons.0,
+            seat.profile.preferences(),
             serde_json::json!(seat.amendments).to_string(),
         ];
         self.execute(replace, values)

@@ -40,6 +40,12 @@ export function takeKeys(field, touch, send) {
     const { key, target } = event;
     const command = (event.ctrlKey && !event.altKey) || event.metaKey;
     const onControl = target instanceof Element && target.matches("a, button");
+    const place = /^Key([A-Z])$/.exec(event.code)?.[1].toLowerCase();
+    if (place && isSteering() && !command && !event.altKey) {
+      event.preventDefault();
+      // A dead key and an input method name no letter.
+      return send([...key].length === 1 ? { place: [place, key] } : { key: place });
+    }
     if (event.isComposing || (touch && target === field) || (onControl && [" ", "Enter"].includes(key))) return;
     if (NAMED.includes(key) ? !command && !event.altKey : touch && !command && key.length === 1) {
       event.preventDefault();
@@ -47,6 +53,11 @@ export function takeKeys(field, touch, send) {
       if (!(event.repeat && key === "Enter")) send({ key });
     } else if (!touch && (command ? key === "v" : key.length === 1 || key === "Dead")) field.focus();
   });
+}
+
+/** @returns {boolean} Whether keys are a game's moves, which go by their places on the keyboard. */
+function isSteering() {
+  return document.body.classList.contains("steering");
 }
 
 /** @returns {boolean} */

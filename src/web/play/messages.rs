@@ -13,6 +13,8 @@ pub enum FromPage {
     Hello(Hello),
     /// A key, by the browser's name for it.
     Key(String),
+    /// A letter key: its place, by its letter on QWERTY, and what it types.
+    Place(char, char),
     /// Typed or pasted, key by key.
     Text(String),
     /// Keys that take the place of what is being typed.
@@ -81,7 +83,15 @@ impl FromPage {
         };
         vec![match self {
             Self::Hello(_) | Self::Beat => return Vec::new(),
-            Self::Key(name) => return key(&name).map(Input::Key).into_iter().collect(),
+            Self::Key(name) => match key(&name) {
+                // The pad's buttons name a game's keys by their places.
+                Some(Key::Char(place)) => Input::Place(place, None),
+                other => return other.map(Input::Key).into_iter().collect(),
+            },
+            Self::Place(place, typed) if place.is_ascii_lowercase() && !typed.is_control() => {
+                Input::Place(place, Some(typed))
+            }
+            Self::Place(..) => return Vec::new(),
             Self::Text(text) => {
                 return printable(&text).map(|c| Input::Key(Key::Char(c))).collect();
             }

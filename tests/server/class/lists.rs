@@ -128,3 +128,32 @@ fn a_class_is_exported_whole_and_deleted_without_a_trace() {
     );
     join(&server, &codes[0]).sees(&["No seat has that code"]);
 }
+
+#[test]
+fn flags_overrule_what_was_guessed_of_a_list() {
+    let server = Server::start(&[]);
+    std::fs::write(
+        server.folder.path().join("list"),
+        b"Nemendur\nNagy, \x83va\nQuill, Robert\n",
+    )
+    .unwrap();
+    let create = "class create 7b --roster list --first-row header --encoding macintosh";
+    refused(
+        &server,
+        &format!("{create} --rename 3=Al"),
+        "the list has no seat 3",
+    );
+    teach(
+        &server,
+        &format!("{create} --name-order family-first --rename 2=Robin_O’Quill"),
+    );
+    assert_eq!(
+        column(&teach(&server, "class seats 7b --csv"), "name"),
+        ["Nagy Éva", "Robin O’Quill"]
+    );
+    says(
+        &server,
+        "class correct 7b o'quill --id 7",
+        &["Robin O’Quill"],
+    );
+}

@@ -186,6 +186,11 @@ impl Server {
         )
     }
 
+    /// Runs a command whose words have single spaces between them.
+    pub fn run_line(&self, line: &str) -> String {
+        self.run(&Vec::from_iter(line.split(' ')))
+    }
+
     pub fn data(&self) -> PathBuf {
         self.folder.path().join("boomhall-data")
     }

@@ -197,3 +197,54 @@ fn the_page_takes_keys_the_mouse_and_fingers_and_comes_back_by_itself() {
             > Some(280)
     );
 }
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_games_keys_go_by_their_places() {
+    let (server, mut chromium) = (Server::with_all(&[]), Chromium::start());
+    let mut tab = chromium.open(&format!("http://{}", server.web()));
+    tab.sees("Your name");
+    tab.type_in("ada\nbomberman 1\n\n");
+    tab.until("document.body.classList.contains('steering')");
+    for (code, key, shown) in [
+        ("KeyD", "в", "ц ф ы в or arrows"),
+        ("KeyA", "q", "z q s d or arrows"),
+        ("KeyQ", "a", "Give up this run?"),
+        ("KeyY", "y", "Points: 0"),
+    ] {
+        let event = json!({"type": "keyDown", "code": code, "key": key, "text": key});
+        tab.call("Input.dispatchKeyEvent", event);
+        tab.sees(shown);
+    }
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_name_that_is_corrected_in_the_preview_outlasts_another_order_and_a_reload() {
+    let (server, mut chromium) = (Server::with_all(&[]), Chromium::start());
+    let mut teacher = chromium.open(&server.run(&["host-link"]));
+    teacher.press("New class");
+    teacher.click("[name=name]");
+    teacher.type_in("7b");
+    teacher.click("#pasted");
+    teacher.type_in("Quill, Robert\nNagy, Eva");
+    teacher.sees("The list has 2 students.");
+    teacher.click(".listed");
+    teacher.value("document.activeElement.select()");
+    teacher.type_in("Robin");
+    teacher.value(
+        "create.name_order.value = 'family-first',
+         create.name_order.dispatchEvent(new Event('input', { bubbles: true }))",
+    );
+    teacher.call("Page.reload", json!({}));
+    teacher.until(
+        "[...document.querySelectorAll('.listed')].map((it) => it.value) == 'Robin,Nagy Eva'",
+    );
+    teacher.press("Create the class");
+    teacher.sees("Created 7b.");
+    let seats = server.run_line("class seats 7b --csv");
+    assert!(
+        seats.contains("\nRobin,") && seats.contains("\nNagy Eva,"),
+        "{seats}"
+    );
+}

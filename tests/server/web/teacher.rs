@@ -116,7 +116,7 @@ fn a_new_tournament_waits_for_its_list_and_outlasts_a_reload() {
     teacher.sees("The list has 1 student.");
 
     let fields =
-        "[...new FormData(create)].filter(([name]) => !['file', 'form_id'].includes(name))";
+        "[...new FormData(create)].filter(([name]) => !/^(file|form_id|name:.*)$/.test(name))";
     let typed = teacher.value(fields);
     teacher.call("Page.reload", json!({}));
     teacher.sees("Choose second again");

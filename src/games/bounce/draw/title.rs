@@ -7,7 +7,7 @@ use crate::games::bounce::balls::{Ball, Slab};
 use crate::games::bounce::body;
 use crate::games::bounce::levels::Level;
 use crate::games::plane::{Vec2, vec2};
-use crate::screen::{Colour, Grid, Style};
+use crate::screen::{Colour, Grid, Keyboard, Style};
 
 /// The `x` that the title page is centred on, which has lawn on both sides.
 const MIDDLE: f64 = 20.0;
@@ -21,14 +21,14 @@ const LABELS: [(f64, &str, &str); 6] = [
     (33.0, "magnet", "pulls"),
 ];
 const KEYS: [[(&str, &str); 2]; 4] = [
-    [("a d", "run"), ("mouse", "hold it where you want to go")],
+    [("{a d}", "run"), ("mouse", "hold it where you want to go")],
     [("Space", "jump"), ("wheel, + -", "zoom")],
-    [("s", "stop"), ("arrows", "look around")],
-    [("p", "pause"), ("v", "colours or letters")],
+    [("{s}", "stop"), ("arrows", "look around")],
+    [("{p}", "pause"), ("{v}", "colours or letters")],
 ];
 const CARD_COLS: usize = 62;
 
-pub fn title(level: &Level, grid: &mut Grid) {
+pub fn title(level: &Level, keyboard: Keyboard, grid: &mut Grid) {
     let mut scene = scene(vec2(MIDDLE, 0.0));
     scene.low.x = -1000.0;
     let lens = Camera::default().aim(&scene, columns(grid), 0..grid.size().rows);
@@ -48,7 +48,12 @@ pub fn title(level: &Level, grid: &mut Grid) {
     for (row, pair) in (top + 5..).zip(KEYS) {
         grid.shade(left, row, CARD_COLS);
         for ((keys, meaning), (col, gap)) in pair.into_iter().zip([(2, 7), (20, 12)]) {
-            grid.text(left + col, row, keys, Style::CYAN.bold());
+            grid.text(
+                left + col,
+                row,
+                &keyboard.name_keys(keys),
+                Style::CYAN.bold(),
+            );
             grid.text(left + col + gap, row, meaning, Style::PLAIN);
         }
     }

@@ -145,6 +145,6 @@ fn a_key_in_steps_lasts_a_quarter_second_and_a_jump_keeps_the_run() {
     assert!(view["time_ms"] == 59_250 && view["player"]["vx"].as_f64().unwrap() > 0.99 * RUN);
     assert_eq!(view["player"]["grounded"], false);
     let refusal = world.read_line("dd b").unwrap_err();
-    assert!(refusal.starts_with("\"b\" is no key"));
+    assert!(refusal.starts_with("\"{b}\" is no key"));
     assert!(!give(&mut world, Move::reach(vec2(9.0, 9.0))));
 }

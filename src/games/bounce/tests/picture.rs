@@ -76,7 +76,7 @@ proptest! {
             viewport.press(if zoom < 0 { Key::WheelDown } else { Key::WheelUp });
         }
         let (mut grid, mut out) = (Grid::new(STANDARD), Vec::new());
-        viewport.draw_title(kind, &mut grid);
+        viewport.draw_title(kind, Default::default(), &mut grid);
         write_rows(&grid, &mut out);
         out.retain(|&byte| byte != b'@');
         viewport.draw(&world, kind, Foot::Keys, &mut grid);

@@ -39,7 +39,7 @@ const NAME_SHARE: usize = 8;
 const POOL_BYTES: usize = 4096 * KIB;
 /// Trimming waits for this many new bytes, so that one commit deletes many runs.
 const TRIM_EVERY_BYTES: usize = 64 * KIB;
-/// First keys and first lessons an hour, for names that have no kept result.
+/// First keys and first profiles an hour, for names that have no kept result.
 const NEW_KEYS: usize = 5000;
 const HOUR: Duration = Duration::from_secs(3600);
 
@@ -201,7 +201,7 @@ impl Retention {
         }
     }
 
-    /// Whether a name with these best runs may get its first key or lesson, which stores it for good.
+    /// Whether a name with these best runs may get its first key or profile, which stores it for good.
     /// If so, those runs are spared.
     pub fn allows_keeping(&mut self, best_runs: &[RunId], now: Instant) -> bool {
         let is_allowed = self.has_kept(best_runs) || {

@@ -163,7 +163,7 @@ async fn the_wheel_zooms_and_the_arrows_pan_with_no_trace_in_the_run() {
         ticks(&mut ada, 1).await;
         assert_eq!(player(&ada).map(|at| (at.0, at.2)), expected, "{keys:?}");
     }
-    ada.ask("q").await;
+    ada.ask("qy").await;
     ada.send(b"mode json\r").await;
     let answer = ada.say("{\"cmd\":\"state\"}\n").await;
     assert!(answer.contains("\"x\":102.0,\"y\":3.5"), "{answer}");

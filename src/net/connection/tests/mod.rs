@@ -4,6 +4,7 @@ mod battles;
 mod bounce;
 mod clients;
 mod from_host;
+mod mud;
 mod names;
 mod onlookers;
 mod panics;

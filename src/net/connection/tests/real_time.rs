@@ -141,9 +141,13 @@ async fn a_dead_link_pauses_the_run_frees_the_name_and_is_dropped() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn q_asks_first_once_there_are_points() {
+async fn q_always_asks_first() {
     let mut ada = running().await;
-    ada.ask("q").await;
+    ada.say("qqq").await;
+    ada.shows("Give up this run?");
+    ada.say("npq\r").await;
+    ada.shows("Give up this run?");
+    ada.ask("y").await;
     ada.shows("Points: 0");
     ada.say("again\r\r").await;
     for key in "ddssbwwaww".chars() {
@@ -203,4 +207,46 @@ async fn the_limit_on_moves_is_not_for_a_game_with_a_clock() {
     });
     let answer = ada.say("ada\nbomberman 1\nwwwwwwwwwwww\n").await;
     assert!(answer.contains("Time: 117"), "{answer}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn another_scripts_letters_are_the_keys_that_they_sit_on() {
+    for (right, left, tips, quit) in [
+        ("в", "Ф", "ц ф ы в or arrows", "йн"),
+        ("δ", "α", "ς α σ δ or arrows", ";υ"),
+        ("ג", "ש", "ש ד ג or arrows", "/ט"),
+        ("ｄ", "ａ", "w a s d or arrows", "qy"),
+    ] {
+        let mut ada = running().await;
+        ada.say(right).await;
+        assert_eq!(column(&ada), 2, "{right}");
+        ada.wait(200).await;
+        ada.say(left).await;
+        assert_eq!(column(&ada), 1, "{left}");
+        let screen = ada.screen().replace('\u{200e}', "");
+        assert!(screen.contains(tips), "{screen}");
+        ada.ask(quit).await;
+        ada.shows("Points: 0");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn azerty_is_chosen_at_the_question_and_remembered() {
+    let mut ada = running().await;
+    ada.say("dq").await;
+    ada.shows("If your keyboard is AZERTY, press z");
+    ada.say("z").await;
+    ada.wait(200).await;
+    ada.say("q").await;
+    assert_eq!(column(&ada), 1);
+    ada.shows("z q s d or arrows: move   b or Space: bomb   p: pause   a: give up");
+    ada.say("pquit\r").await;
+
+    let mut ada = ada.terminal("ada\rhelp\r").await;
+    ada.shows("z q s d or the arrows move");
+    ada.say("layout dvorak\r\re").await;
+    ada.wait(200).await;
+    assert_eq!(column(&ada), 2);
+    let bob = ada.terminal("bob\rbomberman 1\r").await;
+    bob.shows("w a s d, arrows");
 }

@@ -2,9 +2,10 @@
 
 use super::panel::Panel;
 use super::seat::{COLS, NAME_STYLE};
-use crate::hall::class::{ActivityKind, ActivityState, CardEntry, ReportCard};
+use crate::hall::class::{CardEntry, ReportCard};
 use crate::screen::{Grid, Style, display_width, fitted, padded};
 use crate::session::page::Marks;
+use crate::session::render::wording::{self, section};
 use crate::session::role::Member;
 
 /// With their headings, the advice, two lines of news and a prompt, this many just fit a screen.
@@ -23,10 +24,7 @@ pub fn draw(card: &ReportCard, member: &Member, grid: &mut Grid) {
     );
     grid.text(col + 2, 0, &fitted(&card.student, 34), NAME_STYLE);
     grid.text(0, 1, "Not you? Type leave, or your own code.", Style::DIM);
-    // What can be played comes first, and of what is over, the latest.
-    let (mut listed, over): (Vec<_>, Vec<_>) = card.entries.iter().partition(|it| section(it) < 2);
-    listed.sort_by_key(|it| section(it));
-    listed.extend(over.into_iter().rev());
+    let listed = wording::activities_in_order(card);
     let (mut row, width) = (3, name_cols(card));
     for group in
         listed[..listed.len().min(LISTED)].chunk_by(|one, other| section(one) == section(other))
@@ -54,18 +52,10 @@ pub fn draw(card: &ReportCard, member: &Member, grid: &mut Grid) {
     grid.text(
         0,
         grid.rows_used() + 1,
-        &advice(card, member),
+        &wording::class_advice(card, member),
         Style::GREEN.bold(),
     );
     grid.text(0, grid.rows_used(), COMMANDS, Style::DIM);
-}
-
-fn section(entry: &CardEntry) -> usize {
-    match entry.state {
-        ActivityState::Open | ActivityState::Late => 0,
-        ActivityState::Upcoming => 1,
-        _ => 2,
-    }
 }
 
 fn name_cols(card: &ReportCard) -> usize {
@@ -78,15 +68,7 @@ fn name_cols(card: &ReportCard) -> usize {
 }
 
 fn draw_entry(entry: &CardEntry, name_cols: usize, row: usize, grid: &mut Grid) {
-    let (progress, when) = (&entry.progress, &entry.when);
-    let (about, style) = match entry.state {
-        ActivityState::Open => (format!("{progress}, {when}"), Style::GREEN),
-        ActivityState::Late => (format!("late, {progress}, {when}"), Style::YELLOW),
-        ActivityState::Upcoming => (when.clone(), Style::PLAIN),
-        ActivityState::Excused => ("excused".into(), Style::PLAIN),
-        _ if when.is_empty() => (progress.clone(), Style::PLAIN),
-        _ => (format!("{progress}, {when}"), Style::PLAIN),
-    };
+    let (about, style) = wording::activity(entry);
     let col = grid.text(
         2,
         row,
@@ -112,26 +94,6 @@ fn draw_total(card: &ReportCard, row: usize, grid: &mut Grid) {
         .total
         .map_or("No total yet".into(), |total| format!("Total: {total:.2}"));
     grid.text(COLS - text.len(), row, &text, Style::YELLOW.bold());
-}
-
-fn advice(card: &ReportCard, member: &Member) -> String {
-    let open = Vec::from_iter(card.entries.iter().filter(|it| it.state.can_be_played()));
-    let by_hand = Vec::from_iter(open.iter().filter(|it| it.kind != ActivityKind::Solver));
-    let is_new =
-        member.status.lessons.finished() == 0 && card.entries.iter().all(|it| it.score.is_none());
-    match by_hand[..] {
-        [_] if is_new => "To begin, type: play    New to the game? First type: learn".into(),
-        [_] => "To go on, type: play".into(),
-        [first, ..] => format!(
-            "To choose, type play and a name, like: play {}",
-            fitted(&first.name, 30)
-        ),
-        [] if !open.is_empty() => {
-            "Your program plays this one. To see it at work, type: watch".into()
-        }
-        [] if is_new => "For a short course on Find the Way, type: learn".into(),
-        [] => "Nothing is open. To keep in form, type: practice".into(),
-    }
 }
 
 /// Returns a tip for the page's footer.
@@ -190,12 +152,5 @@ pub fn add_to_panel(member: &Member, panel: &mut Panel<'_>) {
         return panel.line("Practice, for no mark", Style::BOLD);
     };
     panel.line(&fitted(&map.name, PANEL_COLS), Style::BOLD);
-    let place = match map.map.checked_sub(map.maps) {
-        Some(extra @ 1..) => format!("Extra map {extra}"),
-        _ => format!("Map {} of {}", map.map, map.maps),
-    };
-    panel.line(
-        &(place + if map.penalty.is_some() { ", late" } else { "" }),
-        Style::BOLD,
-    );
+    panel.line(&wording::homework_map(map), Style::BOLD);
 }

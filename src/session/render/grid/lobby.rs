@@ -4,7 +4,7 @@ use super::seat::{COLS, NAME_STYLE, draw_clock};
 use super::standings::StandingsTable;
 use crate::hall::tournament::{Activity, Placing, Stage, Standings};
 use crate::screen::{Grid, Point, Style, fitted};
-use crate::session::mode::REAL_TIME_TIP;
+use crate::session::Mode;
 use crate::session::view::LobbyView;
 use crate::store::Visibility;
 
@@ -13,7 +13,7 @@ const TOP: usize = 5;
 const LIST_ROWS: usize = 12;
 const NAME_COLUMNS: usize = 3;
 
-pub fn draw(lobby: &LobbyView<'_>, grid: &mut Grid) {
+pub fn draw(lobby: &LobbyView<'_>, mode: Mode, grid: &mut Grid) {
     let seat = lobby.seat;
     let (standings, activities) = lobby.class();
     let own_seat = seat.status.student.seat;
@@ -32,7 +32,7 @@ pub fn draw(lobby: &LobbyView<'_>, grid: &mut Grid) {
     grid.text(0, 3, &advice, Style::PLAIN);
     let headline = seat.status.headline;
     if lobby.needs_keys {
-        grid.text(0, 4, REAL_TIME_TIP, Style::YELLOW.bold());
+        grid.text(0, 4, mode.real_time_tip(), Style::YELLOW.bold());
     } else if let Some(suggestion) = lobby.suggestion() {
         grid.text(0, 4, &suggestion, Style::GREEN);
     }

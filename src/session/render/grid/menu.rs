@@ -2,25 +2,13 @@
 
 use crate::games::GameId;
 use crate::screen::{Grid, Point, Style};
-use crate::session::mode::REAL_TIME_TIP;
+use crate::session::render::wording::{self, OPEN_NAME};
 use crate::session::screen::menu::{BATTLE, Entry, example, variant_suffix};
 use crate::session::view::{MenuView, View};
 
-const OPEN_NAME: &str = "\
-Yours is an open name: anybody can type it, and play your runs.
-To keep it to yourself, type: protect";
-
 /// Returns the row of each entry.
 pub fn draw(menu: &MenuView, view: &View<'_>, grid: &mut Grid) -> Vec<usize> {
-    let title = match (menu.game, view.name) {
-        (Some(game), _) => format!("{}. Choose a difficulty.", game.about().title),
-        (None, Some(name)) => format!("Hello, {name}. Choose a game."),
-        (None, None) if view.member.is_some() => {
-            "Practice, for no mark and on no leaderboard. Choose a game.".into()
-        }
-        (None, None) => "Hello, guest. Choose a game.".into(),
-    };
-    grid.text(0, 0, &title, Style::YELLOW.bold());
+    grid.text(0, 0, &wording::menu_title(menu, view), Style::YELLOW.bold());
     // `row` is where the next heading or game would go.
     let (mut rows, mut row, mut variant) = (Vec::new(), 2, None);
     for (index, item) in menu.entries.iter().enumerate() {
@@ -101,7 +89,7 @@ fn advise_on_kinds(
     grid: &mut Grid,
 ) {
     if game.about().real_time.is_some() && !view.mode.has_keys() {
-        grid.text(0, row, REAL_TIME_TIP, Style::CYAN);
+        grid.text(0, row, view.mode.real_time_tip(), Style::CYAN);
         row += 2;
     }
     let text = match game {
@@ -118,20 +106,7 @@ fn advise_on_kinds(
 }
 
 fn offer_course(menu: &MenuView, row: usize, grid: &mut Grid) {
-    let (text, style) = match (menu.lessons.next(), menu.lessons.finished()) {
-        _ if menu.is_newcomer => (
-            "New here? For a course of a few minutes on Find the Way, type: learn".into(),
-            Style::GREEN.bold(),
-        ),
-        (None, _) => return,
-        (_, 0) => (
-            "For a course on Find the Way, type: learn".into(),
-            Style::PLAIN,
-        ),
-        (Some(next), _) => (
-            format!("You have not finished lesson {next} of the course. For that, type: learn"),
-            Style::GREEN,
-        ),
-    };
-    grid.text(0, row, &text, style);
+    if let Some((text, style)) = wording::course_offer(menu) {
+        grid.text(0, row, &text, style);
+    }
 }

@@ -35,21 +35,23 @@ pub fn draw_screen(view: &View<'_>, grid: &mut Grid) {
     let viewport = view.viewport;
     match (&view.screen, view.picture) {
         (ScreenView::Welcome(welcome), _) => {
+            grid.text(0, 0, view.speech_tip().unwrap_or_default(), Style::PLAIN);
             welcome::draw(welcome, grid);
             draw_motd(view, 2, grid);
         }
         (ScreenView::ChooseDifficulty(menu), _) => {
             menu::draw(menu, view, grid);
+            grid.text(0, 1, view.speech_tip().unwrap_or_default(), Style::DIM);
             draw_motd(view, 0, grid);
         }
-        (ScreenView::Lobby(lobby), _) => lobby::draw(lobby, grid),
+        (ScreenView::Lobby(lobby), _) => lobby::draw(lobby, view.mode, grid),
         (ScreenView::Class(card), _) => {
             _ = view
                 .member
                 .inspect(|member| class::draw(card, member, grid))
         }
         (&ScreenView::Playing { is_at_title, .. }, Some(picture)) if is_at_title => {
-            viewport.draw_title(picture.kind, grid);
+            viewport.draw_title(picture.kind, view.keyboard, grid);
         }
         (&ScreenView::Playing { has_moves, .. }, Some(picture)) => {
             run::draw_playing(picture, has_moves, view, grid);
@@ -65,7 +67,7 @@ pub fn draw_screen(view: &View<'_>, grid: &mut Grid) {
             view.seat.inspect(|seat| seat::draw_corner(seat, grid));
         }
         (ScreenView::Reviewing(reviewing), _) => run::draw_review(reviewing, view.seat, grid),
-        (ScreenView::Room(room), None) => room::draw_gathering(room, grid),
+        (ScreenView::Room(room), None) => room::draw_gathering(room, view.keyboard, grid),
         (ScreenView::Room(room), Some(picture)) => {
             let panel = Panel::beside(picture, viewport, grid);
             room::draw_battle(room, view.motion.unwrap_or_default(), panel);

@@ -4,26 +4,7 @@ use super::{class, lists};
 use crate::hall::NameKey;
 use crate::screen::{Grid, PAGE_ROWS, Point, Style};
 use crate::session::page::{Content, Page, Paging};
-
-const KEY_ADVICE: &str = "\
-Write it down now. The server keeps only a hash, and cannot show it again.
-From now on your name asks for this key. Case and hyphens do not matter.
-
-If somebody has seen it, type: protect new
-If you lose it, the host can give you another.
-To come in over SSH with a public key instead, type: protect ssh";
-
-const CODE_ADVICE: &str = "\
-Write it down, and keep it to yourself: whoever has it can play as you.
-If you lose your connection, connect again and type join and this code.
-
-Press Enter to go on.";
-
-const LEAVING_ADVICE: &str = "\
-Write it down if that is you:
-with join and this code, you come back to your seat.
-
-Anybody else: type your own code, or the class's.";
+use crate::session::render::wording::{CODE_ADVICE, KEY_ADVICE, LEAVING_ADVICE};
 
 pub fn draw(page: &Page, grid: &mut Grid) {
     let tip = match &page.content {

@@ -3,7 +3,7 @@
 use super::panel::Panel;
 use crate::hall::Motion;
 use crate::hall::battle::{GRACE, MemberView, RoomView};
-use crate::screen::{Grid, Style, count, fitted, padded};
+use crate::screen::{Grid, Keyboard, Style, count, fitted, padded};
 
 const NAME_COLS: usize = 22;
 
@@ -13,7 +13,7 @@ fn badge(view: &RoomView, slot: usize) -> (&'static str, Style) {
 }
 
 /// The room before its first battle.
-pub fn draw_gathering(view: &RoomView, grid: &mut Grid) {
+pub fn draw_gathering(view: &RoomView, keyboard: Keyboard, grid: &mut Grid) {
     let about = view.kind.game.about();
     let title = format!("{} battle", about.title);
     grid.text(0, 0, &title, Style::YELLOW.bold());
@@ -45,7 +45,7 @@ pub fn draw_gathering(view: &RoomView, grid: &mut Grid) {
         grid.text(4, row, keys, Style::CYAN.bold());
         grid.text(18, row, meaning, Style::PLAIN);
     }
-    let key_tips = about.real_time.as_ref().map_or("", |it| it.key_tips);
+    let key_tips = keyboard.name_keys(about.real_time.as_ref().map_or("", |it| it.key_tips));
     grid.text(0, 15, &format!("In the battle: {key_tips}"), Style::PLAIN);
     let grace = count(GRACE.as_secs() as usize, "second");
     let text = format!("If your connection drops, you have {grace} to come back.");

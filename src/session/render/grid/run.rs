@@ -3,9 +3,9 @@
 use super::panel::Panel;
 use super::{class, seat};
 use crate::games::{Foot, Lesson, Review, Viewport};
-use crate::hall::class::HomeworkMap;
 use crate::hall::{Motion, SERIES, Standing};
 use crate::screen::{Grid, Message, Style, count};
+use crate::session::render::wording;
 use crate::session::role::SeatView;
 use crate::session::screen::{ReplayPlayer, Reviewing};
 use crate::session::view::{Picture, RunResult, View};
@@ -32,15 +32,15 @@ pub fn draw_playing(picture: Picture<'_>, has_moves: bool, view: &View<'_>, grid
         // Tips that cover a part of the picture go once they have been read.
         None if kind.fills_window() && has_moves => return,
         None => {
-            let tips = kind.about().line_tips;
             // A seat's own lines leave less room.
-            panel.lines(
-                &tips[..tips.len().min(if view.seat.is_some() || member.is_some() {
-                    3
-                } else {
-                    4
-                })],
-            );
+            let room = if view.seat.is_some() || member.is_some() {
+                3
+            } else {
+                4
+            };
+            for tip in kind.about().line_tips.iter().take(room) {
+                panel.line(&view.keyboard.name_keys(tip), Style::PLAIN);
+            }
         }
         Some(Motion::Still) => panel.line("  PAUSED  ", Style::YELLOW.bold().reverse()),
         Some(motion) => return panel.countdown(motion, None),
@@ -66,14 +66,7 @@ pub fn draw_result(result: &RunResult, view: &View<'_>, mut panel: Panel<'_>) {
         panel.line(&number, Style::PLAIN);
         class::add_to_panel(member, &mut panel);
         return match member.homework() {
-            Some(HomeworkMap {
-                mark: Some(mark), ..
-            }) => panel.line(&format!("Done! Mark: {mark:.2}"), Style::GREEN.bold()),
-            Some(map) if map.is_last => panel.line("For your mark: class", Style::GREEN.bold()),
-            Some(map) if map.map >= map.maps => {
-                panel.line("An extra map: play", Style::GREEN.bold())
-            }
-            Some(_) => panel.line("The next map: play", Style::GREEN.bold()),
+            Some(map) => panel.line(&wording::after_map(map), Style::GREEN.bold()),
             None => panel.lines(
                 Review::covers(panel.kind)
                     .then_some("Learn from it: review")

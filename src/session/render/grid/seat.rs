@@ -2,6 +2,7 @@
 
 use super::panel::Panel;
 use crate::screen::{Grid, Style, TEXT_COLS, countdown, display_width};
+use crate::session::render::wording;
 use crate::session::role::{LAST_MINUTE, SeatView};
 
 /// Leaves room for the mark that a line client gets before unasked output.
@@ -10,13 +11,8 @@ pub const NAME_STYLE: Style = Style::CYAN.bold();
 
 /// Adds the student, the round's number and its clock to the panel beside a run.
 pub fn add_to_panel(seat: &SeatView, panel: &mut Panel<'_>) {
-    let headline = seat.status.headline;
-    let round = match seat.status.attempt {
-        Some(attempt) if attempt.make_up > 0 => format!("Make-up, round {}", attempt.round),
-        _ => format!("Round {} of {}", headline.round, headline.rounds),
-    };
     panel.line(&seat.label(), NAME_STYLE);
-    panel.line(&round, Style::BOLD);
+    panel.line(&wording::round(seat), Style::BOLD);
     if let Some((text, style)) = clock(seat) {
         panel.line(&text, style);
     }

@@ -1,0 +1,67 @@
+//! The questions about the picture that `mode speech` takes, and `repeat`.
+
+use super::words::tidy;
+use super::{Effect, ErrorCode, Result, State};
+use crate::games::{Topic, World};
+use crate::screen::Message;
+use crate::session::screen::Screen;
+use crate::session::state::Reply;
+
+/// Gives the last answer again, if the line asks for that. Nothing has changed since, so the same
+/// view makes the same words.
+pub fn repeat(typed: &str, state: &State) -> Option<Effect> {
+    let asks = state.mode.is_spoken() && !state.is_at_welcome() && tidy(typed) == "repeat";
+    asks.then_some(Effect::Show(match state.last_reply {
+        Reply::Screen | Reply::Frame => Reply::Screen,
+        _ => Reply::Message,
+    }))
+}
+
+/// Reads a question, if the line is one and the screen has a picture.
+pub fn parse(line: &str, state: &State) -> Option<Result<Topic>> {
+    if !state.mode.is_spoken() || state.is_at_welcome() {
+        return None;
+    }
+    let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let number = rest.parse::<usize>().ok();
+    let topic = match (word, rest, number) {
+        ("status", "", _) => Topic::Status,
+        ("", ..) if state.playing().is_some() => Topic::Place,
+        ("where", "" | "am i", _) => Topic::Place,
+        ("look", "" | "around", _) => Topic::Around(None),
+        ("look", ..) => {
+            let read = |world: &dyn World| world.field().map(|field| field.read_cell(rest));
+            match state.with_picture(read).flatten() {
+                Some(Ok(cell)) => Topic::Around(Some(cell)),
+                Some(Err(why)) => return Some(ErrorCode::BadMove.refuse(why)),
+                None => Topic::Around(None),
+            }
+        }
+        ("clues", "", _) => Topic::Clues { page: 1 },
+        ("clues", _, Some(page)) => Topic::Clues { page },
+        ("safe", "", _) => Topic::Safe,
+        ("why", "", _) => Topic::Reason,
+        // `row 3 column 5` is a move.
+        ("row", "", _) | ("row", _, Some(_)) => Topic::Row(number),
+        ("column" | "col", "", _) | ("column" | "col", _, Some(_)) => Topic::Column(number),
+        _ => return None,
+    };
+    // At the menu, `clues` is a variant.
+    let is_at_menu = matches!(state.screen, Screen::ChooseDifficulty(_));
+    (!is_at_menu || word != "clues").then_some(Ok(topic))
+}
+
+/// On a screen with no picture, any question gets that screen again.
+pub fn answer(topic: Topic, state: &mut State) -> Result<Effect> {
+    let is_whole_screen = topic == Topic::Status;
+    match state
+        .with_picture(|world| world.speak(topic))
+        .filter(|_| !is_whole_screen)
+    {
+        Some(Some(text)) => Ok(state.answer(Message::plain(text))),
+        Some(None) => {
+            ErrorCode::BadMove.refuse("This game has no answer to that. Try look, status, or help.")
+        }
+        None => super::Command::ShowScreen.apply(state),
+    }
+}
