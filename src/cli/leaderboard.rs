@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::hall::{BoardId, Leaderboard, Row};
 use crate::store;
+use crate::text::isolated;
 
 #[derive(Serialize)]
 struct JsonRow {
@@ -55,7 +56,9 @@ fn write_tables(leaderboard: &Leaderboard, out: &mut impl Write) -> io::Result<(
     for (index, (id, board)) in leaderboard.boards().enumerate() {
         let gap = if index == 0 { "" } else { "\n" };
         writeln!(out, "{gap}{id}\n{}", Row::heading())?;
-        board.rows(0).try_for_each(|row| writeln!(out, "{row}"))?;
+        board
+            .rows(0)
+            .try_for_each(|row| writeln!(out, "{}", isolated(&row.to_string())))?;
     }
     Ok(())
 }

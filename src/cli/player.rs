@@ -10,6 +10,7 @@ use crate::hall::{ListedPlayer, Name};
 use crate::host::HostCommand;
 use crate::host::commands::{ListPlayers, RemovePlayer, RenamePlayer, ResetKey};
 use crate::screen::padded;
+use crate::text::isolated;
 
 #[derive(Subcommand)]
 pub enum PlayerSubcommand {
@@ -70,6 +71,7 @@ fn write_table(players: &[ListedPlayer], out: &mut impl Write) -> io::Result<()>
     }
     let mut line = |name: &str, key: &str, online: &str, runs: &str, last: &str| {
         let name = padded(name, Name::MAX_COLS);
+        let name = isolated(&name);
         writeln!(out, "{name} {key:9} {online:6} {runs:>6}  {last}")
     };
     line("Name", "Key", "Online", "Runs", "Last run (UTC)")?;

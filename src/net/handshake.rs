@@ -55,8 +55,8 @@ pub struct Handshake {
     abilities: Abilities,
     /// How often the client's type has been asked for, and how often it has been given.
     types: (u8, u8),
-    /// The client has been offered eight-bit data or GMCP.
-    has_offered: bool,
+    has_asked_for_binary: bool,
+    has_offered_gmcp: bool,
     /// The flags of a MUD client.
     mtts: u32,
     /// The client speaks no telnet: netcat on a raw terminal, or SSH.
@@ -79,7 +79,8 @@ impl Handshake {
             full_screen: None,
             abilities: Abilities::ALL,
             types: (0, 0),
-            has_offered: false,
+            has_asked_for_binary: false,
+            has_offered_gmcp: false,
             mtts: 0,
             raw: false,
             never_echoes: false,
@@ -250,20 +251,23 @@ impl Handshake {
             return;
         }
         if takes_eor == Some(false) {
-            // Without this, inetutils `telnet` takes the byte 9D of a UTF-8 letter for its escape key.
-            return self.offer(Side::Client, BINARY, out);
+            self.ask_for_binary(out);
         }
-        self.offer(Side::Server, GMCP, out);
-        // Only a MUD client is asked again, as a terminal may switch to each type that it names.
-        if matches!(self.types, (asked @ 1..MTTS_REQUESTS, given) if asked == given) {
-            self.ask_type(out);
+        if takes_eor == Some(true) || self.full_screen == Some(false) {
+            if !std::mem::replace(&mut self.has_offered_gmcp, true) {
+                self.options.request(Side::Server, GMCP, true, out);
+            }
+            // No full terminal is asked again, as it may switch to each type that it names.
+            if matches!(self.types, (asked @ 1..MTTS_REQUESTS, given) if asked == given) {
+                self.ask_type(out);
+            }
         }
     }
 
-    /// Asks for an option once.
-    fn offer(&mut self, side: Side, option: u8, out: &mut Vec<u8>) {
-        if !std::mem::replace(&mut self.has_offered, true) {
-            self.options.request(side, option, true, out);
+    /// Without this, inetutils `telnet` takes the byte 9D of a UTF-8 letter for its escape key.
+    fn ask_for_binary(&mut self, out: &mut Vec<u8>) {
+        if !std::mem::replace(&mut self.has_asked_for_binary, true) {
+            self.options.request(Side::Client, BINARY, true, out);
         }
     }
 
@@ -276,7 +280,7 @@ impl Handshake {
         let keys = mode == Mode::Keys;
         if keys {
             self.options.request(Side::Client, NAWS, true, out);
-            self.offer(Side::Client, BINARY, out);
+            self.ask_for_binary(out);
         }
         self.options.request(Side::Server, SGA, keys, out);
         self.options.request(Side::Server, ECHO, keys, out);

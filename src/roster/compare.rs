@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Result, ensure};
 
 use super::headers::Meaning;
-use super::{Roster, StudentName};
+use super::{Roster, Row, StudentName};
 
 /// Two names that are at least this alike may be one student's, with a typo mended.
 const LIKENESS: f64 = 0.8;
@@ -37,6 +37,8 @@ struct Keys {
     ids: Vec<String>,
     email: String,
     name: String,
+    /// The name before the teacher chose another.
+    listed: String,
 }
 
 impl Roster {
@@ -57,6 +59,10 @@ impl Roster {
             |keys| &keys.name,
             |it, old, new| it.old[old].is_contradicted_by(&it.new[new]),
         );
+        matcher.match_by(
+            |keys| &keys.listed,
+            |it, old, new| it.old[old].is_contradicted_by(&it.new[new]),
+        );
         Ok(Comparison {
             doubts: matcher.doubts(),
             matches: matcher.matches,
@@ -66,10 +72,12 @@ impl Roster {
     fn keys(&self, id_columns: &[usize]) -> Vec<Keys> {
         // Excel drops an ID's leading zeros, and Brightspace puts a # before it.
         let id = |cell: &str| cell.trim_start_matches(['#', '0']).to_lowercase();
+        let mut listed = self.rows.iter().filter_map(Row::listed_words);
         let keys = |((name, cells), [_, email]): ((&StudentName, &[String]), [&str; 2])| Keys {
             ids: id_columns.iter().map(|&it| id(&cells[it])).collect(),
             email: email.to_lowercase(),
             name: StudentName::words(name.as_str()).join(" "),
+            listed: listed.next().unwrap_or_default().join(" "),
         };
         self.student_rows().zip(self.details()).map(keys).collect()
     }
@@ -177,6 +185,9 @@ impl Matcher {
 
     /// Whether an ID may now be another student's, as happens to one that only counts the rows.
     fn may_have_moved(&self, old: usize, new: usize) -> bool {
+        if self.old[old].listed == self.new[new].listed {
+            return false;
+        }
         let (old, new) = (&self.old[old].name, &self.new[new].name);
         let has = |all: &[Keys], name: &String| all.iter().any(|it| it.name == *name);
         let is_alike = (old.split(' ')).any(|word| new.split(' ').any(|it| it == word))
@@ -268,6 +279,25 @@ mod tests {
                 .compare(&list("Al/Bo"), &[(0, Some(1)), (1, Some(1))])
                 .is_err()
         );
+    }
+
+    #[test]
+    fn a_chosen_name_lasts_until_the_school_changes_its_own() {
+        for (header, id) in [("Name", ""), ("Name,ID", ",7")] {
+            let mut old = list(&format!("{header}/Robert Quill{id}"));
+            old.rename(0, "Sam Fox").unwrap();
+            for (newer, expected) in [
+                (format!("{header}/Robert Quill{id}"), "Sam Fox"),
+                ("Name/Robert Quill".into(), "Sam Fox"),
+                (format!("{header}/Sam Foxe{id}"), "Sam Foxe"),
+            ] {
+                let newer = list(&newer);
+                let matches = old.compare(&newer, &[]).unwrap().matches;
+                assert!(matches == [Some(0)] || expected == "Sam Foxe");
+                let twice = old.merged(&newer, &[Some(0)]).merged(&newer, &[Some(0)]);
+                assert_eq!(twice.students().next().unwrap().0.as_str(), expected);
+            }
+        }
     }
 
     #[test]

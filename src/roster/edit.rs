@@ -16,7 +16,7 @@ impl Roster {
         let mut cells = vec![String::new(); self.header.len()];
         self.write_name(name.as_str(), &mut cells);
         let role = RowRole::Student(name.clone());
-        self.rows.push(Row { role, cells });
+        self.rows.push(Row::new(role, cells));
     }
 
     /// A list that has no column for an ID or an email gets one.
@@ -27,7 +27,7 @@ impl Roster {
             return Ok(());
         };
         if let Some(typed) = &correction.name {
-            self.rows[row].role = RowRole::Student(StudentName::from_cell(typed)?);
+            self.rows[row].choose_name(StudentName::from_cell(typed)?);
             let mut cells = std::mem::take(&mut self.rows[row].cells);
             self.write_name(clean(typed).trim(), &mut cells);
             self.rows[row].cells = cells;
@@ -111,33 +111,51 @@ impl Roster {
     /// Gives a student another name than the list has. The list's cells stay as they are.
     pub fn rename(&mut self, student: usize, typed: &str) -> Result<()> {
         let seat = student + 1;
-        let roles = self.rows.iter_mut().map(|row| &mut row.role);
-        let role = roles
-            .filter(|it| matches!(it, RowRole::Student(_)))
-            .nth(student);
-        let role = role.with_context(|| format!("the list has no seat {seat}"))?;
+        let mut rows = self
+            .rows
+            .iter_mut()
+            .filter(|it| matches!(it.role, RowRole::Student(_)));
+        let row = rows
+            .nth(student)
+            .with_context(|| format!("the list has no seat {seat}"))?;
         let name = StudentName::new(typed).with_context(|| format!("seat {seat}"))?;
-        *role = RowRole::Student(name);
+        if row.role != RowRole::Student(name.clone()) {
+            row.choose_name(name);
+        }
         Ok(())
     }
 
     /// This list brought in line with a newer one. `matches` has for each of the newer list's
     /// students their number in this one, if any. The others are added at the end.
     pub fn merged(&self, newer: &Self, matches: &[Option<usize>]) -> Self {
+        let newer = &newer.with_names_chosen_in(self, matches);
         if newer.columns(Meaning::Id).is_empty() && !self.columns(Meaning::Id).is_empty() {
             return self.with_names_of(newer, matches);
         }
         let is_student = |row: &&Row| matches!(row.role, RowRole::Student(_));
         let sources = newer.sources_in(self);
-        let converted = self.student_rows().map(|(name, old)| {
-            let cell = |source: &Option<usize>| source.map_or(String::new(), |it| old[it].clone());
-            let mut cells: Vec<_> = sources.iter().map(cell).collect();
-            if newer.names.iter().any(|&column| sources[column].is_none()) {
-                newer.write_name(name.as_str(), &mut cells);
-            }
-            let role = RowRole::Student(name.clone());
-            Row { role, cells }
-        });
+        let chosen = self
+            .rows
+            .iter()
+            .filter(is_student)
+            .map(|row| row.listed.clone());
+        let converted = self
+            .student_rows()
+            .zip(chosen)
+            .map(|((name, old), listed)| {
+                let cell =
+                    |source: &Option<usize>| source.map_or(String::new(), |it| old[it].clone());
+                let mut cells: Vec<_> = sources.iter().map(cell).collect();
+                if newer.names.iter().any(|&column| sources[column].is_none()) {
+                    newer.write_name(name.as_str(), &mut cells);
+                }
+                let role = RowRole::Student(name.clone());
+                Row {
+                    role,
+                    cells,
+                    listed,
+                }
+            });
         let mut students: Vec<_> = converted.collect();
         let mut details: Vec<_> = self.details().map(|it| it.map(String::from)).collect();
         for (row, matched) in newer.rows.iter().filter(is_student).zip(matches) {
@@ -173,6 +191,29 @@ impl Roster {
         merged
     }
 
+    /// This list with the names that the teacher chose in an older one, where the school's are unchanged.
+    fn with_names_chosen_in(&self, older: &Self, matches: &[Option<usize>]) -> Self {
+        let is_student = |row: &Row| matches!(row.role, RowRole::Student(_));
+        let (mut list, old) = (
+            self.clone(),
+            Vec::from_iter(older.rows.iter().filter(|it| is_student(it))),
+        );
+        for (row, matched) in list
+            .rows
+            .iter_mut()
+            .filter(|it| is_student(it))
+            .zip(matches)
+        {
+            if let Some(old) = matched.map(|it| old[it]).filter(|old| old.listed.is_some())
+                && row.listed.is_none()
+                && row.listed_words() == old.listed_words()
+            {
+                (row.role, row.listed) = (old.role.clone(), old.listed.clone());
+            }
+        }
+        list
+    }
+
     /// Takes the names and emails of a newer list without IDs. This list's columns stay, as
     /// uploads need its IDs.
     fn with_names_of(&self, newer: &Self, matches: &[Option<usize>]) -> Self {
@@ -193,6 +234,18 @@ impl Roster {
             };
             // The name and the email have passed these checks in their own list.
             let _ = merged.correct(student, &correction);
+        }
+        let mut rows = Vec::from_iter(
+            merged
+                .rows
+                .iter_mut()
+                .filter(|it| it.listed_words().is_some()),
+        );
+        let newer_rows = newer.rows.iter().filter(|it| it.listed_words().is_some());
+        let mut added = old.len()..;
+        for (row, matched) in newer_rows.zip(matches) {
+            let student = matched.or_else(|| added.next()).unwrap_or_default();
+            rows[student].listed.clone_from(&row.listed);
         }
         merged
     }

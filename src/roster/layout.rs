@@ -1,19 +1,21 @@
 //! Finds the header, the names and the students among a file's rows.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::headers::{self, Meaning, is_called, known, meaning, plain};
 use super::name_columns::NameColumns;
 use super::name_parts::is_missing;
-use super::{FirstRow, Hints, Import, Line, MAX_STUDENTS, Roster, Row, RowRole, Table, pasted};
+use super::{
+    FirstRow, Hints, Import, Line, MAX_STUDENTS, Roster, Row, RowRole, Table, pasted, quote,
+};
 use crate::screen::count;
 
 /// What gradebooks write in place of a name, normalised by [`plain`].
 const MAXIMUM: &str = "pointspossible points maxpoints";
 const NO_STUDENT: &str = "date total totals sum count average averages classaverage overallaverage mean median \
-     studenttest teststudent";
+     studenttest teststudent durchschnitt mittelwert gesamt summe moyenne promedio gemiddelde итого 合计 合計 平均";
 /// Words that mark a row as a title, in a list that has no header.
 const TITLE_WORDS: &str = "class classlist roster list period grade section course export report";
 
@@ -35,13 +37,18 @@ pub(super) fn interpret(table: Table, hints: &Hints) -> Result<Import> {
     if is_plain_list && hints.name_columns.is_empty() {
         pasted::strip_markers(&mut lines);
         if header.as_ref().is_none_or(|it| it.cells.len() == 1) {
-            lines = pasted::split_lines(lines, &mut notes);
+            lines = pasted::split_lines(lines, header.is_some(), &mut notes);
         }
     }
     let names = name_columns(header.as_ref(), &lines, hints)?;
     notes.push(header_note(header.as_ref(), &names, &lines, hints));
     let header = header.unwrap_or_else(|| made_up_header(&names.spoken(), &lines));
-    let rows = read_rows(&header, &names, &lines, &mut notes)?;
+    let mut rows = read_rows(&header, &names, &lines, &mut notes)?;
+    for row in rows.iter_mut().filter(|_| hints.name_order.is_some()) {
+        if let RowRole::Student(name) = &row.role {
+            row.listed = Some(name.clone());
+        }
+    }
     let roster = Roster {
         semicolons: table.has_semicolons,
         ..assemble(&header, names.spoken(), rows)
@@ -112,17 +119,18 @@ fn header_note(
             advice("header")
         );
     };
-    let titles = Vec::from_iter(
-        names
-            .all()
-            .into_iter()
-            .map(|it| format!("{:?}", header.cell(it))),
-    );
+    let titles = Vec::from_iter(names.all().into_iter().map(|it| quote(header.cell(it))));
     let is_sure = (header.filled()).any(|(_, cell)| known(cell).is_some_and(|it| !it.is_a_name));
-    let advice = if is_sure {
-        String::new()
-    } else {
-        advice("student")
+    let beside = names.spoken()[0] + 1;
+    let has_words = |line: &Line| line.cell(beside).starts_with(char::is_alphabetic);
+    let advice = match names.spoken().len() == 1 && header.cell(beside).is_empty() {
+        // A header that is merged over two columns stands in the first.
+        true if hints.name_columns.is_empty() && lines.iter().any(has_words) => format!(
+            " Column {} has no header. If it has a part of the names, give both columns with --name-column.",
+            beside + 1
+        ),
+        _ if is_sure && (header.number == 1 || header.filled().count() > 1) => String::new(),
+        _ => advice("student"),
     };
     let (row, titles) = (header.number, titles.join(" and "));
     format!("The header is row {row}, and the names are under {titles}.{advice}")
@@ -136,8 +144,18 @@ fn read_rows(
 ) -> Result<Vec<Row>> {
     let (mut rows, mut repeats) = (Vec::new(), Repeats::new(header));
     let (mut after_student, mut repeated) = (false, 0);
-    for line in lines {
-        let role = role(line, header, names, after_student).with_context(|| line.excerpt())?;
+    for (index, line) in lines.iter().enumerate() {
+        // A second table has its own title, and a plain list may have a line like `Girls:`.
+        let is_title = line.filled().count() == 1
+            && (line.filled().all(|(_, cell)| cell.ends_with(':'))
+                || header.filled().count() > 1
+                    && lines
+                        .get(index + 1)
+                        .is_some_and(|next| next.filled().eq(header.filled())));
+        let role = match is_title && (after_student || header.number > 0) {
+            true => RowRole::Other,
+            false => role(line, header, names, after_student).with_context(|| line.excerpt())?,
+        };
         match &role {
             RowRole::Student(name) if repeats.has(name.as_str(), line) => {
                 repeated += 1;
@@ -150,7 +168,7 @@ fn read_rows(
             )),
         }
         let cells = line.cells.clone();
-        rows.push(Row { role, cells });
+        rows.push(Row::new(role, cells));
     }
     if repeated > 0 {
         let rows = count(repeated, "row");
@@ -166,8 +184,10 @@ struct Repeats {
     /// The columns of the IDs and the emails.
     keys: Vec<usize>,
     assignment: Option<usize>,
-    students: HashSet<Vec<String>>,
-    assignments: HashSet<(Vec<String>, String)>,
+    /// The seats so far of each name with its keys.
+    seats: HashMap<Vec<String>, usize>,
+    /// The rows so far of each of those, for each assignment.
+    rows: HashMap<(Vec<String>, String), usize>,
 }
 
 impl Repeats {
@@ -179,8 +199,8 @@ impl Repeats {
         Self {
             keys: under(&[Meaning::Id, Meaning::Email]),
             assignment: under(&[Meaning::Assignment]).first().copied(),
-            students: HashSet::new(),
-            assignments: HashSet::new(),
+            seats: HashMap::new(),
+            rows: HashMap::new(),
         }
     }
 
@@ -189,10 +209,15 @@ impl Repeats {
         let keys = self.keys.iter().map(|&it| line.cell(it));
         let is_identified = keys.clone().any(|key| !is_missing(key));
         let student = Vec::from_iter(keys.chain([name]).map(str::to_lowercase));
-        let assignment = self.assignment.map(|it| line.cell(it).to_owned());
-        let is_other_work =
-            assignment.is_some_and(|it| self.assignments.insert((student.clone(), it)));
-        !self.students.insert(student) && (is_identified || is_other_work)
+        let assignment = self.assignment.map_or("", |it| line.cell(it));
+        let rows = self
+            .rows
+            .entry((student.clone(), assignment.into()))
+            .or_default();
+        // Without an ID, a second row for one assignment is a namesake's.
+        *rows = if is_identified { 1 } else { *rows + 1 };
+        let seats = self.seats.entry(student).or_default();
+        std::mem::replace(seats, (*seats).max(*rows)) >= *rows
     }
 }
 

@@ -59,6 +59,9 @@ pub struct Roster {
 struct Row {
     role: RowRole,
     cells: Vec<String>,
+    /// The name that the school's list gave, if the teacher has chosen the student's name or its order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    listed: Option<StudentName>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -159,6 +162,33 @@ impl Roster {
     }
 }
 
+impl Row {
+    fn new(role: RowRole, cells: Vec<String>) -> Self {
+        let listed = None;
+        Self {
+            role,
+            cells,
+            listed,
+        }
+    }
+
+    /// The words of a student's name as the school's list gave it.
+    fn listed_words(&self) -> Option<Vec<String>> {
+        let RowRole::Student(name) = &self.role else {
+            return None;
+        };
+        Some(StudentName::words(
+            self.listed.as_ref().unwrap_or(name).as_str(),
+        ))
+    }
+
+    fn choose_name(&mut self, name: StudentName) {
+        if let RowRole::Student(old) = &mut self.role {
+            self.listed.get_or_insert(std::mem::replace(old, name));
+        }
+    }
+}
+
 impl Line {
     fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
@@ -173,8 +203,16 @@ impl Line {
     fn excerpt(&self) -> String {
         let cells: Vec<_> = self.filled().take(3).map(|(_, cell)| cell).collect();
         let text: String = cells.join(", ").chars().take(50).collect();
-        format!("row {} ({text:?})", self.number)
+        format!("row {} ({})", self.number, quote(&text))
     }
+}
+
+/// A cell's text for a message. Only what could steer a terminal is escaped.
+fn quote(text: &str) -> String {
+    format!(
+        "\"{}\"",
+        text.escape_debug().to_string().replace("\\'", "'")
+    )
 }
 
 /// Refuses a cell past the limits. `lines` counts the rows before it, and `column` is from 0.

@@ -102,6 +102,8 @@ impl NameColumns {
             last.extend(preferred_last.filter(|_| last.is_empty()));
         }
         let main = match (&name[..], &full[..], &first[..], &last[..]) {
+            // In Japanese this is the family name, and in Chinese any name.
+            (&[last, first], [], [], []) if header.cell(last) == "名字" => vec![first, last],
             (_, _, &[first], &[last]) => vec![first, last],
             (&[], &[full], ..) => vec![full],
             (&[name], [], &[first], []) if !repeats(name, first, lines) => vec![first, name],

@@ -75,19 +75,26 @@ impl NameParts {
 
     /// Puts the name that a student goes by, if they have one, in place of their given name.
     pub fn prefer(&mut self, preferred: &str) {
-        if is_missing(preferred) {
-            return;
-        }
-        if self.family.is_empty() {
-            let rest = self
-                .given
-                .split_once(' ')
-                .filter(|_| !preferred.contains(' '));
-            self.family = rest.map_or("", |(_, rest)| rest).into();
-        }
-        // Some lists have the whole preferred name in the column.
-        let given = preferred.strip_suffix(&format!(" {}", self.family));
-        self.given = given.unwrap_or(preferred).into();
+        let is_answer = ["none", "same", "no", "yes"].contains(&&*preferred.to_lowercase());
+        let (given, family) = match (&*self.family, self.given.split_once(' ')) {
+            _ if is_missing(preferred) || is_answer => return,
+            ("", Some((_, rest))) if rest.contains(' ') => return,
+            // Only of a whole name with two words can the given name be told.
+            ("", Some((given, family))) => (given, family),
+            (family, _) => (&*self.given, family),
+        };
+        let is_family = |word: &str| family.split([' ', '-']).any(|it| it == word);
+        (self.given, self.family) = match preferred.rsplit_once(' ') {
+            None if is_family(preferred) => (given.into(), family.into()),
+            // Some lists have the whole preferred name in the column.
+            Some((_, last)) if is_family(last) => {
+                match preferred.strip_suffix(&format!(" {family}")) {
+                    Some(given) => (given.into(), family.into()),
+                    None => (preferred.into(), String::new()),
+                }
+            }
+            _ => (preferred.into(), family.into()),
+        };
     }
 
     /// With no `order`, a Chinese, Japanese or Korean family name comes first.

@@ -22,7 +22,13 @@ pub(super) fn strip_markers(lines: &mut [Line]) {
             .filled()
             .next()
             .and_then(|(_, it)| it.split_whitespace().next());
-        first.and_then(parse_whole) == Some(number)
+        let has_more = line
+            .filled()
+            .flat_map(|(_, it)| it.split_whitespace())
+            .count()
+            > 1;
+        has_more
+            && first.and_then(|it| parse_whole(it.trim_end_matches(['.', ')']))) == Some(number)
     };
     let is_counted = lines.len() > 1 && (1..).zip(&*lines).all(counts);
     for cell in lines.iter_mut().flat_map(|line| &mut line.cells) {
@@ -37,6 +43,9 @@ fn without_marker(text: &str, is_counted: bool) -> &str {
     let after = number.trim_start_matches(char::is_numeric);
     let digits = number.chars().count() - after.chars().count();
     let rest = match digits {
+        // Word's second level has the letter o for a bullet, or counts with letters.
+        0 if text.starts_with("o ") || text.starts_with("o\t") => Some(&text[1..]),
+        0 if text.get(1..3) == Some(") ") => Some(&text[2..]),
         0 => text.strip_prefix(|c: char| BULLETS.contains(c)),
         1..=4 => (after
             .trim_start()
@@ -49,8 +58,12 @@ fn without_marker(text: &str, is_counted: bool) -> &str {
         .unwrap_or(text)
 }
 
-/// Gives each name of a list without a header its own line.
-pub(super) fn split_lines(lines: Vec<Line>, notes: &mut Vec<String>) -> Vec<Line> {
+/// Gives each name of a plain list its own line.
+pub(super) fn split_lines(
+    lines: Vec<Line>,
+    has_header: bool,
+    notes: &mut Vec<String>,
+) -> Vec<Line> {
     let is_full = |name: &str| {
         let words = name.split_whitespace().filter(|word| !is_email(word));
         words.count() > 1 || name.chars().all(|c| c >= '\u{2e80}')
@@ -59,12 +72,12 @@ pub(super) fn split_lines(lines: Vec<Line>, notes: &mut Vec<String>) -> Vec<Line
     let has_several = |names: &[&str], least: usize| {
         names.len() >= least && (is_alone || names.iter().all(|name| is_full(name)))
     };
-    let listed = |line: &'_ Line| names_in(line, is_alone).len();
-    let is_prose = lines
-        .iter()
-        .any(|line| has_several(&names_in(line, is_alone), 3));
-    let has_other_commas = lines.iter().filter(|line| listed(line) > 1).count() > 1;
-    let mut split = Vec::new();
+    // Under a header, two parts are always `Last, First`.
+    let is_prose = !has_header
+        && lines
+            .iter()
+            .any(|line| has_several(&names_in(line, is_alone), 3));
+    let (mut split, mut has_asked) = (Vec::new(), false);
     for line in &lines {
         let names = names_in(line, is_alone);
         if has_several(&names, if is_prose { 2 } else { 3 }) {
@@ -79,17 +92,30 @@ pub(super) fn split_lines(lines: Vec<Line>, notes: &mut Vec<String>) -> Vec<Line
             }));
             continue;
         }
-        let is_doubtful = names.len() > 2
-            || names.len() == 2 && !has_other_commas && names.iter().all(|it| is_full(it));
-        if is_doubtful && line.filled().count() == 1 {
+        let is_doubtful = names.len() > 2 || names.len() == 2 && names.iter().all(|it| is_full(it));
+        if is_doubtful && line.filled().count() == 1 && !std::mem::replace(&mut has_asked, true) {
             let row = line.excerpt();
             notes.push(format!(
-                "Read {row} as one student. If it is several, give each a line."
+                "Read {row} and any row like it as one student. If it is several, give each a line."
             ));
         }
         split.push(line.clone());
     }
     split
+}
+
+/// The names of a line like `Ada 2. Bo 3. Cy`, whose first number has been taken off.
+fn numbered_parts(mut line: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    loop {
+        let number = parts.len() + 2;
+        let split = |sign: char| line.split_once(&format!(" {number}{sign} "));
+        let Some((part, rest)) = split('.').or_else(|| split(')')) else {
+            return [parts, vec![line]].concat();
+        };
+        parts.push(part.trim_end_matches([',', ';']));
+        line = rest;
+    }
 }
 
 /// The parts of a line, if all of them could be names. Of a table's row, there are none.
@@ -98,6 +124,7 @@ fn names_in(line: &Line, is_alone: bool) -> Vec<&str> {
     let cells: Vec<_> = line.filled().map(|(_, cell)| cell).collect();
     let mut parts = match cells[..] {
         // `Lind, Ada; Berg, Bo; Ek, Cy` has commas inside its names.
+        [cell] if numbered_parts(cell).len() > 2 => numbered_parts(cell),
         [cell] if cell.contains(';') => cell.split(';').collect(),
         [cell] => cell.split(SEPARATORS).collect(),
         _ => cells,
@@ -121,7 +148,12 @@ fn names_in(line: &Line, is_alone: bool) -> Vec<&str> {
             && !is_suffix(name)
             && !words.any(|word| is_id(word) || word.starts_with(char::is_numeric))
     };
-    match (is_alone || is_prose) && parts.iter().all(is_name) {
+    // In `Berg, Tim, van den`, the last part is a particle.
+    let capitals = |part: &&str| part.contains(char::is_uppercase);
+    let has_particle = parts.iter().any(capitals)
+        && !parts.iter().all(capitals)
+        && parts.iter().all(|it| it.is_ascii());
+    match (is_alone || is_prose) && !has_particle && parts.iter().all(is_name) {
         true => parts,
         false => Vec::new(),
     }

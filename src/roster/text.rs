@@ -1,9 +1,9 @@
 //! Reads a text file into rows, finding its encoding and its separator.
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::UTF_8;
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
-use super::{Hints, Line, Table, check_limits, clean, headers};
+use super::{Hints, Line, Table, check_limits, clean, headers, quote};
 use crate::text::{decode, encoding_named};
 
 const SEPARATORS: [(u8, &str); 4] = [
@@ -26,7 +26,10 @@ pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Table> {
         .map(|label| encoding_named(label).with_context(|| format!("{label:?} is no encoding")));
     let chosen = chosen.transpose()?;
     let (text, encoding) = decode(bytes, chosen);
-    let is_junk = |c: char| c == char::REPLACEMENT_CHARACTER || matches!(c, '\0'..='\u{8}');
+    let is_junk = |c: char| {
+        c == char::REPLACEMENT_CHARACTER
+            || matches!(c, '\0'..='\u{8}' | '\u{80}'..='\u{84}' | '\u{86}'..='\u{9f}')
+    };
     if let Some(row) = text.lines().position(|line| line.contains(is_junk)) {
         let (row, encoding) = (row + 1, encoding.name());
         bail!("row {row} is not readable as {encoding} text; save the file as CSV UTF-8 or .xlsx");
@@ -41,23 +44,46 @@ pub(super) fn read(bytes: &[u8], hints: &Hints) -> Result<Table> {
     let text = text.trim_end_matches('\u{1a}');
     let (separator, form) = match separator(text, hints) {
         Some((separator, name)) => (separator, format!("with {name} between the columns")),
-        None => (NO_SEPARATOR, "with one name on each line".into()),
+        None => (NO_SEPARATOR, "with no columns".into()),
     };
     let (lines, fault) = split(text, separator);
     fault?;
     let mut notes = vec![format!("It is {} text, {form}.", encoding.name())];
     // Only UTF-8 and UTF-16 can be told for certain, and they are written as UTF-8.
     if chosen.is_none() && encoding.output_encoding() != UTF_8 {
-        notes.push(
-            "The encoding is a guess. If letters look wrong, choose another with --encoding."
-                .into(),
-        );
+        notes.push(warn_of_guess(bytes, encoding)?);
     }
     Ok(Table {
         lines,
         notes,
         has_semicolons: separator == b';',
     })
+}
+
+/// Quotes a row that depends on the guessed encoding, as a list with few accents can be taken
+/// for another language's.
+fn warn_of_guess(bytes: &[u8], guess: &'static Encoding) -> Result<String> {
+    let mut accented = bytes
+        .split(|byte| b"\r\n".contains(byte))
+        .filter(|row| !row.is_ascii());
+    let is_mixed =
+        guess.is_single_byte() && accented.clone().any(|row| str::from_utf8(row).is_ok());
+    ensure!(
+        !is_mixed,
+        "some of its rows are UTF-8 and others are not; save the file again as CSV UTF-8 or .xlsx"
+    );
+    let row = accented.next_back().unwrap_or_default();
+    let read = |encoding: &'static Encoding| {
+        quote(&String::from_iter(encoding.decode(row).0.chars().take(50)))
+    };
+    let western = match read(WINDOWS_1252) {
+        other if other == read(guess) || !guess.is_single_byte() => String::new(),
+        other => format!(", where windows-1252 has {other}"),
+    };
+    Ok(format!(
+        "The encoding is a guess, which gives {}{western}. If letters are wrong, choose another with --encoding.",
+        read(guess)
+    ))
 }
 
 /// The separator that brings out a header, or else the one that most rows have.

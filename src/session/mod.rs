@@ -101,7 +101,9 @@ impl Session {
         let Effect::Show(reply) = effect else {
             return effect;
         };
-        state.last_reply = reply;
+        if state.mode.is_spoken() && reply != Reply::Notice {
+            state.last_answer = Some(Box::new((reply, state.message.clone())));
+        }
         state.next_mode.take().map_or(effect, Effect::Switch)
     }
 
@@ -140,7 +142,7 @@ impl Session {
     pub fn set_mode(&mut self, mode: Mode, now: Instant) {
         self.state.now = now;
         self.state.set_mode(mode);
-        self.state.last_reply = Reply::Screen;
+        self.state.last_answer = None;
         real_time::sync_real_time(&mut self.state, false);
     }
 

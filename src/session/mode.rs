@@ -37,9 +37,7 @@ impl Mode {
     /// One line of advice for a client that cannot play in real time.
     pub fn real_time_tip(self) -> &'static str {
         match self {
-            Self::Speech => {
-                "Speech can play a game only in steps. In a tournament, tell your teacher."
-            }
+            Self::Speech => "Speech cannot play in real time. In a tournament, tell your teacher.",
             _ => "For real time, use telnet and mode keys, or run stty raw -echo before nc.",
         }
     }

@@ -168,7 +168,11 @@ fn sentences(old: &SeatStatus, new: &SeatStatus, mode: Mode) -> Vec<String> {
                 0 => format!("Round {round} of {rounds} is open, for {left}"),
                 _ => format!("You have a make-up for round {}, of {left}", attempt.round),
             };
-            news.push(format!("{offer}. Type play to begin."));
+            let advice = match mode.is_spoken() && attempt.kind.is_real_time() {
+                true => mode.real_time_tip(),
+                false => "Type play to begin.",
+            };
+            news.push(format!("{offer}. {advice}"));
         }
         (Some(before), Some(attempt)) if is_same(&before, &attempt) => {
             let left = countdown(attempt.left);

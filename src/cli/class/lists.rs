@@ -14,7 +14,7 @@ use crate::host::HostCommand;
 use crate::host::commands::{CompareList, CreateClass};
 use crate::roster::Answer;
 use crate::screen::count;
-use crate::text::parse_whole;
+use crate::text::{isolated, parse_whole};
 
 pub fn create(args: Create, config: &Config, out: &mut impl Write) -> Result<()> {
     let import = args.list.read().context("nothing was created")?;
@@ -150,7 +150,7 @@ fn write_changes(changes: &ListChanges, out: &mut impl Write) -> io::Result<()> 
         writeln!(out, "\n{heading}:")?;
         students
             .iter()
-            .try_for_each(|student| writeln!(out, "  {student}"))?;
+            .try_for_each(|student| writeln!(out, "  {}", isolated(student)))?;
     }
     for question in &changes.questions {
         let number = question.student + 1;

@@ -5,7 +5,7 @@ use super::floors::{self, FLOORS, START};
 use super::moves::Move;
 use super::{TICK, Ticks, computer, pages, seconds, speech, view};
 use crate::games::seed::Dice;
-use crate::games::{Action, Event, Flow, Kind, Outcome, Seed, Topic, Turn, World, step};
+use crate::games::{Action, Direction, Event, Flow, Kind, Outcome, Seed, Topic, Turn, World, step};
 use crate::screen::{Grid, Key, Message};
 
 const LIVES: usize = 3;
@@ -40,6 +40,8 @@ pub struct Climb {
     pub phase: Phase,
     /// The last thing worth telling, and for how many more ticks.
     pub news: Option<(Message, Ticks)>,
+    /// The way in which the last key of the step variant could not go.
+    pub blocked: Option<Direction>,
     /// Gives each floor its seed, so that no move changes a later floor.
     dice: Dice,
     kit: Kit,
@@ -56,6 +58,7 @@ impl Climb {
             arena: floors::floor(1, kind.difficulty, Kit::FIRST, dice.seed()),
             phase: Phase::Fighting,
             news: None,
+            blocked: None,
             dice,
             kit: Kit::FIRST,
         }
@@ -145,7 +148,11 @@ impl Climb {
 
     /// One key of the step variant. Its news goes to the answer, not the picture.
     fn step(&mut self, wanted: Move) -> Turn {
-        self.make_move(wanted);
+        let has_failed = !self.make_move(wanted) && self.phase == Phase::Fighting;
+        self.blocked = match wanted {
+            Move::Go(way) if has_failed => Some(way),
+            _ => None,
+        };
         for _ in 0..KEY {
             if self.outcome().is_none() {
                 self.tick();
@@ -232,6 +239,10 @@ impl World for Climb {
 
     fn speak(&self, topic: Topic) -> Option<String> {
         speech::climb(self, topic)
+    }
+
+    fn speak_move(&self, news: &str, _dropped: usize) -> String {
+        speech::after_move(self, news)
     }
 
     fn view(&self) -> serde_json::Value {

@@ -9,7 +9,7 @@ use super::floors::FLOORS;
 use super::picture::{self, BOMB, BRICK, FIRE, MORE_BOMBS, MORE_REACH, PLAYER, WALL};
 use super::{SECOND, TICK};
 use crate::games::speech::{self, Topic};
-use crate::games::{Direction, step};
+use crate::games::{Direction, World, step};
 use crate::screen::{capitalised, count};
 
 const ENEMIES_TOLD: usize = 4;
@@ -64,6 +64,19 @@ pub fn climb(climb: &Climb, topic: Topic) -> Option<String> {
         }
         Topic::Clues { .. } | Topic::Safe | Topic::Reason => return None,
     })
+}
+
+pub fn after_move(climb: &Climb, news: &str) -> String {
+    if climb.outcome().is_some() {
+        return news.into();
+    }
+    let scene = Scene::of(&climb.arena, climb.bomber().at);
+    let obstacle = climb.blocked.map(|way| scene.word(scene.at.next(way)));
+    let stop = obstacle.filter(|word| news.is_empty() && ["wall", "brick", "bomb"].contains(word));
+    speech::after_news(
+        &stop.map_or(news.into(), |word| format!("A {word} stops you.")),
+        &scene.place(),
+    )
 }
 
 /// A battle is in real time, so only an onlooker hears it.
@@ -179,9 +192,14 @@ impl<'a> Scene<'a> {
             let cell = Some(self.at.next(way)).filter(|&cell| open.contains(cell))?;
             Some(match self.word(cell) {
                 "free" => way.word().into(),
+                "fire" => return None,
                 word => format!("{} {}", way.word(), word.replace("will", "which will")),
             })
         };
+        let fires = WAYS
+            .into_iter()
+            .filter(|&way| self.word(self.at.next(way)) == "fire");
+        parts.extend(fires.map(|way| format!("fire {}", way.word())));
         parts.push(
             match Vec::from_iter(WAYS.into_iter().filter_map(way)).join(", ") {
                 ways if ways.is_empty() => "no way is open".into(),

@@ -124,7 +124,19 @@ impl Lesson {
             let text = format!("{lead}: {why}. Try another way, or type: hint");
             return Turn::new(Flow::Stop, Message::warning(text));
         } else if missing > 0 && tried.walked != self.world.walked {
-            let text = format!("Put the flags first: {} to go.", count(missing, "boom"));
+            let mut text = format!("Put the flags first: {} to go", count(missing, "boom"));
+            // A hint names a safe cell, which is no help yet.
+            let mut unflagged = self
+                .world
+                .position()
+                .masked()
+                .without(&self.world.flags)
+                .iter();
+            let boom = self
+                .world
+                .hinted
+                .and_then(|_| unflagged.find(|&it| !self.is_wrong_flag(it)));
+            text += &boom.map_or(".".into(), |boom| format!("; type: flag {boom}"));
             return Turn::new(Flow::Refused, Message::warning(text));
         }
         self.world = tried;

@@ -130,7 +130,7 @@ impl Planner<'_> {
                 return Err(format!(
                     "No known way leads to {to}. Choose a cell next to {}.",
                     match self.world.mode {
-                        Mode::Logic => "a walked one or a comma",
+                        Mode::Logic => "a walked one or a safe one",
                         _ => "one that you have walked",
                     }
                 ));

@@ -90,7 +90,9 @@ pub fn speak_move(run: &BoomWorld, news: &str, dropped: usize) -> String {
             format!("{place}, stopped by your flag{dropped}. To take it off, type: flag {way}")
         }
         (Halt::Guess, ..) if is_hit => {
-            format!("BOOM! {place}, after a guess{dropped}; for the reason, type: why")
+            format!(
+                "BOOM! {place}: you guessed, and hit a boom{dropped}; for the reason, type: why"
+            )
         }
         (Halt::Guess, ..) => {
             format!("{place}, stopped as that was a guess{dropped}. For the reason, type: why")
@@ -104,7 +106,7 @@ pub fn speak_move(run: &BoomWorld, news: &str, dropped: usize) -> String {
     }
 }
 
-/// It has no comma, which sets the player's own place apart for a client's trigger.
+/// The exit's place has no comma, so that a MUD client's trigger does not take it for the player's.
 pub fn exit(run: &BoomWorld) -> String {
     let Cell { row, col } = run.map.exit;
     format!("The exit is at row {} column {}.", row + 1, col + 1)

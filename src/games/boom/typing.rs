@@ -114,7 +114,7 @@ fn cell(words: &[&str]) -> Option<Result<Cell, String>> {
     }
     Some(match (row.checked_sub(1), col.checked_sub(1)) {
         (Some(row), Some(col)) => Ok(Cell::new(row, col)),
-        _ => Err("Rows and columns count from 1, as on the rulers.".into()),
+        _ => Err("Rows and columns count from 1.".into()),
     })
 }
 
@@ -136,7 +136,12 @@ fn parse_part(words: &[&str], text: &str, requests: &mut Vec<Request>) -> Result
             return Err("Give the row and then the column, like: go 3 5".into());
         }
         (["exit"], _) => {
-            return Err("To leave the game, type menu or quit. To walk to E, type: go exit".into());
+            return Err(
+                "To leave the game, type menu or quit. To walk to the exit, type: go exit".into(),
+            );
+        }
+        ([word], _) if direction_named(word).is_none() && flag_beside(words).is_some() => {
+            return Err("There are no diagonal moves. Take two, like: south, east".into());
         }
         _ => return parse_moves(words, text, requests),
     };
@@ -308,9 +313,13 @@ mod tests {
             ("right 1 2", not_whole),
             ("right five", not_whole),
             ("rihgt 6", "\"rihgt 6\" is not a move. Did you mean right?"),
+            (
+                "se",
+                "There are no diagonal moves. Take two, like: south, east",
+            ),
             ("go", no_cell),
             ("go 3", no_cell),
-            ("go 0 4", "Rows and columns count from 1, as on the rulers."),
+            ("go 0 4", "Rows and columns count from 1."),
             ("r2, hint", "Type hint by itself."),
         ] {
             assert_eq!(parse_line(line), Err(expected.into()), "{line}");

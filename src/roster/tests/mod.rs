@@ -159,6 +159,8 @@ fn what_cannot_be_told_is_refused_with_its_row_and_cause() {
             "row 2 (\"b@school.example\"): the name holds an email",
         ),
         (b"Ada\nBob 00417\n", "looks like an ID"),
+        (b"Jos\xc3\xa9\nZo\xeb\n", "some of its rows are UTF-8"),
+        (b"1\n2\n3", "looks like an ID"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not readable"),
         (b"\xd0\xcf\x11\xe0", "with no password"),
         (b"PK\x03\x04 cut off", "cannot be read as a workbook"),

@@ -65,6 +65,12 @@ fn a_name_is_put_together_from_its_parts() {
         ),
         ("姓,名/山田,花子", "山田 花子"),
         ("First name,Last name/민준,김/Ada,Lind", "김 민준/Ada Lind"),
+        ("名字,名前/山田,花子", "山田 花子"),
+        ("Name;Langname;Vorname/LindAda;Lind;Ada", "Ada Lind"),
+        (
+            "Name,Preferred name/Ada Lind,Mary Jo/Mary Ann Smith,Annie/Bo Berg,Berg/Cy Ek,none",
+            "Mary Jo Lind/Mary Ann Smith/Bo Berg/Cy Ek",
+        ),
         ("Name/李，雷", "李 雷"),
         ("Họ và tên đệm,Tên/Nguyễn Văn,An", "Nguyễn Văn An"),
         ("Vezetéknév;Keresztnév/Nagy;Éva", "Nagy Éva"),
@@ -175,6 +181,9 @@ fn a_pasted_list_loses_its_numbers_and_has_a_student_for_each_name() {
             "García López, Ana María/Ek, Bo",
             "Ana María García López/Bo Ek",
         ),
+        ("1. Ada Lind 2. Bo Ek 3. Cy Öz", class),
+        ("o Ada Lind/Boys:/a) Bo Ek/b) Cy Öz", class),
+        ("Berg, Tim, van den", "Berg, Tim, van den"),
         ("50 Cent/Team 2", "50 Cent/Team 2"),
     ]);
     let (_, notes) = read_as("Ada Lind, Bo Ek/Cy Öz", Hints::default());
@@ -192,6 +201,14 @@ fn a_student_gets_one_seat_and_a_preview_user_none() {
             "Ada/Bo",
         ),
         ("Name,Assignment/Ada,Essay/Ada,Quiz", "Ada"),
+        (
+            "Name,Assignment/Ada,Essay/Ada,Essay/Ada,Quiz/Ada,Quiz",
+            "Ada/Ada",
+        ),
+        (
+            "Name;Vorname/Lind;Ada/Klasse 7c;/Name;Vorname/Ek;Bo/Durchschnitt;",
+            "Ada Lind/Bo Ek",
+        ),
         (
             "Name,Email/Ada,a@x.org/Ada,a2@x.org/Bo,a@x.org/Cy,-/Cy,-",
             "Ada/Ada/Bo/Cy/Cy",
@@ -226,6 +243,12 @@ fn a_code_page_is_guessed_named_and_can_be_overruled() {
         assert_eq!(names(&import.roster).join("\n"), students);
         assert!(import.notes[0].contains(label) && import.notes[1].contains("--encoding"));
     }
+    let unsure = hinted(b"Name\nAda Lind\nH\xe9l\xe8ne Roy\nCy Ek", Hints::default()).unwrap();
+    assert!(
+        unsure.notes[1].contains("\"Hélène Roy\""),
+        "{:?}",
+        unsure.notes
+    );
     let encoding = Some("macintosh".into());
     let import = hinted(
         b"Jos\x8e",

@@ -20,7 +20,7 @@ pub fn open(state: &mut State) -> Result<Effect> {
             (true, _) => Message::good(format!("Resumed the daily map of {date}.")),
             (false, name) => Message::plain(format!(
                 "This is everybody's map for {date}. {}\n\
-                 Get to E, and step only where you are sure. For the rules, type: help",
+                 Get to the exit, and step only where you are sure. For the rules, type: help",
                 name.map_or("A guest is not ranked.", |_| "You have one try.")
             )),
         };

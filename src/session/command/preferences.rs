@@ -34,8 +34,7 @@ pub fn set_mode(which: &str, state: &mut State) -> Result<Effect> {
     }
     match &mut state.role {
         // Scripts begin with `mode lines`, only to stop the probing of their terminal.
-        Role::Anonymous if mode == Mode::Lines && state.mode == mode => {}
-        Role::Anonymous => state.chosen_mode = Some(mode),
+        Role::Anonymous => state.has_switched_mode |= mode != Mode::Lines || state.mode != mode,
         _ if state.is_page || mode.is_bot() => {}
         role => role.change_profile(state.now, |it| it.speech = mode.is_spoken()),
     }
@@ -66,15 +65,21 @@ pub fn choose_layout(keyboard: Keyboard, state: &mut State) {
     (state.role).change_profile(state.now, |it| it.keyboard = keyboard);
 }
 
-/// Takes up the profile of somebody who has just come in. A mode that they chose at the name
-/// prompt counts for more. Speech is never turned off unasked, as its user could not see why.
+/// Takes up the profile of somebody who has just come in. A mode that they switched to at the name
+/// prompt overrules it. Speech is never turned off unasked, as its user could not see why.
 pub fn adopt(state: &mut State) {
-    let profile = state.role.profile();
+    let (profile, has_switched) = (
+        state.role.profile(),
+        std::mem::take(&mut state.has_switched_mode),
+    );
     state.keys.choose(profile.keyboard);
-    match state.chosen_mode.take() {
-        _ if state.is_page || state.mode.is_bot() => {}
-        Some(Mode::Speech) => state.role.change_profile(state.now, |it| it.speech = true),
-        None if profile.speech && !state.mode.is_spoken() => state.next_mode = Some(Mode::Speech),
-        _ => {}
+    let is_spoken = state.mode.is_spoken();
+    if state.is_page || state.mode.is_bot() {
+        return;
+    }
+    if has_switched || is_spoken {
+        (state.role).change_profile(state.now, |it| it.speech = is_spoken);
+    } else if profile.speech {
+        state.next_mode = Some(Mode::Speech);
     }
 }

@@ -7,11 +7,16 @@ use crate::screen::Message;
 use crate::session::screen::Screen;
 use crate::session::state::Reply;
 
-/// Gives the last answer again, if the line asks for that. Nothing has changed since, so the same
-/// view makes the same words.
-pub fn repeat(typed: &str, state: &State) -> Option<Effect> {
-    let asks = state.mode.is_spoken() && !state.is_at_welcome() && tidy(typed) == "repeat";
-    asks.then_some(Effect::Show(match state.last_reply {
+/// Gives the last answer again, if the line asks for that. Only a notice can have come since, so
+/// the view makes the same words.
+pub fn repeat(typed: &str, state: &mut State) -> Option<Effect> {
+    if !state.mode.is_spoken() || state.is_at_welcome() || tidy(typed) != "repeat" {
+        return None;
+    }
+    let last = state.last_answer.as_deref().cloned();
+    let (reply, message) = last.unwrap_or((Reply::Screen, Message::default()));
+    state.message = message;
+    Some(Effect::Show(match reply {
         Reply::Screen | Reply::Frame => Reply::Screen,
         _ => Reply::Message,
     }))
@@ -26,7 +31,7 @@ pub fn parse(line: &str, state: &State) -> Option<Result<Topic>> {
     let number = rest.parse::<usize>().ok();
     let topic = match (word, rest, number) {
         ("status", "", _) => Topic::Status,
-        ("", ..) if state.playing().is_some() => Topic::Place,
+        ("", ..) if state.with_world(|_| ()).is_some() => Topic::Place,
         ("where", "" | "am i", _) => Topic::Place,
         ("look", "" | "around", _) => Topic::Around(None),
         ("look", ..) => {
@@ -40,6 +45,8 @@ pub fn parse(line: &str, state: &State) -> Option<Result<Topic>> {
         ("clues", "", _) => Topic::Clues { page: 1 },
         ("clues", _, Some(page)) => Topic::Clues { page },
         ("safe", "", _) => Topic::Safe,
+        // A review is all reasons.
+        ("why", "", _) if matches!(state.screen, Screen::Reviewing(_)) => Topic::Status,
         ("why", "", _) => Topic::Reason,
         // `row 3 column 5` is a move.
         ("row", "", _) | ("row", _, Some(_)) => Topic::Row(number),

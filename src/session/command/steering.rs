@@ -21,9 +21,9 @@ const MESSAGE_TIME: Duration = Duration::from_secs(3);
 /// types `q`. It is AZERTY's key for going up, and no game's on QWERTY.
 const AZERTY_KEY: char = 'z';
 
-/// `key` is the one in the place of the key that has `typed`. `None` leaves it to the prompt.
-pub fn on_key(typed: Key, key: Key, state: &mut State) -> Option<Result<Effect>> {
-    let letter = match key {
+/// `place` is what the pressed key would type on QWERTY. `None` leaves the key to the prompt.
+pub fn on_key(typed: Key, place: Key, state: &mut State) -> Option<Result<Effect>> {
+    let letter = match place {
         Key::Ctrl('c' | 'd' | 'l') => return None,
         Key::Char(letter) => Some(letter.to_ascii_lowercase()),
         _ => None,
@@ -36,7 +36,7 @@ pub fn on_key(typed: Key, key: Key, state: &mut State) -> Option<Result<Effect>>
         }
         let (last, run) = state.controls.last_move.take()?;
         // Only a key that is known to be no move is typed.
-        if last + LATE_KEY_GAP <= state.now || read_key(key, &run) == Some(None) {
+        if last + LATE_KEY_GAP <= state.now || read_key(place, &run) == Some(None) {
             return None;
         }
         state.controls.last_move = Some((state.now, run));
@@ -44,7 +44,7 @@ pub fn on_key(typed: Key, key: Key, state: &mut State) -> Option<Result<Effect>>
     }
     let run = Arc::clone(state.screen.real_time_run()?);
     let code = join::code_typed_in_run(typed, state);
-    let command = match (code, read_key(key, &run), letter) {
+    let command = match (code, read_key(place, &run), letter) {
         (Some(code), ..) => Command::Join(JoinRequest::typed(&code)),
         // A held key must neither answer its own question nor take it back.
         (.., Some('q')) if state.controls.asks_to_give_up => return Some(Ok(Effect::Nothing)),
@@ -52,9 +52,8 @@ pub fn on_key(typed: Key, key: Key, state: &mut State) -> Option<Result<Effect>>
             if letter == Some(AZERTY_KEY) && may_be_azerty(state) {
                 preferences::choose_layout(Keyboard::AZERTY, state);
             }
-            let is_yes =
-                |c: char| ['y', yes_key(state)].contains(&c.to_lowercase().next().unwrap_or(c));
-            Command::Confirm(matches!(typed, Key::Char(c) if is_yes(c)))
+            let is_enter_for_yes = typed == Key::Enter && !state.keyboard().is_latin();
+            Command::Confirm(is_enter_for_yes || matches!(typed, Key::Char('y' | 'Y')))
         }
         (_, Some(Some(action)), _) => {
             (state.controls.last_move, state.controls.pointer) = (Some((state.now, run)), None);
@@ -129,22 +128,17 @@ pub fn ask_to_give_up(state: &mut State) -> Result<Effect> {
     };
     state.set_running(false);
     state.controls.asks_to_give_up = true;
-    let yes = yes_key(state);
+    // In another script, the letter in the place of `y` may well stand for no.
+    let yes = if state.keyboard().is_latin() {
+        "y"
+    } else {
+        "Enter"
+    };
     let mut question = format!("{what}? Press {yes} for yes, or any other key to go on.");
     if may_be_azerty(state) {
         question += &format!("\nIf your keyboard is AZERTY, press {AZERTY_KEY}: then q goes left.");
     }
     Ok(warn(question, state))
-}
-
-/// A keyboard with Latin letters has its own `y`, wherever that is.
-fn yes_key(state: &State) -> char {
-    let keyboard = state.keyboard();
-    if keyboard.is_latin() {
-        'y'
-    } else {
-        keyboard.label('y')
-    }
 }
 
 fn may_be_azerty(state: &State) -> bool {

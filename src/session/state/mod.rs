@@ -55,8 +55,8 @@ pub struct State {
     /// This connection has made a seat with a class's join code.
     pub(super) has_made_seat: bool,
     pub(super) mode: Mode,
-    /// The mode that was asked for at the name prompt.
-    pub(super) chosen_mode: Option<Mode>,
+    /// A mode was chosen at the name prompt.
+    pub(super) has_switched_mode: bool,
     /// The mode to switch to with the next answer.
     pub(super) next_mode: Option<Mode>,
     /// The client is a web page, which has only one mode.
@@ -64,8 +64,8 @@ pub struct State {
     pub(super) keys: KeyMap,
     /// The last line led to another screen, which speech then introduces.
     pub(super) has_arrived: bool,
-    /// What `repeat` gives again.
-    pub(super) last_reply: Reply,
+    /// In speech, what `repeat` gives again.
+    pub(super) last_answer: Option<Box<(Reply, Message)>>,
     pub(super) window: Size,
     pub(super) viewport: Viewport,
     pub(super) editor: Editor,
@@ -98,12 +98,12 @@ impl State {
             skipped_welcome: false,
             has_made_seat: false,
             mode: Mode::Lines,
-            chosen_mode: None,
+            has_switched_mode: false,
             next_mode: None,
             is_page: false,
             keys: KeyMap::default(),
             has_arrived: true,
-            last_reply: Reply::Screen,
+            last_answer: None,
             window: STANDARD,
             viewport: Viewport::default(),
             editor: Editor::new(limits.max_line_bytes),

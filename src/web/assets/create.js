@@ -149,7 +149,7 @@ form.addEventListener("submit", (event) => {
 form.addEventListener("input", ({ target }) => {
   const isCorrection = target instanceof HTMLInputElement && target.matches(".listed");
   if (isCorrection) corrections.set(target.name, target.value);
-  if (target === file) lostFile = "";
+  if (target === file || target === pasted) lostFile = "";
   remember();
   if (target === file) preview(0);
   else if (target instanceof Element && target.matches("#pasted, #hints input")) preview(TYPING_MS);

@@ -1,6 +1,7 @@
 //! The forms that take a class list. The page's script sends such a form as it changes, and shows
 //! what was understood.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -212,18 +213,21 @@ impl Drop for KillOnDrop {
     }
 }
 
-/// The field for a student's name in the preview. It holds the listed name, so that a correction
-/// cannot land on another student once the list has changed.
-fn name_field(seat: usize, listed: &StudentName) -> String {
-    format!(
-        "name:{seat}:{}",
-        StudentName::words(listed.as_str()).join(" ")
-    )
+/// The field for each student's name in the preview. It goes by the listed name and not by the seat,
+/// so that a correction stays with its student when the list changes.
+fn name_fields(import: &Import) -> Vec<String> {
+    let mut bearers: HashMap<String, usize> = HashMap::new();
+    let field = |(name, _): (&StudentName, _)| {
+        let words = StudentName::words(name.as_str()).join(" ");
+        let number = bearers.entry(words.clone()).or_default();
+        *number += 1;
+        format!("name:{number}:{words}")
+    };
+    import.roster.students().map(field).collect()
 }
 
 fn with_corrected_names(mut import: Import, fields: &Fields) -> Result<Import> {
-    let typed = (1..).zip(import.roster.students());
-    let typed = Vec::from_iter(typed.map(|(seat, (name, _))| fields.text(&name_field(seat, name))));
+    let typed = Vec::from_iter(name_fields(&import).iter().map(|field| fields.text(field)));
     for (student, typed) in typed.iter().enumerate() {
         if let Some(typed) = typed {
             import.roster.rename(student, typed)?;
@@ -242,7 +246,7 @@ pub fn how_it_was_read(import: &Import) -> Markup {
 }
 
 pub fn summary(import: &Import) -> Markup {
-    let roster = &import.roster;
+    let (roster, fields) = (&import.roster, name_fields(import));
     let students: Vec<_> = roster
         .students_with_school_ids()
         .zip(roster.namesakes())
@@ -255,7 +259,7 @@ pub fn summary(import: &Import) -> Markup {
                 @for (seat, ((name, id), namesake)) in (1..).zip(students) {
                     tr {
                         td.number { (seat) }
-                        td { input.listed name=(name_field(seat, name)) value=(name) dir="auto" aria-label={ "The name in seat " (seat) }; }
+                        td { input.listed name=(fields[seat - 1]) value=(name) dir="auto" aria-label={ "The name in seat " (seat) }; }
                         td.muted { bdi { (id) } }
                         td.warning { @if let Some(other) = namesake { "The same name as seat " (other) } }
                     }

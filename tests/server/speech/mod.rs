@@ -100,6 +100,9 @@ fn the_questions_tell_what_the_map_shows() {
         ),
         ("row 3 column 1", "At row 3, column 1, clue 0."),
         ("status", "Lesson 5 of 8"),
+        ("hint", "Hint: row 3, column 4 is safe."),
+        ("go 3 4", "1 boom to go; type: flag row 2 column 4"),
+        ("", "At row 3, column 3"),
     ] {
         ada.expect(line, answer);
     }
@@ -151,6 +154,10 @@ fn every_screen_can_be_heard() {
 fn the_games_in_steps_say_what_is_near() {
     let server = Server::start(&[]);
     let mut ada = Listener::new(&server, &["mode speech", "ada", "bomberman 3", "help"]);
+    assert!(
+        ada.play("w")
+            .contains("A wall stops you. At row 1, column 1")
+    );
     assert!(ada.play("b").contains("danger, this cell burns in 8 keys"));
     ada.expect(
         "look",
@@ -201,8 +208,9 @@ fn speech_and_the_layout_are_remembered_for_a_name_a_seat_and_a_student() {
     let mut seated = Listener(server.player(&[&seats[0]]));
     seated.expect("mode speech", "Ada Lind, in the tournament quiz.");
     seated.say("layout azerty");
-    // The next student at that computer hears speech too, but it is not stored as theirs.
-    seated.expect(&seats[1], "Bo Berg, in the tournament");
+    // The next student at that computer is told how to turn it off.
+    seated.expect(&seats[1], "To turn speech off");
+    seated.0.expect("mode lines", &["Bo Berg"]);
     server.restart(Signal::TERM, &[]);
 
     server.player(&[]).expect(&seats[1], &["Commands: play"]);

@@ -26,6 +26,15 @@ fn every_thing_can_be_told_in_letters() {
 }
 
 #[test]
+fn a_prick_is_told_in_words() {
+    let mut sim = Simulation::new(Difficulty::Beginner, Seed::from_number(1));
+    sim.body = Body::standing(sim.porcupines[0].x);
+    assert!(!letters(sim.clone()).contains("Ouch"));
+    sim.advance(SECOND / 2);
+    assert!(letters(sim).contains("Ouch: -1"));
+}
+
+#[test]
 fn the_countdown_is_in_seven_segments() {
     let clock = |seconds: Steps| {
         let mut sim = empty(park::START);

@@ -212,9 +212,9 @@ async fn the_limit_on_moves_is_not_for_a_game_with_a_clock() {
 #[tokio::test(start_paused = true)]
 async fn another_scripts_letters_are_the_keys_that_they_sit_on() {
     for (right, left, tips, quit) in [
-        ("в", "Ф", "ц ф ы в or arrows", "йн"),
-        ("δ", "α", "ς α σ δ or arrows", ";υ"),
-        ("ג", "ש", "ש ד ג or arrows", "/ט"),
+        ("в", "Ф", "ц ф ы в or arrows", "йнй\r"),
+        ("δ", "α", "ς α σ δ or arrows", ";\r"),
+        ("ג", "ש", "ש ד ג or arrows", "/\r"),
         ("ｄ", "ａ", "w a s d or arrows", "qy"),
     ] {
         let mut ada = running().await;

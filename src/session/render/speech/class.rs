@@ -26,7 +26,8 @@ pub fn lobby(lobby: &LobbyView<'_>, view: &View<'_>) -> Vec<String> {
     let lines = [who, format!("{state} {advice}")]
         .into_iter()
         .chain(time_left(view));
-    let commands = "You can also type rules, scores, or help.".into();
+    let commands =
+        "You can also type rules, scores, or help. To turn speech off, type: mode keys".into();
     lines
         .chain(own_placing(view))
         .chain(tip)
@@ -89,11 +90,14 @@ pub fn page(card: &ReportCard, member: &Member) -> Vec<String> {
     }
     lines.push(match listed.len() {
         0 => "Your teacher has set nothing yet.".into(),
-        ..=LISTED => total(card),
+        1..=LISTED => total(card),
         all => format!("{} For {} more, type: marks", total(card), all - LISTED),
     });
     lines.push(wording::class_advice(card, member));
-    lines.push("You can also type marks, practice, learn, or help.".into());
+    lines.push(
+        "You can also type marks, practice, learn, or help. To turn speech off, type: mode keys"
+            .into(),
+    );
     lines
 }
 
