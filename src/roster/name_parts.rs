@@ -93,6 +93,10 @@ impl NameParts {
                     None => (preferred.into(), String::new()),
                 }
             }
+            // As in `Li Lei` and `Leo Li`, the first word was the family name.
+            Some((_, last)) if last == given && self.family.is_empty() => {
+                (preferred.into(), String::new())
+            }
             _ => (preferred.into(), family.into()),
         };
     }

@@ -2,13 +2,10 @@
 
 use crate::games::Outcome;
 use crate::games::bounce::levels::LEVELS;
-use crate::games::bounce::simulation::{Incident, Simulation};
+use crate::games::bounce::simulation::Simulation;
 use crate::games::bounce::{SECOND, Steps, seconds};
 use crate::screen::{Grid, Style, count};
 
-const OUCH: &str = "Ouch: -1";
-/// Just under the clock.
-const OUCH_ROW: usize = 5;
 const BANNER: Steps = seconds(2.0);
 /// A banner fits between the clock and the panel in the standard window.
 const BANNER_COLS: usize = 36;
@@ -30,12 +27,6 @@ pub fn draw(sim: &Simulation, outcome: Option<Outcome>, grid: &mut Grid) {
     grid.figure(29, 0, "Time: ", time, Style::BOLD);
     let col = grid.text(40, 0, "Goal: ", Style::BOLD);
     grid.text(col, 0, &goal, Style::GREEN.bold());
-    // The player's own change of colour must not be the only sign.
-    if (sim.traces.iter()).any(|it| matches!(it.of, Incident::Prick) && sim.now < it.time + SECOND)
-    {
-        grid.shade(2, OUCH_ROW, OUCH.len());
-        grid.text(2, OUCH_ROW, OUCH, Style::RED.bold());
-    }
     grid.set_title(&format!("Bounce: {goal}"));
 
     match outcome {

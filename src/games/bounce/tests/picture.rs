@@ -26,12 +26,15 @@ fn every_thing_can_be_told_in_letters() {
 }
 
 #[test]
-fn a_prick_is_told_in_words() {
+fn a_prick_has_a_label_and_not_only_a_colour() {
     let mut sim = Simulation::new(Difficulty::Beginner, Seed::from_number(1));
     sim.body = Body::standing(sim.porcupines[0].x);
-    assert!(!letters(sim.clone()).contains("Ouch"));
+    assert!(!letters(sim.clone()).contains("-1"));
     sim.advance(SECOND / 2);
-    assert!(letters(sim).contains("Ouch: -1"));
+    assert!(
+        letters(sim).matches("-1").count() == 2,
+        "the score, and a label"
+    );
 }
 
 #[test]
