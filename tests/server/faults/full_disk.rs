@@ -85,7 +85,12 @@ fn a_full_disk_is_named_and_marks_can_still_be_got_out() {
             fs::remove_file(server.data().join("filler")).unwrap();
         };
         read_everything(server);
-        // The same for formats 8, 7 and 6, which there is no room to migrate.
+        // The same for formats 9 to 6, which there is no room to migrate.
+        server.sql(
+            "ALTER TABLE players DROP preferences; ALTER TABLE seats DROP preferences;
+             ALTER TABLE class_lessons DROP preferences; PRAGMA user_version = 9",
+        );
+        read_everything(server);
         server.sql(
             "DROP TABLE teachers; DROP TABLE classes; DROP TABLE class_lessons; DROP TABLE class_attempts;
              ALTER TABLE host_tokens DROP teacher; ALTER TABLE tournaments DROP class;

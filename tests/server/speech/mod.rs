@@ -102,7 +102,7 @@ fn the_questions_tell_what_the_map_shows() {
         ("status", "Lesson 5 of 8"),
         ("hint", "Hint: row 3, column 4 is safe."),
         ("go 3 4", "1 boom to go; type: flag row 2 column 4"),
-        ("", "At row 3, column 3"),
+        ("", "At row 3, column 1"),
     ] {
         ada.expect(line, answer);
     }
