@@ -15,7 +15,7 @@ use crate::hall::tournament::SeatSlip;
 use crate::roster::{self, Dialect, FirstRow, Hints, Import, NameOrder};
 use crate::screen::count;
 use crate::store::Correction;
-use crate::text::{encoding_named, parse_number, parse_whole};
+use crate::text::{encoding_named, parse_index, parse_number, parse_whole};
 
 #[derive(Args)]
 pub struct ListArgs {
@@ -91,8 +91,7 @@ fn encoding(label: &str) -> Result<String, &'static str> {
 /// Gives the student's index, from 0.
 fn renaming(typed: &str) -> Result<(usize, String), &'static str> {
     let parts = typed.split_once('=');
-    let read = parts
-        .and_then(|(seat, name)| Some((parse_whole::<usize>(seat)?.checked_sub(1)?, name.into())));
+    let read = parts.and_then(|(seat, name)| Some((parse_index(seat)?, name.into())));
     read.ok_or("expected a seat's number and a name, like 3=\"Robin Quill\"")
 }
 

@@ -69,8 +69,8 @@ pub fn offset(right: i32, down: i32) -> String {
     if text.is_empty() { "here".into() } else { text }
 }
 
-/// The news as one sentence, and then the sentence on the place. That loses its last clauses,
-/// which matter least, if both would be too long.
+/// The news as one sentence, and then the sentence on the place. A text that would be too long
+/// loses its last clauses, which matter least.
 pub fn after_news(news: &str, place: &str) -> String {
     let mut text = String::new();
     for sentence in news
@@ -105,7 +105,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn news_is_one_sentence_and_the_place_gives_way() {
+    fn news_is_one_sentence_and_a_long_text_loses_its_last_clauses() {
         assert_eq!(
             after_news("Got one! Two to go.", "At 3."),
             "Got one; two to go. At 3."

@@ -53,8 +53,9 @@ pub struct Handshake {
     full_screen: Option<bool>,
     /// What the terminal's type allows. A client that names no type is taken to have everything.
     abilities: Abilities,
-    /// How often the client's type has been asked for, and how often it has been given.
-    types: (u8, u8),
+    /// How often the client's terminal type has been asked for.
+    type_requests: u8,
+    type_answers: u8,
     has_asked_for_binary: bool,
     has_offered_gmcp: bool,
     /// The flags of a MUD client.
@@ -78,7 +79,8 @@ impl Handshake {
             mode: Mode::Lines,
             full_screen: None,
             abilities: Abilities::ALL,
-            types: (0, 0),
+            type_requests: 0,
+            type_answers: 0,
             has_asked_for_binary: false,
             has_offered_gmcp: false,
             mtts: 0,
@@ -226,18 +228,18 @@ impl Handshake {
     }
 
     fn ask_type(&mut self, out: &mut Vec<u8>) {
-        self.types.0 = self.types.0.saturating_add(1);
+        self.type_requests = self.type_requests.saturating_add(1);
         out.extend_from_slice(ASK_TYPE);
     }
 
     pub fn on_terminal_type(&mut self, name: &str, out: &mut Vec<u8>) {
-        self.types.1 = self.types.1.saturating_add(1);
+        self.type_answers = self.type_answers.saturating_add(1);
         if let Some(flags) = name.strip_prefix("MTTS ") {
             self.mtts = flags.trim().parse().unwrap_or_default();
             if self.mtts & MTTS_SCREEN_READER != 0 && self.stage == Stage::Telnet {
                 self.choose(Mode::Speech, out);
             }
-        } else if self.types.0 <= 1 {
+        } else if self.type_requests <= 1 {
             self.abilities = Abilities::of(name);
             self.full_screen = Some(self.abilities.full_screen);
         }
@@ -258,7 +260,8 @@ impl Handshake {
                 self.options.request(Side::Server, GMCP, true, out);
             }
             // No full terminal is asked again, as it may switch to each type that it names.
-            if matches!(self.types, (asked @ 1..MTTS_REQUESTS, given) if asked == given) {
+            let is_answered = self.type_answers == self.type_requests;
+            if is_answered && (1..MTTS_REQUESTS).contains(&self.type_requests) {
                 self.ask_type(out);
             }
         }

@@ -55,14 +55,8 @@ impl Roster {
             matcher.match_by(|keys| &keys.ids[kind], Matcher::may_have_moved);
         }
         matcher.match_by(|keys| &keys.email, |_, _, _| false);
-        matcher.match_by(
-            |keys| &keys.name,
-            |it, old, new| it.old[old].is_contradicted_by(&it.new[new]),
-        );
-        matcher.match_by(
-            |keys| &keys.listed,
-            |it, old, new| it.old[old].is_contradicted_by(&it.new[new]),
-        );
+        matcher.match_by(|keys| &keys.name, Matcher::contradicts);
+        matcher.match_by(|keys| &keys.listed, Matcher::contradicts);
         Ok(Comparison {
             doubts: matcher.doubts(),
             matches: matcher.matches,
@@ -181,6 +175,10 @@ impl Matcher {
             (self.matches[new], self.new_is_settled[new]) = (Some(old), true);
             self.old_is_taken[old] = true;
         }
+    }
+
+    fn contradicts(&self, old: usize, new: usize) -> bool {
+        self.old[old].is_contradicted_by(&self.new[new])
     }
 
     /// Whether an ID may now be another student's, as happens to one that only counts the rows.

@@ -21,8 +21,7 @@ impl Roster {
 
     /// A list that has no column for an ID or an email gets one.
     pub fn correct(&mut self, student: usize, correction: &Correction) -> Result<()> {
-        let is_student = |row: &Row| matches!(row.role, RowRole::Student(_));
-        let mut rows = (0..self.rows.len()).filter(|&row| is_student(&self.rows[row]));
+        let mut rows = (0..self.rows.len()).filter(|&row| self.rows[row].is_student());
         let Some(row) = rows.nth(student) else {
             return Ok(());
         };
@@ -111,11 +110,8 @@ impl Roster {
     /// Gives a student another name than the list has. The list's cells stay as they are.
     pub fn rename(&mut self, student: usize, typed: &str) -> Result<()> {
         let seat = student + 1;
-        let mut rows = self
-            .rows
-            .iter_mut()
-            .filter(|it| matches!(it.role, RowRole::Student(_)));
-        let row = rows
+        let row = self
+            .rows_of_students_mut()
             .nth(student)
             .with_context(|| format!("the list has no seat {seat}"))?;
         let name = StudentName::new(typed).with_context(|| format!("seat {seat}"))?;
@@ -132,13 +128,8 @@ impl Roster {
         if newer.columns(Meaning::Id).is_empty() && !self.columns(Meaning::Id).is_empty() {
             return self.with_names_of(newer, matches);
         }
-        let is_student = |row: &&Row| matches!(row.role, RowRole::Student(_));
         let sources = newer.sources_in(self);
-        let chosen = self
-            .rows
-            .iter()
-            .filter(is_student)
-            .map(|row| row.listed.clone());
+        let chosen = self.rows_of_students().map(|row| row.listed.clone());
         let converted = self
             .student_rows()
             .zip(chosen)
@@ -158,13 +149,13 @@ impl Roster {
             });
         let mut students: Vec<_> = converted.collect();
         let mut details: Vec<_> = self.details().map(|it| it.map(String::from)).collect();
-        for (row, matched) in newer.rows.iter().filter(is_student).zip(matches) {
+        for (row, matched) in newer.rows_of_students().zip(matches) {
             match *matched {
                 Some(student) => students[student] = row.clone(),
                 None => students.push(row.clone()),
             }
         }
-        let preamble = newer.rows.iter().take_while(|row| !is_student(row));
+        let preamble = newer.rows.iter().take_while(|row| !row.is_student());
         let mut merged = Self {
             rows: preamble.cloned().chain(students).collect(),
             ..newer.clone()
@@ -193,17 +184,8 @@ impl Roster {
 
     /// This list with the names that the teacher chose in an older one, where the school's are unchanged.
     fn with_names_chosen_in(&self, older: &Self, matches: &[Option<usize>]) -> Self {
-        let is_student = |row: &Row| matches!(row.role, RowRole::Student(_));
-        let (mut list, old) = (
-            self.clone(),
-            Vec::from_iter(older.rows.iter().filter(|it| is_student(it))),
-        );
-        for (row, matched) in list
-            .rows
-            .iter_mut()
-            .filter(|it| is_student(it))
-            .zip(matches)
-        {
+        let (mut list, old) = (self.clone(), Vec::from_iter(older.rows_of_students()));
+        for (row, matched) in list.rows_of_students_mut().zip(matches) {
             if let Some(old) = matched.map(|it| old[it]).filter(|old| old.listed.is_some())
                 && row.listed.is_none()
                 && row.listed_words() == old.listed_words()
@@ -219,8 +201,9 @@ impl Roster {
     fn with_names_of(&self, newer: &Self, matches: &[Option<usize>]) -> Self {
         let (mut merged, old) = (self.clone(), Vec::from_iter(self.students()));
         let mut students = old.len();
-        for (((name, _), [_, email]), matched) in newer.students().zip(newer.details()).zip(matches)
-        {
+        let entries = newer.students().zip(newer.details());
+        let entries = entries.zip(newer.rows_of_students());
+        for ((((name, _), [_, email]), newer_row), matched) in entries.zip(matches) {
             let student = matched.unwrap_or(students);
             if matched.is_none() {
                 students += 1;
@@ -234,18 +217,9 @@ impl Roster {
             };
             // The name and the email have passed these checks in their own list.
             let _ = merged.correct(student, &correction);
-        }
-        let mut rows = Vec::from_iter(
-            merged
-                .rows
-                .iter_mut()
-                .filter(|it| it.listed_words().is_some()),
-        );
-        let newer_rows = newer.rows.iter().filter(|it| it.listed_words().is_some());
-        let mut added = old.len()..;
-        for (row, matched) in newer_rows.zip(matches) {
-            let student = matched.or_else(|| added.next()).unwrap_or_default();
-            rows[student].listed.clone_from(&row.listed);
+            if let Some(row) = merged.rows_of_students_mut().nth(student) {
+                row.listed.clone_from(&newer_row.listed);
+            }
         }
         merged
     }

@@ -98,7 +98,7 @@ impl Roster {
         let header = self.header.iter().chain(&marks.titles).map(Cell::text);
         let mut rows = vec![header.collect()];
         for row in &self.rows {
-            let student = matches!(row.role, RowRole::Student(_)).then(|| students.next());
+            let student = row.is_student().then(|| students.next());
             let scores = match (student.flatten(), &row.role) {
                 (Some(student), _) if student.is_omitted => continue,
                 (Some(student), _) => student.marks.clone(),

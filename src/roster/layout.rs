@@ -42,7 +42,7 @@ pub(super) fn interpret(table: Table, hints: &Hints) -> Result<Import> {
     }
     let names = name_columns(header.as_ref(), &lines, hints)?;
     notes.push(header_note(header.as_ref(), &names, &lines, hints));
-    let header = header.unwrap_or_else(|| made_up_header(&names.spoken(), &lines));
+    let header = header.unwrap_or_else(|| made_up_header(&names.in_order(), &lines));
     let mut rows = read_rows(&header, &names, &lines, &mut notes)?;
     for row in rows.iter_mut().filter(|_| hints.name_order.is_some()) {
         if let RowRole::Student(name) = &row.role {
@@ -51,7 +51,7 @@ pub(super) fn interpret(table: Table, hints: &Hints) -> Result<Import> {
     }
     let roster = Roster {
         semicolons: table.has_semicolons,
-        ..assemble(&header, names.spoken(), rows)
+        ..assemble(&header, names.in_order(), rows)
     };
     match roster.students().count() {
         0 => bail!(
@@ -90,7 +90,7 @@ fn name_columns(header: Option<&Line>, lines: &[Line], hints: &Hints) -> Result<
     }
     let names = NameColumns::only(lines, order)?;
     if let (None, None, [top, ..]) = (header, hints.first_row, lines) {
-        let text = top.cell(names.spoken()[0]);
+        let text = top.cell(names.in_order()[0]);
         let is_title = text.contains(": ") || text.ends_with(':') || mentions(TITLE_WORDS, text);
         ensure!(
             !is_title || is_remark(text),
@@ -121,9 +121,9 @@ fn header_note(
     };
     let titles = Vec::from_iter(names.all().into_iter().map(|it| quote(header.cell(it))));
     let is_sure = (header.filled()).any(|(_, cell)| known(cell).is_some_and(|it| !it.is_a_name));
-    let beside = names.spoken()[0] + 1;
+    let beside = names.in_order()[0] + 1;
     let has_words = |line: &Line| line.cell(beside).starts_with(char::is_alphabetic);
-    let advice = match names.spoken().len() == 1 && header.cell(beside).is_empty() {
+    let advice = match names.in_order().len() == 1 && header.cell(beside).is_empty() {
         // A header that is merged over two columns stands in the first.
         true if hints.name_columns.is_empty() && lines.iter().any(has_words) => format!(
             " Column {} has no header. If it has a part of the names, give both columns with --name-column.",
@@ -231,7 +231,7 @@ fn made_up_header(names: &[usize], lines: &[Line]) -> Line {
 }
 
 fn role(line: &Line, header: &Line, columns: &NameColumns, after_student: bool) -> Result<RowRole> {
-    let names = columns.spoken();
+    let names = columns.in_order();
     let stray = line
         .filled()
         .any(|(_, cell)| cell.matches('"').count() % 2 == 1);
@@ -289,8 +289,11 @@ fn assemble(header: &Line, names: Vec<usize>, mut rows: Vec<Row>) -> Roster {
     };
     for row in &mut rows {
         // Canvas indents its own rows.
-        let is_student = matches!(row.role, RowRole::Student(_));
-        let trim = if is_student { str::trim } else { str::trim_end };
+        let trim = if row.is_student() {
+            str::trim
+        } else {
+            str::trim_end
+        };
         row.cells = pick(&row.cells, trim);
     }
     let names = names

@@ -45,7 +45,7 @@ const MAX_COLUMNS: usize = 500;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Roster {
     header: Vec<String>,
-    /// The columns that make a name, in the order in which it is spoken.
+    /// The columns that make a name, in the order in which it is shown.
     names: Vec<usize>,
     /// The column that best tells two students of one name apart.
     id: Option<usize>,
@@ -133,6 +133,14 @@ impl Roster {
         students.map(|(name, cells)| (name, self.id_in(cells)))
     }
 
+    fn rows_of_students(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(|row| row.is_student())
+    }
+
+    fn rows_of_students_mut(&mut self) -> impl Iterator<Item = &mut Row> {
+        self.rows.iter_mut().filter(|row| row.is_student())
+    }
+
     fn student_rows(&self) -> impl Iterator<Item = (&StudentName, &[String])> {
         self.rows.iter().filter_map(|row| match &row.role {
             RowRole::Student(name) => Some((name, &row.cells[..])),
@@ -170,6 +178,10 @@ impl Row {
             cells,
             listed,
         }
+    }
+
+    fn is_student(&self) -> bool {
+        matches!(self.role, RowRole::Student(_))
     }
 
     /// The words of a student's name as the school's list gave it.

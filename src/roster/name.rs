@@ -36,7 +36,7 @@ impl StudentName {
 
     /// Reads a name that stands in one cell, where it may be `Last, First`.
     pub fn from_cell(cell: &str) -> Result<Self> {
-        Self::new(&NameParts::from_cell(cell).spoken(None))
+        Self::new(&NameParts::from_cell(cell).full_name(None))
     }
 
     /// A name that has been checked before it was stored.

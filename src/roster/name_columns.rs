@@ -6,9 +6,9 @@ use super::headers::{Meaning, is_called, known, meaning, plain};
 use super::name::{is_email, is_id};
 use super::name_parts::{NameParts, is_missing, joined};
 use super::{Line, NameOrder, StudentName};
-use crate::text::parse_whole;
+use crate::text::parse_index;
 
-pub(super) const ADVICE: &str = "say where the names are with --name-column, by header or number";
+const ADVICE: &str = "say where the names are with --name-column, by header or number";
 /// What some lists have beside the given and the family name.
 pub(super) const EXTRA_PARTS: [Meaning; 5] = [
     Meaning::PreferredFirst,
@@ -102,7 +102,7 @@ impl NameColumns {
             last.extend(preferred_last.filter(|_| last.is_empty()));
         }
         let main = match (&name[..], &full[..], &first[..], &last[..]) {
-            // In Japanese this is the family name, and in Chinese any name.
+            // The header 名字 means a whole name in Chinese, but the family name in Japanese.
             (&[last, first], [], [], []) if header.cell(last) == "名字" => vec![first, last],
             (_, _, &[first], &[last]) => vec![first, last],
             (&[], &[full], ..) => vec![full],
@@ -136,8 +136,8 @@ impl NameColumns {
         })
     }
 
-    /// The main columns, in the order in which a name is spoken.
-    pub fn spoken(&self) -> Vec<usize> {
+    /// The main columns, in the order in which a name is shown.
+    pub fn in_order(&self) -> Vec<usize> {
         let mut columns = self.main.clone();
         if self.order == Some(NameOrder::FamilyFirst) {
             columns.rotate_left(1);
@@ -152,7 +152,7 @@ impl NameColumns {
             .into_iter()
             .flatten()
             .filter(|it| !self.main.contains(it));
-        self.spoken().into_iter().chain(extra).collect()
+        self.in_order().into_iter().chain(extra).collect()
     }
 
     pub fn read(&self, line: &Line) -> Result<StudentName> {
@@ -175,7 +175,7 @@ impl NameColumns {
         if !is_missing(suffix) {
             parts.suffix = suffix.into();
         }
-        StudentName::new(&parts.spoken(self.order))
+        StudentName::new(&parts.full_name(self.order))
     }
 }
 
@@ -188,6 +188,6 @@ fn repeats(whole: usize, part: usize, lines: &[Line]) -> bool {
 fn column_at(label: &str) -> Option<usize> {
     match label.trim().to_ascii_uppercase().as_bytes() {
         &[letter @ b'A'..=b'Z'] => Some(usize::from(letter - b'A')),
-        _ => parse_whole::<usize>(label)?.checked_sub(1),
+        _ => parse_index(label),
     }
 }

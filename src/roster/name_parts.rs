@@ -102,15 +102,16 @@ impl NameParts {
     }
 
     /// With no `order`, a Chinese, Japanese or Korean family name comes first.
-    pub fn spoken(&self, order: Option<NameOrder>) -> String {
+    pub fn full_name(&self, order: Option<NameOrder>) -> String {
         let is_east_asian =
             |c: char| [Script::Han, Script::Hangul, Script::Hiragana].contains(&c.script());
-        let parts = match order {
-            Some(NameOrder::FamilyFirst) => [&self.family, &self.given, &self.suffix],
-            None if self.family.starts_with(is_east_asian) && !self.given.is_ascii() => {
-                [&self.family, &self.given, &self.suffix]
-            }
-            _ => [&self.given, &self.family, &self.suffix],
+        let is_family_first = match order {
+            Some(order) => order == NameOrder::FamilyFirst,
+            None => self.family.starts_with(is_east_asian) && !self.given.is_ascii(),
+        };
+        let parts = match is_family_first {
+            true => [&self.family, &self.given, &self.suffix],
+            false => [&self.given, &self.family, &self.suffix],
         };
         Vec::from_iter(
             parts

@@ -77,7 +77,7 @@ pub(super) fn split_lines(
         && lines
             .iter()
             .any(|line| has_several(&names_in(line, is_alone), 3));
-    let (mut split, mut has_asked) = (Vec::new(), false);
+    let (mut split, mut has_warned) = (Vec::new(), false);
     for line in &lines {
         let names = names_in(line, is_alone);
         if has_several(&names, if is_prose { 2 } else { 3 }) {
@@ -93,7 +93,7 @@ pub(super) fn split_lines(
             continue;
         }
         let is_doubtful = names.len() > 2 || names.len() == 2 && names.iter().all(|it| is_full(it));
-        if is_doubtful && line.filled().count() == 1 && !std::mem::replace(&mut has_asked, true) {
+        if is_doubtful && line.filled().count() == 1 && !std::mem::replace(&mut has_warned, true) {
             let row = line.excerpt();
             notes.push(format!(
                 "Read {row} and any row like it as one student. If it is several, give each a line."
@@ -123,10 +123,12 @@ fn names_in(line: &Line, is_alone: bool) -> Vec<&str> {
     let is_prose = (line.filled().skip(1)).all(|(column, _)| line.cells[column].starts_with(' '));
     let cells: Vec<_> = line.filled().map(|(_, cell)| cell).collect();
     let mut parts = match cells[..] {
-        // `Lind, Ada; Berg, Bo; Ek, Cy` has commas inside its names.
-        [cell] if numbered_parts(cell).len() > 2 => numbered_parts(cell),
-        [cell] if cell.contains(';') => cell.split(';').collect(),
-        [cell] => cell.split(SEPARATORS).collect(),
+        [cell] => match numbered_parts(cell) {
+            parts if parts.len() > 2 => parts,
+            // `Lind, Ada; Berg, Bo; Ek, Cy` has commas inside its names.
+            _ if cell.contains(';') => cell.split(';').collect(),
+            _ => cell.split(SEPARATORS).collect(),
+        },
         _ => cells,
     };
     if parts.len() > 1

@@ -63,7 +63,7 @@ impl StudentName {
         let ways = [
             (is_whole, Self::key as fn(&str) -> String),
             (is_whole, unaccented),
-            // `Jose` may well mean José Ruiz, although the class has a Jose Lima too.
+            // Part of a name, typed with no accent, finds both: `Jose` is Jose Lima or José Ruiz.
             (is_part, if is_accented { Self::key } else { unaccented }),
             (is_part, unaccented),
         ];

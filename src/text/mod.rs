@@ -8,4 +8,4 @@ mod typed;
 pub use direction::{isolated, right_to_left_runs};
 pub use encoding::{decode, encoding_named};
 pub use invisible::{is_joiner, visible};
-pub use typed::{normalised, parse_number, parse_whole};
+pub use typed::{normalised, parse_index, parse_number, parse_whole};

@@ -29,6 +29,11 @@ pub fn parse_whole<T: FromStr>(typed: &str) -> Option<T> {
     normalised(typed).trim().parse().ok()
 }
 
+/// Reads a number that counts from 1 as an index, which counts from 0.
+pub fn parse_index(typed: &str) -> Option<usize> {
+    parse_whole::<usize>(typed)?.checked_sub(1)
+}
+
 /// Reads a finite number. A comma is a decimal sign, unless it could also separate thousands.
 pub fn parse_number(typed: &str) -> Option<f64> {
     let typed = normalised(typed);

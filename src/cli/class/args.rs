@@ -7,6 +7,7 @@ use clap::{ArgGroup, Args, Subcommand};
 use crate::cli::class_list::{Details, ListArgs, number};
 use crate::cli::output::{Format, GradebookArgs};
 use crate::roster::Answer;
+use crate::text::parse_index;
 
 #[derive(Subcommand)]
 pub enum ClassSubcommand {
@@ -150,12 +151,11 @@ pub struct Update {
 }
 
 fn answer(typed: &str) -> Result<Answer, &'static str> {
-    let index = |text: &str| crate::text::parse_whole::<usize>(text)?.checked_sub(1);
     let answer = typed
         .split_once('=')
         .and_then(|(student, seat)| match seat.trim() {
-            "new" => Some((index(student)?, None)),
-            seat => Some((index(student)?, Some(index(seat)?))),
+            "new" => Some((parse_index(student)?, None)),
+            seat => Some((parse_index(student)?, Some(parse_index(seat)?))),
         });
     answer.ok_or("expected a student's number in the new list and a seat, like 4=7, or 4=new")
 }

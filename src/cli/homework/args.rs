@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand};
 
-use crate::cli::class_list::whole;
-use crate::cli::class_list::{MarkArgs, number};
+use crate::cli::class_list::{MarkArgs, number, whole};
 use crate::cli::output::Format;
 use crate::hall::class::HomeworkSettings;
 use crate::hall::tournament::parse_minutes;

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand};
 
-use crate::cli::class_list::whole;
-use crate::cli::class_list::{Details, ListArgs, MarkArgs};
+use crate::cli::class_list::{Details, ListArgs, MarkArgs, whole};
 use crate::cli::output::{Format, GradebookArgs};
 use crate::hall::tournament::parse_minutes;
 use crate::store::Visibility;

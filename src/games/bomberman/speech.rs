@@ -2,6 +2,7 @@
 
 use super::arena::Arena;
 use super::battle::Battle;
+use super::board::Blast;
 use super::cells::{Cell, Cells};
 use super::climb::Climb;
 use super::enemies::Breed;
@@ -25,6 +26,8 @@ struct Scene<'a> {
     at: Cell,
     /// The picture, two characters to a cell. A brick hides what is under it here too.
     rows: Vec<String>,
+    /// The blasts to come, the earliest first.
+    blasts: Vec<Blast>,
     /// The cells that burn now, or will.
     danger: Cells,
 }
@@ -107,13 +110,14 @@ fn seconds_left(arena: &Arena) -> String {
 impl<'a> Scene<'a> {
     fn of(arena: &'a Arena, at: Cell) -> Self {
         let mut danger = Cells::default();
-        (arena.board.forecast().chain(arena.fires.iter().copied()))
-            .for_each(|blast| danger |= blast.cells);
+        let blasts = Vec::from_iter(arena.board.forecast());
+        (blasts.iter().chain(&arena.fires)).for_each(|blast| danger |= blast.cells);
         let rows = picture::rows(arena, &[PLAYER]);
         Self {
             arena,
             at,
             rows,
+            blasts,
             danger,
         }
     }
@@ -169,11 +173,10 @@ impl<'a> Scene<'a> {
             self.at.row(),
             self.at.col()
         )];
-        let blasts = Vec::from_iter(self.arena.board.forecast());
         parts.extend(
             match (
-                blasts.iter().find(|it| it.cells.contains(self.at)),
-                blasts.first(),
+                self.blasts.iter().find(|it| it.cells.contains(self.at)),
+                self.blasts.first(),
             ) {
                 (Some(blast), _) => Some(format!(
                     "danger, this cell burns in {}",
@@ -228,7 +231,7 @@ impl<'a> Scene<'a> {
             let runs = Vec::from_iter(words.chunk_by(|a, b| a == b).map(run));
             text += &format!(" {}: {}.", capitalised(way.word()), runs.join(", "));
         }
-        for blast in self.arena.board.forecast() {
+        for blast in &self.blasts {
             for bomb in blast.cores.iter() {
                 text += &format!(
                     " A bomb {} goes off in {}.",

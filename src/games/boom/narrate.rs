@@ -124,7 +124,7 @@ pub fn describe(run: &BoomWorld, cell: Cell) -> String {
         _ if cell == run.at => "where you are",
         _ => "walked",
     };
-    let clue = run.clue(cell).filter(|_| !run.is_masked(cell));
+    let clue = run.shown_clue(cell);
     let around = clue.map(|near| format!(", with {} around it", count(near, "boom")));
     format!("{cell} is {what}{}.", around.unwrap_or_default())
 }

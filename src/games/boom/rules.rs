@@ -235,6 +235,11 @@ impl BoomWorld {
         Position::new(&self.map, &self.walked)
     }
 
+    /// The count that a walked cell shows, on the map or beside it.
+    pub fn shown_clue(&self, cell: Cell) -> Option<usize> {
+        self.clue(cell).filter(|_| !self.is_masked(cell))
+    }
+
     pub fn is_masked(&self, cell: Cell) -> bool {
         self.map.contains(cell) && !self.walked.contains(cell)
     }

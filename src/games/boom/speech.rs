@@ -22,31 +22,31 @@ const AROUND: [(&str, isize, isize); 8] = [
     ("up left", -1, -1),
 ];
 
-struct Picture<'a> {
+struct Scene<'a> {
     run: &'a BoomWorld,
     rows: Vec<String>,
 }
 
 pub fn speak(run: &BoomWorld, topic: Topic) -> String {
-    let (picture, exit) = (Picture::of(run), run.map.exit);
+    let (scene, exit) = (Scene::of(run), run.map.exit);
     let (rows, cols) = (exit.row + 1, exit.col + 1);
     match topic {
-        Topic::Place => format!("{}.{}", picture.place(), picture.ways_on()),
+        Topic::Place => format!("{}.{}", scene.place(), scene.ways_on()),
         Topic::Status => status(run),
-        Topic::Around(cell) => picture.around(cell.map_or(run.at, Cell::from)),
-        Topic::Clues { page } => picture.clues(page),
-        Topic::Safe => picture.safe(),
+        Topic::Around(cell) => scene.around(cell.map_or(run.at, Cell::from)),
+        Topic::Clues { page } => scene.clues(page),
+        Topic::Safe => scene.safe(),
         Topic::Reason => narrate::reason(run),
         Topic::Row(row) => {
             let row = row.unwrap_or(run.at.row + 1);
             speech::line("row", row, rows, cols, |col| {
-                picture.word(Cell::new(row - 1, col - 1))
+                scene.word(Cell::new(row - 1, col - 1))
             })
         }
         Topic::Column(col) => {
             let col = col.unwrap_or(run.at.col + 1);
             speech::line("column", col, cols, rows, |row| {
-                picture.word(Cell::new(row - 1, col - 1))
+                scene.word(Cell::new(row - 1, col - 1))
             })
         }
     }
@@ -54,8 +54,8 @@ pub fn speak(run: &BoomWorld, topic: Topic) -> String {
 
 /// `news` is what is said of anything but a move.
 pub fn speak_move(run: &BoomWorld, news: &str, dropped: usize) -> String {
-    let picture = Picture::of(run);
-    let (place, ways_on) = (picture.place(), picture.ways_on());
+    let scene = Scene::of(run);
+    let (place, ways_on) = (scene.place(), scene.ways_on());
     let dropped = match dropped {
         0 => String::new(),
         _ => format!(", with {} not made", count(dropped, "move")),
@@ -126,7 +126,7 @@ fn status(run: &BoomWorld) -> String {
         .into()
 }
 
-impl<'a> Picture<'a> {
+impl<'a> Scene<'a> {
     fn of(run: &'a BoomWorld) -> Self {
         let rows = view::rows(run);
         Self { run, rows }
@@ -136,13 +136,8 @@ impl<'a> Picture<'a> {
         self.rows[cell.row].as_bytes()[cell.col]
     }
 
-    /// The count that a walked cell shows, on the map or beside it.
-    fn clue(&self, cell: Cell) -> Option<usize> {
-        self.run.clue(cell).filter(|_| !self.run.is_masked(cell))
-    }
-
     fn word(&self, cell: Cell) -> String {
-        let clue = self.clue(cell).map(|near| format!("clue {near}"));
+        let clue = self.run.shown_clue(cell).map(|near| format!("clue {near}"));
         let with_clue = |what: &str| {
             clue.as_ref()
                 .map_or(what.into(), |clue| format!("{what} on {clue}"))
@@ -183,13 +178,21 @@ impl<'a> Picture<'a> {
 
     /// Like `At row 3, column 5, clue 2`.
     fn place(&self) -> String {
-        let clue = self.clue(self.run.at).map(|near| format!(", clue {near}"));
+        let clue = self
+            .run
+            .shown_clue(self.run.at)
+            .map(|near| format!(", clue {near}"));
         format!("At {}{}", self.run.at.in_words(), clue.unwrap_or_default())
     }
 
     /// Beside a clue, a sentence on what it takes to go on: the cells that are not walked.
     fn ways_on(&self) -> String {
-        if self.clue(self.run.at).is_none_or(|near| near == 0) || self.run.is_over() {
+        if self
+            .run
+            .shown_clue(self.run.at)
+            .is_none_or(|near| near == 0)
+            || self.run.is_over()
+        {
             return String::new();
         }
         let groups = [
@@ -245,8 +248,9 @@ impl<'a> Picture<'a> {
         if self.run.mode == Mode::Classic {
             return "This variant has no clues.".into();
         }
-        let is_open =
-            |&cell: &Cell| self.clue(cell) > Some(0) && !self.ways_to(cell, MASKED).is_empty();
+        let is_open = |&cell: &Cell| {
+            self.run.shown_clue(cell) > Some(0) && !self.ways_to(cell, MASKED).is_empty()
+        };
         let open = self.nearest_first(self.run.walked.iter().filter(is_open));
         let pages = open.len().div_ceil(CLUES_PER_PAGE);
         if open.is_empty() {
@@ -260,7 +264,7 @@ impl<'a> Picture<'a> {
             };
             let (flags, hits) = (found(&self.run.flags, "flag"), found(&hits, "hit boom"));
             let (clue, hidden) = (
-                self.clue(cell).unwrap_or(0),
+                self.run.shown_clue(cell).unwrap_or(0),
                 self.ways_to(cell, MASKED).join(", "),
             );
             format!(

@@ -10,7 +10,7 @@ use encoding_rs::{UTF_16LE, WINDOWS_1252};
 
 use super::number_format::{built_in, shown};
 use super::rows::Position;
-use super::xlsx::visible;
+use super::xlsx::visible_sheets;
 use super::{Rows, UNREADABLE, Workbook};
 
 // The types of the records that are read.
@@ -132,7 +132,7 @@ impl<'a> Book<'a> {
 
 impl Workbook for Book<'_> {
     fn sheets(&self) -> Vec<String> {
-        visible(self.cells.sheets_metadata())
+        visible_sheets(self.cells.sheets_metadata())
     }
 
     fn read_sheet(&mut self, name: &str, rows: &mut Rows<'_>) -> Result<()> {

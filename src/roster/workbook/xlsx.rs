@@ -17,7 +17,7 @@ pub struct Book<'a> {
 }
 
 /// The names of the worksheets that are not hidden.
-pub fn visible(sheets: &[Sheet]) -> Vec<String> {
+pub fn visible_sheets(sheets: &[Sheet]) -> Vec<String> {
     let is_shown =
         |it: &&Sheet| it.typ == SheetType::WorkSheet && it.visible == SheetVisible::Visible;
     sheets
@@ -71,7 +71,7 @@ impl<'a> Book<'a> {
 
 impl Workbook for Book<'_> {
     fn sheets(&self) -> Vec<String> {
-        visible(self.cells.sheets_metadata())
+        visible_sheets(self.cells.sheets_metadata())
     }
 
     /// Reads cell by cell, as one distant cell would make a whole sheet's range huge.

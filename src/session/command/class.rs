@@ -245,7 +245,7 @@ fn play_homework(
     let message = opening(
         state.role.member().and_then(Member::homework),
         resumed,
-        &state.rules_of(run.kind).opening(),
+        &state.texts_of(run.kind).opening(),
     );
     Ok(state.show(Screen::playing(run, resumed), message))
 }

@@ -11,7 +11,8 @@ use crate::session::screen::{ReplayControl, Screen};
 pub fn on_key(key: Key, state: &mut State) -> Result<Effect> {
     let place = match key {
         Key::Char(typed) if state.is_steering() => Key::Char(state.keys.place(typed)),
-        // A key that comes late, or ends a pause, is a game's too. A Latin letter may be a command's.
+        // A game's key also goes by its place just after steering, and when it ends a pause.
+        // A Latin letter does so only after a move, as it may otherwise begin a command.
         Key::Char(typed) if !typed.is_ascii_alphabetic() || state.controls.last_move.is_some() => {
             Key::Char(state.keyboard().place_of(typed).unwrap_or(typed))
         }

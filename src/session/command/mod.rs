@@ -227,10 +227,10 @@ impl Command {
 }
 
 fn help(state: &mut State) -> Effect {
-    let rules = state.screen.kind_in_play().map(|kind| state.rules_of(kind));
+    let texts = state.screen.kind_in_play().map(|kind| state.texts_of(kind));
     state.open(match (state.role.student(), state.role.member()) {
-        (Some(_), _) => Page::tournament_help(rules),
-        (None, Some(_)) => Page::class_help(rules),
-        (None, None) => Page::practice_help(rules),
+        (Some(_), _) => Page::tournament_help(texts),
+        (None, Some(_)) => Page::class_help(texts),
+        (None, None) => Page::practice_help(texts),
     })
 }

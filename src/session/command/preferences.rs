@@ -42,10 +42,10 @@ pub fn set_mode(which: &str, state: &mut State) -> Result<Effect> {
     Ok(Effect::Switch(mode))
 }
 
-/// With no word, tells the present layout and lists the others.
+/// With no word, or one that is no layout's name, lists the layouts.
 pub fn set_layout(which: &str, state: &mut State) -> Result<Effect> {
-    let names = Vec::from_iter(Keyboard::all().map(Keyboard::name)).join(" ");
     let Some(keyboard) = Keyboard::named(which) else {
+        let names = Vec::from_iter(Keyboard::all().map(Keyboard::name)).join(" ");
         let text = format!("Type layout and one of: {names}");
         return match which {
             "" => Ok(state.answer(Message::plain(text))),

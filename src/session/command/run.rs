@@ -17,7 +17,7 @@ pub fn start(mut kind: Kind, state: &mut State) -> Result<Effect> {
         kind.variant = kind.game.line_variant();
     }
     let run = state.role.start_practice(kind, mode.is_bot(), state.now)?;
-    let opening = state.rules_of(kind).opening();
+    let opening = state.texts_of(kind).opening();
     let message = if kind.is_real_time() {
         Message::default()
     } else if about.real_time.is_some() && mode == Mode::Lines {

@@ -53,7 +53,7 @@ pub fn play(state: &mut State) -> Result<Effect> {
     let message = match resumed {
         true => Message::good("Resumed. The round's clock has not waited for you."),
         false if run.kind.is_real_time() => Message::default(),
-        false => Message::plain(state.rules_of(run.kind).opening()),
+        false => Message::plain(state.texts_of(run.kind).opening()),
     };
     Ok(state.show(Screen::playing(run, resumed), message))
 }
@@ -80,8 +80,8 @@ pub fn check_bots_allowed(state: &State) -> Result<()> {
 
 pub fn rules(state: &mut State) -> Result<Effect> {
     let kind = state.role.require_student()?.coming_kind();
-    let rules = kind.map(|kind| state.rules_of(kind));
-    Ok(state.open(Page::tournament_help(rules)))
+    let texts = kind.map(|kind| state.texts_of(kind));
+    Ok(state.open(Page::tournament_help(texts)))
 }
 
 pub fn show_code(state: &mut State) -> Result<Effect> {

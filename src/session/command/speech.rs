@@ -22,7 +22,7 @@ pub fn repeat(typed: &str, state: &mut State) -> Option<Effect> {
     }))
 }
 
-/// Reads a question, if the line is one and the screen has a picture.
+/// Reads a question, if the line is one and the mode is speech.
 pub fn parse(line: &str, state: &State) -> Option<Result<Topic>> {
     if !state.mode.is_spoken() || state.is_at_welcome() {
         return None;
@@ -45,7 +45,7 @@ pub fn parse(line: &str, state: &State) -> Option<Result<Topic>> {
         ("clues", "", _) => Topic::Clues { page: 1 },
         ("clues", _, Some(page)) => Topic::Clues { page },
         ("safe", "", _) => Topic::Safe,
-        // A review is all reasons.
+        // A review's screen already gives the reason, so `why` repeats that screen.
         ("why", "", _) if matches!(state.screen, Screen::Reviewing(_)) => Topic::Status,
         ("why", "", _) => Topic::Reason,
         // `row 3 column 5` is a move.
@@ -58,13 +58,12 @@ pub fn parse(line: &str, state: &State) -> Option<Result<Topic>> {
     (!is_at_menu || word != "clues").then_some(Ok(topic))
 }
 
-/// On a screen with no picture, any question gets that screen again.
+/// `status` gets the whole screen again, and so does any question on a screen with no picture.
 pub fn answer(topic: Topic, state: &mut State) -> Result<Effect> {
-    let is_whole_screen = topic == Topic::Status;
-    match state
-        .with_picture(|world| world.speak(topic))
-        .filter(|_| !is_whole_screen)
-    {
+    if topic == Topic::Status {
+        return super::Command::ShowScreen.apply(state);
+    }
+    match state.with_picture(|world| world.speak(topic)) {
         Some(Some(text)) => Ok(state.answer(Message::plain(text))),
         Some(None) => {
             ErrorCode::BadMove.refuse("This game has no answer to that. Try look, status, or help.")

@@ -17,8 +17,8 @@ const LATE_KEY_GAP: Duration = Duration::from_millis(600);
 /// A message outlasts the keys that follow it for this long.
 const MESSAGE_TIME: Duration = Duration::from_secs(3);
 
-/// Answers the question whether to give up with a change to AZERTY, whose key for going left
-/// types `q`. It is AZERTY's key for going up, and no game's on QWERTY.
+/// On AZERTY the key for going left types `q`, which asks whether to give up. This answer to that
+/// question chooses AZERTY. It is AZERTY's key for going up, and steers no game on QWERTY.
 const AZERTY_KEY: char = 'z';
 
 /// `place` is what the pressed key would type on QWERTY. `None` leaves the key to the prompt.

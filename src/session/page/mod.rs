@@ -54,13 +54,13 @@ pub enum Content {
 
 /// A game's own texts, in the words that suit one player.
 #[derive(Clone, Copy)]
-pub struct Rules {
+pub struct GameTexts {
     pub kind: Kind,
     pub keyboard: Keyboard,
     pub is_spoken: bool,
 }
 
-impl Rules {
+impl GameTexts {
     /// The sentence that opens a run.
     pub fn opening(self) -> Cow<'static, str> {
         let about = self.kind.about();
@@ -149,34 +149,34 @@ impl Page {
     }
 
     /// The rules of a game in practice, or the general help.
-    pub fn practice_help(rules: Option<Rules>) -> Self {
-        let Some(rules) = rules else {
+    pub fn practice_help(texts: Option<GameTexts>) -> Self {
+        let Some(texts) = texts else {
             return Self::new(Content::Help(include_str!("help.txt").into()));
         };
-        let about = rules.kind.about();
+        let about = texts.kind.about();
         let more = match (&about.real_time, &about.battles) {
-            _ if rules.is_spoken => "",
+            _ if texts.is_spoken => "",
             (None, _) => "",
             (Some(_), None) => "\n  In real time, {p} pauses.",
             (Some(_), Some(_)) => {
                 "\n  In real time, {p} pauses. For two to four players, type: battle"
             }
         };
-        rules.page(&format!("{PRACTICE_COMMANDS}{more}"))
+        texts.page(&format!("{PRACTICE_COMMANDS}{more}"))
     }
 
     /// The rules of a round's game, or the help for students.
-    pub fn tournament_help(rules: Option<Rules>) -> Self {
-        match rules {
-            Some(rules) => rules.page(TOURNAMENT_COMMANDS),
+    pub fn tournament_help(texts: Option<GameTexts>) -> Self {
+        match texts {
+            Some(texts) => texts.page(TOURNAMENT_COMMANDS),
             None => Self::new(Content::Help(include_str!("tournament_help.txt").into())),
         }
     }
 
     /// The rules of a homework's game, or the help for a class's students.
-    pub fn class_help(rules: Option<Rules>) -> Self {
-        match rules {
-            Some(rules) => rules.page(CLASS_COMMANDS),
+    pub fn class_help(texts: Option<GameTexts>) -> Self {
+        match texts {
+            Some(texts) => texts.page(CLASS_COMMANDS),
             None => Self::new(Content::Help(include_str!("class_help.txt").into())),
         }
     }

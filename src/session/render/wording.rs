@@ -115,18 +115,28 @@ pub fn after_map(map: &HomeworkMap) -> String {
     }
 }
 
-/// 0 for an activity that is open, 1 for one to come, and 2 for one that is over.
-pub fn section(entry: &CardEntry) -> usize {
+/// The parts of a student's list of activities, in the order in which they are shown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Open,
+    Coming,
+    Over,
+}
+
+pub fn section(entry: &CardEntry) -> Section {
     match entry.state {
-        ActivityState::Open | ActivityState::Late => 0,
-        ActivityState::Upcoming => 1,
-        _ => 2,
+        ActivityState::Open | ActivityState::Late => Section::Open,
+        ActivityState::Upcoming => Section::Coming,
+        _ => Section::Over,
     }
 }
 
 pub fn activities_in_order(card: &ReportCard) -> Vec<&CardEntry> {
     // What can be played comes first, and of what is over, the latest.
-    let (mut listed, over): (Vec<_>, Vec<_>) = card.entries.iter().partition(|it| section(it) < 2);
+    let (mut listed, over): (Vec<_>, Vec<_>) = card
+        .entries
+        .iter()
+        .partition(|it| section(it) != Section::Over);
     listed.sort_by_key(|it| section(it));
     listed.extend(over.into_iter().rev());
     listed

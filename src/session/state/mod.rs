@@ -13,7 +13,7 @@ use super::error::ErrorCode;
 use super::held_key::HeldKey;
 use super::idle_timer::IdleTimer;
 use super::keyboard::KeyMap;
-use super::page::{Page, Rules};
+use super::page::{GameTexts, Page};
 use super::role::Role;
 use super::screen::{Controls, Menu, Playing, Screen, Welcome};
 use crate::config::Limits;
@@ -158,8 +158,8 @@ impl State {
         }
     }
 
-    pub(super) fn rules_of(&self, kind: Kind) -> Rules {
-        Rules {
+    pub(super) fn texts_of(&self, kind: Kind) -> GameTexts {
+        GameTexts {
             kind,
             keyboard: self.keyboard(),
             is_spoken: self.mode.is_spoken(),

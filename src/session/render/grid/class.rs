@@ -5,7 +5,7 @@ use super::seat::{COLS, NAME_STYLE};
 use crate::hall::class::{CardEntry, ReportCard};
 use crate::screen::{Grid, Style, display_width, fitted, padded};
 use crate::session::page::Marks;
-use crate::session::render::wording::{self, section};
+use crate::session::render::wording::{self, Section, section};
 use crate::session::role::Member;
 
 /// With their headings, the advice, two lines of news and a prompt, this many just fit a screen.
@@ -29,12 +29,12 @@ pub fn draw(card: &ReportCard, member: &Member, grid: &mut Grid) {
     for group in
         listed[..listed.len().min(LISTED)].chunk_by(|one, other| section(one) == section(other))
     {
-        grid.text(
-            0,
-            row,
-            ["OPEN NOW", "COMING", "DONE OR CLOSED"][section(group[0])],
-            Style::BOLD,
-        );
+        let heading = match section(group[0]) {
+            Section::Open => "OPEN NOW",
+            Section::Coming => "COMING",
+            Section::Over => "DONE OR CLOSED",
+        };
+        grid.text(0, row, heading, Style::BOLD);
         for entry in group {
             row += 1;
             draw_entry(entry, width, row, grid);

@@ -4,7 +4,7 @@ use super::prose;
 use crate::hall::class::{CardEntry, Part, ReportCard};
 use crate::hall::tournament::Placing;
 use crate::session::page::Marks;
-use crate::session::render::wording;
+use crate::session::render::wording::{self, Section};
 use crate::session::role::Member;
 use crate::session::view::{LobbyView, ScreenView, View};
 
@@ -85,7 +85,11 @@ pub fn page(card: &ReportCard, member: &Member) -> Vec<String> {
     )];
     let listed = wording::activities_in_order(card);
     for entry in listed.iter().take(LISTED) {
-        let section = ["Open", "Coming", "Over"][wording::section(entry)];
+        let section = match wording::section(entry) {
+            Section::Open => "Open",
+            Section::Coming => "Coming",
+            Section::Over => "Over",
+        };
         lines.push(format!("{section}: {}", activity(entry)));
     }
     lines.push(match listed.len() {

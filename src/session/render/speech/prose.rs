@@ -7,13 +7,14 @@ use crate::screen::{capitalised, count, fitted};
 /// More than any name has.
 const NAME_COLS: usize = 200;
 
+/// The parts of a line between gaps of two or more spaces.
+fn columns(line: &str) -> impl Iterator<Item = &str> {
+    line.split("  ").map(str::trim).filter(|it| !it.is_empty())
+}
+
 /// A line with single spaces. A wider gap, which stands between two statements, ends the first.
 pub fn tidy(line: &str) -> String {
-    let mut parts = line
-        .split("  ")
-        .map(str::trim)
-        .filter(|it| !it.is_empty())
-        .peekable();
+    let mut parts = columns(line).peekable();
     let mut text = String::new();
     while let Some(part) = parts.next() {
         text += part;
@@ -61,7 +62,7 @@ pub fn spell_cells(text: &str) -> String {
 pub fn help(text: &str) -> Vec<String> {
     let (mut lines, mut is_in_paragraph) = (Vec::<String>::new(), false);
     for line in text.lines() {
-        let cells = Vec::from_iter(line.split("  ").map(str::trim).filter(|it| !it.is_empty()));
+        let cells = Vec::from_iter(columns(line));
         let is_heading = !line.contains(char::is_lowercase);
         let goes_on = std::mem::replace(&mut is_in_paragraph, cells.len() == 1 && !is_heading);
         match (&cells[..], lines.last_mut()) {

@@ -1,10 +1,11 @@
 //! The screens that have a picture: a run, its end, a lesson, a review, a replay and watching.
 
 use super::prose;
-use crate::games::{GameId, Kind, Lesson, Review, Topic, World};
+use crate::games::{GameId, Kind, Lesson, Playback, Review, Topic, World};
 use crate::hall::SERIES;
 use crate::screen::Style;
 use crate::session::render::wording;
+use crate::session::screen::Reviewing;
 use crate::session::view::{Picture, RunResult, ScreenView, View};
 
 fn say(world: &dyn World, topic: Topic) -> String {
@@ -45,21 +46,7 @@ pub fn frame(view: &View<'_>) -> Vec<String> {
 
 pub fn speak(view: &View<'_>, message: String) -> Vec<String> {
     if let ScreenView::Reviewing(reviewing) = &view.screen {
-        let (analysis, moments) = (&reviewing.analysis, reviewing.review.moments.len());
-        let way_on = match reviewing.is_at_last() {
-            true => "That is all. Type look, back, or menu.",
-            false => "For the next, press Enter. Or type look, or menu.",
-        };
-        let place = say(analysis.world(), Topic::Place);
-        let [event, advice] =
-            [analysis.event(), analysis.advice()].map(|it| prose::spell_cells(&it));
-        return vec![
-            message,
-            format!("Review {} of {moments}. {place}", reviewing.number),
-            event,
-            advice,
-            way_on.into(),
-        ];
+        return review(reviewing, message);
     }
     let Some(Picture { kind, world }) = view.picture else {
         let is_paused = view.seat.is_some_and(|seat| seat.is_paused());
@@ -99,38 +86,7 @@ pub fn speak(view: &View<'_>, message: String) -> Vec<String> {
             ]
         }
         ScreenView::Replaying(player) => {
-            let (frame, last) = (
-                player.replay.playback.frame(),
-                player.replay.playback.last_frame(),
-            );
-            let position = format!("Frame {frame} of {last}. {place}");
-            match (view.has_arrived, frame == last) {
-                (_, true) => {
-                    let points = player.replay.playback.outcome().points;
-                    let points = if kind.is_battle() {
-                        String::new()
-                    } else {
-                        format!("Points: {points}.")
-                    };
-                    vec![
-                        message,
-                        position,
-                        caption(view),
-                        format!("{points} Type back, start, or menu."),
-                    ]
-                }
-                (true, _) => {
-                    let keys =
-                        "For the next frame, press Enter. Or type back, start, end, or menu.";
-                    vec![
-                        message,
-                        format!("{} {}", caption(view), title(kind)),
-                        position,
-                        keys.into(),
-                    ]
-                }
-                _ => vec![position],
-            }
+            replay(view, &player.replay.playback, kind, &place, message)
         }
         ScreenView::Watching(_) => vec![
             message,
@@ -153,6 +109,43 @@ pub fn speak(view: &View<'_>, message: String) -> Vec<String> {
                 .collect()
         }
         _ => vec![place],
+    }
+}
+
+fn review(reviewing: &Reviewing, message: String) -> Vec<String> {
+    let (analysis, moments) = (&reviewing.analysis, reviewing.review.moments.len());
+    let way_on = match reviewing.is_at_last() {
+        true => "That is all. Type look, back, or menu.",
+        false => "For the next, press Enter. Or type look, or menu.",
+    };
+    let place = say(analysis.world(), Topic::Place);
+    let [event, advice] = [analysis.event(), analysis.advice()].map(|it| prose::spell_cells(&it));
+    let position = format!("Review {} of {moments}. {place}", reviewing.number);
+    vec![message, position, event, advice, way_on.into()]
+}
+
+fn replay(
+    view: &View<'_>,
+    playback: &Playback,
+    kind: Kind,
+    place: &str,
+    message: String,
+) -> Vec<String> {
+    let (frame, last) = (playback.frame(), playback.last_frame());
+    let position = format!("Frame {frame} of {last}. {place}");
+    if frame == last {
+        let points = match kind.is_battle() {
+            true => String::new(),
+            false => format!("Points: {}.", playback.outcome().points),
+        };
+        let way_on = format!("{points} Type back, start, or menu.");
+        vec![message, position, caption(view), way_on]
+    } else if view.has_arrived {
+        let heading = format!("{} {}", caption(view), title(kind));
+        let keys = "For the next frame, press Enter. Or type back, start, end, or menu.";
+        vec![message, heading, position, keys.into()]
+    } else {
+        vec![position]
     }
 }
 
