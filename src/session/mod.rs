@@ -5,6 +5,7 @@
 //! An [`Input`] is parsed into a command, which is applied and gives an [`Effect`]. A renderer
 //! then turns the session's [`View`] into what the client is sent.
 
+mod address;
 mod class_news;
 mod command;
 mod editor;
@@ -12,6 +13,7 @@ mod error;
 mod held_key;
 mod idle_timer;
 mod keyboard;
+mod location;
 mod mode;
 mod news;
 mod page;
@@ -26,13 +28,15 @@ mod view;
 use std::sync::Arc;
 use std::time::Instant;
 
+pub use address::Address;
 pub use command::Arrival;
-pub use mode::{Mode, SPEECH_TIP};
+pub use mode::{Client, Mode, SPEECH_TIP};
 pub use reconnect::ReconnectInfo;
 pub use screen::{ReplayControl, ReplayPlayer};
 pub use state::{Continuation, Effect, Reply};
 pub use view::View;
 
+use self::command::Command;
 use self::error::Result;
 use self::idle_timer::Timeout;
 use self::screen::Screen;
@@ -147,8 +151,8 @@ impl Session {
     }
 
     /// Sets the one mode that a web page has.
-    pub fn set_page_mode(&mut self, now: Instant) {
-        self.state.is_page = true;
+    pub fn set_page_mode(&mut self, client: Client, now: Instant) {
+        self.state.client = client;
         self.set_mode(Mode::Keys, now);
     }
 
@@ -180,17 +184,26 @@ impl Session {
         let calendar = (state.role.member())
             .and_then(|member| member.next_look)
             .filter(|_| state.delayed.is_none());
-        let others = [next_frame, seat, calendar, key, state.controls.next_tick];
+        let resume = (state.controls.resumes_at).filter(|_| state.controls.paused_by_key);
+        let others = [
+            next_frame,
+            seat,
+            calendar,
+            key,
+            resume,
+            state.controls.next_tick,
+        ];
         let idle = state.idle.deadline(state.is_at_welcome());
         others.into_iter().flatten().fold(idle, Instant::min)
     }
 
-    /// Hands over the handle of a guest who is in a run, as a guest has no name to resume it by.
+    /// Hands over the handle of a guest who has a run, a room or lessons to come back to, as a
+    /// guest has no name to find them by.
     pub fn take_guest(&mut self, now: Instant) -> Option<PlayerHandle> {
-        self.state.playing()?;
         let guest = self.state.role.take_guest()?;
         guest.suspend(now);
-        Some(guest)
+        let has_begun = guest.suspended_count() > 0 || guest.profile().lessons.finished() > 0;
+        (has_begun || self.state.room().is_some()).then_some(guest)
     }
 
     /// Gives up the name or the seat, and tells whether a run now waits for the player.
@@ -207,7 +220,8 @@ fn dispatch(input: Input, state: &mut State) -> Result<Effect> {
         Input::OpeningLine(line) if line.len() > state.limits.max_line_bytes => {
             command::on_long_line(state)
         }
-        Input::Line(line) | Input::OpeningLine(line) => command::on_line(&line, state),
+        Input::OpeningLine(line) => command::on_opening_line(&line, state),
+        Input::Line(line) => command::on_line(&line, state),
         Input::LongLine => command::on_long_line(state),
         Input::Key(key) => command::on_key(key, state),
         Input::Place(place, typed) => command::on_placed_key(place, typed, state),
@@ -244,6 +258,9 @@ fn choose(id: &str, state: &mut State) -> Result<Effect> {
     };
     state.editor.take();
     (state.page, state.held_key) = (None, None);
+    state
+        .question
+        .take_if(|_| !matches!(choice.command, Command::Confirm(_)));
     choice.command.apply(state)
 }
 
@@ -254,6 +271,9 @@ fn on_timer(state: &mut State) -> Result<Effect> {
     }
     if let Some(result) = command::on_key_timer(state) {
         return result;
+    }
+    if let Some(resumed) = command::on_pause_timer(state) {
+        return Ok(resumed);
     }
     if (state.role.member()).is_some_and(|member| member.next_look.is_some_and(|due| due <= now)) {
         return Ok(class_news::on_change(state));

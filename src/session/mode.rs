@@ -24,6 +24,11 @@ impl Mode {
         self == Self::Json
     }
 
+    /// Whether the client may be a script, which cannot answer a question that it does not expect.
+    pub fn may_be_script(self) -> bool {
+        matches!(self, Self::Lines | Self::Json)
+    }
+
     /// Whether the player hears the output, and sees no picture.
     pub fn is_spoken(self) -> bool {
         self == Self::Speech
@@ -40,6 +45,24 @@ impl Mode {
             Self::Speech => "Speech cannot play in real time. In a tournament, tell your teacher.",
             _ => "For real time, use telnet and mode keys, or run stty raw -echo before nc.",
         }
+    }
+}
+
+/// What is at the other end of a connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Client {
+    /// Telnet, netcat, SSH or a program, in any [`Mode`].
+    Terminal,
+    /// The page that shows a terminal's grid.
+    GridPage,
+    /// The page that shows HTML and draws the games itself.
+    WebGame,
+}
+
+impl Client {
+    /// A page has only [`Mode::Keys`].
+    pub fn is_page(self) -> bool {
+        self != Self::Terminal
     }
 }
 

@@ -28,6 +28,7 @@ pub fn on_mail(message: ControlMessage, state: &mut State) -> Effect {
             }
         }
         (ControlMessage::Changed, Screen::Room(_)) => Effect::Redraw,
+        (ControlMessage::Changed, _) if state.room_behind.is_some() => Effect::Redraw,
         (ControlMessage::Changed, _) => from_tournament(state),
     }
 }
@@ -47,7 +48,12 @@ fn from_host(text: &str, state: &mut State) -> Effect {
 }
 
 /// Looks at the room again, if the session is in one, and tells whether the message changed.
+/// A battle that begins ends a replay that was opened from the room.
 pub fn from_room(state: &mut State) -> bool {
+    if let Some(room) = state.room_behind.take_if(|it| it.handle.view().fighting) {
+        state.page.take_if(|page| !page.is_secret());
+        state.go(Screen::Room(room));
+    }
     let (Screen::Room(room), Some(player)) = (&mut state.screen, state.role.player()) else {
         return false;
     };

@@ -42,6 +42,7 @@ pub fn sync_real_time(state: &mut State, has_new_message: bool) {
         (controls.paused_by_key, controls.pointer) = (false, None);
         state.page.take_if(|page| !page.is_secret());
         state.editor.take();
+        state.question = None;
     }
     if state.controls.asks_to_give_up && (!is_going || !state.is_steering()) {
         (state.controls.asks_to_give_up, state.message) = (false, Message::default());

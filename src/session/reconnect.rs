@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Client;
 use super::page::Content;
 use super::role::Role;
 use super::screen::{Screen, Welcome};
@@ -34,10 +35,10 @@ impl ReconnectInfo {
     pub(super) fn of(state: &State) -> Self {
         let page = state.page.as_ref().map(|page| &page.content);
         let member = state.role.member();
+        let is_guest = state.role.player().is_some_and(|it| it.name().is_none());
         let line = match (&state.screen, page) {
             (_, Some(Content::SeatCode(_))) => Some("code".into()),
-            (Screen::Room(room), _) => Some(format!("battle {}", room.view.code)),
-            (Screen::Watching(_), _) if member.is_some() => Some("watch".into()),
+            (_, Some(Content::Key(_))) => Some("key".into()),
             (Screen::Playing(playing), _) => {
                 member
                     .filter(|it| it.student.is_none())
@@ -46,8 +47,12 @@ impl ReconnectInfo {
                         None => format!("practice {}", playing.run.kind.game.about().id),
                     })
             }
+            // The web game's address tells the rest.
+            _ if state.client == Client::WebGame => None,
+            (Screen::Watching(_), _) if member.is_some() => Some("watch".into()),
             (Screen::Watching(watching), _) => Some(format!("watch {}", watching.player())),
-            _ => None,
+            (Screen::ChooseDifficulty(_), _) if is_guest => Some("menu".into()),
+            _ => (state.room()).map(|room| format!("battle {}", room.view.code)),
         };
         let mut info = Self {
             line,

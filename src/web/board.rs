@@ -19,7 +19,7 @@ const GAMES_PER_PAGE: usize = 12;
 
 #[derive(Deserialize)]
 pub struct BoardQuery {
-    /// One board, like `boom-beginner-clues`, with `-bots` after it for the bots' board.
+    /// One board, by its slug.
     of: Option<String>,
     /// The page of that board, or else of the live games.
     page: Option<usize>,
@@ -31,8 +31,8 @@ pub async fn page(
 ) -> Result<Markup, Problem> {
     let content = match &query.of {
         Some(name) => {
-            let id =
-                parse(name).ok_or_else(|| Problem::missing("There is no such leaderboard."))?;
+            let id = BoardId::from_slug(name)
+                .ok_or_else(|| Problem::missing("There is no such leaderboard."))?;
             one_board(id, query.page, &app.hall)
         }
         None => html! { (live_games(query.page, &app.hall)) (all_boards(&app.hall)) },
@@ -42,16 +42,7 @@ pub async fn page(
 }
 
 fn address(id: BoardId) -> String {
-    let bots = if id.bot { "-bots" } else { "" };
-    format!("/board?of={}{bots}", id.kind.to_string().replace(' ', "-"))
-}
-
-fn parse(name: &str) -> Option<BoardId> {
-    let [game, difficulty, variant, ref rest @ ..] = name.split('-').collect::<Vec<_>>()[..] else {
-        return None;
-    };
-    let (kind, bot) = (Kind::named(game, difficulty, variant)?, rest == ["bots"]);
-    (bot || rest.is_empty()).then_some(BoardId { bot, kind })
+    format!("/board?of={}", id.slug())
 }
 
 fn live_games(page: Option<usize>, hall: &Hall) -> Markup {

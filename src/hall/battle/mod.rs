@@ -83,11 +83,14 @@ impl Rooms {
         }
     }
 
-    /// Takes the slot that is being kept for the player's name, if there is one.
+    pub fn is_open(&self, code: RoomCode) -> bool {
+        lock(&self.by_code).contains_key(&code)
+    }
+
+    /// Takes the slot that is being kept for the player, if there is one.
     pub fn rejoin(&self, player: &PlayerHandle) -> Option<RoomHandle> {
-        let name = player.name()?;
         let rooms = lock(&self.by_code);
-        let room = rooms.values().find(|room| room.state().has_member(name))?;
+        let room = (rooms.values()).find(|room| room.state().slot_of(&player.player).is_some())?;
         RoomHandle::enter(room, player).ok()
     }
 

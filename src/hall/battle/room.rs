@@ -134,21 +134,24 @@ impl RoomState {
         })
     }
 
-    pub fn has_member(&self, name: &Name) -> bool {
-        self.people().any(|member| member.name() == Some(name))
+    /// The slot of a player, or of an earlier connection under their name.
+    pub fn slot_of(&self, player: &Arc<OnlinePlayer>) -> Option<usize> {
+        let is_same = |other: &Arc<OnlinePlayer>| {
+            Arc::ptr_eq(other, player) || player.name.is_some() && other.name == player.name
+        };
+        let mut players = self.slots.iter().map(|it| it.as_ref()?.player.as_ref());
+        players.position(|other| other.is_some_and(is_same))
     }
 
     /// Gives a player their own slot back, or else an empty one or a computer's.
-    /// Nothing tells one guest from another, so any may take a dropped guest's.
+    /// Nothing tells one terminal's guest from another, so any may take a dropped guest's.
     pub fn admit(&mut self, player: &Arc<OnlinePlayer>) -> Result<usize, RoomError> {
         if self.closed {
             return Err(RoomError::Unknown);
         }
-        let is_own = |member: &Member| match &player.name {
-            Some(name) => member.name() == Some(name),
-            None => member.name().is_none() && member.kept_until.is_some(),
-        };
-        let own = (self.slots.iter()).position(|slot| slot.as_ref().is_some_and(is_own));
+        let is_dropped_guest = |it: &Member| it.name().is_none() && it.kept_until.is_some();
+        let dropped = (self.slots.iter()).position(|it| it.as_ref().is_some_and(is_dropped_guest));
+        let own = (self.slot_of(player)).or(dropped.filter(|_| player.name.is_none()));
         let slot = (own.or(self.empty_slot()).or(self.computer_slot())).ok_or(RoomError::Full)?;
         let before = self.slots[slot].take().filter(|_| own.is_some());
         self.slots[slot] = Some(Member {

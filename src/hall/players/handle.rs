@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use tracing::warn;
 
+use super::suspended::SuspendedRun;
 use super::{NameKey, OnlinePlayer, Players};
 use crate::games::{Action, Damage, Day, GameId, Kind, Run};
 use crate::hall::connections::{Identity, LoginGuard};
@@ -77,6 +78,40 @@ impl PlayerHandle {
         let state = self.player.state();
         let mut kinds = state.suspended.iter().filter_map(|run| run.kind());
         kinds.find(|kind| kind.game == game && !kind.is_daily())
+    }
+
+    /// How many runs are suspended, with one on the daily map.
+    pub fn suspended_count(&self) -> usize {
+        self.player.state().suspended.len()
+    }
+
+    /// Deletes the current run if it has no move, and tells whether it did.
+    pub fn discard_unmoved(&self, now: Instant) -> bool {
+        let mut state = self.player.state();
+        let is_unmoved = |run: &mut Arc<SharedRun>| run.visible(|it| it.run.events()) == Some(0);
+        let Some(run) = state.current.take_if(is_unmoved) else {
+            return false;
+        };
+        // A save that is still queued writes nothing for a guest.
+        run.set_owner(Owner::Guest);
+        self.players.runs.discard(run.id);
+        (self.player).set_current(&mut state, None, &self.players.live, now);
+        true
+    }
+
+    /// Takes over a guest's unfinished runs and lessons. The name must have none of its own.
+    pub fn take_over_from(&self, guest: &Self, now: Instant) {
+        guest.suspend(now);
+        let runs = std::mem::take(&mut guest.player.state().suspended);
+        for run in &runs {
+            if let SuspendedRun::Shared(run) = run {
+                run.hand_to(self.owner());
+            }
+        }
+        self.player.state().suspended = runs;
+        if guest.profile() != Profile::default() {
+            self.set_profile(guest.profile());
+        }
     }
 
     /// Starts a run. The player must have no suspended run of its game.

@@ -1,10 +1,14 @@
 //! Following another player's runs.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::{OnlinePlayer, PlayerHandle, Players};
 use crate::hall::{Mailbox, Name, SharedRun};
 use crate::util::lock;
+
+/// The number of a stand-in for an absent player. Real ones count from 1.
+const NOBODY: u64 = 0;
 
 pub enum WatchTarget {
     Named(Name),
@@ -26,6 +30,8 @@ pub enum Presence {
     OnDailyMap,
     Idle,
     Gone,
+    /// The player has not been here since the watching began.
+    Awaited,
 }
 
 /// Somebody whose runs a connection follows.
@@ -64,12 +70,23 @@ impl PlayerHandle {
             Some(run) if run.kind.is_daily() => return Err(WatchError::Daily),
             Some(_) => {}
         }
-        Ok(Watch {
+        Ok(self.follow(watched))
+    }
+
+    /// Follows a name from whenever its player is next in a run.
+    pub fn wait_for(&self, name: Name, now: Instant) -> Watch {
+        let absent = OnlinePlayer::new(NOBODY, Some(name), &Arc::default(), now);
+        absent.state().has_left = true;
+        self.follow(absent)
+    }
+
+    fn follow(&self, watched: Arc<OnlinePlayer>) -> Watch {
+        Watch {
             id: rand::random(),
             players: Arc::clone(&self.players),
             watched,
             mailbox: self.player.mailbox(),
-        })
+        }
     }
 }
 
@@ -90,6 +107,7 @@ impl Watched for Watch {
         match &state.current {
             Some(run) if run.kind.is_daily() => Presence::OnDailyMap,
             Some(run) => Presence::Playing(Arc::clone(run)),
+            None if self.watched.number == NOBODY => Presence::Awaited,
             None if state.has_left => Presence::Gone,
             None => Presence::Idle,
         }

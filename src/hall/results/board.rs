@@ -23,6 +23,19 @@ impl BoardId {
         Self { bot: false, kind }
     }
 
+    /// The board's name in an address, like `boom-beginner-clues`, with `-bots` after it for bots.
+    pub fn slug(self) -> String {
+        self.kind.names().join("-") + if self.bot { "-bots" } else { "" }
+    }
+
+    pub fn from_slug(slug: &str) -> Option<Self> {
+        let [game, difficulty, variant, ref rest @ ..] = Vec::from_iter(slug.split('-'))[..] else {
+            return None;
+        };
+        let (kind, bot) = (Kind::named(game, difficulty, variant)?, rest == ["bots"]);
+        (bot || rest.is_empty()).then_some(Self { bot, kind })
+    }
+
     /// Whether the board ranks series of runs, and not single ones.
     pub fn ranks_series(self) -> bool {
         self.kind.about().ranking == Ranking::Consistency && !self.kind.is_daily()

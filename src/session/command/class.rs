@@ -20,9 +20,7 @@ pub fn parse(line: &str, member: &Member) -> Result<Command> {
         "" => Ok(Command::Class),
         "rules" => Ok(Command::Help),
         "next" if member.homework().is_some() => Ok(Command::Play(String::new())),
-        _ if member.known.iter().any(|it| it.name.to_lowercase() == line) => {
-            Ok(Command::Play(line.into()))
-        }
+        _ if member.can_play(line) => Ok(Command::Play(line.into())),
         _ if GameId::named(first).is_some() || Difficulty::named(first).is_some() => {
             Ok(Command::Practice(line.into()))
         }
@@ -287,9 +285,7 @@ pub fn practise(words: &str, state: &mut State) -> Result<Effect> {
         return Command::Menu.apply(state);
     }
     state.role.require_member()?;
-    if state.role.seat().is_some_and(|seat| seat.has_deadline()) {
-        return ErrorCode::NotAllowed.refuse("No practice while your clock is running. Type: play");
-    }
+    seat::check_no_clock("practice", state)?;
     let chosen = (!words.is_empty())
         .then(|| menu::parse(&Menu::new(None), words, state))
         .transpose()?;

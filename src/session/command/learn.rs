@@ -1,7 +1,7 @@
 //! `learn`: the course, which leaves a waiting run alone and stores only which lessons are finished.
 
 use super::words::turns_forward;
-use super::{Command, Effect, ErrorCode, Result, State};
+use super::{Command, Effect, ErrorCode, Result, State, seat};
 use crate::games::{GameId, Lesson, World};
 use crate::hall::tournament::InputMethod;
 use crate::screen::Message;
@@ -33,13 +33,9 @@ pub fn parse_number(words: &str) -> Option<usize> {
 
 /// With no number, opens the first lesson that is not finished.
 pub fn open(number: Option<usize>, state: &mut State) -> Result<Effect> {
-    match state.role.seat() {
-        Some(seat) if seat.has_deadline() => {
-            return ErrorCode::NotAllowed
-                .refuse("No lesson while your clock is running. Type: play");
-        }
-        Some(_) => {}
-        None => state.role.require_practice()?,
+    seat::check_no_clock("lesson", state)?;
+    if state.role.seat().is_none() {
+        state.role.require_practice()?;
     }
     let number = number.or(state.role.profile().lessons.next()).unwrap_or(1);
     let Some(lesson) = Lesson::new(number) else {

@@ -4,28 +4,33 @@ use super::join::{self, JoinRequest};
 use super::room::RoomControl;
 use super::words::{tidy, turns_forward};
 use super::{
-    Command, Effect, ErrorCode, Result, State, class, json, learn, login, menu, moves, seat,
-    speech, watch,
+    Command, Effect, ErrorCode, Result, State, class, give_up, json, learn, login, menu, moves,
+    seat, speech, watch,
 };
+use crate::hall::battle::RoomCode;
 use crate::hall::tournament::Code;
+use crate::session::error::GUESS_DELAY;
 use crate::session::screen::{Screen, Welcome};
 
 pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
     // A page can send a whole line, which takes the place of what was being typed.
     state.editor.take();
-    (state.cursor, state.held_key) = (None, None);
+    (state.cursor, state.held_key, state.controls.resumes_at) = (None, None, None);
     if typed.contains(char::REPLACEMENT_CHARACTER) {
         return refuse_unread(ErrorCode::BadJson, "That was not UTF-8 text.", state);
     }
     if let Some(repeated) = speech::repeat(typed, state) {
         return Ok(repeated);
     }
-    let page = state.page.take();
+    let (page, question) = (state.page.take(), state.question.take());
     state.has_arrived = false;
     if state.mode.is_bot() {
         return json::parse(typed, state)?.apply(state);
     }
     let line = tidy(typed);
+    if let (Some(question), "y" | "yes" | "no") = (question, &*line) {
+        return give_up::answer(question, line != "no", state);
+    }
     let turned = (page.as_ref()).and_then(|page| page.turned(turns_forward(&line)?));
     let has_page = page.as_ref().is_some_and(|page| !page.is_secret());
     let open = page.and_then(|page| Some(page.paging?.list));
@@ -48,6 +53,12 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
         {
             None
         }
+        // A class's activity may be named like one of these commands.
+        (_, Some(Command::Difficulties(_) | Command::Rename(_) | Command::ShowKey))
+            if (state.role.member()).is_some_and(|member| member.can_play(&line)) =>
+        {
+            None
+        }
         (_, command) => command,
     };
     if let Some(command) = command {
@@ -57,8 +68,32 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
     if join::has_code(typed, &state.hall) {
         return Command::Join(JoinRequest::typed(typed)).apply(state);
     }
+    let room = RoomCode::parse(&line).filter(|_| state.mode.has_keys());
+    if matches!(state.screen, Screen::Welcome(Welcome::Name))
+        && room.is_some_and(|code| state.hall.rooms.is_open(code))
+        && !login::is_known(typed, &state.hall)
+    {
+        return Command::Battle(line, None).apply(state);
+    }
     let applied = parse_on_screen(typed, line, state).and_then(|it| it.apply(state));
-    applied.map_err(|error| join::explain_mistyped_code(error, typed, state))
+    match (applied, room) {
+        // A line that means nothing else on this screen may be a room's code.
+        (Err(error), Some(code)) if state.role.player().is_some() && error.not_before.is_none() => {
+            match state.hall.rooms.is_open(code) {
+                true => Command::Battle(code.to_string(), None).apply(state),
+                false => error.code.refuse_at(state.now + GUESS_DELAY, error.text),
+            }
+        }
+        (applied, _) => applied.map_err(|error| join::explain_mistyped_code(error, typed, state)),
+    }
+}
+
+/// A page that comes back to watching may be there before the player is.
+pub fn on_opening_line(typed: &str, state: &mut State) -> Result<Effect> {
+    match typed.strip_prefix("watch ") {
+        Some(whom) => Command::Await(tidy(whom)).apply(state),
+        None => on_line(typed, state),
+    }
 }
 
 /// Reads a line that only the present screen can make sense of. `line` is `typed`, tidied.

@@ -31,7 +31,7 @@ pub fn open(list: List, request: PageRequest, state: &mut State) -> Result<Effec
             }
             let player = role.require_player()?;
             let Some(name) = player.name().cloned() else {
-                let why = "A guest has no history. Connect again, and give a name.";
+                let why = "A guest has no history. To take a name, type it like: name Ada";
                 return ErrorCode::NameRequired.refuse(why);
             };
             let page = Me::page(request, name, player, hall);

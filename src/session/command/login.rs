@@ -98,6 +98,11 @@ impl LoginRequest {
         } else if tidy(&self.name).is_empty() {
             return Ok(enter_as_guest(state));
         }
+        self.log_in(state)
+    }
+
+    /// A player who is in already stays so if the name is refused.
+    pub fn log_in(self, state: &mut State) -> Result<Effect> {
         // Everybody sees names, so none may look like a seat's code, unless it is stored already.
         let hall = &state.hall;
         if join::has_code(&self.name, hall) {
@@ -114,9 +119,20 @@ impl LoginRequest {
 
     fn try_name(self, name: Name, retries: usize, state: &mut State) -> Result<Effect> {
         let (players, now) = (&state.hall.players, state.now);
+        let guest = state
+            .role
+            .player()
+            .filter(|it| it.name().is_none() && !players.knows(&name));
         match players.enter(&state.connection, &name, self.proof.as_ref(), now) {
+            Ok(player) if !state.is_at_welcome() => {
+                guest.inspect(|guest| player.take_over_from(guest, now));
+                Ok(go_on_as(player, state))
+            }
             Ok(player) => Ok(admit(player, state)),
             Err(Denial::NeedsKey) if self.may_ask => {
+                if !state.is_at_welcome() {
+                    state.log_out();
+                }
                 Ok(state.show(Screen::Welcome(Welcome::Key(name)), Message::default()))
             }
             Err(Denial::NeedsKey) => {
@@ -168,12 +184,32 @@ pub fn admit(player: PlayerHandle, state: &mut State) -> Effect {
     };
     (state.role, state.screen) = (Role::Player(player), Screen::menu(None));
     preferences::adopt(state);
-    if let Some(rejoined) = room::rejoin(state) {
+    if let Some(address) = state.destination.take() {
+        let opened = Command::Open(address).apply(state);
+        return state.show_arrival(opened);
+    } else if let Some(rejoined) = room::rejoin(state) {
         return rejoined;
     }
     let resumed = run::resume(None, state);
     let result = resumed.map(|resumed| resumed.unwrap_or_else(|| state.answer(message)));
     state.show_arrival(result)
+}
+
+/// Changes from one name to another. A player who was in a run is put into their latest.
+fn go_on_as(player: PlayerHandle, state: &mut State) -> Effect {
+    let (was_playing, is_protected) = (state.playing().is_some(), player.is_protected());
+    let name = player.name().map_or("", Name::as_str);
+    info!(name, "a player came in");
+    let mut text = format!("You play as {name} now.");
+    if !is_protected {
+        text += " To keep the name to yourself, type: protect";
+    }
+    state.log_out();
+    state.role = Role::Player(player);
+    preferences::adopt(state);
+    let resumed = was_playing.then(|| state.role.resume_practice(None, state.now).ok()?);
+    let screen = (resumed.flatten()).map_or(Screen::menu(None), |run| Screen::playing(run, true));
+    state.show(screen, Message::good(text))
 }
 
 pub fn back_to_name(state: &mut State) -> Effect {

@@ -2,10 +2,9 @@
 
 use super::room::{self, RoomControl};
 use super::words::parse_kind;
-use super::{Command, Effect, ErrorCode, Result, State, moves, run, seat};
-use crate::games::{Action, Difficulty, GameId};
+use super::{Command, Effect, ErrorCode, Result, State, give_up, run, seat};
+use crate::games::{Difficulty, GameId};
 use crate::hall::battle::RoomCode;
-use crate::hall::tournament::InputMethod;
 use crate::screen::{Message, quoted};
 use crate::session::role::Role;
 use crate::session::screen::menu::{BATTLE, Entry};
@@ -35,17 +34,22 @@ pub fn parse(menu: &Menu, line: &str, state: &State) -> Result<Command> {
     {
         return Ok(Command::Battle(words.trim().into(), Some(game)));
     }
-    // A run that waits is resumed whatever follows its game.
-    let has_run = state.role.suspended_kind(game).is_some();
-    let entry = match has_run || rest.is_empty() && !line.is_empty() {
-        true => Entry::Game(game),
-        false => Entry::Kind(parse_kind(game, &[rest], state.mode)?),
+    let entry = match parse_kind(game, &[rest], state.mode) {
+        Ok(kind) => Entry::Kind(kind),
+        Err(_) if rest.is_empty() && !line.is_empty() => Entry::Game(game),
+        // A run that waits is resumed whatever follows its game.
+        Err(_) if state.role.suspended_kind(game).is_some() => Entry::Game(game),
+        Err(error) => return Err(error),
     };
     Ok(Command::Choose(entry))
 }
 
 /// A student's menu is their tournament's lobby, or else their class's page, unless they practise.
+/// A replay that was opened from a room leads back there.
 pub fn open(state: &mut State) -> Result<Effect> {
+    if let Some(room) = state.room_behind.take() {
+        return Ok(state.show(Screen::Room(room), Message::default()));
+    }
     let has_chosen_game =
         matches!(&state.screen, Screen::ChooseDifficulty(menu) if menu.game.is_some());
     let screen = match &state.role {
@@ -64,11 +68,35 @@ pub fn choose(entry: Entry, state: &mut State) -> Result<Effect> {
         Entry::Game(game) => game,
         Entry::Kind(kind) => kind.game,
     };
-    match (run::resume(Some(game), state)?, entry) {
-        (Some(resumed), _) => Ok(resumed),
-        (None, Entry::Kind(kind)) => run::start(kind, state),
-        (None, _) => Ok(state.show(Screen::menu(Some(game)), Message::default())),
+    let has_listed = matches!(&state.screen, Screen::ChooseDifficulty(it) if it.game.is_some());
+    let resumed = run::resume(Some(game), state)?;
+    let (Some(resumed), Some(playing)) = (resumed, state.playing()) else {
+        return match entry {
+            Entry::Kind(kind) => run::start(kind, state),
+            _ => difficulties(Some(game), state),
+        };
+    };
+    // A script relies on any choice of a game resuming its run.
+    let may_drop = playing.run.visible(|it| it.run.events()) == Some(0)
+        && (has_listed || !state.mode.may_be_script());
+    match entry {
+        Entry::Kind(kind) if kind == playing.run.kind => Ok(resumed),
+        Entry::Kind(kind) if may_drop => give_up::replace(kind, state),
+        Entry::Kind(kind) => Ok(give_up::ask_to_replace(playing.run.kind, kind, state)),
+        _ if may_drop => difficulties(Some(game), state),
+        _ => Ok(resumed),
     }
+}
+
+pub fn difficulties(game: Option<GameId>, state: &mut State) -> Result<Effect> {
+    state.role.require_practice()?;
+    seat::check_no_clock("practice", state)?;
+    let on_screen = match &state.screen {
+        Screen::ChooseDifficulty(menu) => menu.game,
+        screen => screen.kind().map(|kind| kind.game),
+    };
+    let game = game.or(on_screen).unwrap_or(GameId::MAIN);
+    Ok(state.show(Screen::menu(Some(game)), Message::default()))
 }
 
 pub fn again(state: &mut State) -> Result<Effect> {
@@ -93,26 +121,4 @@ pub fn again(state: &mut State) -> Result<Effect> {
         (_, Some(kind)) => choose(Entry::Kind(kind), state),
         _ => ErrorCode::WrongState.refuse("You have played no run yet. To choose one, type: menu"),
     }
-}
-
-/// Outside a run, gives up the one that was left last.
-pub fn resign(state: &mut State) -> Result<Effect> {
-    match (&state.screen, &state.role) {
-        (Screen::Playing(_), _) => {}
-        (Screen::Room(_) | Screen::Learning(_), _) => return open(state),
-        (screen, role)
-            if role.student().is_some()
-                || role.member().is_some() && !matches!(screen, Screen::ChooseDifficulty(_)) =>
-        {
-            return ErrorCode::WrongState.refuse("You are not in a run. To go to one, type: play");
-        }
-        (_, role) => {
-            let Some(run) = role.resume_practice(None, state.now)? else {
-                return ErrorCode::WrongState.refuse("You have no run to give up.");
-            };
-            state.go(Screen::playing(run, true));
-        }
-    }
-    // Giving up takes no skill, so it never makes a run a bot's.
-    moves::play_action(Action::Resign, InputMethod::Line, state)
 }

@@ -1,9 +1,11 @@
 //! What a session can be told to do. A line, a key, a JSON request and a page's button each
 //! become a [`Command`], and [`Command::apply`] does it.
 
+mod account;
 mod class;
 mod daily;
 mod field;
+mod give_up;
 mod join;
 mod json;
 mod keys;
@@ -13,6 +15,7 @@ mod lists;
 mod login;
 mod menu;
 mod moves;
+mod navigate;
 mod preferences;
 mod protect;
 mod review;
@@ -26,12 +29,14 @@ mod words;
 
 pub use join::JoinRequest;
 pub use keys::{on_key, on_key_timer, on_placed_key};
-pub use line::{on_line, on_long_line};
+pub use line::{on_line, on_long_line, on_opening_line};
 pub use login::Arrival;
 pub use room::RoomControl;
 pub use seat::check_bots_allowed;
+pub use steering::on_pause_timer;
 
 use self::login::LoginRequest;
+use super::address::Address;
 use super::error::{ErrorCode, Result};
 use super::page::{List, Page, PageRequest};
 use super::screen::ReplayControl;
@@ -59,6 +64,8 @@ pub enum Command {
     Me(String),
     List(List, PageRequest),
     ClosePage,
+    /// Goes to what an address of the web game stands for.
+    Open(Address),
 
     LogIn(LoginRequest),
     EnterAsGuest,
@@ -68,8 +75,14 @@ pub enum Command {
     Protect(bool),
     /// With the whole line as it was typed.
     ProtectSsh(String),
+    ShowKey,
+    /// Goes on under another name, as it was typed.
+    Rename(String),
+    SignOut,
 
     Menu,
+    /// Lists a game's difficulties even if a run waits in it. `None` means the game on the screen.
+    Difficulties(Option<GameId>),
     Choose(Entry),
     /// Starts or resumes a program's run.
     Start(GameId, Option<Kind>),
@@ -84,6 +97,8 @@ pub enum Command {
     /// Asks for a part of the picture in words.
     Speak(Topic),
     Resign,
+    /// Gives up the run that waits in a game.
+    ResignIn(GameId),
     Again,
     Daily,
     /// With the lesson's number.
@@ -95,13 +110,15 @@ pub enum Command {
     Pause,
     Unpause,
     AskToGiveUp,
-    /// Answers the question whether to give up.
+    /// Answers the question whether to give up, or to start another run instead.
     Confirm(bool),
 
     /// Opens a room, or joins the one with this code.
     Battle(String, Option<GameId>),
     Room(RoomControl),
     Watch(String),
+    /// Like `Watch`, but waits for a player who is absent or in no run.
+    Await(String),
     Replay(String),
     Review(String),
     /// Moves through a replay or a review.
@@ -137,7 +154,16 @@ impl Command {
             ("layout" | "keyboard", rest) => Self::Layout(rest.into()),
             ("menu", "") => Self::Menu,
             ("resign", "") => Self::Resign,
+            ("resign", game) => Self::ResignIn(GameId::named(game)?),
             ("again", "") => Self::Again,
+            ("new", "" | "game" | "run") => Self::Difficulties(None),
+            ("new", game) => Self::Difficulties(Some(GameId::named(game)?)),
+            ("key", "") => Self::ShowKey,
+            ("name", _) => {
+                let name = typed.trim().split_once(char::is_whitespace);
+                Self::Rename(name.map_or("", |(_, name)| name).into())
+            }
+            ("logout", "") | ("log" | "sign", "out") => Self::SignOut,
             ("protect", rest @ ("" | "new")) => Self::Protect(rest == "new"),
             ("protect", rest) if rest.starts_with("ssh") => Self::ProtectSsh(typed.into()),
             ("play", rest) => Self::Play(rest.into()),
@@ -177,14 +203,19 @@ impl Command {
                 state.page = None;
                 Ok(Effect::Redraw)
             }
+            Self::Open(address) => navigate::open(address, state),
 
             Self::LogIn(request) => request.apply(state),
             Self::EnterAsGuest => Ok(login::enter_as_guest(state)),
             Self::BackToName => Ok(login::back_to_name(state)),
             Self::Protect(anew) => protect::with_key(anew, state),
             Self::ProtectSsh(typed) => protect::with_ssh(&typed, state),
+            Self::ShowKey => protect::show_key(state),
+            Self::Rename(name) => account::rename(&name, state),
+            Self::SignOut => account::sign_out(state),
 
             Self::Menu => menu::open(state),
+            Self::Difficulties(game) => menu::difficulties(game, state),
             Self::Choose(entry) => menu::choose(entry, state),
             Self::Start(game, kind) => run::start_exactly(game, kind, state),
             Self::Move(line, method) => moves::play_line(&line, method, state),
@@ -192,7 +223,8 @@ impl Command {
             Self::Aim(aim, cell) => field::aim(aim, cell, state),
             Self::Look(words) => field::look(&words, state),
             Self::Speak(topic) => speech::answer(topic, state),
-            Self::Resign => menu::resign(state),
+            Self::Resign => give_up::resign(None, state),
+            Self::ResignIn(game) => give_up::resign(Some(game), state),
             Self::Again => menu::again(state),
             Self::Daily => daily::open(state),
             Self::Learn(number) => learn::open(number, state),
@@ -201,12 +233,17 @@ impl Command {
             Self::Steer(action) => Ok(steering::steer(action, state)),
             Self::Pause => Ok(steering::pause(state)),
             Self::Unpause => Ok(steering::unpause(state)),
+            Self::AskToGiveUp if state.screen.real_time_run().is_none() => Ok(give_up::ask(state)),
             Self::AskToGiveUp => steering::ask_to_give_up(state),
-            Self::Confirm(yes) => steering::confirm(yes, state),
+            Self::Confirm(yes) => match state.question.take() {
+                Some(question) => give_up::answer(question, yes, state),
+                None => steering::confirm(yes, state),
+            },
 
             Self::Battle(words, game) => room::enter(&words, game, state),
             Self::Room(control) => control.apply(state),
-            Self::Watch(whom) => watch::watch(&whom, state),
+            Self::Watch(whom) => watch::watch(&whom, false, state),
+            Self::Await(whom) => watch::watch(&whom, true, state),
             Self::Replay(which) => watch::replay(&which, state),
             Self::Review(which) => review::open(&which, state),
             Self::ControlReplay(control) => watch::control(control, state),

@@ -87,6 +87,7 @@ fn play_with_flow(
 ) -> Result<(Effect, Flow)> {
     let read = |world: &dyn World| read(world).or_else(|why| ErrorCode::BadMove.refuse(why));
     let is_spoken = state.mode.is_spoken();
+    state.question = None;
     let run = match &mut state.screen {
         Screen::Playing(playing) => &playing.run,
         Screen::Learning(lesson) if lesson.outcome().is_none() => {

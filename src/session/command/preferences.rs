@@ -35,7 +35,7 @@ pub fn set_mode(which: &str, state: &mut State) -> Result<Effect> {
     match &mut state.role {
         // Scripts begin with `mode lines`, only to stop the probing of their terminal.
         Role::Anonymous => state.has_switched_mode |= mode != Mode::Lines || state.mode != mode,
-        _ if state.is_page || mode.is_bot() => {}
+        _ if state.client.is_page() || mode.is_bot() => {}
         role => role.change_profile(state.now, |it| it.speech = mode.is_spoken()),
     }
     (state.message, state.error) = (about(mode), None);
@@ -74,7 +74,7 @@ pub fn adopt(state: &mut State) {
     );
     state.keys.choose(profile.keyboard);
     let is_spoken = state.mode.is_spoken();
-    if state.is_page || state.mode.is_bot() {
+    if state.client.is_page() || state.mode.is_bot() {
         return;
     }
     if has_switched || is_spoken {

@@ -17,15 +17,28 @@ pub fn with_key(anew: bool, state: &mut State) -> Result<Effect> {
         let why = "Your name is protected already. For another key, type: protect new";
         return ErrorCode::AlreadyProtected.refuse(why);
     }
-    Ok(Effect::wait(player.protect(), |key, state| match key {
+    Ok(Effect::wait(player.protect(), |key, state| {
+        match key {
         Ok(key) => Ok(state.open(Page::new(Content::Key(key)))),
         Err(ProtectError::Guest) => ErrorCode::NameRequired
-            .refuse("A guest has no name to protect. Connect again, and give one."),
+            .refuse("A guest has no name to protect.\nTo take one and keep your run, type it like: name Ada"),
         Err(ProtectError::LookAlike(other)) => look_alike(&other),
         Err(ProtectError::TooMany) => ErrorCode::StorageFailed
             .refuse("Too many new names want a key. Play a run of 10 seconds or more first."),
         Err(ProtectError::NotSaved) => ErrorCode::StorageFailed.refuse(NOT_SAVED),
+    }
     }))
+}
+
+/// Only the connection that was given the key, or gave it, has it to show.
+pub fn show_key(state: &mut State) -> Result<Effect> {
+    let player = state.role.require_player()?;
+    match (player.is_protected(), player.key()) {
+        (true, Some(key)) => Ok(state.open(Page::new(Content::Key(key)))),
+        (true, None) => ErrorCode::NotAllowed
+            .refuse("The server cannot show your key. For a new one, type: protect new"),
+        (false, _) => ErrorCode::NotAllowed.refuse("You have no key. To get one, type: protect"),
+    }
 }
 
 /// `typed` is the whole line as it was typed, as case matters in a public key.

@@ -1,9 +1,10 @@
 //! `battle`, and what a player can do in a room between its battles.
 
-use super::{Effect, State};
+use super::{Command, Effect, State};
 use crate::games::{Difficulty, GameId};
 use crate::hall::battle::{MAX_ROOMS, RoomCode, RoomError};
 use crate::screen::{Key, Message, quoted};
+use crate::session::address::Address;
 use crate::session::error::{ErrorCode, GUESS_DELAY, Result};
 use crate::session::screen::{Room, Screen};
 
@@ -18,9 +19,13 @@ pub enum RoomControl {
 
 /// `words` are a room's code, or the difficulty of a new room, or empty.
 pub fn enter(words: &str, game: Option<GameId>, state: &mut State) -> Result<Effect> {
-    let (player, has_keys) = (state.role.require_player()?, state.mode.has_keys());
-    let rooms = &state.hall.rooms;
-    let code = RoomCode::parse(words);
+    let (code, has_keys) = (RoomCode::parse(words), state.mode.has_keys());
+    if let Some(code) = code.filter(|_| has_keys && state.is_at_welcome()) {
+        return invite(code, state);
+    } else if (state.room_behind.as_ref()).is_some_and(|room| Some(room.view.code) == code) {
+        return Command::Menu.apply(state);
+    }
+    let (player, rooms) = (state.role.require_player()?, &state.hall.rooms);
     let room = match (code, Difficulty::named(words), &state.screen) {
         (Some(code), _, Screen::Room(room)) if code == room.view.code => {
             return Ok(state.answer(Message::plain("You are in that room.")));
@@ -43,10 +48,7 @@ pub fn enter(words: &str, game: Option<GameId>, state: &mut State) -> Result<Eff
     };
     match room {
         Ok(handle) => Ok(state.show(Screen::Room(Room::new(handle)), Message::default())),
-        Err(RoomError::Unknown) => ErrorCode::BadRequest.refuse_at(
-            state.now + GUESS_DELAY,
-            "No room has that code. Check it, or open a room of your own: battle",
-        ),
+        Err(RoomError::Unknown) => unknown_room(state),
         Err(RoomError::Full) => ErrorCode::NotAllowed
             .refuse("That room is full: it has four players. To open another, type: battle"),
         Err(RoomError::TooMany) => ErrorCode::NotAllowed.refuse(format!(
@@ -59,6 +61,21 @@ pub fn enter(words: &str, game: Option<GameId>, state: &mut State) -> Result<Eff
     }
 }
 
+/// Keeps a room's code for somebody who has yet to give a name.
+fn invite(code: RoomCode, state: &mut State) -> Result<Effect> {
+    if !state.hall.rooms.is_open(code) {
+        return unknown_room(state);
+    }
+    state.destination = Some(Address::of_room(code));
+    let text = format!("Give your name, and you are in room {code}.");
+    Ok(state.answer(Message::good(text)))
+}
+
+fn unknown_room(state: &State) -> Result<Effect> {
+    let why = "No room has that code. Check it. To open a room of your own, type: battle";
+    ErrorCode::BadRequest.refuse_at(state.now + GUESS_DELAY, why)
+}
+
 /// Takes a player who has come back to the room that kept their place, if one did.
 pub fn rejoin(state: &mut State) -> Option<Effect> {
     let player = state.role.player().filter(|_| state.mode.has_keys())?;
@@ -69,9 +86,7 @@ pub fn rejoin(state: &mut State) -> Option<Effect> {
 
 /// A room keeps a place only for a player whose connection drops, not for one who quits.
 pub fn quit(state: &State) -> Effect {
-    if let Screen::Room(room) = &state.screen {
-        room.handle.leave(state.now);
-    }
+    state.room().inspect(|room| room.handle.leave(state.now));
     Effect::Quit
 }
 

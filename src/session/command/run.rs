@@ -49,7 +49,9 @@ pub fn resume(game: Option<GameId>, state: &mut State) -> Result<Option<Effect>>
             "Resumed. This is an open name, which anybody can use. To keep it, type: protect",
         )
     } else {
-        Message::good("Resumed your unfinished run. To give it up, type: resign")
+        Message::good(
+            "Resumed your unfinished run. To give it up, type: resign\nFor another difficulty, type: new",
+        )
     };
     Ok(Some(state.show(Screen::playing(run, true), message)))
 }

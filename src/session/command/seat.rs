@@ -78,6 +78,15 @@ pub fn check_bots_allowed(state: &State) -> Result<()> {
     }
 }
 
+/// Refuses something that would take a student from a round whose clock is running.
+pub fn check_no_clock(what: &str, state: &State) -> Result<()> {
+    match state.role.seat().is_some_and(SeatView::has_deadline) {
+        true => ErrorCode::NotAllowed
+            .refuse(format!("No {what} while your clock is running. Type: play")),
+        false => Ok(()),
+    }
+}
+
 pub fn rules(state: &mut State) -> Result<Effect> {
     let kind = state.role.require_student()?.coming_kind();
     let texts = kind.map(|kind| state.texts_of(kind));

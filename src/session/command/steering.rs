@@ -14,6 +14,8 @@ use crate::session::screen::Screen;
 /// A player may still be pressing keys when a run ends. Game keys that follow each other within
 /// this time are not typed into the prompt.
 const LATE_KEY_GAP: Duration = Duration::from_millis(600);
+/// The letters of a command follow each other within this time.
+const COMMAND_GAP: Duration = Duration::from_millis(800);
 /// A message outlasts the keys that follow it for this long.
 const MESSAGE_TIME: Duration = Duration::from_secs(3);
 
@@ -28,12 +30,9 @@ pub fn on_key(typed: Key, place: Key, state: &mut State) -> Option<Result<Effect
         Key::Char(letter) => Some(letter.to_ascii_lowercase()),
         _ => None,
     };
-    if !state.is_steering() {
-        let may_unpause = state.controls.paused_by_key && state.editor.is_empty();
-        if letter == Some('p') && may_unpause && state.shows_run() {
-            state.set_running(true);
-            return Some(Ok(Effect::Redraw));
-        }
+    if let Some(effect) = on_key_around_pause(typed, place, state) {
+        return Some(Ok(effect));
+    } else if !state.is_steering() {
         let (last, run) = state.controls.last_move.take()?;
         // Only a key that is known to be no move is typed.
         if last + LATE_KEY_GAP <= state.now || read_key(place, &run) == Some(None) {
@@ -63,7 +62,7 @@ pub fn on_key(typed: Key, place: Key, state: &mut State) -> Option<Result<Effect
         (.., Some('q')) => Command::AskToGiveUp,
         (_, Some(None), Some(_)) => {
             let mut text = "That key does nothing here.".to_owned();
-            if state.role.may_pause() && !state.is_page && state.playing().is_some() {
+            if state.role.may_pause() && !state.client.is_page() && state.playing().is_some() {
                 text += &state
                     .keyboard()
                     .name_keys(" For another keyboard, press {p} and type: layout");
@@ -77,6 +76,54 @@ pub fn on_key(typed: Key, place: Key, state: &mut State) -> Option<Result<Effect
         _ => return Some(Ok(Effect::Nothing)),
     };
     Some(command.apply(state))
+}
+
+/// `p` ends a pause, but also begins `protect`, `play` and `practice`. So it is typed, and ends the
+/// pause once a move follows or [`COMMAND_GAP`] has passed. A slower `r` or `l` pauses again.
+fn on_key_around_pause(typed: Key, place: Key, state: &mut State) -> Option<Effect> {
+    let is_p = |key: Key| matches!(key, Key::Char('p' | 'P'));
+    let follows_p = state.controls.resumes_at.take().is_some();
+    let is_paused = state.controls.paused_by_key && state.shows_run();
+    if follows_p && !is_paused && matches!(typed, Key::Char('r' | 'l')) && state.is_steering() {
+        let effect = pause(state);
+        [Key::Char('p'), typed]
+            .into_iter()
+            .for_each(|key| state.editor.press(key));
+        return Some(effect);
+    } else if !is_paused {
+        return None;
+    }
+    let is_move = read_key(place, state.screen.real_time_run()?)
+        .flatten()
+        .is_some();
+    match (follows_p, is_p(place) && state.editor.is_empty()) {
+        (true, _) if is_p(place) => _ = state.editor.take(),
+        (true, _) if is_move => {
+            resume(state);
+            return None;
+        }
+        (false, true) if is_p(typed) => {
+            state.editor.press(typed);
+            state.controls.resumes_at = Some(state.now + COMMAND_GAP);
+        }
+        (false, true) => resume(state),
+        _ => return None,
+    }
+    Some(Effect::Redraw)
+}
+
+pub fn on_pause_timer(state: &mut State) -> Option<Effect> {
+    let is_due = (state.controls.resumes_at).is_some_and(|due| due <= state.now);
+    (is_due && state.controls.paused_by_key).then(|| {
+        state.controls.paused_by_key = false;
+        resume(state);
+        Effect::Redraw
+    })
+}
+
+fn resume(state: &mut State) {
+    state.set_running(true);
+    real_time::sync_real_time(state, false);
 }
 
 /// The outer `None` means that the run waits for a commit.
@@ -111,6 +158,7 @@ pub fn pause(state: &mut State) -> Effect {
     }
     state.set_running(false);
     (state.controls.paused_by_key, state.controls.last_move) = (true, None);
+    state.controls.resumes_at = None;
     state.message = Message::default();
     Effect::Redraw
 }
@@ -142,7 +190,7 @@ pub fn ask_to_give_up(state: &mut State) -> Result<Effect> {
 }
 
 fn may_be_azerty(state: &State) -> bool {
-    state.keyboard() == Keyboard::QWERTY && !state.is_page
+    state.keyboard() == Keyboard::QWERTY && !state.client.is_page()
 }
 
 pub fn confirm(gives_up: bool, state: &mut State) -> Result<Effect> {

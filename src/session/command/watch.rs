@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::words::turns_forward;
-use super::{Effect, State};
+use super::{Effect, State, seat};
 use crate::hall::{Name, Replay, ReplayError, WatchError, WatchTarget};
 use crate::screen::{Message, quoted};
 use crate::session::error::{self, ErrorCode, Result};
@@ -21,7 +21,7 @@ const FREE_EVENTS: usize = 500;
 /// Keeps a loop of refused replays from filling the queue of the database's reader.
 const BUSY_DELAY: Duration = Duration::from_millis(250);
 
-pub fn watch(whom: &str, state: &mut State) -> Result<Effect> {
+pub fn watch(whom: &str, waits: bool, state: &mut State) -> Result<Effect> {
     if state.role.student().is_some() {
         return ErrorCode::NotAllowed.refuse("In a tournament, only the host may watch.");
     }
@@ -36,7 +36,14 @@ pub fn watch(whom: &str, state: &mut State) -> Result<Effect> {
         }
         _ => Name::parse(whom).ok().map(WatchTarget::Named),
     };
-    let why = match target.map_or(Err(WatchError::Absent), |target| player.watch(&target)) {
+    let watched = (target.as_ref()).map_or(Err(WatchError::Absent), |it| player.watch(it));
+    let watched = match (watched, target) {
+        (Err(error), Some(WatchTarget::Named(name))) if waits && error != WatchError::Oneself => {
+            Ok(player.wait_for(name, state.now))
+        }
+        (watched, _) => watched,
+    };
+    let why = match watched {
         Ok(watch) => {
             let watching = Watching::new(Box::new(watch), state.mode, state.now);
             return Ok(state.show(Screen::Watching(watching), Message::default()));
@@ -84,11 +91,7 @@ pub fn find_run(which: &str, command: &str, state: &State) -> Result<(RunId, boo
 }
 
 fn own_run(which: &str, command: &str, student: &Student, state: &State) -> Result<RunId> {
-    if student.seat.has_deadline() {
-        return ErrorCode::NotAllowed.refuse(format!(
-            "No {command} while your clock is running. Type: play"
-        ));
-    }
+    seat::check_no_clock(command, state)?;
     let own = student.handle.replayable(state.now);
     let wanted = match which {
         "" => own.last().copied(),

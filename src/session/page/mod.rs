@@ -35,8 +35,12 @@ pub struct Page {
 }
 
 pub enum Content {
-    /// Lines in capitals are its headings.
-    Help(Cow<'static, str>),
+    Help {
+        /// Lines in capitals are its headings.
+        text: Cow<'static, str>,
+        /// Present if the text is a game's rules.
+        kind: Option<Kind>,
+    },
     Key(NameKey),
     SeatCode(String),
     /// The code of the seat that has just been left, with its student's name.
@@ -80,9 +84,10 @@ impl GameTexts {
             about.help
         };
         let text = format!("{}\n\nCOMMANDS\n{commands}\n", help.trim_end());
-        Page::new(Content::Help(
-            self.keyboard.name_keys(&text).into_owned().into(),
-        ))
+        Page::new(Content::Help {
+            text: self.keyboard.name_keys(&text).into_owned().into(),
+            kind: Some(self.kind),
+        })
     }
 }
 
@@ -148,10 +153,15 @@ impl Page {
         Self { content, paging }
     }
 
+    fn general_help(text: &'static str) -> Self {
+        let (text, kind) = (text.into(), None);
+        Self::new(Content::Help { text, kind })
+    }
+
     /// The rules of a game in practice, or the general help.
     pub fn practice_help(texts: Option<GameTexts>) -> Self {
         let Some(texts) = texts else {
-            return Self::new(Content::Help(include_str!("help.txt").into()));
+            return Self::general_help(include_str!("help.txt"));
         };
         let about = texts.kind.about();
         let more = match (&about.real_time, &about.battles) {
@@ -169,7 +179,7 @@ impl Page {
     pub fn tournament_help(texts: Option<GameTexts>) -> Self {
         match texts {
             Some(texts) => texts.page(TOURNAMENT_COMMANDS),
-            None => Self::new(Content::Help(include_str!("tournament_help.txt").into())),
+            None => Self::general_help(include_str!("tournament_help.txt")),
         }
     }
 
@@ -177,7 +187,7 @@ impl Page {
     pub fn class_help(texts: Option<GameTexts>) -> Self {
         match texts {
             Some(texts) => texts.page(CLASS_COMMANDS),
-            None => Self::new(Content::Help(include_str!("class_help.txt").into())),
+            None => Self::general_help(include_str!("class_help.txt")),
         }
     }
 

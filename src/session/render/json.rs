@@ -103,7 +103,8 @@ fn with_state(mut value: Value, view: &View<'_>) -> Value {
             value["game"] = json!(reviewing.analysis.game_view());
             ("reviewing", false)
         }
-        ScreenView::Watching(player) => {
+        ScreenView::Watching(watching) => {
+            let player = watching.player();
             value["watching"] = player.as_str().into();
             ("watching", true)
         }
@@ -211,7 +212,7 @@ fn tournament(seat: &SeatView) -> Value {
 /// The field of the answer that a page goes in, and its value.
 fn page(page: &Page) -> (&'static str, Value) {
     let (field, mut value) = match &page.content {
-        Content::Help(text) => ("help", json!(text)),
+        Content::Help { text, .. } => ("help", json!(text)),
         Content::Key(key) => ("key", json!(key.to_string())),
         Content::SeatCode(code) | Content::LeftSeat { code, .. } => ("code", json!(code)),
         Content::Standings(standings) => {

@@ -91,6 +91,11 @@ impl Member {
         }
     }
 
+    /// Whether an open activity has this name, which is in lower case.
+    pub fn can_play(&self, name: &str) -> bool {
+        self.known.iter().any(|it| it.name.to_lowercase() == name)
+    }
+
     pub fn is_practising(&self) -> bool {
         self.status.task == Some(Task::Practice)
     }

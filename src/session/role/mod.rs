@@ -152,6 +152,14 @@ impl Role {
         }
     }
 
+    /// How many practice runs wait.
+    pub fn waiting_runs(&self) -> usize {
+        match self {
+            Self::Player(player) => player.suspended_count(),
+            _ => (GameId::all().filter_map(|game| self.suspended_kind(game))).count(),
+        }
+    }
+
     pub fn start_practice(&self, kind: Kind, bot: bool, now: Instant) -> Result<Arc<SharedRun>> {
         match self {
             Self::Member(member) => member

@@ -20,6 +20,7 @@ pub use watching::Watching;
 use crate::games::{GameId, Kind, Lesson, Outcome};
 use crate::hall::{Motion, Name, Receipt, SharedRun, tournament};
 use crate::screen::{Message, Point};
+use crate::store::RunId;
 
 pub enum Screen {
     Welcome(Welcome),
@@ -59,6 +60,14 @@ pub struct Ended {
     pub verdict: Message,
 }
 
+/// A question about the run on the screen, which `yes` answers.
+#[derive(Clone, Copy)]
+pub enum Question {
+    GiveUp,
+    /// Whether to give the run up for one of this kind.
+    Replace(Kind),
+}
+
 /// The state of a real-time run on the screen after the last input, and how it is being steered.
 #[derive(Default)]
 pub struct Controls {
@@ -71,8 +80,11 @@ pub struct Controls {
     pub asks_to_give_up: bool,
     /// Where the mouse is, while its button is down.
     pub pointer: Option<Point>,
-    /// The player paused with `p`, so another `p` resumes and is not typed.
+    /// The player paused with `p`, so another `p` resumes.
     pub paused_by_key: bool,
+    /// When that other `p` takes effect, unless it turns out to begin a command. It stays until
+    /// the next key.
+    pub resumes_at: Option<Instant>,
     /// When the last move was made, and in which run, which may have left the screen since.
     pub last_move: Option<(Instant, Arc<SharedRun>)>,
     pub message_since: Option<Instant>,
@@ -149,6 +161,11 @@ impl Ended {
             *message = Message::warning(text);
         }
         Self { run, verdict }
+    }
+
+    /// The run's number, once its result is saved.
+    pub fn number(&self) -> Option<RunId> {
+        self.run.visible(|state| Some(state.receipt?.run))?
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Watching {
     /// The world as it was last seen, which stays once the player has left that run.
     pub snapshot: Option<(Kind, Box<dyn World>)>,
     pub caption: Message,
+    /// The snapshot is of a run that goes on.
+    pub is_live: bool,
     /// No frame is shown before this time.
     earliest_frame: Instant,
     /// When to look at the player again.
@@ -42,6 +44,7 @@ impl Watching {
             followed: None,
             snapshot: None,
             caption: Message::default(),
+            is_live: false,
             earliest_frame: now,
             due: None,
         });
@@ -91,9 +94,13 @@ impl Watching {
                 self.due = Some(now + SEARCH_GAP);
                 "has left"
             }
+            Presence::Awaited => {
+                self.due = Some(now + SEARCH_GAP);
+                "is not here just now. This page waits for them"
+            }
         };
         let caption = Message::warning(format!("{} {whereabouts}.", self.watch.subject()));
-        (self.followed, self.earliest_frame) = (None, now + GAP);
+        (self.followed, self.earliest_frame, self.is_live) = (None, now + GAP, false);
         std::mem::replace(&mut self.caption, caption) != self.caption
     }
 
@@ -109,6 +116,7 @@ impl Watching {
             return false;
         };
         let (player, kind, outcome) = (self.player(), run.kind, world.outcome());
+        self.is_live = outcome.is_none();
         self.caption = match outcome {
             Some(outcome) => verdict_on(&self.watch.subject(), kind, outcome),
             None => Message::plain(format!("You are watching {player}.")),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 pub use answer::{Continuation, Effect, Reply};
 
-use super::Mode;
+use super::address::Address;
 use super::editor::Editor;
 use super::error::ErrorCode;
 use super::held_key::HeldKey;
@@ -15,7 +15,8 @@ use super::idle_timer::IdleTimer;
 use super::keyboard::KeyMap;
 use super::page::{GameTexts, Page};
 use super::role::Role;
-use super::screen::{Controls, Menu, Playing, Screen, Welcome};
+use super::screen::{Controls, Ended, Menu, Playing, Question, Room, Screen, Welcome};
+use super::{Client, Mode};
 use crate::config::Limits;
 use crate::games::{Field, Kind, Viewport, World};
 use crate::hall::{ConnectionHandle, Hall, Motion};
@@ -32,6 +33,14 @@ pub struct State {
     pub(super) screen: Screen,
     /// Covers the screen until the next input.
     pub(super) page: Option<Box<Page>>,
+    /// What the player has been asked about the run on the screen. Any other command drops it.
+    pub(super) question: Option<Question>,
+    /// The room that the player is still in, while the screen has a replay.
+    pub(super) room_behind: Option<Box<Room>>,
+    /// Where to go once a name has been given.
+    pub(super) destination: Option<Address>,
+    /// The end screen that the web game's Back returns to.
+    pub(super) last_result: Option<Box<Ended>>,
     pub(super) message: Message,
     /// Present if the message refuses the last input.
     pub(super) error: Option<ErrorCode>,
@@ -59,8 +68,7 @@ pub struct State {
     pub(super) has_switched_mode: bool,
     /// The mode to switch to with the next answer.
     pub(super) next_mode: Option<Mode>,
-    /// The client is a web page, which has only one mode.
-    pub(super) is_page: bool,
+    pub(super) client: Client,
     pub(super) keys: KeyMap,
     /// The last line led to another screen, which speech then introduces.
     pub(super) has_arrived: bool,
@@ -85,6 +93,10 @@ impl State {
             role: Role::Anonymous,
             screen: Screen::Welcome(Welcome::Name),
             page: None,
+            question: None,
+            room_behind: None,
+            destination: None,
+            last_result: None,
             message: Message::default(),
             error: None,
             notice: None,
@@ -100,7 +112,7 @@ impl State {
             mode: Mode::Lines,
             has_switched_mode: false,
             next_mode: None,
-            is_page: false,
+            client: Client::Terminal,
             keys: KeyMap::default(),
             has_arrived: true,
             last_answer: None,
@@ -233,6 +245,9 @@ impl State {
         if let Role::Member(member) = &mut self.role {
             member.handle.set_program(mode.is_bot(), self.now);
         }
+        self.room_behind
+            .take()
+            .inspect(|it| it.handle.leave(self.now));
         match &mut self.screen {
             Screen::Room(_) => self.go(Screen::menu(None)),
             Screen::Watching(watching) => watching.look_again(mode, self.now),
@@ -242,10 +257,21 @@ impl State {
         }
     }
 
-    /// Changes the screen, and leaves the run or the room that the old one had.
+    /// The room that the player is in, whether or not it is on the screen.
+    pub(super) fn room(&self) -> Option<&Room> {
+        match &self.screen {
+            Screen::Room(room) => Some(room),
+            _ => self.room_behind.as_deref(),
+        }
+    }
+
+    /// Changes the screen, and leaves the run or the room that the old one had. A replay keeps
+    /// the player in their room.
     pub(super) fn go(&mut self, screen: Screen) {
-        if let Screen::Room(room) = &self.screen {
+        let keeps_room = matches!(screen, Screen::Replaying(_));
+        if let Some(room) = self.room().filter(|_| !keeps_room) {
             room.handle.leave(self.now);
+            self.room_behind = None;
         }
         let had_run = self.screen.has_own_run() || matches!(self.screen, Screen::Room(_));
         match (&mut self.role, &screen) {
@@ -268,13 +294,21 @@ impl State {
         }
         self.viewport.camera().reset();
         (self.cursor, self.held_key, self.has_arrived) = (None, None, true);
-        self.screen = screen;
+        self.question = None;
+        match std::mem::replace(&mut self.screen, screen) {
+            Screen::Room(room) if keeps_room => self.room_behind = Some(room),
+            Screen::Ended(ended) if self.client == Client::WebGame => {
+                self.last_result = Some(Box::new(ended));
+            }
+            _ => {}
+        }
     }
 
     /// Gives up the name or the seat, and tells whether a run now waits for the player.
     pub(super) fn log_out(&mut self) -> bool {
         self.screen = Screen::Welcome(Welcome::Name);
         (self.last_kind, self.last_run, self.has_had_tip) = (None, None, false);
+        (self.question, self.room_behind, self.last_result) = (None, None, None);
         self.idle = IdleTimer::new(&self.limits, self.now);
         match std::mem::replace(&mut self.role, Role::Anonymous) {
             Role::Player(player) => player.leave(self.now),

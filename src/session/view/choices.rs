@@ -84,6 +84,11 @@ pub fn choices(state: &State) -> Vec<Choice> {
             choice("Go on", Key("n"), Command::Confirm(false)),
             choice("Yes", Key("y"), Command::Confirm(true)),
         ];
+    } else if state.question.is_some() {
+        return vec![
+            choice("Go on", line("no"), Command::Confirm(false)),
+            choice("Yes", line("yes"), Command::Confirm(true)),
+        ];
     }
     let member = state.role.member();
     let room = |label, key, control| choice(label, key, Command::Room(control));
@@ -106,7 +111,12 @@ pub fn choices(state: &State) -> Vec<Choice> {
             });
             let others = match menu.game {
                 None if member.is_some() => vec![LEARN, CLASS, HELP],
-                None => vec![LEARN, DAILY, SCORES, HELP],
+                None => {
+                    let battle = || Command::Battle(String::new(), None);
+                    let open = choice("Open a room", line("battle"), battle());
+                    let join = choice("Join a room", Start("battle "), battle());
+                    vec![LEARN, DAILY, open, join, SCORES, HELP]
+                }
                 Some(_) => vec![choice("Back", line("menu"), Command::Menu)],
             };
             entries.chain(others).collect()

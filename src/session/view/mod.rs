@@ -18,7 +18,7 @@ use super::error::ErrorCode;
 use super::page::Page;
 use super::role::{Member, SeatView};
 use super::screen::menu::Entry;
-use super::screen::{Menu, ReplayPlayer, Reviewing, Screen, Welcome};
+use super::screen::{Menu, ReplayPlayer, Reviewing, Screen, Watching, Welcome};
 use super::state::State;
 use super::{Mode, SPEECH_TIP};
 use crate::games::{CourseProgress, GameId, Kind, Lesson, Outcome, Viewport, World};
@@ -80,8 +80,7 @@ pub enum ScreenView<'a> {
     Learning(&'a Lesson),
     Reviewing(&'a Reviewing),
     Room(&'a RoomView),
-    /// With the name of the player who is watched.
-    Watching(String),
+    Watching(&'a Watching),
     Replaying(&'a ReplayPlayer),
     Lobby(LobbyView<'a>),
     Class(ReportCard),
@@ -204,7 +203,7 @@ impl<'a> View<'a> {
             Screen::Watching(watching) => {
                 world = watching.snapshot.as_ref().map(|(_, world)| &**world);
                 caption = Some(Cow::Borrowed(&watching.caption));
-                ScreenView::Watching(watching.player())
+                ScreenView::Watching(watching)
             }
             Screen::Replaying(player) => {
                 world = Some(player.replay.playback.world());
@@ -276,7 +275,7 @@ impl<'a> View<'a> {
             ScreenView::Welcome(_) => true,
             _ => self.state.skipped_welcome && self.mode.redraws(),
         };
-        (is_first && !self.state.is_page).then_some(SPEECH_TIP)
+        (is_first && !self.state.client.is_page()).then_some(SPEECH_TIP)
     }
 
     /// Whether a program may read this view. It may not while a person is being marked.

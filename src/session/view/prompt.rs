@@ -60,7 +60,7 @@ pub fn hint(state: &State) -> Cow<'static, str> {
             }
             (_, Screen::Learning(_)) => Lesson::KIND.about().key_tips,
             (_, Screen::Reviewing(_)) => "The left and right arrow keys step through the review.",
-            (_, Screen::Playing(_)) if state.controls.is_at_title => match state.is_page {
+            (_, Screen::Playing(_)) if state.controls.is_at_title => match state.client.is_page() {
                 true => "To go back, type: menu",
                 false => "To go back, type: menu   Are these not your keys? Type: layout",
             },

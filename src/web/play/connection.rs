@@ -11,7 +11,7 @@ use super::transport::{self, PageTransport};
 use crate::hall::{ConnectionHandle, Proof, Token};
 use crate::net::{Ending, drive};
 use crate::screen::Size;
-use crate::session::{Arrival, Input, Session};
+use crate::session::{Arrival, Client, Input, Session};
 use crate::util::now;
 use crate::web::socket::Socket;
 use crate::web::{App, HEAD_TIMEOUT};
@@ -28,7 +28,7 @@ pub async fn serve(
 ) {
     let mut ticket = app.tickets.issue(handle.mailbox());
     let mut session = Session::new(&app.hall, handle, now());
-    session.set_page_mode(now());
+    session.set_page_mode(Client::GridPage, now());
     let ending = match read_hello(&mut socket).await {
         Ok(hello) => {
             let inputs = opening_inputs(hello, arrival, &app).await;

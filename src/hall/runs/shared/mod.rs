@@ -293,6 +293,13 @@ impl SharedRun {
         lock(&self.state).owner = owner;
     }
 
+    /// Gives a guest's run, of which nothing is stored, to an owner for whom it is.
+    pub(in crate::hall) fn hand_to(self: &Arc<Self>, owner: Owner) {
+        let mut state = lock(&self.state);
+        state.owner = owner;
+        self.save_now(&mut state);
+    }
+
     /// The run's board and the time played, neither of which changes with a setback or the end.
     pub(in crate::hall) fn listing(&self, now: Instant) -> (BoardId, Duration) {
         let state = lock(&self.state);

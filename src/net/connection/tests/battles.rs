@@ -173,3 +173,40 @@ async fn news_does_not_cancel_the_question_whether_to_leave() {
     ada.say("y").await;
     ada.shows("Choose a game");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_replay_leads_back_to_the_room_and_so_does_the_next_battle() {
+    let (mut ada, mut bob, _) = duel().await;
+    bob.say("b").await;
+    pass(2300, [&mut ada, &mut bob]).await;
+    for way_back in ["menu\r", ""] {
+        ada.ask("replay 1\r").await;
+        ada.shows("REPLAY");
+        match way_back {
+            "" => _ = bob.say("\r").await,
+            line => _ = ada.say(line).await,
+        }
+        pass(10, [&mut ada, &mut bob]).await;
+        ada.shows(if way_back.is_empty() {
+            "You are AA"
+        } else {
+            "1 win"
+        });
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_rooms_code_alone_works_before_the_name_at_any_menu_and_in_a_run() {
+    let (ada, join) = room().await;
+    let code = &join["battle ".len()..];
+    for keys in [
+        format!("{code}bob\r"),
+        format!("join {code}\r"),
+        format!("cy\rboom\r{code}"),
+        format!("di\rboom 1\r{code}"),
+    ] {
+        let mut friend = ada.terminal(&keys).await;
+        friend.shows("AA  ada");
+        friend.say("quit\r").await;
+    }
+}

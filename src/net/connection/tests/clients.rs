@@ -127,7 +127,7 @@ async fn arrows_step_on_an_empty_line_and_edit_any_other() {
 #[tokio::test(start_paused = true)]
 async fn menus_take_arrows_and_enter() {
     let mut peer = Peer::playing().await;
-    peer.send(b"menu\r").await;
+    peer.send(b"r1\rmenu\r").await;
     peer.shows("Your run waits");
     peer.send(b"\r").await;
     peer.shows("Resumed");

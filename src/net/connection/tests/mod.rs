@@ -2,6 +2,7 @@
 
 mod battles;
 mod bounce;
+mod changes_of_mind;
 mod clients;
 mod from_host;
 mod mud;

@@ -85,7 +85,7 @@ async fn a_pause_a_small_window_and_a_dropped_connection_stop_the_clock() {
     ada.say("help\r").await;
     ada.shows("IN REAL TIME");
     ada.say("\rp").await;
-    ada.wait(1000).await;
+    ada.wait(1800).await;
     ada.shows("Time: 119");
     ada.send(&super::peer::size(40, 10)).await;
     ada.wait(9000).await;

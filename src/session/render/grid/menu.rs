@@ -24,8 +24,9 @@ pub fn draw(menu: &MenuView, view: &View<'_>, grid: &mut Grid) -> Vec<usize> {
                 grid.text(17, row, about.title, Style::BOLD);
                 grid.text(17, row + 1, about.pitch, Style::PLAIN);
                 if item.has_run {
-                    let text = "Your run waits: choose it to go on, or type resign.";
-                    grid.text(17, row + 2, text, Style::GREEN.bold());
+                    let id = about.id;
+                    let text = format!("Your run waits: choose it to go on, or type resign {id}");
+                    grid.text(17, row + 2, &text, Style::GREEN.bold());
                 }
                 row += 3 + usize::from(item.has_run);
             }
@@ -70,7 +71,7 @@ pub fn draw(menu: &MenuView, view: &View<'_>, grid: &mut Grid) -> Vec<usize> {
 fn advise_on_games(menu: &MenuView, view: &View<'_>, row: usize, grid: &mut Grid) {
     let others = match view.member {
         Some(_) => "To go back to your page, type: class",
-        None => "Or type daily for the map of the day, or who, scores, me or help.",
+        None => "Or type daily for the map of the day, or battle, who, scores, me or help.",
     };
     let text = format!("Type its name or number, like: 1\n{others}");
     grid.paragraph(Point { col: 0, row }, &text, Style::PLAIN);

@@ -8,7 +8,7 @@ use crate::session::render::wording::{CODE_ADVICE, KEY_ADVICE, LEAVING_ADVICE};
 
 pub fn draw(page: &Page, grid: &mut Grid) {
     let tip = match &page.content {
-        Content::Help(text) => return draw_help(text, grid),
+        Content::Help { text, .. } => return draw_help(text, grid),
         Content::Key(key) => return draw_key(key, grid),
         Content::SeatCode(code) => return draw_code("You have a seat.", code, CODE_ADVICE, grid),
         Content::LeftSeat { student, code } => {

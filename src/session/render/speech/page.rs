@@ -13,7 +13,7 @@ use crate::store::Visibility;
 
 pub fn speak(page: &Page) -> Vec<String> {
     let mut lines = match &page.content {
-        Content::Help(text) => prose::help(text),
+        Content::Help { text, .. } => prose::help(text),
         Content::Key(key) => vec![
             format!("Your name is protected. {}", code("Key", &key.to_string())),
             KEY_ADVICE.into(),

@@ -3,7 +3,6 @@
 use super::prose;
 use crate::games::{GameId, Kind, Lesson, Playback, Review, Topic, World};
 use crate::hall::SERIES;
-use crate::screen::Style;
 use crate::session::render::wording;
 use crate::session::screen::Reviewing;
 use crate::session::view::{Picture, RunResult, ScreenView, View};
@@ -35,12 +34,8 @@ fn caption(view: &View<'_>) -> String {
 
 /// A watched game has moved on.
 pub fn frame(view: &View<'_>) -> Vec<String> {
-    // The caption is plain while the run goes on. It has any other news in colour.
-    let is_going = view
-        .caption
-        .as_ref()
-        .is_some_and(|it| it.style == Style::PLAIN);
-    let picture = view.picture.filter(|_| is_going);
+    let is_live = matches!(view.screen, ScreenView::Watching(watching) if watching.is_live);
+    let picture = view.picture.filter(|_| is_live);
     vec![picture.map_or_else(|| caption(view), |it| say(it.world, Topic::Place))]
 }
 
