@@ -6,7 +6,12 @@ use crate::screen::{Key, Point};
 /// What a player wants of the cell that they point at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
+    /// Steps onto the cell, which must be next to known ground.
     Go,
+    /// Like `Go`, but heads for a cell that is further off.
+    Walk,
+    /// Heads for the cell as far as that takes no reasoning, so it is never a guess.
+    Approach,
     Flag,
 }
 
@@ -27,6 +32,9 @@ pub trait Field {
     fn read_cell(&self, text: &str) -> Result<Point, String>;
 
     fn read_aim(&self, aim: Aim, cell: Point) -> Result<Vec<Action>, String>;
+
+    /// Whether the player has gone away from a hint, which asking again would only repeat.
+    fn has_left_hint(&self) -> bool;
 
     /// A sentence on what the player knows of a cell.
     fn describe(&self, cell: Point) -> String;

@@ -30,6 +30,7 @@ const ABOUT: About = About {
     help: "GUESS\nEach try tells you higher or lower.\nA win scores 10, and 20 for each try left.",
     line_tips: &["Type a number."],
     key_tips: "",
+    guide: &super::Guide::EMPTY,
     pad: Pad::ARROWS,
     layout: Layout::Page {
         panel: Point { col: 56, row: 0 },

@@ -186,6 +186,20 @@ impl Kind {
         [game, self.difficulty.name(), self.variant.name()]
     }
 
+    /// The difficulty and the variant, like `beginner, clues`. The default variant is left out.
+    pub fn level(self) -> String {
+        match self.variant {
+            Variant::DAILY => "daily map".into(),
+            variant if variant == self.game.default_variant() => self.difficulty.name().into(),
+            variant => format!("{}, {}", self.difficulty.name(), variant.name()),
+        }
+    }
+
+    /// Like `Find the Way (beginner, clues)`.
+    pub fn title(self) -> String {
+        format!("{} ({})", self.about().guide.title, self.level())
+    }
+
     /// The length of a tick, if time passes by itself.
     pub fn tick(self) -> Option<Duration> {
         let real_time = self.game.about().real_time.as_ref();

@@ -15,6 +15,7 @@ mod plane;
 mod playback;
 mod record;
 mod run;
+mod scene;
 mod seed;
 mod speech;
 mod step;
@@ -30,9 +31,11 @@ pub use camera::Camera;
 pub use event::{Action, Event};
 pub use field::{Aim, Field};
 pub use kind::{Difficulty, GameId, Kind, Variant};
+pub use plane::vec2;
 pub use playback::Playback;
 pub use record::{Damage, Record};
 pub use run::Run;
+pub use scene::{Figure, Guide, Scene};
 pub use seed::{Day, Seed};
 pub use speech::Topic;
 pub use view::GameView;
@@ -89,6 +92,7 @@ pub struct About {
     pub line_tips: &'static [&'static str],
     /// How to play by keys, for the line under the picture.
     pub key_tips: &'static str,
+    pub guide: &'static Guide,
     /// The buttons that a page shows for the keys, unless the run is in steps.
     pub pad: Pad,
     pub layout: Layout,
@@ -270,6 +274,21 @@ pub trait World: Send + Snapshot {
     /// Draws the picture through a viewer's camera, for [`Layout::Window`].
     fn film(&self, _camera: &mut Camera, grid: &mut Grid) {
         self.draw(grid);
+    }
+
+    /// What [`Self::draw`] shows, for a page that draws it by itself.
+    fn scene(&self) -> Scene {
+        Scene::new()
+    }
+
+    /// The status that goes with the scene.
+    fn figures(&self) -> Vec<Figure> {
+        Vec::new()
+    }
+
+    /// What a real-time game has to tell just now.
+    fn news(&self) -> Option<Message> {
+        None
     }
 
     /// A part of the picture in words: what that shows and no more. `None` if the game has no

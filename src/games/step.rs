@@ -11,7 +11,7 @@ pub const VARIANTS: &[(Variant, &str)] = &[
     (Variant::CLASSIC, "Classic: in real time."),
     (
         Variant::STEP,
-        "Step: time passes only with the keys that you type.",
+        "Step: time passes only when you move or wait.",
     ),
 ];
 

@@ -29,7 +29,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub use address::Address;
-pub use command::Arrival;
+pub use command::{Arrival, Gesture};
 pub use mode::{Client, Mode, SPEECH_TIP};
 pub use reconnect::ReconnectInfo;
 pub use screen::{ReplayControl, ReplayPlayer};
@@ -58,6 +58,8 @@ pub enum Input {
     Place(char, Option<char>),
     /// Picks the choice with this id, of those that the view offers.
     Choice(String),
+    /// Something that the player has done in the web game.
+    Gesture(Gesture),
     Resize(Size),
     /// Whether the terminal can show pixels. Until this comes, it gets none.
     Pixels(bool),
@@ -93,8 +95,10 @@ impl Session {
         | Input::LongLine
         | Input::Key(_)
         | Input::Place(..)
-        | Input::Choice(_) = input
+        | Input::Choice(_)
+        | Input::Gesture(_) = input
         {
+            state.has_typed = matches!(input, Input::Line(_) | Input::LongLine);
             state.note_typing();
         }
         state.role.refresh(now);
@@ -122,6 +126,10 @@ impl Session {
 
     pub fn reconnect_info(&self) -> ReconnectInfo {
         ReconnectInfo::of(&self.state)
+    }
+
+    pub fn address(&self) -> Address {
+        location::of(&self.state)
     }
 
     pub fn connection(&self) -> &ConnectionHandle {
@@ -225,7 +233,15 @@ fn dispatch(input: Input, state: &mut State) -> Result<Effect> {
         Input::LongLine => command::on_long_line(state),
         Input::Key(key) => command::on_key(key, state),
         Input::Place(place, typed) => command::on_placed_key(place, typed, state),
-        Input::Choice(id) => choose(&id, state),
+        Input::Choice(id) => {
+            let choice = view::choices(state).into_iter().find(|it| it.id() == id);
+            choose(choice.map(|choice| choice.command), state)
+        }
+        Input::Gesture(Gesture::Answer(id, text)) => {
+            let command = view::lend(state, |view| render::html::command(view, &id, &text));
+            choose(command.flatten(), state)
+        }
+        Input::Gesture(gesture) => gesture.apply(state),
         Input::Resize(size) => {
             state.set_window(size);
             Ok(Effect::Redraw)
@@ -251,17 +267,18 @@ fn dispatch(input: Input, state: &mut State) -> Result<Effect> {
 }
 
 /// A button that the screen no longer has, as after a double click, does nothing.
-fn choose(id: &str, state: &mut State) -> Result<Effect> {
-    let mut choices = view::choices(state).into_iter();
-    let Some(choice) = choices.find(|choice| choice.id() == id) else {
+fn choose(command: Option<Command>, state: &mut State) -> Result<Effect> {
+    let Some(command) = command else {
         return Ok(Effect::Redraw);
     };
     state.editor.take();
-    (state.page, state.held_key) = (None, None);
+    (state.held_key, state.has_arrived) = (None, false);
+    let page = state.page.take();
     state
         .question
-        .take_if(|_| !matches!(choice.command, Command::Confirm(_)));
-    choice.command.apply(state)
+        .take_if(|_| !matches!(command, Command::Confirm(_)));
+    // A refusal leaves a page open, with what was typed into it.
+    command.apply(state).inspect_err(|_| state.page = page)
 }
 
 fn on_timer(state: &mut State) -> Result<Effect> {

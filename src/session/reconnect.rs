@@ -44,7 +44,7 @@ impl ReconnectInfo {
                     .filter(|it| it.student.is_none())
                     .map(|member| match member.homework() {
                         Some(map) => format!("play {}", map.name),
-                        None => format!("practice {}", playing.run.kind.game.about().id),
+                        None => format!("practice {}", playing.run.kind),
                     })
             }
             // The web game's address tells the rest.

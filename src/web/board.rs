@@ -6,7 +6,7 @@ use axum::extract::{Query, State};
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use super::layout::{Page, Paging, level};
+use super::layout::{Page, Paging};
 use super::{App, Problem};
 use crate::games::Kind;
 use crate::hall::{BoardId, Hall, Row, SERIES};
@@ -57,7 +57,7 @@ fn live_games(page: Option<usize>, hall: &Hall) -> Markup {
                 @for game in hall.players.live.list(paging.items.start, GAMES_PER_PAGE, now()) {
                     a.tile href={ "/?watch=" (slug(&game.player)) } {
                         strong { bdi { (game.player) } }
-                        span.muted { (game.board) }
+                        span.muted { (game.board.title()) }
                         @if !game.board.kind.is_daily() { span.go { "Watch" } }
                     }
                 }
@@ -85,7 +85,7 @@ fn all_boards(hall: &Hall) -> Markup {
                 div.cards {
                     @for (id, players, rows) in game {
                         div.card {
-                            div.spread { (title(*id)) a href=(address(*id)) { (count(*players, "player")) } }
+                            div.spread { h3.prose { (title(*id)) } a href=(address(*id)) { (count(*players, "player")) } }
                             (table(*id, rows))
                         }
                     }
@@ -105,30 +105,30 @@ fn one_board(id: BoardId, page: Option<usize>, hall: &Hall) -> Markup {
     drop(leaderboard);
     html! {
         h1 { (id.kind.game.about().title) }
-        div.card { (title(id)) (table(id, &rows)) }
+        div.card { h2 { (title(id)) } (table(id, &rows)) }
         (paging.links(&format!("{}&page=", address(id))))
     }
 }
 
 fn title(id: BoardId) -> Markup {
-    html! { h3.prose {
-        @if id.kind.is_daily() { "today's daily map" } @else { (level(id.kind)) }
+    html! {
+        @if id.kind.is_daily() { "today's daily map" } @else { (id.kind.level()) }
         @if id.ranks_series() { " " span.tag { "mean of " (SERIES) " in a row" } }
         @if id.bot { " " span.tag { "bots" } }
-    } }
+    }
 }
 
 fn table(id: BoardId, rows: &[Row]) -> Markup {
     html! {
         table {
-            thead { tr { th.rank { "#" } th.wide { "Name" } th.number { "Points" } th.number { "Time" } th { "Run" } } }
+            thead { tr { th.rank { "#" } th.wide { "Name" } th.number { "Points" } th.number.minor { "Time" } th { "Run" } } }
             tbody {
                 @for row in rows {
                     tr {
                         td.rank data-rank=(row.rank) { (row.rank) }
                         td.wide { bdi { (row.name) } }
                         td.number { strong { (row.points) } }
-                        td.number.muted { (clock(row.play_ms)) }
+                        td.number.muted.minor { (clock(row.play_ms)) }
                         td { @if id.kind.is_daily() { span.muted { (row.run) } } @else {
                             a href={ "/?replay=" (row.run) } aria-label={ "Replay the run of " (row.name) } { "Replay" }
                         } }

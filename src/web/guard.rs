@@ -87,7 +87,7 @@ fn check(
 /// What a request is for, as far as the limits care.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
-    /// The play page or its WebSocket.
+    /// A page that plays, or its WebSocket.
     Play,
     /// An asset, or a page of the console for a browser that is not signed in yet.
     Support,
@@ -104,7 +104,7 @@ impl Purpose {
     fn of(request: &Request, visitor: &Visitor, app: &App) -> Self {
         let (uri, headers) = (request.uri(), request.headers());
         match uri.path().split('/').nth(1).unwrap_or_default() {
-            "" | "play" => Self::Play,
+            "" | "game" | "terminal" | "play" => Self::Play,
             "host" if host::is_signed_in(headers, &app.hall) => Self::Host,
             "host" | "assets" => Self::Support,
             "healthz" | "metrics" if visitor.is_local_or_in(&app.site.metrics_from) => Self::Host,

@@ -5,7 +5,6 @@ use std::ops::Range;
 use maud::{DOCTYPE, Markup, html};
 
 use super::assets;
-use crate::games::Kind;
 use crate::hall::tournament::{Headline, Stage};
 use crate::screen::countdown;
 
@@ -13,18 +12,19 @@ pub struct Page<'a> {
     title: &'a str,
     class: &'static str,
     files: Vec<&'static str>,
-    links: Option<Markup>,
+    /// What stands before the main part.
+    header: Option<Markup>,
 }
 
 impl<'a> Page<'a> {
     /// A page with no navigation bar. `class` is the CSS class of its body.
     pub fn bare(title: &'a str, class: &'static str) -> Self {
-        let (files, links) = (vec!["base.css"], None);
+        let (files, header) = (vec!["base.css", "theme.js"], None);
         Self {
             title,
             class,
             files,
-            links,
+            header,
         }
     }
 
@@ -36,8 +36,12 @@ impl<'a> Page<'a> {
     }
 
     pub fn links(self, links: Markup) -> Self {
-        let links = Some(links);
-        Self { links, ..self }
+        self.header(html! { header.bar { (logo()) nav aria-label="Site" { (links) } } })
+    }
+
+    pub fn header(self, header: Markup) -> Self {
+        let header = Some(header);
+        Self { header, ..self }
     }
 
     pub fn class(self, class: &'static str) -> Self {
@@ -69,9 +73,7 @@ impl<'a> Page<'a> {
                     }
                 }
                 body class=(self.class) {
-                    @if let Some(links) = self.links {
-                        header.bar { (logo()) nav { (links) } }
-                    }
+                    @if let Some(header) = self.header { (header) }
                     main { (content) }
                 }
             }
@@ -134,18 +136,6 @@ impl Paging {
             }
         }
     }
-}
-
-/// A kind's difficulty and variant, like `beginner, clues`. The default variant is left out.
-pub fn level(kind: Kind) -> String {
-    match kind.variant == kind.game.default_variant() {
-        true => kind.difficulty.name().into(),
-        false => format!("{}, {}", kind.difficulty.name(), kind.variant.name()),
-    }
-}
-
-pub fn kind_name(kind: Kind) -> String {
-    format!("{} ({})", kind.game.about().title, level(kind))
 }
 
 pub fn score(score: Option<f64>) -> String {

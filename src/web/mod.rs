@@ -79,8 +79,7 @@ impl Web {
             notes: host::Notes::default(),
         });
         let router = Router::new()
-            .route("/", get(play::page))
-            .route("/play", get(play::connect))
+            .merge(play::routes())
             .route("/board", get(board::page))
             .route("/t/{name}", get(projector::page))
             .route("/assets/{version}/{file}", get(assets::file))

@@ -91,10 +91,20 @@ pub async fn as_page(response: Response) -> Response {
         return response;
     }
     let (mut parts, body) = response.into_parts();
+    let body = to_bytes(body, 4096).await.unwrap_or_default();
+    let own_words = String::from_utf8_lossy(&body);
     let text = match parts.status {
         StatusCode::PAYLOAD_TOO_LARGE => format!("A form may take {} KiB.", MAX_FORM_BYTES / 1024),
         StatusCode::METHOD_NOT_ALLOWED => "This address does not take that method.".into(),
-        _ => String::from_utf8_lossy(&to_bytes(body, 4096).await.unwrap_or_default()).into(),
+        _ if ["Failed to deserialize", "Invalid URL"]
+            .iter()
+            .any(|it| own_words.starts_with(it)) =>
+        {
+            "A part of that address or form cannot be read, such as a word where a number belongs. \
+             Check it for a typo, or go back and follow the link again."
+                .into()
+        }
+        _ => own_words.into(),
     };
     parts.headers.remove(CONTENT_LENGTH);
     let html = HeaderValue::from_static(HTML);

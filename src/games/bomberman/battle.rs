@@ -3,8 +3,8 @@
 use super::arena::{Arena, Fate};
 use super::computer::{self, Skill};
 use super::moves::Move;
-use super::{floors, pages, speech, view};
-use crate::games::{Action, Event, Kind, Outcome, SLOTS, Seed, Topic, Turn, World};
+use super::{floors, pages, scene, speech, view};
+use crate::games::{Action, Event, Figure, Kind, Outcome, SLOTS, Scene, Seed, Topic, Turn, World};
 use crate::screen::{Grid, Key};
 
 const WINS: [&str; SLOTS] = [
@@ -108,6 +108,16 @@ impl World for Battle {
 
     fn draw(&self, grid: &mut Grid) {
         pages::battle(self, grid);
+    }
+
+    fn scene(&self) -> Scene {
+        let mut scene = scene::of(&self.arena);
+        scene.insert("names".into(), serde_json::json!(self.names));
+        scene
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        scene::battle_figures(self)
     }
 
     fn speak(&self, topic: Topic) -> Option<String> {

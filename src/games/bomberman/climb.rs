@@ -3,9 +3,11 @@
 use super::arena::{Arena, Bomber, Fate, Kit};
 use super::floors::{self, FLOORS, START};
 use super::moves::Move;
-use super::{TICK, Ticks, computer, pages, seconds, speech, view};
+use super::{TICK, Ticks, computer, pages, scene, seconds, speech, view};
 use crate::games::seed::Dice;
-use crate::games::{Action, Direction, Event, Flow, Kind, Outcome, Seed, Topic, Turn, World, step};
+use crate::games::{
+    Action, Direction, Event, Figure, Flow, Kind, Outcome, Scene, Seed, Topic, Turn, World, step,
+};
 use crate::screen::{Grid, Key, Message};
 
 const LIVES: usize = 3;
@@ -235,6 +237,18 @@ impl World for Climb {
 
     fn draw(&self, grid: &mut Grid) {
         pages::climb(self, grid);
+    }
+
+    fn scene(&self) -> Scene {
+        scene::of(&self.arena)
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        scene::climb_figures(self)
+    }
+
+    fn news(&self) -> Option<Message> {
+        scene::news(self)
     }
 
     fn speak(&self, topic: Topic) -> Option<String> {

@@ -11,6 +11,7 @@ mod floors;
 mod moves;
 mod pages;
 mod picture;
+mod scene;
 mod scenes;
 mod speech;
 #[cfg(test)]
@@ -60,6 +61,7 @@ const ABOUT: About = About {
         "  {b} bomb   . wait   like: {bdds}......",
     ],
     key_tips: "The arrow keys take one step at a time.",
+    guide: &scene::GUIDE,
     pad: Pad {
         action: Some("Bomb"),
         ..Pad::ARROWS

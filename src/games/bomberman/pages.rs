@@ -18,7 +18,7 @@ pub const FREE_PANEL: Point = Point {
 const NAME_COLS: usize = 22;
 const NEWS_ROW: usize = 20;
 /// From this many seconds down, the clock is red.
-const HURRY: usize = 20;
+pub const HURRY: usize = 20;
 
 const LEGEND: [[(Symbol, &str); 2]; 3] = [
     [(picture::BOMB, "bomb, fuse"), (picture::BRICK, "brick")],
@@ -77,16 +77,21 @@ fn habit(breed: Breed) -> &'static str {
     }
 }
 
+/// What waits above a floor.
+pub fn next_foes(floor: usize) -> String {
+    let (now, next) = (floors::breeds(floor), floors::breeds(floor + 1));
+    match (0..3).find(|&breed| now[breed] == 0 && next[breed] > 0) {
+        Some(new) => format!("Beware of the {}!", Breed::ALL[new].name()),
+        None => format!("Next: {} enemies", next.iter().sum::<usize>()),
+    }
+}
+
 fn draw_banner(climb: &Climb, phase: Phase, grid: &mut Grid) {
     let (arena, row) = (&climb.arena, climb.bomber().at.row());
     match phase {
         Phase::Lost(cause) => banner(arena, row, &["GAME OVER", "", cause], Style::RED, grid),
         Phase::Cleared(_) => {
-            let (now, next) = (floors::breeds(climb.floor), floors::breeds(climb.floor + 1));
-            let foes = match (0..3).find(|&breed| now[breed] == 0 && next[breed] > 0) {
-                Some(new) => format!("Beware of the {}!", Breed::ALL[new].name()),
-                None => format!("Next: {} enemies", next.iter().sum::<usize>()),
-            };
+            let foes = next_foes(climb.floor);
             let cleared = format!("FLOOR {} CLEARED", climb.floor);
             let left = format!("{} to the surface", count(FLOORS - climb.floor, "floor"));
             let lines = [&*cleared, "", &left, &foes];

@@ -9,9 +9,9 @@ use super::proof::Proof;
 use super::prover::{MAX_WORK, Prover};
 use super::rules::{BoomWorld, Effect, Halt};
 use super::symbols::{self, Marks, Symbol};
-use super::{LOGIC, advice, narrate, reasons, speech};
+use super::{LOGIC, advice, narrate, reasons, scene, speech};
 use crate::games::{
-    Action, Aim, Difficulty, Event, Field, Flow, GameId, Kind, Outcome, Topic, Turn, World,
+    Action, Aim, Difficulty, Event, Field, Flow, GameId, Kind, Outcome, Scene, Topic, Turn, World,
 };
 use crate::screen::{Grid, Key, Message, Point, Style, TEXT_COLS, count};
 
@@ -95,6 +95,20 @@ impl Lesson {
         self.plan().spoken
     }
 
+    /// [`Self::text`] for a page that draws the map.
+    pub fn drawn_text(&self) -> [&'static str; 2] {
+        self.plan().drawn
+    }
+
+    pub fn asks_for_flags(&self) -> bool {
+        self.plan().flags > 0
+    }
+
+    fn marks(&self) -> Marks {
+        let hint = || self.world.explanation().map(Marks::of);
+        self.correction.clone().or_else(hint).unwrap_or_default()
+    }
+
     fn close_up(&self) -> CloseUp {
         CloseUp {
             at: MAP_AT,
@@ -136,7 +150,9 @@ impl Lesson {
                 .world
                 .hinted
                 .and_then(|_| unflagged.find(|&it| !self.is_wrong_flag(it)));
-            text += &boom.map_or(".".into(), |boom| format!("; type: flag {boom}"));
+            text += &boom.map_or(".".into(), |boom| {
+                format!(". One is at {boom}. Type: flag {boom}")
+            });
             return Turn::new(Flow::Refused, Message::warning(text));
         }
         self.world = tried;
@@ -208,7 +224,7 @@ impl World for Lesson {
         match Play::from_code(code) {
             Play::Move(wanted) => self.walk(wanted),
             Play::Flag(cell) if self.is_wrong_flag(cell) => {
-                let text = format!("The clues do not prove a boom at {cell}. The row comes first.");
+                let text = format!("The clues do not prove a boom at {cell}. Type the row first.");
                 Turn::new(Flow::Refused, Message::warning(text))
             }
             _ => self.world.apply(event),
@@ -239,10 +255,13 @@ impl World for Lesson {
             grid.text(0, row, line, Style::PLAIN);
         }
         grid.text(0, MAP_AT.row - 2, self.plan().task, Style::CYAN.bold());
-        let hint = || self.world.explanation().map(Marks::of);
-        let marks = self.correction.clone().or_else(hint).unwrap_or_default();
+        let marks = self.marks();
         self.close_up().draw(&self.world, &marks, grid);
         self.draw_legend(&marks, grid);
+    }
+
+    fn scene(&self) -> Scene {
+        scene::of(&self.world, &self.marks())
     }
 
     fn speak(&self, topic: Topic) -> Option<String> {
@@ -285,6 +304,10 @@ impl Field for Lesson {
 
     fn read_aim(&self, aim: Aim, cell: Point) -> Result<Vec<Action>, String> {
         self.world.read_aim(aim, cell)
+    }
+
+    fn has_left_hint(&self) -> bool {
+        self.world.has_left_hint()
     }
 
     fn describe(&self, cell: Point) -> String {

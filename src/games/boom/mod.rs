@@ -5,6 +5,7 @@ mod cells;
 mod close_up;
 mod course;
 mod draw;
+mod guide;
 mod lessons;
 mod map;
 mod moves;
@@ -17,6 +18,7 @@ mod prover;
 mod reasons;
 mod review;
 mod rules;
+mod scene;
 mod solver;
 mod speech;
 mod symbols;
@@ -92,6 +94,7 @@ const ABOUT: About = About {
         "or several: r5, d3",
     ],
     key_tips: "The arrow keys take one step at a time. Click to go. Space gives a cursor.",
+    guide: &guide::LIVES,
     pad: Pad::ARROWS,
     layout: Layout::Page {
         panel: draw::FREE_PANEL,
@@ -115,6 +118,7 @@ const ABOUT_LOGIC: About = About {
         "hint      back",
     ],
     key_tips: "Arrow keys step. Click to go, right-click to flag. Space gives a cursor.",
+    guide: &guide::LOGIC,
     ..ABOUT
 };
 

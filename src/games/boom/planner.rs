@@ -25,18 +25,45 @@ pub fn plan(world: &BoomWorld, requests: &[Request]) -> Result<Vec<Action>, Stri
     if let [Request::Move(only)] = requests {
         return Ok(vec![(*only).into()]);
     }
-    let mut planner = Planner {
-        world,
-        at: world.at,
-        walked: world.walked,
-        flags: world.flags,
-        trail: world.trail.clone(),
-        actions: Vec::new(),
-    };
+    let mut planner = Planner::new(world);
     for &request in requests {
         planner.add(request)?;
     }
     Ok(planner.actions)
+}
+
+/// Heads for a cell: to the safe one that is nearest to it, and from there straight on. That is
+/// never a guess, as each new cell either stops the moves or shows that the next is safe. A map
+/// with no clues has no safe cells, so there it goes on only if `may_go_blind`.
+pub fn approach(world: &BoomWorld, to: Cell, may_go_blind: bool) -> Result<Vec<Action>, String> {
+    let (mut planner, is_blind) = (Planner::new(world), world.mode == Mode::Classic);
+    let mut safe = if is_blind {
+        Cells::default()
+    } else {
+        world.position().cleared()
+    };
+    safe.insert(world.map.exit);
+    let (ground, mut reached) = (planner.ground(), Cells::from_iter([world.at]));
+    while reached != reached.with_steps().and(&ground) {
+        reached = reached.with_steps().and(&ground);
+    }
+    let ends = reached.or(&reached.with_steps().and(&safe).without(&world.flags));
+    let cost = |cell: &Cell| (cell.distance(to), cell.distance(world.at));
+    let nearest = ends.iter().min_by_key(cost).unwrap_or(world.at);
+    if nearest != world.at {
+        planner.walk_all(&planner.route(nearest)?);
+    }
+    let is_open = world.is_masked(nearest) || world.clue(nearest) == Some(0);
+    if is_open || is_blind && may_go_blind {
+        planner.walk_straight_to(to);
+    }
+    match planner.actions.is_empty() {
+        true => Err(
+            "No way there is known to be safe. Choose a cell next to one that you have walked."
+                .into(),
+        ),
+        false => Ok(planner.actions),
+    }
 }
 
 /// Gives the cell back if it is on the map.
@@ -48,7 +75,18 @@ pub fn on_map(world: &BoomWorld, cell: Cell) -> Result<Cell, String> {
     })
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    fn new(world: &'a BoomWorld) -> Self {
+        Self {
+            world,
+            at: world.at,
+            walked: world.walked,
+            flags: world.flags,
+            trail: world.trail.clone(),
+            actions: Vec::new(),
+        }
+    }
+
     fn add(&mut self, request: Request) -> Result<(), String> {
         let world = self.world;
         match request {
@@ -108,6 +146,41 @@ impl Planner<'_> {
         }
     }
 
+    /// Walks along the row and then along the column, each as far as the cells are new.
+    fn walk_straight_to(&mut self, to: Cell) {
+        let Cell { row, col } = self.at;
+        let across = if to.col < col {
+            Direction::Left
+        } else {
+            Direction::Right
+        };
+        let along = if to.row < row {
+            Direction::Up
+        } else {
+            Direction::Down
+        };
+        for (way, wanted) in [
+            (across, to.col.abs_diff(col)),
+            (along, to.row.abs_diff(row)),
+        ] {
+            let (taken, mut cell) = (self.walked.or(&self.flags), self.at);
+            let is_new = |_: &usize| {
+                cell = cell.step(way);
+                !taken.contains(cell)
+            };
+            let steps = (0..wanted).take_while(is_new).count();
+            self.walk_all(&vec![way; steps]);
+        }
+    }
+
+    /// The cells that a way may lead over.
+    fn ground(&self) -> Cells {
+        let mut ground = self.walked.or(&self.world.commas()).without(&self.flags);
+        ground.remove(self.world.map.exit);
+        ground.insert(self.at);
+        ground
+    }
+
     /// The steps of a shortest way over walked cells and commas.
     fn route(&self, to: Cell) -> Result<Vec<Direction>, String> {
         let map = &self.world.map;
@@ -118,9 +191,7 @@ impl Planner<'_> {
                 "{to} has your flag. To take it off, type: flag {to}"
             ));
         }
-        let mut ground = self.walked.or(&self.world.commas()).without(&self.flags);
-        ground.remove(map.exit);
-        ground.insert(self.at);
+        let ground = self.ground();
         // `within[n]` has the cells that are at most `n` steps from the goal.
         let (mut within, mut reached) = (Vec::new(), Cells::from_iter([to]));
         while !reached.contains(self.at) {

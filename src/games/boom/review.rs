@@ -10,8 +10,8 @@ use super::prover::is_guess;
 use super::rules::BoomWorld;
 use super::symbols::Marks;
 use super::view::ExplanationView;
-use super::{Mode, draw, reasons};
-use crate::games::{Action, GameId, GameView, Kind, Playback, Tally, World};
+use super::{Mode, draw, reasons, scene};
+use crate::games::{Action, GameId, GameView, Kind, Playback, Scene, Tally, World};
 use crate::screen::{Grid, Point};
 
 pub struct Review {
@@ -146,15 +146,24 @@ impl Analysis {
 
     /// Draws the position as the player saw it, with what was proven on top.
     pub fn draw(&self, grid: &mut Grid) {
-        let mut marks = Marks::of_proof(&self.explanation);
-        let centre = marks.safe.iter().next().unwrap_or(self.before.at);
-        marks.safe = marks.safe.or(&self.deducible);
+        let (marks, safe) = (self.marks(), self.explanation.safe.as_ref());
+        let centre = safe.map_or(self.before.at, |proof| proof.cell);
         draw::draw_plain(&self.before, grid);
         draw::explain(&self.before, &marks, centre, grid);
         for (cell, (glyph, style)) in marks.symbols() {
             let Point { col, row } = draw::point_of(cell);
             grid.put(col, row, glyph, style);
         }
+    }
+
+    pub fn scene(&self) -> Scene {
+        scene::of(&self.before, &self.marks())
+    }
+
+    fn marks(&self) -> Marks {
+        let mut marks = Marks::of_proof(&self.explanation);
+        marks.safe = marks.safe.or(&self.deducible);
+        marks
     }
 
     /// The run as it stood.

@@ -37,7 +37,7 @@ pub struct BoomWorld {
     pub hinted: Option<Cell>,
     /// What came of the last event, for speech to tell.
     pub last_effect: Option<Effect>,
-    has_left_hint: bool,
+    pub has_left_hint: bool,
     /// If the last step was a guess, the cell that it was made from.
     guessed_from: Option<Cell>,
     /// Is worked out only if somebody looks, which a replay seldom does.

@@ -1,12 +1,12 @@
 //! A run of Find the Way, as the rest of the server sees it.
 
-use super::cells::Cell;
 use super::moves::{Move, Play};
 use super::rules::{BoomWorld, Effect, Halt};
+use super::symbols::Marks;
 use super::typing::{self, Request};
-use super::{draw, narrate, planner, points, speech, view};
+use super::{draw, narrate, planner, points, scene, speech, view};
 use crate::games::{
-    Action, Aim, Direction, Event, Field, Flow, Outcome, Tally, Topic, Turn, World,
+    Action, Aim, Direction, Event, Field, Figure, Flow, Outcome, Scene, Tally, Topic, Turn, World,
 };
 use crate::screen::{Grid, Key, Message, Point};
 
@@ -78,6 +78,14 @@ impl World for BoomWorld {
         draw::draw(self, grid);
     }
 
+    fn scene(&self) -> Scene {
+        scene::of(self, &self.explanation().map(Marks::of).unwrap_or_default())
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        scene::figures(self)
+    }
+
     fn speak(&self, topic: Topic) -> Option<String> {
         Some(speech::speak(self, topic))
     }
@@ -114,11 +122,19 @@ impl Field for BoomWorld {
     }
 
     fn read_aim(&self, aim: Aim, cell: Point) -> Result<Vec<Action>, String> {
-        let request = match aim {
-            Aim::Go => Request::Go(Cell::from(cell)),
-            Aim::Flag => Request::Flag(Cell::from(cell)),
-        };
-        planner::plan(self, &[request])
+        let cell = planner::on_map(self, cell.into())?;
+        let go = || planner::plan(self, &[Request::Go(cell)]);
+        match aim {
+            Aim::Go => go(),
+            Aim::Walk if self.flags.contains(cell) => go(),
+            Aim::Walk => go().or_else(|_| planner::approach(self, cell, true)),
+            Aim::Approach => planner::approach(self, cell, false),
+            Aim::Flag => planner::plan(self, &[Request::Flag(cell)]),
+        }
+    }
+
+    fn has_left_hint(&self) -> bool {
+        self.hinted.is_some() && self.has_left_hint
     }
 
     fn describe(&self, cell: Point) -> String {

@@ -10,6 +10,7 @@ mod levels;
 mod moves;
 mod park;
 mod porcupines;
+mod scene;
 mod simulation;
 mod speech;
 mod steering;
@@ -63,6 +64,7 @@ const ABOUT: About = About {
         "  {j} jump   . wait",
     ],
     key_tips: "+ and - zoom, the arrows pan, and v switches between colours and letters.",
+    guide: &scene::GUIDE,
     pad: Pad {
         left: "a",
         right: "d",

@@ -2,9 +2,11 @@
 
 use super::moves::Move;
 use super::simulation::{Incident, Simulation};
-use super::{STEP, Steps, TICK, draw, speech, view};
+use super::{STEP, Steps, TICK, draw, scene, speech, view};
 use crate::games::plane::Vec2;
-use crate::games::{Action, Camera, Event, Flow, Kind, Outcome, Topic, Turn, World, step};
+use crate::games::{
+    Action, Camera, Event, Figure, Flow, Kind, Outcome, Scene, Topic, Turn, World, step,
+};
 use crate::screen::{Grid, Key, Message};
 
 const KEY: Steps = step::ticks(STEP);
@@ -142,6 +144,18 @@ impl World for BounceWorld {
 
     fn film(&self, camera: &mut Camera, grid: &mut Grid) {
         draw::run(&self.sim, self.outcome(), camera, grid);
+    }
+
+    fn scene(&self) -> Scene {
+        scene::of(&self.sim)
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        scene::figures(&self.sim)
+    }
+
+    fn news(&self) -> Option<Message> {
+        scene::news(&self.sim)
     }
 
     fn speak(&self, topic: Topic) -> Option<String> {

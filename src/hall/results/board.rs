@@ -23,6 +23,10 @@ impl BoardId {
         Self { bot: false, kind }
     }
 
+    pub fn title(self) -> String {
+        self.kind.title() + if self.bot { ", bots" } else { "" }
+    }
+
     /// The board's name in an address, like `boom-beginner-clues`, with `-bots` after it for bots.
     pub fn slug(self) -> String {
         self.kind.names().join("-") + if self.bot { "-bots" } else { "" }

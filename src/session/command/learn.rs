@@ -43,7 +43,7 @@ pub fn open(number: Option<usize>, state: &mut State) -> Result<Effect> {
         return ErrorCode::BadRequest.refuse(why);
     };
     let message =
-        Message::plain("Stuck? Type hint. You can also type next, previous, again or menu.");
+        Message::plain("If stuck, type hint. You can also type next, previous, again or menu.");
     Ok(state.show(Screen::Learning(Box::new(lesson)), message))
 }
 

@@ -68,14 +68,11 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
     if join::has_code(typed, &state.hall) {
         return Command::Join(JoinRequest::typed(typed)).apply(state);
     }
-    let room = RoomCode::parse(&line).filter(|_| state.mode.has_keys());
-    if matches!(state.screen, Screen::Welcome(Welcome::Name))
-        && room.is_some_and(|code| state.hall.rooms.is_open(code))
-        && !login::is_known(typed, &state.hall)
-    {
-        return Command::Battle(line, None).apply(state);
+    if at_welcome {
+        return introduce(typed, state);
     }
-    let applied = parse_on_screen(typed, line, state).and_then(|it| it.apply(state));
+    let room = RoomCode::parse(&line).filter(|_| state.mode.has_keys());
+    let applied = parse_on_screen(line, state).and_then(|it| it.apply(state));
     match (applied, room) {
         // A line that means nothing else on this screen may be a room's code.
         (Err(error), Some(code)) if state.role.player().is_some() && error.not_before.is_none() => {
@@ -88,6 +85,23 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
     }
 }
 
+/// Takes the answer to the first screen's question. A code that works goes before a new name.
+pub fn introduce(typed: &str, state: &mut State) -> Result<Effect> {
+    let Screen::Welcome(welcome) = &state.screen else {
+        return Ok(Effect::Redraw);
+    };
+    let room = RoomCode::parse(&tidy(typed)).filter(|&code| {
+        let asks_name = matches!(welcome, Welcome::Name) && state.mode.has_keys();
+        asks_name && state.hall.rooms.is_open(code) && !login::is_known(typed, &state.hall)
+    });
+    let command = match room {
+        _ if join::has_code(typed, &state.hall) => Command::Join(JoinRequest::typed(typed)),
+        Some(code) => Command::Battle(code.to_string(), None),
+        None => login::parse(welcome, typed),
+    };
+    (command.apply(state)).map_err(|error| join::explain_mistyped_code(error, typed, state))
+}
+
 /// A page that comes back to watching may be there before the player is.
 pub fn on_opening_line(typed: &str, state: &mut State) -> Result<Effect> {
     match typed.strip_prefix("watch ") {
@@ -96,8 +110,8 @@ pub fn on_opening_line(typed: &str, state: &mut State) -> Result<Effect> {
     }
 }
 
-/// Reads a line that only the present screen can make sense of. `line` is `typed`, tidied.
-fn parse_on_screen(typed: &str, line: String, state: &State) -> Result<Command> {
+/// Reads a line that only the present screen can make sense of.
+fn parse_on_screen(line: String, state: &State) -> Result<Command> {
     if let Some(topic) = speech::parse(&line, state) {
         return topic.map(Command::Speak);
     } else if let ("look", words) = line.split_once(' ').unwrap_or((&line, ""))
@@ -114,7 +128,6 @@ fn parse_on_screen(typed: &str, line: String, state: &State) -> Result<Command> 
         return class::parse(&line, member);
     }
     match (&state.screen, state.role.student(), line.as_str()) {
-        (Screen::Welcome(welcome), ..) => Ok(login::parse(welcome, typed)),
         (Screen::Learning(lesson), ..) => learn::parse(lesson, line),
         (
             Screen::ChooseDifficulty(_) | Screen::Ended(_) | Screen::Lobby | Screen::Class,

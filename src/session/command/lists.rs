@@ -4,6 +4,7 @@ use super::words::parse_kind;
 use super::{Effect, State};
 use crate::games::{GameId, Kind};
 use crate::hall::BoardId;
+use crate::session::Client;
 use crate::session::error::{self, ErrorCode, Result};
 use crate::session::page::{List, Marks, Me, PageRequest, Scores, Standings, Who};
 
@@ -19,7 +20,7 @@ pub fn open(list: List, request: PageRequest, state: &mut State) -> Result<Effec
         List::Marks(entry) => Marks::page(
             entry,
             request,
-            state.mode,
+            state.mode.is_bot() || state.mode.is_spoken() || state.client == Client::WebGame,
             &state.role.require_member()?.handle,
         ),
         List::Me => {

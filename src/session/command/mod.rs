@@ -5,6 +5,7 @@ mod account;
 mod class;
 mod daily;
 mod field;
+mod gesture;
 mod give_up;
 mod join;
 mod json;
@@ -27,6 +28,7 @@ mod steering;
 mod watch;
 mod words;
 
+pub use gesture::Gesture;
 pub use join::JoinRequest;
 pub use keys::{on_key, on_key_timer, on_placed_key};
 pub use line::{on_line, on_long_line, on_opening_line};
@@ -44,7 +46,7 @@ use super::screen::menu::Entry;
 use super::state::{Effect, State};
 use crate::games::{Action, Aim, GameId, Kind, Topic};
 use crate::hall::battle::RoomCode;
-use crate::hall::tournament::InputMethod;
+use crate::hall::tournament::{Code, InputMethod};
 use crate::screen::{Key, Message, Point};
 
 /// The words in a command have been through `words::tidy`, except where their case matters.
@@ -68,6 +70,8 @@ pub enum Command {
     Open(Address),
 
     LogIn(LoginRequest),
+    /// Answers the first screen's question, with a code or with what that asks for.
+    Introduce(String),
     EnterAsGuest,
     /// Goes back from the question for a key or a student's name.
     BackToName,
@@ -125,6 +129,8 @@ pub enum Command {
     ControlReplay(ReplayControl),
 
     Join(JoinRequest),
+    /// With the code of a room or of a seat, as it was typed.
+    EnterCode(String),
     /// With the name of a class's activity, which may be empty.
     Play(String),
     Rules,
@@ -206,6 +212,7 @@ impl Command {
             Self::Open(address) => navigate::open(address, state),
 
             Self::LogIn(request) => request.apply(state),
+            Self::Introduce(typed) => line::introduce(&typed, state),
             Self::EnterAsGuest => Ok(login::enter_as_guest(state)),
             Self::BackToName => Ok(login::back_to_name(state)),
             Self::Protect(anew) => protect::with_key(anew, state),
@@ -248,6 +255,15 @@ impl Command {
             Self::Review(which) => review::open(&which, state),
             Self::ControlReplay(control) => watch::control(control, state),
 
+            Self::EnterCode(typed) => match RoomCode::parse(&words::tidy(&typed)) {
+                Some(code) => room::enter(&code.to_string(), None, state),
+                None if Code::find(&typed).is_some() => JoinRequest::typed(&typed).apply(state),
+                None => ErrorCode::BadRequest.refuse(format!(
+                    "That is no code. A room's has {} letters, and a seat's {} letters and digits.",
+                    RoomCode::LEN,
+                    Code::LEN
+                )),
+            },
             Self::Join(request) => request.apply(state),
             Self::Play(name) if state.role.member().is_some() => class::play(&name, state),
             Self::Play(_) => seat::play(state),

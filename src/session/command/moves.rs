@@ -6,6 +6,7 @@ use crate::games::{Action, Event, Flow, Run, Turn, World};
 use crate::hall::BoardId;
 use crate::hall::tournament::InputMethod;
 use crate::screen::{Key, MESSAGE_ROWS, Message, count};
+use crate::session::Client;
 use crate::session::error::{ErrorCode, Result};
 use crate::session::held_key::HeldKey;
 use crate::session::screen::{Playing, Screen};
@@ -88,6 +89,16 @@ fn play_with_flow(
     let read = |world: &dyn World| read(world).or_else(|why| ErrorCode::BadMove.refuse(why));
     let is_spoken = state.mode.is_spoken();
     state.question = None;
+    let (is_web_game, mut spoken_move) = (state.client == Client::WebGame, None);
+    let mut narrate = |applied: (Turn, usize), world: &dyn World| {
+        if is_web_game && world.outcome().is_none() {
+            spoken_move = Some(world.speak_move(&applied.0.message.text, applied.1));
+        }
+        // A click is one wish, so the moves that it was planned as are not counted.
+        let is_counted = !is_web_game || method == InputMethod::Line;
+        let dropped = if is_counted { applied.1 } else { 0 };
+        narrate((applied.0, dropped), Some(world).filter(|_| is_spoken))
+    };
     let run = match &mut state.screen {
         Screen::Playing(playing) => &playing.run,
         Screen::Learning(lesson) if lesson.outcome().is_none() => {
@@ -98,7 +109,8 @@ fn play_with_flow(
                     lesson.outcome().is_some(),
                 ))
             })?;
-            let turn = narrate(applied, Some(&**lesson as &dyn World).filter(|_| is_spoken))?;
+            let turn = narrate(applied, &**lesson)?;
+            state.spoken_move = spoken_move;
             return Ok((learn::answer(turn.message, state), turn.flow));
         }
         _ => return ErrorCode::WrongState.refuse("No run is being played. Start one first."),
@@ -122,7 +134,7 @@ fn play_with_flow(
             }
             Ok((run.act(action), run.is_over()))
         })?;
-        narrate(applied, Some(run.world()).filter(|_| is_spoken))
+        narrate(applied, run.world())
     };
     let played = state.role.play(run, method, state.now, moves);
     let (turn, status) = played.map_err(|error| {
@@ -131,7 +143,7 @@ fn play_with_flow(
         unread.flatten().unwrap_or(error)
     })?;
     let turn = turn?;
-    (state.message, state.error) = (turn.message, None);
+    (state.message, state.error, state.spoken_move) = (turn.message, None, spoken_move);
     if let Some(tip) = turn.tip.filter(|_| !state.mode.is_bot() && !is_spoken)
         && !std::mem::replace(&mut state.has_had_tip, true)
     {

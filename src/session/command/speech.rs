@@ -4,6 +4,7 @@ use super::words::tidy;
 use super::{Effect, ErrorCode, Result, State};
 use crate::games::{Topic, World};
 use crate::screen::Message;
+use crate::session::Client;
 use crate::session::screen::Screen;
 use crate::session::state::Reply;
 
@@ -22,9 +23,9 @@ pub fn repeat(typed: &str, state: &mut State) -> Option<Effect> {
     }))
 }
 
-/// Reads a question, if the line is one and the mode is speech.
+/// Reads a question, if the line is one and the player may have a screen reader.
 pub fn parse(line: &str, state: &State) -> Option<Result<Topic>> {
-    if !state.mode.is_spoken() || state.is_at_welcome() {
+    if !(state.mode.is_spoken() || state.client == Client::WebGame) || state.is_at_welcome() {
         return None;
     }
     let (word, rest) = line.split_once(' ').unwrap_or((line, ""));

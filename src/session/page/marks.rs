@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::{Content, List, Page, PageRequest, Paging};
 use crate::hall::class::{CardEntry, MemberHandle, ReportCard};
 use crate::screen::{Message, PAGE_ROWS};
-use crate::session::Mode;
 
 /// The rows of a page that are not its title, its total or its footer.
 const ROWS: usize = PAGE_ROWS - 4;
@@ -19,11 +18,11 @@ pub struct Marks {
 }
 
 impl Marks {
-    /// A program gets all on one page, and so does speech, whose lines are not the page's rows.
+    /// With `is_whole`, for a client that has no grid to fit, all is on one page.
     pub fn page(
         chosen: Option<usize>,
         request: PageRequest,
-        mode: Mode,
+        is_whole: bool,
         member: &MemberHandle,
     ) -> Page {
         let name = chosen
@@ -34,11 +33,7 @@ impl Marks {
             let entry = &card.entries[index];
             Self::explanation(entry).len() + entry.parts.len()
         });
-        let per_page = if mode.is_bot() || mode.is_spoken() {
-            items.max(1)
-        } else {
-            ROWS
-        };
+        let per_page = if is_whole { items.max(1) } else { ROWS };
         let paging = Paging::new(List::Marks(chosen), request, items, per_page);
         let shown = paging.skip()..items.min(paging.skip() + per_page);
         paging.page(Content::Marks(Self {

@@ -62,6 +62,8 @@ pub struct GameTexts {
     pub kind: Kind,
     pub keyboard: Keyboard,
     pub is_spoken: bool,
+    /// The player has a page that draws the game.
+    pub is_drawn: bool,
 }
 
 impl GameTexts {
@@ -70,6 +72,8 @@ impl GameTexts {
         let about = self.kind.about();
         let text = if self.is_spoken {
             about.spoken_opening
+        } else if self.is_drawn {
+            about.guide.goal
         } else {
             about.opening
         };

@@ -2,6 +2,7 @@
 
 pub mod buttons;
 pub mod grid;
+pub mod html;
 pub mod json;
 pub mod speech;
 pub mod terminal;

@@ -132,6 +132,14 @@ impl ReplayPlayer {
         self.replay.playback.seek(frame)
     }
 
+    pub fn is_playing(&self) -> bool {
+        self.deadline().is_some()
+    }
+
+    pub fn speed(&self) -> &'static str {
+        SPEEDS[self.speed].0
+    }
+
     /// A few words on whether it plays, and how fast.
     pub fn progress(&self) -> String {
         match (self.gap(), self.paused) {

@@ -72,6 +72,10 @@ pub struct State {
     pub(super) keys: KeyMap,
     /// The last line led to another screen, which speech then introduces.
     pub(super) has_arrived: bool,
+    /// The last input was a typed line.
+    pub(super) has_typed: bool,
+    /// In the web game, what speech would answer to the last input, if that was a move.
+    pub(super) spoken_move: Option<String>,
     /// In speech, what `repeat` gives again.
     pub(super) last_answer: Option<Box<(Reply, Message)>>,
     pub(super) window: Size,
@@ -115,6 +119,8 @@ impl State {
             client: Client::Terminal,
             keys: KeyMap::default(),
             has_arrived: true,
+            has_typed: false,
+            spoken_move: None,
             last_answer: None,
             window: STANDARD,
             viewport: Viewport::default(),
@@ -175,6 +181,7 @@ impl State {
             kind,
             keyboard: self.keyboard(),
             is_spoken: self.mode.is_spoken(),
+            is_drawn: self.client == Client::WebGame,
         }
     }
 
@@ -223,7 +230,7 @@ impl State {
     }
 
     pub(super) fn note_typing(&mut self) {
-        self.request_id = None;
+        (self.request_id, self.spoken_move) = (None, None);
         self.notice
             .take_if(|notice| notice.1 + NOTICE_TIME <= self.now);
         if let Some(player) = self.role.player() {

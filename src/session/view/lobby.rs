@@ -34,18 +34,23 @@ impl<'a> LobbyView<'a> {
         self.student.handle.class(self.seat.as_of)
     }
 
+    /// The kind of the last round, once that has closed.
+    pub fn closed_kind(&self) -> Option<Kind> {
+        let headline = self.seat.status.headline;
+        let has_closed = matches!(
+            headline.stage,
+            Stage::Between | Stage::Played | Stage::Ended
+        );
+        let round = has_closed.then(|| self.student.handle.round(headline.round))?;
+        round.map(|(kind, _)| kind)
+    }
+
     /// What the student could do while they wait.
     pub fn suggestion(&self) -> Option<String> {
         let status = &self.seat.status;
-        let reviewable = self.student.handle.round(status.headline.round);
-        let reviewable = reviewable.is_some_and(|(kind, _)| Review::covers(kind));
-        match (
-            status.attempt,
-            status.headline.stage,
-            status.profile.lessons.next(),
-        ) {
+        match (status.attempt, status.profile.lessons.next()) {
             (Some(_), ..) => None,
-            (_, Stage::Between | Stage::Played | Stage::Ended, _) if reviewable => {
+            _ if self.closed_kind().is_some_and(Review::covers) => {
                 Some("To see what the clues proved where you guessed, type: review".into())
             }
             (.., Some(1)) => {
@@ -57,12 +62,15 @@ impl<'a> LobbyView<'a> {
     }
 
     /// One sentence on how the tournament stands for the student, and one on what to do.
-    pub fn state_and_advice(&self) -> (String, String) {
+    pub fn state_and_advice(&self, name_of: fn(Kind) -> String) -> (String, String) {
         let headline = self.seat.status.headline;
         let coming = |round: usize| match self.student.handle.round(round) {
             Some((kind, length)) => {
                 let length = countdown(length);
-                format!("Next: {kind}, for {length}. To prepare, type: rules")
+                format!(
+                    "Next: {}, for {length}. To prepare, type: rules",
+                    name_of(kind)
+                )
             }
             None => String::new(),
         };
@@ -83,7 +91,10 @@ impl<'a> LobbyView<'a> {
                         attempt.round
                     ),
                 };
-                (state, format!("You have one attempt at {}.", attempt.kind))
+                (
+                    state,
+                    format!("You have one attempt at {}.", name_of(attempt.kind)),
+                )
             }
             (None, Stage::Waiting) => {
                 let rounds = count(rounds, "round");

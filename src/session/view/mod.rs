@@ -18,7 +18,7 @@ use super::error::ErrorCode;
 use super::page::Page;
 use super::role::{Member, SeatView};
 use super::screen::menu::Entry;
-use super::screen::{Menu, ReplayPlayer, Reviewing, Screen, Watching, Welcome};
+use super::screen::{Menu, Question, ReplayPlayer, Reviewing, Screen, Watching, Welcome};
 use super::state::State;
 use super::{Mode, SPEECH_TIP};
 use crate::games::{CourseProgress, GameId, Kind, Lesson, Outcome, Viewport, World};
@@ -57,6 +57,15 @@ pub struct View<'a> {
     pub has_field: bool,
     /// Where on the screen the map's cursor is.
     pub cursor: Option<Point>,
+    /// The cell of the map that the cursor is on.
+    pub cursor_cell: Option<Point>,
+    pub question: Option<Question>,
+    /// A run's clock is the player's to stop.
+    pub may_pause: bool,
+    /// The last input was a typed line.
+    pub has_typed: bool,
+    /// What speech would answer to the last move, in the web game.
+    pub spoken_move: Option<&'a str>,
     pub editor: &'a Editor,
     pub mode: Mode,
     pub keyboard: Keyboard,
@@ -100,8 +109,8 @@ pub struct MenuView {
 
 pub struct EntryView {
     pub entry: Entry,
-    /// An unfinished run waits in this game.
-    pub has_run: bool,
+    /// The kind of the unfinished run that waits in this game, or at this kind.
+    pub waiting: Option<Kind>,
     /// The player's line on this kind's board.
     pub best: Option<Row>,
 }
@@ -111,7 +120,11 @@ impl MenuView {
         let player = &state.role;
         let entries = menu.entries(state.mode).into_iter().map(|entry| EntryView {
             entry,
-            has_run: matches!(entry, Entry::Game(game) if player.suspended_kind(game).is_some()),
+            waiting: match entry {
+                Entry::Game(game) => player.suspended_kind(game),
+                Entry::Kind(kind) => player.suspended_kind(kind.game).filter(|&it| it == kind),
+                Entry::Battle(_) => None,
+            },
             best: match (entry, player.name()) {
                 (Entry::Kind(kind), Some(name)) => {
                     let leaderboard = state.hall.results.leaderboard();
@@ -235,6 +248,12 @@ impl<'a> View<'a> {
             motion: state.screen.real_time_run().map(|_| state.controls.motion),
             is_steering: state.is_steering(),
             fills_window: state.shows_scenery(),
+            cursor_cell: field.and(state.cursor),
+            question: (state.question)
+                .or(state.controls.asks_to_give_up.then_some(Question::GiveUp)),
+            may_pause: state.role.may_pause(),
+            has_typed: state.has_typed,
+            spoken_move: state.spoken_move.as_deref(),
             editor: &state.editor,
             mode: state.mode,
             keyboard: state.keyboard(),
@@ -243,6 +262,11 @@ impl<'a> View<'a> {
             viewport: &state.viewport,
             state,
         })
+    }
+
+    /// Whether the player is in a room, which a replay may cover.
+    pub fn is_in_room(&self) -> bool {
+        self.state.room().is_some()
     }
 
     /// What can be done now with one click.

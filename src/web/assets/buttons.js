@@ -1,6 +1,7 @@
 // The buttons under the screen: what can be chosen now, and the pad of a game.
 
 import { byId, make } from "./dom.js";
+import { mayPress } from "./settle.js";
 
 /** @typedef {{id: string, label: string, start?: string, row: number | null, asks: string | null}} Choice */
 /** @typedef {Record<"left" | "right" | "up" | "down" | "stop" | "action", string | null>} Pad */
@@ -14,7 +15,7 @@ import { byId, make } from "./dom.js";
  * @property {boolean} secret
  * @property {number | null} fold
  */
-/** @typedef {(message: unknown) => void} Send */
+/** @typedef {import("./connection.js").Send} Send */
 
 const WAYS = /** @type {const} */ ([
   ["left", "←"],
@@ -35,9 +36,9 @@ const HOLD_MS = 220;
 export function showChoices(choices, lines, choose) {
   for (const line of lines) Object.assign(line, { onclick: null }).classList.remove("clickable");
   const buttons = choices.map((choice) => {
-    const { label, row, asks } = choice;
+    const { id, label, row, asks } = choice;
     const button = make("button", "", label);
-    button.onclick = () => (!asks || confirm(asks)) && choose(choice);
+    button.onclick = (event) => mayPress(id, event) && (!asks || confirm(asks)) && choose(choice);
     if (row !== null) Object.assign(lines[row], { onclick: button.onclick }).classList.add("clickable");
     return button;
   });

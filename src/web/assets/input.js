@@ -1,12 +1,11 @@
 // Takes the keyboard and the mouse to the server.
 
-import { byId } from "./dom.js";
+import { isOffline } from "./connection.js";
+import { byId, clipped, isComposing, takePastedLines } from "./dom.js";
 
-/** @typedef {import("./buttons.js").Send} Send */
+/** @typedef {import("./connection.js").Send} Send */
 
 const NAMED = ["Enter", "Backspace", "Delete", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Home", "End"];
-/** More than a line holds, so that the server says so, and less than a message does. */
-const MAX_TEXT = 2000;
 const WHEEL_GAP_MS = 150;
 
 /**
@@ -18,7 +17,7 @@ const WHEEL_GAP_MS = 150;
  */
 export function takeKeys(field, touch, send) {
   const take = () => {
-    const text = [...field.value].slice(0, MAX_TEXT).join("");
+    const text = clipped(field.value);
     field.value = "";
     return text;
   };
@@ -28,12 +27,19 @@ export function takeKeys(field, touch, send) {
     // The keyboard would hide half of the answer.
     if (touch) field.blur();
   };
+  const flush = () => field.value && send({ text: take() });
+  takePastedLines((line) => {
+    if (touch) return send({ line });
+    send({ text: line });
+    send({ key: "Enter" });
+  }, "keys");
   if (!touch) {
     // Text comes through the field, so that accents, other scripts and pasting work.
-    const flush = () => field.value && send({ text: take() });
+    field.addEventListener("compositionstart", () => document.body.classList.add("composing"));
+    field.addEventListener("compositionend", () => document.body.classList.remove("composing"));
     field.addEventListener("input", (event) => (event instanceof InputEvent && event.isComposing) || flush());
     field.addEventListener("compositionend", flush);
-    addEventListener("click", () => getSelection()?.type !== "Range" && !isAsking() && field.focus());
+    addEventListener("click", () => getSelection()?.type !== "Range" && !isOffline() && field.focus());
     field.focus();
   }
   addEventListener("keydown", (event) => {
@@ -46,9 +52,11 @@ export function takeKeys(field, touch, send) {
       // A dead key and an input method name no letter.
       return send([...key].length === 1 ? { place: [place, key] } : { key: place });
     }
-    if (event.isComposing || (touch && target === field) || (onControl && [" ", "Enter"].includes(key))) return;
+    if (isComposing(event)) return void (touch || field.focus());
+    if ((touch && target === field) || (onControl && [" ", "Enter"].includes(key))) return;
     if (NAMED.includes(key) ? !command && !event.altKey : touch && !command && key.length === 1) {
       event.preventDefault();
+      if (!touch) flush();
       // A held Enter would go through every menu.
       if (!(event.repeat && key === "Enter")) send({ key });
     } else if (!touch && (command ? key === "v" : key.length === 1 || key === "Dead")) field.focus();
@@ -58,11 +66,6 @@ export function takeKeys(field, touch, send) {
 /** @returns {boolean} Whether keys are a game's moves, which go by their places on the keyboard. */
 function isSteering() {
   return document.body.classList.contains("steering");
-}
-
-/** @returns {boolean} */
-function isAsking() {
-  return !byId("notice", HTMLElement).hidden;
 }
 
 /**

@@ -11,7 +11,6 @@ use crate::hall::Token;
 use crate::store::Correction;
 use crate::text::{parse_number, parse_whole};
 use crate::util::hex;
-use crate::web::layout::level;
 
 /// The field by which a second copy of a form is known.
 pub const FORM_ID: &str = "form_id";
@@ -134,7 +133,7 @@ pub fn kind_list(chosen: Option<Kind>, is_offered: fn(Kind) -> bool) -> Markup {
                 optgroup label=(game.about().title) {
                     @for kind in game.kinds().filter(|&kind| is_offered(kind)) {
                         option value=(kind.names().join(":")) selected[Some(kind) == chosen] {
-                            (game.about().title.split(" and ").next().unwrap_or_default()) ": " (level(kind))
+                            (game.about().guide.title) ": " (kind.level())
                         }
                     }
                 }

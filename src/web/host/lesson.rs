@@ -15,7 +15,7 @@ use crate::roster::MAX_STUDENTS;
 use crate::screen::{count, countdown};
 use crate::store::Visibility;
 use crate::web::Problem;
-use crate::web::layout::{clock, kind_name, score, stage_name};
+use crate::web::layout::{clock, score, stage_name};
 
 pub(super) async fn page(
     Extension(host): Extension<Host>,
@@ -193,7 +193,7 @@ fn rounds(subject: &Subject, here: &str) -> Markup {
         section #plan.card.stack data-live {
             h2 { "Rounds" }
             ol { @for (number, round) in (1..).zip(&status.plan) {
-                li.muted[number != headline.round] { (kind_name(round.kind)) ", " (countdown(round.length)) }
+                li.muted[number != headline.round] { (round.kind.title()) ", " (countdown(round.length)) }
             } }
             p hidden[!subject.allows(HostAction::EditRounds)] { a href={ (here) "/rounds" } { (subject.label(HostAction::EditRounds)) } }
             @if subject.allows(HostAction::Auto) {

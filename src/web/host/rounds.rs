@@ -13,7 +13,6 @@ use crate::games::Kind;
 use crate::hall::tournament::{HostAction, MAX_ROUNDS};
 use crate::screen::countdown;
 use crate::web::Problem;
-use crate::web::layout::kind_name;
 
 pub(super) async fn page(
     Extension(host): Extension<Host>,
@@ -45,7 +44,7 @@ pub(super) async fn page(
         section.card.stack {
             p.muted { "A round can be changed until it opens, and the slips stay valid. The open round is shortened on the tournament's page." }
             ol #rounds { @for (number, round) in (1..).zip(&status.plan) { li {
-                @if number <= opened || !may_edit { span.muted { (kind_name(round.kind)) ", " (countdown(round.length)) } }
+                @if number <= opened || !may_edit { span.muted { (round.kind.title()) ", " (countdown(round.length)) } }
                 @else { div.row {
                     (subject.form("edit-round", "Save", "", html! { (hidden("round", number)) (fields(Some(round.kind), round.length)) }))
                     @if number > opened + 1 { (shift(number, number - 1, "Earlier")) }

@@ -15,7 +15,7 @@ use crate::games::Viewport;
 use crate::hall::tournament::Tournament;
 use crate::hall::{Actor, Protocol};
 use crate::screen::{Cells, Size};
-use crate::session::Arrival;
+use crate::session::{Arrival, Client};
 use crate::store::RunId;
 use crate::web::socket::{self, Socket};
 use crate::web::{Connection, Problem, play};
@@ -89,7 +89,7 @@ pub(super) async fn replay_page(
     Path(run): Path<i64>,
 ) -> Result<Markup, Problem> {
     let socket = format!("/host/replay/{}/socket", host.run(run)?);
-    Ok(play::console(host.frame("Replay"), &socket, Some("")))
+    Ok(play::grid(host.frame("Replay"), &socket, Some("")))
 }
 
 pub(super) async fn replay(
@@ -106,6 +106,6 @@ pub(super) async fn replay(
         upgrade,
         &Arc::clone(&app),
         connection,
-        |socket| play::serve(socket, app, handle, arrival),
+        |socket| play::serve(socket, app, handle, Client::GridPage, arrival),
     ))
 }

@@ -11,7 +11,7 @@ use super::transport::{self, PageTransport};
 use crate::hall::{ConnectionHandle, Proof, Token};
 use crate::net::{Ending, drive};
 use crate::screen::Size;
-use crate::session::{Arrival, Client, Input, Session};
+use crate::session::{Arrival, Client, Gesture, Input, Session};
 use crate::util::now;
 use crate::web::socket::Socket;
 use crate::web::{App, HEAD_TIMEOUT};
@@ -24,15 +24,16 @@ pub async fn serve(
     mut socket: Socket,
     app: Arc<App>,
     handle: ConnectionHandle,
+    client: Client,
     arrival: Option<Arrival>,
 ) {
     let mut ticket = app.tickets.issue(handle.mailbox());
     let mut session = Session::new(&app.hall, handle, now());
-    session.set_page_mode(Client::GridPage, now());
+    session.set_page_mode(client, now());
     let ending = match read_hello(&mut socket).await {
         Ok(hello) => {
-            let inputs = opening_inputs(hello, arrival, &app).await;
-            let mut transport = PageTransport::new(&mut socket, &mut ticket, inputs);
+            let inputs = opening_inputs(hello, client, arrival, &app).await;
+            let mut transport = PageTransport::new(&mut socket, &mut ticket, client, inputs);
             drive(&mut session, &mut transport).await
         }
         Err(ending) => Ok(ending),
@@ -78,14 +79,23 @@ async fn read_hello(socket: &mut Socket) -> Result<Hello, Ending> {
 }
 
 /// Ends the connection that this one replaces, and gives the inputs that bring the player back.
-async fn opening_inputs(hello: Hello, arrival: Option<Arrival>, app: &App) -> Vec<Input> {
+async fn opening_inputs(
+    hello: Hello,
+    client: Client,
+    arrival: Option<Arrival>,
+    app: &App,
+) -> Vec<Input> {
     let guest = match hello.ticket {
         Some(ticket) => app.tickets.redeem(&Token::given(&ticket)).await,
         None => None,
     };
     let arrival = arrival.or(match (hello.code, hello.name) {
         (Some(code), _) => Some(Arrival::Code(code, hello.occupancy)),
-        (None, Some(name)) if name.is_empty() => Some(Arrival::Guest(guest)),
+        // On a fresh visit, a guest with nothing to come back to is asked for a name again.
+        (None, Some(name)) if name.is_empty() => {
+            let is_fresh = client == Client::WebGame && hello.address.is_none();
+            (guest.is_some() || !is_fresh).then_some(Arrival::Guest(guest))
+        }
         (None, name) => name.map(|name| Arrival::Named(name, hello.key.map(Proof::Key))),
     });
     let size = Size::reported(hello.size.0.into(), hello.size.1.into());
@@ -93,5 +103,7 @@ async fn opening_inputs(hello: Hello, arrival: Option<Arrival>, app: &App) -> Ve
     inputs.extend(arrival.map(|arrival| Input::Arrive(Box::new(arrival))));
     let line = hello.line.filter(|line| !line.is_empty());
     inputs.extend(line.map(|line| Input::OpeningLine(printable(&line).collect())));
+    let address = hello.address.filter(|_| client == Client::WebGame);
+    inputs.extend(address.map(|address| Input::Gesture(Gesture::Open(address))));
     inputs
 }

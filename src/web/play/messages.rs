@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::games::{Aim, Scene};
 use crate::hall::tournament::Occupancy;
 use crate::screen::{Key, Mouse, Patch, Point, Size};
 use crate::session::render::buttons::Buttons;
-use crate::session::{Input, ReconnectInfo};
+use crate::session::render::html::PageMode;
+use crate::session::{Address, Client, Gesture, Input, ReconnectInfo};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -31,6 +33,15 @@ pub enum FromPage {
     Away,
     /// Asks for a sign of life.
     Beat,
+
+    /// A form of the web game, by its id, with the text of its field.
+    Answer(String, String),
+    /// These three have a cell's row and column.
+    Walk(u16, u16),
+    Approach(u16, u16),
+    Flag(u16, u16),
+    Point(f64, f64),
+    Open(Address),
 }
 
 /// The first message: the window's size, and the ticket and identity that the page was last sent.
@@ -44,28 +55,46 @@ pub struct Hello {
     pub code: Option<String>,
     pub occupancy: Option<Occupancy>,
     pub line: Option<String>,
+    /// The web game's, unless it is on a fresh visit to `/`.
+    pub address: Option<Address>,
 }
 
 /// What has not changed is left out.
 #[derive(Default, Serialize)]
 pub struct ToPage<'a> {
     #[serde(flatten)]
-    pub patch: Patch,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cursor: Option<[usize; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub buttons: Option<&'a Buttons>,
+    pub grid: Option<GridChanges<'a>>,
+    #[serde(flatten)]
+    pub game: Option<GameChanges<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub identity: Option<&'a ReconnectInfo>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ticket: Option<String>,
 }
 
-impl ToPage<'_> {
-    pub fn is_empty(&self) -> bool {
-        let has_more = self.cursor.is_some() || self.buttons.is_some() || self.identity.is_some();
-        self.patch.is_empty() && !has_more
-    }
+#[derive(Serialize)]
+pub struct GridChanges<'a> {
+    #[serde(flatten)]
+    pub patch: Patch,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cursor: Option<[usize; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub buttons: Option<&'a Buttons>,
+}
+
+#[derive(Serialize)]
+pub struct GameChanges<'a> {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub html: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Scene::is_empty")]
+    pub scene: Scene,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<&'a PageMode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address: Option<&'a Address>,
+    /// For a screen reader.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub say: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -76,13 +105,43 @@ pub struct Farewell<'a> {
 }
 
 impl FromPage {
-    pub fn inputs(self, max_line_bytes: usize) -> Vec<Input> {
+    /// A message that is meant for the other kind of page gives none.
+    pub fn inputs(self, client: Client, max_line_bytes: usize) -> Vec<Input> {
+        match self {
+            Self::Line(text) | Self::Answer(_, text) if text.len() > max_line_bytes => {
+                vec![Input::LongLine]
+            }
+            Self::Line(line) => vec![Input::Line(printable(&line).collect())],
+            Self::Away => vec![Input::Away],
+            _ if client == Client::WebGame => Vec::from_iter(self.gesture().map(Input::Gesture)),
+            _ => self.keys(),
+        }
+    }
+
+    fn gesture(self) -> Option<Gesture> {
+        let aim = |aim: Aim, row: u16, col: u16| {
+            let (col, row) = (col.into(), row.into());
+            Gesture::Aim(aim, Point { col, row })
+        };
+        Some(match self {
+            Self::Choice(id) => Gesture::Answer(id, String::new()),
+            Self::Answer(id, text) => Gesture::Answer(id, printable(&text).collect()),
+            Self::Key(name) => Gesture::Key(key(&name)?),
+            Self::Walk(row, col) => aim(Aim::Walk, row, col),
+            Self::Approach(row, col) => aim(Aim::Approach, row, col),
+            Self::Flag(row, col) => aim(Aim::Flag, row, col),
+            Self::Point(x, y) => Gesture::Point(x, y),
+            Self::Open(address) => Gesture::Open(address),
+            _ => return None,
+        })
+    }
+
+    fn keys(self) -> Vec<Input> {
         let mouse = |what: Mouse, col: u16, row: u16| {
             let (col, row) = (col.into(), row.into());
             Input::Key(Key::Mouse(what, Point { col, row }))
         };
         vec![match self {
-            Self::Hello(_) | Self::Beat => return Vec::new(),
             Self::Key(name) => match key(&name) {
                 // The pad's buttons name a game's keys by their places.
                 Some(Key::Char(place)) => Input::Place(place, None),
@@ -91,7 +150,6 @@ impl FromPage {
             Self::Place(place, typed) if place.is_ascii_lowercase() && !typed.is_control() => {
                 Input::Place(place, Some(typed))
             }
-            Self::Place(..) => return Vec::new(),
             Self::Text(text) => {
                 return printable(&text).map(|c| Input::Key(Key::Char(c))).collect();
             }
@@ -100,15 +158,13 @@ impl FromPage {
                 keys.extend(printable(&text).map(Key::Char));
                 return keys.into_iter().map(Input::Key).collect();
             }
-            Self::Line(line) if line.len() > max_line_bytes => Input::LongLine,
-            Self::Line(line) => Input::Line(printable(&line).collect()),
             Self::Choice(id) => Input::Choice(id),
             Self::Press(col, row) => mouse(Mouse::Press, col, row),
             Self::Drag(col, row) => mouse(Mouse::Drag, col, row),
             Self::Release(col, row) => mouse(Mouse::Release, col, row),
             Self::Mark(col, row) => mouse(Mouse::RightPress, col, row),
             Self::Size(cols, rows) => Input::Resize(Size::reported(cols.into(), rows.into())),
-            Self::Away => Input::Away,
+            _ => return Vec::new(),
         }]
     }
 }

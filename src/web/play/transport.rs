@@ -10,15 +10,15 @@ use futures::StreamExt;
 
 use super::heartbeat::Heartbeat;
 use super::messages::{FromPage, ToPage};
+use super::shown::{ShownGame, ShownGrid, changed};
 use super::tickets::Ticket;
 use crate::config::Limits;
 use crate::net::{Ending, Lag, Received, Transport, does_not_read};
-use crate::screen::{Cells, Point};
-use crate::session::render::buttons::{Buttons, buttons};
-use crate::session::render::terminal;
-use crate::session::{Input, Mode, ReconnectInfo, Reply, Session};
+use crate::session::{Client, Gesture, Input, Mode, ReconnectInfo, Reply, Session};
 use crate::util::now;
 use crate::web::socket::{MAX_MESSAGE_BYTES, Socket};
+
+const NO_CHANGE: &str = "{}";
 
 pub struct PageTransport<'a, 'b> {
     socket: &'a mut Socket,
@@ -26,7 +26,9 @@ pub struct PageTransport<'a, 'b> {
     /// What the session has yet to take.
     inputs: VecDeque<Input>,
     heartbeat: Heartbeat,
+    client: Client,
     shown: Shown,
+    identity: Option<ReconnectInfo>,
     /// The session's view has changed since it was shown.
     stale: bool,
     /// The page is owed a message, even an empty one.
@@ -35,23 +37,30 @@ pub struct PageTransport<'a, 'b> {
     out: Vec<Message>,
 }
 
-/// What the page has been told.
-#[derive(Default)]
-struct Shown {
-    cells: Cells,
-    cursor: Option<Point>,
-    buttons: Option<Buttons>,
-    identity: Option<ReconnectInfo>,
+/// What the page has been sent.
+enum Shown {
+    Grid(Box<ShownGrid>),
+    Game(Box<ShownGame>),
 }
 
 impl<'a, 'b> PageTransport<'a, 'b> {
-    pub fn new(socket: &'a mut Socket, ticket: &'a mut Ticket<'b>, inputs: Vec<Input>) -> Self {
+    pub fn new(
+        socket: &'a mut Socket,
+        ticket: &'a mut Ticket<'b>,
+        client: Client,
+        inputs: Vec<Input>,
+    ) -> Self {
         Self {
             heartbeat: Heartbeat::new(socket.write_timeout, now()),
             socket,
             ticket,
             inputs: inputs.into(),
-            shown: Shown::default(),
+            client,
+            shown: match client {
+                Client::WebGame => Shown::Game(Box::default()),
+                _ => Shown::Grid(Box::default()),
+            },
+            identity: None,
             stale: true,
             owes_message: false,
             out: Vec::new(),
@@ -75,16 +84,25 @@ impl Transport for PageTransport<'_, '_> {
         };
         if let Some(message) = message {
             self.owes_message |= matches!(message, FromPage::Beat);
-            (self.inputs).extend(message.inputs(session.limits().max_line_bytes));
+            (self.inputs).extend(message.inputs(self.client, session.limits().max_line_bytes));
         }
         Poll::Ready(Ok(Received::Data { bytes, is_line }))
     }
 
     fn next_input(&mut self) -> Option<Input> {
-        self.inputs.pop_front()
+        let input = self.inputs.pop_front();
+        if let (Some(Input::Gesture(Gesture::Open(_))), Shown::Game(shown)) =
+            (&input, &mut self.shown)
+        {
+            (shown.address, self.stale) = (None, true);
+        }
+        input
     }
 
-    fn show(&mut self, _: Option<Reply>, _: &mut Session, _: Instant) {
+    fn show(&mut self, reply: Option<Reply>, _: &mut Session, _: Instant) {
+        if let Shown::Game(shown) = &mut self.shown {
+            shown.owes_answer |= reply.is_some_and(|reply| reply != Reply::Frame);
+        }
         self.stale = true;
     }
 
@@ -99,20 +117,20 @@ impl Transport for PageTransport<'_, '_> {
         if lag != Lag::Ready {
             return lag;
         }
-        if session.takes_input()
-            && std::mem::take(&mut self.stale)
-            && let Some(((grid, cursor), buttons)) =
-                session.render(|view| (terminal::frame(view), buttons(view)))
-        {
-            message.ticket = (shown.cursor.is_none()).then(|| self.ticket.token.to_string());
-            message.patch = shown.cells.show(grid);
-            message.cursor = changed(&mut shown.cursor, cursor).map(|at| [at.col, at.row]);
-            message.buttons = changed(&mut shown.buttons, buttons);
-            message.identity = changed(&mut shown.identity, session.reconnect_info());
+        if session.takes_input() && std::mem::take(&mut self.stale) {
+            match shown {
+                Shown::Grid(shown) => message.grid = shown.changes(session),
+                Shown::Game(shown) => message.game = shown.changes(session),
+            }
         }
-        if std::mem::take(&mut self.owes_message) || !message.is_empty() {
-            let text = serde_json::to_string(&message);
-            self.out.extend(text.map(Message::text));
+        let mut text = String::from(NO_CHANGE);
+        if message.grid.is_some() || message.game.is_some() {
+            message.ticket = (self.identity.is_none()).then(|| self.ticket.token.to_string());
+            message.identity = changed(&mut self.identity, session.reconnect_info());
+            text = serde_json::to_string(&message).unwrap_or(text);
+        }
+        if std::mem::take(&mut self.owes_message) || text != NO_CHANGE {
+            self.out.push(Message::text(text));
             if self.heartbeat.ping_if_due(now) {
                 self.out.push(Message::Ping(Default::default()));
             }
@@ -175,9 +193,4 @@ pub fn decode(
     let parsed = is_data.then(|| serde_json::from_slice(&data)).transpose();
     let unknown = |_| Ending::Dismissed("That message is not of Boomhall's protocol.".into());
     Ok((data.len(), parsed.map_err(unknown)?))
-}
-
-/// Keeps the new value, and gives it if it differs from the old.
-fn changed<T: PartialEq>(old: &mut Option<T>, new: T) -> Option<&T> {
-    (old.as_ref() != Some(&new)).then(|| &*old.insert(new))
 }

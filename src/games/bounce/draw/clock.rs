@@ -1,10 +1,9 @@
 //! The countdown, in seven-segment digits.
 
 use crate::games::bounce::Steps;
+use crate::games::bounce::scene::HURRY;
 use crate::screen::{Canvas, Colour, Grid, Style};
 
-/// From this many seconds down, the clock is red.
-const HURRY: Steps = 10;
 /// The lit segments of each digit. From bit 0 they go clockwise from the top, and
 /// the last is the middle one.
 const DIGITS: [u8; 10] = [0x3f, 0x06, 0x5b, 0x4f, 0x66, 0x6d, 0x7d, 0x07, 0x7f, 0x6f];

@@ -1,12 +1,12 @@
 //! The words: the top line, the title bar and the banners.
 
 use crate::games::Outcome;
+use crate::games::bounce::SECOND;
 use crate::games::bounce::levels::LEVELS;
+use crate::games::bounce::scene::BANNER;
 use crate::games::bounce::simulation::Simulation;
-use crate::games::bounce::{SECOND, Steps, seconds};
 use crate::screen::{Grid, Style, count};
 
-const BANNER: Steps = seconds(2.0);
 /// A banner fits between the clock and the panel in the standard window.
 const BANNER_COLS: usize = 36;
 

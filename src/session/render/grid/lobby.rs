@@ -23,7 +23,7 @@ pub fn draw(lobby: &LobbyView<'_>, mode: Mode, grid: &mut Grid) {
     grid.text(col + 2, 0, &name, NAME_STYLE);
     draw_clock(seat, grid);
     grid.text(0, 1, "Not you? Type leave, or your own code.", Style::DIM);
-    let (state, advice) = lobby.state_and_advice();
+    let (state, advice) = lobby.state_and_advice(|kind| kind.to_string());
     let colour = match seat.can_play() {
         true => Style::GREEN,
         false => Style::CYAN,

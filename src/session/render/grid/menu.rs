@@ -23,12 +23,12 @@ pub fn draw(menu: &MenuView, view: &View<'_>, grid: &mut Grid) -> Vec<usize> {
                 grid.text(2, row, &format!(" {}  {} ", index + 1, about.id), style);
                 grid.text(17, row, about.title, Style::BOLD);
                 grid.text(17, row + 1, about.pitch, Style::PLAIN);
-                if item.has_run {
+                if item.waiting.is_some() {
                     let id = about.id;
                     let text = format!("Your run waits: choose it to go on, or type resign {id}");
                     grid.text(17, row + 2, &text, Style::GREEN.bold());
                 }
-                row += 3 + usize::from(item.has_run);
+                row += 3 + usize::from(item.waiting.is_some());
             }
             Entry::Kind(kind) => {
                 if variant.replace(kind.variant) != Some(kind.variant) {

@@ -13,7 +13,7 @@ const LISTED: usize = 5;
 const LABEL_COLS: usize = 100;
 
 pub fn lobby(lobby: &LobbyView<'_>, view: &View<'_>) -> Vec<String> {
-    let (seat, (state, advice)) = (lobby.seat, lobby.state_and_advice());
+    let (seat, (state, advice)) = (lobby.seat, lobby.state_and_advice(|kind| kind.to_string()));
     let who = format!(
         "{}, in the tournament {}. If that is not you, type leave.",
         seat.status.student.label(LABEL_COLS),

@@ -2,7 +2,7 @@
 
 mod class;
 mod page;
-mod prose;
+pub(super) mod prose;
 mod run;
 
 use super::text::UNASKED;
@@ -39,6 +39,16 @@ pub fn write_reply(view: &View<'_>, reply: Reply, out: &mut Vec<u8>) {
     }
 }
 
+/// What speech says of a screen with a game that goes in turns, or of the end of any run.
+pub(super) fn of_game(view: &View<'_>) -> String {
+    let lines = match view.spoken_move {
+        Some(text) => vec![prose::spell_cells(text)],
+        None => answer(view),
+    };
+    let lines = lines.iter().flat_map(|text| text.lines()).map(prose::tidy);
+    Vec::from_iter(lines.filter(|line| !line.is_empty())).join(" ")
+}
+
 /// A screen is told when the player comes to it, or asks for it. Otherwise the message is enough.
 fn answer(view: &View<'_>) -> Vec<String> {
     if let Some(page) = view.page {
@@ -67,7 +77,7 @@ fn speak_menu(menu: &MenuView, view: &View<'_>) -> Vec<String> {
     for (number, item) in (1..).zip(&menu.entries) {
         match item.entry {
             Entry::Game(game) => {
-                let waits = if item.has_run {
+                let waits = if item.waiting.is_some() {
                     " Your run waits there."
                 } else {
                     ""

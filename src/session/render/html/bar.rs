@@ -1,0 +1,69 @@
+//! The bar above every screen, and the menu under the player's name.
+
+use maud::{Markup, html};
+
+use super::controls::{Controls, Field, FieldKind, sprite};
+use crate::screen::countdown;
+use crate::session::address::Address;
+use crate::session::command::Command;
+use crate::session::page::{List, Page, PageRequest};
+use crate::session::role::LAST_MINUTE;
+use crate::session::view::{ScreenView, View};
+
+/// Nothing leads away from a key or a code but its own button.
+fn is_shut(view: &View<'_>) -> bool {
+    matches!(view.screen, ScreenView::Welcome(_)) || view.page.is_some_and(Page::is_secret)
+}
+
+pub fn who(view: &View<'_>, controls: &Controls<'_>) -> Markup {
+    let logo = html! { span.logo { b { "BOOM" } "HALL" } };
+    let student = (view.seat.map(|seat| seat.label())).or(view.member.map(|member| member.label()));
+    let name = match view.screen {
+        ScreenView::Welcome(_) => "Settings",
+        _ => student
+            .as_deref()
+            .or(view.name.map(|it| it.as_str()))
+            .unwrap_or("Guest"),
+    };
+    html! {
+        @if is_shut(view) || view.is_steering { span.home { (logo) } } @else {
+            (controls.with_id("Home", logo, Command::Open(Address::default())).class("home"))
+        }
+        @if let Some(left) = view.seat.and_then(|seat| seat.time_left()) {
+            span.clock.hurry[left <= LAST_MINUTE] role="timer" aria-label="Time left" { (countdown(left)) }
+        }
+        button #name type="button" popovertarget="settings" { bdi { (name) } (sprite("more")) }
+    }
+}
+
+pub fn account(view: &View<'_>, controls: &Controls<'_>) -> Markup {
+    let list = |list| Command::List(list, PageRequest::Number(1));
+    html! {
+        @if is_shut(view) {
+        } @else if view.member.is_some() {
+            (controls.button("My class", Command::Class))
+            (controls.button("My runs", list(List::Me)))
+            (controls.button("Show my code", Command::ShowCode))
+            (controls.button("Sign out", Command::SignOut))
+        } @else if view.seat.is_some() {
+            (controls.button("Show my code", Command::ShowCode))
+            (controls.button("Leave my seat", Command::Leave))
+        } @else {
+            @if let Some(name) = view.name {
+                (controls.button("My runs", list(List::Me)))
+                @if view.is_protected { (controls.button("Show my key", Command::ShowKey)) }
+                @else { (controls.button("Protect my name", Command::Protect(false))) }
+                // With the name in its id, the field is a new, empty one after a change.
+                (rename(&format!("rename {name}").replace(' ', "-"), "Change my name", view, controls))
+            } @else {
+                (rename("name-guest", "Take a name, and keep my run", view, controls))
+            }
+            (controls.button("Sign out", Command::SignOut))
+        }
+    }
+}
+
+pub fn rename(id: &str, label: &str, view: &View<'_>, controls: &Controls<'_>) -> Markup {
+    let (submit, kind) = ("Save", FieldKind::Minor);
+    html! { @if !view.is_in_room() { (controls.form(Field { id, label, submit, kind }, Command::Rename)) } }
+}

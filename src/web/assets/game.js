@@ -1,0 +1,142 @@
+// The web game: shows what the session sends, and joins the controls and the games' pictures.
+
+import { currentAddress, followHistory, showAddress } from "./address.js";
+import { Board } from "./board.js";
+import { takeBoardInput } from "./board-input.js";
+import { Bomberman } from "./bomberman.js";
+import { Bounce } from "./bounce.js";
+import { Picture } from "./canvas.js";
+import { Connection } from "./connection.js";
+import { takeControls } from "./controls.js";
+import { byId, make } from "./dom.js";
+import { morph } from "./morph.js";
+import { noteControls } from "./settle.js";
+import { play, setStudent } from "./sound.js";
+import { Steering } from "./steering.js";
+
+/**
+ * @typedef {object} Mode `docs/browser.md` has the fields.
+ * @property {string} screen
+ * @property {string | null} game
+ * @property {"map" | "steps" | "real_time" | null} moves
+ * @property {boolean} marked
+ */
+/**
+ * @typedef {object} Message
+ * @property {string[]} [html]
+ * @property {object} [scene]
+ * @property {Mode} [mode]
+ * @property {import("./address.js").Address} [address]
+ * @property {string} [say]
+ */
+
+/** @type {Mode} */
+const NO_SCREEN = { screen: "", game: null, moves: null, marked: false };
+/** @type {Record<string, new () => import("./canvas.js").Painter>} */
+const PAINTERS = { bomberman: Bomberman, bounce: Bounce };
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+main.tabIndex = -1;
+let mode = NO_SCREEN;
+/** @type {any} Each game knows its own fields. */
+let scene = {};
+/** The id of the card that is on top of the game. */
+let card = "";
+
+/** @type {Connection<Message>} */
+const connection = new Connection("/game", {
+  hello: (identity, isReturning) => ({
+    ...identity,
+    address: isReturning || location.search ? currentAddress() : null,
+  }),
+  onMessage,
+  onHangUp: clear,
+});
+const { send } = connection;
+const board = new Board();
+const picture = new Picture();
+const steering = new Steering(send, picture);
+const boardInput = takeBoardInput(board, send, () => mode.moves === "map");
+
+/** @param {Message & import("./connection.js").Envelope} message */
+function onMessage(message) {
+  const before = mode;
+  // A new connection sends everything anew.
+  if (message.ticket) scene = {};
+  if (message.identity) setStudent(message.identity.student ?? "");
+  for (const html of message.html ?? []) {
+    const part = /** @type {Element} */ (new DOMParser().parseFromString(html, "text/html").body.firstElementChild);
+    morph(byId(part.id, HTMLElement), part);
+  }
+  if (message.mode) setMode(message.mode);
+  if (message.scene || message.mode) draw((scene = { ...scene, ...message.scene }));
+  if (message.address) showAddress(message.address);
+  const said = message.html || message.mode ? afterChange(before, Boolean(message.say)) : [];
+  if (message.say) said.push(message.say);
+  // A new element is announced even if its text is the same as the last.
+  if (said.length) byId("speech", HTMLElement).replaceChildren(make("p", "", said.join(" ")));
+}
+
+/** @param {Mode} next */
+function setMode(next) {
+  if (next.game !== mode.game || next.screen !== mode.screen) {
+    const Painter = PAINTERS[next.game ?? ""];
+    const goesOn = next.game === mode.game && ["ended", "room false"].includes(next.screen);
+    if (!goesOn) picture.paintWith(Painter && new Painter());
+    if (!goesOn) board.reset(Boolean(next.game && !Painter));
+  }
+  mode = next;
+  Object.assign(document.body.dataset, { game: mode.game ?? "", moves: mode.moves ?? "" });
+  steering.configure(mode);
+}
+
+/** @param {typeof scene} shown */
+function draw(shown) {
+  if (!mode.game) return;
+  if (mode.game in PAINTERS) picture.show(shown);
+  else board.show(shown);
+  boardInput.cancel();
+  const slider = document.getElementById("seek");
+  if (slider instanceof HTMLInputElement && !slider.matches(":active")) slider.value = shown.frame;
+}
+
+/**
+ * Moves the focus to a new screen or card.
+ * @param {Mode} before
+ * @param {boolean} isSpoken Whether the session has something to say too.
+ * @returns {string[]} What a screen reader should be told of the change.
+ */
+function afterChange(before, isSpoken) {
+  const ids = [...document.querySelectorAll("button")].map((button) => button.value);
+  noteControls(ids, mode.moves === "real_time" || mode.moves === "steps");
+  const heading = main.querySelector("h1")?.textContent ?? "Play";
+  document.title = `${heading} · Boomhall`;
+  const shown = document.querySelector("#card section");
+  const [isNewScreen, isNewCard] = [mode.screen !== before.screen, (shown?.id ?? "") !== card];
+  card = shown?.id ?? "";
+  if (isNewScreen) main.scrollTo(0, 0);
+  if (isNewScreen || isNewCard || document.activeElement === document.body) focusScreen();
+  if (isNewCard && card === "result" && before.screen) play(shown?.matches(".won") ? "win" : "end");
+  if (isNewCard && shown && !(isSpoken && card === "result")) {
+    return [...shown.querySelectorAll("h2, p")].map((it) => it.textContent ?? "");
+  }
+  return isNewScreen && !(isSpoken && mode.game) ? [`${heading}.`] : [];
+}
+
+function focusScreen() {
+  const target = main.querySelector("[autofocus]") ?? (mode.moves === "map" ? board.element : main);
+  /** @type {HTMLElement} */ (target).focus({ preventScroll: true });
+}
+
+/** Leaves nothing of the last player in the page. */
+function clear() {
+  setMode(NO_SCREEN);
+  byId("settings", HTMLElement).hidePopover();
+  for (const id of ["who", "account", "status", "card", "pad", "content", "speech"]) {
+    byId(id, HTMLElement).replaceChildren();
+  }
+}
+
+takeControls(send, () => mode.game && focusScreen());
+followHistory(send);
+connection.start();
