@@ -23,6 +23,7 @@ mod report;
 mod rig;
 mod tournament;
 mod watchers;
+mod web_bounce;
 
 use anyhow::{Context, Result};
 
@@ -31,7 +32,7 @@ use self::report::Goal;
 type Part = fn(usize) -> Result<Vec<Goal>>;
 
 /// Each with its usual size.
-const PARTS: [(&str, Part, usize); 16] = [
+const PARTS: [(&str, Part, usize); 17] = [
     ("moves", moves::run, 1_000),
     ("crowd", crowd::run, 10_000),
     ("bomberman", bomberman::run, 3_000),
@@ -45,6 +46,7 @@ const PARTS: [(&str, Part, usize); 16] = [
     ("solvers", class::solvers::run, 120),
     ("idle", class::idle::run, 200),
     ("browser", browser::run, 300),
+    ("web-bounce", web_bounce::run, 1_000),
     ("fairness", logic::fairness::run, 24),
     ("scripts", logic::scripts::run, 10_000),
     ("prover", logic::cost::run, 100),

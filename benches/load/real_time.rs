@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep_until};
 use crate::process::Server;
 
 /// The players arrive within this time, and then as long again passes unmeasured.
-const ARRIVAL: Duration = Duration::from_secs(3);
+pub const ARRIVAL: Duration = Duration::from_secs(3);
 pub const MEASURED: Duration = Duration::from_secs(30);
 /// After a run, so that `again` is not taken for a late move.
 pub const BREATH: Duration = Duration::from_millis(700);

@@ -4,8 +4,8 @@
 use serde::Serialize;
 
 use super::{
-    About, Action, Difficulty, Event, Flow, Game, Kind, Layout, Outcome, Pad, Ranking, Seed, Turn,
-    Variant, World,
+    About, Action, Difficulty, Event, Flow, Game, Guide, Kind, Layout, Outcome, Pad, Ranking, Seed,
+    Turn, Variant, World,
 };
 use crate::screen::{Grid, Message, Point, Style};
 
@@ -30,7 +30,15 @@ const ABOUT: About = About {
     help: "GUESS\nEach try tells you higher or lower.\nA win scores 10, and 20 for each try left.",
     line_tips: &["Type a number."],
     key_tips: "",
-    guide: &super::Guide::EMPTY,
+    guide: &Guide {
+        title: "Guess",
+        sprite: "doubt",
+        goal: "Find the number.",
+        legend: &[],
+        rules: &[],
+        keys: "",
+        touch: "",
+    },
     pad: Pad::ARROWS,
     layout: Layout::Page {
         panel: Point { col: 56, row: 0 },

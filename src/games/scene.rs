@@ -49,16 +49,3 @@ pub struct Guide {
     pub keys: &'static str,
     pub touch: &'static str,
 }
-
-impl Guide {
-    #[cfg(test)]
-    pub const EMPTY: Self = Self {
-        title: "",
-        sprite: "",
-        goal: "",
-        legend: &[],
-        rules: &[],
-        keys: "",
-        touch: "",
-    };
-}

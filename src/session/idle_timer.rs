@@ -73,7 +73,7 @@ impl IdleTimer {
         } else {
             let time = in_words(self.warning);
             let text =
-                format!("Still there? Press Enter within {time}, or be disconnected as idle.");
+                format!("Still there? You will be disconnected in {time}. Press Enter to stay.");
             Some(Timeout::Warning(text))
         }
     }

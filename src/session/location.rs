@@ -23,7 +23,9 @@ pub fn of_screen(state: &State) -> Address {
             None if is_member => home.with("practice", ""),
             None => home,
         },
-        screen if screen.has_own_run() && screen.kind().is_some_and(|it| it.is_daily()) => {
+        Screen::Playing(playing) if playing.run.kind.is_daily() => home.with("daily", ""),
+        // For a guest, that address would start the map again.
+        Screen::Ended(ended) if ended.run.kind.is_daily() && state.role.name().is_some() => {
             home.with("daily", "")
         }
         Screen::Playing(playing) => home.with("play", playing.run.kind.game.about().id),

@@ -40,7 +40,7 @@ fn from_host(text: &str, state: &mut State) -> Effect {
     let notice = Message::styled(text, Style::MAGENTA.bold());
     // An old warning must not keep the notice off the screen, but an open question does.
     let rows = state.message.lines().count() + notice.lines().count();
-    if rows > MESSAGE_ROWS && !state.controls.asks_to_give_up {
+    if rows > MESSAGE_ROWS && !state.is_asking() {
         state.message = Message::default();
     }
     state.notice = Some(Box::new((notice, state.now)));

@@ -52,7 +52,7 @@ fn installs_and_serves(how: &[&str], source: TempDir) {
     web.write_all(b"GET / HTTP/1.0\r\n\r\n").unwrap();
     web.read_to_string(&mut page).unwrap();
     assert!(
-        page.contains("200 OK") && page.contains("play.js"),
+        page.contains("200 OK") && page.contains("game.js"),
         "{page}"
     );
     assert!(folder.path().join("boomhall-data/boomhall.db").exists());

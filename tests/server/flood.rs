@@ -38,7 +38,7 @@ impl Lesson {
         let (server, http) = (&self.server, Http::to(&self.server));
         let mut ada = server.player(&[&format!("join {}", self.codes[0])]);
         let page = http.get("/");
-        let assets = page.is(200, &["play.js"]).body.split('"');
+        let assets = page.is(200, &["game.js"]).body.split('"');
         for asset in assets.filter(|it| it.starts_with("/assets/")) {
             http.get(asset).is(200, &[]);
         }

@@ -80,7 +80,7 @@ impl PlayerHandle {
         kinds.find(|kind| kind.game == game && !kind.is_daily())
     }
 
-    /// How many runs are suspended, with one on the daily map.
+    /// How many runs are suspended. One on the daily map counts too.
     pub fn suspended_count(&self) -> usize {
         self.player.state().suspended.len()
     }

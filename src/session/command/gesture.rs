@@ -21,12 +21,11 @@ pub enum Gesture {
 impl Gesture {
     /// A gesture that the screen has no use for, as when a run has just ended, does nothing.
     pub(in crate::session) fn apply(self, state: &mut State) -> Result<Effect> {
-        let is_asked = state.question.is_some() || state.controls.asks_to_give_up;
         let player = state.with_field(|field| field.player());
         state.has_arrived = false;
         match self {
             Self::Open(address) => Command::Open(address).apply(state),
-            _ if is_asked || state.page.is_some() => Ok(Effect::Nothing),
+            _ if state.is_asking() || state.page.is_some() => Ok(Effect::Nothing),
             Self::Key(key) if state.is_steering() => steer(|world| world.read_key(key), state),
             Self::Point(x, y) if state.is_steering() => {
                 steer(|world| world.read_pointer(vec2(x, y)), state)
@@ -37,7 +36,7 @@ impl Gesture {
                     .playing()
                     .is_some_and(|it| !it.run.kind.is_real_time()) =>
             {
-                // Waiting is no key in real time, so only a line has it.
+                // Any other key waits, which is a move that only a typed line has.
                 let step = |world: &dyn World| match world.read_key(Key::Char(key)) {
                     Some(action) => Ok(vec![action]),
                     None => world.read_line("."),

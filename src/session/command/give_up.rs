@@ -10,8 +10,10 @@ use crate::session::screen::{Question, Screen};
 /// the one that was left last.
 pub fn resign(game: Option<GameId>, state: &mut State) -> Result<Effect> {
     match (&state.screen, &state.role) {
-        (Screen::Playing(playing), _) if game.is_some_and(|it| it != playing.run.kind.game) => {
-            return ErrorCode::WrongState.refuse("This run is of another game. First type: menu");
+        (Screen::Playing(it), _)
+            if game.is_some_and(|game| game != it.run.kind.game || it.run.kind.is_daily()) =>
+        {
+            return ErrorCode::WrongState.refuse("You are in another run. First type: menu");
         }
         (Screen::Playing(_), _) => {}
         (Screen::Room(_) | Screen::Learning(_), _) => return Command::Menu.apply(state),
@@ -21,10 +23,14 @@ pub fn resign(game: Option<GameId>, state: &mut State) -> Result<Effect> {
         {
             return ErrorCode::WrongState.refuse("You are not in a run. To go to one, type: play");
         }
-        (_, role) if game.is_none() && !state.mode.may_be_script() && role.waiting_runs() > 1 => {
+        (_, role)
+            if game.is_none() && !state.mode.may_be_script() && role.suspended_count() > 1 =>
+        {
             let games = GameId::all().filter(|&game| role.suspended_kind(game).is_some());
             let lines = Vec::from_iter(games.map(|game| format!("resign {}", game.about().id)));
-            let lines = lines.join(", or ");
+            let daily =
+                (lines.len() < role.suspended_count()).then(|| "daily and then resign".into());
+            let lines = Vec::from_iter(lines.into_iter().chain(daily)).join(", or ");
             let question = format!("Several runs wait. Which do you give up?\nType: {lines}");
             return Ok(state.answer(Message::warning(question)));
         }

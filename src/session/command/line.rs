@@ -9,6 +9,7 @@ use super::{
 };
 use crate::hall::battle::RoomCode;
 use crate::hall::tournament::Code;
+use crate::session::Client;
 use crate::session::error::GUESS_DELAY;
 use crate::session::screen::{Screen, Welcome};
 
@@ -90,14 +91,20 @@ pub fn introduce(typed: &str, state: &mut State) -> Result<Effect> {
     let Screen::Welcome(welcome) = &state.screen else {
         return Ok(Effect::Redraw);
     };
-    let room = RoomCode::parse(&tidy(typed)).filter(|&code| {
-        let asks_name = matches!(welcome, Welcome::Name) && state.mode.has_keys();
-        asks_name && state.hall.rooms.is_open(code) && !login::is_known(typed, &state.hall)
-    });
+    let asks_name = matches!(welcome, Welcome::Name) && state.mode.has_keys();
+    let room =
+        RoomCode::parse(&tidy(typed)).filter(|_| asks_name && !login::is_known(typed, &state.hall));
+    let (answer, later) = (login::parse(welcome, typed), state.now + GUESS_DELAY);
     let command = match room {
         _ if join::has_code(typed, &state.hall) => Command::Join(JoinRequest::typed(typed)),
-        Some(code) => Command::Battle(code.to_string(), None),
-        None => login::parse(welcome, typed),
+        Some(code) if state.hall.rooms.is_open(code) => Command::Battle(code.to_string(), None),
+        Some(_) if state.client == Client::WebGame => {
+            let why = "No room has that code. If it is your name, add a letter or a number.";
+            return ErrorCode::BadName.refuse_at(later, why);
+        }
+        // A terminal may take such a name, but a guess at a code costs the same at every prompt.
+        Some(_) => return Ok(state.delay(later, |state| answer.apply(state))),
+        None => answer,
     };
     (command.apply(state)).map_err(|error| join::explain_mistyped_code(error, typed, state))
 }

@@ -68,7 +68,7 @@ pub fn choose(entry: Entry, state: &mut State) -> Result<Effect> {
         Entry::Game(game) => game,
         Entry::Kind(kind) => kind.game,
     };
-    let has_listed = matches!(&state.screen, Screen::ChooseDifficulty(it) if it.game.is_some());
+    let has_listed = matches!(&state.screen, Screen::ChooseDifficulty(it) if it.game == Some(game));
     let resumed = run::resume(Some(game), state)?;
     let (Some(resumed), Some(playing)) = (resumed, state.playing()) else {
         return match entry {

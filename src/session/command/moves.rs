@@ -94,7 +94,7 @@ fn play_with_flow(
         if is_web_game && world.outcome().is_none() {
             spoken_move = Some(world.speak_move(&applied.0.message.text, applied.1));
         }
-        // A click is one wish, so the moves that it was planned as are not counted.
+        // A player who clicked did not choose the single moves, and is not told of dropped ones.
         let is_counted = !is_web_game || method == InputMethod::Line;
         let dropped = if is_counted { applied.1 } else { 0 };
         narrate((applied.0, dropped), Some(world).filter(|_| is_spoken))

@@ -8,15 +8,20 @@ use crate::hall::tournament::AvailableAttempt;
 use crate::screen::Message;
 use crate::session::address::Address;
 use crate::session::location;
-use crate::session::page::{List, Page, PageRequest};
+use crate::session::page::{List, PageRequest};
 use crate::session::screen::{Ended, ReplayControl, Screen};
 use crate::session::state::Reply;
 use crate::store::RunId;
 
 pub fn open(address: Address, state: &mut State) -> Result<Effect> {
     // Only its own button closes a key or a code.
-    if state.page.as_deref().is_some_and(Page::is_secret) {
-        return Ok(Effect::Redraw);
+    if let Some(secret) = state.page.take_if(|page| page.is_secret()) {
+        let cover = |state: &mut State| {
+            state.page = Some(secret);
+            Ok(Effect::Redraw)
+        };
+        let beneath = open(address.screen_only(), state).unwrap_or(Effect::Redraw);
+        return beneath.then(state, Box::new(cover));
     }
     (state.page, state.has_arrived) = (None, true);
     let effect = match location::of_screen(state).screen() == address.screen() {
@@ -35,10 +40,13 @@ fn open_screen(address: &Address, state: &mut State) -> Result<Effect> {
     if state.is_at_welcome() {
         state.destination = None;
         match name {
-            "replay" | "review" | "watch" => _ = login::enter_as_guest(state),
+            // Somebody whose name was refused gets to see why.
+            "replay" | "review" | "watch" if !state.skipped_welcome => {
+                _ = login::enter_as_guest(state)
+            }
             "room" => {}
             _ => {
-                let is_for_anybody = matches!(name, "game" | "daily" | "learn");
+                let is_for_anybody = !matches!(name, "" | "practice" | "lobby" | "play" | "result");
                 state.destination = is_for_anybody.then(|| address.screen_only());
                 return Ok(Effect::Show(Reply::Screen));
             }

@@ -9,6 +9,9 @@ use crate::session::error::CommandError;
 use crate::session::page::{Content, Page};
 
 const HOW: &str = "Type protect ssh, and paste the line from a file like ~/.ssh/id_ed25519.pub";
+const NO_NAME: &str = "\
+A guest has no name to protect.
+To take one and keep your run, type it like: name Ada";
 const NOT_SAVED: &str = "No key could be saved, so nothing has changed. Tell the host.";
 
 pub fn with_key(anew: bool, state: &mut State) -> Result<Effect> {
@@ -17,16 +20,13 @@ pub fn with_key(anew: bool, state: &mut State) -> Result<Effect> {
         let why = "Your name is protected already. For another key, type: protect new";
         return ErrorCode::AlreadyProtected.refuse(why);
     }
-    Ok(Effect::wait(player.protect(), |key, state| {
-        match key {
+    Ok(Effect::wait(player.protect(), |key, state| match key {
         Ok(key) => Ok(state.open(Page::new(Content::Key(key)))),
-        Err(ProtectError::Guest) => ErrorCode::NameRequired
-            .refuse("A guest has no name to protect.\nTo take one and keep your run, type it like: name Ada"),
+        Err(ProtectError::Guest) => ErrorCode::NameRequired.refuse(NO_NAME),
         Err(ProtectError::LookAlike(other)) => look_alike(&other),
         Err(ProtectError::TooMany) => ErrorCode::StorageFailed
             .refuse("Too many new names want a key. Play a run of 10 seconds or more first."),
         Err(ProtectError::NotSaved) => ErrorCode::StorageFailed.refuse(NOT_SAVED),
-    }
     }))
 }
 

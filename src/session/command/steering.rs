@@ -16,6 +16,8 @@ use crate::session::screen::Screen;
 const LATE_KEY_GAP: Duration = Duration::from_millis(600);
 /// The letters of a command follow each other within this time.
 const COMMAND_GAP: Duration = Duration::from_millis(800);
+/// A slow typist needs this much longer.
+const SLOW_COMMAND_GAP: Duration = Duration::from_secs(2);
 /// A message outlasts the keys that follow it for this long.
 const MESSAGE_TIME: Duration = Duration::from_secs(3);
 
@@ -82,7 +84,8 @@ pub fn on_key(typed: Key, place: Key, state: &mut State) -> Option<Result<Effect
 /// pause once a move follows or [`COMMAND_GAP`] has passed. A slower `r` or `l` pauses again.
 fn on_key_around_pause(typed: Key, place: Key, state: &mut State) -> Option<Effect> {
     let is_p = |key: Key| matches!(key, Key::Char('p' | 'P'));
-    let follows_p = state.controls.resumes_at.take().is_some();
+    let follows_p =
+        (state.controls.resumes_at.take()).is_some_and(|due| state.now < due + SLOW_COMMAND_GAP);
     let is_paused = state.controls.paused_by_key && state.shows_run();
     if follows_p && !is_paused && matches!(typed, Key::Char('r' | 'l')) && state.is_steering() {
         let effect = pause(state);
@@ -96,9 +99,10 @@ fn on_key_around_pause(typed: Key, place: Key, state: &mut State) -> Option<Effe
     let is_move = read_key(place, state.screen.real_time_run()?)
         .flatten()
         .is_some();
+    let is_typing = matches!(typed, Key::Char('a'..='z' | 'A'..='Z') | Key::Backspace | Key::Enter);
     match (follows_p, is_p(place) && state.editor.is_empty()) {
         (true, _) if is_p(place) => _ = state.editor.take(),
-        (true, _) if is_move => {
+        (true, _) if is_move || !is_typing => {
             resume(state);
             return None;
         }

@@ -153,7 +153,7 @@ impl Role {
     }
 
     /// How many practice runs wait.
-    pub fn waiting_runs(&self) -> usize {
+    pub fn suspended_count(&self) -> usize {
         match self {
             Self::Player(player) => player.suspended_count(),
             _ => (GameId::all().filter_map(|game| self.suspended_kind(game))).count(),

@@ -215,6 +215,11 @@ impl State {
         self.screen.real_time_run().is_some() && self.controls.motion == Motion::Still
     }
 
+    /// Whether the player has yet to answer a question.
+    pub(super) fn is_asking(&self) -> bool {
+        self.question.is_some() || self.controls.asks_to_give_up
+    }
+
     /// Whether keys are moves. There is no prompt then.
     pub(super) fn is_steering(&self) -> bool {
         let is_out = matches!(&self.screen, Screen::Room(room) if !room.view.fighting);
@@ -304,7 +309,9 @@ impl State {
         self.question = None;
         match std::mem::replace(&mut self.screen, screen) {
             Screen::Room(room) if keeps_room => self.room_behind = Some(room),
-            Screen::Ended(ended) if self.client == Client::WebGame => {
+            Screen::Ended(ended)
+                if self.client == Client::WebGame && self.role.player().is_some() =>
+            {
                 self.last_result = Some(Box::new(ended));
             }
             _ => {}
@@ -315,7 +322,8 @@ impl State {
     pub(super) fn log_out(&mut self) -> bool {
         self.screen = Screen::Welcome(Welcome::Name);
         (self.last_kind, self.last_run, self.has_had_tip) = (None, None, false);
-        (self.question, self.room_behind, self.last_result) = (None, None, None);
+        (self.question, self.room_behind) = (None, None);
+        (self.destination, self.last_result) = (None, None);
         self.idle = IdleTimer::new(&self.limits, self.now);
         match std::mem::replace(&mut self.role, Role::Anonymous) {
             Role::Player(player) => player.leave(self.now),

@@ -7,7 +7,7 @@ import { play } from "./sound.js";
 /** @typedef {import("./canvas.js").Pen} Pen */
 /**
  * @typedef {object} Scene
- * @property {string[]} map `docs/browser.md` has the symbols.
+ * @property {string[]} map A digit is a bomb with its count, and `*` a blast. `SPRITES` and `DANGER` have the rest.
  * @property {([row: number, col: number, isShielded: boolean] | null)[]} bombers
  * @property {[row: number, col: number, breed: string][]} enemies
  * @property {[row: number, col: number, slot: number | null][]} graves

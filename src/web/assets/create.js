@@ -62,8 +62,7 @@ async function post(data) {
 function show(place, answer) {
   if (typeof answer === "string") place.replaceChildren(make("div", "note bad", answer));
   else place.replaceChildren(...(answer.getElementById(place.id)?.childNodes ?? []));
-  const asksForHint = (understood.textContent ?? "").includes("the field “");
-  if (asksForHint) hints.open = true;
+  if (understood.querySelector("[data-opens-hints]")) hints.open = true;
   for (const field of understood.querySelectorAll("input")) field.value = corrections.get(field.name) ?? field.value;
 }
 

@@ -34,6 +34,8 @@ import { Steering } from "./steering.js";
 const NO_SCREEN = { screen: "", game: null, moves: null, marked: false };
 /** @type {Record<string, new () => import("./canvas.js").Painter>} */
 const PAINTERS = { bomberman: Bomberman, bounce: Bounce };
+/** @type {Record<string, string>} The screen that ends each kind of play, and keeps its picture. */
+const RESULTS = { playing: "ended", battle: "room" };
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 main.tabIndex = -1;
@@ -81,9 +83,9 @@ function onMessage(message) {
 function setMode(next) {
   if (next.game !== mode.game || next.screen !== mode.screen) {
     const Painter = PAINTERS[next.game ?? ""];
-    const goesOn = next.game === mode.game && ["ended", "room false"].includes(next.screen);
+    const goesOn = next.game === mode.game && RESULTS[mode.screen] === next.screen;
     if (!goesOn) picture.paintWith(Painter && new Painter());
-    if (!goesOn) board.reset(Boolean(next.game && !Painter));
+    if (!goesOn) board.reset(next.game === "boom");
   }
   mode = next;
   Object.assign(document.body.dataset, { game: mode.game ?? "", moves: mode.moves ?? "" });
@@ -92,9 +94,8 @@ function setMode(next) {
 
 /** @param {typeof scene} shown */
 function draw(shown) {
-  if (!mode.game) return;
-  if (mode.game in PAINTERS) picture.show(shown);
-  else board.show(shown);
+  if (mode.game === "boom") board.show(shown);
+  else if (mode.game) picture.show(shown);
   boardInput.cancel();
   const slider = document.getElementById("seek");
   if (slider instanceof HTMLInputElement && !slider.matches(":active")) slider.value = shown.frame;

@@ -155,8 +155,10 @@ impl Upload {
             }
             Err(error) => Some(error),
         };
+        let understood = understood.map_or_else(|why| bad(why + "."), Option::unwrap_or_default);
+        let needs_hints = Console::names_a_field(&understood.0);
         let content = html! {
-            div #understood { (understood.map_or_else(|why| bad(why + "."), Option::unwrap_or_default)) }
+            div #understood { (understood) @if needs_hints { span data-opens-hints hidden {} } }
             div #refusal { @if let Some(error) = &refusal { (bad(format!("{nothing_done}: {}.", Console::explain(error)))) } }
         };
         let status = refusal.map_or(StatusCode::OK, |_| StatusCode::UNPROCESSABLE_ENTITY);

@@ -59,7 +59,7 @@ pub fn rows(title: &str, part: &str, report: &ReasoningReport, address: &str) ->
             h2 { (title) }
             p.muted { "A guess is a step that the clues did not prove safe, whether or not it hit a boom." }
             table {
-                thead { tr { th.wide { "Name" } @for title in [part, "Points", "Steps", "Guesses", "Hints"] { th.number { (title) } } th {} } }
+                thead { tr { th.wide { "Name" } @for title in [part, "Points", "Steps", "Guesses", "Hints"] { th.number { (title) } } th { "Run" } } }
                 tbody { @for row in &report.rows { tr {
                     td.wide { a href={ (address) "/seats/" (row.seat) } { bdi { (row.name) } } small.muted { (row.review) } }
                     @for figure in row.figures() { td.number { (figure) } }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::text::parse_whole;
 use anyhow::{Context, Result, anyhow, bail};
 use axum::extract::Path;
 use axum::response::Response;
@@ -179,8 +180,7 @@ async fn make_class(tournament: &Tournament, form: Submission) -> Response {
 fn read(fields: &Fields) -> Result<Option<TournamentCommand>> {
     use TournamentCommand::*;
     let number = |name: &str, what: &str| {
-        let number = fields.whole_number(name, "a round");
-        number.with_context(|| format!("that is no {what}'s number"))
+        parse_whole(fields.get(name)).with_context(|| format!("that is no {what}'s number"))
     };
     let minutes = || parse_minutes(fields.get("minutes"));
     let round = || number("round", "round");

@@ -44,6 +44,12 @@ impl Console {
         }
     }
 
+    /// Whether a reworded text sends the reader to a field of the form.
+    pub fn names_a_field(text: &str) -> bool {
+        (COUNTERPARTS.iter())
+            .any(|(command, ours)| command.starts_with("--") && text.contains(ours))
+    }
+
     pub fn reword(text: String) -> String {
         (COUNTERPARTS.iter()).fold(text, |text, (command, ours)| text.replace(command, ours))
     }

@@ -26,6 +26,7 @@ pub struct ShownGame {
     pub address: Option<Address>,
     /// The last message, which is announced again only in answer to an input.
     message: Message,
+    notice: Option<Option<Message>>,
     pub owes_answer: bool,
 }
 
@@ -47,7 +48,12 @@ impl ShownGame {
         let (frame, say) = session.render(|view| {
             let is_news = std::mem::take(&mut self.owes_answer) || *view.message != self.message;
             self.message.clone_from(view.message);
-            (html::frame(view), is_news.then(|| html::announcement(view)))
+            let notice = changed(&mut self.notice, view.notice.cloned())
+                .cloned()
+                .flatten();
+            let answer = is_news.then(|| html::announcement(view));
+            let say = Vec::from_iter(notice.map(|it| it.text).into_iter().chain(answer));
+            (html::frame(view), say.join(" "))
         })?;
         let parts = self.parts.iter_mut().zip(frame.parts);
         let parts = parts.filter(|(old, new)| *old != new).map(|(old, new)| {
@@ -68,7 +74,7 @@ impl ShownGame {
                 .collect(),
             mode: changed(&mut self.mode, frame.mode),
             address: changed(&mut self.address, session.address()),
-            say: say.filter(|text| !text.is_empty()),
+            say: Some(say).filter(|text| !text.is_empty()),
         })
     }
 }

@@ -9,11 +9,11 @@ use rustix::process::Signal;
 use crate::support::{Player, Server, folder_with};
 
 /// A client in speech. It checks on every answer that nothing is drawn.
-struct Listener(Player);
+pub struct Listener(Player);
 
 impl Listener {
     /// Connects, and types these lines.
-    fn new(server: &Server, lines: &[&str]) -> Self {
+    pub fn new(server: &Server, lines: &[&str]) -> Self {
         let mut listener = Self(server.player(&[]));
         for line in lines {
             listener.say(line);
@@ -32,7 +32,7 @@ impl Listener {
         text
     }
 
-    fn say(&mut self, line: &str) -> String {
+    pub fn say(&mut self, line: &str) -> String {
         self.0.send(format!("{line}\n").as_bytes());
         self.hear()
     }

@@ -1,5 +1,5 @@
 mod bot;
-mod chromium;
+mod browser;
 mod http;
 mod keyboard;
 mod page;
@@ -10,10 +10,10 @@ mod terminal;
 mod waiting;
 
 pub use bot::Bot;
-pub use chromium::{Chromium, Tab};
+pub use browser::{Chromium, Firefox, Tab};
 pub use http::{Answer, Http};
 pub use keyboard::Keyboard;
-pub use page::Page;
+pub use page::{GamePage, Page};
 pub use player::{Player, code_in, figure, key_in, map_of, safe_path};
 pub use relay::Relay;
 pub use server::{ALL, Server, boomhall, failure, folder_with, success};

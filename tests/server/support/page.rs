@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::net::TcpStream;
 use std::time::Instant;
 
@@ -13,6 +14,7 @@ pub struct Page {
     rows: Vec<String>,
     /// The latest of each field.
     pub told: Value,
+    last: Value,
 }
 
 impl Page {
@@ -32,6 +34,7 @@ impl Page {
                 socket,
                 rows: Vec::new(),
                 told: json!({}),
+                last: Value::Null,
             }),
             Err(HandshakeError::Failure(Error::Http(answer))) => Err(answer.status().as_u16()),
             Err(error) => panic!("{error}"),
@@ -101,6 +104,99 @@ impl Page {
         for (name, value) in message.as_object().unwrap() {
             self.told[name] = value.clone();
         }
+        self.last = message;
         true
+    }
+}
+
+/// Speaks on a WebSocket as the web game's script does.
+pub struct GamePage {
+    pub page: Page,
+    /// The HTML of each part, by its id.
+    parts: BTreeMap<String, String>,
+    pub scene: Value,
+    /// Every message so far, without the ticket.
+    pub received: Vec<Value>,
+}
+
+impl GamePage {
+    pub fn hello(server: &Server, hello: Value) -> Self {
+        let mut page = Page::open(&Http::to(server), "/game").unwrap();
+        page.send(json!({"hello": hello}));
+        let (parts, scene, received) = (BTreeMap::new(), json!({}), Vec::new());
+        Self {
+            page,
+            parts,
+            scene,
+            received,
+        }
+    }
+
+    /// The same page on a new connection, as after a reload.
+    pub fn again(&self, server: &Server) -> Self {
+        let mut hello = self.page.told["identity"].clone();
+        for field in ["ticket", "address"] {
+            hello[field] = self.page.told[field].clone();
+        }
+        Self::hello(server, hello)
+    }
+
+    /// What the parts say, without their tags.
+    pub fn text(&self) -> String {
+        let pieces = self.parts.values().flat_map(|html| html.split('<'));
+        let words =
+            pieces.flat_map(|it| it.split_once('>').map_or("", |it| it.1).split_whitespace());
+        Vec::from_iter(words).join(" ")
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, text: &str) {
+        let deadline = Instant::now() + PATIENCE;
+        while !self.text().contains(text) {
+            assert!(
+                self.read() && Instant::now() < deadline,
+                "no {text:?} in\n{}",
+                self.text()
+            );
+        }
+    }
+
+    #[track_caller]
+    pub fn tell(&mut self, message: Value, text: &str) {
+        self.page.send(message);
+        self.wait_for(text);
+    }
+
+    #[track_caller]
+    pub fn press(&mut self, id: &str, text: &str) {
+        let is_there = |html: &String| html.contains(&format!("value=\"{id}\""));
+        assert!(
+            self.parts.values().any(is_there),
+            "no button {id} in\n{}",
+            self.text()
+        );
+        self.tell(json!({"choice": id}), text);
+    }
+
+    pub fn read(&mut self) -> bool {
+        let is_open = self.page.read();
+        let mut message = self.page.last.take();
+        for html in message["html"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .flat_map(Value::as_str)
+        {
+            self.parts
+                .insert(html.split('"').nth(1).unwrap().into(), html.into());
+        }
+        for (name, value) in message["scene"].as_object().into_iter().flatten() {
+            self.scene[name] = value.clone();
+        }
+        if let Some(fields) = message.as_object_mut() {
+            fields.remove("ticket");
+            self.received.push(message);
+        }
+        is_open
     }
 }

@@ -11,12 +11,6 @@ fn stored(tab: &mut Tab) -> String {
     tab.until("JSON.stringify(sessionStorage)").to_string()
 }
 
-/// Waits until the page that was there has gone.
-fn leave_by(tab: &mut Tab, script: &str) {
-    tab.value(&format!("window.old = true, setTimeout(() => {script})"));
-    tab.until("!window.old");
-}
-
 #[test]
 #[ignore = "needs chromium"]
 fn a_link_opens_its_own_seat_and_a_tab_keeps_no_code_for_the_next_student() {
@@ -27,24 +21,24 @@ fn a_link_opens_its_own_seat_and_a_tab_keeps_no_code_for_the_next_student() {
     );
     let link = format!("{site}/#join={}", codes[1]);
     let mut tab = chromium.open(&link);
-    tab.sees("7b  Bob Berg");
+    tab.sees("You are Bob Berg");
     assert!(!tab.text().contains("Leaderboards"));
-    tab.press("Leave");
-    tab.sees("Your name>");
+    tab.press("Not you?");
+    tab.sees("Your name, or a code");
     tab.sees("Leaderboards");
     tab.type_in(&format!("{}\n", codes[0]));
-    tab.sees("7b  Ada Lind");
+    tab.sees("You are Ada Lind");
     tab.go(&link);
-    tab.sees("7b  Bob Berg");
-    leave_by(&mut tab, "location.reload()");
-    tab.sees("7b  Bob Berg");
+    tab.sees("You are Bob Berg");
+    tab.reload();
+    tab.sees("You are Bob Berg");
 
     // Back may be pressed by the next student, so it asks.
     for (answer, seen) in [
-        ("Continue as Bob Berg", "7b  Bob Berg"),
-        ("Start afresh", "Your name>"),
+        ("Continue as Bob Berg", "You are Bob Berg"),
+        ("Start afresh", "Your name, or a code"),
     ] {
-        leave_by(&mut tab, "location.assign('/board')");
+        tab.leave_by("location.assign('/board')");
         tab.value("setTimeout(() => history.back())");
         tab.sees("This tab was last used by Bob Berg.");
         assert!(!stored(&mut tab).contains(&codes[1]));
@@ -52,12 +46,15 @@ fn a_link_opens_its_own_seat_and_a_tab_keeps_no_code_for_the_next_student() {
         tab.sees(seen);
     }
     tab.go(&link);
-    tab.sees("7b  Bob Berg");
-    tab.type_in("code\nquit\n");
-    tab.sees("Goodbye!");
-    assert!(!(stored(&mut tab) + &tab.text()).contains(&codes[1]));
-    tab.press("Connect again");
-    tab.sees("Your name>");
+    tab.sees("You are Bob Berg");
+    tab.click("#name");
+    tab.press("Show my code");
+    tab.sees(&codes[1]);
+    tab.press("I have written it down");
+    tab.press("Not you?");
+    tab.sees("Your name, or a code");
+    let html = tab.value("document.body.outerHTML").to_string();
+    assert!(!(stored(&mut tab) + &html).contains(&codes[1]));
 }
 
 #[test]
@@ -72,19 +69,19 @@ fn the_tab_that_a_student_has_moved_from_leaves_her_phone_alone() {
     host(&server, "start");
     let mut laptop = chromium.open(&link);
     laptop.press("Play");
-    laptop.sees("Steps: 0");
+    laptop.sees("Steps\n0");
     let mut phone = chromium.open_on_phone(&link);
     laptop.sees("Start afresh");
-    leave_by(&mut laptop, "location.reload()");
-    laptop.sees("Your name>");
-    phone.press("→");
-    phone.sees("Steps: 1");
+    laptop.reload();
+    laptop.sees("Your name, or a code");
+    phone.click("[data-cell='0,1']");
+    phone.sees("Steps\n1");
     laptop.go(&link);
     phone.press("Continue as Ada Lind");
     laptop.press("Start afresh");
-    laptop.sees("Your name>");
-    phone.press("↓");
-    phone.sees("Steps: 2");
+    laptop.sees("Your name, or a code");
+    phone.click("[data-cell='1,1']");
+    phone.sees("Steps\n2");
 }
 
 #[test]
@@ -97,17 +94,17 @@ fn the_classs_link_opened_again_asks_who_is_there() {
         code_in(&host(&server, "create"))
     );
     let mut tab = chromium.open(&link);
-    tab.sees("Type your full name");
+    tab.sees("Your full name");
     tab.type_in("Ada Lind\n");
-    tab.press("Hide it");
-    tab.sees("In: 1 of 1");
+    tab.press("I have written it down");
+    tab.sees("1 of 1 are in");
     tab.go(&link);
     tab.press("Continue as Ada Lind");
-    tab.sees("In: 1 of 1");
+    tab.sees("1 of 1 are in");
     tab.go(&link);
     tab.press("Start afresh");
-    tab.sees("Type your full name");
+    tab.sees("Your full name");
     tab.type_in("Bob Berg\n");
-    tab.sees("Seat code:");
+    tab.sees("Your seat code");
     assert_eq!(column(&server, "name"), json!(["Ada Lind", "Bob Berg"]));
 }

@@ -61,10 +61,10 @@ fn a_teacher_runs_a_tournament_for_a_browser_telnet_and_ssh() {
     // The first two steps of a logic map are safe, and each nearer the exit is 800/68 points.
     teacher.press("Start round 1");
     browser.press("Play");
-    browser.sees("Steps: 0");
+    browser.sees("Guesses");
     browser.key("ArrowRight");
     browser.type_in("d1\nresign\n");
-    browser.sees("Points: 23");
+    browser.sees("23 points");
     for (terminal, moves) in terminals.iter_mut().zip(["r1\r", ""]) {
         terminal.wait_for("Round 1 of 2 is open");
         terminal.type_in(&format!("play\r{moves}"));
@@ -134,14 +134,14 @@ fn a_teacher_runs_a_tournament_for_a_browser_telnet_and_ssh() {
 
 #[test]
 #[ignore = "needs chromium"]
-fn the_page_takes_keys_the_mouse_and_fingers_and_comes_back_by_itself() {
+fn the_terminal_page_takes_keys_the_mouse_and_fingers_and_comes_back_by_itself() {
     let (mut server, mut chromium) = (Server::with_all(&[]), Chromium::start());
     let relay = Relay::to(server.web());
     let site = format!("http://{}", relay.address);
     let mut board = chromium.open_on_phone(&format!("{site}/board"));
     board.sees("Nobody is playing");
 
-    let mut ada = chromium.open(&site);
+    let mut ada = chromium.open(&format!("{site}/terminal"));
     ada.sees("Your name>");
     ada.type_in("Adá\n");
     ada.click(".line.clickable");
@@ -171,9 +171,9 @@ fn the_page_takes_keys_the_mouse_and_fingers_and_comes_back_by_itself() {
     ada.sees("PAUSED");
     board.go(&format!("{site}/board"));
     board.press("Replay");
-    board.sees("Points: 30");
+    board.sees("Points\n30");
 
-    let mut phone = chromium.open_on_phone(&site);
+    let mut phone = chromium.open_on_phone(&format!("{site}/terminal"));
     phone.sees("Your name>");
     phone.click("#keys");
     phone.until("document.activeElement.id == 'keys'");
@@ -202,7 +202,7 @@ fn the_page_takes_keys_the_mouse_and_fingers_and_comes_back_by_itself() {
 #[ignore = "needs chromium"]
 fn a_games_keys_go_by_their_places() {
     let (server, mut chromium) = (Server::with_all(&[]), Chromium::start());
-    let mut tab = chromium.open(&format!("http://{}", server.web()));
+    let mut tab = chromium.open(&format!("http://{}/terminal", server.web()));
     tab.sees("Your name");
     tab.type_in("ada\nbomberman 1\n\n");
     tab.until("document.body.classList.contains('steering')");

@@ -1,8 +1,11 @@
 mod access;
+mod accessibility;
 mod actions;
 mod browser;
 mod console;
 mod forms;
+mod game;
+mod game_in_browsers;
 mod pages;
 mod playing;
 mod teacher;

@@ -27,9 +27,9 @@ fn the_board_links_every_run_and_every_live_game() {
         .map(|page| http.get(&format!("{}&page={page}", links[2])).body)
         .concat();
     assert!((1..=51).all(|run| pages.matches(&format!("\"/?replay={run}\"")).count() == 1));
-    http.get(links[0])
+    http.get(&links[0].replace("/?", "/terminal?"))
         .is(200, &["data-line=\"watch O'Neil 李\""]);
-    http.get("/?replay=%22%3E")
+    http.get("/terminal?replay=%22%3E")
         .is(200, &["data-line=\"replay &quot;&gt;\""]);
     for (line, shown) in [
         ("watch O'Neil 李", "Steps: 1"),

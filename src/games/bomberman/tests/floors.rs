@@ -132,3 +132,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_scene_tells_nothing_of_the_power_ups_under_the_bricks() {
+    let mut climb = Climb::new(kind("classic"), Seed::from_number(1));
+    climb.enter_floor(2);
+    let (scene, board) = (climb.scene(), &mut climb.arena.board);
+    assert!(!(board.more_bombs | board.more_reach).is_empty());
+    (board.more_bombs, board.more_reach) = Default::default();
+    assert_eq!(climb.scene(), scene);
+}

@@ -1,6 +1,7 @@
 //! Flags, `go` and `back`, which every variant has.
 
 use super::*;
+use crate::games::{Aim, Field};
 
 #[test]
 fn a_flag_stops_a_move_before_it_until_it_is_taken_off() {
@@ -63,4 +64,44 @@ fn back_retraces_the_way() {
     play(&mut run, "back 9");
     assert_eq!(run.at, ENTRANCE);
     assert!(run.read_line("back").is_err());
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn heading_for_any_cells_is_never_a_guess_and_hits_no_boom(
+        kind in kinds(),
+        entropy: [u8; 32],
+        cells in prop::collection::vec((0..ROWS, 0..COLS, any::<bool>()), 60),
+    ) {
+        let mut run = BoomWorld::new(kind, fair_map(kind, entropy));
+        for (row, col, is_flag) in cells {
+            let aim = if is_flag { Aim::Flag } else { Aim::Approach };
+            let actions = run.read_aim(aim, Cell::new(row, col).into()).unwrap_or_default();
+            for action in actions {
+                if run.is_over() || act(&mut run, action).flow != Flow::Continue {
+                    break;
+                }
+            }
+        }
+        prop_assert!(run.guesses == 0 && run.position().hits().is_empty());
+        prop_assert!(kind.variant != CLASSIC || run.steps == 0);
+    }
+}
+
+#[test]
+fn a_far_cell_is_headed_for_up_to_the_first_new_clue() {
+    for (variant, aim, col) in [
+        (LOGIC, Aim::Approach, 5),
+        (CLUES, Aim::Walk, 5),
+        (CLASSIC, Aim::Walk, 6),
+    ] {
+        let mut run = start(variant, &[(0, 6)]);
+        let actions = run.read_aim(aim, Cell::new(3, 9).into()).unwrap();
+        _ = actions
+            .into_iter()
+            .all(|action| act(&mut run, action).flow == Flow::Continue);
+        assert_eq!(run.at.col, col, "{variant:?}");
+    }
 }

@@ -100,3 +100,15 @@ proptest! {
         prop_assert!(pixels || text.contains('@'), "{}", text);
     }
 }
+
+#[test]
+fn a_scene_tells_nothing_of_a_ball_or_a_porcupine_that_is_to_come() {
+    let [one, other] = [10.0, 200.0].map(|x| {
+        let mut world = world(Difficulty::Beginner, "classic", 1);
+        let (ball, porcupine) = (&mut world.sim.balls[0], &mut world.sim.porcupines[0]);
+        (ball.born, ball.at.x, ball.radius) = (SECOND, x, x);
+        (porcupine.returns, porcupine.x) = (Some(SECOND), x);
+        world.scene()
+    });
+    assert!(one == other && one["balls"][2].is_number());
+}

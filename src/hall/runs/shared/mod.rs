@@ -293,7 +293,7 @@ impl SharedRun {
         lock(&self.state).owner = owner;
     }
 
-    /// Gives a guest's run, of which nothing is stored, to an owner for whom it is.
+    /// Gives a guest's run to a named player, and so stores it for the first time.
     pub(in crate::hall) fn hand_to(self: &Arc<Self>, owner: Owner) {
         let mut state = lock(&self.state);
         state.owner = owner;

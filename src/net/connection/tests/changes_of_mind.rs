@@ -41,7 +41,7 @@ async fn a_run_with_moves_is_given_up_only_after_a_yes() {
 #[tokio::test(start_paused = true)]
 async fn a_script_gets_its_waiting_run_whatever_it_chooses_and_can_ask_for_another() {
     let mut script = Peer::silent().await.beside("ada\nboom 1\n").await;
-    for line in ["menu\nboom\n", "menu\nboom 3\n"] {
+    for line in ["menu\nboom\n", "menu\nbounce\nboom\n", "menu\nboom 3\n"] {
         let answer = script.say(line).await;
         assert!(answer.contains("Resumed") && answer.contains("beginner classic"));
     }
@@ -61,8 +61,8 @@ async fn resign_asks_which_of_two_waiting_runs_is_meant() {
     ada.shows("Type: resign boom, or resign bounce");
     ada.ask("resign boom\r").await;
     ada.shows("You do not make it");
-    ada.ask("menu\rresign\r").await;
-    ada.wait(100).await;
+    ada.say("menu\r").await;
+    ada.ask("resign\r").await;
     ada.shows("GAME OVER");
 }
 
@@ -113,4 +113,12 @@ async fn a_command_that_begins_with_p_leaves_a_pause_alone() {
     ada.shows("Time: 120");
     ada.say("pb").await;
     ada.shows("@3");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_daily_map_is_not_given_up_in_place_of_its_games_run() {
+    let mut ada = terminal("ada\rboom 1\rr1\rdaily\rresign boom\r").await;
+    ada.shows("You are in another run.");
+    ada.say("menu\rresign\r").await;
+    ada.shows("resign boom, or daily and then resign");
 }

@@ -211,7 +211,7 @@ async fn typing_does_not_extend_the_time_for_a_name() {
 async fn an_idle_player_is_warned_and_then_let_go() {
     let mut peer = Peer::connect(Limits::default());
     let warning =
-        "\r\n! Still there? Press Enter within 1 minute, or be disconnected as idle.\r\nMove> ";
+        "\r\n! Still there? You will be disconnected in 1 minute. Press Enter to stay.\r\nMove> ";
     for line in [START, b"\n"] {
         peer.send(line).await;
         assert_eq!(peer.text_after(1_739_000).await, "");

@@ -11,7 +11,7 @@ use crate::session::role::LAST_MINUTE;
 use crate::session::view::{ScreenView, View};
 
 /// Nothing leads away from a key or a code but its own button.
-fn is_shut(view: &View<'_>) -> bool {
+fn hides_account(view: &View<'_>) -> bool {
     matches!(view.screen, ScreenView::Welcome(_)) || view.page.is_some_and(Page::is_secret)
 }
 
@@ -26,7 +26,7 @@ pub fn who(view: &View<'_>, controls: &Controls<'_>) -> Markup {
             .unwrap_or("Guest"),
     };
     html! {
-        @if is_shut(view) || view.is_steering { span.home { (logo) } } @else {
+        @if hides_account(view) || view.is_steering { span.home { (logo) } } @else {
             (controls.with_id("Home", logo, Command::Open(Address::default())).class("home"))
         }
         @if let Some(left) = view.seat.and_then(|seat| seat.time_left()) {
@@ -39,7 +39,7 @@ pub fn who(view: &View<'_>, controls: &Controls<'_>) -> Markup {
 pub fn account(view: &View<'_>, controls: &Controls<'_>) -> Markup {
     let list = |list| Command::List(list, PageRequest::Number(1));
     html! {
-        @if is_shut(view) {
+        @if hides_account(view) {
         } @else if view.member.is_some() {
             (controls.button("My class", Command::Class))
             (controls.button("My runs", list(List::Me)))
@@ -58,7 +58,8 @@ pub fn account(view: &View<'_>, controls: &Controls<'_>) -> Markup {
             } @else {
                 (rename("name-guest", "Take a name, and keep my run", view, controls))
             }
-            (controls.button("Sign out", Command::SignOut))
+            @let label = view.name.map_or("Sign out, and lose my runs", |_| "Sign out");
+            (controls.with_id("Sign out", label, Command::SignOut))
         }
     }
 }

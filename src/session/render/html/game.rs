@@ -73,7 +73,10 @@ pub fn body(kind: Kind, view: &View<'_>, controls: &Controls<'_>) -> Body {
     }
     let has_card_text = matches!(view.screen, ScreenView::Ended(_) | ScreenView::Room(_));
     let caption = view.caption.as_deref().filter(|_| !has_card_text);
-    let is_own = !matches!(view.screen, ScreenView::Watching(_) | ScreenView::Replaying(_));
+    let is_own = !matches!(
+        view.screen,
+        ScreenView::Watching(_) | ScreenView::Replaying(_)
+    );
     let news = world.and_then(World::news);
     let points =
         (world.and_then(World::outcome)).filter(|_| caption.is_some() && !kind.is_battle());
@@ -102,7 +105,7 @@ pub fn body(kind: Kind, view: &View<'_>, controls: &Controls<'_>) -> Body {
 /// A run's title page, a tournament's pause, or waiting for somebody to watch.
 pub fn without_picture(view: &View<'_>, controls: &Controls<'_>) -> Markup {
     html! {
-        section.door.wide {
+        section.panel.wide {
             @match (&view.screen, view.picture) {
                 (ScreenView::Watching(watching), _) => {
                     h1 { "Watching " bdi { (watching.player()) } }
@@ -251,7 +254,7 @@ fn pad(kind: Kind) -> Markup {
                 button type="button" class=(way) data-move=(key) aria-label=(capitalised(way)) { (sprite("back")) }
             }
         }
-        div.deeds {
+        div.action {
             @if !kind.is_real_time() { button type="button" data-move="." { "Wait" } }
             @if let Some(action) = pad.action { button.primary type="button" data-move=" " { (action) } }
         }

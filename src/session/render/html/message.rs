@@ -6,6 +6,17 @@ use crate::screen::{Message, Style};
 use crate::session::render::speech::prose;
 use crate::session::view::View;
 
+/// How advice on typing is worded. No name has a colon, so a name seldom passes for it.
+const ADVICE_OPENINGS: [&str; 6] = [
+    "Type ",
+    "Type:",
+    "Press Enter",
+    "Try: ",
+    "You can type",
+    "You can also type",
+];
+const ADVICE_CLAUSES: [&str; 4] = ["type:", ", type ", " or type ", ", press "];
+
 /// The host's notice, and what came of the last input.
 pub fn all(view: &View<'_>) -> Markup {
     html! {
@@ -47,9 +58,8 @@ pub fn without_typing(text: &str) -> String {
     let lines = Vec::from_iter(text.lines().map(prose::tidy));
     let mut kept = Vec::new();
     for sentence in lines.iter().flat_map(|line| sentences(line)) {
-        let is_verb = |word: &str| matches!(word, "type" | "Type" | "press" | "Press");
-        let mut words = sentence.split([' ', ':', ',']);
-        if sentence.starts_with("Try: ") || words.any(is_verb) {
+        let opens = ADVICE_OPENINGS.iter().any(|it| sentence.starts_with(it));
+        if opens || ADVICE_CLAUSES.iter().any(|it| sentence.contains(it)) {
             kept.pop_if(|last: &mut &str| last.ends_with('?'));
         } else {
             kept.push(sentence);
@@ -91,7 +101,11 @@ mod tests {
                 "Time is up. Points: 5  Run: 7.",
                 "Time is up. Points: 5. Run: 7.",
             ),
-            ("Typer has come in.", "Typer has come in."),
+            ("You play as Ada Press now.", "You play as Ada Press now."),
+            (
+                "Banned: do not type rude names.",
+                "Banned: do not type rude names.",
+            ),
         ] {
             assert_eq!(without_typing(text), shown);
         }

@@ -13,7 +13,7 @@ pub fn gathering(room: &RoomView, view: &View<'_>, controls: &Controls<'_>) -> M
     let guide = room.kind.about().guide;
     let is_alone = room.members.iter().flatten().count() == 1;
     html! {
-        section.door.wide {
+        section.panel.wide {
             h1 { (guide.title) " battle" }
             (invitation(room))
             (message::all(view))

@@ -31,7 +31,7 @@ pub fn screen(welcome: &Welcome, view: &View<'_>, controls: &Controls<'_>) -> Ma
         )
     };
     html! {
-        section.door {
+        section.panel {
             @match welcome {
                 Welcome::Name => {
                     div.parade { @for name in ["bomber", "boom", "walker", "flag", "runner"] { (sprite(name)) } }
@@ -86,7 +86,7 @@ pub fn seat_code(code: &str, student: Option<&str>, controls: &Controls<'_>) -> 
 
 fn secret(title: &str, secret: &str, advice: &str, controls: &Controls<'_>) -> Markup {
     html! {
-        section.door {
+        section.panel {
             h1 { (title) }
             p #secret.code { (secret) }
             p { (advice) }

@@ -79,7 +79,7 @@ fn activities(overview: &ClassOverview, here: &str) -> Markup {
             @if overview.activities.is_empty() {
                 p.muted { "Hand out the seat slips first. With its code, a student can take the course and practise at once." }
             } @else { table {
-                thead { tr { th { "Name" } th.minor { "Kind" } th { "State" } th.minor {} th { "Weight" } } }
+                thead { tr { th { "Name" } th.minor { "Kind" } th { "State" } th.minor { "Progress" } th { "Weight" } } }
                 tbody { @for activity in &overview.activities { tr {
                     td { a href=(address(activity, &class.name)) { bdi { (activity.name) } } }
                     td.minor.muted { (activity.kind.name()) }
