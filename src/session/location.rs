@@ -38,6 +38,7 @@ pub fn of_screen(state: &State) -> Address {
         Screen::Room(room) => Address::of_room(room.view.code),
         Screen::Watching(_) if is_member => home.with("watch", ""),
         Screen::Watching(watching) => home.with("watch", watching.player()),
+        Screen::Replaying(player) if player.shows_result => home.with("result", player.replay.id),
         Screen::Replaying(player) => home.with("replay", player.replay.id),
         Screen::Lobby if is_member => home.with("lobby", ""),
         Screen::Lobby | Screen::Class => home,

@@ -157,7 +157,10 @@ impl Analysis {
     }
 
     pub fn scene(&self) -> Scene {
-        scene::of(&self.before, &self.marks())
+        let mut scene = scene::of(&self.before, &self.marks());
+        let subject = (self.explanation.safe.as_ref()).map(|it| [it.cell.row, it.cell.col]);
+        scene.insert("subject".into(), serde_json::json!(subject));
+        scene
     }
 
     fn marks(&self) -> Marks {

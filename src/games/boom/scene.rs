@@ -16,6 +16,8 @@ pub fn of(run: &BoomWorld, marks: &Marks) -> Scene {
     // These cells' symbols cover their counts.
     let covered = (run.position().hits()).or(&Cells::from_iter([ENTRANCE, run.at]));
     let count = |cell: Cell| Some(json!([cell.row, cell.col, run.shown_clue(cell)?]));
+    // After a guess, the view stays with the player.
+    let subject = marks.safe.iter().next().filter(|_| marks.guess.is_none());
     scene([
         ("map", json!(view::rows(run))),
         ("counts", Value::from_iter(covered.iter().filter_map(count))),
@@ -25,6 +27,7 @@ pub fn of(run: &BoomWorld, marks: &Marks) -> Scene {
         ("clues", places(&marks.clues)),
         ("safe", places(&marks.safe)),
         ("booms", places(&marks.booms)),
+        ("subject", json!(subject.map(place))),
         ("guess", Value::from_iter(marks.guess.map(place))),
     ])
 }

@@ -129,28 +129,35 @@ pub fn play(typed: &str, state: &mut State) -> Result<Effect> {
             typed.is_empty() && on_screen.is_some_and(|map| map.homework == id && map.is_practice);
         return play_homework(id, name, practice, state);
     }
-    let is_open = offers.iter().any(|it| it.name == name);
-    let seat = member
-        .handle
-        .seat_in(&name)
+    let lobby = open_lobby(&name, state)?;
+    match state.role.seat().is_some_and(|seat| seat.can_play()) {
+        true => seat::play(state),
+        false => Ok(lobby),
+    }
+}
+
+/// A student who is in that tournament's run stays there.
+pub fn open_lobby(name: &str, state: &mut State) -> Result<Effect> {
+    let (now, is_playing) = (state.now, state.playing().is_some());
+    let member = state.role.require_member()?;
+    let is_open = member.look_around(now).iter().any(|it| it.name == name);
+    let seat = (member.handle.seat_in(name))
         .filter(|seat| is_open || !seat.status(now).headline.is_final());
     let over = || {
         ErrorCode::NoAttempt.error(format!(
             "That tournament is over. For your mark, type: marks {name}"
         ))
     };
-    if member
+    match member
         .student
         .as_ref()
-        .is_none_or(|student| student.seat.tournament != name)
+        .filter(|it| it.seat.tournament == name)
     {
-        member.enter_tournament(seat.ok_or_else(over)?, now);
-        state.go(Screen::Lobby);
+        Some(student) if is_playing && student.seat.can_play() => return Ok(Effect::Redraw),
+        Some(_) => {}
+        None => member.enter_tournament(seat.ok_or_else(over)?, now),
     }
-    match state.role.seat().is_some_and(|seat| seat.can_play()) {
-        true => seat::play(state),
-        false => Ok(state.show(Screen::Lobby, Message::default())),
-    }
+    Ok(state.show(Screen::Lobby, Message::default()))
 }
 
 /// Prefers what this client can play now to what it cannot, whose refusal then says why.

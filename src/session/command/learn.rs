@@ -39,7 +39,10 @@ pub fn open(number: Option<usize>, state: &mut State) -> Result<Effect> {
     }
     let number = number.or(state.role.profile().lessons.next()).unwrap_or(1);
     let Some(lesson) = Lesson::new(number) else {
-        let why = format!("The lessons are 1 to {}, like: learn 3", Lesson::COUNT);
+        let why = format!(
+            "The lessons are 1 to {}. Type it like: learn 3",
+            Lesson::COUNT
+        );
         return ErrorCode::BadRequest.refuse(why);
     };
     let message =

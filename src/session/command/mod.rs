@@ -133,6 +133,8 @@ pub enum Command {
     EnterCode(String),
     /// With the name of a class's activity, which may be empty.
     Play(String),
+    /// Goes to the lobby of the class's tournament with this name.
+    Lobby(String),
     Rules,
     ShowCode,
     Leave,
@@ -267,6 +269,7 @@ impl Command {
             Self::Join(request) => request.apply(state),
             Self::Play(name) if state.role.member().is_some() => class::play(&name, state),
             Self::Play(_) => seat::play(state),
+            Self::Lobby(name) => class::open_lobby(&name, state),
             Self::Rules => seat::rules(state),
             Self::ShowCode => seat::show_code(state),
             Self::Leave => seat::leave(state),

@@ -1,7 +1,7 @@
 //! Goes to an address of the web game, after Back, a reload or a link.
 
 use super::words::tidy;
-use super::{Command, Effect, ErrorCode, Result, State, login, run, seat};
+use super::{Command, Effect, ErrorCode, Result, State, login, run, seat, watch};
 use crate::games::GameId;
 use crate::hall::BoardId;
 use crate::hall::tournament::AvailableAttempt;
@@ -9,7 +9,7 @@ use crate::screen::Message;
 use crate::session::address::Address;
 use crate::session::location;
 use crate::session::page::{List, PageRequest};
-use crate::session::screen::{Ended, ReplayControl, Screen};
+use crate::session::screen::{Ended, ReplayPlayer, Screen};
 use crate::session::state::Reply;
 use crate::store::RunId;
 
@@ -26,6 +26,10 @@ pub fn open(address: Address, state: &mut State) -> Result<Effect> {
     (state.page, state.has_arrived) = (None, true);
     let effect = match location::of_screen(state).screen() == address.screen() {
         true => Effect::Show(Reply::Screen),
+        // A swipe at the screen's edge is Back, and must not forfeit a battle.
+        false if state.room().is_some() && state.is_steering() => {
+            return Command::AskToGiveUp.apply(state);
+        }
         false => open_screen(&address, state)?,
     };
     match page_of(&address)? {
@@ -104,15 +108,12 @@ fn result(run: String, state: &mut State) -> Result<Effect> {
         state.last_kind = Some(ended.run.kind);
         return Ok(state.show(Screen::Ended(*ended), Message::default()));
     }
-    let to_end = |state: &mut State| match state.screen {
-        Screen::Replaying(_) => {
-            Command::ControlReplay(ReplayControl::Seek(usize::MAX)).apply(state)
-        }
-        _ => Ok(Effect::Redraw),
-    };
-    Command::Replay(run)
-        .apply(state)?
-        .then(state, Box::new(to_end))
+    state.role.require_player()?;
+    let (id, _) = watch::find_run(&run, "replay", state)?;
+    Ok(watch::load(id, false, false, state, |replay, state| {
+        let player = Box::new(ReplayPlayer::at_result(replay, state.now));
+        Ok(state.show(Screen::Replaying(player), Message::default()))
+    }))
 }
 
 fn page_of(address: &Address) -> Result<Option<Command>> {

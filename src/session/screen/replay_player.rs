@@ -50,6 +50,8 @@ impl ReplayControl {
 
 pub struct ReplayPlayer {
     pub replay: Replay,
+    /// It stands at its end, in place of the run's end screen.
+    pub shows_result: bool,
     speed: usize,
     paused: bool,
     /// When the frame came up, or the pause ended.
@@ -63,10 +65,18 @@ impl ReplayPlayer {
     pub fn new(replay: Replay, now: Instant) -> Self {
         Self {
             replay,
+            shows_result: false,
             speed: NORMAL,
             paused: false,
             since: now,
         }
+    }
+
+    pub fn at_result(replay: Replay, now: Instant) -> Self {
+        let mut player = Self::new(replay, now);
+        player.pause_at(usize::MAX);
+        player.shows_result = true;
+        player
     }
 
     /// How long this frame is shown, unless it is the last.
@@ -110,6 +120,7 @@ impl ReplayPlayer {
 
     /// Returns how many events had to be played to reach the new frame.
     pub fn control(&mut self, control: ReplayControl, now: Instant) -> usize {
+        self.shows_result = false;
         let (frame, stride) = (self.replay.playback.frame(), self.replay.playback.stride());
         match control {
             ReplayControl::Step(true) => return self.pause_at(frame + stride),

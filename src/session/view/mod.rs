@@ -264,6 +264,11 @@ impl<'a> View<'a> {
         })
     }
 
+    /// The code of the room that somebody at the first screen is on their way to.
+    pub fn invitation(&self) -> Option<&str> {
+        self.state.destination.as_ref()?.get("room")
+    }
+
     /// Whether the player is in a room, which a replay may cover.
     pub fn is_in_room(&self) -> bool {
         self.state.room().is_some()

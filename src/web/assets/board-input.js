@@ -19,6 +19,8 @@ const KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", " ", "Enter"];
 export function takeBoardInput(board, send, takesMoves) {
   const { element } = board;
   const confirm = byId("confirm", HTMLElement);
+  const [step, flag] = ["confirm-step", "confirm-flag"].map((id) => byId(id, HTMLElement));
+  const hasFlag = (/** @type {Cell} */ [row, col]) => board.scene?.map[row][col] === "F";
   /** @type {Cell | null} The tile that a finger has chosen, and that may have a boom. */
   let chosen = null;
   let press = { isMouse: true, isSpent: false, x: 0, y: 0, timer: 0 };
@@ -29,6 +31,8 @@ export function takeBoardInput(board, send, takesMoves) {
     if (cell) board.tile(cell)?.setAttribute("data-chosen", "");
     chosen = cell;
     confirm.hidden = !cell;
+    step.hidden = Boolean(cell && hasFlag(cell));
+    flag.textContent = step.hidden ? "Take the flag off" : "Flag";
   }
   /** @param {"walk" | "approach" | "flag"} aim @param {Cell | null} cell */
   function act(aim, cell) {
@@ -62,14 +66,16 @@ export function takeBoardInput(board, send, takesMoves) {
     if (!cell || press.isSpent || !takesMoves()) return;
     // The second click of a double click may land on a map that has only just come up, or moved.
     if (press.isMouse) return act(event.detail > 1 && isDoubtful(board, cell) ? "approach" : "walk", cell);
-    if (isDoubtful(board, cell)) choose(cell);
+    if (hasFlag(cell) || isDoubtful(board, cell)) choose(cell);
     else act("approach", cell);
   };
-  byId("confirm-step", HTMLElement).onclick = () => act("walk", chosen);
-  byId("confirm-flag", HTMLElement).onclick = () => act("flag", chosen);
+  step.onclick = () => act("walk", chosen);
+  flag.onclick = () => act("flag", chosen);
   byId("confirm-cancel", HTMLElement).onclick = () => choose(null);
 
   addEventListener("keydown", (event) => {
+    const isPaste = (event.ctrlKey || event.metaKey) && event.key === "v";
+    if (isPaste && document.activeElement === element) document.getElementById("line")?.focus();
     if (!takesMoves() || !isFree(event)) return;
     const key = event.key === "Escape" ? "Backspace" : event.key;
     if (KEYS.includes(key) || key === "Backspace") {

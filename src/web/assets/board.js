@@ -15,6 +15,7 @@ import { play } from "./sound.js";
  * @property {Cell[]} safe
  * @property {Cell[]} booms
  * @property {Cell[]} guess
+ * @property {Cell | null} subject The tile that an explanation is about.
  * @property {Cell | null} [cursor]
  */
 
@@ -69,8 +70,9 @@ export class Board {
     if (`${before?.at}` !== `${scene.at}`) this.#pointed = null;
     this.#paint(scene);
     if (!before) return this.#fit();
-    const subject = (/** @type {Scene} */ it) => `${[it.at, it.cursor, it.safe[0]]}`;
-    if (subject(before) !== subject(scene)) this.#follow(scene, `${before.safe[0]}` !== `${scene.safe[0]}`, true);
+    const isExplained = `${before.subject}` !== `${scene.subject}`;
+    if (isExplained || `${[before.at, before.cursor]}` !== `${[scene.at, scene.cursor]}`)
+      this.#follow(scene, isExplained, true);
     this.#drawOverview();
   }
 
@@ -169,7 +171,7 @@ export class Board {
    */
   #follow(scene, showsProof, isSmooth) {
     const { clientWidth, clientHeight, scrollLeft, scrollTop } = this.element;
-    const proven = showsProof ? nearest(scene.safe, scene.at) : undefined;
+    const proven = showsProof ? scene.subject : null;
     const wanted = [scene.cursor ?? scene.at, ...(proven && !scene.cursor ? [proven] : [])];
     /**
      * @param {0 | 1} axis
@@ -224,16 +226,6 @@ export class Board {
 export function around([row, col]) {
   const steps = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((right) => [down, right]));
   return steps.filter(([down, right]) => down || right).map(([down, right]) => [row + down, col + right]);
-}
-
-/**
- * @param {Cell[]} cells
- * @param {Cell} from
- * @returns {Cell | undefined}
- */
-function nearest(cells, [row, col]) {
-  const distance = (/** @type {Cell} */ cell) => Math.abs(cell[0] - row) + Math.abs(cell[1] - col);
-  return [...cells].sort((one, other) => distance(one) - distance(other))[0];
 }
 
 /**

@@ -44,6 +44,7 @@ let mode = NO_SCREEN;
 let scene = {};
 /** The id of the card that is on top of the game. */
 let card = "";
+let [heading, news] = ["", ""];
 
 /** @type {Connection<Message>} */
 const connection = new Connection("/game", {
@@ -75,6 +76,8 @@ function onMessage(message) {
   if (message.address) showAddress(message.address);
   const said = message.html || message.mode ? afterChange(before, Boolean(message.say)) : [];
   if (message.say) said.push(message.say);
+  // The form that was refused may be at the other end of a long page.
+  if (message.say) document.querySelector("#content > .message")?.scrollIntoView({ block: "nearest" });
   // A new element is announced even if its text is the same as the last.
   if (said.length) byId("speech", HTMLElement).replaceChildren(make("p", "", said.join(" ")));
 }
@@ -110,18 +113,22 @@ function draw(shown) {
 function afterChange(before, isSpoken) {
   const ids = [...document.querySelectorAll("button")].map((button) => button.value);
   noteControls(ids, mode.moves === "real_time" || mode.moves === "steps");
-  const heading = main.querySelector("h1")?.textContent ?? "Play";
+  const textOf = (/** @type {string} */ selector) =>
+    [...main.querySelectorAll(selector)].map((it) => it.textContent).join(" ");
+  const old = { heading, news, card };
+  [heading, news] = [textOf("#status h1, #content h1"), textOf(".messages .message")];
+  card = document.querySelector("#card > *")?.id ?? "";
   document.title = `${heading} · Boomhall`;
-  const shown = document.querySelector("#card section");
-  const [isNewScreen, isNewCard] = [mode.screen !== before.screen, (shown?.id ?? "") !== card];
-  card = shown?.id ?? "";
+  const [isNewScreen, isNewCard] = [mode.screen !== before.screen, card !== old.card];
   if (isNewScreen) main.scrollTo(0, 0);
   if (isNewScreen || isNewCard || document.activeElement === document.body) focusScreen();
-  if (isNewCard && card === "result" && before.screen) play(shown?.matches(".won") ? "win" : "end");
-  if (isNewCard && shown && !(isSpoken && card === "result")) {
-    return [...shown.querySelectorAll("h2, p")].map((it) => it.textContent ?? "");
-  }
-  return isNewScreen && !(isSpoken && mode.game) ? [`${heading}.`] : [];
+  if (isNewCard && card === "result" && before.screen in RESULTS) play(main.querySelector(".won") ? "win" : "end");
+  if (isNewCard && card === "countdown") return [`${heading}. Get ready.`];
+  if (isNewCard && card) return isSpoken && card === "result" ? [] : [textOf("#card :is(h2, p)")];
+  if (isSpoken && mode.game) return [];
+  if (heading !== old.heading) return [`${heading}.`];
+  if (mode.moves === "real_time" && (isNewCard || isNewScreen)) return ["Go!"];
+  return news && news !== old.news ? [news] : [];
 }
 
 function focusScreen() {

@@ -42,7 +42,7 @@ pub async fn game() -> Markup {
             button #confirm-flag type="button" { "Flag" }
             button #confirm-cancel type="button" { "Cancel" }
         }
-        div #content {}
+        div #content { h1.muted { "Connecting…" } }
         div #speech.unseen aria-live="polite" {}
         (notice())
     })
@@ -92,6 +92,7 @@ pub fn grid(page: Page<'_>, socket: &str, line: Option<&str>) -> Markup {
 fn notice() -> Markup {
     html! {
         div #notice.card role="alert" hidden {
+            h1.unseen { "Not connected" }
             p #notice-text {}
             div #answers.row {}
         }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use super::tournament;
+use super::{CLASS, tournament};
 use crate::speech::Listener;
-use crate::support::{ALL, GamePage, Http, Page, Server, boomhall, map_of};
+use crate::support::{ALL, GamePage, Http, Page, Server, boomhall, code_in, map_of};
 
 fn named(server: &Server, name: &str) -> GamePage {
     let mut page = GamePage::hello(server, json!({}));
@@ -201,17 +201,14 @@ fn a_reload_finds_each_screen_again() {
         ("name ada", "Hello, ada"),
         ("protect", "Write it down"),
         ("boom", "Steps 2"),
-        ("resign", "You do not make it"),
+        ("resign", "Play again"),
         ("me", "1 finished run"),
     ] {
         page.tell(json!({"line": line}), shown);
         let address = page.page.told["address"].clone();
         page = page.again(&server);
         page.wait_for(shown);
-        assert!(
-            page.page.told["address"] == address || address["result"].is_string(),
-            "{line}"
-        );
+        assert!(page.page.told["address"] == address, "{line}");
     }
 }
 
@@ -221,13 +218,15 @@ fn a_rooms_link_asks_for_a_name_and_then_leads_in() {
     let mut ada = named(&server, "ada");
     ada.press("Battle", "Friends join");
     let mut bob = GamePage::hello(&server, json!({"address": ada.page.told["address"]}));
-    bob.wait_for("Give your name, and you are in room");
-    bob.tell(json!({"answer": ["enter", "bob"]}), "Friends join");
+    bob.wait_for("Join room");
+    bob.tell(json!({"answer": ["enter-room", "bob"]}), "Friends join");
     let code = ada.page.told["address"]["room"]
         .as_str()
         .unwrap()
         .to_lowercase();
     named(&server, "cy").tell(json!({"answer": ["join", code]}), "ada bob cy you");
+    ada.press("Start", "Players left");
+    ada.tell(json!({"open": {}}), "Leave the room?");
 }
 
 #[test]
@@ -301,4 +300,21 @@ fn a_link_is_not_followed_as_a_guest_after_a_refusal_nor_by_the_next_student() {
             .unwrap()
             .contains("Five minutes left")
     );
+}
+
+#[test]
+fn a_student_in_a_homework_has_a_button_to_an_open_round_until_they_go() {
+    let server = Server::with_all(&[]);
+    std::fs::write(server.folder.path().join("list"), CLASS).unwrap();
+    server.run_line("class create 8a --roster list");
+    server.run_line("homework create week --class 8a --of boom:beginner:logic --maps 1 --due 2099-01-01T00:00:00Z");
+    server.run_line("tournament create quiz --class 8a --round bounce:beginner:5");
+    let hello = json!({"code": code_in(&server.run_line("class seats 8a")), "line": "play week"});
+    let mut page = GamePage::hello(&server, hello);
+    page.wait_for("Map 1 of 1");
+    server.run_line("tournament start quiz");
+    page.wait_for("A round of quiz is open");
+    page.tell(json!({"key": "ArrowRight"}), "Steps 1");
+    page.press("Round of quiz", "You have one attempt at Bounce (beginner)");
+    assert!(!page.text().contains("Go there"));
 }

@@ -57,8 +57,8 @@ async fn a_script_gets_its_waiting_run_whatever_it_chooses_and_can_ask_for_anoth
 
 #[tokio::test(start_paused = true)]
 async fn resign_asks_which_of_two_waiting_runs_is_meant() {
-    let mut ada = terminal("ada\rboom 1\rmenu\rbounce 1 step\rmenu\rresign\r").await;
-    ada.shows("Type: resign boom, or resign bounce");
+    let mut ada = terminal("ada\rboom 1\rmenu\rbomberman 1 step\rmenu\rresign\r").await;
+    ada.shows("Type: resign boom, or resign bomberman");
     ada.ask("resign boom\r").await;
     ada.shows("You do not make it");
     ada.say("menu\r").await;

@@ -15,6 +15,21 @@ fn hides_account(view: &View<'_>) -> bool {
     matches!(view.screen, ScreenView::Welcome(_)) || view.page.is_some_and(Page::is_secret)
 }
 
+/// The class's tournament that has a round for a student who is doing something else.
+fn open_round<'a>(view: &View<'a>) -> Option<&'a str> {
+    let is_free = view.seat.is_none_or(|seat| !seat.can_play()) && !hides_account(view);
+    let mut rounds = view
+        .member
+        .filter(|_| is_free)?
+        .known
+        .iter()
+        .filter(|it| it.round.is_some());
+    let is_elsewhere = |name: &String| view.seat.is_none_or(|seat| seat.tournament != *name);
+    rounds
+        .find(|it| is_elsewhere(&it.name))
+        .map(|it| it.name.as_str())
+}
+
 pub fn who(view: &View<'_>, controls: &Controls<'_>) -> Markup {
     let logo = html! { span.logo { b { "BOOM" } "HALL" } };
     let student = (view.seat.map(|seat| seat.label())).or(view.member.map(|member| member.label()));
@@ -33,6 +48,12 @@ pub fn who(view: &View<'_>, controls: &Controls<'_>) -> Markup {
             span.clock.hurry[left <= LAST_MINUTE] role="timer" aria-label="Time left" { (countdown(left)) }
         }
         button #name type="button" popovertarget="settings" { bdi { (name) } (sprite("more")) }
+        @if let Some(name) = open_round(view) {
+            p.summons {
+                span { "A round of " bdi { (name) } " is open." }
+                (controls.with_id(format!("Round of {name}"), "Go there", Command::Lobby(name.into())).primary())
+            }
+        }
     }
 }
 

@@ -124,7 +124,9 @@ fn table<'a>(
 }
 
 pub fn home(card: &ReportCard, view: &View<'_>, controls: &Controls<'_>) -> Markup {
-    let listed = wording::activities_in_order(card);
+    let mut listed = wording::activities_in_order(card);
+    // An open tournament has a clock, and homework can wait.
+    listed.sort_by_key(|it| !(it.kind == ActivityKind::Tournament && it.state.can_be_played()));
     html! {
         h1 { bdi { (view.member.map_or("", |member| member.status.class())) } }
         (not_you(&card.student, controls))
@@ -153,8 +155,9 @@ pub fn home(card: &ReportCard, view: &View<'_>, controls: &Controls<'_>) -> Mark
 fn explain(entry: &CardEntry, card: &ReportCard, controls: &Controls<'_>) -> Markup {
     let index = card.entries.iter().position(|it| it.name == entry.name);
     let command = Command::List(List::Marks(index), PageRequest::Number(1));
+    let mark = score(entry.score) + if entry.counts { "" } else { " so far" };
     html! { @if entry.score.is_some() {
-        (controls.button_for(&entry.shown_score(), &format!("for {}", entry.name), command).class("link mark"))
+        (controls.button_for(&mark, &format!("for {}", entry.name), command).class("link mark"))
     } }
 }
 
@@ -168,6 +171,8 @@ fn activity(entry: &CardEntry, card: &ReportCard, controls: &Controls<'_>) -> Ma
                 @if !entry.state.can_be_played() {
                 } @else if entry.kind == ActivityKind::Solver {
                     (controls.button_for("Watch my program", &format!("in {}", entry.name), Command::Watch(String::new())))
+                } @else if entry.kind == ActivityKind::Tournament {
+                    (controls.button_for("Lobby", &format!("of {}", entry.name), Command::Lobby(entry.name.clone())).primary())
                 } @else {
                     (controls.button_for("Play", &entry.name, Command::Play(entry.name.to_lowercase())).primary())
                 }
@@ -189,12 +194,12 @@ pub fn marks(marks: &Marks, controls: &Controls<'_>) -> Markup {
                         tr { td { strong { "Total" } } td.number { strong { (score(card.total)) } } }
                     }
                 }
-                p.muted { "Choose a mark to see how it came about. One in brackets is no part of the total yet." }
+                p.muted { "Choose a mark to see how it came about. One that says “so far” is no part of the total yet." }
             }
         };
     };
     html! {
-        h1 { bdi { (entry.name) } ": " (entry.shown_score()) }
+        h1 { bdi { (entry.name) } ": " (score(entry.score)) }
         section.card {
             @for sentence in &entry.how { p { (sentence) } }
             table {

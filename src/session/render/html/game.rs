@@ -53,7 +53,7 @@ pub fn body(kind: Kind, view: &View<'_>, controls: &Controls<'_>) -> Body {
         ScreenView::Replaying(player) => (
             format!("Replay: {}", kind.title()),
             replay_buttons(player, view, controls),
-            html! {},
+            result::stored_card(player, controls),
         ),
         ScreenView::Watching(_) => (
             format!("Live: {}", kind.title()),
@@ -69,7 +69,7 @@ pub fn body(kind: Kind, view: &View<'_>, controls: &Controls<'_>) -> Body {
     if let Some(question) = view.question {
         card = question_card(question, kind, view, controls);
     } else if let Some(Motion::Starting(seconds)) = view.motion {
-        card = html! { p.countdown role="timer" { (seconds) } };
+        card = html! { p #countdown.countdown role="timer" { (seconds) } };
     }
     let has_card_text = matches!(view.screen, ScreenView::Ended(_) | ScreenView::Room(_));
     let caption = view.caption.as_deref().filter(|_| !has_card_text);
@@ -77,7 +77,9 @@ pub fn body(kind: Kind, view: &View<'_>, controls: &Controls<'_>) -> Body {
         view.screen,
         ScreenView::Watching(_) | ScreenView::Replaying(_)
     );
-    let news = world.and_then(World::news);
+    let is_out = matches!(view.screen, ScreenView::Room(it) if it.under_way && !it.fighting);
+    let out = is_out.then(|| Message::warning("You are out until the next battle."));
+    let news = out.or_else(|| world?.news());
     let points =
         (world.and_then(World::outcome)).filter(|_| caption.is_some() && !kind.is_battle());
     Body {
@@ -193,7 +195,7 @@ fn pause_card(view: &View<'_>, controls: &Controls<'_>) -> Markup {
             section #paused.card {
                 h2 { "Paused" }
                 div.row.centred {
-                    (controls.button("Go on", Command::Unpause).primary().key("Enter KeyP Escape"))
+                    (controls.button("Go on", Command::Unpause).primary().key("Enter Escape"))
                     (controls.button("Help", Command::Help))
                     (leave(view, controls))
                     (controls.button("Give up", Command::AskToGiveUp))
@@ -334,7 +336,7 @@ fn replay_buttons(player: &ReplayPlayer, view: &View<'_>, controls: &Controls<'_
     } else {
         ("Play", "play")
     };
-    html! {
+    html! { @if !player.shows_result {
         input #seek type="range" min="0" max=(playback.last_frame()) aria-label="Place in the run";
         (icon("Step back", "back", "ArrowLeft", ReplayControl::Step(false)))
         (control("Play or pause", label, ReplayControl::PlayOrPause).icon(play).key("Space").class("icon primary"))
@@ -344,5 +346,5 @@ fn replay_buttons(player: &ReplayPlayer, view: &View<'_>, controls: &Controls<'_
         (icon("Faster", "plus", "Equal", ReplayControl::Faster))
         @if Review::covers(playback.kind()) { (controls.button("Review", Command::Review(String::new()))) }
         (leave(view, controls))
-    }
+    } }
 }

@@ -57,7 +57,7 @@ pub fn scores(scores: &Scores, view: &View<'_>, controls: &Controls<'_>) -> Mark
                         }
                     }
                     (table(board, may_replay, controls))
-                    @if board.id.ranks_series() { p.muted { "Points are the mean of " (SERIES) " runs in a row." } }
+                    @if board.id.ranks_series() { p.muted { "Points are the mean of " (SERIES) " runs in a row. One that is not played yet counts 0." } }
                 }
             }
         }

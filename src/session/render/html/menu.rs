@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::controls::{Controls, Field, FieldKind, sprite};
 use super::{bar, message};
 use crate::games::{GameId, Kind, Lesson};
+use crate::hall::{BoardId, SERIES};
 use crate::screen::capitalised;
 use crate::session::command::Command;
 use crate::session::page::{List, PageRequest};
@@ -29,7 +30,7 @@ fn games(menu: &MenuView, view: &View<'_>, controls: &Controls<'_>) -> Markup {
             }
         }
         (message::all(view))
-        @if let Some(motd) = view.motd() { p.message.notice { (motd) } }
+        @if let Some(motd) = view.motd() { p.message.notice.lines { (motd) } }
         div.games {
             @for item in &menu.entries {
                 @if let Entry::Game(game) = item.entry { (game_card(game, item.waiting, menu, view, controls)) }
@@ -135,11 +136,15 @@ fn difficulties(game: GameId, menu: &MenuView, view: &View<'_>, controls: &Contr
 }
 
 fn level(kind: Kind, item: &EntryView, controls: &Controls<'_>) -> Markup {
+    let best_label = match BoardId::people(kind).ranks_series() {
+        true => format!("Your best mean of {SERIES} runs: "),
+        false => "Your best: ".into(),
+    };
     let label = html! {
         strong { (capitalised(kind.difficulty.name())) } " "
         span { (kind.game.rules().describe(kind.difficulty).trim()) } " "
         @if item.waiting.is_some() { span.own { "Your run waits" } }
-        @else if let Some(best) = &item.best { span.own { "Your best: " (best.points) } }
+        @else if let Some(best) = &item.best { span.own { (best_label) (best.points) } }
     };
     html! { (controls.with_id(kind.to_string(), label, Command::Choose(item.entry)).class("level")) }
 }

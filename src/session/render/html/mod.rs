@@ -160,7 +160,7 @@ fn covering(page: &Page, view: &View<'_>, controls: &Controls<'_>) -> Markup {
 
 fn screen_name(view: &View<'_>) -> String {
     let screen = match &view.screen {
-        ScreenView::Welcome(question) => welcome::form_id(question).into(),
+        ScreenView::Welcome(question) => welcome::form_id(question, view).into(),
         ScreenView::ChooseDifficulty(menu) => {
             format!("menu {}", menu.game.map_or("", |it| it.about().id))
         }

@@ -3,10 +3,12 @@
 use maud::{Markup, html};
 
 use super::controls::Controls;
-use crate::games::{Kind, Review};
+use crate::games::{Kind, Outcome, Review};
 use crate::hall::{SERIES, Standing};
 use crate::screen::count;
 use crate::session::command::Command;
+use crate::session::screen::ReplayPlayer;
+use crate::session::screen::menu::Entry;
 use crate::session::view::{RunResult, View};
 
 pub fn card(result: &RunResult, kind: Kind, view: &View<'_>, controls: &Controls<'_>) -> Markup {
@@ -15,8 +17,7 @@ pub fn card(result: &RunResult, kind: Kind, view: &View<'_>, controls: &Controls
     let may_go_over = view.seat.is_none() && result.receipt.is_some() && !kind.is_daily();
     html! {
         section #result.card.won[outcome.won] {
-            h2 { (outcome.text) }
-            p.points { strong { (outcome.points) } " points" }
+            (headline(outcome))
             @match result.receipt.map(|receipt| receipt.standing) {
                 None => p.message.bad { "Not saved yet" },
                 Some(Some(it)) => (standing(it)),
@@ -49,6 +50,36 @@ pub fn card(result: &RunResult, kind: Kind, view: &View<'_>, controls: &Controls
     }
 }
 
+/// The card of a result that a reload or Back has brought up again.
+pub fn stored_card(player: &ReplayPlayer, controls: &Controls<'_>) -> Markup {
+    let (kind, outcome) = (
+        player.replay.playback.kind(),
+        player.replay.playback.outcome(),
+    );
+    html! {
+        @if player.shows_result {
+            section #result.card.won[outcome.won] {
+                (headline(outcome))
+                div.row.centred {
+                    @if !(kind.is_daily() || kind.is_battle()) {
+                        (controls.button("Play again", Command::Choose(Entry::Kind(kind))).main())
+                    }
+                    @if Review::covers(kind) { (controls.button("Review", Command::Review(String::new()))) }
+                    (controls.button("Replay", Command::Replay(player.replay.id.to_string())))
+                    (controls.button("Menu", Command::Menu))
+                }
+            }
+        }
+    }
+}
+
+fn headline(outcome: Outcome) -> Markup {
+    html! {
+        h2 { (outcome.text) }
+        p.points { strong { (outcome.points) } " points" }
+    }
+}
+
 fn standing(standing: Standing) -> Markup {
     let Standing {
         rank,
@@ -61,9 +92,9 @@ fn standing(standing: Standing) -> Markup {
             "Rank " strong { (rank) } " of " (players) ". "
             @match (standing.streak, standing.series) {
                 (Some(days), _) => { "Streak: " (count(days, "day")) "." }
-                (_, Some(runs)) if runs < SERIES => { "It goes by " (SERIES) " runs in a row. This was run " (runs) "." }
+                (_, Some(runs)) if runs < SERIES => { "It goes by the mean of " (SERIES) " runs in a row: " (best) " after " (count(runs, "run")) "." }
                 _ if standing.improved && best > 0 => strong.own { "That is a new best!" },
-                (_, Some(_)) => { "Your best " (SERIES) " in a row: " (best) "." }
+                (_, Some(_)) => { "Your best mean of " (SERIES) " in a row: " (best) "." }
                 _ => { "Your best: " (best) "." }
             }
         }

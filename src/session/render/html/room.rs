@@ -86,10 +86,8 @@ fn members(room: &RoomView, controls: &Controls<'_>) -> Markup {
 pub fn buttons(room: &RoomView, view: &View<'_>, controls: &Controls<'_>) -> Markup {
     html! {
         @if view.is_steering {
-            span class={ "row slot-" (room.slot) } { "You are " (sprite("bomber")) }
             (controls.with_id("Give up", "Leave", Command::AskToGiveUp))
         } @else if room.under_way {
-            span { "You are out until the next battle." }
             @if room.may_start { (start("Rematch", controls)) }
             (controls.button("Leave", Command::Menu))
         }

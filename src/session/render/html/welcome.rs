@@ -9,8 +9,10 @@ use crate::session::command::Command;
 use crate::session::screen::Welcome;
 use crate::session::view::View;
 
-pub fn form_id(welcome: &Welcome) -> &'static str {
+/// Each question has its own, so that no answer stays in the next one's field.
+pub fn form_id(welcome: &Welcome, view: &View<'_>) -> &'static str {
     match welcome {
+        Welcome::Name if view.invitation().is_some() => "enter-room",
         Welcome::Name => "enter",
         Welcome::Key(_) => "enter-key",
         Welcome::StudentName(_) => "enter-student",
@@ -19,7 +21,7 @@ pub fn form_id(welcome: &Welcome) -> &'static str {
 
 pub fn screen(welcome: &Welcome, view: &View<'_>, controls: &Controls<'_>) -> Markup {
     let form = |label, submit, kind| {
-        let id = form_id(welcome);
+        let id = form_id(welcome, view);
         controls.form(
             Field {
                 id,
@@ -34,10 +36,11 @@ pub fn screen(welcome: &Welcome, view: &View<'_>, controls: &Controls<'_>) -> Ma
         section.panel {
             @match welcome {
                 Welcome::Name => {
+                    @let room = view.invitation();
                     div.parade { @for name in ["bomber", "boom", "walker", "flag", "runner"] { (sprite(name)) } }
-                    h1 { "Watch your step" }
-                    (message::all(view))
-                    (form("Your name, or a code", "Play", FieldKind::Main))
+                    h1 { @match room { Some(code) => { "Join room " (code) } None => "Watch your step" } }
+                    @if room.is_none() || view.error.is_some() { (message::all(view)) }
+                    (form(room.map_or("Your name, or a code", |_| "Your name"), "Play", FieldKind::Main))
                     // The style sheet hides this once the field has a name.
                     (controls.button("Play as a guest", Command::EnterAsGuest).class("link guest"))
                 }
@@ -56,7 +59,7 @@ pub fn screen(welcome: &Welcome, view: &View<'_>, controls: &Controls<'_>) -> Ma
                 }
             }
         }
-        @if let Some(motd) = view.motd() { p.message.notice { (motd) } }
+        @if let Some(motd) = view.motd() { p.message.notice.lines { (motd) } }
         @if matches!(welcome, Welcome::Name) {
             nav.row.centred aria-label="More" {
                 (controls.button("How to play", Command::Help).class("link"))
