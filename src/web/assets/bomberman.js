@@ -89,7 +89,9 @@ export class Bomberman {
       if (/\d/.test(under)) drawLabel(pen, under, x + size * 0.4, y + size * 0.3, Math.max(16, size * 0.6));
       const name = index === slot ? "you" : [...(names?.[index] ?? "")].slice(0, 10).join("");
       const labelX = Math.min(Math.max(x, 5.5 * name.length), side - 5.5 * name.length);
-      if (name) drawLabel(pen, name, labelX, y + size * (bomber[0] < 2 ? 0.9 : -0.9), 16, COLOURS[index]);
+      // A name could hide a bomb, so it shows only in the corners that the players start from.
+      const isInCorner = [bomber[0], bomber[1]].every((it) => it === 1 || it === map.length - 2);
+      if (name && isInCorner) drawLabel(pen, name, labelX, y + size * (bomber[0] < 2 ? 0.9 : -0.9), 16, COLOURS[index]);
     });
   }
 }
