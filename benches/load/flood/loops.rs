@@ -192,7 +192,7 @@ impl Flood {
         let paths = [
             "/",
             "/board",
-            "/assets/0/play.js",
+            "/assets/0/game.js",
             "/healthz",
             "/t/t",
             "/host",
