@@ -92,6 +92,8 @@ fn from_a_git_address() {
     run(Command::new("git").arg("init").arg(source.path()));
     git(&["add", "--all"]);
     git(&["commit", "--no-gpg-sign", "--message", "Test"]);
+    // Cargo takes what it has built from a git source for current, whichever commit that was.
+    cargo(&["clean", "--package", "boomhall"]);
     let address = format!("file://{}", source.path().display());
     installs_and_serves(&["--git", &address], source);
 }
