@@ -151,7 +151,7 @@ impl Lesson {
                 .hinted
                 .and_then(|_| unflagged.find(|&it| !self.is_wrong_flag(it)));
             text += &boom.map_or(".".into(), |boom| {
-                format!(". One is at {boom}. Type: flag {boom}")
+                format!(", and {boom} is one. Type: flag {boom}")
             });
             return Turn::new(Flow::Refused, Message::warning(text));
         }

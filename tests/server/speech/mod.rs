@@ -101,7 +101,7 @@ fn the_questions_tell_what_the_map_shows() {
         ("row 3 column 1", "At row 3, column 1, clue 0."),
         ("status", "Lesson 5 of 8"),
         ("hint", "Hint: row 3, column 4 is safe."),
-        ("go 3 4", "1 boom to go; type: flag row 2 column 4"),
+        ("go 3 4", "1 boom to go, and row 2 column 4 is one"),
         ("", "At row 3, column 1"),
     ] {
         ada.expect(line, answer);

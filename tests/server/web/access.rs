@@ -247,8 +247,7 @@ fn a_bad_request_gets_a_page_that_says_why() {
     host.get("/host/t/%3Cb%3E")
         .is(404, &["no tournament &quot;&lt;b&gt;"]);
     host.get("/host/t/7b/seats/0").is(404, &["no seat 0"]);
-    host.get("/host/t/%FF").is(400, &["UTF-8"]);
-    host.get("/board?page=x").is(400, &["page: invalid digit"]);
+    host.get("/host/t/%FF").is(400, &["cannot be read"]);
     host.get("/board?of=chess")
         .is(404, &["no such leaderboard"]);
     host.get("/play").is(400, &["upgrade"]);

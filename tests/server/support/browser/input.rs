@@ -140,6 +140,7 @@ impl Tab {
 
     pub fn choose_file(&mut self, selector: &str, file: &Path) {
         let expression = format!("document.querySelector({})", json!(selector));
+        self.until(&format!("!!{expression}"));
         let found = self.call("Runtime.evaluate", json!({"expression": expression}));
         let chosen = json!({"objectId": found["result"]["objectId"], "files": [file]});
         self.call("DOM.setFileInputFiles", chosen);
