@@ -13,7 +13,7 @@ pub fn scene<const N: usize>(fields: [(&str, Value); N]) -> Scene {
 pub struct Figure {
     pub label: &'static str,
     pub value: String,
-    /// It calls for the player's attention.
+    /// The figure is shown in red, as when time runs short.
     pub is_alarming: bool,
 }
 

@@ -29,7 +29,7 @@ pub fn of_screen(state: &State) -> Address {
             home.with("daily", "")
         }
         Screen::Playing(playing) => home.with("play", playing.run.kind.game.about().id),
-        Screen::Ended(ended) => match ended.number() {
+        Screen::Ended(ended) => match ended.run.number() {
             Some(run) if state.role.player().is_some() => home.with("result", run),
             _ => home.with("result", ""),
         },

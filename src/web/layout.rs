@@ -7,6 +7,8 @@ use maud::{DOCTYPE, Markup, html};
 use super::assets;
 use crate::hall::tournament::{Headline, Stage};
 use crate::screen::countdown;
+use crate::session::render::html::logo;
+pub use crate::session::render::html::score;
 
 pub struct Page<'a> {
     title: &'a str,
@@ -81,10 +83,6 @@ impl<'a> Page<'a> {
     }
 }
 
-pub fn logo() -> Markup {
-    html! { span.logo { b { "BOOM" } "HALL" } }
-}
-
 /// Renders a terminal message: each line as a paragraph, and text in backticks as code.
 pub fn prose(text: &str) -> Markup {
     html! {
@@ -136,10 +134,6 @@ impl Paging {
             }
         }
     }
-}
-
-pub fn score(score: Option<f64>) -> String {
-    score.map_or("–".into(), |score| format!("{score:.2}"))
 }
 
 /// Where a tournament stands, without the time.

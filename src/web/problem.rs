@@ -92,19 +92,19 @@ pub async fn as_page(response: Response) -> Response {
     }
     let (mut parts, body) = response.into_parts();
     let body = to_bytes(body, 4096).await.unwrap_or_default();
-    let own_words = String::from_utf8_lossy(&body);
+    let original = String::from_utf8_lossy(&body);
     let text = match parts.status {
         StatusCode::PAYLOAD_TOO_LARGE => format!("A form may take {} KiB.", MAX_FORM_BYTES / 1024),
         StatusCode::METHOD_NOT_ALLOWED => "This address does not take that method.".into(),
         _ if ["Failed to deserialize", "Invalid URL"]
             .iter()
-            .any(|it| own_words.starts_with(it)) =>
+            .any(|it| original.starts_with(it)) =>
         {
             "A part of that address or form cannot be read, such as a word where a number belongs. \
              Check it for a typo, or go back and follow the link again."
                 .into()
         }
-        _ => own_words.into(),
+        _ => original.into(),
     };
     parts.headers.remove(CONTENT_LENGTH);
     let html = HeaderValue::from_static(HTML);

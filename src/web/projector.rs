@@ -17,7 +17,6 @@ use unicode_security::skeleton;
 use super::layout::{self, Page};
 use super::visitor::Visitor;
 use super::{App, Problem, qr};
-use crate::games::Kind;
 use crate::hall::Hall;
 use crate::hall::tournament::{Activity, Board, Listing, Placing, Stage, Tournament};
 use crate::roster::StudentName;
@@ -111,7 +110,7 @@ fn heading(board: &Board, rounds: &[Round]) -> Markup {
                             }
                             "of " (seats)
                         }
-                        (Stage::Between, Some(next)) => { "Next: " (Kind::title(next.kind)) }
+                        (Stage::Between, Some(next)) => { "Next: " (next.kind.title()) }
                         _ => {}
                     }
                     @if headline.frozen { " " span.tag.frozen { "Standings frozen" } }

@@ -12,8 +12,8 @@ mod moves;
 mod pages;
 mod picture;
 mod scene;
-mod scenes;
 mod speech;
+mod splash;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -102,6 +102,6 @@ impl Game for Bomberman {
     }
 
     fn draw_title(&self, kind: Kind, keyboard: Keyboard, grid: &mut Grid) {
-        scenes::title(kind, keyboard, grid);
+        splash::title(kind, keyboard, grid);
     }
 }

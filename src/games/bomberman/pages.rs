@@ -6,7 +6,7 @@ use super::climb::{Climb, Phase};
 use super::enemies::Breed;
 use super::floors::{self, FLOORS};
 use super::picture::{self, BADGES, PLAYER, Symbol, TOP, explain};
-use super::{SECOND, scenes};
+use super::{SECOND, splash};
 use crate::games::{World, lives_style};
 use crate::screen::{Grid, Point, Style, count, fitted};
 
@@ -58,7 +58,7 @@ pub fn climb(climb: &Climb, grid: &mut Grid) {
     draw_legend(9, grid);
 
     match climb.phase {
-        Phase::Surfaced => scenes::surface(grid),
+        Phase::Surfaced => splash::surface(grid),
         phase => {
             picture::draw(arena, &[PLAYER], grid);
             draw_banner(climb, phase, grid);
@@ -77,7 +77,7 @@ fn habit(breed: Breed) -> &'static str {
     }
 }
 
-/// What waits above a floor.
+/// Warns of a new breed on the next floor, or else counts its enemies.
 pub fn next_foes(floor: usize) -> String {
     let (now, next) = (floors::breeds(floor), floors::breeds(floor + 1));
     match (0..3).find(|&breed| now[breed] == 0 && next[breed] > 0) {

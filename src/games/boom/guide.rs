@@ -2,7 +2,7 @@
 
 use crate::games::Guide;
 
-pub const LIVES: Guide = Guide {
+pub const WITH_LIVES: Guide = Guide {
     title: "Find the Way",
     sprite: "boom",
     goal: "Get to the door at the bottom right. Booms hide under the tiles.",
@@ -43,5 +43,5 @@ pub const LOGIC: Guide = Guide {
         "You get up to 800 points for how near you come to the exit, and 200 more for reaching it.",
         "A guess is a step that the numbers did not prove safe. It costs 15% of your points, boom or no boom, and a hint costs 5%. At advance, they cost 10% and 3%.",
     ],
-    ..LIVES
+    ..WITH_LIVES
 };

@@ -94,7 +94,7 @@ const ABOUT: About = About {
         "or several: r5, d3",
     ],
     key_tips: "The arrow keys take one step at a time. Click to go. Space gives a cursor.",
-    guide: &guide::LIVES,
+    guide: &guide::WITH_LIVES,
     pad: Pad::ARROWS,
     layout: Layout::Page {
         panel: draw::FREE_PANEL,

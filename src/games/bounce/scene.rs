@@ -6,13 +6,11 @@ use serde_json::{Value, json};
 use super::levels::LEVELS;
 use super::park::{self, MAGNET, POND, TRAMPOLINE};
 use super::simulation::{Incident, Simulation, Trace};
-use super::{SECOND, STEP, Steps, body, seconds};
+use super::{SECOND, STEP, Steps, body};
 use crate::games::scene::scene;
 use crate::games::{Figure, Guide, Scene};
 use crate::screen::Message;
 
-/// How long the start of a level is announced.
-pub const BANNER: Steps = seconds(2.0);
 /// From this many seconds down, the clock is red.
 pub const HURRY: Steps = 10;
 
@@ -112,6 +110,6 @@ pub fn figures(sim: &Simulation) -> Vec<Figure> {
 }
 
 pub fn news(sim: &Simulation) -> Option<Message> {
-    let (level, is_new) = (sim.level, sim.began > 0 && sim.now < sim.began + BANNER);
-    is_new.then(|| Message::good(format!("Level {}! {}", level.number, level.motto)))
+    let text = || format!("Level {}! {}", sim.level.number, sim.level.motto);
+    sim.announces_level().then(text).map(Message::good)
 }

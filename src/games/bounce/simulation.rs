@@ -11,6 +11,9 @@ use crate::games::plane::Vec2;
 use crate::games::seed::Dice;
 use crate::games::{Difficulty, Seed};
 
+/// How long the start of a level is announced.
+const BANNER: Steps = seconds(2.0);
+
 /// One ball in this many has a slab, whatever the seed.
 const SLAB_EVERY: usize = 3;
 /// From a hit until another ball takes that one's place.
@@ -87,6 +90,11 @@ impl Simulation {
 
     pub fn time_left(&self) -> Steps {
         self.began + COUNTDOWN - self.now
+    }
+
+    /// Every level but the first is announced as it begins.
+    pub fn announces_level(&self) -> bool {
+        self.began > 0 && self.now < self.began + BANNER
     }
 
     pub fn flying_balls(&self) -> impl Iterator<Item = &Ball> {

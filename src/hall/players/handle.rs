@@ -88,8 +88,7 @@ impl PlayerHandle {
     /// Deletes the current run if it has no move, and tells whether it did.
     pub fn discard_unmoved(&self, now: Instant) -> bool {
         let mut state = self.player.state();
-        let is_unmoved = |run: &mut Arc<SharedRun>| run.visible(|it| it.run.events()) == Some(0);
-        let Some(run) = state.current.take_if(is_unmoved) else {
+        let Some(run) = state.current.take_if(|run| run.is_unmoved()) else {
             return false;
         };
         // A save that is still queued writes nothing for a guest.

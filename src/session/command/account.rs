@@ -4,7 +4,7 @@ use super::join::{self, JoinRequest};
 use super::login::{self, LoginRequest};
 use super::words::tidy;
 use super::{Effect, ErrorCode, Result, State, seat};
-use crate::hall::{Name, RunState};
+use crate::hall::Name;
 use crate::screen::Message;
 use crate::session::screen::{Screen, Welcome};
 
@@ -15,9 +15,8 @@ pub fn rename(typed: &str, state: &mut State) -> Result<Effect> {
         return JoinRequest::typed(typed).apply(state);
     }
     let player = state.role.require_player()?;
-    let has_moved = |it: &RunState| it.run.events() > 0;
-    let has_runs = player.suspended_count() > 0
-        || (state.playing()).is_some_and(|it| it.run.visible(has_moved) != Some(false));
+    let has_runs =
+        player.suspended_count() > 0 || (state.playing()).is_some_and(|it| !it.run.is_unmoved());
     if tidy(typed).is_empty() {
         return ErrorCode::BadName.refuse("Give the name too, like: name Ada");
     } else if state.room().is_some() {

@@ -21,7 +21,7 @@ pub enum Gesture {
 impl Gesture {
     /// A gesture that the screen has no use for, as when a run has just ended, does nothing.
     pub(in crate::session) fn apply(self, state: &mut State) -> Result<Effect> {
-        let player = state.with_field(|field| field.player());
+        let player = |state: &State| state.with_field(|field| field.player());
         state.has_arrived = false;
         match self {
             Self::Open(address) => Command::Open(address).apply(state),
@@ -30,7 +30,7 @@ impl Gesture {
             Self::Point(x, y) if state.is_steering() => {
                 steer(|world| world.read_pointer(vec2(x, y)), state)
             }
-            Self::Key(key) if player.is_some() => on_map_key(key, state),
+            Self::Key(key) if player(state).is_some() => on_map_key(key, state),
             Self::Key(Key::Char(key))
                 if state
                     .playing()
@@ -43,7 +43,7 @@ impl Gesture {
                 };
                 moves::play(step, InputMethod::Key, state)
             }
-            Self::Aim(aim, cell) if player.is_some_and(|player| player != cell) => {
+            Self::Aim(aim, cell) if player(state).is_some_and(|at| at != cell) => {
                 (state.cursor, state.held_key) = (None, None);
                 Command::Aim(aim, cell).apply(state)
             }

@@ -70,7 +70,7 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
         return Command::Join(JoinRequest::typed(typed)).apply(state);
     }
     if at_welcome {
-        return introduce(typed, state);
+        return answer_welcome(typed, state);
     }
     let room = RoomCode::parse(&line).filter(|_| state.mode.has_keys());
     let applied = parse_on_screen(line, state).and_then(|it| it.apply(state));
@@ -87,7 +87,7 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
 }
 
 /// Takes the answer to the first screen's question. A code that works goes before a new name.
-pub fn introduce(typed: &str, state: &mut State) -> Result<Effect> {
+pub fn answer_welcome(typed: &str, state: &mut State) -> Result<Effect> {
     let Screen::Welcome(welcome) = &state.screen else {
         return Ok(Effect::Redraw);
     };
@@ -109,10 +109,24 @@ pub fn introduce(typed: &str, state: &mut State) -> Result<Effect> {
     (command.apply(state)).map_err(|error| join::explain_mistyped_code(error, typed, state))
 }
 
-/// A page that comes back to watching may be there before the player is.
+/// Takes the answer to a field that is only for a code, which may be a room's or a seat's.
+pub fn enter_code(typed: &str, state: &mut State) -> Result<Effect> {
+    match RoomCode::parse(&tidy(typed)) {
+        Some(code) => Command::Battle(code.to_string(), None).apply(state),
+        None if Code::find(typed).is_some() => JoinRequest::typed(typed).apply(state),
+        None => ErrorCode::BadRequest.refuse(format!(
+            "That is no code. A room's has {} letters, and a seat's {} letters and digits.",
+            RoomCode::LEN,
+            Code::LEN
+        )),
+    }
+}
+
+/// Takes the line that a page sends as it connects. Here `watch` waits for an absent player, as
+/// after a restart the watcher's page may be back first.
 pub fn on_opening_line(typed: &str, state: &mut State) -> Result<Effect> {
     match typed.strip_prefix("watch ") {
-        Some(whom) => Command::Await(tidy(whom)).apply(state),
+        Some(whom) => Command::WatchOrWait(tidy(whom)).apply(state),
         None => on_line(typed, state),
     }
 }

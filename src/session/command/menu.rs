@@ -77,8 +77,7 @@ pub fn choose(entry: Entry, state: &mut State) -> Result<Effect> {
         };
     };
     // A script relies on any choice of a game resuming its run.
-    let may_drop = playing.run.visible(|it| it.run.events()) == Some(0)
-        && (has_listed || !state.mode.may_be_script());
+    let may_drop = playing.run.is_unmoved() && (has_listed || !state.mode.may_be_script());
     match entry {
         Entry::Kind(kind) if kind == playing.run.kind => Ok(resumed),
         Entry::Kind(kind) if may_drop => give_up::replace(kind, state),

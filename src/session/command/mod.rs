@@ -46,7 +46,7 @@ use super::screen::menu::Entry;
 use super::state::{Effect, State};
 use crate::games::{Action, Aim, GameId, Kind, Topic};
 use crate::hall::battle::RoomCode;
-use crate::hall::tournament::{Code, InputMethod};
+use crate::hall::tournament::InputMethod;
 use crate::screen::{Key, Message, Point};
 
 /// The words in a command have been through `words::tidy`, except where their case matters.
@@ -71,7 +71,7 @@ pub enum Command {
 
     LogIn(LoginRequest),
     /// Answers the first screen's question, with a code or with what that asks for.
-    Introduce(String),
+    AnswerWelcome(String),
     EnterAsGuest,
     /// Goes back from the question for a key or a student's name.
     BackToName,
@@ -122,7 +122,7 @@ pub enum Command {
     Room(RoomControl),
     Watch(String),
     /// Like `Watch`, but waits for a player who is absent or in no run.
-    Await(String),
+    WatchOrWait(String),
     Replay(String),
     Review(String),
     /// Moves through a replay or a review.
@@ -148,6 +148,10 @@ pub enum Command {
 }
 
 impl Command {
+    pub fn first_page(list: List) -> Self {
+        Self::List(list, PageRequest::Number(1))
+    }
+
     /// Reads a word that is a command on every screen. `line` is `typed`, tidied. At the name
     /// prompt only five words are commands, as any other may be a stored name.
     fn parse(typed: &str, line: &str, at_name_prompt: bool, open: Option<List>) -> Option<Self> {
@@ -214,7 +218,7 @@ impl Command {
             Self::Open(address) => navigate::open(address, state),
 
             Self::LogIn(request) => request.apply(state),
-            Self::Introduce(typed) => line::introduce(&typed, state),
+            Self::AnswerWelcome(typed) => line::answer_welcome(&typed, state),
             Self::EnterAsGuest => Ok(login::enter_as_guest(state)),
             Self::BackToName => Ok(login::back_to_name(state)),
             Self::Protect(anew) => protect::with_key(anew, state),
@@ -252,20 +256,12 @@ impl Command {
             Self::Battle(words, game) => room::enter(&words, game, state),
             Self::Room(control) => control.apply(state),
             Self::Watch(whom) => watch::watch(&whom, false, state),
-            Self::Await(whom) => watch::watch(&whom, true, state),
+            Self::WatchOrWait(whom) => watch::watch(&whom, true, state),
             Self::Replay(which) => watch::replay(&which, state),
             Self::Review(which) => review::open(&which, state),
             Self::ControlReplay(control) => watch::control(control, state),
 
-            Self::EnterCode(typed) => match RoomCode::parse(&words::tidy(&typed)) {
-                Some(code) => room::enter(&code.to_string(), None, state),
-                None if Code::find(&typed).is_some() => JoinRequest::typed(&typed).apply(state),
-                None => ErrorCode::BadRequest.refuse(format!(
-                    "That is no code. A room's has {} letters, and a seat's {} letters and digits.",
-                    RoomCode::LEN,
-                    Code::LEN
-                )),
-            },
+            Self::EnterCode(typed) => line::enter_code(&typed, state),
             Self::Join(request) => request.apply(state),
             Self::Play(name) if state.role.member().is_some() => class::play(&name, state),
             Self::Play(_) => seat::play(state),

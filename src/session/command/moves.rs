@@ -90,14 +90,14 @@ fn play_with_flow(
     let is_spoken = state.mode.is_spoken();
     state.question = None;
     let (is_web_game, mut spoken_move) = (state.client == Client::WebGame, None);
-    let mut narrate = |applied: (Turn, usize), world: &dyn World| {
+    let mut narrate_for_client = |(turn, dropped): (Turn, usize), world: &dyn World| {
         if is_web_game && world.outcome().is_none() {
-            spoken_move = Some(world.speak_move(&applied.0.message.text, applied.1));
+            spoken_move = Some(world.speak_move(&turn.message.text, dropped));
         }
         // A player who clicked did not choose the single moves, and is not told of dropped ones.
         let is_counted = !is_web_game || method == InputMethod::Line;
-        let dropped = if is_counted { applied.1 } else { 0 };
-        narrate((applied.0, dropped), Some(world).filter(|_| is_spoken))
+        let dropped = if is_counted { dropped } else { 0 };
+        narrate((turn, dropped), Some(world).filter(|_| is_spoken))
     };
     let run = match &mut state.screen {
         Screen::Playing(playing) => &playing.run,
@@ -109,7 +109,7 @@ fn play_with_flow(
                     lesson.outcome().is_some(),
                 ))
             })?;
-            let turn = narrate(applied, &**lesson)?;
+            let turn = narrate_for_client(applied, &**lesson)?;
             state.spoken_move = spoken_move;
             return Ok((learn::answer(turn.message, state), turn.flow));
         }
@@ -134,7 +134,7 @@ fn play_with_flow(
             }
             Ok((run.act(action), run.is_over()))
         })?;
-        narrate(applied, run.world())
+        narrate_for_client(applied, run.world())
     };
     let played = state.role.play(run, method, state.now, moves);
     let (turn, status) = played.map_err(|error| {

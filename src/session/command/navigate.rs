@@ -68,7 +68,7 @@ fn open_screen(address: &Address, state: &mut State) -> Result<Effect> {
         "learn" => Command::Learn(value.parse().ok()),
         "review" => Command::Review(value),
         "room" if !value.is_empty() => Command::Battle(value, None),
-        "watch" => Command::Await(value),
+        "watch" => Command::WatchOrWait(value),
         "replay" => Command::Replay(value),
         "lobby" if state.role.student().is_some() => Command::Menu,
         _ => return home(state),
@@ -102,7 +102,7 @@ fn resume(game: GameId, state: &mut State) -> Result<Effect> {
 
 /// Any result but this connection's last is shown as the end of its replay.
 fn result(run: String, state: &mut State) -> Result<Effect> {
-    let is_wanted = |ended: &mut Box<Ended>| ended.number() == RunId::parse(&run);
+    let is_wanted = |ended: &mut Box<Ended>| ended.run.number() == RunId::parse(&run);
     if let Some(ended) = state.last_result.take_if(is_wanted) {
         state.go(Screen::menu(None));
         state.last_kind = Some(ended.run.kind);

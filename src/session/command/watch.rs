@@ -77,7 +77,7 @@ pub fn find_run(which: &str, command: &str, state: &State) -> Result<(RunId, boo
         Screen::Reviewing(reviewing) => Some(reviewing.run),
         Screen::Playing(_) => None,
         screen => match screen.shared_run() {
-            Some(run) => run.visible(|state| Some(state.receipt?.run)).flatten(),
+            Some(run) => run.number(),
             None => own.last().copied().or(state.last_run),
         },
     };

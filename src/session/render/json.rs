@@ -104,8 +104,7 @@ fn with_state(mut value: Value, view: &View<'_>) -> Value {
             ("reviewing", false)
         }
         ScreenView::Watching(watching) => {
-            let player = watching.player();
-            value["watching"] = player.as_str().into();
+            value["watching"] = watching.player().into();
             ("watching", true)
         }
         ScreenView::Replaying(player) => {

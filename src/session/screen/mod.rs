@@ -20,7 +20,6 @@ pub use watching::Watching;
 use crate::games::{GameId, Kind, Lesson, Outcome};
 use crate::hall::{Motion, Name, Receipt, SharedRun, tournament};
 use crate::screen::{Message, Point};
-use crate::store::RunId;
 
 pub enum Screen {
     Welcome(Welcome),
@@ -161,11 +160,6 @@ impl Ended {
             *message = Message::warning(text);
         }
         Self { run, verdict }
-    }
-
-    /// The run's number, once its result is saved.
-    pub fn number(&self) -> Option<RunId> {
-        self.run.visible(|state| Some(state.receipt?.run))?
     }
 }
 

@@ -50,7 +50,7 @@ impl ReplayControl {
 
 pub struct ReplayPlayer {
     pub replay: Replay,
-    /// It stands at its end, in place of the run's end screen.
+    /// The replay is paused at its last frame, and stands in for the run's end screen.
     pub shows_result: bool,
     speed: usize,
     paused: bool,

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use crate::games::{Kind, Review};
-use crate::hall::tournament::{Activity, Stage, Standings};
+use crate::hall::tournament::{Activity, Placing, Stage, Standings};
 use crate::screen::{count, countdown};
 use crate::session::role::{SeatView, Student};
 use crate::session::state::State;
+use crate::store::Visibility;
 
 pub struct LobbyView<'a> {
     pub seat: &'a SeatView,
@@ -32,6 +33,24 @@ impl<'a> LobbyView<'a> {
     /// only a renderer that shows them asks.
     pub fn class(&self) -> (Arc<Standings>, Vec<Activity>) {
         self.student.handle.class(self.seat.as_of)
+    }
+
+    /// The students who are in, by rank. The lobby lists them in place of standings that have no
+    /// score yet, and otherwise this is `None`.
+    pub fn arrivals<'s>(
+        &self,
+        standings: &'s Standings,
+        activities: &[Activity],
+    ) -> Option<Vec<&'s Placing>> {
+        let has_score = |row: &Placing| row.scores.iter().any(Option::is_some);
+        let is_in = |row: &&Placing| activities[row.seat - 1] != Activity::Absent;
+        let is_listed = standings.visibility == Visibility::All
+            && matches!(
+                self.seat.status.headline.stage,
+                Stage::Waiting | Stage::Open
+            )
+            && !standings.rows.iter().any(has_score);
+        is_listed.then(|| standings.rows.iter().filter(is_in).collect())
     }
 
     /// The kind of the last round, once that has closed.

@@ -1,7 +1,7 @@
 // Takes the mouse, fingers and keys on Find the Way's board.
 
 import { around } from "./board.js";
-import { isFree } from "./controls.js";
+import { isPageKey } from "./controls.js";
 import { byId } from "./dom.js";
 
 /** @typedef {import("./board.js").Cell} Cell */
@@ -23,7 +23,7 @@ export function takeBoardInput(board, send, takesMoves) {
   const hasFlag = (/** @type {Cell} */ [row, col]) => board.scene?.map[row][col] === "F";
   /** @type {Cell | null} The tile that a finger has chosen, and that may have a boom. */
   let chosen = null;
-  let press = { isMouse: true, isSpent: false, x: 0, y: 0, timer: 0 };
+  let press = { isMouse: true, isLongPress: false, x: 0, y: 0, timer: 0 };
 
   /** @param {Cell | null} cell */
   function choose(cell) {
@@ -44,11 +44,17 @@ export function takeBoardInput(board, send, takesMoves) {
   element.onpointerleave = (event) => event.pointerType === "mouse" && board.pointAt(null);
   element.onpointerdown = (event) => {
     clearTimeout(press.timer);
-    press = { isMouse: event.pointerType === "mouse", isSpent: false, x: event.clientX, y: event.clientY, timer: 0 };
+    press = {
+      isMouse: event.pointerType === "mouse",
+      isLongPress: false,
+      x: event.clientX,
+      y: event.clientY,
+      timer: 0,
+    };
     const cell = cellOf(event);
     if (press.isMouse || !cell) return;
     press.timer = setTimeout(() => {
-      press.isSpent = true;
+      press.isLongPress = true;
       // Holding a clue only lights up its tiles.
       if ("*,F".includes(board.scene?.map[cell[0]][cell[1]] ?? "?")) act("flag", cell);
     }, HOLD_MS);
@@ -63,7 +69,7 @@ export function takeBoardInput(board, send, takesMoves) {
   };
   element.onclick = (event) => {
     const cell = cellOf(event);
-    if (!cell || press.isSpent || !takesMoves()) return;
+    if (!cell || press.isLongPress || !takesMoves()) return;
     // The second click of a double click may land on a map that has only just come up, or moved.
     if (press.isMouse) return act(event.detail > 1 && isDoubtful(board, cell) ? "approach" : "walk", cell);
     if (hasFlag(cell) || isDoubtful(board, cell)) choose(cell);
@@ -76,7 +82,7 @@ export function takeBoardInput(board, send, takesMoves) {
   addEventListener("keydown", (event) => {
     const isPaste = (event.ctrlKey || event.metaKey) && event.key === "v";
     if (isPaste && document.activeElement === element) document.getElementById("line")?.focus();
-    if (!takesMoves() || !isFree(event)) return;
+    if (!takesMoves() || !isPageKey(event)) return;
     const key = event.key === "Escape" ? "Backspace" : event.key;
     if (KEYS.includes(key) || key === "Backspace") {
       event.preventDefault();

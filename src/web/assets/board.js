@@ -199,7 +199,7 @@ export class Board {
     const { map, at } = this.scene;
     const dot = 4;
     Object.assign(this.#overview, { width: dot * map[0].length, height: dot * map.length });
-    // It keeps out of the player's way.
+    // The overview moves up when the player is in the map's lower half.
     this.#overview.classList.toggle("high", at[0] >= map.length / 2);
     /** @type {Record<string, string>} */
     const colours = { "*": "#39425a", ",": "#6fdc8c", F: "#ff7a6e", X: "#ff7a6e", o: "#a5504a", E: "#6fdc8c" };

@@ -1,10 +1,10 @@
 // Paints Bomberman.
 
-import { Glide, drawDisc, drawLabel, drawSprite } from "./canvas.js";
+import { Tween, drawDisc, drawLabel, drawSprite } from "./canvas.js";
 import { reducedMotion } from "./dom.js";
 import { play } from "./sound.js";
 
-/** @typedef {import("./canvas.js").Pen} Pen */
+/** @typedef {import("./canvas.js").Context} Context */
 /**
  * @typedef {object} Scene
  * @property {string[]} map A digit is a bomb with its count, and `*` a blast. `SPRITES` and `DANGER` have the rest.
@@ -24,14 +24,14 @@ const SPRITES = { "#": "wall", B: "brick", Q: "more-bombs", "+": "more-reach" };
 const DANGER = { ".": "#f0505a55", ":": "#f0323caa" };
 const STRIDE_MS = 150;
 /** A sprite gets to its tile well within its step, as that is where it can be hurt already. */
-const LONGEST_GLIDE_MS = 180;
+const LONGEST_TWEEN_MS = 180;
 
 export class Bomberman {
   /** @type {Scene | null} */
   #scene = null;
-  /** @type {Glide[]} */
+  /** @type {Tween[]} */
   #bombers = [];
-  /** @type {Glide[]} */
+  /** @type {Tween[]} */
   #enemies = [];
 
   /**
@@ -43,61 +43,61 @@ export class Bomberman {
     const reach = reducedMotion.matches ? 0 : 1.5;
     scene.bombers.forEach((bomber, slot) => {
       const place = bomber && [bomber[1], bomber[0]];
-      if (place) (this.#bombers[slot] ??= new Glide(place)).moveTo(place, now, STRIDE_MS, reach);
+      if (place) (this.#bombers[slot] ??= new Tween(place)).moveTo(place, now, STRIDE_MS, reach);
     });
     // The enemies keep their order, less those that have died.
     const earlier = this.#enemies;
     this.#enemies = scene.enemies.map(([row, col], index) => {
       while (earlier.length > scene.enemies.length - index && earlier[0].distanceTo([col, row]) > 1) earlier.shift();
-      const glide = earlier.shift() ?? new Glide([col, row]);
-      glide.moveTo([col, row], now, Math.min(scene.pace_ms, LONGEST_GLIDE_MS), reach);
-      return glide;
+      const tween = earlier.shift() ?? new Tween([col, row]);
+      tween.moveTo([col, row], now, Math.min(scene.pace_ms, LONGEST_TWEEN_MS), reach);
+      return tween;
     });
     this.#scene = scene;
   }
 
   /** @type {import("./canvas.js").Painter["paint"]} */
-  paint(pen, width, height, now) {
+  paint(ctx, width, height, now) {
     if (!this.#scene) return;
     const { map, bombers, enemies, graves, names, slot } = this.#scene;
     // The outer wall shows only in part, to leave a phone more room.
     const size = Math.floor(Math.min(width, height) / (map.length - 1.3));
     const [side, beat] = [size * (map.length - 1.3), reducedMotion.matches ? 0 : Math.sin(now / 90)];
-    pen.translate(Math.round((width - side) / 2), Math.round((height - side) / 2));
-    pen.roundRect(0, 0, side, side, size / 3);
-    pen.clip();
-    pen.translate(Math.round(size * 0.35) - size / 2, Math.round(size * 0.35) - size / 2);
+    ctx.translate(Math.round((width - side) / 2), Math.round((height - side) / 2));
+    ctx.roundRect(0, 0, side, side, size / 3);
+    ctx.clip();
+    ctx.translate(Math.round(size * 0.35) - size / 2, Math.round(size * 0.35) - size / 2);
     map.forEach((symbols, row) =>
       [...symbols].forEach((symbol, col) =>
-        paintTile(pen, symbol, col * size, row * size, size, (row + col) % 2, beat),
+        paintTile(ctx, symbol, col * size, row * size, size, (row + col) % 2, beat),
       ),
     );
     for (const [row, col, owner] of graves) {
-      drawSprite(pen, "ghost", col * size, row * size, size, { colour: owner === null ? "#fff" : COLOURS[owner] });
+      drawSprite(ctx, "ghost", col * size, row * size, size, { colour: owner === null ? "#fff" : COLOURS[owner] });
     }
     enemies.forEach(([, , breed], index) => {
       const [x, y] = this.#enemies[index].at(now);
-      drawSprite(pen, breed, x * size, (y + beat * 0.02) * size, size * 1.05);
+      drawSprite(ctx, breed, x * size, (y + beat * 0.02) * size, size * 1.05);
     });
     bombers.forEach((bomber, index) => {
       if (!bomber) return;
       const [x, y] = this.#bombers[index].at(now).map((it) => it * size);
-      if (bomber[2]) drawDisc(pen, x, y, size * 0.7, "#ffffff88");
-      drawSprite(pen, "bomber", x, y, size * 1.15, { colour: COLOURS[index] });
+      if (bomber[2]) drawDisc(ctx, x, y, size * 0.7, "#ffffff88");
+      drawSprite(ctx, "bomber", x, y, size * 1.15, { colour: COLOURS[index] });
       // The player covers a bomb that they stand on, so its count is written again.
       const under = map[bomber[0]][bomber[1]];
-      if (/\d/.test(under)) drawLabel(pen, under, x + size * 0.4, y + size * 0.3, Math.max(16, size * 0.6));
+      if (/\d/.test(under)) drawLabel(ctx, under, x + size * 0.4, y + size * 0.3, Math.max(16, size * 0.6));
       const name = index === slot ? "you" : [...(names?.[index] ?? "")].slice(0, 10).join("");
       const labelX = Math.min(Math.max(x, 5.5 * name.length), side - 5.5 * name.length);
       // A name could hide a bomb, so it shows only in the corners that the players start from.
       const isInCorner = [bomber[0], bomber[1]].every((it) => it === 1 || it === map.length - 2);
-      if (name && isInCorner) drawLabel(pen, name, labelX, y + size * (bomber[0] < 2 ? 0.9 : -0.9), 16, COLOURS[index]);
+      if (name && isInCorner) drawLabel(ctx, name, labelX, y + size * (bomber[0] < 2 ? 0.9 : -0.9), 16, COLOURS[index]);
     });
   }
 }
 
 /**
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {string} symbol
  * @param {number} x The middle.
  * @param {number} y
@@ -105,21 +105,21 @@ export class Bomberman {
  * @param {number} shade
  * @param {number} beat From -1 to 1, for what throbs.
  */
-function paintTile(pen, symbol, x, y, size, shade, beat) {
+function paintTile(ctx, symbol, x, y, size, shade, beat) {
   const isBomb = /\d/.test(symbol);
   const danger = DANGER[isBomb ? (symbol === "1" ? ":" : ".") : symbol];
   for (const colour of [shade ? "#cfe3b4" : "#c5dca7", danger, symbol === "*" && "#f4692e"]) {
     if (!colour) continue;
-    pen.fillStyle = colour;
-    pen.fillRect(x - size / 2, y - size / 2, size, size);
+    ctx.fillStyle = colour;
+    ctx.fillRect(x - size / 2, y - size / 2, size, size);
   }
-  if (symbol in SPRITES) drawSprite(pen, SPRITES[symbol], x, y, size);
-  else if (symbol === "*") drawSprite(pen, "fire", x, y, size * (1.05 + beat * 0.08));
-  else if (danger && !isBomb) drawDisc(pen, x, y, size * (symbol === ":" ? 0.16 : 0.08), "#a3121c");
+  if (symbol in SPRITES) drawSprite(ctx, SPRITES[symbol], x, y, size);
+  else if (symbol === "*") drawSprite(ctx, "fire", x, y, size * (1.05 + beat * 0.08));
+  else if (danger && !isBomb) drawDisc(ctx, x, y, size * (symbol === ":" ? 0.16 : 0.08), "#a3121c");
   if (!isBomb) return;
-  drawSprite(pen, "bomb", x, y, size * (1.05 + beat * 0.05));
+  drawSprite(ctx, "bomb", x, y, size * (1.05 + beat * 0.05));
   drawLabel(
-    pen,
+    ctx,
     symbol,
     x - size * 0.03,
     y + size * 0.12,

@@ -1,11 +1,11 @@
 // Paints Bounce, through a camera that follows the player.
 
-import { Glide, drawDisc, drawLabel, drawSprite } from "./canvas.js";
+import { Tween, drawDisc, drawLabel, drawSprite } from "./canvas.js";
 import { reducedMotion } from "./dom.js";
 import { paintPark } from "./park.js";
 import { play } from "./sound.js";
 
-/** @typedef {import("./canvas.js").Pen} Pen */
+/** @typedef {import("./canvas.js").Context} Context */
 /** @typedef {[what: "hit" | "prick" | "splash" | "launch", ms: number, x: number, y: number, points: number]} Trace */
 /**
  * @typedef {object} Moving Places and radii are in tenths of a unit. What is hidden is null.
@@ -25,14 +25,14 @@ const [ROOM_X, ROOM_Y, SOIL] = [100, 66, 11];
 /** How far a slab sticks out of its ball on each side. */
 const OVERHANG = 4;
 const TRACE_MS = 700;
-/** A glide lasts a little longer than a tick, so that a late frame makes no stop. */
+/** A tween lasts a little longer than a tick, so that a late frame makes no stop. */
 const SLACK = 1.3;
 
 export class Bounce {
   /** @type {Scene | null} */
   #scene = null;
-  /** @type {Map<string, Glide>} */
-  #glides = new Map();
+  /** @type {Map<string, Tween>} */
+  #tweens = new Map();
   /** @type {boolean[]} */
   #facesLeft = [];
   #camera = { middle: NaN, left: 0, top: 0, scale: 1 };
@@ -47,10 +47,10 @@ export class Bounce {
     const isNear = passed >= 0 && passed <= 500;
     /** @type {(name: string, place: (number | null)[], unit?: number) => void} */
     const move = (name, place, unit = 10) => {
-      if (place[0] === null) return void this.#glides.delete(name);
+      if (place[0] === null) return void this.#tweens.delete(name);
       const to = place.map((it) => Number(it) / unit);
-      if (!this.#glides.has(name)) this.#glides.set(name, new Glide(to));
-      this.#glides.get(name)?.moveTo(to, now, passed * SLACK, isNear && before?.level === scene.level ? Infinity : 0);
+      if (!this.#tweens.has(name)) this.#tweens.set(name, new Tween(to));
+      this.#tweens.get(name)?.moveTo(to, now, passed * SLACK, isNear && before?.level === scene.level ? Infinity : 0);
     };
     move("ms", [scene.ms], 1);
     move("you", scene.you.slice(0, 2));
@@ -65,31 +65,31 @@ export class Bounce {
   }
 
   /** @type {import("./canvas.js").Painter["paint"]} */
-  paint(pen, width, height, now) {
+  paint(ctx, width, height, now) {
     const scene = this.#scene;
     if (!scene) return;
-    const at = (/** @type {string} */ name) => this.#glides.get(name)?.at(now) ?? [];
+    const at = (/** @type {string} */ name) => this.#tweens.get(name)?.at(now) ?? [];
     const [[x, y], [ms]] = [at("you"), at("ms")];
     const { middle, left, top, scale } = this.#aim(scene, x, y, width, height);
     const isFresh = (/** @type {string} */ kind, within = TRACE_MS) =>
       scene.traces.some(([what, since]) => what === kind && ms - since < within);
-    pen.save();
-    pen.transform(scale, 0, 0, scale, -left * scale, top * scale);
-    paintPark(pen, scene, middle, reducedMotion.matches ? 0.5 : ms / 1000, isFresh("launch", 150));
+    ctx.save();
+    ctx.transform(scale, 0, 0, scale, -left * scale, top * scale);
+    paintPark(ctx, scene, middle, reducedMotion.matches ? 0.5 : ms / 1000, isFresh("launch", 150));
     scene.porcupines.forEach((shown, index) => {
       if (shown === null) return;
-      drawSprite(pen, "porcupine", at(`porcupine ${index}`)[0], -3.4, 9.5, { isFlipped: this.#facesLeft[index] });
+      drawSprite(ctx, "porcupine", at(`porcupine ${index}`)[0], -3.4, 9.5, { isFlipped: this.#facesLeft[index] });
     });
-    scene.looks.forEach((look, index) => look && paintBall(pen, at(`ball ${index}`), look));
+    scene.looks.forEach((look, index) => look && paintBall(ctx, at(`ball ${index}`), look));
     const colour = isFresh("prick") ? "#ff7a6e" : "#ffd24d";
-    drawSprite(pen, "runner", x, -y, scene.park[2] * 2.4, { colour, isFlipped: scene.you[2] < 0 });
-    if (!reducedMotion.matches) scene.traces.forEach((trace) => paintBurst(pen, trace, ms));
-    pen.restore();
+    drawSprite(ctx, "runner", x, -y, scene.park[2] * 2.4, { colour, isFlipped: scene.you[2] < 0 });
+    if (!reducedMotion.matches) scene.traces.forEach((trace) => paintBurst(ctx, trace, ms));
+    ctx.restore();
     for (const [, since, tenthsX, tenthsY, points] of scene.traces.filter((trace) => trace[4])) {
       const rise = 6 + (reducedMotion.matches ? 0 : (8 * Math.max(0, ms - since)) / TRACE_MS);
       const [atX, atY] = [(tenthsX / 10 - left) * scale, (top - tenthsY / 10 - rise) * scale];
       const [text, ink] = points > 0 ? [`+${points}`, "#ffd24d"] : [`${points}`, "#ff7a6e"];
-      drawLabel(pen, text, atX, atY, Math.max(20, 4.5 * scale), ink);
+      drawLabel(ctx, text, atX, atY, Math.max(20, 4.5 * scale), ink);
     }
   }
 
@@ -124,36 +124,36 @@ export class Bounce {
 }
 
 /**
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {number[]} place
  * @param {NonNullable<Moving["looks"][0]>} look
  */
-function paintBall(pen, [x, y], [tenths, colour, degrees]) {
+function paintBall(ctx, [x, y], [tenths, colour, degrees]) {
   const radius = tenths / 10;
-  drawSprite(pen, "ball", x, -y, (radius * 32) / 14, { colour: COLOURS[colour] });
+  drawSprite(ctx, "ball", x, -y, (radius * 32) / 14, { colour: COLOURS[colour] });
   if (degrees === null) return;
-  pen.save();
-  pen.translate(x, -y);
-  pen.rotate((-degrees * Math.PI) / 180);
-  pen.beginPath();
-  pen.roundRect(-radius - OVERHANG, -0.55, 2 * (radius + OVERHANG), 1.1, 0.5);
-  Object.assign(pen, { fillStyle: "#f4f7fb", strokeStyle: "#272e3d", lineWidth: 0.3 });
-  pen.fill();
-  pen.stroke();
-  pen.restore();
+  ctx.save();
+  ctx.translate(x, -y);
+  ctx.rotate((-degrees * Math.PI) / 180);
+  ctx.beginPath();
+  ctx.roundRect(-radius - OVERHANG, -0.55, 2 * (radius + OVERHANG), 1.1, 0.5);
+  Object.assign(ctx, { fillStyle: "#f4f7fb", strokeStyle: "#272e3d", lineWidth: 0.3 });
+  ctx.fill();
+  ctx.stroke();
+  ctx.restore();
 }
 
 /**
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {Trace} trace
  * @param {number} ms
  */
-function paintBurst(pen, [what, since, x, y], ms) {
+function paintBurst(ctx, [what, since, x, y], ms) {
   const part = Math.max(0, ms - since) / (TRACE_MS / 2);
   if (part >= 1 || (what !== "hit" && what !== "splash")) return;
   for (let index = 0; index < 8; index++) {
     const [angle, reach] = [(index * Math.PI) / 4, 3 + 7 * part];
     const colour = what === "hit" ? "#fff3b0" : "#b9e2ff";
-    drawDisc(pen, x / 10 + reach * Math.cos(angle), -y / 10 + reach * Math.sin(angle), 1 - part, colour);
+    drawDisc(ctx, x / 10 + reach * Math.cos(angle), -y / 10 + reach * Math.sin(angle), 1 - part, colour);
   }
 }

@@ -2,11 +2,11 @@
 
 import { byId } from "./dom.js";
 
-/** @typedef {CanvasRenderingContext2D} Pen */
+/** @typedef {CanvasRenderingContext2D} Context */
 /**
  * @typedef {object} Painter
  * @property {(scene: any, now: number) => void} update Takes the next scene.
- * @property {(pen: Pen, width: number, height: number, now: number) => void} paint
+ * @property {(ctx: Context, width: number, height: number, now: number) => void} paint
  * @property {(x: number, y: number) => [number, number]} [placeAt] The place of the world under a pixel.
  */
 
@@ -44,16 +44,16 @@ export class Picture {
     const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((it) => Math.round(it * ratio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const pen = /** @type {Pen} */ (canvas.getContext("2d"));
-    pen.reset();
-    pen.scale(ratio, ratio);
-    this.#painter?.paint(pen, canvas.clientWidth, canvas.clientHeight, performance.now());
+    const ctx = /** @type {Context} */ (canvas.getContext("2d"));
+    ctx.reset();
+    ctx.scale(ratio, ratio);
+    this.#painter?.paint(ctx, canvas.clientWidth, canvas.clientHeight, performance.now());
     this.#request = requestAnimationFrame(() => this.#paint());
   }
 }
 
 /** A place that moves evenly from where it is shown to where it was last told to be. */
-export class Glide {
+export class Tween {
   #from;
   #to;
   #start = 0;
@@ -93,14 +93,14 @@ const shapes = new Map();
 
 /**
  * Draws one of the page's sprites, which are paths in a square of 32.
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {string} name
  * @param {number} x The middle.
  * @param {number} y
  * @param {number} size
  * @param {{colour?: string, isFlipped?: boolean}} [options] `colour` stands for `currentColor`.
  */
-export function drawSprite(pen, name, x, y, size, { colour = "#fff", isFlipped = false } = {}) {
+export function drawSprite(ctx, name, x, y, size, { colour = "#fff", isFlipped = false } = {}) {
   if (!shapes.has(name)) {
     const paths = [...document.querySelectorAll(`#s-${name} path`)].map((it) => ({
       path: new Path2D(it.getAttribute("d") ?? ""),
@@ -110,45 +110,45 @@ export function drawSprite(pen, name, x, y, size, { colour = "#fff", isFlipped =
     }));
     shapes.set(name, paths);
   }
-  pen.save();
-  pen.transform(((isFlipped ? -1 : 1) * size) / 32, 0, 0, size / 32, x, y);
-  pen.translate(-16, -16);
-  pen.lineCap = pen.lineJoin = "round";
+  ctx.save();
+  ctx.transform(((isFlipped ? -1 : 1) * size) / 32, 0, 0, size / 32, x, y);
+  ctx.translate(-16, -16);
+  ctx.lineCap = ctx.lineJoin = "round";
   for (const { path, fill, stroke, width } of shapes.get(name) ?? []) {
-    pen.fillStyle = fill === "currentColor" ? colour : (fill ?? "");
-    if (fill !== "none") pen.fill(path);
-    Object.assign(pen, { strokeStyle: stroke ?? "", lineWidth: width });
-    if (stroke) pen.stroke(path);
+    ctx.fillStyle = fill === "currentColor" ? colour : (fill ?? "");
+    if (fill !== "none") ctx.fill(path);
+    Object.assign(ctx, { strokeStyle: stroke ?? "", lineWidth: width });
+    if (stroke) ctx.stroke(path);
   }
-  pen.restore();
+  ctx.restore();
 }
 
 /**
  * Writes a short text with a dark edge, so that it can be read on anything.
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {string} text
  * @param {number} x The middle.
  * @param {number} y
  * @param {number} size
  */
-export function drawLabel(pen, text, x, y, size, colour = "#fff") {
+export function drawLabel(ctx, text, x, y, size, colour = "#fff") {
   const font = `800 ${size}px system-ui, sans-serif`;
-  Object.assign(pen, { font, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
-  Object.assign(pen, { fillStyle: colour, strokeStyle: "#10131a", lineWidth: size / 5 });
-  pen.strokeText(text, x, y);
-  pen.fillText(text, x, y);
+  Object.assign(ctx, { font, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+  Object.assign(ctx, { fillStyle: colour, strokeStyle: "#10131a", lineWidth: size / 5 });
+  ctx.strokeText(text, x, y);
+  ctx.fillText(text, x, y);
 }
 
 /**
- * @param {Pen} pen
+ * @param {Context} ctx
  * @param {number} x
  * @param {number} y
  * @param {number} radius
  * @param {string} colour
  */
-export function drawDisc(pen, x, y, radius, colour) {
-  pen.fillStyle = colour;
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, 2 * Math.PI);
-  pen.fill();
+export function drawDisc(ctx, x, y, radius, colour) {
+  ctx.fillStyle = colour;
+  ctx.beginPath();
+  ctx.arc(x, y, radius, 0, 2 * Math.PI);
+  ctx.fill();
 }

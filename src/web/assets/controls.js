@@ -52,7 +52,7 @@ export function takeControls(send, onPointerPress) {
   addEventListener("keydown", (event) => {
     // A held Enter would go through every menu.
     if (event.repeat && event.key === "Enter") return event.preventDefault();
-    if (event.defaultPrevented || !isFree(event) || (event.repeat && !event.code.startsWith("Arrow"))) return;
+    if (event.defaultPrevented || !isPageKey(event) || (event.repeat && !event.code.startsWith("Arrow"))) return;
     const code = event.key === "Enter" ? "Enter" : event.code;
     const button = [...document.querySelectorAll("button")].find((it) => it.dataset.keys?.split(" ").includes(code));
     if (!button) return;
@@ -66,7 +66,7 @@ export function takeControls(send, onPointerPress) {
  * Whether a key is the page's to take, and not the browser's, a field's or a focused button's.
  * @param {KeyboardEvent} event
  */
-export function isFree(event) {
+export function isPageKey(event) {
   const { target, key } = event;
   if (event.ctrlKey || event.altKey || event.metaKey || isComposing(event)) return false;
   if (isOffline() || document.querySelector(":popover-open")) return false;

@@ -87,8 +87,10 @@ function setMode(next) {
   if (next.game !== mode.game || next.screen !== mode.screen) {
     const Painter = PAINTERS[next.game ?? ""];
     const goesOn = next.game === mode.game && RESULTS[mode.screen] === next.screen;
-    if (!goesOn) picture.paintWith(Painter && new Painter());
-    if (!goesOn) board.reset(next.game === "boom");
+    if (!goesOn) {
+      picture.paintWith(Painter && new Painter());
+      board.reset(next.game === "boom");
+    }
   }
   mode = next;
   Object.assign(document.body.dataset, { game: mode.game ?? "", moves: mode.moves ?? "" });

@@ -3,7 +3,7 @@
 import { byId, preference } from "./dom.js";
 
 /**
- * Each is a waveform, its pitches in hertz, and the seconds of each. The last pitch may slide.
+ * Each sound is a waveform, its pitches in hertz, and the seconds of each. The last pitch may slide.
  * @satisfies {Record<string, [OscillatorType, number[], number, number?]>}
  */
 const SOUNDS = {

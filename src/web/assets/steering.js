@@ -3,24 +3,30 @@
 // The server takes the same presses from a page as from a terminal. A key that is held is pressed
 // again and again until it is let go.
 
-import { isFree } from "./controls.js";
+import { isPageKey } from "./controls.js";
 import { byId } from "./dom.js";
 
 /**
  * @typedef {object} Scheme
  * @property {Record<string, string>} keys The move of each key, by its place.
- * @property {string} ways The moves that repeat.
+ * @property {string} directions The moves that repeat.
  * @property {number} delay From a press to its first repeat, in milliseconds.
  * @property {number} repeat
- * @property {string} [stop] The move that is made when the last of the ways is let go.
+ * @property {string} [stop] The move that is made when the last of the directions is let go.
  */
 
 const SIDEWAYS = { ArrowLeft: "a", KeyA: "a", ArrowRight: "d", KeyD: "d", ArrowDown: "s", KeyS: "s", Space: " " };
 /** @type {Record<string, Scheme>} */
 const SCHEMES = {
   // A tap is shorter than the delay, so that it makes one step.
-  bomberman: { keys: { ...SIDEWAYS, ArrowUp: "w", KeyW: "w", KeyB: " " }, ways: "wasd", delay: 170, repeat: 40 },
-  bounce: { keys: { ...SIDEWAYS, ArrowUp: " ", KeyW: " ", KeyJ: " " }, ways: "ad", delay: 60, repeat: 80, stop: "s" },
+  bomberman: { keys: { ...SIDEWAYS, ArrowUp: "w", KeyW: "w", KeyB: " " }, directions: "wasd", delay: 170, repeat: 40 },
+  bounce: {
+    keys: { ...SIDEWAYS, ArrowUp: " ", KeyW: " ", KeyJ: " " },
+    directions: "ad",
+    delay: 60,
+    repeat: 80,
+    stop: "s",
+  },
 };
 /** A terminal's usual key repeat. It also knows of no key-up, and repeats only the last key. */
 const TERMINAL = { delay: 500, repeat: 33, stop: undefined };
@@ -31,7 +37,7 @@ export class Steering {
   #scheme;
   #isRealTime = false;
   #isLikeTerminal = false;
-  /** @type {Map<string | number, string>} The way of each key or finger that is down, the latest last. */
+  /** @type {Map<string | number, string>} The direction of each key or finger that is down, the latest last. */
   #held = new Map();
   #timer = 0;
 
@@ -65,7 +71,7 @@ export class Steering {
     if (!this.#scheme) return;
     this.send({ key: move });
     if (this.#isLikeTerminal) this.#held.clear();
-    if (!this.#isRealTime || !this.#scheme.ways.includes(move)) return;
+    if (!this.#isRealTime || !this.#scheme.directions.includes(move)) return;
     this.#held.delete(source);
     this.#held.set(source, move);
     this.#repeatIn(this.#scheme.delay);
@@ -93,7 +99,7 @@ export class Steering {
       const move = this.#scheme && (isWait ? "." : this.#scheme.keys[event.code]);
       // An input method names no letter, but its keys still have their places.
       const isTyping = event.target instanceof HTMLInputElement;
-      if (!move || isTyping || !(isFree(event) || event.key === "Process")) return;
+      if (!move || isTyping || !(isPageKey(event) || event.key === "Process")) return;
       event.preventDefault();
       if (!event.repeat) this.#press(event.code, move);
     });
@@ -114,11 +120,11 @@ export class Steering {
       fingers.set(event.pointerId, move);
       if (move) this.#press(event.pointerId, move);
     };
-    // A thumb may slide from one way to another.
+    // A thumb may slide from one direction to another.
     pad.onpointermove = ({ pointerId, clientX, clientY }) => {
       const move = moveOf(document.elementFromPoint(clientX, clientY));
       if (!fingers.has(pointerId) || !move || move === fingers.get(pointerId)) return;
-      if (!this.#isRealTime || !this.#scheme?.ways.includes(move)) return;
+      if (!this.#isRealTime || !this.#scheme?.directions.includes(move)) return;
       fingers.set(pointerId, move);
       this.#press(pointerId, move);
     };
@@ -138,7 +144,7 @@ export class Steering {
     /** @type {PointerEvent | null} */
     let down = null;
     let timer = 0;
-    // It is sent again while the mouse rests, as the picture pans under it.
+    // The place is sent again while the mouse rests, as the picture pans under it.
     const point = () => {
       const place = down && this.#isRealTime && picture.placeOf(down);
       if (place) this.send({ point: place });

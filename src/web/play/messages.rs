@@ -36,7 +36,7 @@ pub enum FromPage {
 
     /// A form of the web game, by its id, with the text of its field.
     Answer(String, String),
-    /// These three have a cell's row and column.
+    /// `Walk`, `Approach` and `Flag` have a cell's row and column.
     Walk(u16, u16),
     Approach(u16, u16),
     Flag(u16, u16),
@@ -55,7 +55,7 @@ pub struct Hello {
     pub code: Option<String>,
     pub occupancy: Option<Occupancy>,
     pub line: Option<String>,
-    /// The web game's, unless it is on a fresh visit to `/`.
+    /// The web game's address. A fresh visit to `/` sends none.
     pub address: Option<Address>,
 }
 

@@ -26,7 +26,7 @@ pub struct ShownGame {
     pub address: Option<Address>,
     /// The last message, which is announced again only in answer to an input.
     message: Message,
-    notice: Option<Option<Message>>,
+    notice: Option<Message>,
     pub owes_answer: bool,
 }
 
@@ -48,9 +48,8 @@ impl ShownGame {
         let (frame, say) = session.render(|view| {
             let is_news = std::mem::take(&mut self.owes_answer) || *view.message != self.message;
             self.message.clone_from(view.message);
-            let notice = changed(&mut self.notice, view.notice.cloned())
-                .cloned()
-                .flatten();
+            let old_notice = std::mem::replace(&mut self.notice, view.notice.cloned());
+            let notice = self.notice.clone().filter(|_| self.notice != old_notice);
             let answer = is_news.then(|| html::announcement(view));
             let say = Vec::from_iter(notice.map(|it| it.text).into_iter().chain(answer));
             (html::frame(view), say.join(" "))

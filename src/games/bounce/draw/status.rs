@@ -3,7 +3,6 @@
 use crate::games::Outcome;
 use crate::games::bounce::SECOND;
 use crate::games::bounce::levels::LEVELS;
-use crate::games::bounce::scene::BANNER;
 use crate::games::bounce::simulation::Simulation;
 use crate::screen::{Grid, Style, count};
 
@@ -32,7 +31,7 @@ pub fn draw(sim: &Simulation, outcome: Option<Outcome>, grid: &mut Grid) {
     match outcome {
         Some(Outcome { won: true, .. }) => banner(&["THE END"], Style::GREEN, grid),
         Some(_) => banner(&["GAME OVER"], Style::RED, grid),
-        None if sim.began > 0 && sim.now < sim.began + BANNER => {
+        None if sim.announces_level() => {
             let heading = format!("LEVEL {level}");
             banner(&[&heading, sim.level.motto], Style::GREEN, grid);
         }

@@ -207,6 +207,15 @@ impl SharedRun {
         lock(&self.state).is_visible()
     }
 
+    pub fn is_unmoved(&self) -> bool {
+        self.visible(|state| state.run.events()) == Some(0)
+    }
+
+    /// The run's number, once its result is saved.
+    pub fn number(&self) -> Option<RunId> {
+        self.visible(|state| Some(state.receipt?.run))?
+    }
+
     /// Is ready once the run is visible: after the commit, or after its failure.
     pub fn committed(&self) -> impl Future<Output = ()> + Send + use<> {
         let mut state = lock(&self.state);

@@ -2,11 +2,10 @@
 
 use super::seat::{COLS, NAME_STYLE, draw_clock};
 use super::standings::StandingsTable;
-use crate::hall::tournament::{Activity, Placing, Stage, Standings};
+use crate::hall::tournament::Placing;
 use crate::screen::{Grid, Point, Style, fitted};
 use crate::session::Mode;
 use crate::session::view::LobbyView;
-use crate::store::Visibility;
 
 const TOP: usize = 5;
 /// With two lines of news and a prompt, the lobby just fits a screen.
@@ -36,12 +35,8 @@ pub fn draw(lobby: &LobbyView<'_>, mode: Mode, grid: &mut Grid) {
     } else if let Some(suggestion) = lobby.suggestion() {
         grid.text(0, 4, &suggestion, Style::GREEN);
     }
-    let scored = |row: &Placing| row.scores.iter().any(Option::is_some);
-    if standings.visibility == Visibility::All
-        && matches!(headline.stage, Stage::Waiting | Stage::Open)
-        && !standings.rows.iter().any(scored)
-    {
-        draw_arrivals(&standings, &activities, grid);
+    if let Some(here) = lobby.arrivals(&standings, &activities) {
+        draw_arrivals(here, standings.rows.len(), grid);
     } else {
         let table = StandingsTable {
             headline,
@@ -63,11 +58,9 @@ pub fn draw(lobby: &LobbyView<'_>, mode: Mode, grid: &mut Grid) {
     grid.text(0, grid.rows_used() + 1, commands, Style::DIM);
 }
 
-fn draw_arrivals(standings: &Standings, activities: &[Activity], grid: &mut Grid) {
-    let is_in = |row: &&Placing| activities[row.seat - 1] != Activity::Absent;
-    let mut here: Vec<_> = standings.rows.iter().filter(is_in).collect();
+fn draw_arrivals(mut here: Vec<&Placing>, seats: usize, grid: &mut Grid) {
     here.sort_by_key(|row| row.seat);
-    let title = format!("In: {} of {}", here.len(), standings.rows.len());
+    let title = format!("In: {} of {seats}", here.len());
     grid.text(0, TOP, &title, Style::BOLD);
     let (room, width) = (LIST_ROWS * NAME_COLUMNS, COLS / NAME_COLUMNS);
     for (index, row) in here.iter().enumerate().take(room) {

@@ -6,7 +6,7 @@ use super::controls::{Controls, Field, FieldKind, sprite};
 use crate::screen::countdown;
 use crate::session::address::Address;
 use crate::session::command::Command;
-use crate::session::page::{List, Page, PageRequest};
+use crate::session::page::{List, Page};
 use crate::session::role::LAST_MINUTE;
 use crate::session::view::{ScreenView, View};
 
@@ -30,8 +30,11 @@ fn open_round<'a>(view: &View<'a>) -> Option<&'a str> {
         .map(|it| it.name.as_str())
 }
 
+pub fn logo() -> Markup {
+    html! { span.logo { b { "BOOM" } "HALL" } }
+}
+
 pub fn who(view: &View<'_>, controls: &Controls<'_>) -> Markup {
-    let logo = html! { span.logo { b { "BOOM" } "HALL" } };
     let student = (view.seat.map(|seat| seat.label())).or(view.member.map(|member| member.label()));
     let name = match view.screen {
         ScreenView::Welcome(_) => "Settings",
@@ -41,15 +44,15 @@ pub fn who(view: &View<'_>, controls: &Controls<'_>) -> Markup {
             .unwrap_or("Guest"),
     };
     html! {
-        @if hides_account(view) || view.is_steering { span.home { (logo) } } @else {
-            (controls.with_id("Home", logo, Command::Open(Address::default())).class("home"))
+        @if hides_account(view) || view.is_steering { span.home { (logo()) } } @else {
+            (controls.with_id("Home", logo(), Command::Open(Address::default())).class("home"))
         }
         @if let Some(left) = view.seat.and_then(|seat| seat.time_left()) {
             span.clock.hurry[left <= LAST_MINUTE] role="timer" aria-label="Time left" { (countdown(left)) }
         }
         button #name type="button" popovertarget="settings" { bdi { (name) } (sprite("more")) }
         @if let Some(name) = open_round(view) {
-            p.summons {
+            p.round-banner {
                 span { "A round of " bdi { (name) } " is open." }
                 (controls.with_id(format!("Round of {name}"), "Go there", Command::Lobby(name.into())).primary())
             }
@@ -58,12 +61,11 @@ pub fn who(view: &View<'_>, controls: &Controls<'_>) -> Markup {
 }
 
 pub fn account(view: &View<'_>, controls: &Controls<'_>) -> Markup {
-    let list = |list| Command::List(list, PageRequest::Number(1));
     html! {
         @if hides_account(view) {
         } @else if view.member.is_some() {
             (controls.button("My class", Command::Class))
-            (controls.button("My runs", list(List::Me)))
+            (controls.button("My runs", Command::first_page(List::Me)))
             (controls.button("Show my code", Command::ShowCode))
             (controls.button("Sign out", Command::SignOut))
         } @else if view.seat.is_some() {
@@ -71,7 +73,7 @@ pub fn account(view: &View<'_>, controls: &Controls<'_>) -> Markup {
             (controls.button("Leave my seat", Command::Leave))
         } @else {
             @if let Some(name) = view.name {
-                (controls.button("My runs", list(List::Me)))
+                (controls.button("My runs", Command::first_page(List::Me)))
                 @if view.is_protected { (controls.button("Show my key", Command::ShowKey)) }
                 @else { (controls.button("Protect my name", Command::Protect(false))) }
                 // With the name in its id, the field is a new, empty one after a change.

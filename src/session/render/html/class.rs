@@ -3,14 +3,14 @@
 use maud::{Markup, html};
 
 use super::controls::Controls;
-use super::lists::run_buttons;
+use super::lists::replay_links;
 use super::message::{self, without_typing};
 use crate::games::{Kind, Review};
 use crate::hall::class::{ActivityKind, ActivityState, CardEntry, ReportCard};
 use crate::hall::tournament::{Activity, Headline, Placing, Stage};
 use crate::screen::{capitalised, count};
 use crate::session::command::Command;
-use crate::session::page::{List, Marks, PageRequest, Standings};
+use crate::session::page::{List, Marks, Standings};
 use crate::session::render::wording::{self, Section, section};
 use crate::session::view::{LobbyView, View};
 use crate::store::Visibility;
@@ -21,7 +21,7 @@ const LEADERS: usize = 10;
 const ARRIVALS: usize = 60;
 const NAME_COLS: usize = 40;
 
-fn score(score: Option<f64>) -> String {
+pub fn score(score: Option<f64>) -> String {
     score.map_or("–".into(), |score| format!("{score:.2}"))
 }
 
@@ -37,20 +37,13 @@ pub fn lobby(lobby: &LobbyView<'_>, view: &View<'_>, controls: &Controls<'_>) ->
         .iter()
         .skip(LEADERS)
         .find(|row| row.seat == status.student.seat);
-    let has_scores = rows
-        .iter()
-        .any(|row| row.scores.iter().any(Option::is_some));
-    let here = Vec::from_iter(
-        rows.iter()
-            .filter(|row| activities[row.seat - 1] != Activity::Absent),
-    );
     let closed = lobby.closed_kind().filter(|_| status.attempt.is_none());
     let state = without_typing(&state);
     html! {
         h1 { bdi { (seat.tournament) } }
         (not_you(&status.student.name, controls))
         @if message::text(view) != state { (message::all(view)) }
-        section.card.call {
+        section.card.lobby-state {
             h2 { (state) }
             p { (without_typing(&advice)) }
             div.row {
@@ -63,14 +56,14 @@ pub fn lobby(lobby: &LobbyView<'_>, view: &View<'_>, controls: &Controls<'_>) ->
             }
         }
         section.card {
-            @if standings.visibility == Visibility::All && !has_scores && matches!(status.headline.stage, Stage::Waiting | Stage::Open) {
+            @if let Some(here) = lobby.arrivals(&standings, &activities) {
                 h2 { (here.len()) " of " (rows.len()) " are in" }
                 ul.arrivals { @for row in here.iter().take(ARRIVALS) { li.tag { bdi { (row.label(NAME_COLS)) } } } }
             } @else {
                 div.spread {
                     h2 { "Standings" }
                     @if rows.len() > LEADERS {
-                        (controls.button("See all", Command::List(List::Standings, PageRequest::Number(1))).class("link"))
+                        (controls.button("See all", Command::first_page(List::Standings)).class("link"))
                     }
                 }
                 (table(rows.iter().take(LEADERS).chain(own), status.headline, &activities, status.student.seat))
@@ -146,15 +139,15 @@ pub fn home(card: &ReportCard, view: &View<'_>, controls: &Controls<'_>) -> Mark
         nav.row aria-label="More" {
             (controls.button("Lessons", Command::Learn(None)))
             (controls.button("Practice", Command::Practice(String::new())))
-            (controls.button("Marks", Command::List(List::Marks(None), PageRequest::Number(1))))
+            (controls.button("Marks", Command::first_page(List::Marks(None))))
             (controls.button("How to play", Command::Help))
         }
     }
 }
 
-fn explain(entry: &CardEntry, card: &ReportCard, controls: &Controls<'_>) -> Markup {
+fn mark_link(entry: &CardEntry, card: &ReportCard, controls: &Controls<'_>) -> Markup {
     let index = card.entries.iter().position(|it| it.name == entry.name);
-    let command = Command::List(List::Marks(index), PageRequest::Number(1));
+    let command = Command::first_page(List::Marks(index));
     let mark = score(entry.score) + if entry.counts { "" } else { " so far" };
     html! { @if entry.score.is_some() {
         (controls.button_for(&mark, &format!("for {}", entry.name), command).class("link mark"))
@@ -167,7 +160,7 @@ fn activity(entry: &CardEntry, card: &ReportCard, controls: &Controls<'_>) -> Ma
         div.card.spread {
             p { strong { bdi { (entry.name) } } br; span.muted.warning[entry.state == ActivityState::Late] { @if !about.is_empty() { (capitalised(&about)) } } }
             div.row {
-                (explain(entry, card, controls))
+                (mark_link(entry, card, controls))
                 @if !entry.state.can_be_played() {
                 } @else if entry.kind == ActivityKind::Solver {
                     (controls.button_for("Watch my program", &format!("in {}", entry.name), Command::Watch(String::new())))
@@ -190,7 +183,7 @@ pub fn marks(marks: &Marks, controls: &Controls<'_>) -> Markup {
                 table {
                     thead { tr { th.wide { "Activity" } th.number { "Mark" } } }
                     tbody {
-                        @for entry in &card.entries { tr { td.wide { bdi { (entry.name) } } td.number { (explain(entry, card, controls)) } } }
+                        @for entry in &card.entries { tr { td.wide { bdi { (entry.name) } } td.number { (mark_link(entry, card, controls)) } } }
                         tr { td { strong { "Total" } } td.number { strong { (score(card.total)) } } }
                     }
                 }
@@ -207,7 +200,7 @@ pub fn marks(marks: &Marks, controls: &Controls<'_>) -> Markup {
                 tbody { @for part in &entry.parts { tr {
                     td.wide { (part.label) br; span.muted { (part.detail) } }
                     td.number { strong { (score(part.score)) } }
-                    td.runs { @if let Some(run) = part.run { (run_buttons(run, true, controls)) } }
+                    td.runs { @if let Some(run) = part.run { (replay_links(run, true, controls)) } }
                 } } }
             }
         }

@@ -21,7 +21,7 @@ pub struct Button {
     class: Option<&'static str>,
     icon: Option<&'static str>,
     key: Option<&'static str>,
-    /// Its name for a screen reader, where the label alone would not tell it from others.
+    /// The button's name for a screen reader, where the label alone would not tell it from others.
     name: Option<String>,
 }
 

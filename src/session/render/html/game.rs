@@ -142,7 +142,7 @@ fn purpose(kind: Kind, view: &View<'_>) -> String {
     }
 }
 
-/// The way out of a screen, by the name of where it leads.
+/// The button that leaves a screen, named after where it leads.
 fn leave(view: &View<'_>, controls: &Controls<'_>) -> Button {
     let label = match view.member {
         _ if view.is_in_room() => "Back to the room",
@@ -241,22 +241,22 @@ fn question_card(
     }
 }
 
-/// Each of its buttons names the place of the key that it stands for.
+/// Each of the pad's buttons names the place of the key that it stands for.
 fn pad(kind: Kind) -> Markup {
     let pad = kind.about().pad;
-    let ways = [
+    let directions = [
         ("left", "a", true),
         ("up", "w", pad.up.is_some()),
         ("down", "s", pad.down.is_some()),
         ("right", "d", true),
     ];
     html! {
-        div.ways {
-            @for (way, key, _) in ways.into_iter().filter(|way| way.2) {
-                button type="button" class=(way) data-move=(key) aria-label=(capitalised(way)) { (sprite("back")) }
+        div.dpad {
+            @for (direction, key, _) in directions.into_iter().filter(|it| it.2) {
+                button type="button" class=(direction) data-move=(key) aria-label=(capitalised(direction)) { (sprite("back")) }
             }
         }
-        div.action {
+        div.action-keys {
             @if !kind.is_real_time() { button type="button" data-move="." { "Wait" } }
             @if let Some(action) = pad.action { button.primary type="button" data-move=" " { (action) } }
         }

@@ -33,8 +33,7 @@ fn show_board(id: BoardId, request: PageRequest) -> Command {
     Command::List(List::Scores(Some(id)), request)
 }
 
-/// The buttons that go over a run.
-pub fn run_buttons(run: RunId, has_review: bool, controls: &Controls<'_>) -> Markup {
+pub fn replay_links(run: RunId, has_review: bool, controls: &Controls<'_>) -> Markup {
     let thing = format!("run {run}");
     html! {
         (controls.button_for("Replay", &thing, Command::Replay(run.to_string())).class("link"))
@@ -63,7 +62,7 @@ pub fn scores(scores: &Scores, view: &View<'_>, controls: &Controls<'_>) -> Mark
         }
         @if let Some(id) = scores.only {
             div.row {
-                (controls.button("All leaderboards", Command::List(List::Scores(None), PageRequest::Number(1))))
+                (controls.button("All leaderboards", Command::first_page(List::Scores(None))))
                 @if scores.boards.iter().any(|it| it.own.as_ref().is_some_and(|own| !it.rows.contains(own))) {
                     (controls.button("Find me", show_board(id, PageRequest::Own)))
                 }
@@ -85,7 +84,7 @@ fn table(board: &BoardExcerpt, may_replay: bool, controls: &Controls<'_>) -> Mar
                         td.wide { bdi { (row.name) } }
                         td.number { strong { (row.points) } }
                         td.number.muted.minor { (clock(row.play_ms)) }
-                        @if may_replay { td { (run_buttons(row.run, false, controls)) } }
+                        @if may_replay { td { (replay_links(row.run, false, controls)) } }
                     }
                 }
             }
@@ -151,7 +150,7 @@ pub fn me(me: &Me, controls: &Controls<'_>) -> Markup {
                         td.wide { (board_of(run).map_or("A damaged run".into(), BoardId::title)) @if run.won { " " span.tag.playing { "won" } } }
                         td.number { strong { (run.points) } }
                         td.number.muted.minor { (run.date) }
-                        td.runs { (run_buttons(run.id, has_review(run.kind), controls)) }
+                        td.runs { (replay_links(run.id, has_review(run.kind), controls)) }
                     } } }
                 }
             }

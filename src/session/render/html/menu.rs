@@ -8,7 +8,7 @@ use crate::games::{GameId, Kind, Lesson};
 use crate::hall::{BoardId, SERIES};
 use crate::screen::capitalised;
 use crate::session::command::Command;
-use crate::session::page::{List, PageRequest};
+use crate::session::page::List;
 use crate::session::screen::menu::Entry;
 use crate::session::view::{EntryView, MenuView, View};
 
@@ -20,7 +20,6 @@ pub fn screen(menu: &MenuView, view: &View<'_>, controls: &Controls<'_>) -> Mark
 }
 
 fn games(menu: &MenuView, view: &View<'_>, controls: &Controls<'_>) -> Markup {
-    let list = |list| Command::List(list, PageRequest::Number(1));
     html! {
         h1 {
             @match (view.name, view.member) {
@@ -56,9 +55,9 @@ fn games(menu: &MenuView, view: &View<'_>, controls: &Controls<'_>) -> Markup {
                 }
             }
             nav.row aria-label="More" {
-                (controls.button("Leaderboards", list(List::Scores(None))))
-                (controls.button("Watch live games", list(List::Who)))
-                @if view.name.is_some() { (controls.button("My runs", list(List::Me))) }
+                (controls.button("Leaderboards", Command::first_page(List::Scores(None))))
+                (controls.button("Watch live games", Command::first_page(List::Who)))
+                @if view.name.is_some() { (controls.button("My runs", Command::first_page(List::Me))) }
                 (controls.button("How to play", Command::Help))
             }
         }

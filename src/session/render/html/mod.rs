@@ -16,6 +16,8 @@ use maud::{Markup, html};
 use serde::Serialize;
 use serde_json::json;
 
+pub use self::bar::logo;
+pub use self::class::score;
 use self::controls::Controls;
 use super::speech;
 use crate::games::Scene;
@@ -27,7 +29,7 @@ pub const PARTS: usize = 6;
 
 /// All that the page shows.
 pub struct Frame {
-    /// Each is one element, which takes the place of the page's with the same id.
+    /// Each part is one element, which takes the place of the page's with the same id.
     pub parts: [String; PARTS],
     pub mode: PageMode,
     /// Empty on a screen with no game.
@@ -37,7 +39,7 @@ pub struct Frame {
 /// What the page's script needs to know of the screen.
 #[derive(PartialEq, Serialize)]
 pub struct PageMode {
-    /// Changes when the player comes to another screen, whose heading then takes the focus.
+    /// Changes when the player comes to another screen, so that the script resets the focus.
     screen: String,
     /// The game to draw.
     game: Option<&'static str>,
@@ -60,18 +62,7 @@ struct Body {
 }
 
 pub fn frame(view: &View<'_>) -> Frame {
-    let (game, picture) = (game::shown_kind(view), view.picture);
-    let mut scene = match (&view.screen, picture, game) {
-        (_, _, None) => Scene::new(),
-        (ScreenView::Reviewing(reviewing), ..) => reviewing.analysis.scene(),
-        (_, picture, _) => picture.map(|it| it.world.scene()).unwrap_or_default(),
-    };
-    let extra = match &view.screen {
-        ScreenView::Room(room) => Some(("slot", json!(room.slot))),
-        ScreenView::Replaying(player) => Some(("frame", json!(player.replay.playback.frame()))),
-        _ => (view.cursor_cell).map(|cell| ("cursor", json!([cell.row, cell.col]))),
-    };
-    scene.extend((extra.filter(|_| game.is_some())).map(|(name, value)| (name.into(), value)));
+    let game = game::shown_kind(view);
     Frame {
         parts: parts(view, &Controls::default()).map(Markup::into_string),
         mode: PageMode {
@@ -80,8 +71,23 @@ pub fn frame(view: &View<'_>) -> Frame {
             moves: game::moves(view),
             marked: !view.may_pause,
         },
-        scene,
+        scene: game.map(|_| scene(view)).unwrap_or_default(),
     }
+}
+
+/// The game's scene, with the one field that the screen adds to it.
+fn scene(view: &View<'_>) -> Scene {
+    let mut scene = match &view.screen {
+        ScreenView::Reviewing(reviewing) => reviewing.analysis.scene(),
+        _ => view.picture.map(|it| it.world.scene()).unwrap_or_default(),
+    };
+    let extra = match &view.screen {
+        ScreenView::Room(room) => Some(("slot", json!(room.slot))),
+        ScreenView::Replaying(player) => Some(("frame", json!(player.replay.playback.frame()))),
+        _ => (view.cursor_cell).map(|cell| ("cursor", json!([cell.row, cell.col]))),
+    };
+    scene.extend(extra.map(|(name, value)| (name.into(), value)));
+    scene
 }
 
 /// The command of the button or the form with an id, if the view has one.
@@ -106,7 +112,7 @@ fn parts(view: &View<'_>, controls: &Controls<'_>) -> [Markup; PARTS] {
     let body = match (game::shown_kind(view), view.page) {
         (Some(kind), _) => game::body(kind, view, controls),
         (None, Some(page)) => Body {
-            content: covering(page, view, controls),
+            content: page_content(page, view, controls),
             ..Body::default()
         },
         (None, None) => Body {
@@ -135,7 +141,7 @@ fn screen(view: &View<'_>, controls: &Controls<'_>) -> Markup {
     }
 }
 
-fn covering(page: &Page, view: &View<'_>, controls: &Controls<'_>) -> Markup {
+fn page_content(page: &Page, view: &View<'_>, controls: &Controls<'_>) -> Markup {
     let content = match &page.content {
         Content::Key(key) => return welcome::key(key, controls),
         Content::SeatCode(code) => return welcome::seat_code(code, None, controls),

@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::class::score;
 use super::controls::Controls;
 use crate::games::{Kind, Outcome, Review};
 use crate::hall::{SERIES, Standing};
@@ -25,7 +26,7 @@ pub fn card(result: &RunResult, kind: Kind, view: &View<'_>, controls: &Controls
                 Some(None) if is_public => p.muted { "That map's day is over." },
                 Some(None) => {}
             }
-            @if let Some(mark) = homework.and_then(|map| map.mark) { p { "Done! Your mark is " strong { (format!("{mark:.2}")) } "." } }
+            @if let Some(mark) = homework.and_then(|map| map.mark) { p { "Done! Your mark is " strong { (score(Some(mark))) } "." } }
             div.row.centred {
                 @if view.seat.is_some() {
                     (controls.button("Standings", Command::Menu).main())

@@ -9,7 +9,7 @@ use crate::session::command::Command;
 use crate::session::screen::Welcome;
 use crate::session::view::View;
 
-/// Each question has its own, so that no answer stays in the next one's field.
+/// Each question has its own form id, so that no answer stays in the next one's field.
 pub fn form_id(welcome: &Welcome, view: &View<'_>) -> &'static str {
     match welcome {
         Welcome::Name if view.invitation().is_some() => "enter-room",
@@ -29,7 +29,7 @@ pub fn screen(welcome: &Welcome, view: &View<'_>, controls: &Controls<'_>) -> Ma
                 submit,
                 kind,
             },
-            Command::Introduce,
+            Command::AnswerWelcome,
         )
     };
     html! {
@@ -37,7 +37,7 @@ pub fn screen(welcome: &Welcome, view: &View<'_>, controls: &Controls<'_>) -> Ma
             @match welcome {
                 Welcome::Name => {
                     @let room = view.invitation();
-                    div.parade { @for name in ["bomber", "boom", "walker", "flag", "runner"] { (sprite(name)) } }
+                    div.sprite-row { @for name in ["bomber", "boom", "walker", "flag", "runner"] { (sprite(name)) } }
                     h1 { @match room { Some(code) => { "Join room " (code) } None => "Watch your step" } }
                     @if room.is_none() || view.error.is_some() { (message::all(view)) }
                     (form(room.map_or("Your name, or a code", |_| "Your name"), "Play", FieldKind::Main))

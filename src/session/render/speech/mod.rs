@@ -28,12 +28,7 @@ pub fn write_reply(view: &View<'_>, reply: Reply, out: &mut Vec<u8>) {
     };
     // The prompt's line is still open.
     write_line("", out);
-    for line in lines
-        .iter()
-        .flat_map(|text| text.lines())
-        .map(prose::tidy)
-        .filter(|it| !it.is_empty())
-    {
+    for line in tidied(&lines) {
         out.extend_from_slice(mark.as_bytes());
         write_line(&line, out);
     }
@@ -45,8 +40,12 @@ pub(super) fn of_game(view: &View<'_>) -> String {
         Some(text) => vec![prose::spell_cells(text)],
         None => answer(view),
     };
-    let lines = lines.iter().flat_map(|text| text.lines()).map(prose::tidy);
-    Vec::from_iter(lines.filter(|line| !line.is_empty())).join(" ")
+    Vec::from_iter(tidied(&lines)).join(" ")
+}
+
+fn tidied(texts: &[String]) -> impl Iterator<Item = String> {
+    let lines = texts.iter().flat_map(|text| text.lines());
+    lines.map(prose::tidy).filter(|line| !line.is_empty())
 }
 
 /// A screen is told when the player comes to it, or asks for it. Otherwise the message is enough.

@@ -21,7 +21,7 @@ const AXE: &str = concat!(
     "/.ci/node_modules/axe-core/axe.min.js"
 );
 
-/// It fails on any error in a script, and on anything that the page's policy blocks.
+/// A tab fails its test on any error in a script, and on anything that the page's policy blocks.
 pub struct Tab {
     socket: WebSocket<TcpStream>,
     calls: u64,
