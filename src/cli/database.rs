@@ -1,15 +1,17 @@
 //! The commands that look after the database: `backup`, `restore`, `verify` and `prune`.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::config::Config;
+use crate::games::Damage;
 use crate::hall::{Prune, Pruned};
 use crate::host::{HostCommand, commands};
 use crate::screen::count;
-use crate::store::{self, Backup};
+use crate::store::{self, Backup, RunId};
 
 pub fn back_up(config: &Config, target: &Path, keep: Option<u16>) -> Result<()> {
     let copy = store::back_up(&config.data, target, keep.map(usize::from))?;
@@ -44,18 +46,24 @@ fn described(copy: &Backup) -> String {
 }
 
 pub fn verify(data: &Path) -> Result<()> {
-    let (mut runs, mut faults) = (0, 0);
+    let (mut runs, mut faulty) = (0, HashSet::new());
+    let mut report = |id: RunId, damage: Damage| {
+        faulty.insert(id);
+        // The exit status must tell, whether or not anybody reads this.
+        let _ = writeln!(io::stdout(), "run {id}: {damage}");
+    };
     let checked = store::read(data, |database| {
         database.runs(|id, stored| {
             runs += 1;
             if let Err(damage) = stored.and_then(|stored| stored.replay()) {
-                faults += 1;
-                // The exit status must tell, whether or not anybody reads this.
-                let _ = writeln!(io::stdout(), "run {id}: {damage}");
+                report(id, damage);
             }
-        })
+        })?;
+        (database.misplaced_racers()?.into_iter()).for_each(|id| report(id, Damage::Misplaced));
+        Ok(())
     });
     checked?.with_context(|| store::missing(data))?;
+    let faults = faulty.len();
     let runs = count(runs, "run");
     if faults > 0 {
         bail!("{faults} of {runs} did not replay to the stored result");

@@ -22,13 +22,15 @@ const VISITS_PER_HALL: u64 = 500;
 const PAUSE: Duration = Duration::from_millis(130);
 const TERMINAL: &[u8] = b"mode keys\n\xff\xfd\x03\xff\xfd\x01";
 /// What a terminal has typed before the input.
-const OPENINGS: [&str; 6] = [
+const OPENINGS: [&str; 8] = [
     "",
     "\rboom 1 clues\r",
     "\rbomberman 1\r\r",
     "\rbounce 3\r\r",
     "\rbattle\r",
     "\rbounce 1\r\rqreplay\r",
+    "\rrace\r",
+    "\rrace\radd\radd\radd\radd\radd\radd\radd\r\r",
 ];
 
 fn limits() -> Limits {

@@ -9,7 +9,11 @@ pub fn inputs(data: &[u8]) {
         return;
     };
     let battles = GameId::all().filter_map(|game| game.battle(Difficulty::Advance));
-    let kinds: Vec<Kind> = (GameId::all().flat_map(GameId::kinds).chain(battles)).collect();
+    let kinds: Vec<Kind> = (GameId::all()
+        .flat_map(GameId::kinds)
+        .chain(battles)
+        .chain([Kind::race(Difficulty::Advance)]))
+    .collect();
     let kind = kinds[usize::from(*kind) % kinds.len()];
     let record = Record {
         kind,

@@ -81,7 +81,7 @@ impl Serialize for GameId {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Difficulty {
     Beginner,
@@ -121,6 +121,8 @@ impl Variant {
     const BATTLE: Self = Self(&(u8::MAX, "battle"));
     /// The main game's map of the day. It is not listed either, and has a board of its own.
     pub(super) const DAILY: Self = Self(&(u8::MAX - 1, "daily"));
+    /// One racer's run in the main game. It is not listed, and has no board.
+    pub(super) const RACE: Self = Self(&(u8::MAX - 2, "race"));
 
     pub fn name(self) -> &'static str {
         let (_order, name) = self.0;
@@ -165,6 +167,10 @@ impl Kind {
         difficulty: Difficulty::Intermediate,
     };
 
+    pub fn race(difficulty: Difficulty) -> Self {
+        GameId::MAIN.kind(Variant::RACE, difficulty)
+    }
+
     /// The kind with these stored names, if this version has it.
     pub fn named(game: &str, difficulty: &str, variant: &str) -> Option<Self> {
         let (game, difficulty) = (GameId::named(game)?, Difficulty::named(difficulty)?);
@@ -172,6 +178,8 @@ impl Kind {
             return game.battle(difficulty);
         } else if variant == Variant::DAILY.name() {
             return Some(game.kind(Variant::DAILY, difficulty)).filter(|kind| kind.is_daily());
+        } else if variant == Variant::RACE.name() {
+            return (game == GameId::MAIN).then(|| Self::race(difficulty));
         }
         Some(game.kind(game.variant_named(variant)?, difficulty))
     }
@@ -227,6 +235,15 @@ impl Kind {
 
     pub fn is_battle(self) -> bool {
         self.variant == Variant::BATTLE
+    }
+
+    pub fn is_race(self) -> bool {
+        self.variant == Variant::RACE
+    }
+
+    /// Whether runs of the kind are played in a room, and so belong to no one player.
+    pub fn is_of_room(self) -> bool {
+        self.is_battle() || self.is_race()
     }
 
     pub fn is_daily(self) -> bool {

@@ -26,7 +26,10 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-pub use boom::{Analysis, CourseProgress, Lesson, Review, Skill};
+pub use boom::{
+    Analysis, ComputerRacer, CourseProgress, Lesson, ProofRole, Puzzle, PuzzleCell, RaceLog,
+    Review, Skill, Strength, Visit, guess_hold, time_limit,
+};
 pub use camera::Camera;
 pub use event::{Action, Event};
 pub use field::{Aim, Field};
@@ -259,6 +262,15 @@ pub trait World: Send + Snapshot {
 
     /// Present in a game that is played in steps across a map.
     fn tally(&self) -> Option<Tally> {
+        None
+    }
+
+    /// In a game with an exit, the percentage of the way that the closest approach has covered.
+    fn progress(&self) -> Option<u8> {
+        None
+    }
+
+    fn race_log(&self) -> Option<&RaceLog> {
         None
     }
 

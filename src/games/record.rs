@@ -39,4 +39,6 @@ pub enum Damage {
     Points { stored: i32, played: i32 },
     #[error("its stored {0} is not that of its moves")]
     Differs(&'static str),
+    #[error("its map or its place does not fit the other runs of its race")]
+    Misplaced,
 }

@@ -10,17 +10,18 @@
 
 mod alphabet;
 mod bans;
-pub mod battle;
 mod calendar;
 pub mod class;
 mod connections;
 mod console;
 mod gate;
 mod health;
+mod lanes;
 mod name;
 mod players;
 mod prune;
 mod results;
+pub mod rooms;
 mod runs;
 mod settings;
 mod teachers;
@@ -40,6 +41,7 @@ pub use connections::{Connected, ConnectionHandle, ControlMessage, Mailbox, Reas
 pub use console::{LINK_LIFE, SIGN_IN_LIFE, Token};
 pub use gate::{LINGERING_REFUSALS, Place, Protocol, Rank, Refusal, source};
 pub use health::Health;
+pub use lanes::{Lane, LaneState};
 pub use name::Name;
 pub use players::{
     Denial, ListedPlayer, LiveGame, MAX_SSH_KEYS, NameKey, PlayerHandle, Presence, Proof,
@@ -52,7 +54,6 @@ pub use settings::Addresses;
 pub use teachers::{Actor, Teacher};
 
 use self::bans::Bans;
-use self::battle::Rooms;
 use self::class::Classes;
 use self::connections::Connections;
 use self::console::Console;
@@ -60,6 +61,7 @@ use self::gate::Gate;
 use self::health::DiskProbe;
 use self::players::{Names, Players};
 use self::results::{Archive, Results};
+use self::rooms::Rooms;
 use self::runs::Runs;
 use self::settings::Settings;
 use self::teachers::Teachers;
@@ -97,26 +99,35 @@ impl Hall {
                 Names::load(database, limits.resume_hours)?,
                 Leaderboard::load(database)?,
                 database.tournaments()?,
-                database.next_unfinished_id()?,
+                (database.next_unfinished_id()?, database.next_race_id()?),
                 database.sign_ins()?,
                 database.bans()?,
                 database.daily_secret()?,
                 (database.teachers()?, database.classes()?),
             ))
         })?;
-        let (names, leaderboard, tournaments, next_run, sign_ins, bans, secret, school) = stored;
+        let (
+            names,
+            leaderboard,
+            tournaments,
+            (next_run, next_race),
+            sign_ins,
+            bans,
+            secret,
+            school,
+        ) = stored;
         let store = Arc::new(store);
         let settings = Settings::new(limits);
         let gate = Arc::<Gate>::default();
         let bans = Bans::new(&store.writer, bans);
-        let results = Results::new(leaderboard);
+        let results = Results::new(leaderboard, next_race);
         let runs = Runs::new(&store.writer, &results, next_run, fixed_seed, secret);
         let teachers = Arc::new(Teachers::new(&store.writer, school.0));
         let tournaments = Tournaments::new(&store, &settings, &runs, tournaments);
         Ok(Self {
             console: Console::new(&store.writer, &teachers, sign_ins),
             connections: Connections::new(&gate, &bans),
-            archive: Archive::new(&store),
+            archive: Archive::new(&store, &results.races),
             players: Players::new(&store, &bans, &results, &runs, names),
             rooms: Rooms::new(&store, &runs),
             classes: Classes::new(&store, &runs, &teachers, &tournaments, school.1),

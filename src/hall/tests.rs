@@ -2,9 +2,10 @@
 
 use std::task::{Context, Poll, Waker};
 
+use super::rooms::{BattleRoomView, RoomHandle, RoomView};
 use super::tournament::{DEFAULT_ROUNDS, Draft};
 use super::*;
-use crate::games::{Action, Difficulty, GameId};
+use crate::games::{Action, Difficulty, GameId, Strength};
 use crate::roster::StudentName;
 use crate::testing::{beginner, connect, hall, name};
 
@@ -29,6 +30,13 @@ fn a_closed_connection_cannot_move_even_before_it_reads_its_mailbox() {
     assert_eq!(hall.connections.list()[0].title(), "guest #1");
 }
 
+fn view(room: &RoomHandle) -> BattleRoomView {
+    let RoomView::Battles(view) = room.view(true, now()) else {
+        panic!("a room for races")
+    };
+    view
+}
+
 #[tokio::test]
 async fn a_room_tells_of_a_battles_end_only_once_that_is_committed() {
     let (hall, _folder) = hall(Limits::default());
@@ -36,13 +44,13 @@ async fn a_room_tells_of_a_battles_end_only_once_that_is_committed() {
     let connections = [connect(&hall), connect(&hall)];
     let [ada, bob] = (connections.each_ref()).map(|it| hall.players.enter_as_guest(it, now()));
     let room = hall.rooms.open(&ada, kind.unwrap()).unwrap();
-    let _bob = hall.rooms.join(&bob, room.view().code, true).unwrap();
+    let _bob = hall.rooms.join(&bob, view(&room).code, true).unwrap();
     room.start(now());
     let (release, held) = std::sync::mpsc::channel::<()>();
     drop(hall.store.writer.after_all(move |_| Ok(held.recv())));
 
     room.act(Action::Deadline, now());
-    let view = room.view();
+    let view = view(&room);
     let battle = view.battle.unwrap();
     let is_hidden = !battle.is_visible();
     drop(release);
@@ -59,11 +67,11 @@ async fn a_room_starts_no_battle_while_the_last_result_waits_for_its_commit() {
     let room = hall.rooms.open(&ada, kind.unwrap()).unwrap();
     room.start(now());
     room.act(Action::Resign, now());
-    assert!(room.view().may_start, "only computers are left");
-    let last = room.view().battle.unwrap();
+    assert!(view(&room).may_start, "only computers are left");
+    let last = view(&room).battle.unwrap();
     let starts_another = || {
         room.start(now());
-        !Arc::ptr_eq(&room.view().battle.unwrap(), &last)
+        !Arc::ptr_eq(&view(&room).battle.unwrap(), &last)
     };
     let (release, held) = std::sync::mpsc::channel::<()>();
     drop(hall.store.writer.after_all(move |_| Ok(held.recv())));
@@ -88,9 +96,9 @@ async fn a_closed_connection_can_neither_start_a_clock_nor_change_a_room() {
 
     guest.set_running(true, now());
     assert_eq!(run.visible(RunState::is_at_title), Some(true));
-    room.add_computer();
-    assert!(hall.rooms.join(&guest, room.view().code, true).is_err());
-    assert_eq!(room.view().members.iter().flatten().count(), 1);
+    _ = room.add_computer(Strength::default());
+    assert!(hall.rooms.join(&guest, view(&room).code, true).is_err());
+    assert_eq!(view(&room).members.iter().flatten().count(), 1);
 }
 
 #[tokio::test]

@@ -9,14 +9,19 @@ use serde_json::{Value, json};
 use super::{HostCommand, Reloader};
 use crate::games::Viewport;
 use crate::hall::class::{self, ClassCommand};
+use crate::hall::rooms::RaceCommand;
 use crate::hall::tournament::{
-    self, Draft, HostAction, Listing, SeatSlip, TournamentCommand, TournamentReply,
+    self, DiscussionCommand, Draft, HostAction, Listing, SeatSlip, TournamentCommand,
+    TournamentReply,
 };
 use crate::hall::{self, Actor, Addresses, BanTarget, Hall, Name, NameKey, Teacher, Token};
 use crate::roster::{Answer, Dialect, Export, GradebookOptions, Roster, Sheet};
 use crate::screen::{Grid, Size};
 use crate::store;
 use crate::util::now;
+
+const NEEDS_SERVER: &str =
+    "needs a server, and none runs on this data folder; start one with `boomhall serve`";
 
 /// Makes a struct and a [`HostCommand`] of each entry, and the [`Request`] that holds any of them.
 macro_rules! commands {
@@ -122,6 +127,15 @@ commands! { |hall|
     ChangeClass(name: String, command: ClassCommand, by: Actor) -> String {
         hall.classes.named(&name, &by)?.apply(command, &by).await
     }
+    ClassRace(name: String, command: RaceCommand, by: Actor) -> String {
+        ensure!(hall.settings.addresses.get().is_some(), "a race {NEEDS_SERVER}");
+        hall.classes.named(&name, &by)?.command_race(command, &by)
+    }
+    /// Replies with the link to the projector's page, if the class has a room for races open.
+    RaceProjectorLink(name: String) -> Option<String> {
+        let path = class(hall, &name)?.race_projector_path();
+        Ok(hall.settings.addresses.get().and_then(Addresses::site).zip(path).map(|(site, path)| site + &path))
+    }
     CompareList(name: String, list: Roster, answers: Vec<Answer>) -> class::ListChanges {
         class(hall, &name)?.compare(&list, &answers)
     }
@@ -167,8 +181,7 @@ commands! { |hall|
         let (word, action) = command.name_and_action();
         ensure!(
             hall.settings.addresses.get().is_some() || !matches!(action, Some(Start | Pause | Resume | Next)),
-            "`{word}` needs a server, and none runs on this data folder; \
-             start one with `boomhall serve`"
+            "`{word}` {NEEDS_SERVER}"
         );
         let (reply, saved) = tournament.lock_for_host().apply(command, &Actor::Host)?;
         saved.await.map(|()| reply)
@@ -176,6 +189,10 @@ commands! { |hall|
     Seats(name: String) -> (Listing, Vec<SeatSlip>) { hall.tournaments.named(&name)?.slips().await }
     Status(name: String) -> tournament::Status { Ok(hall.tournaments.named(&name)?.status().await) }
     Board(name: String) -> tournament::Board { Ok(hall.tournaments.named(&name)?.board()) }
+    Discuss(name: String, command: DiscussionCommand) -> String {
+        ensure!(hall.settings.addresses.get().is_some(), "a discussion {NEEDS_SERVER}");
+        hall.tournaments.named(&name)?.discuss(command).await
+    }
     ProjectorLink(name: String) -> String {
         let path = hall.tournaments.named(&name)?.projector_path();
         let site = hall.settings.addresses.get().and_then(Addresses::site);

@@ -87,8 +87,25 @@ pub fn clock(millis: i64) -> String {
 /// A time that is running out, in minutes and seconds: `4:59`. It reads `0:00`
 /// only once it is up.
 pub fn countdown(left: Duration) -> String {
-    let seconds = left.as_millis().div_ceil(1000);
+    let seconds = whole_seconds(left);
     format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// The seconds of a time that is running out, rounded up.
+pub fn whole_seconds(left: Duration) -> usize {
+    left.as_millis().div_ceil(1000) as usize
+}
+
+/// Like `1st`, `12th` or `23rd`.
+pub fn ordinal(number: usize) -> String {
+    let suffix = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{suffix}")
 }
 
 /// Any text as a player may be shown it: cut to a width, and unable to pass for

@@ -19,7 +19,9 @@ pub use cells::{Cells, Patch};
 pub use grid::{Grid, Point, Size, display_width};
 pub use key::{Key, Mouse};
 pub use keyboard::Keyboard;
-pub use message::{Message, capitalised, clock, count, countdown, fitted, padded, quoted};
+pub use message::{
+    Message, capitalised, clock, count, countdown, fitted, ordinal, padded, quoted, whole_seconds,
+};
 pub use pixels::{Canvas, Colour};
 pub use plain::{write_coloured_rows, write_line, write_rows};
 pub use style::Style;

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::hall::battle::RoomCode;
+use crate::hall::rooms::RoomCode;
 
 /// The parameters that name a screen. Any other names a page that covers one.
-const SCREENS: [&str; 11] = [
-    "practice", "game", "play", "daily", "result", "learn", "review", "room", "watch", "replay",
-    "lobby",
+const SCREENS: [&str; 12] = [
+    "practice", "game", "play", "daily", "result", "learn", "review", "room", "race", "watch",
+    "replay", "lobby",
 ];
 
 /// The parameters of a query. Without any, it stands for the player's home screen.

@@ -1,7 +1,7 @@
 //! Shows a class's student what has opened, and takes them out of what has closed.
 
 use super::news;
-use super::role::{Member, Playable, Role};
+use super::role::{Member, Playable, Role, SeatView};
 use super::screen::Screen;
 use super::state::{Effect, Reply, State};
 use crate::hall::class::{Offer, OfferKind};
@@ -16,7 +16,10 @@ pub fn on_change(state: &mut State) -> Effect {
     let known = std::mem::take(&mut member.known);
     let mut offers = member.look_around(state.now);
     offers.retain(|offer| Playable::of(offer).is_some_and(|it| !known.contains(&it)));
-    if let Some(effect) = leave_what_closed(state).or_else(|| announce(offers, state)) {
+    if let Some(effect) = leave_what_closed(state)
+        .or_else(|| announce(offers, state))
+        .or_else(|| call_to_race(state))
+    {
         return effect;
     }
     match news::on_mail(ControlMessage::Changed, state) {
@@ -51,13 +54,36 @@ fn leave_what_closed(state: &mut State) -> Option<Effect> {
     state.page.take_if(|page| !page.is_secret());
     state.go(Screen::Class);
     state.message = Message::warning(text);
-    Some(Effect::Show(Reply::News { lobby: false }))
+    Some(Effect::Show(Reply::News { with_screen: false }))
+}
+
+/// A room for races that has just opened takes the student in, unless they are in a run.
+fn call_to_race(state: &mut State) -> Option<Effect> {
+    let is_busy =
+        state.playing().is_some() || state.role.seat().is_some_and(SeatView::has_deadline);
+    let Role::Member(member) = &mut state.role else {
+        return None;
+    };
+    if !member.look_for_race() || state.mode.is_bot() {
+        return None;
+    }
+    let news = "Your teacher has opened a room for races.";
+    match (!is_busy).then(|| member.handle.enter_race_room()) {
+        Some(Ok(handle)) => {
+            state.page.take_if(|page| !page.is_secret());
+            state.go(state.screen_of_room(handle));
+            state.message = Message::warning(news);
+            Some(Effect::Show(Reply::News { with_screen: true }))
+        }
+        Some(Err(_)) | None => Some(state.notify(format!("{news} To go there, type: race"))),
+    }
 }
 
 /// A round takes the student to its lobby, unless they are in a run.
 fn announce(new: Vec<Offer>, state: &mut State) -> Option<Effect> {
-    let is_in_run =
-        state.playing().is_some() || state.role.seat().is_some_and(|seat| seat.can_play());
+    let is_in_run = state.playing().is_some()
+        || state.is_racing()
+        || state.role.seat().is_some_and(|seat| seat.can_play());
     let Role::Member(member) = &mut state.role else {
         return None;
     };
@@ -79,6 +105,11 @@ fn announce(new: Vec<Offer>, state: &mut State) -> Option<Effect> {
         _ => format!("You have a make-up for round {} of {name}.", attempt.round),
     };
     if is_in_run {
+        if state.is_racing() {
+            return Some(state.notify(format!(
+                "{news} To leave the race for it, type: play {name}"
+            )));
+        }
         let how = match state.is_steering() && state.role.may_pause() {
             true => state.keyboard().name_keys("Press {p}, and then type"),
             false => "Type".into(),
@@ -89,7 +120,7 @@ fn announce(new: Vec<Offer>, state: &mut State) -> Option<Effect> {
     state.page.take_if(|page| !page.is_secret());
     state.go(Screen::Lobby);
     state.message = Message::warning(format!("{news} Type play to begin."));
-    Some(Effect::Show(Reply::News { lobby: false }))
+    Some(Effect::Show(Reply::News { with_screen: false }))
 }
 
 /// The tournament on the screen tells its own news, and a solver is not interrupted.

@@ -51,6 +51,8 @@ pub enum ErrorCode {
     Banned,
     UnknownActivity,
     ActivityRequired,
+    UnknownRoom,
+    Held,
 }
 
 impl ErrorCode {

@@ -36,6 +36,10 @@ pub fn of_screen(state: &State) -> Address {
         Screen::Learning(lesson) => home.with("learn", lesson.number),
         Screen::Reviewing(reviewing) => home.with("review", reviewing.run),
         Screen::Room(room) => Address::of_room(room.view.code),
+        Screen::Race(room) => room
+            .view
+            .code
+            .map_or(home.with("race", ""), Address::of_room),
         Screen::Watching(_) if is_member => home.with("watch", ""),
         Screen::Watching(watching) => home.with("watch", watching.player()),
         Screen::Replaying(player) if player.shows_result => home.with("result", player.replay.id),

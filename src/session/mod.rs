@@ -1,5 +1,5 @@
 //! One connection's state machine, which does no I/O: Welcome → ChooseDifficulty → Playing →
-//! Ended, with Learning, Reviewing, Room, Watching, Replaying, a tournament's Lobby and a Class
+//! Ended, with Learning, Reviewing, Room, Race, Watching, Replaying, a tournament's Lobby and a Class
 //! beside them.
 //!
 //! An [`Input`] is parsed into a command, which is applied and gives an [`Effect`]. A renderer
@@ -17,6 +17,7 @@ mod location;
 mod mode;
 mod news;
 mod page;
+mod race_news;
 mod real_time;
 mod reconnect;
 pub mod render;
@@ -102,9 +103,13 @@ impl Session {
             state.note_typing();
         }
         state.role.refresh(now);
+        if let Screen::Race(room) = &mut state.screen {
+            room.as_of = now;
+        }
         let effect = dispatch(input, state).unwrap_or_else(|error| state.refuse(error));
         let has_answered = matches!(effect, Effect::Show(_));
         let has_news = news::from_room(state);
+        let effect = race_news::follow(effect, state);
         real_time::sync_real_time(state, has_answered || has_news);
         let Effect::Show(reply) = effect else {
             return effect;
@@ -184,6 +189,10 @@ impl Session {
             (Some((time, _)), _) => Some(*time),
             (None, Screen::Watching(watching)) => watching.due,
             (None, Screen::Replaying(replay)) if state.shows_run() => replay.deadline(),
+            // The web game plays the paths by itself.
+            (None, Screen::Race(room)) => {
+                room.deadline(state.mode, state.client != Client::WebGame)
+            }
             (None, _) => None,
         };
         let seat = (state.role.student()).and_then(|student| student.deadline(state.mode));
@@ -295,8 +304,10 @@ fn on_timer(state: &mut State) -> Result<Effect> {
     if (state.role.member()).is_some_and(|member| member.next_look.is_some_and(|due| due <= now)) {
         return Ok(class_news::on_change(state));
     }
-    // A student who waits for the host is not idle.
-    if state.role.awaits_host() {
+    // Somebody who waits for the host, or for the end of a race, is not idle.
+    let awaits_race =
+        (state.screen.race_room()).is_some_and(|it| it.is_under_way() || it.view.code.is_none());
+    if state.role.awaits_host() || awaits_race {
         state.idle.heard(now);
     }
     match state.idle.check(state.is_at_welcome(), now) {
@@ -311,6 +322,7 @@ fn on_timer(state: &mut State) -> Result<Effect> {
     let has_frame = match &mut state.screen {
         Screen::Watching(watching) => watching.on_timer(state.mode, now),
         Screen::Replaying(replay) => is_animated && replay.on_timer(now),
+        Screen::Race(_) => return Ok(Effect::Redraw),
         _ => false,
     };
     Ok(match news::from_tournament(state) {

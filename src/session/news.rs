@@ -7,6 +7,7 @@ use super::Mode;
 use super::role::{LAST_MINUTE, Student};
 use super::screen::Screen;
 use super::state::{Effect, Reply, State};
+use crate::hall::rooms::{RoomHandle, RoomView};
 use crate::hall::tournament::{AvailableAttempt, SeatStatus, Stage};
 use crate::hall::{ControlMessage, RunState, RunStatus};
 use crate::screen::{MESSAGE_ROWS, Message, Style, countdown};
@@ -27,7 +28,7 @@ pub fn on_mail(message: ControlMessage, state: &mut State) -> Effect {
                 false => Effect::Nothing,
             }
         }
-        (ControlMessage::Changed, Screen::Room(_)) => Effect::Redraw,
+        (ControlMessage::Changed, Screen::Room(_) | Screen::Race(_)) => Effect::Redraw,
         (ControlMessage::Changed, _) if state.room_behind.is_some() => Effect::Redraw,
         (ControlMessage::Changed, _) => from_tournament(state),
     }
@@ -48,11 +49,18 @@ fn from_host(text: &str, state: &mut State) -> Effect {
 }
 
 /// Looks at the room again, if the session is in one, and tells whether the message changed.
-/// A battle that begins ends a replay that was opened from the room.
+/// A battle or a race that begins ends a replay that was opened from the room.
 pub fn from_room(state: &mut State) -> bool {
-    if let Some(room) = state.room_behind.take_if(|it| it.handle.view().fighting) {
+    let calls_back = |room: &RoomHandle| match room.view(false, state.now) {
+        RoomView::Battles(view) => view.fighting,
+        RoomView::Races(view) => view.is_closed || view.race.is_some_and(|race| race.run.is_some()),
+    };
+    if let Some(screen) = state
+        .room_behind
+        .take_if(|it| it.room().is_some_and(calls_back))
+    {
         state.page.take_if(|page| !page.is_secret());
-        state.go(Screen::Room(room));
+        state.go(*screen);
     }
     let (Screen::Room(room), Some(player)) = (&mut state.screen, state.role.player()) else {
         return false;
@@ -86,11 +94,13 @@ pub fn from_tournament(state: &mut State) -> Effect {
     state.message = Message::warning(news.join(" "));
     let is_in_run = student.run.is_some() && matches!(state.screen, Screen::Playing(_));
     if is_in_run || !(milestone || is_offer(&old, &new)) {
-        return Effect::Show(Reply::News { lobby: false });
+        return Effect::Show(Reply::News { with_screen: false });
     }
     state.page.take_if(|page| !page.is_secret());
     state.screen = Screen::Lobby;
-    Effect::Show(Reply::News { lobby: milestone })
+    Effect::Show(Reply::News {
+        with_screen: milestone,
+    })
 }
 
 /// Puts a real-time run that is going on a terminal's screen, whatever was there.

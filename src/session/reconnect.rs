@@ -52,7 +52,14 @@ impl ReconnectInfo {
             (Screen::Watching(_), _) if member.is_some() => Some("watch".into()),
             (Screen::Watching(watching), _) => Some(format!("watch {}", watching.player())),
             (Screen::ChooseDifficulty(_), _) if is_guest => Some("menu".into()),
-            _ => (state.room()).map(|room| format!("battle {}", room.view.code)),
+            _ => state.room().and_then(|room| {
+                let word = if state.race_room().is_some() {
+                    "race"
+                } else {
+                    "battle"
+                };
+                Some(format!("{word} {}", room.code()?))
+            }),
         };
         let mut info = Self {
             line,

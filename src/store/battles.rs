@@ -1,4 +1,4 @@
-//! Who played in a battle, in and out of the database.
+//! Who played in a battle or a race, in and out of the database.
 
 use rusqlite::{Result, params};
 

@@ -68,18 +68,24 @@ impl Database {
         })
     }
 
-    /// The name of the student whose homework or practice a run is.
+    /// The name of the student whose homework, practice or race a run is.
     pub(super) fn class_student_of(&self, run: RunId) -> Result<Option<String>> {
-        // A database that is only read is not migrated.
-        if !self.0.table_exists(None, "class_attempts")? {
-            return Ok(None);
+        for table in ["class_attempts", "racers"] {
+            // A database that is only read is not migrated.
+            if !self.0.table_exists(None, table)? {
+                continue;
+            }
+            let mut statement = self.0.prepare_cached(&format!(
+                "SELECT ifnull(CASE WHEN json_valid(record)
+                               THEN record ->> format('$.students[%d].name', student) END, '')
+                 FROM {table} LEFT JOIN classes ON classes.id = class
+                 WHERE run = ? AND class NOT NULL"
+            ))?;
+            if let Some(name) = statement.query_row([run.0], |row| row.get(0)).optional()? {
+                return Ok(Some(name));
+            }
         }
-        let mut statement = self.0.prepare_cached(
-            "SELECT ifnull(CASE WHEN json_valid(record)
-                           THEN record ->> format('$.students[%d].name', student) END, '')
-             FROM class_attempts LEFT JOIN classes ON classes.id = class WHERE run = ?",
-        )?;
-        statement.query_row([run.0], |row| row.get(0)).optional()
+        Ok(None)
     }
 }
 

@@ -71,6 +71,7 @@ impl Batch<'_> {
             }
             Erased::Class(ClassId(id)) => {
                 self.delete_attempts("class_attempts", &format!("class = {id}"))?;
+                self.delete_races_of(ClassId(id))?;
                 self.execute("DELETE FROM class_lessons WHERE class = ?", [id])?;
                 self.rewrite_without("classes", "id", id)
             }

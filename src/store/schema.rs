@@ -27,13 +27,14 @@ const STEPS: &[M<'_>] = &[
     M::up(include_str!("migrations/08-logic.sql")),
     M::up(include_str!("migrations/09-classes.sql")),
     M::up(include_str!("migrations/10-preferences.sql")),
+    M::up(include_str!("migrations/11-races.sql")),
 ];
 pub(super) const FORMAT: i64 = STEPS.len() as i64;
 /// From this format on, what is deleted is zeroed.
 pub(super) const FIRST_SECURE_FORMAT: i64 = 7;
 /// What each format from 7 on has added to a table, or as a new one. Views with these columns
 /// let the present queries read an older format, where the disk has no room to migrate it.
-const ADDED: [(i64, &str, &str); 17] = [
+const ADDED: [(i64, &str, &str); 18] = [
     (7, "tournaments", "0 AS join_closed"),
     (7, "seats", "0 AS admitted, 0 AS cleared"),
     (8, "seats", "0 AS lessons"),
@@ -51,6 +52,7 @@ const ADDED: [(i64, &str, &str); 17] = [
     (10, "players", "0 AS preferences"),
     (10, "seats", "0 AS preferences"),
     (10, "class_lessons", "0 AS preferences"),
+    (11, "racers", "0 AS race WHERE 0"),
 ];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Boom");
 /// How long a player waits for another program to let go of the database.

@@ -109,7 +109,7 @@ impl Purpose {
             "host" | "assets" => Self::Support,
             "healthz" | "metrics" if visitor.is_local_or_in(&app.site.metrics_from) => Self::Host,
             "healthz" | "metrics" => Self::Monitor,
-            "t" if projector::has_key(uri, headers, &app.hall) => Self::Projector,
+            "t" | "r" if projector::has_key(uri, headers, &app.hall) => Self::Projector,
             _ => Self::Other,
         }
     }

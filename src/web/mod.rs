@@ -82,6 +82,8 @@ impl Web {
             .merge(play::routes())
             .route("/board", get(board::page))
             .route("/t/{name}", get(projector::page))
+            .route("/r/{name}", get(projector::page))
+            .route("/room/{code}/qr.svg", get(qr::of_room))
             .route("/assets/{version}/{file}", get(assets::file))
             .route("/healthz", get(metrics::health))
             .route("/metrics", get(metrics::page))

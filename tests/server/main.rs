@@ -19,6 +19,7 @@ mod logic;
 mod mud;
 mod names;
 mod playing;
+mod races;
 mod real_clients;
 mod replay;
 mod resume;

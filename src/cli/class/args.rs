@@ -6,6 +6,8 @@ use clap::{ArgGroup, Args, Subcommand};
 
 use crate::cli::class_list::{Details, ListArgs, number};
 use crate::cli::output::{Format, GradebookArgs};
+use crate::games::Difficulty;
+use crate::hall::rooms::RaceCommand;
 use crate::roster::Answer;
 use crate::text::parse_index;
 
@@ -48,6 +50,12 @@ pub enum ClassSubcommand {
         activity: Vec<String>,
         #[command(flatten)]
         args: GradebookArgs,
+    },
+    /// Run races for the class, as a warm-up that is not marked
+    Race {
+        name: String,
+        #[command(subcommand)]
+        step: RaceStep,
     },
     /// Set how much a homework or a tournament counts in the total. Each begins with 1
     Weight {
@@ -158,4 +166,43 @@ fn answer(typed: &str) -> Result<Answer, &'static str> {
             seat => Some((parse_index(student)?, Some(parse_index(seat)?))),
         });
     answer.ok_or("expected a student's number in the new list and a seat, like 4=7, or 4=new")
+}
+
+#[derive(Subcommand)]
+pub enum RaceStep {
+    /// Open the room, which calls the students in, and print the projector's link
+    Open,
+    /// Start a race for those who are in the room
+    Start {
+        /// beginner, intermediate or advance; by default that of the last race
+        #[arg(value_parser = |typed: &str| Difficulty::named(&typed.to_lowercase()).ok_or("it is beginner, intermediate or advance"))]
+        difficulty: Option<Difficulty>,
+    },
+    /// End the race where it stands
+    Stop,
+    /// Show the class only the leaders
+    Leaders,
+    /// Show the class every lane
+    All,
+    /// Keep the lanes that the class sees as they are now
+    Freeze,
+    /// Show the class the true lanes again
+    Reveal,
+    /// Close the room, and send the students back to their class's page
+    Close,
+}
+
+impl From<RaceStep> for RaceCommand {
+    fn from(step: RaceStep) -> Self {
+        match step {
+            RaceStep::Open => Self::Open,
+            RaceStep::Start { difficulty } => Self::Start(difficulty),
+            RaceStep::Stop => Self::Stop,
+            RaceStep::Leaders => Self::LeadersOnly(true),
+            RaceStep::All => Self::LeadersOnly(false),
+            RaceStep::Freeze => Self::Freeze(true),
+            RaceStep::Reveal => Self::Freeze(false),
+            RaceStep::Close => Self::Close,
+        }
+    }
 }

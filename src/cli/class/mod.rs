@@ -15,9 +15,11 @@ use super::output::write_file;
 use crate::config::Config;
 use crate::hall::Actor;
 use crate::hall::class::{ClassCommand, Columns, LoggedChange, MemberCommand};
+use crate::hall::rooms::RaceCommand;
 use crate::host::HostCommand;
 use crate::host::commands::{
-    ChangeClass, ClassDialect, ClassGradebook, ClassLog, ClassSeats, ClassSheets, DeleteClass,
+    ChangeClass, ClassDialect, ClassGradebook, ClassLog, ClassRace, ClassSeats, ClassSheets,
+    DeleteClass, RaceProjectorLink,
 };
 use crate::roster::{Dialect, to_workbook};
 
@@ -62,6 +64,25 @@ pub fn run(subcommand: ClassSubcommand, config: &Config, out: &mut impl Write) -
         Typed::Log { name, format } => {
             let log = ClassLog { name: name.clone() }.run(config)?;
             return format.show(&LoggedChange::sheet(&log), dialect(name, config), out);
+        }
+        Typed::Race { name, step } => {
+            let (command, by) = (RaceCommand::from(step), Actor::Host);
+            writeln!(
+                out,
+                "{}",
+                ClassRace {
+                    name: name.clone(),
+                    command,
+                    by
+                }
+                .run(config)?
+            )?;
+            if let RaceCommand::Open = command
+                && let Some(link) = (RaceProjectorLink { name }).run(config)?
+            {
+                writeln!(out, "The projector's page: {link}")?;
+            }
+            return Ok(());
         }
         Typed::Export { name, file } => {
             let sheets = ClassSheets { name }.run(config)?;

@@ -178,10 +178,20 @@ pub enum TournamentSubcommand {
         #[arg(long)]
         json: bool,
     },
-    /// Show the live standings on the whole screen, for a projector
+    /// Show a round's lanes and the standings on the whole screen, for a projector
     Board { name: String },
     /// Print the link to the same as a web page
     Projector { name: String },
+    /// Put a position of the last round on the projector, with no name, or go on to the next
+    Discuss {
+        name: String,
+        /// Show the position's proof
+        #[arg(long)]
+        proof: bool,
+        /// Show the standings again
+        #[arg(long, conflicts_with = "proof")]
+        off: bool,
+    },
     /// Follow a student's run
     Watch { name: String, student: String },
     /// Print the true standings, frozen or not

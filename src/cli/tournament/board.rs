@@ -1,10 +1,12 @@
 //! The projector's picture. It holds only what the class may see.
 
+use super::position;
+use crate::hall::Lane;
 use crate::hall::tournament::{Activity, Board, Headline, Placing, Stage};
-use crate::screen::{Grid, Point, Size, Style, countdown, display_width};
-use crate::session::render::grid::StandingsTable;
+use crate::screen::{Grid, Point, Size, Style, TEXT_COLS, countdown, display_width};
+use crate::session::render::grid::{MIN_LANE_COLS, StandingsTable, draw_lanes};
 
-pub const HEAD_ROWS: usize = 5;
+const HEAD_ROWS: usize = 5;
 const GUTTER: usize = 3;
 const NAME_COLS: usize = 26;
 /// A table gets no wider than this, however wide the window.
@@ -40,11 +42,45 @@ pub fn draw(board: &Board, connect: Option<&str>, size: Size, page: usize) -> Gr
     grid.text(0, 2, &state, Style::CYAN.bold());
     grid.text(0, 3, &detail, Style::PLAIN);
     draw_clock(headline, &mut grid);
-    match headline.stage {
-        Stage::Waiting => draw_names(board, page, &mut grid),
+    match (headline.stage, &board.position) {
+        (_, Some(shown)) => position::draw(shown, HEAD_ROWS - 1, &mut grid),
+        (Stage::Waiting, _) => draw_names(board, page, &mut grid),
+        _ if !board.lanes.is_empty() => draw_round(&board.lanes, HEAD_ROWS, page, &mut grid),
         _ => draw_standings(board, page, &mut grid),
     }
     grid
+}
+
+/// The whole board for a file or a pipe: the standings, and under them any lanes or position.
+pub fn draw_whole(mut board: Board, connect: Option<&str>) -> Grid {
+    let (lanes, shown) = (std::mem::take(&mut board.lanes), board.position.take());
+    let size = Size {
+        cols: TEXT_COLS,
+        rows: HEAD_ROWS + 2 + board.standings.rows.len(),
+    };
+    let mut grid = draw(&board, connect, size, 0);
+    grid.add_rows(shown.as_ref().map_or(lanes.len() + 1, |_| position::ROWS));
+    match &shown {
+        Some(shown) => position::draw(shown, size.rows, &mut grid),
+        None => draw_round(&lanes, size.rows, 0, &mut grid),
+    }
+    grid
+}
+
+fn draw_round(lanes: &[Lane], top: usize, page: usize, grid: &mut Grid) {
+    let Size { cols, rows } = grid.size();
+    let area = Size {
+        cols,
+        rows: (rows - top - 1).max(1),
+    };
+    let shown = columns(lanes, area.rows, (cols / (MIN_LANE_COLS + 1)).max(1), page);
+    draw_lanes(
+        &Vec::from_iter(shown.into_iter().flatten()),
+        false,
+        Point { col: 0, row: top },
+        area,
+        grid,
+    );
 }
 
 fn draw_clock(headline: Headline, grid: &mut Grid) {

@@ -22,11 +22,7 @@ pub fn board(name: &str, config: &Config, out: &mut impl Write) -> Result<()> {
     let first = command().run(config)?;
     let mut connect = telnet(&first.listing);
     if !Screen::is_possible() {
-        let size = Size {
-            cols: TEXT_COLS,
-            rows: board::HEAD_ROWS + 2 + first.standings.rows.len(),
-        };
-        let grid = board::draw(&first, connect.as_deref(), size, 0);
+        let grid = board::draw_whole(first, connect.as_deref());
         return Ok(fullscreen::print(&grid, out)?);
     }
     let (began, mut address) = (Instant::now(), first.listing.address);

@@ -4,6 +4,7 @@ mod args;
 mod board;
 mod create;
 mod live;
+mod position;
 mod reports;
 
 use std::io::Write;
@@ -16,11 +17,11 @@ use super::table::write_table;
 use crate::config::Config;
 use crate::hall::Actor;
 use crate::hall::tournament::{
-    Headline, HostAction, Listing, Plain, RoundEdit, Stage, StudentCommand, TournamentCommand,
-    Wording,
+    DiscussionCommand, Headline, HostAction, Listing, Plain, RoundEdit, Stage, StudentCommand,
+    TournamentCommand, Wording,
 };
 use crate::host::HostCommand;
-use crate::host::commands::{ChangeTournament, DeleteTournament, ProjectorLink};
+use crate::host::commands::{ChangeTournament, DeleteTournament, Discuss, ProjectorLink};
 
 pub fn run(subcommand: TournamentSubcommand, config: &Config, out: &mut impl Write) -> Result<()> {
     use StudentCommand::{
@@ -42,6 +43,14 @@ pub fn run(subcommand: TournamentSubcommand, config: &Config, out: &mut impl Wri
         Typed::Log { name, format } => return reports::log(name, &format, config, out),
         Typed::Board { name } => return live::board(&name, config, out),
         Typed::Watch { name, student } => return live::watch(&name, &student, config, out),
+        Typed::Discuss { name, proof, off } => {
+            let command = match (proof, off) {
+                (true, _) => DiscussionCommand::Proof,
+                (_, true) => DiscussionCommand::End,
+                _ => DiscussionCommand::Next,
+            };
+            return Ok(writeln!(out, "{}", Discuss { name, command }.run(config)?)?);
+        }
         Typed::Projector { name } => {
             return Ok(writeln!(out, "{}", ProjectorLink { name }.run(config)?)?);
         }

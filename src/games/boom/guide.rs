@@ -45,3 +45,14 @@ pub const LOGIC: Guide = Guide {
     ],
     ..WITH_LIVES
 };
+
+pub const RACE: Guide = Guide {
+    goal: "Be the first at the door. Green tiles are safe, and a guess holds you still.",
+    rules: &[
+        "Everybody has a copy of the same map. You see how far the others have come, and never where they walk.",
+        "You never have to guess. When nothing ahead is sure, go back and try another way.",
+        "A guess is a step that the numbers did not prove safe. It holds you still, boom or no boom, and for longer each time. A hint holds you too, for less.",
+        "Those who are still on the way when the time is up are placed by how near they came.",
+    ],
+    ..LOGIC
+};

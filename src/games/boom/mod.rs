@@ -3,6 +3,7 @@
 mod advice;
 mod cells;
 mod close_up;
+mod computer;
 mod course;
 mod draw;
 mod guide;
@@ -15,6 +16,8 @@ mod points;
 mod position;
 mod proof;
 mod prover;
+mod puzzle;
+mod race;
 mod reasons;
 mod review;
 mod rules;
@@ -30,7 +33,10 @@ mod walker;
 mod world;
 
 pub use advice::Skill;
+pub use computer::{ComputerRacer, Strength};
 pub use course::{CourseProgress, Lesson};
+pub use puzzle::{ProofRole, Puzzle, PuzzleCell};
+pub use race::{RaceLog, Visit, guess_hold, time_limit};
 pub use review::{Analysis, Review};
 
 use self::map::{Map, boom_count};
@@ -55,7 +61,7 @@ impl Mode {
     fn of(kind: Kind) -> Self {
         match kind.variant {
             CLUES => Self::Clues,
-            LOGIC | Variant::DAILY => Self::Logic,
+            LOGIC | Variant::DAILY | Variant::RACE => Self::Logic,
             _ => Self::Classic,
         }
     }
@@ -122,6 +128,15 @@ const ABOUT_LOGIC: About = About {
     ..ABOUT
 };
 
+const ABOUT_RACE: About = About {
+    opening: "Go! Be the first at E, and step only where you are sure. Type: right 5",
+    help: include_str!("race_help.txt"),
+    spoken_opening: "Go! Be the first at the exit. Step only where you are sure, as a guess holds you still. Type a move, like right 5.",
+    spoken_help: include_str!("spoken_race_help.txt"),
+    guide: &guide::RACE,
+    ..ABOUT_LOGIC
+};
+
 impl Game for Boom {
     fn about(&self) -> &'static About {
         &ABOUT
@@ -129,6 +144,7 @@ impl Game for Boom {
 
     fn about_kind(&self, kind: Kind) -> &'static About {
         match Mode::of(kind) {
+            _ if kind.is_race() => &ABOUT_RACE,
             Mode::Logic => &ABOUT_LOGIC,
             _ => &ABOUT,
         }

@@ -1,10 +1,12 @@
 //! A sentence for each thing that a player does.
 
+use std::time::Duration;
+
 use super::cells::Cell;
 use super::moves::Move;
 use super::rules::{BoomWorld, Effect, Halt};
 use super::{Mode, reasons};
-use crate::screen::{Message, Style, count};
+use crate::screen::{Message, Style, count, whole_seconds};
 
 pub const FIRST_CLUE_TIP: &str =
     "Diagonals count too. If you are not sure, going back and round is often right.";
@@ -40,6 +42,14 @@ pub fn sentence(run: &BoomWorld, effect: Effect) -> Message {
         )),
         Effect::NoHint => Message::warning("There is no hint for that cell."),
     }
+}
+
+/// Refuses a racer's move. `left` is what remains of their hold.
+pub fn held(left: Duration) -> Message {
+    let left = count(whole_seconds(left), "second");
+    Message::warning(format!(
+        "You are held still for another {left}. Read the clues meanwhile."
+    ))
 }
 
 fn of_move(run: &BoomWorld, taken: Move, halt: Halt) -> Message {

@@ -7,6 +7,7 @@ use super::cells::{Cell, Cells};
 use super::map::Map;
 use super::moves::Play;
 use super::prover::is_guess;
+use super::puzzle::Puzzle;
 use super::rules::BoomWorld;
 use super::symbols::Marks;
 use super::view::ExplanationView;
@@ -112,6 +113,10 @@ impl Moment {
             analysis.advice()
         )
         .replace('\n', " ")
+    }
+
+    pub fn puzzle(&self) -> Option<Puzzle> {
+        Puzzle::of(&self.before, &self.explanation())
     }
 
     pub fn analyse(&self) -> Analysis {

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use super::Mode;
 use super::advice::Explanation;
@@ -10,6 +11,7 @@ use super::map::{ENTRANCE, Map};
 use super::moves::{Move, Play};
 use super::position::Position;
 use super::prover::is_guess;
+use super::race::{RaceLog, Visit};
 use crate::games::{Direction, Flow, Kind};
 
 pub const LIVES: usize = 3;
@@ -47,6 +49,7 @@ pub struct BoomWorld {
     pub hides_booms: bool,
     /// The least distance to the exit so far.
     pub closest: usize,
+    pub race: Option<Box<RaceLog>>,
 }
 
 /// What came of a [`Play`].
@@ -125,8 +128,30 @@ impl BoomWorld {
             stopped: false,
             hides_booms: false,
             closest: ENTRANCE.distance(map.exit),
+            race: kind.is_race().then(Box::default),
             map,
         }
+    }
+
+    /// Plays at a play time. In a race, a move during a hold gives what is left of that instead.
+    pub fn play_at(&mut self, play: Play, time: u64) -> Result<Effect, Duration> {
+        let Some(race) = &mut self.race else {
+            return Ok(self.play(play));
+        };
+        if let (Play::Move(_), Some(left)) = (play, race.hold_left(time)) {
+            self.last_effect = None;
+            return Err(left);
+        }
+        race.now = time;
+        let effect = self.play(play);
+        match (effect, &mut self.race) {
+            (Effect::Moved(_, Halt::Guess), Some(race)) => {
+                race.hold_for_guess(self.kind.difficulty, self.guesses)
+            }
+            (Effect::Hinted, Some(race)) => race.hold_for_hint(self.kind.difficulty, self.hints),
+            _ => {}
+        }
+        Ok(effect)
     }
 
     pub fn play(&mut self, play: Play) -> Effect {
@@ -182,6 +207,14 @@ impl BoomWorld {
             && self.clue(from) != Some(0)
             && is_guess(self.position(), cell);
         self.walked.insert(cell);
+        if let Some(race) = &mut self.race {
+            let (cell, time) = (cell.into(), race.now);
+            race.path.push(Visit {
+                cell,
+                time,
+                is_guess,
+            });
+        }
         self.hinted.take_if(|hinted| *hinted == cell);
         self.has_left_hint |= (self.hinted).is_some_and(|it| it.distance(cell) > HINT_RANGE);
         if is_guess {

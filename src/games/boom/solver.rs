@@ -85,7 +85,7 @@ pub fn needs_reasoning(map: &Map, difficulty: Difficulty) -> bool {
 #[derive(Default)]
 pub struct Knowledge {
     pub safe: Cells,
-    booms: Cells,
+    pub booms: Cells,
 }
 
 impl Knowledge {

@@ -86,7 +86,7 @@ pub fn par(map: &Map) -> Option<u32> {
 }
 
 /// The safe new cell to go to, and the steps to it over walked cells.
-fn most_promising(from: Cell, walked: &Cells, safe: &Cells) -> Option<(Cell, usize)> {
+pub fn most_promising(from: Cell, walked: &Cells, safe: &Cells) -> Option<(Cell, usize)> {
     let new = safe.without(walked);
     let nearest = new.rightmost().map(|cell| cell.distance(EXIT)).min()?;
     // Most steps go straight on, and need no search.

@@ -1,6 +1,8 @@
 //! A run of Find the Way, as the rest of the server sees it.
 
+use super::map::ENTRANCE;
 use super::moves::{Move, Play};
+use super::race::RaceLog;
 use super::rules::{BoomWorld, Effect, Halt};
 use super::symbols::Marks;
 use super::typing::{self, Request};
@@ -31,7 +33,10 @@ impl World for BoomWorld {
         let Action::Play(code) = event.action else {
             return Turn::new(self.replay(event), Message::plain(event.action.cause()));
         };
-        let effect = self.play(Play::from_code(code));
+        let effect = match self.play_at(Play::from_code(code), event.time) {
+            Ok(effect) => effect,
+            Err(left) => return Turn::new(Flow::Refused, narrate::held(left)),
+        };
         let is_clue = matches!(effect, Effect::Moved(_, Halt::Clue));
         Turn {
             tip: is_clue.then_some(narrate::FIRST_CLUE_TIP),
@@ -44,7 +49,16 @@ impl World for BoomWorld {
             (self.stopped, self.last_effect) = (true, None);
             return Flow::Stop;
         };
-        self.play(Play::from_code(code)).flow()
+        (self.play_at(Play::from_code(code), event.time)).map_or(Flow::Refused, Effect::flow)
+    }
+
+    fn progress(&self) -> Option<u8> {
+        let distance = ENTRANCE.distance(self.map.exit);
+        Some((100 * (distance - self.closest) / distance) as u8)
+    }
+
+    fn race_log(&self) -> Option<&RaceLog> {
+        self.race.as_deref()
     }
 
     fn points(&self) -> i32 {

@@ -15,6 +15,7 @@ mod homework_commands;
 mod member;
 mod overview;
 mod play;
+mod race;
 mod record;
 mod registry;
 mod report_card;
@@ -50,6 +51,7 @@ use self::attempt::{Attempt, Track};
 use self::member::Holder;
 use self::record::Record;
 use super::connections::Seating;
+use super::rooms::ClassRoom;
 use super::runs::Runs;
 use super::teachers::{Actor, Teachers};
 use super::tournament::{ClassLink, ClassSeat, CodeOwner, Occupancy, Tournament, Tournaments};
@@ -61,6 +63,8 @@ pub struct Class {
     name: String,
     shared: Arc<Shared>,
     state: Mutex<State>,
+    /// Its lock comes before the room's and the class's own.
+    race_room: Mutex<Option<ClassRoom>>,
     /// Is held from a change's checks until it is in force.
     changing: tokio::sync::Mutex<()>,
 }
@@ -139,6 +143,7 @@ impl Class {
                 students,
                 deleted: false,
             }),
+            race_room: Mutex::default(),
             changing: Default::default(),
         });
         class.publish();
@@ -219,6 +224,10 @@ impl Class {
             let (link, seats) = link.get_or_insert_with(|| self.link());
             tournament.follow_class(link.clone(), seats);
         }
+        self.wake_students();
+    }
+
+    fn wake_students(&self) {
         let state = lock(&self.state);
         let holders = state.students.iter().flat_map(|student| &student.holders);
         holders.for_each(|holder| holder.mailbox.mark_changed());

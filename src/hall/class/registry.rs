@@ -259,6 +259,7 @@ impl Classes {
         let class = self.named(name, by)?;
         let class_changing = class.changing.lock().await;
         class.ensure_no_lesson()?;
+        class.close_race_room();
         {
             let (mut state, now) = (lock(&class.state), Moment::at(now()));
             (0..state.students.len())

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 
+use super::races::RacesUnderWay;
 use crate::games::{Damage, Playback, Review, Tally};
 use crate::hall::calendar::today;
 use crate::hall::name::Name;
 use crate::screen::fitted;
-use crate::store::{Battler, Database, History, RunId, Store, StoredRun};
+use crate::store::{Battler, Database, History, RacePlace, RunId, Store, StoredRun};
 
 /// A run with more bytes of inputs than this, or about 2,000 moves, takes milliseconds to check.
 const LONG_RUN_BYTES: usize = 4096;
@@ -25,6 +26,8 @@ pub struct Replay {
     /// `None` for a guest or a battle.
     pub name: Option<String>,
     pub playback: Playback,
+    /// Present for a racer's run.
+    pub race: Option<RacePlace>,
     /// Present if it was asked for, and the run has clues.
     pub review: Option<Review>,
 }
@@ -37,6 +40,8 @@ pub enum ReplayError {
     Damaged(RunId, Damage),
     #[error("run {0} is on today's daily map, which nobody may see until the day is over")]
     Today(RunId),
+    #[error("run {0} is of a race that is not over")]
+    Racing(RunId),
     #[error("too many long replays are being opened")]
     Busy,
 }
@@ -47,11 +52,13 @@ struct Unchecked {
     stored: StoredRun,
     battlers: Vec<(i64, Battler)>,
     student: Option<String>,
+    race: Option<RacePlace>,
     wants_review: bool,
 }
 
 pub struct Archive {
     store: Arc<Store>,
+    races: Arc<RacesUnderWay>,
     public: Arc<CheckQueue>,
     /// For a tournament's runs, which only their students and the host can open.
     own: Arc<CheckQueue>,
@@ -92,7 +99,11 @@ impl Unchecked {
             }
             Some(Ok(stored)) => Ok(Self {
                 id,
-                battlers: match stored.kind().is_battle() {
+                race: match stored.kind().is_race() {
+                    true => database.race_place(id)?,
+                    false => None,
+                },
+                battlers: match stored.kind().is_of_room() {
                     true => database.battlers(id)?,
                     false => Vec::new(),
                 },
@@ -107,23 +118,26 @@ impl Unchecked {
         let id = self.id;
         let played = self.stored.replay();
         let mut playback = played.map_err(|damage| ReplayError::Damaged(id, damage))?;
+        let name_in = |slot: usize| match self.battlers.iter().find(|it| it.0 == slot as i64) {
+            Some((_, Battler::Player(player))) => Some(player.name.clone()),
+            Some((_, Battler::Computer)) => Some("computer".into()),
+            Some((_, Battler::Guest)) | None => None,
+        };
         if playback.kind().is_battle() {
             playback.name_players(std::array::from_fn(|slot| {
-                let mut battlers = self.battlers.iter();
-                match battlers.find(|(taken, _)| *taken == slot as i64) {
-                    Some((_, Battler::Player(player))) => player.name.clone(),
-                    Some((_, Battler::Computer)) => "computer".into(),
-                    Some((_, Battler::Guest)) | None => "guest".into(),
-                }
+                name_in(slot).unwrap_or("guest".into())
             }));
         }
         let student = self.student.map(|name| fitted(&name, Name::MAX_COLS));
-        let name = self.stored.name.or(student);
+        let name = (self.race.and_then(|_| name_in(0)))
+            .or(self.stored.name)
+            .or(student);
         let review = self.wants_review.then(|| Review::of(&playback)).flatten();
         Ok(Replay {
             id,
             name,
             playback,
+            race: self.race,
             review,
         })
     }
@@ -149,8 +163,9 @@ impl CheckQueue {
 
 /// Each query gives `None` if the database cannot be read.
 impl Archive {
-    pub(in crate::hall) fn new(store: &Arc<Store>) -> Self {
+    pub(in crate::hall) fn new(store: &Arc<Store>, races: &Arc<RacesUnderWay>) -> Self {
         Self {
+            races: Arc::clone(races),
             store: Arc::clone(store),
             public: Arc::default(),
             own: Arc::default(),
@@ -171,8 +186,12 @@ impl Archive {
             }
         });
         let queue = Arc::clone(if own { &self.own } else { &self.public });
+        let races = Arc::clone(&self.races);
         async move {
             match answer.await.ok()? {
+                Ok(run) if run.race.is_some_and(|it| races.contains(it.race)) => {
+                    Some(Err(ReplayError::Racing(id)))
+                }
                 Ok(run) => queue.check(run).await,
                 Err(error) => Some(Err(error)),
             }
@@ -189,6 +208,7 @@ impl Archive {
                 stored: answer.await.ok()??.ok()?,
                 battlers: Vec::new(),
                 student: None,
+                race: None,
                 wants_review: false,
             };
             queue.check(run).await?.ok()?.playback.tally()

@@ -4,6 +4,7 @@ mod archive;
 mod board;
 mod daily;
 mod leaderboard;
+mod races;
 mod retention;
 
 use std::collections::HashSet;
@@ -18,23 +19,26 @@ pub use leaderboard::{Leaderboard, Standing};
 pub(super) use retention::{InUse, Played, QUICK_MS};
 
 use self::leaderboard::EarlierBests;
+use self::races::RacesUnderWay;
 use self::retention::Retention;
 use super::name::Name;
-use crate::store::{Maintenance, RunId, Stored};
+use crate::store::{Maintenance, RaceId, RunId, Stored};
 use crate::util::{lock, now};
 
 pub struct Results {
     leaderboard: Mutex<Leaderboard>,
     retention: Mutex<Retention>,
+    pub(super) races: Arc<RacesUnderWay>,
     /// Wakes the task that deletes a flood's oldest results.
     pub(super) trim_due: Notify,
 }
 
 impl Results {
-    pub(super) fn new(leaderboard: Leaderboard) -> Arc<Self> {
+    pub(super) fn new(leaderboard: Leaderboard, next_race: RaceId) -> Arc<Self> {
         Arc::new(Self {
             leaderboard: Mutex::new(leaderboard),
             retention: Mutex::default(),
+            races: Arc::new(RacesUnderWay::new(next_race)),
             trim_due: Notify::new(),
         })
     }

@@ -8,20 +8,20 @@ use std::sync::{Arc, Mutex};
 
 use sha2::{Digest, Sha256};
 
-pub(super) use shared::{AttemptOwner, Owner};
+pub(super) use shared::{AttemptOwner, COUNTDOWN, Owner, RaceEntry};
 pub use shared::{Motion, Receipt, RunState, RunStatus, SharedRun};
 
 use super::name::Name;
 use super::results::Results;
 use crate::games::{Day, GameId, Kind, Run, Seed};
-use crate::store::{Batch, Commit, Job, Profile, UnfinishedId, Writer};
+use crate::store::{Batch, Battler, Commit, Job, Profile, UnfinishedId, Writer};
 use crate::timings::Timings;
 use crate::util::lock;
 
 /// Makes shared runs, and holds what they have in common.
 pub(super) struct Runs {
     writer: Writer,
-    results: Arc<Results>,
+    pub results: Arc<Results>,
     next_id: AtomicI64,
     fixed_seed: Option<Seed>,
     daily_secret: [u8; 32],
@@ -80,8 +80,9 @@ impl Runs {
 
     /// Shares a new run, whose clock stands still.
     pub fn share(self: &Arc<Self>, run: Run, bot: bool, owner: Owner) -> Arc<SharedRun> {
-        if let Owner::Battle(lineup) = owner.clone() {
+        if (owner.lineup().iter()).any(|(_, battler)| matches!(battler, Battler::Player(_))) {
             // The result will refer to the players' names, so those are stored first.
+            let lineup = owner.lineup().to_vec();
             self.writer.now(Retried::job(None, move |batch| {
                 (lineup.iter()).try_for_each(|(_, battler)| batch.enrol_battler(battler))
             }));

@@ -221,12 +221,15 @@ impl SeatHandle {
         let mut guard = self.lock_to_play(now)?;
         let played = run.play(method == InputMethod::Json, now, |run| {
             let events = run.events();
-            (moves(run), run.events() > events)
+            (moves(run), run.events() > events, run.world().progress())
         });
-        let ((result, moved), status) = played.ok_or(PlayError::NoAttempt)?;
+        let ((result, moved, progress), status) = played.ok_or(PlayError::NoAttempt)?;
         let mut attempts = guard.state.seats[self.number].attempts.iter_mut();
-        if let Some(attempt) = attempts.find(|attempt| attempt.run.is_some())
-            && moved
+        let Some(attempt) = attempts.find(|attempt| attempt.run.is_some()) else {
+            return Ok((result, status));
+        };
+        attempt.progress = progress;
+        if moved
             && !self.allows_bots()
             && attempt.pace.note(method == InputMethod::Key, now)
             && !std::mem::replace(&mut attempt.row.too_fast, true)

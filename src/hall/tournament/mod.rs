@@ -8,12 +8,14 @@ mod amend;
 mod class_link;
 mod code;
 mod control;
+mod discussion;
 mod draft;
 mod enrolment;
 mod gradebook;
 mod guard;
 mod handle;
 mod headline;
+mod lanes;
 mod maps;
 mod reasoning;
 mod registry;
@@ -42,6 +44,7 @@ pub(super) use class_link::{ClassLink, ClassSeat, ensure_not_archived};
 pub use code::Code;
 pub(super) use code::CodeOwner;
 pub use control::TournamentCommand;
+pub use discussion::{DiscussionCommand, ShownPosition};
 pub use draft::{DEFAULT_ROUNDS, Draft, MAX_ROUNDS, PROPOSED_ROUNDS, parse_minutes};
 pub(super) use draft::{key as name_key, parse_kind, parse_name};
 pub use enrolment::JoinError;
@@ -53,14 +56,15 @@ pub use registry::Tournaments;
 pub use reply::{TournamentError, TournamentReply};
 pub use report::{Board, Listing, SeatSlip};
 pub use rounds::RoundEdit;
-pub(super) use seat::Pace;
 pub use seat::{Occupancy, Occupant};
+pub(super) use seat::{Pace, public_label};
 pub use standings::{Placing, Standings, rounded};
 pub use status::{Status, StudentStatus};
 pub(super) use students::find_seat;
 pub use students::{StudentCommand, seat_label};
 
 use self::code::CodeIndex;
+use self::discussion::Discussion;
 use self::guard::TournamentGuard;
 use self::maps::Maps;
 use self::seat::{Attempt, Seat};
@@ -122,6 +126,7 @@ struct State {
     /// A lazy save is queued.
     queued: bool,
     deleted: bool,
+    discussion: Option<Discussion>,
     /// The log has said that all seats are taken.
     has_overflowed: bool,
 }

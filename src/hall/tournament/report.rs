@@ -6,9 +6,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Headline, Seat, Standings, Tournament, TournamentError, TournamentGuard};
+use super::{
+    Activity, Headline, Seat, ShownPosition, Standings, Tournament, TournamentError,
+    TournamentGuard,
+};
 use crate::games::{Foot, Viewport};
-use crate::hall::{Addresses, RunState, SharedRun};
+use crate::hall::{Addresses, Lane, RunState, SharedRun};
 use crate::roster::{Cell, Export, Roster, Sheet};
 use crate::screen::{Grid, STANDARD, Style, fitted};
 use crate::store::{Phase, Visibility};
@@ -42,6 +45,10 @@ pub struct Board {
     pub standings: Standings,
     /// What each student is doing, in the order of the seats.
     pub activities: Vec<Activity>,
+    /// Empty unless a round is open whose lanes the class may see.
+    pub lanes: Vec<Lane>,
+    /// The position that the class is discussing.
+    pub position: Option<ShownPosition>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -163,9 +170,12 @@ impl Tournament {
 
     pub fn board(self: &Arc<Self>) -> Board {
         let mut guard = self.lock(now());
+        let standings = Standings::clone(&guard.public_standings(None));
         Board {
             listing: guard.listing(),
-            standings: Standings::clone(&guard.public_standings(None)),
+            lanes: guard.lanes(&standings),
+            position: guard.state.discussion.as_ref().map(|it| it.shown().clone()),
+            standings,
             activities: guard.activities(),
         }
     }

@@ -56,6 +56,8 @@ pub(super) struct Attempt {
     pub run: Option<Arc<SharedRun>>,
     pub mark: Option<Mark>,
     pub pace: Pace,
+    /// How far the last move since the server's start had come, in a game with an exit.
+    pub progress: Option<u8>,
 }
 
 impl Occupant {
@@ -84,7 +86,12 @@ impl Occupant {
 }
 
 /// A name that is shared or cut short gets the seat's number, so that no two students read alike.
-pub(super) fn public_label(name: &str, seat: usize, namesake: bool, cols: usize) -> String {
+pub(in crate::hall) fn public_label(
+    name: &str,
+    seat: usize,
+    namesake: bool,
+    cols: usize,
+) -> String {
     let suffix = match namesake || display_width(name) > cols {
         true => format!(" #{seat}"),
         false => String::new(),
@@ -99,6 +106,7 @@ impl Attempt {
             run: None,
             mark: None,
             pace: Pace::default(),
+            progress: None,
         }
     }
 

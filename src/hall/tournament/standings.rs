@@ -7,13 +7,12 @@ use serde_json::{Value, json};
 
 use super::guard::TournamentGuard;
 use super::seat::{Seat, public_label};
+use crate::hall::lanes::LEADERS;
 use crate::roster::{Cell, Sheet};
 use crate::store::{Mark, Round, RunId, Visibility};
 
 /// The score of a round's perfect or best run.
 pub(super) const FULL_SCORE: f64 = 100.0;
-/// The leaders are those with one of this many first ranks.
-const LEADERS: usize = 3;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Standings {

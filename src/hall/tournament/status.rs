@@ -30,6 +30,9 @@ pub struct Status {
     pub cleared: Vec<(usize, String)>,
     #[serde(skip)]
     pub allowed_actions: Vec<HostAction>,
+    /// The number of the position on the projector, and whether that shows its proof.
+    #[serde(skip)]
+    pub position: Option<(usize, bool)>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -114,6 +117,8 @@ impl TournamentGuard<'_> {
                 .collect(),
             break_ms: auto.map(|length| length.as_millis() as u64),
             allowed_actions: self.allowed_actions(),
+            position: (self.state.discussion.as_ref())
+                .map(|it| (it.shown().number, it.shown().shows_proof)),
             clearable: self.clearable(None).count(),
             students: students.collect(),
         }

@@ -36,7 +36,7 @@ pub fn sign_out(state: &mut State) -> Result<Effect> {
     if state.role.player().is_none() {
         return seat::leave(state);
     }
-    state.room().inspect(|room| room.handle.leave(state.now));
+    state.room().inspect(|room| room.leave(state.now));
     let text = match state.log_out() {
         true => "You have signed out. Give the same name to go on with your run.",
         false => "You have signed out.",

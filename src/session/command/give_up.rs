@@ -16,6 +16,10 @@ pub fn resign(game: Option<GameId>, state: &mut State) -> Result<Effect> {
             return ErrorCode::WrongState.refuse("You are in another run. First type: menu");
         }
         (Screen::Playing(_), _) => {}
+        (Screen::Race(_), _) if game.is_some() => {
+            return ErrorCode::WrongState.refuse("You are in a room. First type: menu");
+        }
+        (Screen::Race(_), _) => {}
         (Screen::Room(_) | Screen::Learning(_), _) => return Command::Menu.apply(state),
         (screen, role)
             if role.student().is_some()
@@ -48,9 +52,10 @@ pub fn resign(game: Option<GameId>, state: &mut State) -> Result<Effect> {
 /// Asks about a run that goes in turns.
 pub fn ask(state: &mut State) -> Effect {
     state.question = Some(Question::GiveUp);
-    state.answer(Message::warning(
-        "Give up this run? It ends with the points that it has.",
-    ))
+    state.answer(Message::warning(match state.is_racing() {
+        true => "Give up this race? You take the last place that is free.",
+        false => "Give up this run? It ends with the points that it has.",
+    }))
 }
 
 /// Asks whether the run that has just been resumed should make way for one of another kind.

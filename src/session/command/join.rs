@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tracing::info;
 
-use super::{Effect, State, class, preferences, seat};
+use super::{Effect, State, class, preferences, race, seat};
 use crate::hall::Hall;
 use crate::hall::class::{MemberHandle, OfferKind};
 use crate::hall::tournament::{Code, JoinError, Occupancy, SeatHandle};
@@ -154,7 +154,8 @@ fn take_seat(handle: SeatHandle, is_new: bool, state: &mut State) -> Effect {
     enter_lobby(is_new, state)
 }
 
-/// A student whose class has a tournament under way goes to that, and any other to the class's page.
+/// A student goes to their class's open round, or else to its room for races, to a tournament that is
+/// between its rounds, or to the class's page.
 fn enter_class(handle: MemberHandle, state: &mut State) -> Effect {
     state.log_out();
     let mut member = Member::new(handle, state.now);
@@ -173,6 +174,9 @@ fn enter_class(handle: MemberHandle, state: &mut State) -> Effect {
     let is_in_tournament = member.student.is_some();
     (state.role, state.screen) = (Role::Member(member), Screen::Class);
     preferences::adopt(state);
+    if let Ok(effect) = race::enter_class_room(state) {
+        return effect;
+    }
     match is_in_tournament {
         true => enter_lobby(false, state),
         false => class::open(state).unwrap_or_else(|error| state.refuse(error)),

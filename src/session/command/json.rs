@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use super::join::JoinRequest;
 use super::login::LoginRequest;
+use super::race::{self, RaceControl};
 use super::words::{parse_kind, tidy};
 use super::{Command, ErrorCode, Result, State};
 use crate::games::{GameId, Kind};
@@ -62,6 +63,15 @@ enum Request {
         lesson: Option<usize>,
     },
     Daily {},
+    Race {
+        room: Option<String>,
+        difficulty: Option<String>,
+    },
+    AddComputer {
+        #[serde(default)]
+        strength: String,
+    },
+    RemoveComputer {},
     Frame {
         frame: usize,
     },
@@ -133,6 +143,11 @@ impl Request {
                 proof: key.map(Proof::Key),
                 may_ask: false,
             }),
+            Self::Start {
+                game: None,
+                difficulty: None,
+                variant: None,
+            } if state.race_room().is_some() => Command::Again,
             Self::Start { .. } if is_student => {
                 return ErrorCode::WrongState.refuse("A round begins with play.");
             }
@@ -170,6 +185,20 @@ impl Request {
             Self::Review { run } => Command::Review(run.map(run_number).unwrap_or_default()),
             Self::Learn { lesson } => Command::Learn(lesson),
             Self::Daily {} => Command::Daily,
+            Self::Race {
+                room: Some(_),
+                difficulty: Some(_),
+            } => {
+                return ErrorCode::BadRequest
+                    .refuse("Give a room to join or a difficulty for a new one, and not both.");
+            }
+            Self::Race { room, difficulty } => {
+                Command::Race(tidy(&room.or(difficulty).unwrap_or_default()))
+            }
+            Self::AddComputer { strength } => {
+                Command::RaceControl(RaceControl::AddComputer(race::strength(&tidy(&strength))?))
+            }
+            Self::RemoveComputer {} => Command::RaceControl(RaceControl::RemoveComputer),
             Self::Watch { name } => Command::Watch(tidy(&name)),
             Self::Protect { new } => Command::Protect(new),
             Self::Mode { mode } => Command::Mode(tidy(&mode)),
@@ -203,8 +232,8 @@ impl Request {
 }
 
 const UNKNOWN: &str = "There is no such cmd. There are name, start, move, state, resign, again, \
-    menu, scores, me, who, watch, replay, review, frame, learn, daily, protect, join, play, class, \
-    marks, leave, help, mode and quit.";
+    menu, scores, me, who, watch, replay, review, frame, learn, daily, race, add_computer, \
+    remove_computer, protect, join, play, class, marks, leave, help, mode and quit.";
 
 /// A run's number may come as a string or as a number.
 fn run_number(run: Value) -> String {

@@ -1,5 +1,6 @@
 //! Gives a key to the camera, to a real-time run, to the screen or to the line that is being typed.
 
+use super::race::RaceControl;
 use super::room::RoomControl;
 use super::{Command, Effect, Result, State, field, line, steering};
 use crate::hall::Motion;
@@ -47,7 +48,8 @@ fn press(key: Key, place: Key, state: &mut State) -> Result<Effect> {
     if let Some(result) = steering::on_key(key, place, state) {
         return result;
     }
-    let is_control = match state.screen {
+    let is_control = match &state.screen {
+        Screen::Race(room) => key.is_arrow() || RaceControl::of_key(key, room).is_some(),
         Screen::Replaying(_) | Screen::Reviewing(_) => ReplayControl::of_key(key).is_some(),
         Screen::Room(_) => RoomControl::of_key(key).is_some(),
         _ => key.is_arrow(),
@@ -113,7 +115,10 @@ fn parse_control(key: Key, state: &mut State) -> Option<Command> {
             let action = (playing.run).visible(|state| state.run.world().read_key(key))?;
             action.map(|action| Command::Step(key, action))
         }
-        Screen::Learning(_) => {
+        Screen::Race(room) if room.run().is_none() => {
+            RaceControl::of_key(key, room).map(Command::RaceControl)
+        }
+        Screen::Learning(_) | Screen::Race(_) => {
             let action = state.with_world(|world| world.read_key(key))?;
             action.map(|action| Command::Step(key, action))
         }

@@ -5,9 +5,9 @@ use super::room::RoomControl;
 use super::words::{tidy, turns_forward};
 use super::{
     Command, Effect, ErrorCode, Result, State, class, give_up, json, learn, login, menu, moves,
-    seat, speech, watch,
+    race, room, seat, speech, watch,
 };
-use crate::hall::battle::RoomCode;
+use crate::hall::rooms::RoomCode;
 use crate::hall::tournament::Code;
 use crate::session::Client;
 use crate::session::error::GUESS_DELAY;
@@ -41,7 +41,7 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
         // Over a page, `back` must not be taken for a move.
         _ if has_page && !at_welcome && line == "back" => Some(Command::ShowScreen),
         // A stored name may begin with `join`.
-        (_, Some(Command::Join(_) | Command::Battle(..)))
+        (_, Some(Command::Join(_) | Command::JoinRoom(_)))
             if at_welcome && login::is_known(typed, &state.hall) =>
         {
             None
@@ -55,11 +55,12 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
             None
         }
         // A class's activity may be named like one of these commands.
-        (_, Some(Command::Difficulties(_) | Command::Rename(_) | Command::ShowKey))
-            if (state.role.member()).is_some_and(|member| member.can_play(&line)) =>
-        {
-            None
-        }
+        (
+            _,
+            Some(
+                Command::Difficulties(_) | Command::Rename(_) | Command::ShowKey | Command::Race(_),
+            ),
+        ) if (state.role.member()).is_some_and(|member| member.can_play(&line)) => None,
         (_, command) => command,
     };
     if let Some(command) = command {
@@ -72,13 +73,13 @@ pub fn on_line(typed: &str, state: &mut State) -> Result<Effect> {
     if at_welcome {
         return answer_welcome(typed, state);
     }
-    let room = RoomCode::parse(&line).filter(|_| state.mode.has_keys());
+    let room = RoomCode::parse(&line).filter(|_| state.mode.has_keys() && !state.is_racing());
     let applied = parse_on_screen(line, state).and_then(|it| it.apply(state));
     match (applied, room) {
         // A line that means nothing else on this screen may be a room's code.
         (Err(error), Some(code)) if state.role.player().is_some() && error.not_before.is_none() => {
-            match state.hall.rooms.is_open(code) {
-                true => Command::Battle(code.to_string(), None).apply(state),
+            match room::is_open(code, state) {
+                true => Command::JoinRoom(code).apply(state),
                 false => error.code.refuse_at(state.now + GUESS_DELAY, error.text),
             }
         }
@@ -97,7 +98,7 @@ pub fn answer_welcome(typed: &str, state: &mut State) -> Result<Effect> {
     let (answer, later) = (login::parse(welcome, typed), state.now + GUESS_DELAY);
     let command = match room {
         _ if join::has_code(typed, &state.hall) => Command::Join(JoinRequest::typed(typed)),
-        Some(code) if state.hall.rooms.is_open(code) => Command::Battle(code.to_string(), None),
+        Some(code) if room::is_open(code, state) => Command::JoinRoom(code),
         Some(_) if state.client == Client::WebGame => {
             let why = "No room has that code. If it is your name, add a letter or a number.";
             return ErrorCode::BadName.refuse_at(later, why);
@@ -112,7 +113,7 @@ pub fn answer_welcome(typed: &str, state: &mut State) -> Result<Effect> {
 /// Takes the answer to a field that is only for a code, which may be a room's or a seat's.
 pub fn enter_code(typed: &str, state: &mut State) -> Result<Effect> {
     match RoomCode::parse(&tidy(typed)) {
-        Some(code) => Command::Battle(code.to_string(), None).apply(state),
+        Some(code) => Command::JoinRoom(code).apply(state),
         None if Code::find(typed).is_some() => JoinRequest::typed(typed).apply(state),
         None => ErrorCode::BadRequest.refuse(format!(
             "That is no code. A room's has {} letters, and a seat's {} letters and digits.",
@@ -150,6 +151,7 @@ fn parse_on_screen(line: String, state: &State) -> Result<Command> {
     }
     match (&state.screen, state.role.student(), line.as_str()) {
         (Screen::Learning(lesson), ..) => learn::parse(lesson, line),
+        (Screen::Race(room), ..) => race::parse(room, line, state),
         (
             Screen::ChooseDifficulty(_) | Screen::Ended(_) | Screen::Lobby | Screen::Class,
             _,
@@ -204,6 +206,7 @@ fn refuse_unread(code: ErrorCode, why: &str, state: &mut State) -> Result<Effect
         Screen::Ended(_) if state.role.student().is_none() => "again",
         Screen::Ended(_) | Screen::Lobby | Screen::Class => "help",
         Screen::Learning(_) => "hint",
+        Screen::Race(_) => "help",
         Screen::Room(_) | Screen::Watching(_) | Screen::Replaying(_) | Screen::Reviewing(_) => {
             "menu"
         }

@@ -1,10 +1,11 @@
 //! The menu, and the commands that lead from one run to the next.
 
+use super::race::RaceControl;
 use super::room::{self, RoomControl};
 use super::words::parse_kind;
 use super::{Command, Effect, ErrorCode, Result, State, give_up, run, seat};
 use crate::games::{Difficulty, GameId};
-use crate::hall::battle::RoomCode;
+use crate::hall::rooms::RoomCode;
 use crate::screen::{Message, quoted};
 use crate::session::role::Role;
 use crate::session::screen::menu::{BATTLE, Entry};
@@ -19,8 +20,10 @@ pub fn parse(menu: &Menu, line: &str, state: &State) -> Result<Command> {
         (Some(game), ..) | (None, None, Some(game)) => (game, rest),
         (None, Some(chosen), _) => (chosen, line),
         _ if Difficulty::named(first).is_some() || first == "logic" => (GameId::MAIN, line),
-        _ if RoomCode::parse(line).is_some() => return Ok(Command::Battle(line.into(), None)),
         _ => {
+            if let Some(code) = RoomCode::parse(line) {
+                return Ok(Command::JoinRoom(code));
+            }
             let main = GameId::MAIN.about().id;
             let example = format!("Type a game's name or number, like: {main}");
             return ErrorCode::UnknownGame.refuse(match line {
@@ -33,6 +36,9 @@ pub fn parse(menu: &Menu, line: &str, state: &State) -> Result<Command> {
         && game.about().battles.is_some()
     {
         return Ok(Command::Battle(words.trim().into(), Some(game)));
+    }
+    if let (GameId::MAIN, Some(words)) = (game, rest.strip_prefix("race")) {
+        return Ok(Command::Race(words.trim().into()));
     }
     let entry = match parse_kind(game, &[rest], state.mode) {
         Ok(kind) => Entry::Kind(kind),
@@ -48,7 +54,7 @@ pub fn parse(menu: &Menu, line: &str, state: &State) -> Result<Command> {
 /// A replay that was opened from a room leads back there.
 pub fn open(state: &mut State) -> Result<Effect> {
     if let Some(room) = state.room_behind.take() {
-        return Ok(state.show(Screen::Room(room), Message::default()));
+        return Ok(state.show(*room, Message::default()));
     }
     let has_chosen_game =
         matches!(&state.screen, Screen::ChooseDifficulty(menu) if menu.game.is_some());
@@ -101,6 +107,11 @@ pub fn difficulties(game: Option<GameId>, state: &mut State) -> Result<Effect> {
 pub fn again(state: &mut State) -> Result<Effect> {
     if let Screen::Learning(lesson) = &state.screen {
         return Command::Learn(Some(lesson.number)).apply(state);
+    } else if state.race_room().is_some() {
+        if state.room_behind.is_some() {
+            open(state)?;
+        }
+        return RaceControl::Start.apply(state);
     } else if state.role.student().is_some() {
         return seat::play(state);
     } else if state

@@ -19,6 +19,7 @@ mod moves;
 mod navigate;
 mod preferences;
 mod protect;
+mod race;
 mod review;
 mod room;
 mod run;
@@ -33,6 +34,7 @@ pub use join::JoinRequest;
 pub use keys::{on_key, on_key_timer, on_placed_key};
 pub use line::{on_line, on_long_line, on_opening_line};
 pub use login::Arrival;
+pub use race::RaceControl;
 pub use room::RoomControl;
 pub use seat::check_bots_allowed;
 pub use steering::on_pause_timer;
@@ -45,7 +47,7 @@ use super::screen::ReplayControl;
 use super::screen::menu::Entry;
 use super::state::{Effect, State};
 use crate::games::{Action, Aim, GameId, Kind, Topic};
-use crate::hall::battle::RoomCode;
+use crate::hall::rooms::RoomCode;
 use crate::hall::tournament::InputMethod;
 use crate::screen::{Key, Message, Point};
 
@@ -117,9 +119,13 @@ pub enum Command {
     /// Answers the question whether to give up, or to start another run instead.
     Confirm(bool),
 
-    /// Opens a room, or joins the one with this code.
+    /// Opens a room for battles, or joins the room with this code.
     Battle(String, Option<GameId>),
+    /// The same for races. A class's student goes to their class's room.
+    Race(String),
+    JoinRoom(RoomCode),
     Room(RoomControl),
+    RaceControl(RaceControl),
     Watch(String),
     /// Like `Watch`, but waits for a player who is absent or in no run.
     WatchOrWait(String),
@@ -160,8 +166,8 @@ impl Command {
             ("scores", rest) => Self::Scores(rest.into(), open),
             ("mode", rest) => Self::Mode(rest.into()),
             ("quit", "") => Self::Quit,
-            ("join", rest) if RoomCode::parse(rest).is_some() => Self::Battle(rest.into(), None),
-            ("join", rest) => Self::Join(JoinRequest::typed(rest)),
+            ("join", rest) => RoomCode::parse(rest)
+                .map_or_else(|| Self::Join(JoinRequest::typed(rest)), Self::JoinRoom),
             _ if at_name_prompt => return None,
             ("layout" | "keyboard", rest) => Self::Layout(rest.into()),
             ("menu", "") => Self::Menu,
@@ -185,6 +191,7 @@ impl Command {
             ("code", "") => Self::ShowCode,
             ("leave", "") => Self::Leave,
             ("battle", rest) => Self::Battle(rest.into(), None),
+            ("race", rest) => Self::Race(rest.into()),
             ("me", rest) => Self::Me(rest.into()),
             ("who", rest) => Self::Who(rest.into()),
             ("watch", rest) => Self::Watch(rest.into()),
@@ -254,7 +261,10 @@ impl Command {
             },
 
             Self::Battle(words, game) => room::enter(&words, game, state),
+            Self::Race(words) => race::enter(&words, state),
+            Self::JoinRoom(code) => room::join(code, state),
             Self::Room(control) => control.apply(state),
+            Self::RaceControl(control) => control.apply(state),
             Self::Watch(whom) => watch::watch(&whom, false, state),
             Self::WatchOrWait(whom) => watch::watch(&whom, true, state),
             Self::Replay(which) => watch::replay(&which, state),
@@ -280,6 +290,9 @@ impl Command {
 
 fn help(state: &mut State) -> Effect {
     let texts = state.screen.kind_in_play().map(|kind| state.texts_of(kind));
+    if let Some(texts) = texts.filter(|it| it.kind.is_race()) {
+        return state.open(Page::race_help(texts));
+    }
     state.open(match (state.role.student(), state.role.member()) {
         (Some(_), _) => Page::tournament_help(texts),
         (None, Some(_)) => Page::class_help(texts),

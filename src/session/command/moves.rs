@@ -1,7 +1,9 @@
 //! Making the moves of a lesson, or of any run that goes in turns.
 
+use std::sync::Arc;
+
 use super::run::NEEDS_KEYS;
-use super::{Command, Effect, State, learn};
+use super::{Command, Effect, State, learn, race};
 use crate::games::{Action, Event, Flow, Run, Turn, World};
 use crate::hall::BoardId;
 use crate::hall::tournament::InputMethod;
@@ -9,7 +11,7 @@ use crate::screen::{Key, MESSAGE_ROWS, Message, count};
 use crate::session::Client;
 use crate::session::error::{ErrorCode, Result};
 use crate::session::held_key::HeldKey;
-use crate::session::screen::{Playing, Screen};
+use crate::session::screen::{Phase, Playing, Screen};
 
 /// Reads a line of the Playing screen. A real-time run takes one only while it is not steered.
 pub fn parse(playing: &Playing, line: String, state: &State) -> Result<Command> {
@@ -100,7 +102,11 @@ fn play_with_flow(
         narrate((turn, dropped), Some(world).filter(|_| is_spoken))
     };
     let run = match &mut state.screen {
-        Screen::Playing(playing) => &playing.run,
+        Screen::Playing(playing) => Arc::clone(&playing.run),
+        Screen::Race(room) => match room.run().filter(|_| room.phase() == Phase::Racing) {
+            Some(run) => Arc::clone(run),
+            None => return race::no_move(room),
+        },
         Screen::Learning(lesson) if lesson.outcome().is_none() => {
             let applied = apply(&read(&**lesson)?, |action| {
                 let (time, slot) = (0, 0);
@@ -134,15 +140,32 @@ fn play_with_flow(
             }
             Ok((run.act(action), run.is_over()))
         })?;
-        narrate_for_client(applied, run.world())
+        let log = run.world().race_log();
+        let is_held = log.is_some_and(|it| it.hold_left(run.play_ms()).is_some());
+        narrate_for_client(applied, run.world()).map_err(|error| match is_held {
+            true => ErrorCode::Held.error(error.text),
+            false => error,
+        })
     };
-    let played = state.role.play(run, method, state.now, moves);
+    let played = match state.screen.race_room() {
+        Some(room) => (room
+            .handle
+            .play(method == InputMethod::Json, state.now, moves))
+        .map_or_else(|| race::no_move(room), Ok),
+        None => state.role.play(&run, method, state.now, moves),
+    };
     let (turn, status) = played.map_err(|error| {
         // A line that is no move is refused as that, also during a pause.
         let unread = run.visible(|state| read(state.run.world()).err());
         unread.flatten().unwrap_or(error)
     })?;
-    let turn = turn?;
+    let turn = match turn {
+        // The screen shows the hold, and a key must not take away the reason for it.
+        Err(error) if error.code == ErrorCode::Held && method == InputMethod::Key => {
+            return Ok((Effect::Redraw, Flow::Continue));
+        }
+        turn => turn?,
+    };
     (state.message, state.error, state.spoken_move) = (turn.message, None, spoken_move);
     if let Some(tip) = turn.tip.filter(|_| !state.mode.is_bot() && !is_spoken)
         && !std::mem::replace(&mut state.has_had_tip, true)

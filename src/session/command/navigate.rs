@@ -26,8 +26,8 @@ pub fn open(address: Address, state: &mut State) -> Result<Effect> {
     (state.page, state.has_arrived) = (None, true);
     let effect = match location::of_screen(state).screen() == address.screen() {
         true => Effect::Show(Reply::Screen),
-        // A swipe at the screen's edge is Back, and must not forfeit a battle.
-        false if state.room().is_some() && state.is_steering() => {
+        // A swipe at the screen's edge is Back, and must not forfeit a battle or a race.
+        false if state.room().is_some() && state.is_steering() || state.is_racing() => {
             return Command::AskToGiveUp.apply(state);
         }
         false => open_screen(&address, state)?,
@@ -50,7 +50,8 @@ fn open_screen(address: &Address, state: &mut State) -> Result<Effect> {
             }
             "room" => {}
             _ => {
-                let is_for_anybody = !matches!(name, "" | "practice" | "lobby" | "play" | "result");
+                let is_for_anybody =
+                    !matches!(name, "" | "practice" | "lobby" | "race" | "play" | "result");
                 state.destination = is_for_anybody.then(|| address.screen_only());
                 return Ok(Effect::Show(Reply::Screen));
             }
@@ -68,6 +69,7 @@ fn open_screen(address: &Address, state: &mut State) -> Result<Effect> {
         "learn" => Command::Learn(value.parse().ok()),
         "review" => Command::Review(value),
         "room" if !value.is_empty() => Command::Battle(value, None),
+        "race" if state.role.member().is_some() => Command::Race(String::new()),
         "watch" => Command::WatchOrWait(value),
         "replay" => Command::Replay(value),
         "lobby" if state.role.student().is_some() => Command::Menu,

@@ -1,12 +1,13 @@
-//! `battle`, and what a player can do in a room between its battles.
+//! Entering and leaving a room, and what a player can do in one between its battles.
 
 use super::{Command, Effect, State};
-use crate::games::{Difficulty, GameId};
-use crate::hall::battle::{MAX_ROOMS, RoomCode, RoomError};
+use crate::games::{Difficulty, GameId, Strength};
+use crate::hall::rooms::{MAX_COMPUTERS, MAX_ROOMS, RoomCode, RoomError, RoomHandle};
 use crate::screen::{Key, Message, quoted};
+use crate::session::Mode;
 use crate::session::address::Address;
-use crate::session::error::{ErrorCode, GUESS_DELAY, Result};
-use crate::session::screen::{Room, Screen};
+use crate::session::error::{CommandError, ErrorCode, GUESS_DELAY, Result};
+use crate::session::screen::Screen;
 
 #[derive(Clone, Copy)]
 pub enum RoomControl {
@@ -19,52 +20,91 @@ pub enum RoomControl {
 
 /// `words` are a room's code, or the difficulty of a new room, or empty.
 pub fn enter(words: &str, game: Option<GameId>, state: &mut State) -> Result<Effect> {
-    let (code, has_keys) = (RoomCode::parse(words), state.mode.has_keys());
-    if let Some(code) = code.filter(|_| has_keys && state.is_at_welcome()) {
-        return invite(code, state);
-    } else if (state.room_behind.as_ref()).is_some_and(|room| Some(room.view.code) == code) {
-        return Command::Menu.apply(state);
+    if let Some(code) = RoomCode::parse(words) {
+        return join(code, state);
     }
     let (player, rooms) = (state.role.require_player()?, &state.hall.rooms);
-    let room = match (code, Difficulty::named(words), &state.screen) {
-        (Some(code), _, Screen::Room(room)) if code == room.view.code => {
-            return Ok(state.answer(Message::plain("You are in that room.")));
-        }
-        (Some(code), ..) => rooms.join(player, code, has_keys),
-        (None, None, _) if !words.is_empty() => {
+    let room = match Difficulty::named(words) {
+        None if !words.is_empty() => {
             return ErrorCode::BadRequest.refuse(format!(
                 "{} is no room's code, which has {} letters and no vowel. Type it like: battle BCDF",
                 quoted(words),
                 RoomCode::LEN
             ));
         }
-        _ if !has_keys => Err(RoomError::NoKeys),
-        (None, difficulty, _) => {
+        _ if !state.mode.has_keys() => Err(RoomError::NoKeys),
+        difficulty => {
             let mut games = game.into_iter().chain(GameId::all());
             let difficulty = difficulty.unwrap_or(Difficulty::Beginner);
             let kind = games.find_map(|game| game.battle(difficulty));
             kind.map_or(Err(RoomError::Unknown), |kind| rooms.open(player, kind))
         }
     };
-    match room {
-        Ok(handle) => Ok(state.show(Screen::Room(Room::new(handle)), Message::default())),
+    show(room, state)
+}
+
+/// A code leads to its room, whether that is for battles or for races.
+pub fn join(code: RoomCode, state: &mut State) -> Result<Effect> {
+    if state.is_at_welcome() && !state.mode.is_bot() {
+        return invite(code, state);
+    } else if state.room().and_then(RoomHandle::code) == Some(code) {
+        return match state.room_behind {
+            Some(_) => Command::Menu.apply(state),
+            None => Ok(state.answer(Message::plain("You are in that room."))),
+        };
+    }
+    let player = state.role.require_player()?;
+    show(
+        state.hall.rooms.join(player, code, state.mode.has_keys()),
+        state,
+    )
+}
+
+/// Goes to the room that has been entered, or says why none was.
+pub fn show(
+    entered: std::result::Result<RoomHandle, RoomError>,
+    state: &mut State,
+) -> Result<Effect> {
+    match entered {
+        Ok(handle) => Ok(state.show(state.screen_of_room(handle), Message::default())),
         Err(RoomError::Unknown) => unknown_room(state),
-        Err(RoomError::Full) => ErrorCode::NotAllowed
-            .refuse("That room is full: it has four players. To open another, type: battle"),
-        Err(RoomError::TooMany) => ErrorCode::NotAllowed.refuse(format!(
+        Err(error) => Err(refusal(error, state.mode)),
+    }
+}
+
+pub fn refusal(error: RoomError, mode: Mode) -> CommandError {
+    match error {
+        RoomError::Unknown => ErrorCode::UnknownRoom.error(
+            "No room has that code. Check it. To open a room of your own, type: race, or battle",
+        ),
+        RoomError::Full(slots) => {
+            ErrorCode::NotAllowed.error(format!("That room is full: it has {slots} players."))
+        }
+        RoomError::TooManyComputers => {
+            ErrorCode::NotAllowed.error(format!("A room holds at most {MAX_COMPUTERS} computers."))
+        }
+        RoomError::TooMany => ErrorCode::NotAllowed.error(format!(
             "All {MAX_ROOMS} rooms are taken. Try again in a minute."
         )),
-        Err(RoomError::NoKeys) => ErrorCode::RealTime.refuse(format!(
+        RoomError::NoKeys => ErrorCode::RealTime.error(format!(
             "A battle is played in real time.\n{}",
-            state.mode.real_time_tip()
+            mode.real_time_tip()
         )),
     }
 }
 
+/// Whether there is a room with this code that the client can play in.
+pub fn is_open(code: RoomCode, state: &State) -> bool {
+    (state.hall.rooms.kind_of(code))
+        .is_some_and(|kind| state.mode.has_keys() || !kind.is_real_time())
+}
+
 /// Keeps a room's code for somebody who has yet to give a name.
 fn invite(code: RoomCode, state: &mut State) -> Result<Effect> {
-    if !state.hall.rooms.is_open(code) {
+    if state.hall.rooms.kind_of(code).is_none() {
         return unknown_room(state);
+    } else if !is_open(code, state) {
+        return Err(refusal(RoomError::NoKeys, state.mode));
     }
     state.destination = Some(Address::of_room(code));
     let text = format!("Give your name, and you are in room {code}.");
@@ -72,21 +112,34 @@ fn invite(code: RoomCode, state: &mut State) -> Result<Effect> {
 }
 
 fn unknown_room(state: &State) -> Result<Effect> {
-    let why = "No room has that code. Check it. To open a room of your own, type: battle";
-    ErrorCode::BadRequest.refuse_at(state.now + GUESS_DELAY, why)
+    let not_before = Some(state.now + GUESS_DELAY);
+    Err(CommandError {
+        not_before,
+        ..refusal(RoomError::Unknown, state.mode)
+    })
 }
 
 /// Takes a player who has come back to the room that kept their place, if one did.
 pub fn rejoin(state: &mut State) -> Option<Effect> {
-    let player = state.role.player().filter(|_| state.mode.has_keys())?;
-    let room = Screen::Room(Room::new(state.hall.rooms.rejoin(player)?));
-    let message = Message::good("Resumed. Your corner was kept for you.");
-    Some(state.show(room, message))
+    let handle = state
+        .hall
+        .rooms
+        .rejoin(state.role.player()?, state.mode.has_keys())?;
+    let screen = state.screen_of_room(handle);
+    let place = if screen.race_room().is_some() {
+        "lane"
+    } else {
+        "corner"
+    };
+    Some(state.show(
+        screen,
+        Message::good(format!("Resumed. Your {place} was kept for you.")),
+    ))
 }
 
 /// A room keeps a place only for a player whose connection drops, not for one who quits.
 pub fn quit(state: &State) -> Effect {
-    state.room().inspect(|room| room.handle.leave(state.now));
+    state.room().inspect(|room| room.leave(state.now));
     Effect::Quit
 }
 
@@ -117,8 +170,8 @@ impl RoomControl {
                 return ErrorCode::WrongState.refuse(why);
             }
             _ if view.under_way => {}
-            Self::AddComputer => handle.add_computer(),
-            Self::RemoveComputer => handle.remove_computer(),
+            Self::AddComputer => _ = handle.add_computer(Strength::default()),
+            Self::RemoveComputer => _ = handle.remove_computer(),
             Self::Harder => handle.set_difficulty(Difficulty::ALL[hardest.min(level + 1)]),
             Self::Easier => handle.set_difficulty(Difficulty::ALL[level.saturating_sub(1)]),
         }

@@ -9,6 +9,9 @@ use crate::session::page::{Content, Page};
 use crate::session::role::SeatView;
 use crate::session::screen::{Screen, Welcome};
 
+pub const CLASS_RACE_BY_HAND: &str =
+    "A class's races are played by hand, so mode json is closed in its room.";
+
 /// Reads the line of a student who is not in a run.
 pub fn parse(line: &str, seat: &SeatView, mode: Mode) -> Result<Command> {
     match line {
@@ -60,6 +63,9 @@ pub fn play(state: &mut State) -> Result<Effect> {
 
 /// Refuses JSON to a student with a round or a map to play, unless that is for bots.
 pub fn check_bots_allowed(state: &State) -> Result<()> {
+    if state.role.member().is_some() && state.race_room().is_some() {
+        return ErrorCode::NotAllowed.refuse(CLASS_RACE_BY_HAND);
+    }
     let homework = state.role.member().and_then(|member| member.homework());
     if state.playing().is_some() && homework.is_some_and(|map| !map.is_for_programs) {
         return ErrorCode::NotAllowed.refuse(
@@ -111,7 +117,10 @@ pub fn show_code(state: &mut State) -> Result<Effect> {
 }
 
 pub fn leave(state: &mut State) -> Result<Effect> {
-    if state.role.member().is_some() {
+    if state.role.player().is_some() && state.screen.room().is_some() {
+        return Command::Menu.apply(state);
+    } else if state.role.member().is_some() {
+        state.room().inspect(|room| room.leave(state.now));
         state.log_out();
         let text = "You have signed out of your class. To come back, join with your code.";
         return Ok(state.show(Screen::Welcome(Welcome::Name), Message::plain(text)));

@@ -8,7 +8,7 @@ use crate::hall::{Name, Replay, ReplayError, WatchError, WatchTarget};
 use crate::screen::{Message, quoted};
 use crate::session::error::{self, ErrorCode, Result};
 use crate::session::role::Student;
-use crate::session::screen::{ReplayControl, ReplayPlayer, Screen, Watching};
+use crate::session::screen::{RaceRoom, ReplayControl, ReplayPlayer, Screen, Watching};
 use crate::store::RunId;
 
 const STEPS: &str = "Press Enter for the next frame, or type back, start, end or a frame's number.";
@@ -50,7 +50,7 @@ pub fn watch(whom: &str, waits: bool, state: &mut State) -> Result<Effect> {
         }
         Err(_) if whom.is_empty() => "Name a player, like: watch ada.",
         Err(WatchError::Absent) => "Nobody of that name is here.",
-        Err(WatchError::NotPlaying) => "That player is not in a run.",
+        Err(WatchError::NotPlaying) => "That player is not in a run that can be watched.",
         Err(WatchError::Oneself) => "That is you.",
         Err(WatchError::Daily) => "That player is on the daily map, which nobody may watch.",
     };
@@ -69,11 +69,22 @@ pub fn find_run(which: &str, command: &str, state: &State) -> Result<(RunId, boo
         return Ok((own_run(which, command, student, state)?, true));
     }
     state.role.require_practice()?;
-    let own = state
+    if state.is_racing() {
+        return ErrorCode::NotAllowed.refuse(format!("No {command} while you are in a race."));
+    }
+    let mut own = state
         .role
         .member()
         .map_or(Vec::new(), |member| member.handle.runs(state.now));
+    own.extend(
+        state
+            .race_room()
+            .into_iter()
+            .flat_map(RaceRoom::run_numbers),
+    );
     let shown = match &state.screen {
+        Screen::Race(room) => room.own_result().and_then(|result| result.run),
+        Screen::Replaying(player) if state.race_room().is_some() => Some(player.replay.id),
         Screen::Reviewing(reviewing) => Some(reviewing.run),
         Screen::Playing(_) => None,
         screen => match screen.shared_run() {
@@ -130,6 +141,8 @@ pub fn load(
             }
             Err(ReplayError::Today(_)) => ErrorCode::NotAllowed
                 .refuse("That run is on today's daily map, so it opens tomorrow."),
+            Err(ReplayError::Racing(_)) => ErrorCode::NotAllowed
+                .refuse("That run is of a race, so it opens once the race is over."),
             Err(ReplayError::Unknown(id)) => {
                 ErrorCode::UnknownRun.refuse(format!("There is no run {id}. {WHERE}"))
             }

@@ -11,7 +11,7 @@ pub use lists::{BoardExcerpt, Me, Scores, Standings, Who, board_of};
 pub use marks::Marks;
 
 use crate::games::Kind;
-use crate::hall::{BoardId, NameKey};
+use crate::hall::{BoardId, Lane, NameKey};
 use crate::screen::Keyboard;
 
 /// What follows a game's rules outside a tournament.
@@ -27,6 +27,11 @@ play     begin or go on      resign   give the run up, with its points
 const CLASS_COMMANDS: &str = "  \
 class    your page. This run waits for you, also if you disconnect.
   resign   give the run up, with its points      quit   leave the server";
+
+/// What follows the rules of a race.
+const RACE_COMMANDS: &str = "  \
+lanes    how far everybody has come      resign   give this race up
+  start    begin a race, or a rematch      menu     leave the room";
 
 pub struct Page {
     pub content: Content,
@@ -54,6 +59,8 @@ pub enum Content {
     Who(Who),
     Me(Me),
     Marks(Marks),
+    /// A race's lanes, by their places.
+    Lanes(Vec<Lane>),
 }
 
 /// A game's own texts, in the words that suit one player.
@@ -177,6 +184,10 @@ impl Page {
             }
         };
         texts.page(&format!("{PRACTICE_COMMANDS}{more}"))
+    }
+
+    pub fn race_help(texts: GameTexts) -> Self {
+        texts.page(RACE_COMMANDS)
     }
 
     /// The rules of a round's game, or the help for students.

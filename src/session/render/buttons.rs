@@ -38,7 +38,7 @@ struct Button {
 pub fn buttons(view: &View<'_>) -> Buttons {
     let (is_playing, is_at_title) = match view.screen {
         ScreenView::Playing { is_at_title, .. } => (true, is_at_title),
-        ScreenView::Learning(_) => (view.has_field, false),
+        ScreenView::Learning(_) | ScreenView::Race(_) => (view.has_field, false),
         _ => (false, false),
     };
     let is_covered = view.page.is_some() || is_at_title;

@@ -4,6 +4,7 @@ pub mod buttons;
 pub mod grid;
 pub mod html;
 pub mod json;
+mod race_wording;
 pub mod speech;
 pub mod terminal;
 pub mod text;

@@ -12,7 +12,7 @@ pub fn frame(view: &View<'_>) -> (Grid, Point) {
     if !view.window.holds(MIN_WINDOW) {
         return too_small(view);
     }
-    let mut grid = Grid::new(STANDARD);
+    let mut grid = Grid::new(grid::size_for(view));
     grid::draw(view, &mut grid);
     let first = if view.fills_window {
         Foot::Prompt.first_row(&grid)

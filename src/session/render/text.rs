@@ -37,10 +37,14 @@ pub fn write_reply(view: &View<'_>, reply: Reply, has_colour: bool, out: &mut Ve
     write_marked(mark, message, out);
     match reply {
         Reply::Frame => write_picture(view, rows, out),
-        Reply::News { lobby: true } => {
-            let mut lobby = Vec::new();
-            write_picture(view, rows, &mut lobby);
-            for row in lobby.split_inclusive(|&byte| byte == b'\n') {
+        // A map's rows must start their lines.
+        Reply::News { with_screen: true } if view.picture.is_some() => {
+            write_picture(view, rows, out)
+        }
+        Reply::News { with_screen: true } => {
+            let mut screen = Vec::new();
+            write_picture(view, rows, &mut screen);
+            for row in screen.split_inclusive(|&byte| byte == b'\n') {
                 out.extend([UNASKED.as_bytes(), row].concat());
             }
         }

@@ -162,6 +162,9 @@ pub fn class_advice(card: &ReportCard, member: &Member) -> String {
     let is_new = member.status.profile.lessons.finished() == 0
         && card.entries.iter().all(|it| it.score.is_none());
     match by_hand[..] {
+        _ if member.race_room.is_some() => {
+            "Your teacher has a room for races open. To go there, type: race".into()
+        }
         [_] if is_new => "To begin, type: play    New to the game? First type: learn".into(),
         [_] => "To go on, type: play".into(),
         [first, ..] => format!(

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use super::student::{LABEL_COLS, Student};
 use crate::hall::class::{HomeworkMap, MemberHandle, MemberStatus, Offer, OfferKind, Task};
+use crate::hall::rooms::RoomCode;
 use crate::hall::tournament::SeatHandle;
 use crate::screen::fitted;
 
@@ -19,6 +20,8 @@ pub struct Member {
     pub awaits_round: bool,
     /// When the calendar next changes what is open.
     pub next_look: Option<Instant>,
+    /// The class's room for races that the student knows to be open.
+    pub race_room: Option<RoomCode>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -57,6 +60,7 @@ impl Member {
             known: Vec::new(),
             awaits_round: false,
             next_look: None,
+            race_room: None,
         })
     }
 
@@ -75,6 +79,12 @@ impl Member {
         self.known = offers.iter().filter_map(Playable::of).collect();
         self.next_look = self.status.next_change;
         offers
+    }
+
+    /// Tells whether a room for races is open that the student did not know of.
+    pub fn look_for_race(&mut self) -> bool {
+        let open = self.handle.race_room().map(|room| room.id());
+        std::mem::replace(&mut self.race_room, open) != open && open.is_some()
     }
 
     pub fn enter_tournament(&mut self, seat: Arc<SeatHandle>, now: Instant) {

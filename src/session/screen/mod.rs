@@ -1,6 +1,7 @@
 //! The screens that a session can be on, and what each remembers.
 
 pub mod menu;
+mod race;
 mod replay_player;
 mod reviewing;
 mod room;
@@ -12,12 +13,14 @@ use std::time::Instant;
 use tracing::{debug, warn};
 
 pub use menu::Menu;
+pub use race::{PATHS_PER_PAGE, Phase, RaceNews, RaceRoom};
 pub use replay_player::{ReplayControl, ReplayPlayer};
 pub use reviewing::Reviewing;
 pub use room::Room;
 pub use watching::Watching;
 
 use crate::games::{GameId, Kind, Lesson, Outcome};
+use crate::hall::rooms::{RoomHandle, RoomView};
 use crate::hall::{Motion, Name, Receipt, SharedRun, tournament};
 use crate::screen::{Message, Point};
 
@@ -31,6 +34,8 @@ pub enum Screen {
     Reviewing(Box<Reviewing>),
     /// In a room, before, during or after its battles.
     Room(Box<Room>),
+    /// In a room, before, during or after its races.
+    Race(Box<RaceRoom>),
     Watching(Box<Watching>),
     Replaying(Box<ReplayPlayer>),
     /// A student's screen between a tournament's runs.
@@ -99,6 +104,45 @@ impl Screen {
         Self::Playing(Playing { run, resumed })
     }
 
+    /// The screen of a room that has just been entered. `site` gives the start of the pages' addresses.
+    pub fn of_room(
+        handle: RoomHandle,
+        site: impl FnOnce() -> Option<String>,
+        now: Instant,
+    ) -> Self {
+        match handle.view(false, now) {
+            RoomView::Battles(view) => Self::Room(Room::new(handle, view)),
+            RoomView::Races(view) => {
+                let link = view.code.and_then(|code| Some(code.link(&site()?)));
+                Self::Race(RaceRoom::new(handle, view, link, now))
+            }
+        }
+    }
+
+    pub fn room(&self) -> Option<&RoomHandle> {
+        match self {
+            Self::Room(room) => Some(&room.handle),
+            Self::Race(room) => Some(&room.handle),
+            _ => None,
+        }
+    }
+
+    pub fn race_room(&self) -> Option<&RaceRoom> {
+        match self {
+            Self::Race(room) => Some(room),
+            _ => None,
+        }
+    }
+
+    /// The run that the player makes their own moves in, alone or in a race that has started.
+    pub fn run_in_play(&self) -> Option<&Arc<SharedRun>> {
+        match self {
+            Self::Playing(playing) => Some(&playing.run),
+            Self::Race(room) if room.phase() == Phase::Racing => room.run(),
+            _ => None,
+        }
+    }
+
     /// Whether the screen shows a run that this session plays alone, or has just finished.
     pub fn has_own_run(&self) -> bool {
         matches!(self, Self::Playing(_) | Self::Ended(_))
@@ -109,6 +153,7 @@ impl Screen {
         match self {
             Self::Playing(Playing { run, .. }) | Self::Ended(Ended { run, .. }) => Some(run),
             Self::Room(room) => room.view.battle.as_ref(),
+            Self::Race(room) => room.run(),
             _ => None,
         }
     }
@@ -124,6 +169,7 @@ impl Screen {
         match self {
             Self::Playing(playing) => Some(playing.run.kind),
             Self::Room(room) => Some(room.view.kind),
+            Self::Race(room) => Some(room.view.kind),
             Self::Learning(_) => Some(Lesson::KIND),
             _ => None,
         }

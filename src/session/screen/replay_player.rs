@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::verdict_on;
 use crate::hall::Replay;
-use crate::screen::{Key, Message};
+use crate::screen::{Key, Message, ordinal};
 
 /// Each speed's name, and its rate in quarters.
 const SPEEDS: [(&str, u32); 7] = [
@@ -164,12 +164,15 @@ impl ReplayPlayer {
         let Replay {
             id, name, playback, ..
         } = &self.replay;
-        let name = name.as_deref().unwrap_or("a guest");
+        let mut name = name.clone().unwrap_or("a guest".into());
+        if let Some(race) = self.replay.race {
+            name += &format!(" ({} of {} in a race)", ordinal(race.place), race.size);
+        }
         let kind = playback.kind();
         match playback.gap() {
             Some(_) if kind.is_battle() => Message::plain(format!("Run {id}, a battle.")),
             Some(_) => Message::plain(format!("Run {id}, played by {name}.")),
-            None => verdict_on(name, kind, playback.outcome()),
+            None => verdict_on(&name, kind, playback.outcome()),
         }
     }
 }

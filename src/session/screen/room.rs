@@ -1,24 +1,24 @@
-//! The screen of a player who is in a room.
+//! The screen of a player who is in a room for battles.
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use crate::hall::PlayerHandle;
-use crate::hall::battle::{MemberView, RoomHandle, RoomView};
+use crate::hall::rooms::{BattleRoomView, MemberView, RoomHandle, RoomView};
 use crate::screen::Message;
 
 pub struct Room {
     pub handle: RoomHandle,
     /// The room as it was after the last input.
-    pub view: RoomView,
+    pub view: BattleRoomView,
     /// The battle in the view can be watched through this player.
     is_watchable: bool,
 }
 
 impl Room {
-    pub fn new(handle: RoomHandle) -> Box<Self> {
+    pub fn new(handle: RoomHandle, view: BattleRoomView) -> Box<Self> {
         Box::new(Self {
-            view: handle.view(),
+            view,
             handle,
             is_watchable: false,
         })
@@ -26,7 +26,10 @@ impl Room {
 
     /// Looks at the room again, and returns its news. An empty message clears news that is stale.
     pub fn refresh(&mut self, player: &PlayerHandle, now: Instant) -> Option<Message> {
-        let old = std::mem::replace(&mut self.view, self.handle.view());
+        let RoomView::Battles(view) = self.handle.view(true, now) else {
+            return None;
+        };
+        let old = std::mem::replace(&mut self.view, view);
         let view = &self.view;
         let is_new = old.battle.as_ref().map(Arc::as_ptr) != view.battle.as_ref().map(Arc::as_ptr);
         self.is_watchable &= !is_new;

@@ -64,9 +64,9 @@ pub enum Reply {
     Notice,
     /// A watched game has moved on.
     Frame,
-    /// A tournament has moved on, and its lobby may be worth showing.
+    /// A tournament or a race has moved on, and the screen may be worth showing.
     News {
-        lobby: bool,
+        with_screen: bool,
     },
 }
 
@@ -139,7 +139,11 @@ impl State {
     fn reply(&mut self, reply: Reply) -> Effect {
         match self.playing() {
             Some(playing) => self.reply_in_run(playing.run.visible(RunState::status)),
-            None if matches!(self.screen, Screen::Learning(_)) => Effect::Show(Reply::Screen),
+            None if matches!(self.screen, Screen::Learning(_))
+                || self.screen.run_in_play().is_some() =>
+            {
+                Effect::Show(Reply::Screen)
+            }
             None => Effect::Show(reply),
         }
     }
@@ -147,8 +151,12 @@ impl State {
     /// Shows the run to its player and its watchers, and goes to Ended if it is over. With no
     /// `status` the run waits for a commit, and so does the answer.
     pub fn reply_in_run(&mut self, status: Option<RunStatus>) -> Effect {
-        let (Some(status), Some(playing)) = (status, self.playing()) else {
+        let Some(status) = status else {
             return self.when_visible(|state| Ok(state.reply(Reply::Screen)));
+        };
+        // A race's room has its own end screen.
+        let Some(playing) = self.playing() else {
+            return Effect::Show(Reply::Screen);
         };
         if let Some(outcome) = status.outcome {
             let (run, name) = (Arc::clone(&playing.run), self.role.name());

@@ -15,10 +15,11 @@ use super::idle_timer::IdleTimer;
 use super::keyboard::KeyMap;
 use super::page::{GameTexts, Page};
 use super::role::Role;
-use super::screen::{Controls, Ended, Menu, Playing, Question, Room, Screen, Welcome};
+use super::screen::{Controls, Ended, Menu, Playing, Question, RaceRoom, Screen, Welcome};
 use super::{Client, Mode};
 use crate::config::Limits;
 use crate::games::{Field, Kind, Viewport, World};
+use crate::hall::rooms::RoomHandle;
 use crate::hall::{ConnectionHandle, Hall, Motion};
 use crate::screen::{Keyboard, MIN_WINDOW, Message, Point, STANDARD, Size};
 use crate::store::RunId;
@@ -35,8 +36,8 @@ pub struct State {
     pub(super) page: Option<Box<Page>>,
     /// What the player has been asked about the run on the screen. Any other command drops it.
     pub(super) question: Option<Question>,
-    /// The room that the player is still in, while the screen has a replay.
-    pub(super) room_behind: Option<Box<Room>>,
+    /// The screen of the room that the player is still in, while a replay or a review covers it.
+    pub(super) room_behind: Option<Box<Screen>>,
     /// Where to go once a name has been given.
     pub(super) destination: Option<Address>,
     /// The end screen that the web game's Back returns to.
@@ -144,9 +145,10 @@ impl State {
     pub(super) fn with_world<T>(&self, look: impl FnOnce(&dyn World) -> T) -> Option<T> {
         self.pictured_kind()?;
         match &self.screen {
-            Screen::Playing(playing) => playing.run.visible(|state| look(state.run.world())),
             Screen::Learning(lesson) if lesson.outcome().is_none() => Some(look(&**lesson)),
-            _ => None,
+            screen => screen
+                .run_in_play()?
+                .visible(|state| look(state.run.world())),
         }
     }
 
@@ -257,9 +259,13 @@ impl State {
         if let Role::Member(member) = &mut self.role {
             member.handle.set_program(mode.is_bot(), self.now);
         }
-        self.room_behind
-            .take()
-            .inspect(|it| it.handle.leave(self.now));
+        let battle = self
+            .room_behind
+            .take_if(|it| matches!(**it, Screen::Room(_)));
+        battle
+            .as_ref()
+            .and_then(|it| it.room())
+            .inspect(|room| room.leave(self.now));
         match &mut self.screen {
             Screen::Room(_) => self.go(Screen::menu(None)),
             Screen::Watching(watching) => watching.look_again(mode, self.now),
@@ -270,19 +276,39 @@ impl State {
     }
 
     /// The room that the player is in, whether or not it is on the screen.
-    pub(super) fn room(&self) -> Option<&Room> {
-        match &self.screen {
-            Screen::Room(room) => Some(room),
-            _ => self.room_behind.as_deref(),
-        }
+    pub(super) fn room(&self) -> Option<&RoomHandle> {
+        self.room_behind.as_deref().unwrap_or(&self.screen).room()
     }
 
-    /// Changes the screen, and leaves the run or the room that the old one had. A replay keeps
-    /// the player in their room.
+    /// The same, if that is a room for races.
+    pub(super) fn race_room(&self) -> Option<&RaceRoom> {
+        self.room_behind
+            .as_deref()
+            .unwrap_or(&self.screen)
+            .race_room()
+    }
+
+    /// Whether the player has a run in a race that they would give up by leaving the room.
+    pub(super) fn is_racing(&self) -> bool {
+        self.screen
+            .race_room()
+            .is_some_and(|room| room.run().is_some())
+    }
+
+    pub(super) fn screen_of_room(&self, handle: RoomHandle) -> Screen {
+        Screen::of_room(
+            handle,
+            || self.hall.settings.addresses.get()?.site(),
+            self.now,
+        )
+    }
+
+    /// Changes the screen, and leaves the run or the room that the old one had. A replay or a
+    /// review keeps the player in their room.
     pub(super) fn go(&mut self, screen: Screen) {
-        let keeps_room = matches!(screen, Screen::Replaying(_));
+        let keeps_room = matches!(screen, Screen::Replaying(_) | Screen::Reviewing(_));
         if let Some(room) = self.room().filter(|_| !keeps_room) {
-            room.handle.leave(self.now);
+            room.leave(self.now);
             self.room_behind = None;
         }
         let had_run = self.screen.has_own_run() || matches!(self.screen, Screen::Room(_));
@@ -294,7 +320,10 @@ impl State {
                 if had_run && !screen.has_own_run() {
                     member.handle.suspend(self.now);
                 }
-                if matches!(screen, Screen::Class | Screen::ChooseDifficulty(_)) {
+                if matches!(
+                    screen,
+                    Screen::Class | Screen::ChooseDifficulty(_) | Screen::Race(_)
+                ) {
                     member.student = None;
                 }
                 member.refresh(self.now);
@@ -308,7 +337,9 @@ impl State {
         (self.cursor, self.held_key, self.has_arrived) = (None, None, true);
         self.question = None;
         match std::mem::replace(&mut self.screen, screen) {
-            Screen::Room(room) if keeps_room => self.room_behind = Some(room),
+            room @ (Screen::Room(_) | Screen::Race(_)) if keeps_room => {
+                self.room_behind = Some(Box::new(room))
+            }
             Screen::Ended(ended)
                 if self.client == Client::WebGame && self.role.player().is_some() =>
             {

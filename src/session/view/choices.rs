@@ -5,13 +5,13 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use self::Shortcut::{Key, Line, Start};
-use crate::games::{Review, World};
+use crate::games::{Difficulty, Review, Strength, World};
 use crate::hall::tournament::InputMethod;
 use crate::screen::capitalised;
-use crate::session::command::{Command, JoinRequest, RoomControl};
+use crate::session::command::{Command, JoinRequest, RaceControl, RoomControl};
 use crate::session::page::PageRequest;
 use crate::session::role::{Member, Playable};
-use crate::session::screen::{ReplayControl, Screen, Welcome};
+use crate::session::screen::{Phase, RaceRoom, ReplayControl, Screen, Welcome};
 use crate::session::state::State;
 
 pub struct Choice {
@@ -63,6 +63,7 @@ const OPEN_SCORES: Command = Command::Scores(String::new(), None);
 const SCORES: Choice = choice("Scores", line("scores"), OPEN_SCORES);
 const LEARN: Choice = choice("Learn", line("learn"), Command::Learn(None));
 const DAILY: Choice = choice("Daily map", line("daily"), Command::Daily);
+const RACE: Choice = choice("Race", line("race"), Command::Race(String::new()));
 const REVIEW: Choice = choice("Review", line("review"), Command::Review(String::new()));
 const LEAVE_SEAT: Choice = choice("Leave", line("leave"), Command::Leave);
 const CLASS: Choice = choice("My class", line("class"), Command::Class);
@@ -113,9 +114,9 @@ pub fn choices(state: &State) -> Vec<Choice> {
                 None if member.is_some() => vec![LEARN, CLASS, HELP],
                 None => {
                     let battle = || Command::Battle(String::new(), None);
-                    let open = choice("Open a room", line("battle"), battle());
+                    let open = choice("Battle", line("battle"), battle());
                     let join = choice("Join a room", Start("battle "), battle());
-                    vec![LEARN, DAILY, open, join, SCORES, HELP]
+                    vec![LEARN, DAILY, RACE, open, join, SCORES, HELP]
                 }
                 Some(_) => vec![choice("Back", line("menu"), Command::Menu)],
             };
@@ -164,6 +165,7 @@ pub fn choices(state: &State) -> Vec<Choice> {
                 .chain(review)
                 .collect()
         }
+        Screen::Race(room) => in_race_room(room),
         Screen::Room(_) if state.is_steering() => {
             vec![choice("Leave", Key("q"), Command::AskToGiveUp)]
         }
@@ -238,9 +240,54 @@ fn in_class(member: &Member) -> Vec<Choice> {
         Command::Practice(String::new()),
     );
     let runs = choice("My runs", line("me"), Command::Me(String::new()));
-    open.chain(watch)
+    open.chain(member.race_room.map(|_| RACE))
+        .chain(watch)
         .chain([marks, practice, LEARN, runs, HELP, LEAVE_SEAT])
         .collect()
+}
+
+fn in_race_room(room: &RaceRoom) -> Vec<Choice> {
+    let control = |label, text, control| choice(label, line(text), Command::RaceControl(control));
+    let mut choices = Vec::new();
+    if room.run().is_some() {
+        let resign = Choice {
+            asks: Some("Give up this race?"),
+            ..choice("Give up", line("resign"), Command::Resign)
+        };
+        return vec![
+            HELP,
+            control("All lanes", "lanes", RaceControl::Lanes),
+            resign,
+            hint(),
+        ];
+    } else if !room.is_under_way() && room.view.code.is_some() {
+        let next =
+            Difficulty::ALL[(room.view.kind.difficulty as usize + 1) % Difficulty::ALL.len()];
+        choices.extend([
+            control("Start", "start", RaceControl::Start),
+            control(
+                "Add a computer",
+                "add",
+                RaceControl::AddComputer(Strength::default()),
+            ),
+            control("Take one away", "remove", RaceControl::RemoveComputer),
+            control(
+                "Another difficulty",
+                next.name(),
+                RaceControl::SetDifficulty(next),
+            ),
+        ]);
+    }
+    if room.phase() == Phase::Over {
+        choices.extend(room.own_result().map(|_| REVIEW));
+        if room.pages() > 1 {
+            choices.extend([
+                control("Previous", "back", RaceControl::Turn(false)),
+                control("Next", "next", RaceControl::Turn(true)),
+            ]);
+        }
+    }
+    choices.into_iter().chain([HELP, LEAVE_TO_MENU]).collect()
 }
 
 fn in_run(state: &State) -> Vec<Choice> {

@@ -18,12 +18,12 @@ use super::error::ErrorCode;
 use super::page::Page;
 use super::role::{Member, SeatView};
 use super::screen::menu::Entry;
-use super::screen::{Menu, Question, ReplayPlayer, Reviewing, Screen, Watching, Welcome};
+use super::screen::{Menu, Question, RaceRoom, ReplayPlayer, Reviewing, Screen, Watching, Welcome};
 use super::state::State;
 use super::{Mode, SPEECH_TIP};
 use crate::games::{CourseProgress, GameId, Kind, Lesson, Outcome, Viewport, World};
-use crate::hall::battle::RoomView;
 use crate::hall::class::ReportCard;
+use crate::hall::rooms::BattleRoomView;
 use crate::hall::{BoardId, Motion, Name, PlayerHandle, Receipt, Row, RunState};
 use crate::screen::{Keyboard, Message, Point, Size, Style};
 
@@ -88,7 +88,8 @@ pub enum ScreenView<'a> {
     Ended(RunResult),
     Learning(&'a Lesson),
     Reviewing(&'a Reviewing),
-    Room(&'a RoomView),
+    Room(&'a BattleRoomView),
+    Race(&'a RaceRoom),
     Watching(&'a Watching),
     Replaying(&'a ReplayPlayer),
     Lobby(LobbyView<'a>),
@@ -213,6 +214,7 @@ impl<'a> View<'a> {
                 caption = finished.map(battle_caption).map(Cow::Owned);
                 ScreenView::Room(&room.view)
             }
+            Screen::Race(room) => ScreenView::Race(room),
             Screen::Watching(watching) => {
                 world = watching.snapshot.as_ref().map(|(_, world)| &**world);
                 caption = Some(Cow::Borrowed(&watching.caption));
@@ -225,7 +227,8 @@ impl<'a> View<'a> {
             }
         };
         let picture = state.pictured_kind().zip(world);
-        let takes_moves = matches!(screen, ScreenView::Playing { .. } | ScreenView::Learning(_));
+        let takes_moves =
+            matches!(screen, ScreenView::Learning(_)) || state.screen.run_in_play().is_some();
         let field = (picture.filter(|_| takes_moves && state.shows_run()))
             .and_then(|(_, world)| world.field().filter(|_| world.outcome().is_none()));
         Some(Self {
@@ -272,6 +275,16 @@ impl<'a> View<'a> {
     /// Whether the player is in a room, which a replay may cover.
     pub fn is_in_room(&self) -> bool {
         self.state.room().is_some()
+    }
+
+    /// The room for races that is on the screen.
+    pub fn race_room(&self) -> Option<&'a RaceRoom> {
+        self.state.screen.race_room()
+    }
+
+    /// Whether the student's class has a room for races open, and they are not in it.
+    pub fn is_called_to_race(&self) -> bool {
+        self.member.is_some_and(|it| it.race_room.is_some()) && !self.is_in_room()
     }
 
     /// What can be done now with one click.

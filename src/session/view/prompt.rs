@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::games::{Lesson, World};
-use crate::session::screen::{ReplayPlayer, Screen, Welcome};
+use crate::session::screen::{Phase, ReplayPlayer, Screen, Welcome};
 use crate::session::state::State;
 
 pub fn prompt(state: &State) -> &'static str {
@@ -24,7 +24,8 @@ pub fn prompt(state: &State) -> &'static str {
         Screen::Learning(lesson) if lesson.outcome().is_some() => "Press Enter to go on> ",
         Screen::Learning(_) => "Move> ",
         Screen::Reviewing(_) => "Review> ",
-        Screen::Room(_) => "Room> ",
+        Screen::Race(room) if room.phase() == Phase::Racing => "Move> ",
+        Screen::Room(_) | Screen::Race(_) => "Room> ",
         Screen::Watching(_) => "Watching> ",
         Screen::Replaying(_) => "Replay> ",
         Screen::Lobby => "Lobby> ",
@@ -55,7 +56,9 @@ pub fn hint(state: &State) -> Cow<'static, str> {
                 "Or just press Enter."
             }
             (_, Screen::Learning(lesson)) if lesson.outcome().is_some() => "",
-            (_, Screen::Playing(_) | Screen::Learning(_)) if state.cursor.is_some() => {
+            (_, Screen::Playing(_) | Screen::Learning(_) | Screen::Race(_))
+                if state.cursor.is_some() =>
+            {
                 "Arrow keys move the cursor. Enter goes there, Space flags, Backspace hides it."
             }
             (_, Screen::Learning(_)) => Lesson::KIND.about().key_tips,
@@ -73,6 +76,16 @@ pub fn hint(state: &State) -> Cow<'static, str> {
                 }
                 (true, true) => "Only computers are left. Enter starts a rematch.",
                 (true, false) => "You are out until the next battle. To leave, type: menu",
+            },
+            (_, Screen::Race(room)) => match (room.phase(), room.view.code) {
+                (Phase::Countdown | Phase::Racing, _) => room.view.kind.about().key_tips,
+                (Phase::Gathering, Some(_)) => {
+                    "Enter: start   + and -: computers   up and down: the map's difficulty"
+                }
+                (Phase::Over, Some(_)) => {
+                    "Enter: rematch   + and -: computers   left and right: other racers"
+                }
+                _ => "",
             },
             (_, Screen::Replaying(_)) => ReplayPlayer::KEYS,
             _ => "",

@@ -9,7 +9,9 @@ import { Picture } from "./canvas.js";
 import { Connection } from "./connection.js";
 import { takeControls } from "./controls.js";
 import { byId, make } from "./dom.js";
+import { showLanes } from "./lanes.js";
 import { morph } from "./morph.js";
+import { showPaths } from "./paths.js";
 import { noteControls } from "./settle.js";
 import { play, setStudent } from "./sound.js";
 import { Steering } from "./steering.js";
@@ -72,7 +74,11 @@ function onMessage(message) {
     morph(byId(part.id, HTMLElement), part);
   }
   if (message.mode) setMode(message.mode);
-  if (message.scene || message.mode) draw((scene = { ...scene, ...message.scene }));
+  scene = { ...scene, ...message.scene };
+  // The others' moves in a race must not cancel a step that is being confirmed.
+  if (message.mode || Object.keys(message.scene ?? {}).some((field) => field !== "lanes")) draw(scene);
+  showLanes(scene.lanes);
+  showPaths(scene.paths);
   if (message.address) showAddress(message.address);
   const said = message.html || message.mode ? afterChange(before, Boolean(message.say)) : [];
   if (message.say) said.push(message.say);
@@ -125,6 +131,8 @@ function afterChange(before, isSpoken) {
   if (isNewScreen) main.scrollTo(0, 0);
   if (isNewScreen || isNewCard || document.activeElement === document.body) focusScreen();
   if (isNewCard && card === "result" && before.screen in RESULTS) play(main.querySelector(".won") ? "win" : "end");
+  if (isNewScreen && before.screen === "racing" && mode.screen.startsWith("race "))
+    play(scene.lanes || main.querySelector(".won") ? "win" : "end");
   if (isNewCard && card === "countdown") return [`${heading}. Get ready.`];
   if (isNewCard && card) return isSpoken && card === "result" ? [] : [textOf("#card :is(h2, p)")];
   if (isSpoken && mode.game) return [];
@@ -142,7 +150,7 @@ function focusScreen() {
 function clear() {
   setMode(NO_SCREEN);
   byId("settings", HTMLElement).hidePopover();
-  for (const id of ["who", "account", "status", "card", "pad", "content", "speech"]) {
+  for (const id of ["who", "account", "status", "card", "pad", "content", "lanes", "speech"]) {
     byId(id, HTMLElement).replaceChildren();
   }
 }

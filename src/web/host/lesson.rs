@@ -10,6 +10,7 @@ use maud::{Markup, html};
 use super::forms::{field, hidden};
 use super::tournament_forms::Subject;
 use super::{Host, address_of, back_link, class_address, downloads};
+use crate::games::Review;
 use crate::hall::tournament::{Activity, Headline, HostAction, Placing, Stage, Standings, Status};
 use crate::roster::MAX_STUDENTS;
 use crate::screen::{count, countdown};
@@ -50,6 +51,7 @@ pub(super) async fn page(
                 @if headline.frozen { " " span.tag.frozen { "The class sees frozen standings" } }
             }
             (controls(&subject))
+            (discussion(&subject))
             (visibility(&subject))
             (seating(&subject))
         }
@@ -90,6 +92,28 @@ fn controls(subject: &Subject) -> Markup {
             @if stage != Stage::Ended { (subject.offer(Freeze, "freeze", "", html! {})) }
             (subject.offer(End, "end", stress(stage == Stage::Played), html! {}))
             @if stage == Stage::Ended { a.button href={ (address_of(subject.tournament)) "/marks" } { (subject.label(Gradebook)) } }
+        }
+    }
+}
+
+/// The buttons that put a position of the last round on the projector.
+fn discussion(subject: &Subject) -> Markup {
+    let (status, headline) = (subject.status, subject.status.listing.headline);
+    let closed = headline
+        .round
+        .checked_sub(1)
+        .filter(|_| headline.stage != Stage::Open);
+    html! {
+        div #discussion.row hidden[!closed.is_some_and(|round| Review::covers(status.plan[round].kind))] {
+            @match status.position {
+                None => (subject.button("discuss", "Discuss a guess on the projector", "")),
+                Some((number, shows_proof)) => {
+                    span.muted { "The projector shows position " (number) "." }
+                    @if !shows_proof { (subject.button("discuss-proof", "Show the proof", "primary")) }
+                    (subject.button("discuss-next", "Another position", ""))
+                    (subject.button("discuss-end", "Back to the standings", ""))
+                }
+            }
         }
     }
 }

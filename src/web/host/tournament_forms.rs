@@ -16,8 +16,8 @@ use super::wording::Console;
 use super::{address_of, class_address};
 use crate::hall::class::{ClassDraft, StudentSource};
 use crate::hall::tournament::{
-    HostAction, RoundEdit, Status, StudentCommand, StudentStatus, Tournament, TournamentCommand,
-    parse_minutes,
+    DiscussionCommand, HostAction, RoundEdit, Status, StudentCommand, StudentStatus, Tournament,
+    TournamentCommand, parse_minutes,
 };
 use crate::host::HostCommand;
 use crate::host::commands::{CreateClass, DeleteTournament};
@@ -100,6 +100,14 @@ pub(super) async fn submit(Path(name): Path<String>, mut form: Submission) -> Re
     let mut back = address_of(&tournament);
     match form.fields.get(ACTION) {
         "make-class" => return make_class(&tournament, form).await,
+        word if word.starts_with("discuss") => {
+            let command = match word {
+                "discuss-proof" => DiscussionCommand::Proof,
+                "discuss-end" => DiscussionCommand::End,
+                _ => DiscussionCommand::Next,
+            };
+            return form.finish(tournament.discuss(command).await, &back);
+        }
         word if word.ends_with("-round") => back += "/rounds",
         _ => {}
     }

@@ -28,7 +28,7 @@ pub async fn game() -> Markup {
         }
     };
     let page = Page::bare("Play", "game").header(bar);
-    page.using(&["game.css", "stage.css", "game.js"]).with(html! {
+    page.using(&["game.css", "stage.css", "lanes.css", "race.css", "game.js"]).with(html! {
         div #status {}
         div #card {}
         div #stage {
@@ -43,6 +43,7 @@ pub async fn game() -> Markup {
             button #confirm-cancel type="button" { "Cancel" }
         }
         div #content { h1.muted { "Connecting…" } }
+        div #lanes {}
         div #speech.unseen aria-live="polite" {}
         (notice())
     })

@@ -1,6 +1,7 @@
 mod console;
 mod homework;
 mod lists;
+mod races;
 mod solvers;
 mod students;
 mod teachers;

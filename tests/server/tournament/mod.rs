@@ -3,6 +3,7 @@ mod fair_play;
 mod flood;
 mod host;
 mod lesson;
+mod projector;
 mod reasoning;
 mod restart;
 mod rosters;

@@ -4,6 +4,7 @@ mod aids;
 mod course;
 mod logic;
 mod prover;
+mod races;
 
 use std::collections::HashSet;
 

@@ -5,7 +5,7 @@
 
 mod save;
 
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use futures::future::OptionFuture;
@@ -16,11 +16,13 @@ use super::Runs;
 use crate::games::{Day, Kind, Outcome, Run};
 use crate::hall::name::Name;
 use crate::hall::results::{BoardId, Standing};
-use crate::store::{AttemptKey, Batch, Battler, Mark, RunId, UnfinishedId};
+use crate::store::{
+    AttemptKey, Batch, Battler, ClassId, Mark, RaceId, RacePlace, RunId, UnfinishedId,
+};
 use crate::util::lock;
 
-/// The time to get ready for a real-time run that somebody else sets going.
-const COUNTDOWN: Duration = Duration::from_secs(3);
+/// The time to get ready for a race, or for a real-time run that somebody else sets going.
+pub(in crate::hall) const COUNTDOWN: Duration = Duration::from_secs(3);
 
 pub struct SharedRun {
     pub(in crate::hall) id: UnfinishedId,
@@ -57,7 +59,7 @@ pub struct RunState {
     waiters: Vec<oneshot::Sender<()>>,
 }
 
-/// Whose run it is. Of a guest's run and of a battle, only the result is stored.
+/// Whose run it is. Of a guest's run, a battle and a race, only the result is stored.
 #[derive(Clone)]
 pub(in crate::hall) enum Owner {
     Guest,
@@ -65,6 +67,38 @@ pub(in crate::hall) enum Owner {
     Attempt(Weak<dyn AttemptOwner>, AttemptKey),
     /// With who plays in which slot.
     Battle(Arc<[(u8, Battler)]>),
+    Racer(Arc<RaceEntry>),
+}
+
+/// What is stored beside a racer's run.
+pub(in crate::hall) struct RaceEntry {
+    /// The racer, in the run's one slot.
+    pub lineup: [(u8, Battler); 1],
+    pub student: Option<(ClassId, usize)>,
+    pub race: RaceId,
+    pub size: usize,
+    /// Is set with the move that ends the run, before the writer can copy that.
+    pub place: OnceLock<usize>,
+}
+
+impl Owner {
+    /// Who plays in which slot, if the run is a room's.
+    pub(super) fn lineup(&self) -> &[(u8, Battler)] {
+        match self {
+            Self::Battle(lineup) => lineup,
+            Self::Racer(entry) => &entry.lineup,
+            _ => &[],
+        }
+    }
+}
+
+impl RaceEntry {
+    /// A run that a panic of the rules has ended comes last.
+    pub fn result(&self) -> RacePlace {
+        let (race, size) = (self.race, self.size);
+        let place = self.place.get().copied().unwrap_or(size);
+        RacePlace { race, place, size }
+    }
 }
 
 /// What a run is an attempt at, such as a tournament. The writer calls this, with no run locked.
@@ -120,7 +154,7 @@ impl RunState {
     pub(super) fn new(mut run: Run, bot: bool, owner: Owner) -> Self {
         let is_shared = match &owner {
             Owner::Attempt(owner, _) => owner.upgrade().is_none_or(|it| it.shares_maps()),
-            _ => run.kind().is_daily(),
+            _ => run.kind().is_daily() || run.kind().is_race(),
         };
         if is_shared {
             run.keep_secrets();

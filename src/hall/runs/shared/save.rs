@@ -52,18 +52,19 @@ impl Save {
     /// `None` for an attempt, which is never ranked and always kept.
     fn played(&self) -> Option<Played> {
         let state = lock(&self.shared.state);
-        let (name, lineup) = match &state.owner {
+        let name = match &state.owner {
             Owner::Attempt(..) => return None,
-            Owner::Guest => (None, &[][..]),
-            Owner::Player(name) => (Some(name.clone()), &[][..]),
-            Owner::Battle(lineup) => (None, &lineup[..]),
+            Owner::Player(name) => Some(name.clone()),
+            Owner::Guest | Owner::Battle(_) | Owner::Racer(_) => None,
         };
+        let lineup = state.owner.lineup();
         let outcome = state.run.world().outcome()?;
         let is_named = |(_, battler): &(u8, Battler)| matches!(battler, Battler::Player(_));
         Some(Played {
             name,
             has_named_battlers: lineup.iter().any(is_named),
-            players: lineup.len().max(1),
+            // One connection can start several computers, so their runs always need an allowance.
+            players: lineup.len().max(1) - usize::from(matches!(lineup, [(_, Battler::Computer)])),
             won: outcome.won,
             points: outcome.points,
             play_ms: state.run.play_ms(),
@@ -119,10 +120,11 @@ impl Job for Save {
                 record,
                 outcome,
             })?);
-            if let Owner::Battle(lineup) = &owner {
-                for (slot, battler) in lineup.iter() {
-                    batch.insert_battler(stored.id, *slot, battler, won[usize::from(*slot)])?;
-                }
+            for (slot, battler) in owner.lineup() {
+                batch.insert_battler(stored.id, *slot, battler, won[usize::from(*slot)])?;
+            }
+            if let Owner::Racer(entry) = &owner {
+                batch.insert_racer(stored.id, entry.result(), entry.student)?;
             }
             batch.delete_unfinished(id)?;
         } else if state.is_resumable() {
@@ -197,6 +199,7 @@ impl Job for Save {
             (Some((owner, key)), _) => Loss::TournamentResult(result(&owner.describe(*key))),
             (None, Owner::Player(name)) => Loss::PracticeResult(result(name.as_str())),
             (None, Owner::Battle(_)) => Loss::PracticeResult("a battle".into()),
+            (None, Owner::Racer(_)) => Loss::PracticeResult(result("a racer")),
             (None, _) => Loss::PracticeResult(result("a guest")),
         };
         Some((self.shared.id, loss))

@@ -11,5 +11,6 @@ mod onlookers;
 mod panics;
 mod peer;
 mod pointing;
+mod races;
 mod real_time;
 mod tournament;

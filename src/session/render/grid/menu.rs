@@ -71,7 +71,7 @@ pub fn draw(menu: &MenuView, view: &View<'_>, grid: &mut Grid) -> Vec<usize> {
 fn advise_on_games(menu: &MenuView, view: &View<'_>, row: usize, grid: &mut Grid) {
     let others = match view.member {
         Some(_) => "To go back to your page, type: class",
-        None => "Or type daily for the map of the day, or battle, who, scores, me or help.",
+        None => "Or type race, daily for the map of the day, battle, who, scores, me or help.",
     };
     let text = format!("Type its name or number, like: 1\n{others}");
     grid.paragraph(Point { col: 0, row }, &text, Style::PLAIN);

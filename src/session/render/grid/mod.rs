@@ -1,26 +1,35 @@
 //! Draws the view as cells, which both plain text and a terminal's frame are made from.
 
 mod class;
+mod lanes;
 mod lists;
 mod lobby;
 mod menu;
 mod page;
 mod panel;
+mod race;
+mod race_result;
 mod room;
 mod run;
 mod seat;
 mod standings;
 mod welcome;
 
+pub use lanes::{MIN_LANE_COLS, draw_lanes};
 pub use run::draw_replay;
 pub use standings::StandingsTable;
 
 use self::panel::Panel;
 use crate::games::World;
-use crate::screen::{Grid, PAGE_ROWS, Point, STANDARD, Style};
+use crate::screen::{Grid, PAGE_ROWS, Point, STANDARD, Size, Style};
 use crate::session::view::{ScreenView, View};
 
-/// Draws the page, or else the screen, on an empty standard grid.
+/// The size of the grid to draw a terminal's frame on.
+pub fn size_for(view: &View<'_>) -> Size {
+    race::wide_size(view).unwrap_or(STANDARD)
+}
+
+/// Draws the page, or else the screen, on an empty grid.
 pub fn draw(view: &View<'_>, grid: &mut Grid) {
     let Some(page) = view.page else {
         return draw_screen(view, grid);
@@ -72,6 +81,7 @@ pub fn draw_screen(view: &View<'_>, grid: &mut Grid) {
             let panel = Panel::beside(picture, viewport, grid);
             room::draw_battle(room, view.motion.unwrap_or_default(), panel);
         }
+        (ScreenView::Race(room), _) => race::draw(room, view, grid),
         (ScreenView::Watching(_), None) => {}
         (ScreenView::Watching(_), Some(picture)) => run::draw_watched(picture, viewport, grid),
         (ScreenView::Replaying(player), _) => run::draw_replay_screen(player, view, grid),

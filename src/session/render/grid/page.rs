@@ -1,6 +1,6 @@
 //! The pages that cover the screen.
 
-use super::{class, lists};
+use super::{class, lists, race};
 use crate::hall::NameKey;
 use crate::screen::{Grid, PAGE_ROWS, Point, Style};
 use crate::session::page::{Content, Page, Paging};
@@ -19,6 +19,7 @@ pub fn draw(page: &Page, grid: &mut Grid) {
         Content::Standings(standings) => lists::standings(standings, grid),
         Content::Scores(scores) => lists::scores(scores, grid),
         Content::Who(who) => lists::who(who, grid),
+        Content::Lanes(lanes) => race::draw_page(lanes, grid),
         Content::Me(me) => lists::me(me, grid),
         Content::Marks(marks) => class::marks(marks, grid),
     };

@@ -2,18 +2,18 @@
 
 use super::panel::Panel;
 use crate::hall::Motion;
-use crate::hall::battle::{GRACE, MemberView, RoomView};
+use crate::hall::rooms::{BattleRoomView, GRACE, MemberView};
 use crate::screen::{Grid, Keyboard, Style, count, fitted, padded};
 
 const NAME_COLS: usize = 22;
 
-fn badge(view: &RoomView, slot: usize) -> (&'static str, Style) {
+fn badge(view: &BattleRoomView, slot: usize) -> (&'static str, Style) {
     let battles = view.kind.game.about().battles.as_ref();
     battles.map_or(("", Style::PLAIN), |battles| battles.badges[slot])
 }
 
 /// The room before its first battle.
-pub fn draw_gathering(view: &RoomView, keyboard: Keyboard, grid: &mut Grid) {
+pub fn draw_gathering(view: &BattleRoomView, keyboard: Keyboard, grid: &mut Grid) {
     let about = view.kind.game.about();
     let title = format!("{} battle", about.title);
     grid.text(0, 0, &title, Style::YELLOW.bold());
@@ -52,7 +52,7 @@ pub fn draw_gathering(view: &RoomView, keyboard: Keyboard, grid: &mut Grid) {
     grid.text(0, 16, &text, Style::DIM);
 }
 
-pub fn draw_battle(view: &RoomView, motion: Motion, mut panel: Panel<'_>) {
+pub fn draw_battle(view: &BattleRoomView, motion: Motion, mut panel: Panel<'_>) {
     panel.line(&format!("Room: {}", view.code), Style::BOLD);
     let own = badge(view, view.slot);
     if !view.under_way {
@@ -68,7 +68,7 @@ pub fn draw_battle(view: &RoomView, motion: Motion, mut panel: Panel<'_>) {
     panel.countdown(motion, Some(own).filter(|_| view.fighting));
 }
 
-fn describe(view: &RoomView, slot: usize, member: Option<&MemberView>) -> (String, Style) {
+fn describe(view: &BattleRoomView, slot: usize, member: Option<&MemberView>) -> (String, Style) {
     let Some(member) = member else {
         return ("empty".into(), Style::DIM);
     };
@@ -77,7 +77,7 @@ fn describe(view: &RoomView, slot: usize, member: Option<&MemberView>) -> (Strin
         () if member.away => ("away", Style::RED),
         () => ("", Style::PLAIN),
     };
-    let wins = match member.wins {
+    let wins = match member.score {
         0 => String::new(),
         wins => count(wins, "win"),
     };

@@ -56,6 +56,11 @@ pub fn who(view: &View<'_>, controls: &Controls<'_>) -> Markup {
                 span { "A round of " bdi { (name) } " is open." }
                 (controls.with_id(format!("Round of {name}"), "Go there", Command::Lobby(name.into())).primary())
             }
+        } @else if view.is_called_to_race() && !hides_account(view) && view.seat.is_none_or(|seat| !seat.has_deadline()) {
+            p.round-banner {
+                span { "Your class has a race." }
+                (controls.with_id("Race", "Go there", Command::Race(String::new())).primary())
+            }
         }
     }
 }

@@ -23,6 +23,8 @@ pub struct Button {
     key: Option<&'static str>,
     /// The button's name for a screen reader, where the label alone would not tell it from others.
     name: Option<String>,
+    /// Present for one of several choices, of which one is in force.
+    is_pressed: Option<bool>,
 }
 
 /// A form of one field.
@@ -89,6 +91,7 @@ impl<'a> Controls<'a> {
             icon: None,
             key: None,
             name: None,
+            is_pressed: None,
         }
     }
 
@@ -127,6 +130,11 @@ impl Button {
         self.primary().key("Enter")
     }
 
+    pub fn pressed(self, is_pressed: bool) -> Self {
+        let is_pressed = Some(is_pressed);
+        Self { is_pressed, ..self }
+    }
+
     pub fn icon(self, icon: &'static str) -> Self {
         let icon = Some(icon);
         Self { icon, ..self }
@@ -142,7 +150,7 @@ impl Button {
 impl Render for Button {
     fn render(&self) -> Markup {
         html! {
-            button type="button" value=(self.id) class=[self.class] data-keys=[self.key] aria-label=[&self.name] {
+            button type="button" value=(self.id) class=[self.class] data-keys=[self.key] aria-label=[&self.name] aria-pressed=[self.is_pressed] {
                 @if let Some(icon) = self.icon { (sprite(icon)) }
                 span { (self.label) }
             }

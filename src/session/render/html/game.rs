@@ -3,11 +3,11 @@
 use maud::{Markup, html};
 
 use super::controls::{Button, Controls, sprite};
-use super::{Body, help, message, result, room};
+use super::{Body, help, message, race, result, room};
 use crate::games::{Kind, Lesson, Review, World};
 use crate::hall::Motion;
 use crate::hall::tournament::InputMethod;
-use crate::screen::{Message, capitalised};
+use crate::screen::{Message, capitalised, whole_seconds};
 use crate::session::command::Command;
 use crate::session::render::wording;
 use crate::session::screen::{Question, ReplayControl, ReplayPlayer, Reviewing};
@@ -50,6 +50,11 @@ pub fn body(kind: Kind, view: &View<'_>, controls: &Controls<'_>) -> Body {
             room::buttons(it, view, controls),
             room::card(it, view, controls),
         ),
+        ScreenView::Race(_) => (
+            format!("Race ({})", kind.difficulty.name()),
+            run_buttons(kind, view, controls),
+            html! {},
+        ),
         ScreenView::Replaying(player) => (
             format!("Replay: {}", kind.title()),
             replay_buttons(player, view, controls),
@@ -68,7 +73,7 @@ pub fn body(kind: Kind, view: &View<'_>, controls: &Controls<'_>) -> Body {
     };
     if let Some(question) = view.question {
         card = question_card(question, kind, view, controls);
-    } else if let Some(Motion::Starting(seconds)) = view.motion {
+    } else if let Some(seconds) = countdown(view) {
         card = html! { p #countdown.countdown role="timer" { (seconds) } };
     }
     let has_card_text = matches!(view.screen, ScreenView::Ended(_) | ScreenView::Room(_));
@@ -85,6 +90,7 @@ pub fn body(kind: Kind, view: &View<'_>, controls: &Controls<'_>) -> Body {
     Body {
         status: html! {
             h1 { (title) }
+            @if let Some(room) = view.race_room() { (race::status(room)) }
             dl.figures {
                 @for figure in world.iter().flat_map(|world| world.figures()) {
                     div.alarming[figure.is_alarming] { dt { (figure.label) } dd { (figure.value) } }
@@ -101,6 +107,14 @@ pub fn body(kind: Kind, view: &View<'_>, controls: &Controls<'_>) -> Body {
         },
         card,
         pad: html! { @if is_own && kind.about().real_time.is_some() { (pad(kind)) } },
+    }
+}
+
+/// The seconds until a run that somebody else has set going starts.
+fn countdown(view: &View<'_>) -> Option<usize> {
+    match view.motion {
+        Some(Motion::Starting(seconds)) => Some(seconds as usize),
+        _ => view.race_room()?.until_start().map(whole_seconds),
     }
 }
 
@@ -162,7 +176,7 @@ fn run_buttons(kind: Kind, view: &View<'_>, controls: &Controls<'_>) -> Markup {
         } @else if view.motion.is_none() {
             @if kind.about().has_hints { (hints(view, controls)) }
             (controls.button("Help", Command::Help))
-            (leave(view, controls))
+            @if !kind.is_race() { (leave(view, controls)) }
             (give_up())
             (typed_moves())
         }
@@ -213,6 +227,11 @@ fn question_card(
 ) -> Markup {
     let keeps_points = "It ends with the points that it has.";
     let (title, detail, yes) = match question {
+        Question::GiveUp if kind.is_race() => (
+            "Give up this race?".into(),
+            "You take the last place that is free, and stay in the room.",
+            "Give up",
+        ),
         Question::GiveUp if view.is_in_room() => (
             "Leave the room?".into(),
             "The battle goes on without you.",

@@ -91,7 +91,10 @@ fn game_card(
                 } @else {
                     (choose("Play").primary())
                 }
-                @if is_main && is_public { (controls.button("Daily map", Command::Daily)) }
+                @if is_main && is_public {
+                    (controls.button("Race", Command::Race(String::new())))
+                    (controls.button("Daily map", Command::Daily))
+                }
                 @if is_main && !is_new { (learn("Lessons")) }
                 @if about.battles.is_some() && is_public {
                     (controls.button("Battle", Command::Choose(Entry::Battle(game))))

@@ -5,9 +5,11 @@ mod class;
 mod controls;
 mod game;
 mod help;
+mod lanes;
 mod lists;
 mod menu;
 mod message;
+mod race;
 mod result;
 mod room;
 mod welcome;
@@ -19,20 +21,22 @@ use serde_json::json;
 pub use self::bar::logo;
 pub use self::class::score;
 use self::controls::Controls;
+pub use self::lanes::lanes;
+pub use super::race_wording::outcome as race_outcome;
 use super::speech;
 use crate::games::Scene;
 use crate::session::command::Command;
 use crate::session::page::{Content, Page};
 use crate::session::view::{ScreenView, View};
 
-pub const PARTS: usize = 6;
+pub const PARTS: usize = 7;
 
 /// All that the page shows.
 pub struct Frame {
     /// Each part is one element, which takes the place of the page's with the same id.
     pub parts: [String; PARTS],
     pub mode: PageMode,
-    /// Empty on a screen with no game.
+    /// Empty on a screen with no game and no race.
     pub scene: Scene,
 }
 
@@ -63,6 +67,8 @@ struct Body {
 
 pub fn frame(view: &View<'_>) -> Frame {
     let game = game::shown_kind(view);
+    let mut scene = game.map(|_| scene(view)).unwrap_or_default();
+    scene.extend(race::scene(view));
     Frame {
         parts: parts(view, &Controls::default()).map(Markup::into_string),
         mode: PageMode {
@@ -71,7 +77,7 @@ pub fn frame(view: &View<'_>) -> Frame {
             moves: game::moves(view),
             marked: !view.may_pause,
         },
-        scene: game.map(|_| scene(view)).unwrap_or_default(),
+        scene,
     }
 }
 
@@ -127,6 +133,7 @@ fn parts(view: &View<'_>, controls: &Controls<'_>) -> [Markup; PARTS] {
         html! { div #content { (body.content) } },
         html! { div #card { (body.card) } },
         html! { div #pad { (body.pad) } },
+        html! { div #lanes { (race::lanes(view)) } },
     ]
 }
 
@@ -137,6 +144,7 @@ fn screen(view: &View<'_>, controls: &Controls<'_>) -> Markup {
         ScreenView::Lobby(lobby) => class::lobby(lobby, view, controls),
         ScreenView::Class(card) => class::home(card, view, controls),
         ScreenView::Room(it) => room::gathering(it, view, controls),
+        ScreenView::Race(room) => race::screen(room, view, controls),
         _ => game::without_picture(view, controls),
     }
 }
@@ -153,6 +161,7 @@ fn page_content(page: &Page, view: &View<'_>, controls: &Controls<'_>) -> Markup
         Content::Standings(standings) => class::standings(standings),
         Content::Scores(scores) => lists::scores(scores, view, controls),
         Content::Who(who) => lists::who(who, controls),
+        Content::Lanes(it) => html! { h1 { "How far everybody has come" } (lanes(it)) },
         Content::Me(me) => lists::me(me, controls),
         Content::Marks(marks) => class::marks(marks, controls),
     };
@@ -179,6 +188,7 @@ fn screen_name(view: &View<'_>) -> String {
         ScreenView::Reviewing(_) => "review".into(),
         ScreenView::Room(room) if room.under_way => "battle".into(),
         ScreenView::Room(_) => "room".into(),
+        ScreenView::Race(room) => race::screen_name(room).into(),
         ScreenView::Watching(_) => "watching".into(),
         ScreenView::Replaying(_) => "replay".into(),
         ScreenView::Lobby(_) => "lobby".into(),

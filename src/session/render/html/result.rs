@@ -62,7 +62,7 @@ pub fn stored_card(player: &ReplayPlayer, controls: &Controls<'_>) -> Markup {
             section #result.card.won[outcome.won] {
                 (headline(outcome))
                 div.row.centred {
-                    @if !(kind.is_daily() || kind.is_battle()) {
+                    @if !(kind.is_daily() || kind.is_of_room()) {
                         (controls.button("Play again", Command::Choose(Entry::Kind(kind))).main())
                     }
                     @if Review::covers(kind) { (controls.button("Review", Command::Review(String::new()))) }

@@ -1,21 +1,21 @@
-//! A room: before its first battle, during one, and after it.
+//! A room for battles: before its first battle, during one, and after it.
 
 use maud::{Markup, html};
 
 use super::controls::{Controls, copy_button, sprite};
 use super::message;
-use crate::hall::battle::RoomView;
+use crate::hall::rooms::{BattleRoomView, RoomCode};
 use crate::screen::count;
 use crate::session::command::{Command, RoomControl};
 use crate::session::view::View;
 
-pub fn gathering(room: &RoomView, view: &View<'_>, controls: &Controls<'_>) -> Markup {
+pub fn gathering(room: &BattleRoomView, view: &View<'_>, controls: &Controls<'_>) -> Markup {
     let guide = room.kind.about().guide;
     let is_alone = room.members.iter().flatten().count() == 1;
     html! {
         section.panel.wide {
             h1 { (guide.title) " battle" }
-            (invitation(room))
+            (invitation(room.code))
             (message::all(view))
             (members(room, controls))
             div.row.centred {
@@ -27,12 +27,16 @@ pub fn gathering(room: &RoomView, view: &View<'_>, controls: &Controls<'_>) -> M
     }
 }
 
-fn invitation(room: &RoomView) -> Markup {
+/// The three ways into a room of any kind: its code, its link and its QR code.
+pub fn invitation(code: RoomCode) -> Markup {
     html! {
-        div.row.centred {
-            p { "Friends join with the code " strong.code { (room.code) } }
-            a #invitation href={ "/?room=" (room.code) } hidden {}
-            (copy_button("Copy a link", "invitation"))
+        div.invitation {
+            img src={ "/room/" (code) "/qr.svg" } alt="A QR code that opens this room";
+            div {
+                p { "Friends join with the code " strong.code { (code) } }
+                a #invitation href=(code.link("")) hidden {}
+                (copy_button("Copy a link", "invitation"))
+            }
         }
     }
 }
@@ -41,7 +45,7 @@ fn start(label: &str, controls: &Controls<'_>) -> Markup {
     html! { (controls.with_id("Start", label, Command::Room(RoomControl::Start)).main()) }
 }
 
-fn members(room: &RoomView, controls: &Controls<'_>) -> Markup {
+fn members(room: &BattleRoomView, controls: &Controls<'_>) -> Markup {
     let control = |label, icon, it| {
         controls
             .button(label, Command::Room(it))
@@ -63,7 +67,7 @@ fn members(room: &RoomView, controls: &Controls<'_>) -> Markup {
                         bdi { (member.name) }
                         @if slot == room.slot { span.tag { "you" } }
                         @if member.away { span.tag { "away" } }
-                        @if member.wins > 0 { strong { (count(member.wins, "win")) } }
+                        @if member.score > 0 { strong { (count(member.score, "win")) } }
                     } @else { span.muted { "empty" } }
                 }
             }
@@ -83,7 +87,7 @@ fn members(room: &RoomView, controls: &Controls<'_>) -> Markup {
     }
 }
 
-pub fn buttons(room: &RoomView, view: &View<'_>, controls: &Controls<'_>) -> Markup {
+pub fn buttons(room: &BattleRoomView, view: &View<'_>, controls: &Controls<'_>) -> Markup {
     html! {
         @if view.is_steering {
             (controls.with_id("Give up", "Leave", Command::AskToGiveUp))
@@ -94,7 +98,7 @@ pub fn buttons(room: &RoomView, view: &View<'_>, controls: &Controls<'_>) -> Mar
     }
 }
 
-pub fn card(room: &RoomView, view: &View<'_>, controls: &Controls<'_>) -> Markup {
+pub fn card(room: &BattleRoomView, view: &View<'_>, controls: &Controls<'_>) -> Markup {
     let world = view
         .picture
         .map(|picture| picture.world)
@@ -120,7 +124,7 @@ pub fn card(room: &RoomView, view: &View<'_>, controls: &Controls<'_>) -> Markup
                 (controls.button("Replay", Command::Replay(String::new())))
                 (controls.button("Leave", Command::Menu))
             }
-            (invitation(room))
+            (invitation(room.code))
         }
     }
 }

@@ -3,6 +3,7 @@
 mod class;
 mod page;
 pub(super) mod prose;
+mod race;
 mod run;
 
 use super::text::UNASKED;
@@ -20,8 +21,9 @@ pub fn write_reply(view: &View<'_>, reply: Reply, out: &mut Vec<u8>) {
         Reply::Screen => ("", answer(view)),
         Reply::Message if message.is_empty() => ("", answer(view)),
         Reply::Message => ("", vec![message]),
-        Reply::Notice | Reply::News { lobby: false } => (UNASKED, vec![message]),
-        Reply::News { lobby: true } => {
+        Reply::Notice | Reply::News { with_screen: false } => (UNASKED, vec![message]),
+        Reply::News { with_screen: true } if view.race_room().is_some() => (UNASKED, answer(view)),
+        Reply::News { with_screen: true } => {
             (UNASKED, [vec![message], class::own_placing(view)].concat())
         }
         Reply::Frame => (UNASKED, run::frame(view)),
@@ -52,6 +54,8 @@ fn tidied(texts: &[String]) -> impl Iterator<Item = String> {
 fn answer(view: &View<'_>) -> Vec<String> {
     if let Some(page) = view.page {
         return page::speak(page);
+    } else if let Some(room) = view.race_room() {
+        return race::speak(room, view);
     }
     let message = run::message(view);
     if !(view.has_arrived || message.is_empty()) {
@@ -125,7 +129,7 @@ fn speak_menu(menu: &MenuView, view: &View<'_>) -> Vec<String> {
     if menu.game.is_none() {
         lines.push(match view.member {
             Some(_) => "Type its number. To go back to your page, type: class".into(),
-            None => "Type its number. Or type daily, who, scores, me, or help.".into(),
+            None => "Type its number. Or type race, daily, who, scores, me, or help.".into(),
         });
     }
     if menu.game.is_none_or(|game| game == GameId::MAIN) {

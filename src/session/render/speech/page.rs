@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{class, prose};
+use super::{class, prose, race};
 use crate::hall::{BoardId, Row};
 use crate::screen::count;
 use crate::session::page::{
@@ -30,6 +30,7 @@ pub fn speak(page: &Page) -> Vec<String> {
         Content::Standings(it) => standings(it),
         Content::Scores(it) => scores(it),
         Content::Who(it) => who(it),
+        Content::Lanes(it) => it.iter().map(race::lane).collect(),
         Content::Me(it) => me(it),
         Content::Marks(it) => class::marks(it),
     };
@@ -41,7 +42,7 @@ pub fn speak(page: &Page) -> Vec<String> {
 }
 
 /// A screen reader would try to say a code as a word, so it is spelt too.
-fn code(label: &str, code: &str) -> String {
+pub fn code(label: &str, code: &str) -> String {
     let group = |group: &str| Vec::from_iter(group.chars().map(String::from)).join(" ");
     format!(
         "{label}: {code}. That is {}.",

@@ -6,6 +6,7 @@ mod homework;
 mod homework_form;
 mod lists;
 mod overview;
+mod race;
 mod student;
 
 use std::sync::Arc;
@@ -35,6 +36,7 @@ pub fn routes() -> Router<Arc<App>> {
         )
         .route("/host/c/{class}/slips", get(slips::of_class))
         .route("/host/c/{class}/marks", get(marks::of_class))
+        .route("/host/c/{class}/race", get(race::page).post(race::submit))
         .route("/host/c/{class}/log", get(overview::log))
         .route("/host/c/{class}/files/{file}", get(files::of_class))
         .route("/host/c/{class}/seats/{seat}", get(student::page))

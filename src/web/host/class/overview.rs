@@ -4,7 +4,7 @@ use axum::Extension;
 use axum::extract::Path;
 use maud::{Markup, html};
 
-use super::{homework_address, mark, state_tag};
+use super::{homework_address, mark, race, state_tag};
 use crate::hall::Actor;
 use crate::hall::class::{ActivityKind, ActivityLine, ClassOverview, LoggedChange};
 use crate::screen::count;
@@ -74,6 +74,7 @@ fn activities(overview: &ClassOverview, here: &str) -> Markup {
                     a.button.primary href={ (here) "/new-homework" } { "Set homework" }
                     a.button href={ (here) "/new-homework?bots=on" } { "Set a solver assignment" }
                     a.button href={ "/host/new?class=" (slug(&class.name)) } { "New tournament" }
+                    (race::opener(&class.name))
                 }
             }
             @if overview.activities.is_empty() {

@@ -1,5 +1,7 @@
 //! `mode json`: the view for a program. `docs/bots.md` describes it.
 
+mod race;
+
 use serde_json::{Value, json};
 
 use crate::games::{GameView, Lesson};
@@ -73,7 +75,11 @@ fn with_state(mut value: Value, view: &View<'_>) -> Value {
             }
             ("welcome", false)
         }
-        // Only a terminal can be in a room.
+        ScreenView::Race(room) => {
+            let state = race::add(room, &mut value);
+            (state, state == "playing")
+        }
+        // Only a terminal can be in a room for battles.
         ScreenView::ChooseDifficulty(_) | ScreenView::Room(_) => ("menu", false),
         ScreenView::Lobby(_) => ("lobby", false),
         ScreenView::Class(card) => {
@@ -112,6 +118,7 @@ fn with_state(mut value: Value, view: &View<'_>) -> Value {
             value["replay"] = json!({
                 "run": replay.id.to_string(),
                 "name": replay.name,
+                "place": replay.race.map(|race| race.place),
                 "frame": replay.playback.frame(),
                 "last_frame": replay.playback.last_frame(),
             });
@@ -228,6 +235,7 @@ fn page(page: &Page) -> (&'static str, Value) {
         }
         Content::Scores(list) => ("scores", scores(list)),
         Content::Who(list) => ("who", who(list)),
+        Content::Lanes(lanes) => ("lanes", json!(lanes)),
         Content::Me(list) => ("me", me(list)),
         Content::Marks(list) => ("marks", marks(list)),
     };

@@ -1,18 +1,30 @@
-//! Rooms, where up to four players and computers meet for battles.
+//! Rooms, where players and computers meet for battles or for races.
 //!
-//! Each room has a task of its own, which runs the ticks and only marks the
-//! players' mailboxes. So no player can hold it up.
+//! Each room has a task of its own, which runs a battle's ticks or a race's computers and only
+//! marks the players' mailboxes. So no player can hold it up.
 
+mod battles;
+mod class_room;
 mod handle;
+mod members;
+mod race;
+mod races;
 mod room;
 
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-pub use handle::{MemberView, RoomHandle, RoomView};
+pub use battles::BattleRoomView;
+pub use class_room::{ClassRoom, RaceCommand};
+pub use handle::{RoomHandle, RoomView};
+pub use members::MemberView;
+pub(super) use members::Student;
+pub use race::RacerResult;
+pub use races::{MAX_COMPUTERS, RaceRoomView, RaceView, RacerView};
 pub use room::GRACE;
 
+use self::members::Person;
 use self::room::Room;
 use super::alphabet::Alphabet;
 use super::{PlayerHandle, Runs};
@@ -27,8 +39,7 @@ pub const MAX_ROOMS: usize = 2_000;
 const MAX_DESERTED: usize = 200;
 
 pub struct Rooms {
-    /// Stays open while a room's task can still end a battle.
-    _store: Arc<Store>,
+    store: Arc<Store>,
     runs: Arc<Runs>,
     by_code: Mutex<HashMap<RoomCode, Arc<Room>>>,
 }
@@ -36,7 +47,9 @@ pub struct Rooms {
 #[derive(Debug, PartialEq, Eq)]
 pub enum RoomError {
     Unknown,
-    Full,
+    /// With the number of its slots.
+    Full(usize),
+    TooManyComputers,
     /// The server has no place for another room.
     TooMany,
     /// The client cannot play in real time.
@@ -46,13 +59,13 @@ pub enum RoomError {
 impl Rooms {
     pub(super) fn new(store: &Arc<Store>, runs: &Arc<Runs>) -> Arc<Self> {
         Arc::new(Self {
-            _store: Arc::clone(store),
+            store: Arc::clone(store),
             runs: Arc::clone(runs),
             by_code: Mutex::default(),
         })
     }
 
-    /// Makes a room for battles of a kind, and gives the player its first slot.
+    /// Makes a room for battles or races of a kind, and gives the player its first slot.
     pub fn open(
         self: &Arc<Self>,
         player: &PlayerHandle,
@@ -63,8 +76,8 @@ impl Rooms {
         let mut codes =
             std::iter::repeat_with(RoomCode::random).take_while(|_| rooms.len() < MAX_ROOMS);
         let code = (codes.find(|code| !rooms.contains_key(code))).ok_or(RoomError::TooMany)?;
-        let room = Room::new(code, kind, &self.runs);
-        let handle = RoomHandle::enter(&room, player)?;
+        let room = Room::new(code, kind, &self.store, &self.runs);
+        let handle = RoomHandle::enter(&room, person(player))?;
         rooms.insert(code, Arc::clone(&room));
         tokio::spawn(Arc::clone(self).run_room(room));
         Ok(handle)
@@ -78,20 +91,24 @@ impl Rooms {
     ) -> Result<RoomHandle, RoomError> {
         match lock(&self.by_code).get(&code) {
             None => Err(RoomError::Unknown),
-            Some(_) if !has_keys => Err(RoomError::NoKeys),
-            Some(room) => RoomHandle::enter(room, player),
+            Some(room) if !has_keys && room.state().kind.is_real_time() => Err(RoomError::NoKeys),
+            Some(room) => RoomHandle::enter(room, person(player)),
         }
     }
 
-    pub fn is_open(&self, code: RoomCode) -> bool {
-        lock(&self.by_code).contains_key(&code)
+    /// The kind of what the room with a code plays next, if there is such a room.
+    pub fn kind_of(&self, code: RoomCode) -> Option<Kind> {
+        Some(lock(&self.by_code).get(&code)?.state().kind)
     }
 
-    /// Takes the slot that is being kept for the player, if there is one.
-    pub fn rejoin(&self, player: &PlayerHandle) -> Option<RoomHandle> {
-        let rooms = lock(&self.by_code);
-        let room = (rooms.values()).find(|room| room.state().slot_of(&player.player).is_some())?;
-        RoomHandle::enter(room, player).ok()
+    /// Takes the slot that is being kept for the player, if there is one that their client can play in.
+    pub fn rejoin(&self, player: &PlayerHandle, has_keys: bool) -> Option<RoomHandle> {
+        let (rooms, person) = (lock(&self.by_code), person(player));
+        let room = rooms.values().find(|room| {
+            let state = room.state();
+            state.members.slot_of(&person).is_some() && (has_keys || !state.kind.is_real_time())
+        })?;
+        RoomHandle::enter(room, person).ok()
     }
 
     /// Returns once the list of rooms can be locked.
@@ -109,19 +126,24 @@ impl Rooms {
     }
 }
 
+fn person(player: &PlayerHandle) -> Person {
+    Person::Player(Arc::clone(&player.player))
+}
+
 /// Closes a deserted room if there are too many of those, or no code is left. Those with the
 /// fewest players go first, and of those the one that has been deserted longest.
 fn close_a_deserted_room(rooms: &mut HashMap<RoomCode, Arc<Room>>) {
     if rooms.len() < MAX_DESERTED {
         return;
     }
-    let deserted = (rooms.values()).filter_map(|room| Some((room.state().deserted()?, room.code)));
+    let deserted =
+        (rooms.values()).filter_map(|room| Some((room.state().members.deserted()?, room.code)));
     let deserted: Vec<_> = deserted.collect();
     if (deserted.len() >= MAX_DESERTED || rooms.len() >= MAX_ROOMS)
         && let Some((_, code)) = deserted.iter().min_by_key(|(worth, _)| worth)
         && let Some(room) = rooms.remove(code)
     {
-        room.close(now());
+        room.change(|state| state.close(now()));
     }
 }
 
@@ -140,6 +162,11 @@ impl RoomCode {
 
     fn random() -> Self {
         Self(ALPHABET.random())
+    }
+
+    /// The address that leads a browser into the room. `site` is the start of the pages' addresses.
+    pub fn link(self, site: &str) -> String {
+        format!("{site}/?room={self}")
     }
 
     pub fn parse(typed: &str) -> Option<Self> {
@@ -178,7 +205,7 @@ mod tests {
     async fn a_loop_of_dropped_connections_takes_nobodys_room() {
         let (hall, _folder) = hall(Limits::default());
         let (alone, friends) = (open(&hall).unwrap(), open(&hall).unwrap());
-        let codes = [&alone, &friends].map(|room| room.view().code);
+        let codes = [&alone, &friends].map(|room| room.code().unwrap());
         drop((join(&hall, codes[1]).unwrap(), friends));
         for _ in 0..2 * MAX_ROOMS {
             drop(open(&hall).unwrap());

@@ -1,30 +1,16 @@
-//! `/t/NAME`: a tournament for the projector. It holds only what the class may see.
+//! The projector's lists of names: who has arrived, the standings and the podium.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
-use axum::Extension;
-use axum::extract::{Query, State};
-use axum::http::header::REFERRER_POLICY;
-use axum::http::{HeaderMap, StatusCode, Uri};
-use axum::response::IntoResponse;
 use maud::{Markup, html};
-use percent_encoding::percent_decode_str;
-use serde::Deserialize;
-use subtle::ConstantTimeEq;
 use unicode_security::skeleton;
 
-use super::layout::{self, Page};
-use super::visitor::Visitor;
-use super::{App, Problem, qr};
-use crate::hall::Hall;
-use crate::hall::tournament::{Activity, Board, Listing, Placing, Stage, Tournament};
+use crate::hall::tournament::{Activity, Board, Placing, Stage};
 use crate::roster::StudentName;
 use crate::screen::display_width;
-use crate::store::{Round, Visibility, unix_ms};
+use crate::store::unix_ms;
+use crate::web::layout;
 
-/// Polls send the key here, as a proxy may log addresses.
-const KEY_HEADER: &str = "x-projector-key";
 /// The lines on one page of the arrivals, of the standings and of a step of the podium.
 const ARRIVAL_LINES: usize = 45;
 const STANDINGS_LINES: usize = 32;
@@ -34,125 +20,15 @@ const LINE_COLUMNS: usize = 36;
 /// How many students are listed under the podium.
 const RUNNERS_UP: usize = 9;
 /// How long a page stays when the class does not fit on one.
-const PAGE_MS: usize = 8_000;
-
-#[derive(Deserialize)]
-struct KeyQuery {
-    key: String,
-}
-
-/// Whether a request is for a projector's page, and has its key.
-pub fn has_key(uri: &Uri, headers: &HeaderMap, hall: &Hall) -> bool {
-    unlock(uri, headers, hall).is_some()
-}
-
-fn unlock(uri: &Uri, headers: &HeaderMap, hall: &Hall) -> Option<Arc<Tournament>> {
-    let name = percent_decode_str(uri.path().strip_prefix("/t/")?).decode_utf8();
-    let key = match headers.get(KEY_HEADER) {
-        Some(key) => key.to_str().ok()?.to_owned(),
-        None => Query::<KeyQuery>::try_from_uri(uri).ok()?.0.key,
-    };
-    let key = key.trim().to_ascii_lowercase();
-    (hall.tournaments.named(&name.ok()?).ok())
-        .filter(|it| it.projector_key().as_bytes().ct_eq(key.as_bytes()).into())
-}
-
-pub async fn page(
-    State(app): State<Arc<App>>,
-    Extension(visitor): Extension<Visitor>,
-    uri: Uri,
-    headers: HeaderMap,
-) -> Result<impl IntoResponse, Problem> {
-    // A stranger does not learn which tournaments there are.
-    let tournament = unlock(&uri, &headers, &app.hall).ok_or_else(|| {
-        let why = "A tournament's page lists students, so it needs the key in the host's link. \
-                   The console has that link, and so does `boomhall tournament projector NAME`.";
-        Problem::new(StatusCode::FORBIDDEN, why)
-    })?;
-    let board = tournament.board();
-    let (headline, names) = (board.listing.headline, Names::of(&board.standings.rows));
-    let files = ["projector.css", "live.js", "projector.js"];
-    let page = Page::bare(tournament.name(), "projector").using(&files).with(html! {
-        div #room data-live.waiting[headline.stage == Stage::Waiting] {
-            (heading(&board, &tournament.rounds()))
-            @if headline.stage != Stage::Ended { (invitation(&board.listing, &app.site_for(&visitor))) }
-            @match headline.stage {
-                _ if board.standings.visibility == Visibility::None => section { p.empty { "Your own score is on your screen." } },
-                Stage::Waiting | Stage::Open | Stage::Between if board.standings.visibility == Visibility::Leaders && board.standings.rows.is_empty() => {
-                    section { p.empty { "The leaders will appear here." } }
-                }
-                Stage::Waiting => (arrivals(&board, &names)),
-                Stage::Ended if !headline.frozen => (podium(&board.standings.rows, &names)),
-                _ => (standings(&board, &names)),
-            }
-        }
-        button #fullscreen type="button" { "Full screen" }
-    });
-    // The page's address has the key, and would be the referrer of every poll.
-    Ok(([(REFERRER_POLICY, "no-referrer")], page))
-}
-
-fn heading(board: &Board, rounds: &[Round]) -> Markup {
-    let Listing {
-        headline, seats, ..
-    } = board.listing;
-    html! {
-        header {
-            div {
-                h1.long[display_width(&board.listing.name) > 20] { bdi { (board.listing.name) } }
-                p.detail {
-                    @match (headline.stage, rounds.get(headline.round)) {
-                        (Stage::Waiting, _) if board.listing.join_code.is_some() || board.listing.join_closed => { (seats) " in" }
-                        (Stage::Waiting, _) => { (seats - board.count(Activity::Absent)) " of " (seats) " are in" }
-                        (Stage::Open, _) => {
-                            @for state in [Activity::Playing, Activity::Done] {
-                                span.state data-state=(state.name()) {} (board.count(state)) " " (state.name()) ", "
-                            }
-                            "of " (seats)
-                        }
-                        (Stage::Between, Some(next)) => { "Next: " (next.kind.title()) }
-                        _ => {}
-                    }
-                    @if headline.frozen { " " span.tag.frozen { "Standings frozen" } }
-                }
-            }
-            p.stage { (layout::stage_name(headline)) }
-            (layout::clock(headline))
-        }
-    }
-}
-
-fn invitation(listing: &Listing, site: &str) -> Markup {
-    let link = match &listing.join_code {
-        Some(code) => format!("{site}/#join={code}"),
-        None => format!("{site}/"),
-    };
-    html! {
-        aside {
-            @if listing.join_closed { p.address { "The join code is closed" } }
-            @else { (qr::picture(&link, "A QR code that opens the game")) }
-            p.address { (site.trim_start_matches("http://")) }
-            @match &listing.join_code {
-                Some(code) => p { "and type " strong.code { "join " (code) } },
-                None => p { "and type " strong.code { "join YOUR-CODE" } },
-            }
-            @if let Some(addresses) = &listing.addresses {
-                p.terminal {
-                    (addresses.command("telnet"))
-                    @if let Some(ssh) = addresses.ssh_command("NAME") { br; (ssh) }
-                }
-            }
-        }
-    }
-}
+pub const PAGE_MS: usize = 8_000;
 
 /// Shows names whole, and with the seat's number where two look the same.
-struct Names {
+pub struct Names {
     ambiguous_seats: HashSet<usize>,
 }
 
 impl Names {
-    fn of(rows: &[Placing]) -> Self {
+    pub fn of(rows: &[Placing]) -> Self {
         let mut by_look: HashMap<String, Vec<usize>> = HashMap::new();
         for row in rows {
             let look = StudentName::key(&skeleton(&row.name).collect::<String>());
@@ -184,7 +60,7 @@ fn current_page(rows: &[Placing], most_lines: usize, time_ms: usize) -> (&[Placi
     (pages.nth(page).unwrap_or_default(), label)
 }
 
-fn arrivals(board: &Board, names: &Names) -> Markup {
+pub fn arrivals(board: &Board, names: &Names) -> Markup {
     let (rows, label) = current_page(&board.standings.rows, ARRIVAL_LINES, unix_ms() as usize);
     html! {
         section {
@@ -199,7 +75,7 @@ fn arrivals(board: &Board, names: &Names) -> Markup {
     }
 }
 
-fn standings(board: &Board, names: &Names) -> Markup {
+pub fn standings(board: &Board, names: &Names) -> Markup {
     let (rows, label) = current_page(&board.standings.rows, STANDINGS_LINES, unix_ms() as usize);
     let is_open = board.listing.headline.stage == Stage::Open;
     html! {
@@ -210,6 +86,11 @@ fn standings(board: &Board, names: &Names) -> Markup {
             (label)
         }
     }
+}
+
+/// The few who lead the tournament, to stand under a round's lanes.
+pub fn leaders(board: &Board, names: &Names) -> Markup {
+    html! { ol.standings.rest { @for row in &board.standings.rows { (line(row, None, names)) } } }
 }
 
 fn line(row: &Placing, activity: Option<Activity>, names: &Names) -> Markup {
@@ -227,7 +108,7 @@ fn line(row: &Placing, activity: Option<Activity>, names: &Names) -> Markup {
 }
 
 /// Those who share a rank share a step. `rows` are in the order of their ranks.
-fn podium(rows: &[Placing], names: &Names) -> Markup {
+pub fn podium(rows: &[Placing], names: &Names) -> Markup {
     let scorers = &rows[..rows.partition_point(|row| row.total > 0.0)];
     let (winners, others) = scorers.split_at(scorers.partition_point(|row| row.rank <= 3));
     let (listed, unlisted) = others.split_at(others.len().min(RUNNERS_UP));
@@ -251,16 +132,6 @@ fn podium(rows: &[Placing], names: &Names) -> Markup {
                 @if also_tied > 0 { li.away { "and " (also_tied) " more in place " (last_rank) } }
             }
         }
-    }
-}
-
-impl App {
-    /// The address that students should open: the configured one, or else the one that this
-    /// visitor has reached, or else this machine's.
-    pub(super) fn site_for(&self, visitor: &Visitor) -> String {
-        let guess = || self.hall.settings.addresses.get()?.site();
-        let known = self.site.public_url.as_ref().or(visitor.site.as_ref());
-        known.cloned().or_else(guess).unwrap_or_default()
     }
 }
 

@@ -1,0 +1,116 @@
+//! The lanes of an open round, as the class may see them.
+
+use super::guard::TournamentGuard;
+use super::{Attempt, Seat, Standings};
+use crate::hall::lanes::{Lane, LaneState, keep_leaders};
+use crate::store::{Phase, Visibility};
+
+/// The room for a student's name. A longer one is cut, and gets its seat's number.
+const NAME_COLS: usize = 40;
+
+/// How far an attempt has come.
+#[derive(Default)]
+struct Reach {
+    /// Present in a game with an exit.
+    progress: Option<u8>,
+    points: i32,
+}
+
+impl Attempt {
+    fn reach(&self) -> Reach {
+        let Some(run) = &self.run else {
+            let points = self.mark.map_or(0, |mark| mark.points);
+            return Reach {
+                progress: self.progress,
+                points,
+            };
+        };
+        let seen = run.visible(|it| Reach {
+            progress: it.run.world().progress(),
+            points: it.run.world().points(),
+        });
+        // An arrival is shown only once it is committed.
+        seen.unwrap_or(Reach {
+            progress: self.progress.map(|it| it.min(99)),
+            points: 0,
+        })
+    }
+}
+
+impl TournamentGuard<'_> {
+    /// In the order of the seats. There are none outside a round, in a freeze, or while the class
+    /// sees no standings. `standings` are the public ones.
+    pub fn lanes(&self, standings: &Standings) -> Vec<Lane> {
+        let progress = &self.state.progress;
+        let is_open = matches!(progress.phase, Phase::Open { .. });
+        if !is_open || progress.frozen_at.is_some() || progress.visibility == Visibility::None {
+            return Vec::new();
+        }
+        let (round, mut totals) = (progress.opened - 1, vec![None; self.state.seats.len()]);
+        for row in standings
+            .rows
+            .iter()
+            .filter(|row| row.scores.iter().any(Option::is_some))
+        {
+            totals[row.seat - 1] = (progress.visibility == Visibility::All).then_some(row.total);
+        }
+        let seats = self
+            .state
+            .seats
+            .iter()
+            .enumerate()
+            .filter(|(_, seat)| !seat.row.removed);
+        let reaches = Vec::from_iter(seats.map(|(number, seat)| {
+            (
+                number,
+                seat,
+                attempt_at(seat, round)
+                    .map(Attempt::reach)
+                    .unwrap_or_default(),
+            )
+        }));
+        // A game with no exit is measured against the round's best so far, as it is scored.
+        let best = reaches.iter().map(|it| it.2.points).max();
+        let full = self.state.rounds[round]
+            .kind
+            .about()
+            .perfect
+            .or(best)
+            .unwrap_or(0)
+            .max(1);
+        let mut lanes = Vec::from_iter(reaches.into_iter().map(|(number, seat, reach)| Lane {
+            name: self.students()[number].label(NAME_COLS),
+            progress:
+                reach.progress.unwrap_or(
+                    (100 * i64::from(reach.points.clamp(0, full)) / i64::from(full)) as u8,
+                ),
+            state: match attempt_at(seat, round) {
+                Some(it) if it.mark.is_some() && reach.progress == Some(100) => LaneState::Arrived,
+                Some(it) if it.mark.is_some() => LaneState::Stopped,
+                _ if !seat.is_connected() => LaneState::Away,
+                Some(it) if it.run.is_some() => LaneState::Moving,
+                _ => LaneState::Waiting,
+            },
+            place: 0,
+            total: totals[number],
+            is_own: false,
+        }));
+        if progress.visibility == Visibility::Leaders {
+            let all = Vec::from_iter(lanes.iter().map(|it| it.progress));
+            for lane in &mut lanes {
+                lane.place = 1 + all.iter().filter(|&&it| it > lane.progress).count();
+            }
+            keep_leaders(&mut lanes, |it| it);
+            lanes.iter_mut().for_each(|lane| lane.place = 0);
+        }
+        lanes
+    }
+}
+
+fn attempt_at(seat: &Seat, round: usize) -> Option<&Attempt> {
+    let of_round = seat
+        .attempts
+        .iter()
+        .filter(|it| it.row.key.round == round && !it.row.withdrawn);
+    of_round.max_by_key(|it| it.row.key.make_up)
+}
