@@ -15,7 +15,7 @@ import java.util.Map;
  * <p>Practise with: java Starter.java HOST PORT --join CODE --practice
  *
  * <p>Without --practice, that is one of your submissions. If several assignments are open, add
- * --assignment NAME. docs/bots.md has the protocol.
+ * --assignment NAME. docs/developers/bots.md has the protocol.
  */
 public final class Starter {
     /** You stand at map.get(row).charAt(col), next to near booms. A new map has 0 steps. */

@@ -3,7 +3,7 @@
  * Build it with:  cc -o starter starter.c
  * Practise with:  ./starter HOST PORT --join CODE --practice
  * Without --practice, that is one of your submissions. If several assignments
- * are open, add --assignment NAME. docs/bots.md has the protocol.
+ * are open, add --assignment NAME. docs/developers/bots.md has the protocol.
  */
 #define _POSIX_C_SOURCE 200809L
 

@@ -4,7 +4,7 @@
 Run it with: python3 starter.py HOST PORT --name YOURNAME
 For an assignment: python3 starter.py HOST PORT --join CODE --practice
 Without --practice, that is one of your submissions.
-docs/bots.md has the protocol.
+docs/developers/bots.md has the protocol.
 """
 
 import argparse

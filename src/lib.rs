@@ -1,7 +1,7 @@
 //! Boomhall, a text-game server for telnet, netcat, SSH and browsers.
 //!
 //! Other programs use it through its commands and its line protocol, so the
-//! library's whole interface is [`main`]. `docs/architecture.md` is the guide to
+//! library's whole interface is [`main`]. `docs/developers/architecture.md` is the guide to
 //! the code.
 
 mod cli;

@@ -22,8 +22,8 @@ fn from_file(file: &[u8]) -> Config {
 fn the_shipped_file_and_the_docs_give_every_default() {
     let shipped = include_str!("../../config/boomhall.toml");
     let docs = [
-        include_str!("../../docs/configuration.md"),
-        include_str!("../../docs/limits.md"),
+        include_str!("../../docs/hosts/configuration.md"),
+        include_str!("../../docs/hosts/limits.md"),
     ]
     .concat();
     assert_eq!(from_file(shipped.as_bytes()), Config::default());

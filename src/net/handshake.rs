@@ -1,6 +1,6 @@
 //! Finds out what kind of client has connected, without spoiling its screen.
 //!
-//! `docs/clients.md` has the steps and the client behaviour that they rest on.
+//! `docs/developers/clients.md` has the steps and the client behaviour that they rest on.
 
 use std::time::{Duration, Instant};
 

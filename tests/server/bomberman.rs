@@ -51,7 +51,7 @@ fn a_bot_plays_in_steps_and_sees_the_board_as_numbers() {
     let start = json!({"cmd": "start", "game": "bomberman", "difficulty": "advance"});
     let game = bot.ask(start)["game"].take();
     assert!(game["variant"] == "step" && game["enemies"][3]["breed"] == "drifter");
-    let (_, docs) = include_str!("../../docs/bots.md")
+    let (_, docs) = include_str!("../../docs/developers/bots.md")
         .split_once("Bomberman adds")
         .unwrap();
     for field in game.as_object().unwrap().keys() {

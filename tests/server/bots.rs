@@ -286,7 +286,7 @@ fn every_documented_error_has_its_code_and_harms_nothing() {
     }
     assert_eq!(bot.ask(json!({"cmd": "state"}))["game"]["steps"], 10);
 
-    let (_, table) = include_str!("../../docs/bots.md")
+    let (_, table) = include_str!("../../docs/developers/bots.md")
         .split_once("## Errors")
         .unwrap();
     let rows = table

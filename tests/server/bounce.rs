@@ -46,7 +46,7 @@ fn a_bot_sees_the_park_as_numbers_and_may_end_below_zero() {
     let start = json!({"cmd": "start", "game": "bounce", "difficulty": "advance"});
     let game = bot.ask(start)["game"].take();
     assert!(game["variant"] == "step" && game["level"] == 3 && game["target"].is_null());
-    let (_, docs) = include_str!("../../docs/bots.md")
+    let (_, docs) = include_str!("../../docs/developers/bots.md")
         .split_once("Bounce adds")
         .unwrap();
     for part in [

@@ -115,7 +115,7 @@ fn the_man_page_the_manual_and_the_completions_have_every_command() {
         .split(".TP\n")
         .filter_map(|it| it.split_whitespace().nth(1))
         .collect();
-    let manual = include_str!("../../docs/configuration.md");
+    let manual = include_str!("../../docs/hosts/configuration.md");
     let lines = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let commands: Vec<_> = lines
         .map_while(|line| line.split_whitespace().next())

@@ -1,4 +1,4 @@
-//! What `docs/architecture.md` says of the source, and the links between the pages.
+//! What `docs/developers/architecture.md` says of the source, and the links between the pages.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

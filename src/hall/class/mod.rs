@@ -1,4 +1,4 @@
-//! Classes, with their homework and their gradebook. `docs/classes.md` has their rules.
+//! Classes, with their homework and their gradebook. `docs/teachers/classes.md` has their rules.
 //!
 //! What a teacher decides is a [`Record`], which is copied, changed, committed and only then put
 //! in force. Homework goes by the calendar and has no timer: a run whose time is up is ended when

@@ -1,4 +1,4 @@
-//! Class tournaments. `docs/tournaments.md` has their rules.
+//! Class tournaments. `docs/teachers/tournaments.md` has their rules.
 //!
 //! Memory is the truth. All access goes through a [`TournamentGuard`], which first does
 //! whatever has fallen due, so a deadline holds however late a timer is.

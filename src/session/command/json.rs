@@ -1,4 +1,4 @@
-//! Reads a program's requests. `docs/bots.md` describes them.
+//! Reads a program's requests. `docs/developers/bots.md` describes them.
 
 use serde::Deserialize;
 use serde_json::{Map, Value};

@@ -1,4 +1,4 @@
-//! `mode json`: the view for a program. `docs/bots.md` describes it.
+//! `mode json`: the view for a program. `docs/developers/bots.md` describes it.
 
 use serde_json::{Value, json};
 

@@ -117,7 +117,7 @@ fn a_full_server_still_gives_its_figures_and_no_names() {
 fn the_documented_alerts_name_real_series() {
     let server = Server::with_all(&[]);
     server.run(&["backup", "boomhall-data/backups/"]);
-    let (_, rules) = include_str!("../../../docs/monitoring.md")
+    let (_, rules) = include_str!("../../../docs/hosts/monitoring.md")
         .split_once("```yaml")
         .unwrap();
     let words = rules
