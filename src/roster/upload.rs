@@ -1,4 +1,4 @@
-//! The files that school systems import. `docs/teachers/rosters.md` has each system's rules.
+//! The files that school systems import. `docs/teachers/exports.md` has each system's rules.
 //!
 //! An upload holds only what tells the students apart, and our marks. Any other column of the
 //! list is an old copy, which would overwrite what has been entered in the system since.
