@@ -1,4 +1,5 @@
-//! Measures Boomhall, and prints the tables of `docs/developers/performance.md`, with the goals last.
+//! Measures Boomhall, and prints the tables of `docs/developers/performance.md`, with the
+//! goals last.
 //!
 //! `cargo bench` runs every part, and `cargo bench -- PART...` some. `PART=N` gives one
 //! another size. It needs Linux, for `/proc`.

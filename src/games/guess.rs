@@ -1,5 +1,5 @@
 //! The smallest game, to copy from: guess a number. It is not in `GAMES`, and is built
-//! only for tests. `docs/developers/architecture.md` has the steps for adding one.
+//! only for tests. `docs/developers/contributing.md` has the steps for adding one.
 
 use serde::Serialize;
 

@@ -12,7 +12,7 @@ pub struct Cells {
     shown: Option<Grid>,
 }
 
-/// What turns the last frame into the next. `docs/players/connecting.md` has its form.
+/// What turns the last frame into the next. `docs/developers/web.md` has its form.
 #[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Patch {
     /// If a size is present, the page starts from an empty grid.

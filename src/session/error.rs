@@ -16,7 +16,8 @@ pub struct CommandError {
     pub not_before: Option<Instant>,
 }
 
-/// Programs rely on these names, so none may ever change. `docs/developers/bots.md` has their meanings.
+/// Programs rely on these names, so none may ever change.
+/// `docs/developers/bots.md` has their meanings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ErrorCode {

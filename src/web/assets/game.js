@@ -15,7 +15,7 @@ import { play, setStudent } from "./sound.js";
 import { Steering } from "./steering.js";
 
 /**
- * @typedef {object} Mode `docs/players/connecting.md` has the fields.
+ * @typedef {object} Mode `docs/developers/web.md` has the fields.
  * @property {string} screen
  * @property {string | null} game
  * @property {"map" | "steps" | "real_time" | null} moves

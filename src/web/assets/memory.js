@@ -1,7 +1,7 @@
 // What a tab remembers of its player from one load of the page to the next.
 
 /**
- * @typedef {object} Identity As the server last told it. `docs/players/connecting.md` has the fields.
+ * @typedef {object} Identity As the server last told it. `docs/developers/web.md` has the fields.
  * @property {string | null} [name]
  * @property {string | null} [key]
  * @property {string | null} [code]

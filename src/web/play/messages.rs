@@ -1,4 +1,4 @@
-//! What the page and the server say to each other. `docs/players/connecting.md` has the forms.
+//! What the page and the server say to each other. `docs/developers/web.md` has the forms.
 
 use serde::{Deserialize, Serialize};
 
