@@ -57,11 +57,11 @@ async fn play(seat: Seat, gap: Duration) -> Result<(Tally, Screen, TcpStream)> {
     while Instant::now() < window.end {
         let Ok(read) = timeout_at(next_key, stream.read(&mut bytes)).await else {
             next_key += gap;
-            let prompt = screen.row(23);
-            let keys = if prompt.starts_with("Press Enter to start") && started.is_none() {
+            let prompts = |text| screen.row_starts_with(23, text);
+            let keys = if started.is_none() && prompts("Press Enter to start") {
                 (started, clock) = (Some(Instant::now()), FLOOR_SECONDS);
                 b"\r".to_vec()
-            } else if !prompt.starts_with("Type again") {
+            } else if !prompts("Type again") {
                 screen.choose(&mut way).into_iter().collect()
             } else if started.take().is_some() {
                 let stored = (0..23).any(|row| screen.row(row).contains("Run: "));
@@ -107,10 +107,10 @@ impl Screen {
 
     /// Roams, with a bomb now and then. It keeps out of the dots, but looks only one cell ahead.
     fn choose(&self, way: &mut usize) -> Option<u8> {
-        let (row, col) =
-            (3..19).find_map(|row| Some((row, self.row(row).get(..36)?.find('@')?)))?;
+        let col_in = |row| (self.cells(row).iter().take(36)).position(|it| it.char() == '@');
+        let (row, col) = (3..19).find_map(|row| Some((row, col_in(row)?)))?;
         let cell = |down: isize, right: isize| {
-            self.row(row.wrapping_add_signed(down)).as_bytes()[col.wrapping_add_signed(right)]
+            self.cells(row.wrapping_add_signed(down))[col.wrapping_add_signed(right)].char()
         };
         if rand::random_ratio(1, 12) {
             return Some(b'b');
@@ -120,11 +120,11 @@ impl Screen {
         } else {
             *way
         };
-        let leading_to = |glyphs: &[u8]| {
+        let leading_to = |glyphs: &str| {
             let mut ways = (first..first + 4).map(|way| way % 4);
-            ways.find(|&way| glyphs.contains(&cell(WAYS[way].1, WAYS[way].2)))
+            ways.find(|&way| glyphs.contains(cell(WAYS[way].1, WAYS[way].2)))
         };
-        *way = leading_to(b" +").or_else(|| leading_to(b".:"))?;
+        *way = leading_to(" +").or_else(|| leading_to(".:"))?;
         Some(WAYS[*way].0)
     }
 }

@@ -125,7 +125,18 @@ impl Screen {
     }
 
     pub fn row(&self, row: usize) -> String {
-        let row = self.emulator.screen().row(row);
-        row.map(|row| row.text()).unwrap_or_default()
+        let mut text = String::with_capacity(self.cells(row).len());
+        text.extend(self.cells(row).iter().map(avt::Cell::char));
+        text
+    }
+
+    /// Far cheaper than [`Self::row`], for what is read at every key.
+    pub fn cells(&self, row: usize) -> &[avt::Cell] {
+        (self.emulator.screen().row(row)).map_or(&[], |row| row.cells())
+    }
+
+    pub fn row_starts_with(&self, row: usize, text: &str) -> bool {
+        let glyphs = self.cells(row).iter().map(avt::Cell::char);
+        glyphs.take(text.len()).eq(text.chars())
     }
 }
