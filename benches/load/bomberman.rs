@@ -19,6 +19,8 @@ const WAYS: [(u8, isize, isize); 4] = [(b'w', -1, 0), (b'a', 0, -2), (b's', 1, 0
 struct Tally {
     /// Of the ticks that changed the clock.
     lateness: Vec<Duration>,
+    /// From sending Enter until the board had come. All ticks of a run are timed from Enter.
+    starts: Vec<Duration>,
     runs: usize,
 }
 
@@ -44,6 +46,11 @@ async fn measure(games: usize, keys_per_second: u32) -> Result<(f64, Column)> {
     let on_time = lateness.partition_point(|&late| late < TICK) as f64 * 100.0 / ticks as f64;
     let runs: usize = tallies.iter().map(|tally| tally.runs).sum();
     let mut column = vec![("99th-percentile lateness", format!("{slow:.1} ms"))];
+    let mut starts: Vec<_> = tallies.iter().flat_map(|t| t.starts.clone()).collect();
+    column.push((
+        "99th-percentile start of a run",
+        format!("{:.1} ms", p99(&mut starts)),
+    ));
     column.extend(costs);
     column.push(("Ticks timed, runs finished", format!("{ticks}, {runs}")));
     Ok((on_time, column))
@@ -80,6 +87,9 @@ async fn play(seat: Seat, gap: Duration) -> Result<(Tally, Screen, TcpStream)> {
         let (before, measured) = (clock, window.contains(&now));
         if let (Some(started), Some(shown)) = (started, screen.first_floor_clock()) {
             clock = shown;
+            if tally.starts.len() == tally.runs {
+                tally.starts.push(now - started);
+            }
             // Counted from sending Enter, so the way there and back is lateness too.
             for second in (shown..before).filter(|_| measured) {
                 let due = started + Duration::from_secs(FLOOR_SECONDS - second);

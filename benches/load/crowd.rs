@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use tokio::time::sleep;
 
+use crate::cores::Cores;
 use crate::player::Tally;
 use crate::report::{Goal, median, row};
 use crate::rig::Rig;
@@ -23,6 +24,7 @@ struct Round {
     held_p99: f64,
     cpu_micros: f64,
     idle_percent: f64,
+    cores: Cores,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -47,6 +49,23 @@ pub async fn run(players: usize) -> Result<Vec<Goal>> {
     println!("| Measure | Boomhall | Floor | Ratio |\n|---|---|---|---|");
     row("CPU per move, µs", both(|it| it.cpu_micros));
     row("The whole server's memory, MiB", both(|it| it.mib));
+    row(
+        "Server running, % of a core",
+        both(|it| it.cores.server.running * 100.0),
+    );
+    row(
+        "Server waiting for a core, %",
+        both(|it| it.cores.server.waiting * 100.0),
+    );
+    row(
+        "Clients running, % of a core",
+        both(|it| it.cores.clients.running * 100.0),
+    );
+    row(
+        "Clients waiting for a core, %",
+        both(|it| it.cores.clients.waiting * 100.0),
+    );
+    row("Idle, % of a core", both(|it| it.cores.idle * 100.0));
     println!("\n{total}");
     let (few, many) = (median(few), both(|it| it.kib_each)[0]);
     let memory = |players: usize, kib: f64| {
@@ -92,6 +111,7 @@ async fn round(rig: &mut Rig, players: usize, total: &mut Tally) -> Result<Round
         p99: sample.p99,
         held_p99: sample.held_p99,
         cpu_micros: sample.cpu_micros,
+        cores: sample.cores,
         idle_percent: (rig.server.cpu_time()? - cpu).div_duration_f64(IDLE) * 100.0,
     })
 }

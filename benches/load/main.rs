@@ -9,6 +9,7 @@ mod bounce;
 mod browser;
 mod churn;
 mod class;
+mod cores;
 mod crowd;
 mod flood;
 mod floor;

@@ -15,6 +15,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 use tokio::time::sleep;
 
+use crate::cores::{CoreWatch, ThreadTimes};
+
 /// A move is saved within this time.
 const SAVE_TIME: Duration = Duration::from_secs(1);
 const STOP_TIME: Duration = Duration::from_secs(60);
@@ -139,11 +141,12 @@ impl Server {
 
     /// User and system time of every thread, the writer and the logger included.
     pub fn cpu_time(&self) -> Result<Duration> {
-        let mut nanos = 0;
-        for thread in fs::read_dir(format!("/proc/{}/task", self.child.id()))? {
-            nanos += first_number(&fs::read_to_string(thread?.path().join("schedstat"))?)?;
-        }
-        Ok(Duration::from_nanos(nanos))
+        Ok(ThreadTimes::of(self.child.id())?.running)
+    }
+
+    /// Starts to watch how the server and its clients, which are this process, share the cores.
+    pub fn watch_cores(&self) -> Result<CoreWatch> {
+        CoreWatch::start(self.child.id())
     }
 
     pub fn resident_mib(&self) -> Result<f64> {

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use futures::future::try_join_all;
+use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep_until};
@@ -56,26 +57,49 @@ where
     };
     let players: Vec<_> = (0..games).map(seat).map(play).map(tokio::spawn).collect();
     sleep_until(window.start).await;
-    let cpu = server.cpu_time()?;
+    let cores = server.watch_cores()?;
     sleep_until(window.end).await;
-    let (cpu, memory) = (server.cpu_time()? - cpu, server.resident_bytes()? - idle);
+    let (cores, memory) = (cores.stop()?, server.resident_bytes()? - idle);
+    let on_time = woken_on_time(&server)?;
     let played: Vec<_> = (try_join_all(players).await?.into_iter()).collect::<Result<_>>()?;
 
     let seconds = || played.iter().flat_map(|(_, screen, _)| &screen.bytes);
     let game_seconds = games as f64 * MEASURED.as_secs_f64();
     let mean = seconds().sum::<usize>() as f64 / game_seconds;
-    let (busiest, cpu) = (
-        seconds().max().unwrap_or(&0),
-        cpu.as_secs_f64() * 1e3 / game_seconds,
-    );
+    let busiest = seconds().max().unwrap_or(&0);
+    let cpu = cores.server.running * 1e3 / games as f64;
     let memory = memory as f64 / 1024.0 / games as f64;
     let costs = vec![
         ("Sent to a player, mean", format!("{mean:.0} B/s")),
         ("The busiest second of any player", format!("{busiest} B")),
         ("CPU per game and second", format!("{cpu:.3} ms")),
         ("Memory per game", format!("{memory:.1} KiB")),
+        (
+            "Server running, and waiting for a core",
+            cores.server.to_string(),
+        ),
+        (
+            "Clients running, and waiting for a core",
+            cores.clients.to_string(),
+        ),
+        ("Idle, of a core", format!("{:.0}%", cores.idle * 100.0)),
+        (
+            "Ticks that the server woke for within 50 ms",
+            format!("{on_time:.1}%"),
+        ),
     ];
     Ok((played.into_iter().map(|(tally, ..)| tally).collect(), costs))
+}
+
+/// The percentage by the server's own histogram, which leaves out the clients' delays.
+fn woken_on_time(server: &Server) -> Result<f64> {
+    let lateness = &server.status()?["tick_lateness"];
+    let buckets = Vec::<(f64, f64)>::deserialize(&lateness["buckets"])?;
+    let on_time = buckets.iter().filter(|&&(seconds, _)| seconds <= 0.05);
+    Ok(
+        on_time.map(|(_, ticks)| ticks).sum::<f64>() * 100.0
+            / f64::deserialize(&lateness["count"])?,
+    )
 }
 
 pub fn print<const N: usize>(columns: [(&str, Column); N]) {

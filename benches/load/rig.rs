@@ -6,6 +6,7 @@ use anyhow::Result;
 use futures::future::try_join_all;
 use tokio::time::{Instant, sleep, sleep_until};
 
+use crate::cores::Cores;
 use crate::player::{Player, Tally};
 use crate::process::Server;
 use crate::report::p99;
@@ -29,6 +30,7 @@ pub struct Sample {
     /// In milliseconds, of the answers that wait for no commit and of those that do.
     pub p99: f64,
     pub held_p99: f64,
+    pub cores: Cores,
     pub tally: Tally,
 }
 
@@ -97,7 +99,9 @@ impl Rig {
             });
         let mut tally = Tally::default();
         let games: Vec<_> = games.collect();
+        let cores = self.server.watch_cores()?;
         sleep_until(began + length + Duration::from_millis(100)).await;
+        let cores = cores.stop()?;
         for (played, player) in try_join_all(games).await? {
             tally.add(played?);
             self.players.push(player);
@@ -109,6 +113,7 @@ impl Rig {
             per_second: moves / length.as_secs_f64(),
             p99: p99(&mut tally.waits),
             held_p99: p99(&mut tally.held),
+            cores,
             tally,
         })
     }
