@@ -19,6 +19,8 @@ const WAYS: [(u8, isize, isize); 4] = [(b'w', -1, 0), (b'a', 0, -2), (b's', 1, 0
 struct Tally {
     /// Of the ticks that changed the clock.
     lateness: Vec<Duration>,
+    /// From sending Enter until the board had come. All ticks of a run are timed from Enter.
+    starts: Vec<Duration>,
     runs: usize,
 }
 
@@ -44,6 +46,11 @@ async fn measure(games: usize, keys_per_second: u32) -> Result<(f64, Column)> {
     let on_time = lateness.partition_point(|&late| late < TICK) as f64 * 100.0 / ticks as f64;
     let runs: usize = tallies.iter().map(|tally| tally.runs).sum();
     let mut column = vec![("99th-percentile lateness", format!("{slow:.1} ms"))];
+    let mut starts: Vec<_> = tallies.iter().flat_map(|t| t.starts.clone()).collect();
+    column.push((
+        "99th-percentile start of a run",
+        format!("{:.1} ms", p99(&mut starts)),
+    ));
     column.extend(costs);
     column.push(("Ticks timed, runs finished", format!("{ticks}, {runs}")));
     Ok((on_time, column))
@@ -57,11 +64,11 @@ async fn play(seat: Seat, gap: Duration) -> Result<(Tally, Screen, TcpStream)> {
     while Instant::now() < window.end {
         let Ok(read) = timeout_at(next_key, stream.read(&mut bytes)).await else {
             next_key += gap;
-            let prompt = screen.row(23);
-            let keys = if prompt.starts_with("Press Enter to start") && started.is_none() {
+            let prompts = |text| screen.row_starts_with(23, text);
+            let keys = if started.is_none() && prompts("Press Enter to start") {
                 (started, clock) = (Some(Instant::now()), FLOOR_SECONDS);
                 b"\r".to_vec()
-            } else if !prompt.starts_with("Type again") {
+            } else if !prompts("Type again") {
                 screen.choose(&mut way).into_iter().collect()
             } else if started.take().is_some() {
                 let stored = (0..23).any(|row| screen.row(row).contains("Run: "));
@@ -80,6 +87,9 @@ async fn play(seat: Seat, gap: Duration) -> Result<(Tally, Screen, TcpStream)> {
         let (before, measured) = (clock, window.contains(&now));
         if let (Some(started), Some(shown)) = (started, screen.first_floor_clock()) {
             clock = shown;
+            if tally.starts.len() == tally.runs {
+                tally.starts.push(now - started);
+            }
             // Counted from sending Enter, so the way there and back is lateness too.
             for second in (shown..before).filter(|_| measured) {
                 let due = started + Duration::from_secs(FLOOR_SECONDS - second);
@@ -107,10 +117,10 @@ impl Screen {
 
     /// Roams, with a bomb now and then. It keeps out of the dots, but looks only one cell ahead.
     fn choose(&self, way: &mut usize) -> Option<u8> {
-        let (row, col) =
-            (3..19).find_map(|row| Some((row, self.row(row).get(..36)?.find('@')?)))?;
+        let col_in = |row| (self.cells(row).iter().take(36)).position(|it| it.char() == '@');
+        let (row, col) = (3..19).find_map(|row| Some((row, col_in(row)?)))?;
         let cell = |down: isize, right: isize| {
-            self.row(row.wrapping_add_signed(down)).as_bytes()[col.wrapping_add_signed(right)]
+            self.cells(row.wrapping_add_signed(down))[col.wrapping_add_signed(right)].char()
         };
         if rand::random_ratio(1, 12) {
             return Some(b'b');
@@ -120,11 +130,11 @@ impl Screen {
         } else {
             *way
         };
-        let leading_to = |glyphs: &[u8]| {
+        let leading_to = |glyphs: &str| {
             let mut ways = (first..first + 4).map(|way| way % 4);
-            ways.find(|&way| glyphs.contains(&cell(WAYS[way].1, WAYS[way].2)))
+            ways.find(|&way| glyphs.contains(cell(WAYS[way].1, WAYS[way].2)))
         };
-        *way = leading_to(b" +").or_else(|| leading_to(b".:"))?;
+        *way = leading_to(" +").or_else(|| leading_to(".:"))?;
         Some(WAYS[*way].0)
     }
 }
