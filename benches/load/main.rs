@@ -20,6 +20,7 @@ mod logic;
 mod moves;
 mod player;
 mod process;
+mod races;
 mod real_time;
 mod report;
 mod rig;
@@ -34,7 +35,7 @@ use self::report::Goal;
 type Part = fn(usize) -> Result<Vec<Goal>>;
 
 /// Each with its usual size.
-const PARTS: [(&str, Part, usize); 17] = [
+const PARTS: [(&str, Part, usize); 18] = [
     ("moves", moves::run, 1_000),
     ("crowd", crowd::run, 10_000),
     ("bomberman", bomberman::run, 3_000),
@@ -49,6 +50,7 @@ const PARTS: [(&str, Part, usize); 17] = [
     ("idle", class::idle::run, 200),
     ("browser", browser::run, 300),
     ("web-bounce", web_bounce::run, 1_000),
+    ("races", races::run, 100),
     ("fairness", logic::fairness::run, 24),
     ("scripts", logic::scripts::run, 10_000),
     ("prover", logic::cost::run, 100),

@@ -44,6 +44,14 @@ impl Server {
         Self::with_settings(folder, &ONE_ADDRESS)
     }
 
+    /// The same, and every run of a kind has the same map.
+    pub fn with_one_map() -> Result<Self> {
+        let folder = Arc::new(tempfile::tempdir()?);
+        let mut command = program(folder.path());
+        command.args(["--seed", "1"]);
+        Self::of(command, folder, &ONE_ADDRESS)
+    }
+
     pub fn with_default_limits() -> Result<Self> {
         Self::with_settings(Arc::new(tempfile::tempdir()?), &[])
     }

@@ -3,4 +3,4 @@
 pub mod cost;
 pub mod fairness;
 pub mod scripts;
-mod student;
+pub mod student;

@@ -38,12 +38,12 @@ impl Attempt {
 }
 
 impl TournamentGuard<'_> {
-    /// In the order of the seats. There are none outside a round, in a freeze, or while the class
-    /// sees no standings. `standings` are the public ones.
+    /// In the order of the seats. There are none outside a round or in a freeze, and while the class
+    /// sees no standings they have no names. `standings` are the public ones.
     pub fn lanes(&self, standings: &Standings) -> Vec<Lane> {
         let progress = &self.state.progress;
         let is_open = matches!(progress.phase, Phase::Open { .. });
-        if !is_open || progress.frozen_at.is_some() || progress.visibility == Visibility::None {
+        if !is_open || progress.frozen_at.is_some() {
             return Vec::new();
         }
         let (round, mut totals) = (progress.opened - 1, vec![None; self.state.seats.len()]);
@@ -102,6 +102,10 @@ impl TournamentGuard<'_> {
             }
             keep_leaders(&mut lanes, |it| it);
             lanes.iter_mut().for_each(|lane| lane.place = 0);
+        } else if progress.visibility == Visibility::None {
+            // The order of the seats would tell whose lane is whose.
+            lanes.sort_by_key(|lane| (std::cmp::Reverse(lane.progress), lane.state.name()));
+            lanes.iter_mut().for_each(|lane| lane.name.clear());
         }
         lanes
     }

@@ -103,6 +103,7 @@ fn tournament(tournament: &Arc<Tournament>, site: &str) -> Markup {
     let board = tournament.board();
     let (headline, names) = (board.listing.headline, Names::of(&board.standings.rows));
     let (visibility, has_rows) = (board.standings.visibility, !board.standings.rows.is_empty());
+    let own_score = html! { p.empty { "Your own score is on your screen." } };
     html! {
         div #room data-live.waiting[headline.stage == Stage::Waiting] {
             (heading(&board, &tournament.rounds()))
@@ -111,12 +112,13 @@ fn tournament(tournament: &Arc<Tournament>, site: &str) -> Markup {
                     (invitation(&board.listing, site))
                 }
                 @match headline.stage {
-                    _ if visibility == Visibility::None => section { p.empty { "Your own score is on your screen." } },
                     _ if !board.lanes.is_empty() => {
                         (lanes::section(&Vec::from_iter(&board.lanes), html! {
                             @if visibility == Visibility::Leaders && has_rows { (standings::leaders(&board, &names)) }
+                            @if visibility == Visibility::None { (own_score) }
                         }))
                     }
+                    _ if visibility == Visibility::None => section { (own_score) },
                     Stage::Waiting | Stage::Open | Stage::Between if visibility == Visibility::Leaders && !has_rows => {
                         section { p.empty { "The leaders will appear here." } }
                     }

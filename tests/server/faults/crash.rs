@@ -81,7 +81,7 @@ impl Witness {
     }
 }
 
-fn ask(stream: &mut TcpStream, line: &str) -> Option<String> {
+pub fn ask(stream: &mut TcpStream, line: &str) -> Option<String> {
     stream.write_all(format!("{line}\n").as_bytes()).ok()?;
     let (mut answer, mut bytes) = (Vec::new(), [0; 4096]);
     while !answer.ends_with(b"> ") || answer.ends_with(b"Your name> ") {

@@ -2,6 +2,7 @@
 
 mod clock;
 mod crash;
+mod crash_in_class;
 mod displaced;
 pub mod erase;
 #[cfg(target_os = "linux")]

@@ -34,7 +34,7 @@ fn a_round_has_lanes_that_obey_a_freeze_and_then_a_position_with_no_name() {
         .is(200, &["Alma", "Bodil"])
         .lacks(&["Cyrus", "Dirk"]);
     host(&server, "show none");
-    projector().lacks(&["Alma", "arrived"]);
+    projector().is(200, &states).lacks(&["Alma", "Dirk"]);
     host(&server, "show all");
     host(&server, "freeze");
     guess(&mut bodil);

@@ -96,8 +96,13 @@ fn clock(room: &RaceRoom) -> Markup {
 /// What stands above the map, beside the run's own figures.
 pub fn status(room: &RaceRoom) -> Markup {
     html! {
-        p.standing { strong { (room.race().and_then(wording::standing).unwrap_or_default()) } " " (clock(room)) }
-        @if let Some(left) = room.hold_left() { p.held role="timer" { "Held still: " strong { (whole_seconds(left)) } } }
+        p.standing {
+            @match room.hold_left() {
+                Some(left) => strong.held role="timer" { "Held " (whole_seconds(left)) " s" },
+                None => strong { (room.race().and_then(wording::standing).unwrap_or_default()) },
+            }
+            " " (clock(room))
+        }
     }
 }
 
