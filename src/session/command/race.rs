@@ -156,6 +156,8 @@ impl RaceControl {
         };
         let text = match self {
             Self::Lanes => {
+                // A line client is not woken for the others' moves, so its view may be old.
+                room.refresh(state.mode.redraws(), state.now);
                 let race = room
                     .race()
                     .ok_or_else(|| ErrorCode::WrongState.error("There has been no race yet."))?;

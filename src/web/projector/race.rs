@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::{lanes, title};
+use crate::hall::Lane;
 use crate::hall::rooms::{RaceRoomView, RaceView};
 use crate::screen::{countdown, whole_seconds};
 use crate::session::render::html::race_outcome;
@@ -49,10 +50,17 @@ pub fn room(class: &str, view: &RaceRoomView, site: &str) -> Markup {
                 }
                 Some(race) if race.racers.is_empty() => section { p.empty { "The leaders will appear here." } },
                 Some(race) if race.is_over && !view.is_frozen => (places(race)),
-                Some(race) => (lanes::section(&race.lanes(), html! {})),
+                Some(race) => (lanes::section(&by_name(race), html! {})),
             }
         }
     }
+}
+
+/// In this order each student finds their lane, and it stays where it is.
+fn by_name(race: &RaceView) -> Vec<&Lane> {
+    let mut lanes = race.lanes();
+    lanes.sort_by_cached_key(|lane| lane.name.to_lowercase());
+    lanes
 }
 
 fn places(race: &RaceView) -> Markup {

@@ -11,7 +11,7 @@ fn a_teacher_runs_a_race_that_counts_for_nothing_and_stays_in_the_class() {
         create(&server, &format!("{LIST}Di Ek,74,\n")),
         route(&server),
     );
-    set_homework(&server, "week", "");
+    set_homework(&server, "week", "--maps 1");
     let (console, mut ada, mut bo) = (
         Http::host(&server),
         join(&server, &codes[0]),
@@ -47,7 +47,7 @@ fn a_teacher_runs_a_race_that_counts_for_nothing_and_stays_in_the_class() {
     console
         .post(PAGE, "deed=start")
         .is(200, &["under way already"]);
-    let mut late = join(&server, &codes[3]);
+    let late = join(&server, &codes[3]);
     late.sees(&["You are in the next one"]);
     for student in [&mut ada, &mut bo, &mut cy] {
         until_told(student, "Move> ");

@@ -9,6 +9,7 @@ const GUTTER: usize = 1;
 /// From this width on, a lane has its percentage and its state in words.
 const WORDY_COLS: usize = 48;
 const WORDS_COLS: usize = 13;
+const TOTAL_COLS: usize = 8;
 const PLACE_COLS: usize = 3;
 
 /// Fills an area with as few columns of lanes as will hold them all.
@@ -28,10 +29,16 @@ pub fn draw_lanes(lanes: &[&Lane], has_places: bool, at: Point, area: Size, grid
         .map(|it| display_width(&it.name))
         .max()
         .unwrap_or(0);
+    let has_totals =
+        cols >= MIN_LANE_COLS + 2 * TOTAL_COLS && lanes.iter().any(|it| it.total.is_some());
     let name_cols = widest.min(cols * if has_places { 2 } else { 3 } / 5);
     for (index, lane) in lanes.iter().enumerate() {
         let mut col = at.col + index / rows * (cols + GUTTER);
-        let (row, end) = (at.row + index % rows * gap, col + cols);
+        let row = at.row + index % rows * gap;
+        let end = col + cols - TOTAL_COLS * usize::from(has_totals);
+        if let Some(total) = lane.total.filter(|_| has_totals) {
+            grid.text(end, row, &format!("{total:>TOTAL_COLS$.2}"), Style::BOLD);
+        }
         let (colour, mark) = look(lane);
         let style = if lane.is_own {
             Style::YELLOW.bold()

@@ -23,6 +23,8 @@ pub(super) fn lane_values<'a>(lanes: impl IntoIterator<Item = &'a Lane>) -> Valu
 }
 
 fn list<'a>(lanes: impl IntoIterator<Item = &'a Lane>, is_filled: bool) -> Markup {
+    let lanes = Vec::from_iter(lanes);
+    let has_totals = lanes.iter().any(|lane| lane.total.is_some());
     html! {
         ol.lanes {
             @for lane in lanes {
@@ -35,7 +37,7 @@ fn list<'a>(lanes: impl IntoIterator<Item = &'a Lane>, is_filled: bool) -> Marku
                         rect.covered width={ (progress) "%" } {}
                         circle cx={ (progress) "%" } cy="50%" {}
                     }
-                    @if lane.total.is_some() { span.total { (score(lane.total)) } }
+                    @if has_totals { span.total { (score(lane.total)) } }
                 }
             }
         }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{class, prose, race};
+use super::prose::{self, code};
+use super::{class, race};
 use crate::hall::{BoardId, Row};
 use crate::screen::count;
 use crate::session::page::{
@@ -39,15 +40,6 @@ pub fn speak(page: &Page) -> Vec<String> {
         paging.map(|it| format!("Page {} of {}. Type next, or back.", it.number, it.pages)),
     );
     lines
-}
-
-/// A screen reader would try to say a code as a word, so it is spelt too.
-pub fn code(label: &str, code: &str) -> String {
-    let group = |group: &str| Vec::from_iter(group.chars().map(String::from)).join(" ");
-    format!(
-        "{label}: {code}. That is {}.",
-        Vec::from_iter(code.split('-').map(group)).join(", ")
-    )
 }
 
 fn board_name(id: BoardId) -> String {

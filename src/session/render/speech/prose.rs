@@ -34,6 +34,15 @@ pub fn name(name: &str) -> String {
     fitted(name, NAME_COLS)
 }
 
+/// A screen reader would try to say a code as a word, so it is spelt too.
+pub fn code(label: &str, code: &str) -> String {
+    let group = |group: &str| Vec::from_iter(group.chars().map(String::from)).join(" ");
+    format!(
+        "{label}: {code}. That is {}.",
+        Vec::from_iter(code.split('-').map(group)).join(", ")
+    )
+}
+
 /// Like `2 minutes 5 seconds`.
 pub fn time(time: Duration) -> String {
     let seconds = time.as_secs() as usize;

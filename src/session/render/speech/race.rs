@@ -70,7 +70,7 @@ fn gathering(room: &RaceRoom) -> Vec<String> {
         Some(code) => vec![
             format!(
                 "{} Friends type race and that code.",
-                super::page::code("Room", &code.to_string())
+                prose::code("Room", &code.to_string())
             ),
             "To begin, type: start. Or type add for a computer, a difficulty, help, or menu."
                 .into(),
