@@ -57,6 +57,11 @@ impl Playback {
         self.whole.world().tally()
     }
 
+    /// The progress at the end of the run, whatever the frame.
+    pub fn progress(&self) -> Option<u8> {
+        self.whole.world().progress()
+    }
+
     pub(super) fn seed(&self) -> Seed {
         self.whole.seed()
     }

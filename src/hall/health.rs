@@ -81,7 +81,7 @@ impl Health {
         hall.rooms.probe_lock();
         drop(hall.results.leaderboard());
         let players = count(hall.connections.player_count(), "player");
-        let games = hall.players.live.count() + hall.tournaments.attempt_count();
+        let games = live_games(hall) + hall.tournaments.attempt_count();
         let mut line = format!("{players}, {}", count(games, "live game"));
         if failing {
             line += "; RESULTS CANNOT BE SAVED";
@@ -108,7 +108,7 @@ impl Health {
             players: hall.connections.player_count(),
             connections: Protocol::ALL.map(open).into(),
             max_connections: hall.gate.capacity(),
-            live_games: hall.players.live.count(),
+            live_games: live_games(hall),
             tournament_games: hall.tournaments.attempt_count(),
             results,
             refusals: hall.gate.refusals(),
@@ -120,4 +120,8 @@ impl Health {
             tasks: Handle::current().metrics().num_alive_tasks(),
         }
     }
+}
+
+fn live_games(hall: &Hall) -> usize {
+    hall.players.live.count() + hall.results.races.racer_count()
 }

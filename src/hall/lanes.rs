@@ -48,6 +48,11 @@ impl LaneState {
     }
 }
 
+/// The place that a progress has among all of them. Those who are level share a place.
+pub(super) fn place_among(all: &[u8], progress: u8) -> usize {
+    1 + all.iter().filter(|&&it| it > progress).count()
+}
+
 /// Keeps the leaders' lanes and the viewer's own. However few play, nobody is shown to be last.
 pub(super) fn keep_leaders<T>(items: &mut Vec<T>, lane: impl Fn(&T) -> &Lane) {
     let last_place = items.iter().map(|it| lane(it).place).max().unwrap_or(0);

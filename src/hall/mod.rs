@@ -1,7 +1,8 @@
 //! The hall: all that connections share. Each part owns its state, and [`Hall`] only wires them.
 //!
-//! Locks nest only in this order: the register of names or the list of rooms, a room, an online
-//! player or a tournament or a class, a run, a class's attempt or the writer's queue. Apart from those, a connection's
+//! Locks nest only in this order: the register of names or the list of rooms or a class's link to
+//! its room, a room, an online player or a tournament or a class, a run, a class's attempt or the
+//! writer's queue or the races under way. Apart from those, a connection's
 //! identity comes before its place and then the gate, and the console's links before its sign-ins
 //! and then the writer's queue. No other lock is taken under any of the rest.
 //!

@@ -16,10 +16,14 @@ pub fn on_change(state: &mut State) -> Effect {
     let known = std::mem::take(&mut member.known);
     let mut offers = member.look_around(state.now);
     offers.retain(|offer| Playable::of(offer).is_some_and(|it| !known.contains(&it)));
-    if let Some(effect) = leave_what_closed(state)
-        .or_else(|| announce(offers, state))
-        .or_else(|| call_to_race(state))
-    {
+    let has_race_news = member.has_race_news();
+    if let Some(effect) = leave_what_closed(state).or_else(|| announce(offers, state)) {
+        // One wake-up has one answer, so the call to a race needs another.
+        if has_race_news {
+            state.connection.mailbox().mark_changed();
+        }
+        return effect;
+    } else if let Some(effect) = call_to_race(state) {
         return effect;
     }
     match news::on_mail(ControlMessage::Changed, state) {
@@ -79,11 +83,12 @@ fn call_to_race(state: &mut State) -> Option<Effect> {
     }
 }
 
-/// A round takes the student to its lobby, unless they are in a run.
+/// A round takes the student to its lobby, unless they are in a run. Its clock is running, so it
+/// also takes them out of a race, which is not marked.
 fn announce(new: Vec<Offer>, state: &mut State) -> Option<Effect> {
-    let is_in_run = state.playing().is_some()
-        || state.is_racing()
-        || state.role.seat().is_some_and(|seat| seat.can_play());
+    let is_in_run =
+        state.playing().is_some() || state.role.seat().is_some_and(|seat| seat.can_play());
+    let is_racing = state.is_racing();
     let Role::Member(member) = &mut state.role else {
         return None;
     };
@@ -104,12 +109,9 @@ fn announce(new: Vec<Offer>, state: &mut State) -> Option<Effect> {
         0 => format!("Round {} of {name} is open.", attempt.round),
         _ => format!("You have a make-up for round {} of {name}.", attempt.round),
     };
-    if is_in_run {
-        if state.is_racing() {
-            return Some(state.notify(format!(
-                "{news} To leave the race for it, type: play {name}"
-            )));
-        }
+    if is_racing && attempt.make_up > 0 {
+        return Some(state.notify(format!("{news} After the race, type: play {name}")));
+    } else if is_in_run {
         let how = match state.is_steering() && state.role.may_pause() {
             true => state.keyboard().name_keys("Press {p}, and then type"),
             false => "Type".into(),

@@ -26,6 +26,8 @@ pub struct Mark {
 pub struct StoredAttempt<R> {
     pub row: R,
     pub mark: Option<Mark>,
+    /// How far a finished run came. It takes a replay, so only an open round's attempts have it.
+    pub progress: Option<u8>,
     pub unfinished: Option<UnfinishedAttempt>,
 }
 
@@ -87,6 +89,7 @@ impl Database {
             Ok(StoredAttempt {
                 row: read(row, 13)?,
                 mark: points.map(|points| Mark { points, steps, run }),
+                progress: None,
                 unfinished,
             })
         })

@@ -62,7 +62,7 @@ fn registry(health: Health) -> Registry {
     gauge("max_connections", help, health.max_connections);
     let help = "Connections past the name prompt";
     gauge("players", help, health.players);
-    let help = "Players who are in a practice run or a battle";
+    let help = "Players who are in a practice run, a battle or a race";
     gauge("live_games", help, health.live_games);
     let help = "Students' attempts under way";
     gauge("tournament_games", help, health.tournament_games);

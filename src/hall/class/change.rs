@@ -150,6 +150,9 @@ impl Class {
             state.disconnect(number, |_| true, &reason, now);
         }
         drop(state);
+        if new.archived {
+            self.close_race_room();
+        }
         self.publish();
     }
 

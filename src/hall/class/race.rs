@@ -56,7 +56,7 @@ impl Class {
         Ok(done)
     }
 
-    /// Ends any race where it stands, so that its runs are saved before the class's are deleted.
+    /// Ends any race where it stands. Its runs are then queued, ahead of a deletion of the class's.
     pub(super) fn close_race_room(&self) {
         self.race_room()
             .inspect(|room| _ = room.apply(RaceCommand::Close, now()));

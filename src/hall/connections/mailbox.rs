@@ -94,7 +94,7 @@ impl Mailbox {
     }
 
     /// However often this is called between two polls, one `Changed` arrives.
-    pub(in crate::hall) fn mark_changed(&self) {
+    pub fn mark_changed(&self) {
         self.changed.store(true, Ordering::Release);
         self.waker.wake();
     }

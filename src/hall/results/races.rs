@@ -1,7 +1,7 @@
 //! Numbers the races, and knows which are under way. Their finished runs must stay hidden, as a
 //! replay would show the map to those who are still on it.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicI64, Ordering};
 
@@ -10,28 +10,33 @@ use crate::util::lock;
 
 pub(in crate::hall) struct RacesUnderWay {
     next_id: AtomicI64,
-    ids: Mutex<HashSet<RaceId>>,
+    /// How many people started in each.
+    people: Mutex<HashMap<RaceId, usize>>,
 }
 
 impl RacesUnderWay {
     pub(super) fn new(next_id: RaceId) -> Self {
         Self {
             next_id: AtomicI64::new(next_id.0),
-            ids: Mutex::default(),
+            people: Mutex::default(),
         }
     }
 
-    pub fn begin(&self) -> RaceId {
+    pub fn begin(&self, people: usize) -> RaceId {
         let id = RaceId(self.next_id.fetch_add(1, Ordering::Relaxed));
-        lock(&self.ids).insert(id);
+        lock(&self.people).insert(id, people);
         id
     }
 
     pub fn end(&self, id: RaceId) {
-        lock(&self.ids).remove(&id);
+        lock(&self.people).remove(&id);
     }
 
     pub fn contains(&self, id: RaceId) -> bool {
-        lock(&self.ids).contains(&id)
+        lock(&self.people).contains_key(&id)
+    }
+
+    pub fn racer_count(&self) -> usize {
+        lock(&self.people).values().sum()
     }
 }

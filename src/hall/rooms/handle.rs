@@ -32,11 +32,7 @@ impl RoomHandle {
 
     /// `None` for a class's room.
     pub fn code(&self) -> Option<RoomCode> {
-        self.room
-            .state()
-            .reserved_until
-            .is_none()
-            .then_some(self.room.code)
+        (!self.room.state().is_for_class()).then_some(self.room.code)
     }
 
     /// With `wants_frames`, the connection is woken for the racers' moves from now on.
@@ -46,6 +42,7 @@ impl RoomHandle {
         if let Some(member) = state.members.0[self.slot].as_mut().filter(|_| is_member) {
             member.wants_frames = wants_frames;
         }
+        let code = (!state.is_for_class()).then_some(self.room.code);
         match &mut state.contest {
             Contest::Battles(battles) => RoomView::Battles(battles.view(
                 self.room.code,
@@ -61,7 +58,7 @@ impl RoomHandle {
                     Viewer::Projector
                 };
                 RoomView::Races(RaceRoomView {
-                    code: state.reserved_until.is_none().then_some(self.room.code),
+                    code,
                     is_closed: state.closed,
                     ..races.view(state.kind, &mut state.members, viewer, now)
                 })
@@ -126,14 +123,17 @@ impl RoomHandle {
 
     /// Gives the slot up at once.
     pub fn leave(&self, now: Instant) {
-        self.change_even_if_closed(|state| state.vacate(self.slot, now));
+        self.change_even_if_disconnected(|state| state.vacate(self.slot, now));
     }
 
     fn change<T>(&self, change: impl FnOnce(&mut RoomState) -> T) -> Option<T> {
-        (!self.person.mailbox().is_closed()).then(|| self.change_even_if_closed(change))?
+        (!self.person.mailbox().is_closed()).then(|| self.change_even_if_disconnected(change))?
     }
 
-    fn change_even_if_closed<T>(&self, change: impl FnOnce(&mut RoomState) -> T) -> Option<T> {
+    fn change_even_if_disconnected<T>(
+        &self,
+        change: impl FnOnce(&mut RoomState) -> T,
+    ) -> Option<T> {
         self.room
             .change(|state| self.is_member(state).then(|| change(state)))
     }
@@ -154,7 +154,7 @@ impl RoomHandle {
 
 impl Drop for RoomHandle {
     fn drop(&mut self) {
-        self.change_even_if_closed(|state| {
+        self.change_even_if_disconnected(|state| {
             let until = now() + state.grace();
             if let Some(member) = &mut state.members.0[self.slot] {
                 member.kept_until = Some(until);

@@ -63,6 +63,14 @@ impl Person {
         }
     }
 
+    /// A student's seat in their class.
+    pub fn seat(&self) -> Option<usize> {
+        match self {
+            Self::Player(_) => None,
+            Self::Student(student) => Some(student.seat),
+        }
+    }
+
     pub fn is_same_connection(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Player(one), Self::Player(other)) => Arc::ptr_eq(one, other),

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use super::members::{Members, Person};
 use crate::games::{Action, ComputerRacer, Kind, Run, Seed, Tally, Visit, time_limit};
-use crate::hall::lanes::{Lane, LaneState};
+use crate::hall::lanes::{Lane, LaneState, place_among};
 use crate::hall::runs::{COUNTDOWN, Owner, RaceEntry, RunState, RunStatus, Runs, SharedRun};
 use crate::store::{RaceId, RunId};
 
-/// Once somebody is done, a race ends if nobody else has moved for this long.
+/// Once somebody is done, a race ends if nobody has stepped on a new cell for this long.
+/// A hold does not extend that, or one blind guesser could keep a room waiting.
 pub const MAX_STANDSTILL: Duration = Duration::from_secs(90);
 
 pub(super) struct Race {
@@ -19,8 +20,8 @@ pub(super) struct Race {
     pub racers: Vec<Racer>,
     /// The time of the latest move. No later move counts as earlier, so times agree with places.
     clock: Instant,
-    /// When a person last moved.
-    last_move: Instant,
+    /// When a person last stepped on a new cell.
+    last_advance: Instant,
     /// How many racers have reached the exit, and how many have given up, committed or not.
     arrivals: usize,
     resignations: usize,
@@ -63,7 +64,7 @@ impl Race {
     /// Begins the countdown for every member.
     pub fn new(kind: Kind, members: &mut Members, runs: &Arc<Runs>, now: Instant) -> Self {
         let (id, size, starts) = (
-            runs.results.races.begin(),
+            runs.results.races.begin(members.people().count()),
             members.iter().count(),
             now + COUNTDOWN,
         );
@@ -110,7 +111,7 @@ impl Race {
             starts,
             racers: racers.collect(),
             clock: now,
-            last_move: starts,
+            last_advance: starts,
             arrivals: 0,
             resignations: 0,
             runs: Arc::clone(runs),
@@ -125,16 +126,12 @@ impl Race {
     /// people who have stopped playing.
     pub fn ends(&self) -> Instant {
         let people = || self.racers.iter().filter(|it| it.computer.is_none());
-        let free_again = people()
-            .filter(|it| !it.has_ended)
-            .map(|it| it.held_until)
-            .max();
-        match free_again {
-            None => self.clock,
-            Some(free) if people().any(|it| it.has_ended) => self
-                .time_is_up()
-                .min(self.last_move.max(free) + MAX_STANDSTILL),
-            Some(_) => self.time_is_up(),
+        if people().all(|it| it.has_ended) {
+            self.clock
+        } else if people().any(|it| it.has_ended) {
+            self.time_is_up().min(self.last_advance + MAX_STANDSTILL)
+        } else {
+            self.time_is_up()
         }
     }
 
@@ -153,9 +150,11 @@ impl Race {
         self.clock = self.clock.max(now);
         let (size, racer) = (self.racers.len(), &mut self.racers[index]);
         let played = racer.run.play(bot, self.clock, |run| {
-            let (events, result) = (run.events(), moves(run));
-            if run.events() > events && racer.computer.is_none() {
-                self.last_move = self.last_move.max(self.clock);
+            let walked = |run: &Run| run.world().race_log().map(|log| log.path.len());
+            let (before, result) = (walked(run), moves(run));
+            // The standstill also counts from the moment that somebody is done.
+            if racer.computer.is_none() && (walked(run) > before || run.is_over()) {
+                self.last_advance = self.last_advance.max(self.clock);
             }
             let world = run.world();
             // Those who give up take the last places, so that every place is final at once.
@@ -213,19 +212,15 @@ impl Race {
     /// Ends every run that is still going, and places those racers by their closest approach.
     pub fn stop(&mut self, now: Instant) {
         let going = Vec::from_iter((0..self.racers.len()).filter(|&it| !self.racers[it].has_ended));
-        for &index in &going {
-            let racer = &self.racers[index];
-            let ahead = going
-                .iter()
-                .filter(|&&it| self.racers[it].progress > racer.progress);
-            racer
-                .entry
-                .place
-                .get_or_init(|| self.arrivals + ahead.count() + 1);
+        let progresses = Vec::from_iter(going.iter().map(|&it| self.racers[it].progress));
+        for racer in going.iter().map(|&it| &self.racers[it]) {
+            let place = self.arrivals + place_among(&progresses, racer.progress);
+            racer.entry.place.get_or_init(|| place);
         }
         for index in going {
             self.play(index, false, now, |run| run.act(Action::Deadline));
         }
+        self.runs.results.races.end(self.id);
     }
 
     /// A run whose end waits for its commit.
@@ -282,7 +277,7 @@ impl Race {
                 None => LaneState::Moving,
             },
             place: racer.result.as_ref().map_or_else(
-                || arrivals + 1 + going.iter().filter(|&&it| it > racer.progress).count(),
+                || arrivals + place_among(&going, racer.progress),
                 |result| result.place,
             ),
             total: None,
@@ -296,7 +291,6 @@ impl Race {
 impl Drop for Race {
     fn drop(&mut self) {
         self.stop(crate::util::now());
-        self.runs.results.races.end(self.id);
     }
 }
 

@@ -256,7 +256,11 @@ impl Races {
         let (is_over, is_public) = (self.scores.is_some(), viewer != Viewer::Teacher);
         let frozen = self.frozen.as_ref().filter(|_| is_public);
         let lanes = race.lanes(members, own, now).into_iter().enumerate();
-        let mut racers = Vec::from_iter(lanes.map(|(index, lane)| {
+        let mut racers = Vec::from_iter(lanes.map(|(index, mut lane)| {
+            // A racer's own place would tell them how the others move.
+            if let Some(frozen) = frozen.filter(|_| race.racers[index].result.is_none()) {
+                lane.place = frozen[index].place;
+            }
             match frozen.filter(|_| !lane.is_own) {
                 Some(frozen) => RacerView {
                     lane: frozen[index].clone(),

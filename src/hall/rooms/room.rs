@@ -1,5 +1,6 @@
 //! One room: its members, its battles or races, and the loop that keeps it going.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -40,6 +41,8 @@ pub(super) struct RoomState {
     pub contest: Contest,
     /// A class's room stays open until this time, whether or not anybody is in it.
     pub reserved_until: Option<Instant>,
+    /// By seat, the running scores of a class's students who have left the room.
+    kept_scores: HashMap<usize, usize>,
     pub closed: bool,
 }
 
@@ -64,6 +67,7 @@ impl Room {
                 members: Members::new(slots),
                 contest,
                 reserved_until: None,
+                kept_scores: HashMap::new(),
                 closed: false,
             }),
         })
@@ -120,6 +124,10 @@ impl Room {
 }
 
 impl RoomState {
+    pub fn is_for_class(&self) -> bool {
+        self.reserved_until.is_some()
+    }
+
     pub fn grace(&self) -> Duration {
         if self.kind.is_race() {
             RACE_GRACE
@@ -145,18 +153,30 @@ impl RoomState {
         let slot = own.or(members.empty_slot()).or(members.computer_slot());
         let slot = slot.ok_or(RoomError::Full(members.0.len()))?;
         let before = members.0[slot].take().filter(|_| own.is_some());
+        let kept_score = person
+            .seat()
+            .and_then(|seat| self.kept_scores.remove(&seat));
+        let before = before.unwrap_or_else(|| Member {
+            score: kept_score.unwrap_or(0),
+            ..Member::default()
+        });
         members.0[slot] = Some(Member {
             person: Some(person.clone()),
             name: person.display_name(),
             kept_until: None,
-            ..before.unwrap_or_default()
+            ..before
         });
         Ok(slot)
     }
 
     /// Frees a slot. Its member gives up the battle or the race that they are in.
     pub fn vacate(&mut self, slot: usize, now: Instant) {
-        match (self.members.0[slot].take(), &mut self.contest) {
+        let member = self.members.0[slot].take();
+        let seated = member
+            .as_ref()
+            .and_then(|it| Some((it.person.as_ref()?.seat()?, it.score)));
+        self.kept_scores.extend(seated);
+        match (member, &mut self.contest) {
             (Some(Member { fighting: true, .. }), Contest::Battles(battles)) => {
                 battles.act(&mut self.members, slot, Action::Resign, now);
             }
@@ -221,9 +241,7 @@ impl RoomState {
                 races.mark_stale();
             }
         }
-        if self.closed
-            || is_over
-            || self.reserved_until.is_none() && self.members.people().next().is_none()
+        if self.closed || is_over || !self.is_for_class() && self.members.people().next().is_none()
         {
             self.close(now);
             return None;

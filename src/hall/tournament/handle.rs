@@ -220,15 +220,19 @@ impl SeatHandle {
     ) -> Result<(T, Option<RunStatus>), PlayError> {
         let mut guard = self.lock_to_play(now)?;
         let played = run.play(method == InputMethod::Json, now, |run| {
-            let events = run.events();
-            (moves(run), run.events() > events, run.world().progress())
+            let (events, points) = (run.events(), run.world().points());
+            (
+                moves(run),
+                run.events() > events,
+                (run.world().progress(), points),
+            )
         });
-        let ((result, moved, progress), status) = played.ok_or(PlayError::NoAttempt)?;
+        let ((result, moved, reach), status) = played.ok_or(PlayError::NoAttempt)?;
         let mut attempts = guard.state.seats[self.number].attempts.iter_mut();
         let Some(attempt) = attempts.find(|attempt| attempt.run.is_some()) else {
             return Ok((result, status));
         };
-        attempt.progress = progress;
+        (attempt.progress, attempt.points_before_move) = reach;
         if moved
             && !self.allows_bots()
             && attempt.pace.note(method == InputMethod::Key, now)

@@ -2,7 +2,7 @@
 
 use super::guard::TournamentGuard;
 use super::{Attempt, Seat, Standings};
-use crate::hall::lanes::{Lane, LaneState, keep_leaders};
+use crate::hall::lanes::{Lane, LaneState, keep_leaders, place_among};
 use crate::store::{Phase, Visibility};
 
 /// The room for a student's name. A longer one is cut, and gets its seat's number.
@@ -32,7 +32,7 @@ impl Attempt {
         // An arrival is shown only once it is committed.
         seen.unwrap_or(Reach {
             progress: self.progress.map(|it| it.min(99)),
-            points: 0,
+            points: self.points_before_move,
         })
     }
 }
@@ -98,7 +98,7 @@ impl TournamentGuard<'_> {
         if progress.visibility == Visibility::Leaders {
             let all = Vec::from_iter(lanes.iter().map(|it| it.progress));
             for lane in &mut lanes {
-                lane.place = 1 + all.iter().filter(|&&it| it > lane.progress).count();
+                lane.place = place_among(&all, lane.progress);
             }
             keep_leaders(&mut lanes, |it| it);
             lanes.iter_mut().for_each(|lane| lane.place = 0);

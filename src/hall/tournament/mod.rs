@@ -165,11 +165,12 @@ impl Tournament {
         let mut state = lock(&tournament.state);
         for stored in stored.attempts {
             let (key, mut attempt) = (stored.row.key, Attempt::new(stored.row));
-            attempt.mark = stored.mark;
+            (attempt.mark, attempt.progress) = (stored.mark, stored.progress);
             if let Some(UnfinishedAttempt { id, record, bot }) = stored.unfinished {
                 match record.and_then(|record| record.resume()) {
                     Ok(run) => {
                         let owner = tournament.owner_of(key);
+                        attempt.progress = run.world().progress();
                         attempt.run = Some(shared.runs.restore(id, run, bot, owner));
                     }
                     Err(damage) => {

@@ -56,8 +56,10 @@ pub(super) struct Attempt {
     pub run: Option<Arc<SharedRun>>,
     pub mark: Option<Mark>,
     pub pace: Pace,
-    /// How far the last move since the server's start had come, in a game with an exit.
+    /// How far the attempt had come at its last move, in a game with an exit.
     pub progress: Option<u8>,
+    /// What the attempt's lane shows while a move waits for its commit.
+    pub points_before_move: i32,
 }
 
 impl Occupant {
@@ -107,6 +109,7 @@ impl Attempt {
             mark: None,
             pace: Pace::default(),
             progress: None,
+            points_before_move: 0,
         }
     }
 

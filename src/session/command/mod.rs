@@ -203,7 +203,31 @@ impl Command {
         })
     }
 
+    /// Whether the command leads to another screen, and so out of a room.
+    fn leaves_room(&self) -> bool {
+        matches!(
+            self,
+            Self::Menu
+                | Self::Difficulties(_)
+                | Self::Start(..)
+                | Self::Daily
+                | Self::Learn(_)
+                | Self::Battle(..)
+                | Self::Watch(_)
+                | Self::WatchOrWait(_)
+                | Self::Rename(_)
+                | Self::Play(_)
+                | Self::Lobby(_)
+                | Self::Class
+                | Self::Practice(_)
+                | Self::PracticeAssignment(_)
+        )
+    }
+
     pub fn apply(self, state: &mut State) -> Result<Effect> {
+        if self.leaves_room() {
+            race::check_not_racing(state)?;
+        }
         match self {
             Self::Help => Ok(help(state)),
             Self::Status => Ok(state.answer(Message::default())),

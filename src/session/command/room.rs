@@ -1,6 +1,6 @@
 //! Entering and leaving a room, and what a player can do in one between its battles.
 
-use super::{Command, Effect, State};
+use super::{Command, Effect, State, race};
 use crate::games::{Difficulty, GameId, Strength};
 use crate::hall::rooms::{MAX_COMPUTERS, MAX_ROOMS, RoomCode, RoomError, RoomHandle};
 use crate::screen::{Key, Message, quoted};
@@ -53,6 +53,7 @@ pub fn join(code: RoomCode, state: &mut State) -> Result<Effect> {
             None => Ok(state.answer(Message::plain("You are in that room."))),
         };
     }
+    race::check_not_racing(state)?;
     let player = state.role.require_player()?;
     show(
         state.hall.rooms.join(player, code, state.mode.has_keys()),

@@ -81,7 +81,12 @@ impl Member {
         offers
     }
 
-    /// Tells whether a room for races is open that the student did not know of.
+    /// Whether a room for races is open that the student does not know of.
+    pub fn has_race_news(&self) -> bool {
+        (self.handle.race_room()).is_some_and(|room| Some(room.id()) != self.race_room)
+    }
+
+    /// Like [`Self::has_race_news`], but the student then knows.
     pub fn look_for_race(&mut self) -> bool {
         let open = self.handle.race_room().map(|room| room.id());
         std::mem::replace(&mut self.race_room, open) != open && open.is_some()

@@ -82,6 +82,18 @@ impl Database {
         attempts.retain(|StoredAttempt { row, .. }| {
             row.key.seat < seats.len() && row.key.round < rounds.len()
         });
+        let has_lane = |round: usize| {
+            matches!(progress.phase, Phase::Open { .. })
+                && round + 1 == progress.opened
+                && !rounds[round].kind.is_real_time()
+        };
+        for attempt in attempts.iter_mut().filter(|it| has_lane(it.row.key.round)) {
+            if let Some(id) = attempt.mark.and_then(|mark| mark.run) {
+                attempt.progress = self
+                    .run(id)?
+                    .and_then(|run| run.ok()?.replay().ok()?.progress());
+            }
+        }
         Ok(StoredTournament {
             id,
             plan: Plan {

@@ -61,6 +61,9 @@ fn a_teacher_runs_a_race_that_counts_for_nothing_and_stays_in_the_class() {
         .lacks(&["Cy Öz"]);
     assert!(!bo.say("lanes").contains("Cy"), "{}", bo.screen);
     says(&server, "class race 7b freeze", &["until you reveal"]);
+    walk(&mut cy, &route[..9]);
+    bo.expect("flag 19 9", &["2nd of 3"]);
+    walk(&mut bo, &route[5..12]);
     let mut ada = join(&server, &codes[0]);
     walk(&mut ada, &route[20..]);
     ada.sees(&["Place: 1 of 3"]);
@@ -79,16 +82,50 @@ fn a_teacher_runs_a_race_that_counts_for_nothing_and_stays_in_the_class() {
         .player(&["eve", "replay 2"])
         .sees(&["There is no run 2"]);
 
+    ada.says(&["class", "race"]);
+    console.post(PAGE, "deed=start");
+    console.post(PAGE, "deed=stop");
+    until_told(&mut ada, "The race is over");
+    let row = ada
+        .screen
+        .lines()
+        .find(|it| it.contains("  Ada Lind"))
+        .unwrap();
+    assert!(
+        row.contains(" 7 "),
+        "3 from before she left, and 4 for a tie: {row}"
+    );
+
     teach(&server, "class race 7b close");
     until_told(&mut bo, "has closed the room");
     bo.expect("play", &["Resumed"]);
     projector().is(403, &["is closed"]);
     refused(&server, "class race 7b start", "no room for races open");
     assert_eq!(marks(&server, "total"), ["", "", "", ""]);
-    assert_eq!(server.count("racers"), 3);
+    assert_eq!(server.count("racers"), 7);
     teach(&server, "class delete 7b --yes");
     assert_eq!(
         ["racers", "battlers", "runs"].map(|it| server.count(it)),
         [0, 0, 1]
     );
+}
+
+#[test]
+fn a_round_takes_students_out_of_a_race_and_archiving_closes_its_room() {
+    let server = Server::with_all(&[]);
+    let codes = create(&server, LIST);
+    teach(
+        &server,
+        "tournament create quiz --class 7b --round boom:beginner:logic:5",
+    );
+    teach(&server, "class race 7b open");
+    let mut ada = join(&server, &codes[0]);
+    teach(&server, "class race 7b start");
+    until_told(&mut ada, "Get ready");
+    teach(&server, "tournament start quiz");
+    until_told(&mut ada, "Round 1 of quiz is open. Type play to begin.");
+    ada.expect("play", &["Guesses: 0"]);
+    teach(&server, "tournament end quiz");
+    teach(&server, "class archive 7b");
+    refused(&server, "class race 7b start", "no room for races open");
 }

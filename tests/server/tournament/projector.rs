@@ -1,5 +1,7 @@
 //! A round's lanes, and the position that the class discusses.
 
+use rustix::process::Signal;
+
 use super::{create, host, join, refused};
 use crate::logic::{follow_hints, guess};
 use crate::support::{Http, Server};
@@ -62,4 +64,25 @@ fn a_round_has_lanes_that_obey_a_freeze_and_then_a_position_with_no_name() {
     projector()
         .is(200, &["Alma"])
         .lacks(&["Where would you step"]);
+}
+
+#[test]
+fn finished_lanes_are_the_same_after_a_crash() {
+    let mut server = Server::with_all(&["lines_per_second=100000"]);
+    let codes = create(
+        &server,
+        "Name\nAlma\nBodil\nCyrus",
+        "--round boom:beginner:logic:5",
+    );
+    host(&server, "start");
+    let [mut alma, mut bodil] = [0, 1].map(|seat| join(&server, &codes[seat]));
+    alma.say("play");
+    follow_hints(&mut alma);
+    bodil.says(&["play", "hint", "right", "resign"]);
+    server.restart(Signal::KILL, &[]);
+    let board = host(&server, "board");
+    assert!(
+        board.contains("100% arrived") && board.contains("  1% stopped"),
+        "{board}"
+    );
 }

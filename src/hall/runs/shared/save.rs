@@ -63,8 +63,8 @@ impl Save {
         Some(Played {
             name,
             has_named_battlers: lineup.iter().any(is_named),
-            // One connection can start several computers, so their runs always need an allowance.
-            players: lineup.len().max(1) - usize::from(matches!(lineup, [(_, Battler::Computer)])),
+            players: lineup.len().max(1),
+            is_computers: matches!(lineup, [(_, Battler::Computer)]),
             won: outcome.won,
             points: outcome.points,
             play_ms: state.run.play_ms(),

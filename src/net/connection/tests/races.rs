@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::peer::{Peer, size};
 use crate::games::{Action, ComputerRacer, Difficulty, Kind, Run, Seed, Strength};
+use crate::hall::Health;
 
 /// Ada on a line client in a new room, and the line by which a friend joins it.
 async fn room() -> (Peer, String) {
@@ -380,10 +381,36 @@ async fn slips_in_a_room_lose_nothing() {
     for (line, answer) in [
         ("start\n", "under way"),
         ("race\n", "Move> "),
+        ("menu\n", "Finish the race first"),
+        ("daily\n", "Finish the race first"),
+        ("learn\n", "Finish the race first"),
+        ("new\n", "Finish the race first"),
+        ("race BCDF\n", "Finish the race first"),
         ("mode speech\n", "1st of 4"),
         ("help\n", "holds you still"),
     ] {
         has(&ada.say(line).await, &[answer]);
     }
     has(&ada.beside("").await.say("race\n").await, &["Hello, race"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn lanes_are_those_of_the_moment_and_racers_count_as_live_games() {
+    let (mut ada, mut bob, _) = duel().await;
+    walk(&mut ada, &route()[..3]).await;
+    has(&bob.say("lanes\n").await, &["  4%"]);
+    assert_eq!(Health::of(&ada.hall).await.live_games, 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn neither_a_hold_nor_flags_keep_a_room_waiting() {
+    let (mut ada, mut bob, _) = duel().await;
+    bob.ask("hint\n").await;
+    ada.ask("resign\n").await;
+    bob.wait(80_000).await;
+    has(&bob.say("flag 19 9\n").await, &["Move> "]);
+    has(
+        &heard(10_000, [&mut ada, &mut bob]).await[0],
+        &["The race is over"],
+    );
 }
