@@ -68,7 +68,7 @@ struct ToPage {
 
 #[derive(Deserialize)]
 struct Scene {
-    lanes: Option<Vec<(u8, IgnoredAny, IgnoredAny)>>,
+    lane_progress: Option<Vec<u8>>,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -327,9 +327,9 @@ impl Client {
                 );
                 let lanes = message
                     .scene
-                    .and_then(|scene| scene.lanes)
+                    .and_then(|scene| scene.lane_progress)
                     .unwrap_or_default();
-                for ((progress, ..), (shown, sent)) in lanes
+                for (progress, (shown, sent)) in lanes
                     .into_iter()
                     .zip(shown.iter_mut().zip(&*race.sent.borrow()))
                 {

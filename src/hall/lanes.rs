@@ -1,13 +1,16 @@
 //! How far each player has come, in a race or in a tournament's round. It tells nothing of a map.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 /// The leaders are those with one of this many first places.
-pub(super) const LEADERS: usize = 3;
+pub const LEADERS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lane {
-    pub name: String,
+    /// Is shared, as every racer's screen gets a copy of every lane several times a second.
+    pub name: Arc<str>,
     /// The percentage of the way that is covered.
     pub progress: u8,
     pub state: LaneState,
@@ -69,7 +72,7 @@ mod tests {
 
     fn leaders(lanes: &[(usize, u8)]) -> Vec<usize> {
         let lane = |&(place, progress)| Lane {
-            name: String::new(),
+            name: Arc::default(),
             progress,
             state: LaneState::Moving,
             place,

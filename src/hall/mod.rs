@@ -42,7 +42,7 @@ pub use connections::{Connected, ConnectionHandle, ControlMessage, Mailbox, Reas
 pub use console::{LINK_LIFE, SIGN_IN_LIFE, Token};
 pub use gate::{LINGERING_REFUSALS, Place, Protocol, Rank, Refusal, source};
 pub use health::Health;
-pub use lanes::{Lane, LaneState};
+pub use lanes::{LEADERS, Lane, LaneState};
 pub use name::Name;
 pub use players::{
     Denial, ListedPlayer, LiveGame, MAX_SSH_KEYS, NameKey, PlayerHandle, Presence, Proof,

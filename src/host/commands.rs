@@ -131,10 +131,10 @@ commands! { |hall|
         ensure!(hall.settings.addresses.get().is_some(), "a race {NEEDS_SERVER}");
         hall.classes.named(&name, &by)?.command_race(command, &by)
     }
-    /// Replies with the link to the projector's page, if the class has a room for races open.
+    /// Replies with the link to the projector's page for races, if the pages are served.
     RaceProjectorLink(name: String) -> Option<String> {
         let path = class(hall, &name)?.race_projector_path();
-        Ok(hall.settings.addresses.get().and_then(Addresses::site).zip(path).map(|(site, path)| site + &path))
+        Ok(hall.settings.addresses.get().and_then(Addresses::site).map(|site| site + &path))
     }
     CompareList(name: String, list: Roster, answers: Vec<Answer>) -> class::ListChanges {
         class(hall, &name)?.compare(&list, &answers)

@@ -12,6 +12,11 @@ pub fn follow(effect: Effect, state: &mut State) -> Effect {
         return effect;
     };
     room.refresh(state.mode.redraws(), state.now);
+    // The room takes it that the screen now has these lanes.
+    let effect = match effect {
+        Effect::Nothing if state.mode.redraws() => Effect::Redraw,
+        effect => effect,
+    };
     // A screen that is redrawn must not go on saying that the racer is held.
     if state.mode.redraws() && state.error == Some(ErrorCode::Held) && room.hold_left().is_none() {
         (state.message, state.error) = (Message::default(), None);

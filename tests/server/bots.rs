@@ -273,6 +273,17 @@ fn every_documented_error_has_its_code_and_harms_nothing() {
         json!({"cmd": "play", "name": "three"}),
         "unknown_activity",
     );
+    let mut racer = named(&server, "racer");
+    refusal(
+        &mut racer,
+        json!({"cmd": "race", "room": "BCDF"}),
+        "unknown_room",
+    );
+    racer.ask(json!({"cmd": "race"}));
+    racer.ask(json!({"cmd": "start"}));
+    assert_eq!(racer.next()["state"], "playing");
+    racer.ask(json!({"cmd": "move", "move": "hint"}));
+    refusal(&mut racer, json!({"cmd": "move", "move": "right"}), "held");
     server.run(&["ban", "eve"]);
     let refused = Bot::connect(server.address).send(json!({"cmd": "name", "name": "eve"}));
     seen.insert(refused["error"]["code"].as_str().map(str::to_owned));

@@ -59,7 +59,7 @@ fn every_kind_of_client_is_in_one_race_which_is_stored_and_verified() {
     walk(&mut ada, &route);
     ada.sees(&["Place: 1 of 4", "Run: 2"]);
     grid.wait_for("ada  =");
-    while web.scene["lanes"][0] != json!([100, "arrived", 1]) {
+    while web.scene["lane_progress"][0] != json!(100) {
         web.read();
     }
     assert!(web.received.iter().all(|it| it["scene"]["paths"].is_null()));

@@ -182,7 +182,7 @@ pub enum TournamentSubcommand {
     Board { name: String },
     /// Print the link to the same as a web page
     Projector { name: String },
-    /// Put a position of the last round on the projector, with no name, or go on to the next
+    /// Put a position of the last closed round on the projector, with no name, or go on to the next
     Discuss {
         name: String,
         /// Show the position's proof

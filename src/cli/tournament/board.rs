@@ -41,6 +41,9 @@ pub fn draw(board: &Board, connect: Option<&str>, size: Size, page: usize) -> Gr
     };
     grid.text(0, 2, &state, Style::CYAN.bold());
     grid.text(0, 3, &detail, Style::PLAIN);
+    if headline.frozen {
+        grid.text(0, 1, "Frozen until the reveal", Style::YELLOW);
+    }
     draw_clock(headline, &mut grid);
     match (headline.stage, &board.position) {
         (_, Some(shown)) => position::draw(shown, HEAD_ROWS - 1, &mut grid),

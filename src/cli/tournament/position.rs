@@ -57,7 +57,7 @@ fn look(cell: &PuzzleCell, shows_proof: bool) -> (String, Style) {
         (_, Some(ProofRole::Safe)) => (" + ".into(), Style::CYAN.bold().reverse()),
         (_, Some(ProofRole::Boom)) => (" ! ".into(), Style::RED.bold().reverse()),
         ('*', _) => (" * ".into(), Style::DIM),
-        ('S', _) => (format!(" {count} "), Style::BOLD),
+        ('S' | '.', _) => (format!(" {count} "), Style::BOLD),
         (symbol, _) => (format!(" {symbol} "), Style::BOLD),
     };
     (

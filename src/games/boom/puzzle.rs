@@ -64,13 +64,14 @@ impl Puzzle {
             MAX_COLS,
             before.map.exit.col,
         )?;
-        let symbols = view::rows(before);
+        // Where a comma is the answer, the class has to find it from the zeros.
+        let (symbols, shows_commas) = (view::rows(before), !before.commas().contains(proof.cell));
         let draw = |cell: Cell| PuzzleCell {
             symbol: match symbols[cell.row].as_bytes()[cell.col] {
                 _ if marks.guess == Some(cell) => '?',
                 // A flag is the student's own note, and may be wrong.
-                b'F' if before.commas().contains(cell) => ',',
-                b'F' => '*',
+                b'F' | b',' if shows_commas && before.commas().contains(cell) => ',',
+                b'F' | b',' => '*',
                 symbol => symbol.into(),
             },
             count: before.shown_clue(cell),

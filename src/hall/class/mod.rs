@@ -65,6 +65,8 @@ pub struct Class {
     state: Mutex<State>,
     /// Its lock comes before the room's and the class's own.
     race_room: Mutex<Option<ClassRoom>>,
+    /// Opens the projector's page for races, until the server stops.
+    race_key: String,
     /// Is held from a change's checks until it is in force.
     changing: tokio::sync::Mutex<()>,
 }
@@ -144,6 +146,7 @@ impl Class {
                 deleted: false,
             }),
             race_room: Mutex::default(),
+            race_key: crate::util::hex(&rand::random::<[u8; 16]>()),
             changing: Default::default(),
         });
         class.publish();

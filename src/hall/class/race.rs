@@ -23,12 +23,12 @@ impl Class {
         room.filter(ClassRoom::is_open)
     }
 
-    pub fn race_projector_path(&self) -> Option<String> {
-        Some(format!(
-            "/r/{}?key={}",
-            slug(&self.name),
-            self.race_room()?.key
-        ))
+    pub fn race_projector_key(&self) -> &str {
+        &self.race_key
+    }
+
+    pub fn race_projector_path(&self) -> String {
+        format!("/r/{}?key={}", slug(&self.name), self.race_key)
     }
 
     /// Says what was done.

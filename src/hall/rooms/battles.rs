@@ -122,7 +122,7 @@ impl Battles {
                     .unwrap_or(now)
             });
         self.follow(members);
-        members.wake(|_| true);
+        members.wake();
         next_tick
     }
 

@@ -14,7 +14,7 @@ use crate::games::{Difficulty, Kind};
 use crate::hall::runs::Runs;
 use crate::screen::count;
 use crate::store::Store;
-use crate::util::{hex, now};
+use crate::util::now;
 
 /// A class's room closes by itself this long after the teacher's last command.
 const RESERVATION: Duration = Duration::from_secs(3600);
@@ -22,8 +22,6 @@ const RESERVATION: Duration = Duration::from_secs(3600);
 #[derive(Clone)]
 pub struct ClassRoom {
     room: Arc<Room>,
-    /// Opens the projector's page.
-    pub key: Arc<str>,
 }
 
 /// What a teacher can do with a class's races.
@@ -51,10 +49,7 @@ impl ClassRoom {
         room.state().reserved_until = Some(now() + RESERVATION);
         let running = Arc::clone(&room);
         tokio::spawn(async move { running.run().await });
-        Self {
-            room,
-            key: hex(&rand::random::<[u8; 16]>()).into(),
-        }
+        Self { room }
     }
 
     pub fn is_open(&self) -> bool {

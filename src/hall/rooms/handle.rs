@@ -40,7 +40,7 @@ impl RoomHandle {
         let state = &mut *self.room.state();
         let is_member = self.is_member(state);
         if let Some(member) = state.members.0[self.slot].as_mut().filter(|_| is_member) {
-            member.wants_frames = wants_frames;
+            member.drawn_at = wants_frames.then_some(now);
         }
         let code = (!state.is_for_class()).then_some(self.room.code);
         match &mut state.contest {
@@ -76,7 +76,7 @@ impl RoomHandle {
             && members.0[self.slot].as_ref().is_some_and(|it| it.fighting)
             && battles.act(members, self.slot, action, now)
         {
-            members.wake(|_| true);
+            members.wake();
         }
     }
 

@@ -39,8 +39,10 @@ pub(super) struct Member {
     pub racer: Option<usize>,
     /// How a computer races.
     pub strength: Strength,
-    /// The member's screen is redrawn in place, so every small change is worth waking it for.
-    pub wants_frames: bool,
+    /// When the member's screen last had the lanes. `None` for a line client, which gets no frames.
+    pub drawn_at: Option<Instant>,
+    /// The lanes have changed since that screen was last woken for them.
+    pub is_behind: bool,
 }
 
 /// A room's slots.
@@ -115,6 +117,12 @@ impl Member {
         }
     }
 
+    pub fn wake(&self) {
+        if let Some(person) = self.person.as_ref().filter(|_| self.kept_until.is_none()) {
+            person.mailbox().mark_changed();
+        }
+    }
+
     pub fn battler(&self) -> Battler {
         match self.person.as_ref().map(Person::name) {
             None => Battler::Computer,
@@ -176,11 +184,7 @@ impl Members {
         })
     }
 
-    pub fn wake(&self, is_meant: impl Fn(&Member) -> bool) {
-        let connected = self
-            .iter()
-            .filter(|it| it.kept_until.is_none() && is_meant(it));
-        let people = connected.filter_map(|member| member.person.as_ref());
-        people.for_each(|person| person.mailbox().mark_changed());
+    pub fn wake(&self) {
+        self.iter().for_each(Member::wake);
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Race {
 }
 
 pub(super) struct Racer {
-    name: String,
+    name: Arc<str>,
     pub run: Arc<SharedRun>,
     entry: Arc<RaceEntry>,
     computer: Option<Box<Computer>>,
@@ -95,7 +95,7 @@ impl Race {
                 Box::new(Computer { racer, next })
             });
             Racer {
-                name: member.name.clone(),
+                name: member.name.as_str().into(),
                 run,
                 entry,
                 computer,
@@ -266,7 +266,7 @@ impl Race {
         let going = self.racers.iter().filter(|it| it.result.is_none());
         let going = Vec::from_iter(going.map(|it| it.progress));
         let lane = |(index, racer): (usize, &Racer)| Lane {
-            name: racer.name.clone(),
+            name: Arc::clone(&racer.name),
             progress: racer.progress,
             state: match &racer.result {
                 Some(result) if result.has_arrived => LaneState::Arrived,

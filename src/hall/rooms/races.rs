@@ -14,9 +14,11 @@ use crate::store::RaceId;
 pub const MAX_RACERS: usize = 60;
 /// Computers cost the server time and disk, and their room only one connection.
 pub const MAX_COMPUTERS: usize = 7;
-/// Screens are woken at most this often for the others' moves, so that what a racer is sent does
-/// not grow with the number of moves in the room.
+/// A screen is woken for the others' moves only if it has not been drawn for this long, so that
+/// what a racer is sent does not grow with the number of moves in the room.
 const FRAME_GAP: Duration = Duration::from_millis(250);
+/// How often the room looks for such screens.
+const FRAME_CHECK: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(super) struct Races {
@@ -26,9 +28,9 @@ pub(super) struct Races {
     scores: Option<Vec<usize>>,
     /// The room has been told of the race's first arrival.
     has_winner: bool,
-    /// Something has changed that the screens have not been woken for.
+    /// Something has changed since the screens were last checked.
     is_stale: bool,
-    next_frame: Option<Instant>,
+    next_check: Option<Instant>,
     /// A class is shown only the leaders.
     pub leaders_only: bool,
     /// The lanes that a class is shown in place of the true ones.
@@ -132,7 +134,7 @@ impl Races {
         }
         self.race = Some(Race::new(kind, members, runs, now));
         (self.scores, self.has_winner, self.frozen) = (None, false, None);
-        members.wake(|_| true);
+        members.wake();
     }
 
     /// Makes moves in a racer's run, unless that is over or the race's time is up.
@@ -178,15 +180,27 @@ impl Races {
             }
         }
         self.follow(members);
-        if self.is_stale && self.next_frame.is_none_or(|due| due <= now) {
-            members.wake(|member| member.wants_frames);
-            (self.is_stale, self.next_frame) = (false, Some(now + FRAME_GAP));
-        }
-        let frame = self.next_frame.filter(|_| self.is_stale);
+        let frame = self.send_frames(members, now);
         frame
             .into_iter()
             .chain(self.under_way().and_then(|race| race.next_event()))
             .min()
+    }
+
+    /// Wakes the screens that are due a frame, and returns when to check again, if any is behind.
+    fn send_frames(&mut self, members: &mut Members, now: Instant) -> Option<Instant> {
+        if self.next_check.is_none_or(|due| due <= now) {
+            let is_stale = std::mem::take(&mut self.is_stale);
+            for member in members.iter_mut() {
+                member.is_behind = member.drawn_at.is_some() && (member.is_behind || is_stale);
+                if member.is_behind && member.drawn_at.is_some_and(|it| it + FRAME_GAP <= now) {
+                    member.is_behind = false;
+                    member.wake();
+                }
+            }
+            self.next_check = Some(now + FRAME_CHECK);
+        }
+        (self.next_check).filter(|_| self.is_stale || members.iter().any(|it| it.is_behind))
     }
 
     /// Takes the results that have been committed. Everybody hears of the first arrival and the end.
@@ -214,7 +228,7 @@ impl Races {
         }
         self.is_stale = true;
         if self.scores.is_some() || self.has_winner != had_winner {
-            members.wake(|_| true);
+            members.wake();
         }
     }
 
@@ -277,7 +291,10 @@ impl Races {
                 },
             }
         }));
-        if self.leaders_only && is_public {
+        // A racer's final place would not fit among the frozen ones.
+        if is_over && frozen.is_some() && viewer != Viewer::Projector {
+            racers.retain(|it| it.lane.is_own);
+        } else if self.leaders_only && is_public {
             keep_leaders(&mut racers, |it| &it.lane);
         }
         let going = own

@@ -221,7 +221,7 @@ impl RoomState {
             Contest::Races(it) => it.stop(now),
         }
         self.closed = true;
-        self.members.wake(|_| true);
+        self.members.wake();
     }
 
     /// Does what is due, and returns when to do so again, unless the room has closed.

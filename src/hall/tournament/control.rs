@@ -187,6 +187,7 @@ impl TournamentGuard<'_> {
                 let attempts = self.state.seats.iter().flat_map(|seat| &seat.attempts);
                 let last = attempts.filter_map(|attempt| attempt.mark?.run).max();
                 self.state.progress.frozen_at = last.or(Some(RunId(0)));
+                self.state.frozen_lanes = self.lane_positions();
                 TournamentReply::Frozen
             }
             TournamentCommand::Reveal => {

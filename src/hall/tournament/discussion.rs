@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use tokio::task::spawn_blocking;
 
-use super::{Stage, Tournament};
+use super::Tournament;
 use crate::games::{Puzzle, Review, Skill};
 use crate::screen::count;
 use crate::store::{NOT_READ, RunId, StoredRun};
@@ -25,6 +25,9 @@ pub enum DiscussionCommand {
     Proof,
     End,
 }
+
+/// A round, counted from 1, and its runs.
+type RoundRuns = (usize, Vec<RunId>);
 
 /// The positions of one round. They are not stored, so a restart ends a discussion.
 pub(super) struct Discussion {
@@ -51,6 +54,7 @@ impl Discussion {
 
     fn describe(&self) -> String {
         let ShownPosition {
+            round,
             number,
             skill,
             times,
@@ -58,7 +62,7 @@ impl Discussion {
         } = self.shown();
         let (all, title, times) = (self.positions.len(), skill.title(), count(*times, "time"));
         format!(
-            "The projector shows position {number} of {all}, with no name. It is of the kind \"{title}\", which the class missed {times}."
+            "The projector shows position {number} of {all} of round {round}, with no name. It is of the kind \"{title}\", which the class missed {times}."
         )
     }
 }
@@ -87,7 +91,27 @@ impl Tournament {
             }
         }
         self.wait_for_results().await;
-        let (round, ids) = self.runs_to_discuss()?;
+        let (opened, rounds) = self.runs_to_discuss()?;
+        for (round, ids) in rounds {
+            let positions = self.positions_in(round, ids).await?;
+            if positions.is_empty() {
+                continue;
+            }
+            let mut guard = self.lock(now());
+            ensure!(
+                guard.headline().round == opened,
+                "the next round has opened meanwhile"
+            );
+            let discussion = Discussion {
+                positions,
+                index: 0,
+            };
+            return Ok(guard.state.discussion.insert(discussion).describe());
+        }
+        bail!("no closed round has a guess or a hint whose proof fits on the projector")
+    }
+
+    async fn positions_in(&self, round: usize, ids: Vec<RunId>) -> Result<Vec<ShownPosition>> {
         let store = self.shared.store.upgrade().context(NOT_READ)?;
         let runs = store.reader.ask(move |database| {
             ids.into_iter()
@@ -100,42 +124,30 @@ impl Tournament {
             .into_iter()
             .flatten()
             .flatten();
-        let positions = spawn_blocking(move || positions(runs, round)).await?;
-        ensure!(
-            !positions.is_empty(),
-            "round {round} has no guess or hint whose proof fits on the projector"
-        );
-        let mut guard = self.lock(now());
-        ensure!(
-            guard.headline().round == round,
-            "the next round has opened meanwhile"
-        );
-        Ok(guard
-            .state
-            .discussion
-            .insert(Discussion {
-                positions,
-                index: 0,
-            })
-            .describe())
+        Ok(spawn_blocking(move || positions(runs, round)).await?)
     }
 
-    /// The last round, counted from 1, and its runs.
-    fn runs_to_discuss(self: &Arc<Self>) -> Result<(usize, Vec<RunId>)> {
+    /// How many rounds have opened, and the runs of each closed one, the latest first.
+    fn runs_to_discuss(self: &Arc<Self>) -> Result<(usize, Vec<RoundRuns>)> {
         let guard = self.lock(now());
-        let headline = guard.headline();
+        let (headline, state) = (guard.headline(), &guard.state);
         ensure!(
-            headline.round > 0 && headline.stage != Stage::Open,
+            headline.closed_rounds() > 0,
             "a position can be shown only after a round has closed"
         );
-        let round = headline.round - 1;
+        let rounds = (0..headline.closed_rounds())
+            .rev()
+            .filter(|&round| Review::covers(state.rounds[round].kind));
+        let rounds = Vec::from_iter(rounds.map(|round| {
+            let seats = state.seats.iter().filter(|seat| !seat.row.removed);
+            let runs = seats.filter_map(|seat| seat.mark(round, |_| true)?.run);
+            (round + 1, runs.take(MAX_RUNS).collect())
+        }));
         ensure!(
-            Review::covers(guard.state.rounds[round].kind),
+            !rounds.is_empty(),
             "only Find the Way with logic or clues has positions to discuss"
         );
-        let seats = guard.state.seats.iter().filter(|seat| !seat.row.removed);
-        let runs = seats.filter_map(|seat| seat.mark(round, |_| true)?.run);
-        Ok((headline.round, runs.take(MAX_RUNS).collect()))
+        Ok((headline.round, rounds))
     }
 }
 

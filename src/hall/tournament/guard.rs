@@ -133,7 +133,7 @@ impl TournamentGuard<'_> {
 
     /// Runs of the round before are ended by the next [`Self::apply_due`].
     pub fn open_round(&mut self) {
-        self.state.discussion = None;
+        (self.state.discussion, self.state.frozen_lanes) = (None, Vec::new());
         let closes = self.time + self.state.rounds[self.state.progress.opened].length;
         let progress = &mut self.state.progress;
         (progress.phase, progress.added) = (Phase::Open { closes }, Duration::ZERO);

@@ -45,6 +45,10 @@ pub enum Activity {
 }
 
 impl Headline {
+    pub fn closed_rounds(self) -> usize {
+        self.round - usize::from(self.stage == Stage::Open)
+    }
+
     pub fn left(&self) -> Option<Duration> {
         self.left_ms.map(Duration::from_millis)
     }

@@ -37,60 +37,58 @@ impl Attempt {
     }
 }
 
+/// A seat's progress and state.
+pub(super) type LanePosition = (u8, LaneState);
+
 impl TournamentGuard<'_> {
-    /// In the order of the seats. There are none outside a round or in a freeze, and while the class
-    /// sees no standings they have no names. `standings` are the public ones.
-    pub fn lanes(&self, standings: &Standings) -> Vec<Lane> {
-        let progress = &self.state.progress;
-        let is_open = matches!(progress.phase, Phase::Open { .. });
-        if !is_open || progress.frozen_at.is_some() {
+    /// Where each seat is in the open round. There is none outside a round.
+    pub(super) fn lane_positions(&self) -> Vec<LanePosition> {
+        let Phase::Open { .. } = self.state.progress.phase else {
             return Vec::new();
-        }
-        let (round, mut totals) = (progress.opened - 1, vec![None; self.state.seats.len()]);
-        for row in standings
-            .rows
-            .iter()
-            .filter(|row| row.scores.iter().any(Option::is_some))
-        {
-            totals[row.seat - 1] = (progress.visibility == Visibility::All).then_some(row.total);
-        }
-        let seats = self
-            .state
-            .seats
-            .iter()
-            .enumerate()
-            .filter(|(_, seat)| !seat.row.removed);
-        let reaches = Vec::from_iter(seats.map(|(number, seat)| {
-            (
-                number,
-                seat,
-                attempt_at(seat, round)
-                    .map(Attempt::reach)
-                    .unwrap_or_default(),
-            )
-        }));
+        };
+        let (round, seats) = (self.state.progress.opened - 1, &self.state.seats);
+        let reach = |seat: &Seat| {
+            attempt_at(seat, round)
+                .filter(|_| !seat.row.removed)
+                .map(Attempt::reach)
+        };
+        let reaches = Vec::from_iter(seats.iter().map(|seat| reach(seat).unwrap_or_default()));
         // A game with no exit is measured against the round's best so far, as it is scored.
-        let best = reaches.iter().map(|it| it.2.points).max();
-        let full = self.state.rounds[round]
-            .kind
-            .about()
-            .perfect
-            .or(best)
-            .unwrap_or(0)
-            .max(1);
-        let mut lanes = Vec::from_iter(reaches.into_iter().map(|(number, seat, reach)| Lane {
-            name: self.students()[number].label(NAME_COLS),
-            progress:
-                reach.progress.unwrap_or(
-                    (100 * i64::from(reach.points.clamp(0, full)) / i64::from(full)) as u8,
-                ),
-            state: match attempt_at(seat, round) {
+        let best = reaches.iter().map(|it| it.points).max();
+        let perfect = self.state.rounds[round].kind.about().perfect;
+        let full = perfect.or(best).unwrap_or(0).max(1);
+        let position = |(seat, reach): (&Seat, Reach)| {
+            let share = 100 * i64::from(reach.points.clamp(0, full)) / i64::from(full);
+            let state = match attempt_at(seat, round) {
                 Some(it) if it.mark.is_some() && reach.progress == Some(100) => LaneState::Arrived,
                 Some(it) if it.mark.is_some() => LaneState::Stopped,
                 _ if !seat.is_connected() => LaneState::Away,
                 Some(it) if it.run.is_some() => LaneState::Moving,
                 _ => LaneState::Waiting,
-            },
+            };
+            (reach.progress.unwrap_or(share as u8), state)
+        };
+        seats.iter().zip(reaches).map(position).collect()
+    }
+
+    /// In the order of the seats. While the class sees no standings they have no names.
+    /// `standings` are the public ones.
+    pub fn lanes(&self, standings: &Standings) -> Vec<Lane> {
+        let progress = &self.state.progress;
+        let positions = match (progress.phase, progress.frozen_at) {
+            (Phase::Open { .. }, Some(_)) => self.state.frozen_lanes.clone(),
+            _ => self.lane_positions(),
+        };
+        let mut totals = vec![None; self.state.seats.len()];
+        for row in (standings.rows.iter()).filter(|row| row.scores.iter().any(Option::is_some)) {
+            totals[row.seat - 1] = (progress.visibility == Visibility::All).then_some(row.total);
+        }
+        let seated = (self.state.seats.iter().zip(positions).enumerate())
+            .filter(|(_, (seat, _))| !seat.row.removed);
+        let mut lanes = Vec::from_iter(seated.map(|(number, (_, (progress, state)))| Lane {
+            name: self.students()[number].label(NAME_COLS).into(),
+            progress,
+            state,
             place: 0,
             total: totals[number],
             is_own: false,
@@ -105,7 +103,7 @@ impl TournamentGuard<'_> {
         } else if progress.visibility == Visibility::None {
             // The order of the seats would tell whose lane is whose.
             lanes.sort_by_key(|lane| (std::cmp::Reverse(lane.progress), lane.state.name()));
-            lanes.iter_mut().for_each(|lane| lane.name.clear());
+            lanes.iter_mut().for_each(|lane| lane.name = "".into());
         }
         lanes
     }

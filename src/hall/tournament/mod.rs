@@ -127,6 +127,8 @@ struct State {
     queued: bool,
     deleted: bool,
     discussion: Option<Discussion>,
+    /// The lanes at the moment of a freeze. A later round, or a restart, has only the frozen standings.
+    frozen_lanes: Vec<lanes::LanePosition>,
     /// The log has said that all seats are taken.
     has_overflowed: bool,
 }

@@ -92,9 +92,17 @@ pub fn answer_welcome(typed: &str, state: &mut State) -> Result<Effect> {
     let Screen::Welcome(welcome) = &state.screen else {
         return Ok(Effect::Redraw);
     };
-    let asks_name = matches!(welcome, Welcome::Name) && state.mode.has_keys();
-    let room =
-        RoomCode::parse(&tidy(typed)).filter(|_| asks_name && !login::is_known(typed, &state.hall));
+    let (line, is_new_name) = (tidy(typed), || {
+        matches!(welcome, Welcome::Name) && !login::is_known(typed, &state.hall)
+    });
+    // A friend may pass on the whole command, like `race BCDF`.
+    let invited = ["race ", "battle "]
+        .iter()
+        .find_map(|word| RoomCode::parse(line.strip_prefix(word)?));
+    let room = RoomCode::parse(&line)
+        .filter(|_| state.mode.has_keys())
+        .or(invited)
+        .filter(|_| is_new_name());
     let (answer, later) = (login::parse(welcome, typed), state.now + GUESS_DELAY);
     let command = match room {
         _ if join::has_code(typed, &state.hall) => Command::Join(JoinRequest::typed(typed)),
@@ -176,10 +184,8 @@ fn parse_on_screen(line: String, state: &State) -> Result<Command> {
         (Screen::Reviewing(reviewing), _, "") if reviewing.is_at_last() => Ok(Command::Menu),
         (Screen::Reviewing(_), _, line) => (watch::parse_control(line).map(Command::ControlReplay))
             .or_else(|_| ErrorCode::WrongState.refuse("Type next, back, a number or menu.")),
-        (Screen::Room(_), _, "") => Ok(Command::Room(RoomControl::Start)),
-        (Screen::Room(_), ..) => {
-            ErrorCode::WrongState.refuse("Enter alone starts a battle. To leave, type: menu")
-        }
+        (Screen::Room(_), _, "" | "start") => Ok(Command::Room(RoomControl::Start)),
+        (Screen::Room(_), ..) => ErrorCode::WrongState.refuse("Enter alone starts a battle."),
         (Screen::Replaying(_), _, line) => watch::parse_control(line).map(Command::ControlReplay),
         (.., "") => Ok(Command::Status),
         _ => ErrorCode::WrongState.refuse("You are only watching. To play, type: menu"),

@@ -226,7 +226,7 @@ impl Command {
 
     pub fn apply(self, state: &mut State) -> Result<Effect> {
         if self.leaves_room() {
-            race::check_not_racing(state)?;
+            room::check_not_racing(state)?;
         }
         match self {
             Self::Help => Ok(help(state)),

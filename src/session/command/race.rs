@@ -67,15 +67,6 @@ pub fn enter_class_room(state: &mut State) -> Result<Effect> {
     }
 }
 
-/// A race cannot wait as a run does, so leaving it takes the word that gives it up.
-pub fn check_not_racing(state: &State) -> Result<()> {
-    match state.is_racing() {
-        true => ErrorCode::WrongState
-            .refuse("Finish the race first, or give it up. To give it up, type: resign"),
-        false => Ok(()),
-    }
-}
-
 fn difficulty(word: &str) -> Option<Difficulty> {
     let numbered = || {
         Difficulty::ALL

@@ -1,6 +1,6 @@
 //! Entering and leaving a room, and what a player can do in one between its battles.
 
-use super::{Command, Effect, State, race};
+use super::{Command, Effect, State};
 use crate::games::{Difficulty, GameId, Strength};
 use crate::hall::rooms::{MAX_COMPUTERS, MAX_ROOMS, RoomCode, RoomError, RoomHandle};
 use crate::screen::{Key, Message, quoted};
@@ -53,12 +53,21 @@ pub fn join(code: RoomCode, state: &mut State) -> Result<Effect> {
             None => Ok(state.answer(Message::plain("You are in that room."))),
         };
     }
-    race::check_not_racing(state)?;
+    check_not_racing(state)?;
     let player = state.role.require_player()?;
     show(
         state.hall.rooms.join(player, code, state.mode.has_keys()),
         state,
     )
+}
+
+/// A race cannot wait as a run does, so leaving it takes the word that gives it up.
+pub fn check_not_racing(state: &State) -> Result<()> {
+    match state.is_racing() {
+        true => ErrorCode::WrongState
+            .refuse("Finish the race first, or give it up. To give it up, type: resign"),
+        false => Ok(()),
+    }
 }
 
 /// Goes to the room that has been entered, or says why none was.
@@ -67,7 +76,20 @@ pub fn show(
     state: &mut State,
 ) -> Result<Effect> {
     match entered {
-        Ok(handle) => Ok(state.show(state.screen_of_room(handle), Message::default())),
+        Ok(handle) => {
+            let screen = state.screen_of_room(handle);
+            let is_guest = state.role.player().is_some_and(|it| it.name().is_none());
+            let warns = is_guest && screen.race_room().is_some() && !state.client.is_page();
+            let warning = "A guest whose connection drops cannot come back to the race.";
+            Ok(state.show(
+                screen,
+                if warns {
+                    Message::plain(warning)
+                } else {
+                    Message::default()
+                },
+            ))
+        }
         Err(RoomError::Unknown) => unknown_room(state),
         Err(error) => Err(refusal(error, state.mode)),
     }

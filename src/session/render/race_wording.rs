@@ -25,6 +25,9 @@ pub fn verdict(race: &RaceView) -> String {
         [only] if only.result.as_ref().is_some_and(|it| it.has_resigned) => {
             "Everybody has given up".into()
         }
+        [only] if only.lane.state != LaneState::Arrived => {
+            format!("{} came nearest to the exit", only.lane.name)
+        }
         [only] if only.lane.is_own => "You win!".into(),
         [only] => format!("{} wins!", only.lane.name),
         _ => "The race is over".into(),

@@ -76,8 +76,8 @@ function onMessage(message) {
   if (message.mode) setMode(message.mode);
   scene = { ...scene, ...message.scene };
   // The others' moves in a race must not cancel a step that is being confirmed.
-  if (message.mode || Object.keys(message.scene ?? {}).some((field) => field !== "lanes")) draw(scene);
-  showLanes(scene.lanes);
+  if (message.mode || Object.keys(message.scene ?? {}).some((field) => !field.startsWith("lane_"))) draw(scene);
+  showLanes(scene);
   showPaths(scene.paths);
   if (message.address) showAddress(message.address);
   const said = message.html || message.mode ? afterChange(before, Boolean(message.say)) : [];
@@ -132,7 +132,7 @@ function afterChange(before, isSpoken) {
   if (isNewScreen || isNewCard || document.activeElement === document.body) focusScreen();
   if (isNewCard && card === "result" && before.screen in RESULTS) play(main.querySelector(".won") ? "win" : "end");
   if (isNewScreen && before.screen === "racing" && mode.screen.startsWith("race "))
-    play(scene.lanes || main.querySelector(".won") ? "win" : "end");
+    play(scene.lane_progress || main.querySelector(".won") ? "win" : "end");
   if (isNewCard && card === "countdown") return [`${heading}. Get ready.`];
   if (isNewCard && card) return isSpoken && card === "result" ? [] : [textOf("#card :is(h2, p)")];
   if (isSpoken && mode.game) return [];

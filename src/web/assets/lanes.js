@@ -3,11 +3,11 @@
 /** With more lanes than this, they are listed by their places. Fewer are easier to follow if they stay put. */
 const FIXED_LANES = 10;
 
-/** @param {[progress: number, state: string, place: number][] | null | undefined} lanes */
-export function showLanes(lanes) {
-  const items = document.querySelectorAll("#lanes li");
-  lanes?.forEach(([progress, state, place], index) => {
-    const item = items[index];
+/** @param {{lane_progress?: number[] | null, lane_places?: number[] | null, lane_states?: string | null}} scene */
+export function showLanes({ lane_progress: lanes, lane_places: places, lane_states: words }) {
+  const [items, states] = [document.querySelectorAll("#lanes li"), words?.split(" ")];
+  lanes?.forEach((progress, index) => {
+    const [item, state, place] = [items[index], states?.[index], places?.[index]];
     if (!(item instanceof HTMLElement)) return;
     item.dataset.state = state;
     item.style.order = `${lanes.length > FIXED_LANES ? place : 0}`;

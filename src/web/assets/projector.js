@@ -6,6 +6,14 @@ const STEP = 0.04;
 const SMALLEST = 0.3;
 
 function fit() {
+  shrinkList();
+  // A name that is too long for its lane gets two smaller lines.
+  const names = [...document.querySelectorAll(".track bdi")];
+  for (const name of names) name.classList.remove("long");
+  for (const name of names.filter((it) => it.scrollWidth > it.clientWidth)) name.classList.add("long");
+}
+
+function shrinkList() {
   const section = document.querySelector("#room > section");
   if (!(section instanceof HTMLElement)) return;
   // Unlike scrollHeight, offsets leave out the podium's animation.

@@ -96,15 +96,12 @@ fn controls(subject: &Subject) -> Markup {
     }
 }
 
-/// The buttons that put a position of the last round on the projector.
+/// The buttons that put a position of a closed round on the projector.
 fn discussion(subject: &Subject) -> Markup {
     let (status, headline) = (subject.status, subject.status.listing.headline);
-    let closed = headline
-        .round
-        .checked_sub(1)
-        .filter(|_| headline.stage != Stage::Open);
+    let closed = &status.plan[..headline.closed_rounds()];
     html! {
-        div #discussion.row hidden[!closed.is_some_and(|round| Review::covers(status.plan[round].kind))] {
+        div #discussion.row hidden[!closed.iter().any(|round| Review::covers(round.kind))] {
             @match status.position {
                 None => (subject.button("discuss", "Discuss a guess on the projector", "")),
                 Some((number, shows_proof)) => {

@@ -9,7 +9,7 @@ use crate::store::unix_ms;
 
 /// The most lanes in one column, and on one page.
 pub const ONE_COLUMN: usize = 12;
-pub const TWO_COLUMNS: usize = 34;
+const TWO_COLUMNS: usize = 34;
 const ONE_PAGE: usize = 60;
 
 /// `below` stands under the lanes.

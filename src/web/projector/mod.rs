@@ -22,7 +22,7 @@ use self::standings::{Names, arrivals, podium, standings};
 use super::layout::{self, Page};
 use super::visitor::Visitor;
 use super::{App, Problem, qr};
-use crate::hall::rooms::ClassRoom;
+use crate::hall::class::Class;
 use crate::hall::tournament::{Activity, Board, Listing, Stage, Tournament};
 use crate::hall::{Actor, Hall};
 use crate::screen::display_width;
@@ -43,8 +43,7 @@ pub fn has_key(uri: &Uri, headers: &HeaderMap, hall: &Hall) -> bool {
 /// What a projector's page is of.
 enum Subject {
     Tournament(Arc<Tournament>),
-    /// With the class's name.
-    Races(String, ClassRoom),
+    Races(Arc<Class>),
 }
 
 fn unlock(uri: &Uri, headers: &HeaderMap, hall: &Hall) -> Option<Subject> {
@@ -58,8 +57,7 @@ fn unlock(uri: &Uri, headers: &HeaderMap, hall: &Hall) -> Option<Subject> {
     let fits = |own: &str| bool::from(own.as_bytes().ct_eq(key.as_bytes()));
     if kind == "r" {
         let class = hall.classes.named(&name, &Actor::Host).ok()?;
-        let room = class.race_room().filter(|room| fits(&room.key))?;
-        return Some(Subject::Races(class.name().into(), room));
+        return fits(class.race_projector_key()).then_some(Subject::Races(class));
     }
     let tournament = hall.tournaments.named(&name).ok();
     tournament
@@ -74,17 +72,14 @@ pub async fn page(
     headers: HeaderMap,
 ) -> Result<Response, Problem> {
     let site = || app.site_for(&visitor);
-    let shown = unlock(&uri, &headers, &app.hall).and_then(|subject| match subject {
-        Subject::Tournament(it) => Some((it.name().to_owned(), tournament(&it, &site()))),
-        Subject::Races(class, room) => Some((
-            class.clone(),
-            race::room(&class, &room.public_view()?, &site()),
-        )),
+    let shown = unlock(&uri, &headers, &app.hall).map(|subject| match subject {
+        Subject::Tournament(it) => (it.name().to_owned(), tournament(&it, &site())),
+        Subject::Races(class) => (class.name().to_owned(), race::page(&class, &site())),
     });
     // A stranger does not learn which tournaments and classes there are.
     let (title, room) = shown.ok_or_else(|| {
         let why = match uri.path().starts_with("/r/") {
-            true => "This room for races is closed, or its link is wrong. The class's page in the console opens another, with a new link.",
+            true => "This link is wrong, or from before the server restarted. The console has the right one, under the class's Warm-up race.",
             false => "A tournament's page lists students, so it needs the key in the host's link. \
                       The console has that link, and so does `boomhall tournament projector NAME`.",
         };

@@ -25,7 +25,11 @@ pub fn section(position: &ShownPosition) -> Markup {
             }
             div.talk {
                 p.question { (puzzle.question) }
-                p.key { "The gold ring is the player. A green cell is next to a 0. The row comes first." }
+                p.key {
+                    "The gold ring is the player. "
+                    @if puzzle.rows.iter().flatten().any(|cell| cell.symbol == ',') { "A green cell is next to a 0. " }
+                    "The row comes first."
+                }
                 label.button.primary { input type="checkbox" checked[*shows_proof]; " Show the proof" }
                 div.answer { @for sentence in &puzzle.answer { p { (sentence) } } }
             }
@@ -52,7 +56,7 @@ fn tile(cell: &PuzzleCell) -> Markup {
         td class=(look) data-role=[role] {
             @match (cell.symbol, cell.count) {
                 ('?' | 'E', _) => (cell.symbol),
-                ('@' | 'X', Some(count)) | (_, Some(count @ 1..)) => (count),
+                (_, Some(count)) => (count),
                 _ => {}
             }
         }

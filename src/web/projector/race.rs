@@ -2,15 +2,29 @@
 
 use maud::{Markup, html};
 
+use super::standings::{RUNNERS_UP, podium_step};
 use super::{lanes, title};
 use crate::hall::Lane;
-use crate::hall::rooms::{RaceRoomView, RaceView};
+use crate::hall::class::Class;
+use crate::hall::rooms::{RaceRoomView, RaceView, RacerView};
 use crate::screen::{countdown, whole_seconds};
 use crate::session::render::html::race_outcome;
 use crate::util::now;
 use crate::web::qr;
 
-pub fn room(class: &str, view: &RaceRoomView, site: &str) -> Markup {
+pub fn page(class: &Class, site: &str) -> Markup {
+    match class.race_room().and_then(|room| room.public_view()) {
+        Some(view) => room(class.name(), &view, site),
+        None => html! {
+            div #room data-live {
+                header { div { (title(class.name())) } }
+                section { p.empty { "There is no race just now." } }
+            }
+        },
+    }
+}
+
+fn room(class: &str, view: &RaceRoomView, site: &str) -> Markup {
     let (now, race) = (now(), view.race.as_ref());
     let going = race.filter(|race| !race.is_over);
     html! {
@@ -49,34 +63,41 @@ pub fn room(class: &str, view: &RaceRoomView, site: &str) -> Markup {
                     }
                 }
                 Some(race) if race.racers.is_empty() => section { p.empty { "The leaders will appear here." } },
-                Some(race) if race.is_over && !view.is_frozen => (places(race)),
-                Some(race) => (lanes::section(&by_name(race), html! {})),
+                Some(race) if race.is_over && !view.is_frozen => (podium(race)),
+                Some(race) => (lanes::section(&in_order(race, view.leaders_only), html! { p.legend { "! held after a guess or a hint" } })),
             }
         }
     }
 }
 
-/// In this order each student finds their lane, and it stays where it is.
-fn by_name(race: &RaceView) -> Vec<&Lane> {
+/// By name, each student finds their lane, and it stays where it is. The leaders are by place.
+fn in_order(race: &RaceView, leaders_only: bool) -> Vec<&Lane> {
     let mut lanes = race.lanes();
-    lanes.sort_by_cached_key(|lane| lane.name.to_lowercase());
+    lanes.sort_by_cached_key(|lane| (leaders_only.then_some(lane.place), lane.name.to_lowercase()));
     lanes
 }
 
-fn places(race: &RaceView) -> Markup {
+/// Those who gave up or never moved are left out.
+fn podium(race: &RaceView) -> Markup {
+    let mut racers = race.by_place();
+    racers
+        .retain(|it| it.lane.progress > 0 && it.result.as_ref().is_some_and(|it| !it.has_resigned));
+    let (winners, others) = racers.split_at(racers.partition_point(|it| it.lane.place <= 3));
+    let name = |racer: &RacerView| html! { span.who { bdi { (racer.lane.name) } " " span.seat { (racer.score.unwrap_or(0)) } } };
     html! {
-        section {
-            ol.standings.many[race.racers.len() > lanes::ONE_COLUMN].crowd[race.racers.len() > lanes::TWO_COLUMNS] {
-                @for racer in race.by_place() {
-                    li {
-                        span.rank data-rank=(racer.lane.place) { (racer.lane.place) }
-                        span.who { bdi { (racer.lane.name) } }
-                        span.muted { (race_outcome(racer)) }
-                        span.total { (racer.score.unwrap_or(0)) }
-                    }
+        section.finale {
+            @if racers.is_empty() { p.empty { "Nobody has come far." } }
+            ol.podium {
+                @for step in winners.chunk_by(|a, b| a.lane.place == b.lane.place) {
+                    (podium_step(step[0].lane.place, step.len(), html! { @for it in step { (name(it)) } }, html! { (race_outcome(step[0])) }))
                 }
             }
-            p.turn { "The last column is the total score of all races." }
+            ol.standings.rest {
+                @for racer in others.iter().take(RUNNERS_UP) {
+                    li { span.rank { (racer.lane.place) } (name(racer)) span.total { (race_outcome(racer)) } }
+                }
+            }
+            p.turn { "Beside each name is the score of all races so far." }
         }
     }
 }

@@ -18,7 +18,7 @@ const STEP_LINES: usize = 32;
 /// A wider name counts as several lines.
 const LINE_COLUMNS: usize = 36;
 /// How many students are listed under the podium.
-const RUNNERS_UP: usize = 9;
+pub const RUNNERS_UP: usize = 9;
 /// How long a page stays when the class does not fit on one.
 pub const PAGE_MS: usize = 8_000;
 
@@ -120,17 +120,23 @@ pub fn podium(rows: &[Placing], names: &Names) -> Markup {
             ol.podium {
                 @for step in winners.chunk_by(|a, b| a.rank == b.rank) {
                     @let (shown, label) = current_page(step, STEP_LINES, unix_ms() as usize);
-                    li.shared[step.len() > 1].crowded[step.len() > 4] data-rank=(step[0].rank) {
-                        div.winners { @for row in shown { (names.show(row)) } }
-                        div.step { strong { (step[0].rank) } (layout::score(Some(step[0].total))) }
-                        (label)
-                    }
+                    (podium_step(step[0].rank, step.len(), html! { @for row in shown { (names.show(row)) } (label) }, html! { (layout::score(Some(step[0].total))) }))
                 }
             }
             ol.standings.rest {
                 @for row in listed { (line(row, None, names)) }
                 @if also_tied > 0 { li.away { "and " (also_tied) " more in place " (last_rank) } }
             }
+        }
+    }
+}
+
+/// The step of a rank that `count` winners share.
+pub fn podium_step(rank: usize, count: usize, winners: Markup, result: Markup) -> Markup {
+    html! {
+        li.shared[count > 1].crowded[count > 4] data-rank=(rank) {
+            div.winners { (winners) }
+            div.step { strong { (rank) } (result) }
         }
     }
 }

@@ -99,7 +99,7 @@ fn a_teacher_runs_a_race_that_counts_for_nothing_and_stays_in_the_class() {
     teach(&server, "class race 7b close");
     until_told(&mut bo, "has closed the room");
     bo.expect("play", &["Resumed"]);
-    projector().is(403, &["is closed"]);
+    projector().is(200, &["no race just now"]).lacks(&["Ada"]);
     refused(&server, "class race 7b start", "no room for races open");
     assert_eq!(marks(&server, "total"), ["", "", "", ""]);
     assert_eq!(server.count("racers"), 7);

@@ -42,10 +42,18 @@ fn a_round_has_lanes_that_obey_a_freeze_and_then_a_position_with_no_name() {
     guess(&mut bodil);
     projector()
         .is(200, &["Standings frozen", "Bodil"])
-        .lacks(&["moving"]);
-    assert!(!host(&server, "board").contains('%'));
+        .is(200, &states);
+    let board = host(&server, "board");
+    assert!(
+        board.contains("Frozen") && board.contains(".   1%"),
+        "{board}"
+    );
     refused(&server, "discuss", &["only after a round has closed"]);
 
+    // Round 2 has no run, so round 1 is discussed both while it is open and after it.
+    host(&server, "next");
+    assert!(host(&server, "discuss").contains("of round 1"));
+    host(&server, "discuss --off");
     host(&server, "end");
     console.get("/host/t/7b").is(200, &["Discuss a guess"]);
     console

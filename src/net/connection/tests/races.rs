@@ -316,7 +316,7 @@ async fn a_room_holds_sixty_and_every_screen_of_it_fits() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_terminal_is_sent_four_frames_a_second_however_many_move() {
+async fn a_terminal_is_sent_few_frames_however_many_move_and_none_is_late() {
     let (mut ada, join) = room().await;
     let mut terminal = ada.terminal(&format!("bob\r{}\r", join.trim())).await;
     ada.say("start\n").await;
@@ -327,9 +327,9 @@ async fn a_terminal_is_sent_four_frames_a_second_however_many_move() {
         let is_sent = !terminal.wait(9).await.is_empty();
         frames += usize::from(is_sent);
         age = if is_sent { 0 } else { age + 10 };
-        assert!(age <= 300);
+        assert!(age <= 350);
     }
-    assert!((3..=5).contains(&frames), "{frames} frames in 0.8 seconds");
+    assert!((2..=4).contains(&frames), "{frames} frames in 0.8 seconds");
 }
 
 #[tokio::test(start_paused = true)]
@@ -392,6 +392,15 @@ async fn slips_in_a_room_lose_nothing() {
         has(&ada.say(line).await, &[answer]);
     }
     has(&ada.beside("").await.say("race\n").await, &["Hello, race"]);
+    let mut bob = ada.beside("").await;
+    has(
+        &bob.say(&join).await,
+        &["Give your name, and you are in room"],
+    );
+    has(
+        &bob.say("\n").await,
+        &["You are in the next one", "cannot come back"],
+    );
 }
 
 #[tokio::test(start_paused = true)]

@@ -31,7 +31,7 @@ pub fn draw_lanes(lanes: &[&Lane], has_places: bool, at: Point, area: Size, grid
         .unwrap_or(0);
     let has_totals =
         cols >= MIN_LANE_COLS + 2 * TOTAL_COLS && lanes.iter().any(|it| it.total.is_some());
-    let name_cols = widest.min(cols * if has_places { 2 } else { 3 } / 5);
+    let name_cols = widest.min(cols * if has_places { 45 } else { 60 } / 100);
     for (index, lane) in lanes.iter().enumerate() {
         let mut col = at.col + index / rows * (cols + GUTTER);
         let row = at.row + index % rows * gap;

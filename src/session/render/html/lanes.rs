@@ -1,10 +1,10 @@
 //! Lanes, for the web game and the projector.
 
 use maud::{Markup, html};
-use serde_json::{Value, json};
 
 use super::class::score;
-use crate::hall::{Lane, LaneState};
+use crate::games::Scene;
+use crate::hall::{LEADERS, Lane, LaneState};
 
 /// Each lane as it stands.
 pub fn lanes<'a>(lanes: impl IntoIterator<Item = &'a Lane>) -> Markup {
@@ -17,9 +17,20 @@ pub(super) fn empty_lanes<'a>(lanes: impl IntoIterator<Item = &'a Lane>) -> Mark
     list(lanes, false)
 }
 
-pub(super) fn lane_values<'a>(lanes: impl IntoIterator<Item = &'a Lane>) -> Value {
-    let values = |lane: &Lane| json!([lane.progress, lane.state.name(), lane.place]);
-    lanes.into_iter().map(values).collect()
+/// Each of the three is a field of its own, as the states and the places change less often.
+pub(super) fn lane_values(lanes: &[&Lane]) -> Scene {
+    let states = Vec::from_iter(lanes.iter().map(|it| it.state.name()));
+    Scene::from_iter([
+        (
+            "lane_progress".into(),
+            lanes.iter().map(|it| it.progress).collect(),
+        ),
+        (
+            "lane_places".into(),
+            lanes.iter().map(|it| it.place).collect(),
+        ),
+        ("lane_states".into(), states.join(" ").into()),
+    ])
 }
 
 fn list<'a>(lanes: impl IntoIterator<Item = &'a Lane>, is_filled: bool) -> Markup {
@@ -30,7 +41,7 @@ fn list<'a>(lanes: impl IntoIterator<Item = &'a Lane>, is_filled: bool) -> Marku
             @for lane in lanes {
                 @let (progress, state) = if is_filled { (lane.progress, lane.state) } else { (0, LaneState::Waiting) };
                 li.mine[lane.is_own] data-state=(state.name()) {
-                    span.place { @if state == LaneState::Arrived && lane.place > 0 { (lane.place) } }
+                    span.place { @if lane.place > 0 && (state == LaneState::Arrived || progress > 0 && lane.place <= LEADERS) { (lane.place) } }
                     bdi { (lane.name) }
                     svg role="img" aria-label={ (progress) "%, " (state.name()) } {
                         rect.road width="100%" {}

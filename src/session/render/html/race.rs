@@ -49,11 +49,11 @@ pub fn lanes(view: &View<'_>) -> Markup {
 
 /// The fields of the scene that `lanes.js` and `paths.js` draw.
 pub fn scene(view: &View<'_>) -> Scene {
-    let field = shown_race(view).map(|race| match race.is_over {
-        true => ("paths".into(), paths(race)),
-        false => ("lanes".into(), lane_values(race.lanes())),
-    });
-    field.into_iter().collect()
+    match shown_race(view) {
+        Some(race) if race.is_over => Scene::from_iter([("paths".into(), paths(race))]),
+        Some(race) => lane_values(&race.lanes()),
+        None => Scene::new(),
+    }
 }
 
 fn shown_race<'a>(view: &View<'a>) -> Option<&'a RaceView> {
@@ -102,6 +102,7 @@ pub fn status(room: &RaceRoom) -> Markup {
                 None => strong { (room.race().and_then(wording::standing).unwrap_or_default()) },
             }
             " " (clock(room))
+            @if room.view.is_frozen { " " span.muted { "Lanes frozen" } }
         }
     }
 }

@@ -36,7 +36,7 @@ pub(super) async fn page(
         (back_link(&class_address(name), name))
         div #heading.spread data-live {
             h1 { "Warm-up race" }
-            @if let Some(path) = class.race_projector_path() { a #projector.button href=(path) target="_blank" { "Projector page" } }
+            a #projector.button href=(class.race_projector_path()) target="_blank" { "Projector page" }
         }
         section #state.card.stack data-live {
             @match &view {
@@ -80,6 +80,7 @@ fn controls(view: &RaceRoomView, here: &str) -> Markup {
             @if view.is_frozen { (button("reveal", "Reveal the lanes", "primary")) }
         }
         div #visibility.row {
+            @if view.is_frozen { span.tag.frozen { "Frozen" } }
             @if view.leaders_only {
                 span.muted { "The class sees only the leaders." }
                 (button("show-all", "Show all", "link"))
