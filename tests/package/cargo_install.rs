@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use tempfile::{TempDir, tempdir};
 
 use crate::player::Player;
-use crate::{cargo, run, target};
+use crate::{cargo, play_a_homework, run, target};
 
 struct Running(Child);
 
@@ -42,8 +42,9 @@ fn installs_and_serves(how: &[&str], source: TempDir) {
         let line = lines.next().unwrap().unwrap();
         line.rsplit(' ').next().unwrap().parse().unwrap()
     };
+    let telnet = address();
     let (mut ada, mut web) = (
-        Player::connect(address()),
+        Player::connect(telnet),
         TcpStream::connect(address()).unwrap(),
     );
     ada.says(&["ada", "beginner", "help", "resign"]);
@@ -56,6 +57,14 @@ fn installs_and_serves(how: &[&str], source: TempDir) {
         "{page}"
     );
     assert!(folder.path().join("boomhall-data/boomhall.db").exists());
+    std::fs::write(folder.path().join("list.csv"), "Name\nCy Berg\n").unwrap();
+    let boomhall = |words: &str| {
+        run(Command::new(root.path().join("bin/boomhall"))
+            .args(words.split(' '))
+            .env_clear()
+            .current_dir(folder.path()))
+    };
+    play_a_homework(boomhall, || Player::connect(telnet));
 }
 
 #[test]

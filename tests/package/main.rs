@@ -14,7 +14,20 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
 
+use player::{Player, code_in};
 use waiting::PATIENCE;
+
+/// Sets a homework with the installed program, and plays it. `boomhall` runs one of its commands.
+fn play_a_homework(boomhall: impl Fn(&str) -> String, connect: impl Fn() -> Player) {
+    boomhall("class create 9c --roster list.csv");
+    boomhall("homework create week --class 9c --of boom:beginner --maps 1 --due 7d");
+    let mut student = connect();
+    let join = format!("join {}", code_in(&boomhall("class seats 9c")));
+    student.says(&[&join, "play", "right"]);
+    student.expect("resign", &["Points: 11"]);
+    let marks = boomhall("homework status week");
+    assert!(marks.contains("1.10"), "{marks}");
+}
 
 /// These builds share it, and leave the other tests' program alone.
 fn target() -> PathBuf {

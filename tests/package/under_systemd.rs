@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use crate::cargo;
 use crate::machine::Machine;
 use crate::player::{Player, code_in, figure};
 use crate::waiting::STUCK_WRITER;
+use crate::{cargo, play_a_homework};
 
 const SETTINGS: &str = "/etc/boomhall/boomhall.toml";
 const DATABASE: &str = "/var/lib/private/boomhall/boomhall.db";
@@ -47,6 +47,7 @@ impl School {
                 "completions/boomhall",
                 "/_boomhall",
                 "boomhall.fish",
+                "docs/hosts/hosting.md",
             ],
         );
         machine.says(
@@ -163,6 +164,11 @@ impl School {
         machine.says(
             "cd /; ! setpriv --reuid=nobody boomhall status",
             &["for the service, use sudo"],
+        );
+        machine.sh("echo 'Name\nCy Berg' > list.csv");
+        play_a_homework(
+            |words| machine.sh(&format!("boomhall {words}")),
+            || machine.player(&[]),
         );
     }
 
