@@ -57,7 +57,7 @@ pub fn draw_lanes(lanes: &[&Lane], has_places: bool, at: Point, area: Size, grid
         grid.fill(
             col,
             row,
-            bar * usize::from(lane.progress) / 100,
+            covered(bar, lane.progress),
             b'=',
             colour.reverse(),
         );
@@ -75,6 +75,11 @@ pub fn draw_lanes(lanes: &[&Lane], has_places: bool, at: Point, area: Size, grid
             grid.put(col + bar, row, mark, colour.bold());
         }
     }
+}
+
+/// How much of a bar is filled. The first step shows, and only an arrival fills it.
+fn covered(bar: usize, progress: u8) -> usize {
+    (bar * usize::from(progress) / 100).max(usize::from(progress > 0).min(bar))
 }
 
 /// A lane's colour, and the sign for its state where there is no room for a word.
