@@ -85,7 +85,9 @@ fn a_full_disk_is_named_and_marks_can_still_be_got_out() {
             fs::remove_file(server.data().join("filler")).unwrap();
         };
         read_everything(server);
-        // The same for formats 9 to 6, which there is no room to migrate.
+        // The same for formats 10 to 6, which there is no room to migrate.
+        server.sql("DROP TABLE racers; PRAGMA user_version = 10");
+        read_everything(server);
         server.sql(
             "ALTER TABLE players DROP preferences; ALTER TABLE seats DROP preferences;
              ALTER TABLE class_lessons DROP preferences; PRAGMA user_version = 9",
