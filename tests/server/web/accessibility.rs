@@ -78,6 +78,7 @@ fn a_players_screens() {
             "Race: Friends",
             "add hard: hard CPU",
             "Start: of 2",
+            ": Be the first",
             "Give up: Give up this race?",
             "Yes: Rematch",
             "Leave: Hello,",
