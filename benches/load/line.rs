@@ -9,6 +9,8 @@ use tokio::net::TcpStream;
 use tokio::time::timeout;
 
 const PATIENCE: Duration = Duration::from_secs(30);
+/// Makes a connection a terminal: it asks for key mode, and agrees to the telnet options.
+pub const TERMINAL: &[u8] = b"mode keys\n\xff\xfd\x03\xff\xfd\x01";
 
 pub struct Line {
     stream: TcpStream,

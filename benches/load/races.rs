@@ -20,7 +20,7 @@ use tokio_tungstenite::WebSocketStream;
 use tungstenite::Message;
 use tungstenite::protocol::WebSocketConfig;
 
-use crate::line::Line;
+use crate::line::{Line, TERMINAL};
 use crate::logic::student::{distance_to_exit, is_playing, place};
 use crate::process::Server;
 use crate::report::{Goal, p99};
@@ -31,7 +31,6 @@ const PAUSE: Duration = Duration::from_millis(500);
 const LEAD: Duration = Duration::from_secs(6);
 const MEASURED: Duration = Duration::from_secs(30);
 const IN_TIME: Duration = Duration::from_millis(20);
-const TERMINAL: &[u8] = b"mode keys\n\xff\xfd\x03\xff\xfd\x01";
 
 /// Each move that crosses the map with no guess, and the racer's progress after it.
 type Route = Vec<(String, u8)>;

@@ -9,7 +9,7 @@ pub const LEADERS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lane {
-    /// Is shared, as every racer's screen gets a copy of every lane several times a second.
+    /// The name is shared, as every racer's screen gets a copy of every lane several times a second.
     pub name: Arc<str>,
     /// The percentage of the way that is covered.
     pub progress: u8,

@@ -12,7 +12,7 @@ pub fn follow(effect: Effect, state: &mut State) -> Effect {
         return effect;
     };
     room.refresh(state.mode.redraws(), state.now);
-    // The room takes it that the screen now has these lanes.
+    // The refresh told the room that this screen has the lanes, so they must be drawn.
     let effect = match effect {
         Effect::Nothing if state.mode.redraws() => Effect::Redraw,
         effect => effect,

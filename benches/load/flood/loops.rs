@@ -16,7 +16,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
 use super::http::Http;
 use crate::browser::Page;
-use crate::line::Line;
+use crate::line::{Line, TERMINAL};
 
 /// The flood ends by itself after this time, whatever becomes of the lesson.
 const LONGEST: Duration = Duration::from_secs(180);
@@ -24,7 +24,6 @@ const LONGEST: Duration = Duration::from_secs(180);
 const RETRY: Duration = Duration::from_millis(100);
 /// For the loops that stay connected to get in, before every place is taken.
 const LEAD: Duration = Duration::from_millis(500);
-const TERMINAL: &[u8] = b"mode keys\n\xff\xfd\x03\xff\xfd\x01";
 
 pub struct Flood {
     /// Of telnet, the web and SSH.

@@ -63,7 +63,7 @@ pub struct Class {
     name: String,
     shared: Arc<Shared>,
     state: Mutex<State>,
-    /// Its lock comes before the room's and the class's own.
+    /// This lock comes before the room's and the class's own.
     race_room: Mutex<Option<ClassRoom>>,
     /// Opens the projector's page for races, until the server stops.
     race_key: String,

@@ -13,7 +13,7 @@ use crate::hall::tournament::{ensure_not_archived, public_label};
 use crate::roster::StudentName;
 use crate::util::{lock, now, slug};
 
-/// The room for a student's name in a lane.
+/// The width of a student's name in a lane.
 const NAME_COLS: usize = 32;
 
 impl Class {

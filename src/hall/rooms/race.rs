@@ -118,7 +118,7 @@ impl Race {
         }
     }
 
-    pub fn time_is_up(&self) -> Instant {
+    pub fn deadline(&self) -> Instant {
         self.starts + time_limit(self.kind.difficulty)
     }
 
@@ -129,9 +129,9 @@ impl Race {
         if people().all(|it| it.has_ended) {
             self.clock
         } else if people().any(|it| it.has_ended) {
-            self.time_is_up().min(self.last_advance + MAX_STANDSTILL)
+            self.deadline().min(self.last_advance + MAX_STANDSTILL)
         } else {
-            self.time_is_up()
+            self.deadline()
         }
     }
 

@@ -57,7 +57,8 @@ pub struct RaceRoomView {
 pub struct RaceView {
     pub id: RaceId,
     pub starts: Instant,
-    pub time_is_up: Instant,
+    /// When the time limit is reached.
+    pub deadline: Instant,
     pub is_over: bool,
     /// How many started, of whom `racers` may have only some.
     pub size: usize,
@@ -86,6 +87,21 @@ pub(super) enum Viewer {
 }
 
 impl RaceView {
+    /// What is left of the time limit, which the countdown does not use up.
+    pub fn time_left(&self, now: Instant) -> Duration {
+        self.deadline
+            .saturating_duration_since(now.max(self.starts))
+    }
+
+    /// The play time of the last step onto a new cell, in the paths that the viewer may see.
+    pub fn last_visit_ms(&self) -> u64 {
+        let last_visits = self
+            .racers
+            .iter()
+            .filter_map(|it| it.result.as_ref()?.path.last());
+        last_visits.map(|it| it.time).max().unwrap_or(0)
+    }
+
     pub fn own(&self) -> Option<&RacerView> {
         self.racers.iter().find(|it| it.lane.is_own)
     }
@@ -145,7 +161,7 @@ impl Races {
         now: Instant,
         moves: impl FnOnce(&mut Run) -> T,
     ) -> Option<(T, Option<RunStatus>)> {
-        let race = self.under_way().filter(|race| now < race.time_is_up())?;
+        let race = self.under_way().filter(|race| now < race.deadline())?;
         race.play(racer, bot, now, moves)
     }
 
@@ -303,7 +319,7 @@ impl Races {
         RaceView {
             id: race.id,
             starts: race.starts,
-            time_is_up: race.time_is_up(),
+            deadline: race.deadline(),
             is_over,
             size: race.racers.len(),
             racers,

@@ -29,7 +29,7 @@ pub(super) struct Room {
     /// Wakes the room's task.
     pub changed: Notify,
     state: Mutex<RoomState>,
-    /// Is dropped after the state, so it stays open while the room can still end a run.
+    /// The store is dropped after the state, so it stays open while the room can still end a run.
     _store: Arc<Store>,
 }
 
@@ -192,16 +192,15 @@ impl RoomState {
         }
     }
 
-    /// Starts a battle or a race, unless people are still in the last one. Tells whether it did.
-    pub fn start(&mut self, now: Instant) -> bool {
+    /// Starts a battle or a race, unless people are still in the last one.
+    pub fn start(&mut self, now: Instant) {
         let (kind, members, runs) = (self.kind, &mut self.members, &self.runs);
         match &mut self.contest {
-            _ if self.closed => return false,
+            _ if self.closed => {}
             Contest::Battles(it) if it.may_start(members) => it.start(kind, members, runs, now),
             Contest::Races(it) if !it.is_under_way() => it.start(kind, members, runs, now),
-            _ => return false,
+            _ => {}
         }
-        true
     }
 
     /// A battle's computers all have the room's difficulty, whatever `strength` is.

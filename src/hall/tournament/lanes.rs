@@ -5,7 +5,7 @@ use super::{Attempt, Seat, Standings};
 use crate::hall::lanes::{Lane, LaneState, keep_leaders, place_among};
 use crate::store::{Phase, Visibility};
 
-/// The room for a student's name. A longer one is cut, and gets its seat's number.
+/// The width of a student's name. A longer one is cut, and gets its seat's number.
 const NAME_COLS: usize = 40;
 
 /// How far an attempt has come.
@@ -48,7 +48,7 @@ impl TournamentGuard<'_> {
         };
         let (round, seats) = (self.state.progress.opened - 1, &self.state.seats);
         let reach = |seat: &Seat| {
-            attempt_at(seat, round)
+            seat.latest_attempt(round, |_| true)
                 .filter(|_| !seat.row.removed)
                 .map(Attempt::reach)
         };
@@ -59,7 +59,7 @@ impl TournamentGuard<'_> {
         let full = perfect.or(best).unwrap_or(0).max(1);
         let position = |(seat, reach): (&Seat, Reach)| {
             let share = 100 * i64::from(reach.points.clamp(0, full)) / i64::from(full);
-            let state = match attempt_at(seat, round) {
+            let state = match seat.latest_attempt(round, |_| true) {
                 Some(it) if it.mark.is_some() && reach.progress == Some(100) => LaneState::Arrived,
                 Some(it) if it.mark.is_some() => LaneState::Stopped,
                 _ if !seat.is_connected() => LaneState::Away,
@@ -80,7 +80,7 @@ impl TournamentGuard<'_> {
             _ => self.lane_positions(),
         };
         let mut totals = vec![None; self.state.seats.len()];
-        for row in (standings.rows.iter()).filter(|row| row.scores.iter().any(Option::is_some)) {
+        for row in (standings.rows.iter()).filter(|row| row.has_score()) {
             totals[row.seat - 1] = (progress.visibility == Visibility::All).then_some(row.total);
         }
         let seated = (self.state.seats.iter().zip(positions).enumerate())
@@ -107,12 +107,4 @@ impl TournamentGuard<'_> {
         }
         lanes
     }
-}
-
-fn attempt_at(seat: &Seat, round: usize) -> Option<&Attempt> {
-    let of_round = seat
-        .attempts
-        .iter()
-        .filter(|it| it.row.key.round == round && !it.row.withdrawn);
-    of_round.max_by_key(|it| it.row.key.make_up)
 }

@@ -204,9 +204,19 @@ impl Seat {
 
     /// The mark that counts for a round: that of the last attempt which has one.
     pub fn mark(&self, round: usize, counts: impl Fn(Mark) -> bool) -> Option<Mark> {
+        self.latest_attempt(round, |it| it.mark.is_some_and(&counts))?
+            .mark
+    }
+
+    /// The last attempt at a round that `fits` and has not been withdrawn.
+    pub fn latest_attempt(
+        &self,
+        round: usize,
+        fits: impl Fn(&Attempt) -> bool,
+    ) -> Option<&Attempt> {
         let of_round = self.attempts.iter().filter(|it| it.row.key.round == round);
-        let marked = of_round.filter(|it| !it.row.withdrawn && it.mark.is_some_and(&counts));
-        marked.max_by_key(|attempt| attempt.row.key.make_up)?.mark
+        let fitting = of_round.filter(|it| !it.row.withdrawn && fits(it));
+        fitting.max_by_key(|attempt| attempt.row.key.make_up)
     }
 
     /// The mark for the round that was opened last.

@@ -60,6 +60,10 @@ impl Standings {
 }
 
 impl Placing {
+    pub fn has_score(&self) -> bool {
+        self.scores.iter().any(Option::is_some)
+    }
+
     /// The name as the class is shown it.
     pub fn label(&self, cols: usize) -> String {
         public_label(&self.name, self.seat, self.namesake, cols)

@@ -1,7 +1,7 @@
 //! Gives a key to the camera, to a real-time run, to the screen or to the line that is being typed.
 
+use super::battle::RoomControl;
 use super::race::RaceControl;
-use super::room::RoomControl;
 use super::{Command, Effect, Result, State, field, line, steering};
 use crate::hall::Motion;
 use crate::screen::{Key, Mouse, Point};

@@ -1,7 +1,7 @@
 //! Turns a typed line into a command, and applies it.
 
+use super::battle::RoomControl;
 use super::join::{self, JoinRequest};
-use super::room::RoomControl;
 use super::words::{tidy, turns_forward};
 use super::{
     Command, Effect, ErrorCode, Result, State, class, give_up, json, learn, login, menu, moves,

@@ -1,7 +1,7 @@
 //! The menu, and the commands that lead from one run to the next.
 
+use super::battle::{self, RoomControl};
 use super::race::RaceControl;
-use super::room::{self, RoomControl};
 use super::words::parse_kind;
 use super::{Command, Effect, ErrorCode, Result, State, give_up, run, seat};
 use crate::games::{Difficulty, GameId};
@@ -70,7 +70,7 @@ pub fn open(state: &mut State) -> Result<Effect> {
 
 pub fn choose(entry: Entry, state: &mut State) -> Result<Effect> {
     let game = match entry {
-        Entry::Battle(game) => return room::enter("", Some(game), state),
+        Entry::Battle(game) => return battle::enter("", Some(game), state),
         Entry::Game(game) => game,
         Entry::Kind(kind) => kind.game,
     };

@@ -2,6 +2,7 @@
 //! become a [`Command`], and [`Command::apply`] does it.
 
 mod account;
+mod battle;
 mod class;
 mod daily;
 mod field;
@@ -29,13 +30,13 @@ mod steering;
 mod watch;
 mod words;
 
+pub use battle::RoomControl;
 pub use gesture::Gesture;
 pub use join::JoinRequest;
 pub use keys::{on_key, on_key_timer, on_placed_key};
 pub use line::{on_line, on_long_line, on_opening_line};
 pub use login::Arrival;
 pub use race::RaceControl;
-pub use room::RoomControl;
 pub use seat::check_bots_allowed;
 pub use steering::on_pause_timer;
 
@@ -284,7 +285,7 @@ impl Command {
                 None => steering::confirm(yes, state),
             },
 
-            Self::Battle(words, game) => room::enter(&words, game, state),
+            Self::Battle(words, game) => battle::enter(&words, game, state),
             Self::Race(words) => race::enter(&words, state),
             Self::JoinRoom(code) => room::join(code, state),
             Self::Room(control) => control.apply(state),

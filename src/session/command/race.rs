@@ -18,7 +18,7 @@ pub enum RaceControl {
     /// Shows every racer's lane.
     Lanes,
     /// Goes to the next page of the result, or with `false` to the one before.
-    Turn(bool),
+    TurnPage(bool),
     PlayPaths,
 }
 
@@ -84,7 +84,9 @@ pub fn parse(room: &RaceRoom, line: String, state: &State) -> Result<Command> {
         ("start" | "rematch", "") => RaceControl::Start,
         ("lanes", "") => RaceControl::Lanes,
         _ if phase == Phase::Racing => return Ok(Command::Move(line, InputMethod::Line)),
-        ("", _) if state.mode.has_keys() && room.has_settled() && room.view.code.is_some() => {
+        ("", _)
+            if state.mode.has_keys() && room.may_start_on_enter() && room.view.code.is_some() =>
+        {
             RaceControl::Start
         }
         ("", _) => return Ok(Command::ShowScreen),
@@ -98,7 +100,7 @@ pub fn parse(room: &RaceRoom, line: String, state: &State) -> Result<Command> {
             turns_forward(&line).filter(|_| phase == Phase::Over),
         ) {
             (Some(difficulty), _) => RaceControl::SetDifficulty(difficulty),
-            (_, Some(forward)) => RaceControl::Turn(forward),
+            (_, Some(forward)) => RaceControl::TurnPage(forward),
             _ => return no_move(room),
         },
     };
@@ -139,7 +141,7 @@ impl RaceControl {
         let level = room.view.kind.difficulty as usize;
         let set = |level: Option<usize>| Some(Self::SetDifficulty(*Difficulty::ALL.get(level?)?));
         match (key, room.phase()) {
-            (Key::Left | Key::Right, Phase::Over) => Some(Self::Turn(key == Key::Right)),
+            (Key::Left | Key::Right, Phase::Over) => Some(Self::TurnPage(key == Key::Right)),
             _ if room.is_under_way() || room.view.code.is_none() => None,
             (Key::Char('+' | '='), _) => Some(Self::AddComputer(Strength::default())),
             (Key::Char('-'), _) => Some(Self::RemoveComputer),
@@ -168,7 +170,7 @@ impl RaceControl {
                     .collect();
                 return Ok(state.open(Page::new(Content::Lanes(lanes))));
             }
-            Self::Turn(forward) => {
+            Self::TurnPage(forward) => {
                 let page = if forward {
                     room.page + 1
                 } else {

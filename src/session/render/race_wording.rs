@@ -56,6 +56,11 @@ pub fn standing(race: &RaceView) -> Option<String> {
     ))
 }
 
+/// Like `1 guess` or `2 guesses`.
+pub fn guesses(number: usize) -> String {
+    format!("{number} guess{}", if number == 1 { "" } else { "es" })
+}
+
 /// A racer's time, or else how far they came.
 pub fn outcome(racer: &RacerView) -> String {
     match &racer.result {

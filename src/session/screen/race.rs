@@ -14,7 +14,7 @@ pub const PATHS_PER_PAGE: usize = 4;
 const PATHS_TIME: Duration = Duration::from_secs(8);
 const PATHS_FRAME: Duration = Duration::from_millis(125);
 /// After a race, Enter starts no rematch for this long, as it may have been meant for the map.
-const SETTLING_TIME: Duration = Duration::from_secs(3);
+const REMATCH_DELAY: Duration = Duration::from_secs(3);
 
 pub struct RaceRoom {
     pub handle: RoomHandle,
@@ -139,10 +139,7 @@ impl RaceRoom {
     /// What is left of the race's time.
     pub fn time_left(&self) -> Option<Duration> {
         let race = self.race().filter(|race| !race.is_over)?;
-        Some(
-            race.time_is_up
-                .saturating_duration_since(self.as_of.max(race.starts)),
-        )
+        Some(race.time_left(self.as_of))
     }
 
     /// What is left of the player's hold.
@@ -169,10 +166,10 @@ impl RaceRoom {
     }
 
     /// Whether Enter alone may start a race.
-    pub fn has_settled(&self) -> bool {
+    pub fn may_start_on_enter(&self) -> bool {
         match self.phase() {
             Phase::Gathering => true,
-            Phase::Over => self.paths_since + SETTLING_TIME <= self.as_of,
+            Phase::Over => self.paths_since + REMATCH_DELAY <= self.as_of,
             _ => false,
         }
     }

@@ -282,8 +282,8 @@ fn in_race_room(room: &RaceRoom) -> Vec<Choice> {
         choices.extend(room.own_result().map(|_| REVIEW));
         if room.pages() > 1 {
             choices.extend([
-                control("Previous", "back", RaceControl::Turn(false)),
-                control("Next", "next", RaceControl::Turn(true)),
+                control("Previous", "back", RaceControl::TurnPage(false)),
+                control("Next", "next", RaceControl::TurnPage(true)),
             ]);
         }
     }

@@ -42,14 +42,13 @@ impl<'a> LobbyView<'a> {
         standings: &'s Standings,
         activities: &[Activity],
     ) -> Option<Vec<&'s Placing>> {
-        let has_score = |row: &Placing| row.scores.iter().any(Option::is_some);
         let is_in = |row: &&Placing| activities[row.seat - 1] != Activity::Absent;
         let is_listed = standings.visibility == Visibility::All
             && matches!(
                 self.seat.status.headline.stage,
                 Stage::Waiting | Stage::Open
             )
-            && !standings.rows.iter().any(has_score);
+            && !standings.rows.iter().any(Placing::has_score);
         is_listed.then(|| standings.rows.iter().filter(is_in).collect())
     }
 

@@ -1,4 +1,4 @@
-// Paints what stands still in Bounce's park. The ctx is in the world's units, with y downwards.
+// Paints what stands still in Bounce's park. The canvas is scaled to the world's units, with y downwards.
 
 import { drawDisc, drawSprite } from "./canvas.js";
 

@@ -30,18 +30,18 @@ function draw() {
   cancelAnimationFrame(request);
   const played = reducedMotion.matches ? 1 : (performance.now() - startedAt) / PLAY_MS;
   document.querySelectorAll("canvas.path").forEach((canvas, index) => {
-    const pen = canvas instanceof HTMLCanvasElement && canvas.getContext("2d");
-    if (pen && paths[index]) drawPath(pen, paths[index], played * LAST_FRAME);
+    const ctx = canvas instanceof HTMLCanvasElement && canvas.getContext("2d");
+    if (ctx && paths[index]) drawPath(ctx, paths[index], played * LAST_FRAME);
   });
   if (played < 1 && paths.length) request = requestAnimationFrame(draw);
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} ctx
  * @param {Path} path
  * @param {number} frame
  */
-function drawPath(pen, { cells, guesses }, frame) {
+function drawPath(ctx, { cells, guesses }, frame) {
   /**
    * @param {number} cell
    * @param {string} colour
@@ -49,10 +49,10 @@ function drawPath(pen, { cells, guesses }, frame) {
    */
   const square = (cell, colour, grown) => {
     const [row, col] = [Math.floor(cell / 100) % 100, cell % 100];
-    pen.fillStyle = colour;
-    pen.fillRect(col * CELL - grown, row * CELL - grown, CELL + 2 * grown, CELL + 2 * grown);
+    ctx.fillStyle = colour;
+    ctx.fillRect(col * CELL - grown, row * CELL - grown, CELL + 2 * grown, CELL + 2 * grown);
   };
-  pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
+  ctx.clearRect(0, 0, ctx.canvas.width, ctx.canvas.height);
   square(EXIT, COLOURS.exit, 2);
   const walked = cells.filter((cell) => Math.floor(cell / 10000) <= frame);
   for (const cell of [0, ...walked]) square(cell, COLOURS.walked, -1);

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::standings::PAGE_MS;
+use super::paging::page_at;
 use crate::hall::Lane;
 use crate::session::render::html::lanes;
 use crate::store::unix_ms;
@@ -14,20 +14,16 @@ const ONE_PAGE: usize = 60;
 
 /// `below` stands under the lanes.
 pub fn section(all: &[&Lane], below: Markup) -> Markup {
-    let pages = all.len().div_ceil(ONE_PAGE).max(1);
-    let page = unix_ms() as usize / PAGE_MS % pages;
-    let shown = all
-        .chunks(all.len().div_ceil(pages).max(1))
-        .nth(page)
-        .unwrap_or_default();
+    let page = page_at(all, all.len().div_ceil(ONE_PAGE), unix_ms() as usize);
+    let shown = page.items;
     let columns =
         1 + usize::from(shown.len() > ONE_COLUMN) + usize::from(shown.len() > TWO_COLUMNS);
     html! {
         // With the page in its id, a runner does not slide from one student's lane into another's.
-        section.track id={ "lanes-" (page) } data-columns=(columns) {
+        section.track id={ "lanes-" (page.number) } data-columns=(columns) {
             (lanes(shown.iter().copied()))
             (below)
-            @if pages > 1 { p.turn { "Page " (page + 1) " of " (pages) } }
+            (page.label)
         }
     }
 }

@@ -2,6 +2,7 @@
 //! only what the class may see.
 
 mod lanes;
+mod paging;
 mod position;
 mod race;
 mod standings;

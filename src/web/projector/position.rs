@@ -15,7 +15,7 @@ pub fn section(position: &ShownPosition) -> Markup {
     } = position;
     let cols = puzzle.rows.first().map_or(0, Vec::len);
     html! {
-        // A refresh changes no field, so the id has all that must reset the switch.
+        // A refresh leaves the checkbox as it is, unless this id has changed.
         section.position id={ "position-" (round) "-" (number) "-" (shows_proof) } {
             table {
                 tr { td {} @for col in 0..cols { th scope="col" { (puzzle.first_col + col) } } }

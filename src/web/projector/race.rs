@@ -46,7 +46,7 @@ fn room(class: &str, view: &RaceRoomView, site: &str) -> Markup {
                     }
                 }
                 @if let Some(race) = going {
-                    @let left = if now < race.starts { race.starts } else { race.time_is_up }.saturating_duration_since(now);
+                    @let left = if now < race.starts { race.starts } else { race.deadline }.saturating_duration_since(now);
                     span.clock.hurry[whole_seconds(left) < 60] role="timer" data-left=(left.as_millis()) { (countdown(left)) }
                 }
             }

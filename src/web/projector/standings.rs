@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use maud::{Markup, html};
 use unicode_security::skeleton;
 
+use super::paging::page_at;
 use crate::hall::tournament::{Activity, Board, Placing, Stage};
 use crate::roster::StudentName;
 use crate::screen::display_width;
@@ -19,8 +20,6 @@ const STEP_LINES: usize = 32;
 const LINE_COLUMNS: usize = 36;
 /// How many students are listed under the podium.
 pub const RUNNERS_UP: usize = 9;
-/// How long a page stays when the class does not fit on one.
-pub const PAGE_MS: usize = 8_000;
 
 /// Shows names whole, and with the seat's number where two look the same.
 pub struct Names {
@@ -52,12 +51,8 @@ fn lines(rows: &[Placing]) -> usize {
 
 /// The page of a list that is shown at this time, and a line that says which page it is.
 fn current_page(rows: &[Placing], most_lines: usize, time_ms: usize) -> (&[Placing], Markup) {
-    let wanted = lines(rows).div_ceil(most_lines).max(1);
-    let mut pages = rows.chunks(rows.len().div_ceil(wanted).max(1));
-    let count = pages.len().max(1);
-    let page = time_ms / PAGE_MS % count;
-    let label = html! { @if count > 1 { p.turn { "Page " (page + 1) " of " (count) } } };
-    (pages.nth(page).unwrap_or_default(), label)
+    let page = page_at(rows, lines(rows).div_ceil(most_lines), time_ms);
+    (page.items, page.label)
 }
 
 pub fn arrivals(board: &Board, names: &Names) -> Markup {
@@ -94,7 +89,7 @@ pub fn leaders(board: &Board, names: &Names) -> Markup {
 }
 
 fn line(row: &Placing, activity: Option<Activity>, names: &Names) -> Markup {
-    let scored = row.scores.iter().any(Option::is_some);
+    let scored = row.has_score();
     html! {
         li.away[!row.present] {
             span.rank data-rank=[(row.total > 0.0).then_some(row.rank)] { @if scored { (row.rank) } }
@@ -143,6 +138,7 @@ pub fn podium_step(rank: usize, count: usize, winners: Markup, result: Markup) -
 
 #[cfg(test)]
 mod tests {
+    use super::super::paging::PAGE_MS;
     use super::*;
 
     /// Students who are all tied for first.

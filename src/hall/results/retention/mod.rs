@@ -71,7 +71,7 @@ pub(in crate::hall) struct Played {
     pub has_named_battlers: bool,
     pub players: usize,
     /// A computer's run always needs an allowance, as one connection can start several at once.
-    pub is_computers: bool,
+    pub is_by_computer: bool,
     pub won: bool,
     pub points: i32,
     pub play_ms: u64,
@@ -266,7 +266,7 @@ impl Played {
     /// Such runs need no allowance: a connection plays one at a time, which bounds their rate.
     fn took_its_time(&self) -> bool {
         let paid_for = self.play_ms * INPUT_BYTES_PER_SECOND * self.players as u64 / 1000;
-        !self.is_computers && self.play_ms >= QUICK_MS && self.input_bytes as u64 <= paid_for
+        !self.is_by_computer && self.play_ms >= QUICK_MS && self.input_bytes as u64 <= paid_for
     }
 }
 

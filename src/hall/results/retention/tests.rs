@@ -65,7 +65,7 @@ fn loss(player: Option<&str>, points: i32, play_ms: u64) -> Played {
         name: player.map(name),
         has_named_battlers: false,
         players: 1,
-        is_computers: false,
+        is_by_computer: false,
         won: false,
         points,
         play_ms,

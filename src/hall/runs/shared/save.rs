@@ -64,7 +64,7 @@ impl Save {
             name,
             has_named_battlers: lineup.iter().any(is_named),
             players: lineup.len().max(1),
-            is_computers: matches!(lineup, [(_, Battler::Computer)]),
+            is_by_computer: matches!(lineup, [(_, Battler::Computer)]),
             won: outcome.won,
             points: outcome.points,
             play_ms: state.run.play_ms(),

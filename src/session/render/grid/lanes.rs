@@ -95,7 +95,7 @@ fn look(lane: &Lane) -> (Style, u8) {
 }
 
 /// Everybody on one row: each column counts the racers who have come that far.
-pub fn draw_field(lanes: &[&Lane], at: Point, cols: usize, grid: &mut Grid) {
+pub fn draw_shared_lane(lanes: &[&Lane], at: Point, cols: usize, grid: &mut Grid) {
     let col_of = |lane: &Lane| (cols - 1) * usize::from(lane.progress) / 100;
     for col in 0..cols {
         let here = lanes.iter().filter(|it| col_of(it) == col);

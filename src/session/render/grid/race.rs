@@ -1,6 +1,6 @@
 //! A room for races: before its first race, beside the map, and while the others finish.
 
-use super::lanes::{draw_field, draw_lanes};
+use super::lanes::{draw_lanes, draw_shared_lane};
 use super::panel::Panel;
 use super::race_result;
 use super::seat::COLS;
@@ -169,7 +169,7 @@ fn draw_racing(
         rows: NEAR_LANES + 1,
     };
     if lanes.len() > area.rows {
-        draw_field(
+        draw_shared_lane(
             &lanes,
             Point {
                 row: PAGE_ROWS - 1,

@@ -29,17 +29,12 @@ pub fn draw(room: &RaceRoom, race: &RaceView, plays_paths: bool, grid: &mut Grid
     let listed = &racers[first - first % TABLE_ROWS..];
     draw_table(&listed[..listed.len().min(TABLE_ROWS)], grid);
 
-    let longest = racers
-        .iter()
-        .filter_map(|it| it.result.as_ref()?.path.last())
-        .map(|it| it.time)
-        .max();
     let played = if plays_paths {
         room.paths_played()
     } else {
         1.0
     };
-    let time = (longest.unwrap_or(0) as f64 * played).ceil() as u64;
+    let time = (race.last_visit_ms() as f64 * played).ceil() as u64;
     let top = grid.rows_used() + usize::from(listed.len() < TABLE_ROWS);
     for (index, racer) in racers[first..].iter().take(PATHS_PER_PAGE).enumerate() {
         draw_path(

@@ -17,7 +17,7 @@ pub(super) fn empty_lanes<'a>(lanes: impl IntoIterator<Item = &'a Lane>) -> Mark
     list(lanes, false)
 }
 
-/// Each of the three is a field of its own, as the states and the places change less often.
+/// Progress, places and states are separate fields, so that only those that change are sent.
 pub(super) fn lane_values(lanes: &[&Lane]) -> Scene {
     let states = Vec::from_iter(lanes.iter().map(|it| it.state.name()));
     Scene::from_iter([

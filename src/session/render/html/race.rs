@@ -62,18 +62,7 @@ fn shown_race<'a>(view: &View<'a>) -> Option<&'a RaceView> {
 
 /// For each racer by place, the cells in their order and which of them were guesses.
 fn paths(race: &RaceView) -> Value {
-    let paths = Vec::from_iter(
-        race.by_place()
-            .into_iter()
-            .filter_map(|it| Some(&it.result.as_ref()?.path)),
-    );
-    let longest = paths
-        .iter()
-        .filter_map(|it| it.last())
-        .map(|it| it.time)
-        .max()
-        .unwrap_or(0)
-        .max(1);
+    let longest = race.last_visit_ms().max(1);
     // Two digits each for the frame, the row and the column keep sixty whole maps within a message.
     let packed = |it: &Visit| {
         (it.time * PATH_FRAMES / longest * 100 + it.cell.row as u64) * 100 + it.cell.col as u64
@@ -86,7 +75,11 @@ fn paths(race: &RaceView) -> Value {
             .map(|(index, _)| index);
         json!({ "cells": Value::from_iter(path.iter().map(packed)), "guesses": Value::from_iter(guesses) })
     };
-    paths.into_iter().map(path).collect()
+    let results = race
+        .by_place()
+        .into_iter()
+        .filter_map(|it| it.result.as_ref());
+    results.map(|it| path(&it.path)).collect()
 }
 
 fn clock(room: &RaceRoom) -> Markup {
@@ -210,10 +203,9 @@ fn card(racer: &RacerView, controls: &Controls<'_>) -> Markup {
         li.card.mine[lane.is_own] {
             p { span.rank data-rank=(lane.place) { (lane.place) } bdi { (lane.name) } strong { (wording::outcome(racer)) } }
             @if let Some(result) = &racer.result {
-                @let guesses = result.tally.guesses;
-                canvas.path width="400" height="160" role="img" aria-label={ "A path of " (count(result.tally.steps, "step")) } {}
+                    canvas.path width="400" height="160" role="img" aria-label={ "A path of " (count(result.tally.steps, "step")) } {}
                 p.muted {
-                    span { (guesses) @if guesses == 1 { " guess, " } @else { " guesses, " } (count(result.tally.hints, "hint")) }
+                    span { (wording::guesses(result.tally.guesses)) ", " (count(result.tally.hints, "hint")) }
                     @if let Some(score) = racer.score { span { "Total score " strong { (score) } } }
                 }
                 @if let Some(run) = result.run {

@@ -48,8 +48,7 @@ pub fn own_placing(view: &View<'_>) -> Vec<String> {
         return Vec::new();
     };
     let (standings, seat) = (lobby.class().0, lobby.seat.status.student.seat);
-    let own = (standings.rows.iter())
-        .filter(|row| row.seat == seat && row.scores.iter().any(Option::is_some));
+    let own = (standings.rows.iter()).filter(|row| row.seat == seat && row.has_score());
     own.map(|row| placing(row, true)).collect()
 }
 

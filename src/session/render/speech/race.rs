@@ -142,15 +142,7 @@ fn placing(racer: &RacerView) -> String {
         (_, true) => "who gave up".into(),
         _ => format!("at {} percent", racer.lane.progress),
     };
-    let guesses = format!(
-        "{} {}",
-        result.tally.guesses,
-        if result.tally.guesses == 1 {
-            "guess"
-        } else {
-            "guesses"
-        }
-    );
+    let guesses = wording::guesses(result.tally.guesses);
     let run = result
         .run
         .map_or(String::new(), |run| format!(" Run {run}."));

@@ -58,7 +58,7 @@ fn controls(view: &RaceRoomView, here: &str) -> Markup {
         div.spread {
             h2 { @if going.is_some() { "The race is under way" } @else { (count(view.members.iter().filter(|it| it.person && !it.away).count(), "student")) " in the room" } }
             @if let Some(race) = going {
-                @let left = race.time_is_up.saturating_duration_since(now().max(race.starts));
+                @let left = race.time_left(now());
                 span.clock role="timer" data-left=(left.as_millis()) { (countdown(left)) }
             }
         }
